@@ -1,0 +1,34 @@
+// Short names for arithmetic on two doubles, so that a SIMD line reads like its formula.
+
+export function splat(x: f64): v128 {
+  return f64x2.splat(x);
+}
+
+export function add(a: v128, b: v128): v128 {
+  return f64x2.add(a, b);
+}
+
+export function sub(a: v128, b: v128): v128 {
+  return f64x2.sub(a, b);
+}
+
+export function mul(a: v128, b: v128): v128 {
+  return f64x2.mul(a, b);
+}
+
+export function div(a: v128, b: v128): v128 {
+  return f64x2.div(a, b);
+}
+
+/** Takes `whenSet` in the lanes where the comparison `mask` holds. */
+export function choose(mask: v128, whenSet: v128, otherwise: v128): v128 {
+  return v128.bitselect(whenSet, otherwise, mask);
+}
+
+export function firstLane(x: v128): f64 {
+  return f64x2.extract_lane(x, 0);
+}
+
+export function sumOfLanes(x: v128): f64 {
+  return f64x2.extract_lane(x, 0) + f64x2.extract_lane(x, 1);
+}

@@ -1,0 +1,38 @@
+import { instantiateSync } from "@assemblyscript/loader";
+import { AsymbayesError } from "../errors.js";
+import { KERNEL_BASE64 } from "./generated/binary.js";
+
+/** An address in the kernel's memory. It is valid until the end of the `withKernel` call that made it. */
+export type Pointer = number;
+
+/** What every kernel call can use. A wrapper in this folder declares the further exports that it calls. */
+export interface Kernel {
+  readonly memory: WebAssembly.Memory;
+  reset(): void;
+  __new(bytes: number, classId: number): Pointer;
+}
+
+let instance: Kernel | undefined;
+
+function load(): Kernel {
+  const bytes = Uint8Array.from(atob(KERNEL_BASE64), (character) => character.charCodeAt(0));
+  // The loader's own wrappers add a call to each export, which small jobs would feel.
+  return instantiateSync(bytes).instance.exports as unknown as Kernel;
+}
+
+/**
+ * Runs one job on an empty heap. Jobs take and return plain data and do not nest, so that no call
+ * can disturb another and memory levels off at the largest job's need.
+ */
+export function withKernel<Exports, Result>(job: (kernel: Kernel & Exports) => Result): Result {
+  instance ??= load();
+  instance.reset();
+  try {
+    return job(instance as Kernel & Exports);
+  } catch (error) {
+    // The runtime's allocator traps when memory cannot grow.
+    if (!(error instanceof WebAssembly.RuntimeError && error.message.includes("unreachable"))) throw error;
+    instance = undefined;
+    throw new AsymbayesError("LIMIT", "The job needs more memory than WebAssembly can give here. Make it smaller.");
+  }
+}
