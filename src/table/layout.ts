@@ -1,0 +1,81 @@
+// Settles how a file is laid out, and refuses a guess that could be wrong.
+import { AsymbayesError } from "../errors.js";
+import { isName, isNumber } from "./cells.js";
+import { type Field, numericFields, wantedFields } from "./fields.js";
+import { lineError, noRowsError, quote, quoteAll } from "./messages.js";
+import type { TableOptions } from "./options.js";
+import { isBlank, type Row } from "./rows.js";
+import { bestSplit, hasNames, type Split } from "./split.js";
+
+export interface Layout extends Split {
+  readonly fields: readonly Field[];
+  /** How many columns the table has. */
+  readonly width: number;
+}
+
+/** Refuses a guess at the header that may have lost a row of data, or made one out of names. */
+function checkGuessedHeader(
+  { header, titles, body }: Split,
+  fields: readonly Field[],
+  names?: readonly string[],
+): void {
+  const isData = (row: Row) => fields.every(({ index }) => isNumber(row.cells[index])) && !row.cells.some(isName);
+  const stray = titles.find(isData);
+  if (header && stray) {
+    throw lineError(
+      stray.line,
+      `${quoteAll(stray.cells)} looks like data, but lies above the header. Move it, or set the option header to ${header.line} to leave it out.`,
+    );
+  }
+  const first = header ?? body[0];
+  // "about 1.5" is no name, and nor is "about 2" where the line above could be the header.
+  const damaged = titles.at(-1)?.line === first.line - 1 ? /[\s=:]-?\d/ : /[\s=:]-?\d+[.,]\d/;
+  const doubtful = header
+    ? fields.length === 1 && !hasNames(header, names) && damaged.test(fields[0].label)
+    : first.cells.some((cell, index) => isName(cell) && !isName(body[1]?.cells[index]));
+  if (doubtful) {
+    throw lineError(
+      first.line,
+      `${quoteAll(first.cells)} may be names or data. If names, set the option header to ${first.line}. If data, correct it, or set header to the line of the real header (0 for none).`,
+    );
+  }
+}
+
+/** With no header, lines such as 1,5 are one column of fractions or two of whole numbers. */
+function checkLoneCommas({ header, body }: Split): void {
+  if (header || !body.every(({ cells }) => cells.length === 1 && /^[+-]?\d+,(?:0|[1-9]\d*)$/.test(cells[0].trim())))
+    return;
+  throw lineError(
+    body[0].line,
+    `${quote(body[0].cells[0])} may be one number or two. Set the option decimal to "," or ".", or add a header.`,
+  );
+}
+
+/** Says what was left out where no name of the model vouches for the choice. */
+function reportGuesses({ header, titles }: Split, fields: readonly Field[], options: TableOptions): void {
+  if (!header) return;
+  if (titles.length > 0 && options.header === undefined && !hasNames(header, options.columns)) {
+    options.onNotice?.(`Line ${header.line} was taken as the header, and the lines above it as titles.`);
+  }
+  const used = new Set(fields.map((field) => field.index));
+  const unused = header.cells.filter((cell, index) => !isBlank(cell) && !used.has(index));
+  if (!options.columns && unused.length > 0)
+    options.onNotice?.(`Left out as dates, text or empty: ${quoteAll(unused)}.`);
+}
+
+export function findLayout(head: string, options: TableOptions): Layout {
+  const split = bestSplit(head, options);
+  const { header, body } = split;
+  if (options.header && !header) {
+    throw new AsymbayesError(
+      "OPTION",
+      `The option header is ${options.header}, but no row starts on that line, or it is too far down.`,
+    );
+  }
+  if (body.length === 0) throw noRowsError();
+  if (!options.decimal && !options.delimiter) checkLoneCommas(split);
+  const fields = options.columns ? wantedFields(split, options.columns) : numericFields(split);
+  if (options.header === undefined) checkGuessedHeader(split, fields, options.columns);
+  reportGuesses(split, fields, options);
+  return { ...split, fields, width: (header ?? body[0]).cells.length };
+}

@@ -1,0 +1,71 @@
+import Papa from "papaparse";
+import { AsymbayesError } from "../errors.js";
+import { lineError } from "./messages.js";
+import type { Delimiter } from "./options.js";
+
+/** In characters. It bounds the text that is held and parsed again while a row is incomplete. */
+export const LONGEST_ROW = 1 << 20;
+
+export interface Row {
+  /** The line of the file on which the row starts, from 1. */
+  readonly line: number;
+  readonly cells: readonly string[];
+  /** Whether a blank row comes just before it. */
+  readonly afterBlank: boolean;
+  /** Whether a quote in it closes too early, so that it may have swallowed the rows below. */
+  readonly misquoted: boolean;
+}
+
+export const isBlank = (cell: string): boolean => cell.trim() === "";
+
+export function quoteError(line: number): AsymbayesError {
+  return lineError(line, 'a cell opens with a quote (") and does not end with one. Close or remove the quote.');
+}
+
+export function lengthError(line: number): AsymbayesError {
+  return new AsymbayesError("LIMIT", `Line ${line} has over ${LONGEST_ROW} characters. Put each row on its own line.`);
+}
+
+/** Turns pieces of text into the rows that are not blank. */
+export class RowSplitter {
+  private readonly parser: Papa.Parser;
+  private rest = "";
+  private line = 1;
+  private afterBlank = false;
+
+  constructor(delimiter: Delimiter) {
+    // Papa's own streamers each serve one platform, and neither counts lines.
+    this.parser = new Papa.Parser({ delimiter, newline: "\n" });
+  }
+
+  /** The rows that this piece completes. */
+  split(piece: string): Row[] {
+    const text = this.rest + piece;
+    const { data, errors, meta }: Papa.ParseResult<string[]> = this.parser.parse(text, 0, true);
+    this.rest = text.slice(meta.cursor);
+    const misquoted = new Set(errors.map((error) => error.row));
+    const lines = text.includes('"') ? text.split("\n") : undefined;
+    const firstLine = this.line;
+    const rows: Row[] = [];
+    data.forEach((cells, index) => {
+      // A line of just "" is how a missing value is written in a single column.
+      const blank = cells.every(isBlank) && lines?.[this.line - firstLine] !== '""';
+      if (!blank) rows.push({ line: this.line, cells, afterBlank: this.afterBlank, misquoted: misquoted.has(index) });
+      this.afterBlank = blank;
+      this.line++;
+      if (lines) for (const cell of cells) if (cell.includes("\n")) this.line += cell.split("\n").length - 1;
+    });
+    return rows;
+  }
+
+  /** Throws if the incomplete row is past the limit. */
+  checkLength(): void {
+    if (this.rest.length <= LONGEST_ROW) return;
+    throw this.rest.includes("\n") ? quoteError(this.line) : lengthError(this.line);
+  }
+
+  /** Throws if the text ended inside a row. */
+  finish(): void {
+    if (this.rest !== "") throw quoteError(this.line);
+  }
+}
