@@ -32,3 +32,19 @@ export function firstLane(x: v128): f64 {
 export function sumOfLanes(x: v128): f64 {
   return f64x2.extract_lane(x, 0) + f64x2.extract_lane(x, 1);
 }
+
+export function secondLane(x: v128): f64 {
+  return f64x2.extract_lane(x, 1);
+}
+
+export function pair(first: f64, second: f64): v128 {
+  return f64x2.replace_lane(f64x2.splat(first), 1, second);
+}
+
+/** Negates `x` in the lanes where `sign` has its sign bit set. */
+export function timesSign(x: v128, sign: v128): v128 {
+  return v128.xor(x, v128.and(sign, splat(-0.0)));
+}
+
+/** The return type of a vector function that is too long or too rarely run to be inlined. */
+export type Outlined = v128;

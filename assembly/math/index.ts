@@ -1,0 +1,10 @@
+// Special functions on two doubles. A lane's result never depends on the other lane.
+// The errors that they state are the worst that test/kernel/math.test.js has met.
+export { deviance } from "./deviance";
+export { decay, exp, expm1 } from "./exp";
+export { factorialRest, logGamma } from "./gamma";
+export * from "./lanes";
+export { log, log1p, log1pSquare } from "./log";
+export { sigmoid, softplus } from "./logistic";
+export { logNormalCdf, normalQuantile } from "./normal";
+export { cos, sin, tanPi } from "./trigonometry";

@@ -1,0 +1,79 @@
+// log x = log c + 2 atanh((x − c) / (x + c)), where c is x rounded to 9 bits and log c comes from a table.
+import { add, choose, div, mul, Outlined, splat, sub } from "./lanes";
+import { gather, SMALLEST_NORMAL } from "./tables";
+
+const STEPS: i32 = 256;
+const STEP_SHIFT: i32 = 44;
+/** Mantissas from this step (about √2) count as below 1, so that nothing cancels near x = 1. */
+const FOLD: i32 = 106;
+const LARGEST_ORDINARY: f64 = 1e308;
+const TWO_TO_52: f64 = 4503599627370496;
+/** The exponent's bias, as it is read from the low bits of 2⁵². */
+const BIAS: f64 = TWO_TO_52 + 1023;
+
+const LOGS = memory.data(STEPS * 8, 16);
+for (let j = 0; j < STEPS; j++) store<f64>(LOGS + (j << 3), Math.log(f64(STEPS + j) / (j < FOLD ? STEPS : 2 * STEPS)));
+
+function nearestStep(x: v128): v128 {
+  return v128.and(i64x2.add(x, i64x2.splat(i64(1) << (STEP_SHIFT - 1))), i64x2.splat(i64(-1) << STEP_SHIFT));
+}
+
+/** log(c + offset) − (bias − BIAS) log 2, for a step c and an offset of at most half a step. */
+function logNearStep(c: v128, offset: v128, bias: v128): v128 {
+  const exponent = i64x2.shr_u(i64x2.add(c, i64x2.splat(i64(STEPS - FOLD) << STEP_SHIFT)), 52);
+  const k = sub(v128.or(exponent, splat(TWO_TO_52)), bias);
+  const logStep = gather(LOGS, v128.and(i64x2.shr_u(c, STEP_SHIFT - 3), i64x2.splat((STEPS - 1) << 3)));
+  const s = div(offset, add(c, mul(offset, splat(0.5))));
+  const square = mul(s, s);
+  const series = add(s, mul(mul(s, square), add(splat(1.0 / 12), mul(square, splat(1.0 / 80)))));
+  return add(add(mul(k, splat(Math.LN2)), logStep), series);
+}
+
+function isOrdinary(x: v128): v128 {
+  return v128.and(f64x2.ge(x, splat(SMALLEST_NORMAL)), f64x2.le(x, splat(LARGEST_ORDINARY)));
+}
+
+function extremeLog(x: v128): Outlined {
+  const small = f64x2.lt(x, splat(1));
+  const scaled = mul(x, choose(small, splat(TWO_TO_52), splat(0.5)));
+  const c = nearestStep(scaled);
+  const finite = logNearStep(c, sub(scaled, c), choose(small, splat(BIAS + 52), splat(BIAS - 1)));
+  const positive = choose(f64x2.eq(x, splat(Infinity)), x, finite);
+  return choose(f64x2.gt(x, splat(0)), positive, choose(f64x2.eq(x, splat(0)), splat(-Infinity), splat(NaN)));
+}
+
+/** The natural logarithm. Worst error 1.6 ULP. */
+export function log(x: v128): v128 {
+  if (!i64x2.all_true(isOrdinary(x))) return extremeLog(x);
+  const c = nearestStep(x);
+  return logNearStep(c, sub(x, c), splat(BIAS));
+}
+
+/** log(1 + x) for −1 < x ≤ 10³⁰⁸, unchecked. The offset is taken from x itself, which has the bits that 1 + x lost. */
+export function ordinaryLog1p(x: v128): v128 {
+  const c = nearestStep(add(x, splat(1)));
+  return logNearStep(c, sub(x, sub(c, splat(1))), splat(BIAS));
+}
+
+/** log(1 + x). Worst error 1.8 ULP. */
+export function log1p(x: v128): v128 {
+  const sum = add(x, splat(1));
+  const ordinary = isOrdinary(sum);
+  const result = v128.or(ordinaryLog1p(x), v128.and(x, splat(-0.0)));
+  return i64x2.all_true(ordinary) ? result : choose(ordinary, result, extremeLog(sum));
+}
+
+function extremeLog1pSquare(z: v128): Outlined {
+  const square = mul(z, z);
+  return choose(
+    f64x2.le(square, splat(LARGEST_ORDINARY)),
+    ordinaryLog1p(square),
+    mul(splat(2), extremeLog(f64x2.abs(z))),
+  );
+}
+
+/** log(1 + z²), without overflow. Worst error 1.8 ULP. */
+export function log1pSquare(z: v128): v128 {
+  const square = mul(z, z);
+  return i64x2.all_true(f64x2.le(square, splat(LARGEST_ORDINARY))) ? ordinaryLog1p(square) : extremeLog1pSquare(z);
+}

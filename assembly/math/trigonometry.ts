@@ -1,0 +1,63 @@
+import { add, choose, div, firstLane, mul, Outlined, pair, secondLane, splat, sub, timesSign } from "./lanes";
+import { fillInverseFactorials, polynomial, ROUNDER } from "./tables";
+
+// π/2 in four parts. The first three have 23 bits, so that their products with a quadrant below 2³⁰ are exact.
+const HALF_PI_1: f64 = 1.570796251296997;
+const HALF_PI_2: f64 = 7.549789415861596e-8;
+const HALF_PI_3: f64 = 5.390302529957765e-15;
+const HALF_PI_4: f64 = 3.2820035428735005e-22;
+const LARGEST_REDUCIBLE: f64 = 1.6e9;
+
+const TERMS: i32 = 8;
+const SINE_SERIES = memory.data(TERMS * 8, 16);
+const COSINE_SERIES = memory.data(TERMS * 8, 16);
+fillInverseFactorials(SINE_SERIES, TERMS, 3, 2, -1);
+fillInverseFactorials(COSINE_SERIES, TERMS, 2, 2, -1);
+
+/** sin(x + quarterTurns · π/2) for x ≥ 0, by the reduction of Cody and Waite (1980). */
+function turnedSine(x: v128, quarterTurns: i64): Outlined {
+  const rounded = add(mul(x, splat(2 / Math.PI)), splat(ROUNDER));
+  const k = sub(rounded, splat(ROUNDER));
+  const rough = sub(sub(x, mul(k, splat(HALF_PI_1))), mul(k, splat(HALF_PI_2)));
+  const r = sub(sub(rough, mul(k, splat(HALF_PI_3))), mul(k, splat(HALF_PI_4)));
+  const square = mul(r, r);
+  const sine = sub(r, mul(mul(r, square), polynomial(square, SINE_SERIES, TERMS)));
+  const cosine = sub(splat(1), mul(square, polynomial(square, COSINE_SERIES, TERMS)));
+  const quadrant = i64x2.add(rounded, i64x2.splat(quarterTurns));
+  const odd = i64x2.neg(v128.and(quadrant, i64x2.splat(1)));
+  const result = timesSign(choose(odd, cosine, sine), i64x2.shl(quadrant, 62));
+
+  const huge = f64x2.gt(x, splat(LARGEST_REDUCIBLE));
+  if (!v128.any_true(huge)) return result;
+  // These need a thousand bits of π. The standard library has them, and is compiled into the kernel.
+  const first = firstLane(x);
+  const second = secondLane(x);
+  if (quarterTurns) return choose(huge, pair(Math.cos(first), Math.cos(second)), result);
+  return choose(huge, pair(Math.sin(first), Math.sin(second)), result);
+}
+
+/** The sine. Worst error 1.1 ULP. */
+export function sin(x: v128): v128 {
+  return timesSign(turnedSine(f64x2.abs(x), 0), x);
+}
+
+/** The cosine. Worst error 1.3 ULP. */
+export function cos(x: v128): v128 {
+  return turnedSine(f64x2.abs(x), 1);
+}
+
+/** tan πx, from the ninth convergent of Lambert's continued fraction on [0, π/4]. Worst error 3.2 ULP. */
+export function tanPi(x: v128): v128 {
+  const turn = sub(x, f64x2.nearest(x));
+  const size = f64x2.abs(turn);
+  const y = mul(f64x2.pmin(size, sub(splat(0.5), size)), splat(Math.PI));
+  const s = mul(y, y);
+  const s2 = mul(s, s);
+  const oddTail = mul(s2, add(sub(splat(135135), mul(s, splat(990))), s2));
+  const evenTail = mul(s2, add(sub(splat(945945), mul(s, splat(13860))), mul(s2, splat(45))));
+  const odd = mul(y, add(splat(34459425), sub(oddTail, mul(s, splat(4729725)))));
+  const even = add(splat(34459425), sub(evenTail, mul(s, splat(16216200))));
+  const swap = v128.and(v128.xor(odd, even), f64x2.gt(size, splat(0.25)));
+  const tangent = div(v128.xor(odd, swap), v128.xor(even, swap));
+  return timesSign(tangent, choose(f64x2.eq(turn, splat(0)), x, turn));
+}
