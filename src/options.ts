@@ -1,0 +1,90 @@
+import { AsymbayesError } from "./errors.js";
+import { suggestion } from "./spelling.js";
+
+/** Checks one option's value, which is `undefined` where it was left out, and gives what to use. */
+export type Check<T> = (value: unknown, name: string) => T;
+
+export type Checked<Checks> = { [Name in keyof Checks]: Checks[Name] extends Check<infer T> ? T : never };
+
+export function show(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, 60));
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return "an array";
+  if (typeof value === "function") return "a function";
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+export function badOption(name: string, wanted: string, value: unknown): AsymbayesError {
+  const found = value === undefined ? "it is missing" : `got ${show(value)}`;
+  return new AsymbayesError("OPTION", `The option ${name} must be ${wanted}; ${found}.`);
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
+}
+
+/** Runs each check on its option, and refuses an option that has no check. */
+export function readOptions<Checks extends Record<string, Check<unknown>>>(
+  options: unknown,
+  checks: Checks,
+): Checked<Checks> {
+  const given = options ?? {};
+  if (!isRecord(given)) throw new AsymbayesError("OPTION", `The options must be an object; got ${show(given)}.`);
+  for (const name in given) {
+    if (Object.hasOwn(checks, name)) continue;
+    throw new AsymbayesError("OPTION", `There is no option ${name} here.${suggestion(name, Object.keys(checks))}`);
+  }
+  const checked: Record<string, unknown> = {};
+  for (const name in checks) checked[name] = checks[name](given[name], name);
+  return checked as Checked<Checks>;
+}
+
+export function satisfying<T>(wanted: string, holds: (value: unknown) => boolean): Check<T> {
+  return (value, name) => {
+    if (!holds(value)) throw badOption(name, wanted, value);
+    return value as T;
+  };
+}
+
+function numberWhere(wanted: string, holds: (value: number) => boolean): Check<number> {
+  return satisfying(wanted, (value) => typeof value === "number" && holds(value));
+}
+
+export const finiteNumber: Check<number> = numberWhere("a finite number", Number.isFinite);
+export const positiveNumber: Check<number> = numberWhere("a positive number", (x) => x > 0 && x < Infinity);
+export const openProbability: Check<number> = numberWhere("a number between 0 and 1", (x) => x > 0 && x < 1);
+export const flag: Check<boolean> = satisfying("true or false", (value) => typeof value === "boolean");
+
+/** Passes any value on, for an option that is checked once the model is known. */
+export const later: Check<unknown> = (value) => value;
+
+/** A whole number from `least` on. Past `limit` it is `LIMIT`. */
+export function wholeNumber(least: number, limit: number = 2 ** 53): Check<number> {
+  const whole = numberWhere(`a whole number, ${least} or more`, (x) => Number.isInteger(x) && x >= least);
+  return (value, name) => {
+    const checked = whole(value, name);
+    if (checked > limit) throw new AsymbayesError("LIMIT", `${name} is ${checked}, but can be at most ${limit}.`);
+    return checked;
+  };
+}
+
+export function oneOf<const T>(...choices: T[]): Check<T> {
+  return satisfying(`one of ${choices.map(show).join(", ")}`, (value) => choices.includes(value as T));
+}
+
+export function listOf<T>(check: Check<T>): Check<T[]> {
+  return (value, name) => {
+    if (!Array.isArray(value) && !ArrayBuffer.isView(value)) throw badOption(name, "an array", value);
+    return Array.from(value as ArrayLike<unknown>, (entry, index) => check(entry, `${name}[${index}]`));
+  };
+}
+
+export function optional<T>(check: Check<T>): Check<T | undefined>;
+export function optional<T>(check: Check<T>, fallback: T): Check<T>;
+export function optional<T>(check: Check<T>, fallback?: T): Check<T | undefined> {
+  return (value, name) => (value === undefined ? fallback : check(value, name));
+}
+
+export const seed: Check<number> = optional(
+  numberWhere("a whole number from 0 to 2^53", (x) => Number.isInteger(x) && x >= 0 && x <= 2 ** 53),
+  1,
+);
