@@ -19,6 +19,7 @@ import {
 } from "../../assembly/math/index";
 
 export { logAddExp } from "../../assembly/math/scalar";
+export { fillDraws, multinomial, normal, seedStream, uniform } from "../../assembly/random/index";
 
 // Each replaces the doubles from `start` to `end` by the function's values.
 
