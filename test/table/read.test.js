@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -200,4 +201,10 @@ test("a refusal closes the stream", async () => {
   const stream = Readable.from(Array(100).fill("y\n".repeat(1000)));
   await expect(readTable(stream, y)).rejects.toThrow("Line 2");
   expect(stream.destroyed).toBe(true);
+});
+
+test("the manual's example gives what it says", async () => {
+  const page = readFileSync(new URL("../../docs/data-files.md", import.meta.url), "utf8");
+  const table = await read(page.match(/```text\n([^`]*)```/)[1], { columns: ["y", "dose"] });
+  expect(page).toContain(`\`y = [${table.y.join(", ")}]\` and \`dose = [${table.dose.join(", ")}]\``);
 });

@@ -1,0 +1,64 @@
+// The header of a compressed file (docs/coding.md). Files of this version must open in every later release.
+import CRC32 from "crc-32";
+import { AsymbayesError } from "../../errors.js";
+import type { Mixture } from "../../kernel/coder.js";
+import { isConcentration, MOST_BYTES, ORDERS } from "./input.js";
+
+export interface Header extends Mixture {
+  /** Of the original bytes. */
+  readonly length: number;
+  readonly checksum: number;
+}
+
+const MAGIC = [0x89, 0x41, 0x42, 0x5a];
+const VERSION = 1;
+const AT = { version: 4, order: 5, concentration: 6, length: 14, checksum: 18, ownChecksum: 22 };
+export const HEADER_BYTES = 26;
+
+export const checksumOf = (bytes: Uint8Array): number => CRC32.buf(bytes) >>> 0;
+
+export function damaged(sign: string): AsymbayesError {
+  return new AsymbayesError("DATA", `The compressed data is damaged or cut short: ${sign}. Get another copy of it.`);
+}
+
+export function writeHeader({ order, concentration, length, checksum }: Header): Uint8Array {
+  const bytes = new Uint8Array(HEADER_BYTES);
+  const fields = new DataView(bytes.buffer);
+  bytes.set(MAGIC);
+  fields.setUint8(AT.version, VERSION);
+  fields.setUint8(AT.order, order);
+  fields.setFloat64(AT.concentration, concentration);
+  fields.setUint32(AT.length, length);
+  fields.setUint32(AT.checksum, checksum);
+  fields.setUint32(AT.ownChecksum, checksumOf(bytes.subarray(0, AT.ownChecksum)));
+  return bytes;
+}
+
+export function readHeader(bytes: Uint8Array): Header {
+  if (MAGIC.some((byte, i) => bytes[i] !== byte)) {
+    throw new AsymbayesError("DATA", "The data does not start as compressed data does. Give it what compress wrote.");
+  }
+  if (bytes[AT.version] > VERSION) {
+    throw new AsymbayesError(
+      "DATA",
+      `The data is in format ${bytes[AT.version]}, and this release reads format ${VERSION}. Update asymbayes, or get an undamaged copy.`,
+    );
+  }
+  if (bytes.length <= HEADER_BYTES) throw damaged(`it has only ${bytes.length} bytes`);
+  const fields = new DataView(bytes.buffer, bytes.byteOffset, HEADER_BYTES);
+  if (fields.getUint32(AT.ownChecksum) !== checksumOf(bytes.subarray(0, AT.ownChecksum))) {
+    throw damaged("its header fails its checksum");
+  }
+  const order = fields.getUint8(AT.order);
+  const concentration = fields.getFloat64(AT.concentration);
+  const length = fields.getUint32(AT.length);
+  if (
+    bytes[AT.version] !== VERSION ||
+    !ORDERS.includes(order) ||
+    !isConcentration(concentration) ||
+    length > MOST_BYTES
+  ) {
+    throw damaged("its header holds a value out of range");
+  }
+  return { order, concentration, length, checksum: fields.getUint32(AT.checksum) };
+}

@@ -1,0 +1,104 @@
+import { type Kernel, type Pointer, withKernel } from "./instance.js";
+
+interface CoderExports {
+  newCoder(order: number, concentration: number): Pointer;
+  encodeBlock(coder: Pointer, input: Pointer, count: number, output: Pointer): number;
+  finishEncoding(coder: Pointer, output: Pointer): number;
+  startDecoding(coder: Pointer, input: Pointer): void;
+  decodeBlock(coder: Pointer, input: Pointer, count: number, output: Pointer): number;
+  endsAsEncoded(coder: Pointer): number;
+  newContexts(order: number): Pointer;
+  countBlock(contexts: Pointer, input: Pointer, count: number): void;
+  idealLengths(contexts: Pointer, concentration: number): Pointer;
+}
+
+export interface Mixture {
+  readonly order: number;
+  readonly concentration: number;
+}
+
+/** In nats. `size` is the sum of the sizes of the terms in `mixture` and `entropy`. */
+export type Lengths = Record<"mixture" | "entropy" | "asymptoticRedundancy" | "size" | "contexts", number>;
+
+/** Data passes through the kernel in blocks, so that its memory does not grow with the data. */
+const BLOCK = 1 << 16;
+/** The coder works on this many bytes of code at once. The last of a code's windows holds one byte and zeros. */
+const WINDOW = 8;
+/** The carry, the most code that a block can take, and a window. */
+const codeRoom = (count: number) => 1 + 4 * count + WINDOW;
+const BUFFER_CLASS = 1;
+
+const view = (kernel: Kernel, start: Pointer, length: number) => new Uint8Array(kernel.memory.buffer, start, length);
+
+function forEachBlock(kernel: Kernel, bytes: Uint8Array, use: (block: Pointer, count: number) => void): void {
+  const buffer = kernel.__new(BLOCK, BUFFER_CLASS);
+  for (let start = 0; start < bytes.length; start += BLOCK) {
+    const block = bytes.subarray(start, start + BLOCK);
+    view(kernel, buffer, BLOCK).set(block);
+    use(buffer, block.length);
+  }
+}
+
+function carryInto(pieces: Uint8Array[]): void {
+  for (const piece of pieces.toReversed()) {
+    for (let i = piece.length - 1; i >= 0; i--) if (piece[i]++ < 255) return;
+  }
+}
+
+/** The range code of `bytes`, in pieces. */
+export function encode(bytes: Uint8Array, { order, concentration }: Mixture): Uint8Array[] {
+  return withKernel<CoderExports, Uint8Array[]>((kernel) => {
+    const coder = kernel.newCoder(order, concentration);
+    const output = kernel.__new(codeRoom(BLOCK), BUFFER_CLASS);
+    const pieces: Uint8Array[] = [];
+    const collect = (write: () => number) => {
+      view(kernel, output, 1)[0] = 0;
+      const written = view(kernel, output, 1 + write());
+      if (written[0]) carryInto(pieces);
+      pieces.push(written.slice(1));
+    };
+    forEachBlock(kernel, bytes, (block, count) => collect(() => kernel.encodeBlock(coder, block, count, output)));
+    collect(() => kernel.finishEncoding(coder, output));
+    return pieces;
+  });
+}
+
+/**
+ * The `length` bytes that `code` stands for, in pieces, or undefined if `encode` gives this code for no such bytes.
+ * It stops within a block of where the code runs out, so a false `length` is never allocated.
+ */
+export function decode(code: Uint8Array, length: number, { order, concentration }: Mixture): Uint8Array[] | undefined {
+  return withKernel<CoderExports, Uint8Array[] | undefined>((kernel) => {
+    const coder = kernel.newCoder(order, concentration);
+    const input = kernel.__new(codeRoom(BLOCK), BUFFER_CLASS);
+    const output = kernel.__new(BLOCK, BUFFER_CLASS);
+    const loadCode = (start: number, room: number) =>
+      view(kernel, input, room)
+        .fill(0)
+        .set(code.subarray(start, start + room));
+    const end = code.length + WINDOW - 1;
+    const pieces: Uint8Array[] = [];
+    loadCode(0, WINDOW);
+    kernel.startDecoding(coder, input);
+    let position = WINDOW;
+    for (let done = 0; done < length; done += BLOCK) {
+      const count = Math.min(BLOCK, length - done);
+      loadCode(position, codeRoom(count));
+      const taken = kernel.decodeBlock(coder, input, count, output);
+      position += taken;
+      if (taken < 0 || position > end) return undefined;
+      pieces.push(view(kernel, output, count).slice());
+    }
+    return position === end && kernel.endsAsEncoded(coder) ? pieces : undefined;
+  });
+}
+
+export function idealLengths(bytes: Uint8Array, { order, concentration }: Mixture): Lengths {
+  return withKernel<CoderExports, Lengths>((kernel) => {
+    const counts = kernel.newContexts(order);
+    forEachBlock(kernel, bytes, (block, count) => kernel.countBlock(counts, block, count));
+    const fields = kernel.idealLengths(counts, concentration);
+    const [mixture, entropy, asymptoticRedundancy, size, contexts] = new Float64Array(kernel.memory.buffer, fields, 5);
+    return { mixture, entropy, asymptoticRedundancy, size, contexts };
+  });
+}
