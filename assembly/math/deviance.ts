@@ -1,4 +1,4 @@
-import { add, choose, div, mul, Outlined, splat, sub } from "./lanes";
+import { add, choose, div, inBoth, mul, Outlined, splat, sub } from "./lanes";
 import { log } from "./log";
 import { polynomial, SMALLEST_NORMAL } from "./tables";
 
@@ -10,7 +10,7 @@ for (let k = 0; k < TERMS; k++) store<f64>(SERIES + (k << 3), 2.0 / (2 * k + 3))
 /**
  * x log(x/m) − x + m, as a series in v = (x − m) / (x + m) where its terms cancel (Loader 2000). `logRatio` is
  * log x − log m, and is read only where m or x/m has left the range of normal numbers. Gives m at x = 0, +∞ at
- * m = +∞, and NaN if x or m is negative. Worst error 10.9 ULP.
+ * m = +∞, and NaN if x or m is negative. Worst error 14 ULP.
  */
 export function deviance(x: v128, m: v128, logRatio: v128): Outlined {
   const zero = splat(0);
@@ -22,7 +22,7 @@ export function deviance(x: v128, m: v128, logRatio: v128): Outlined {
   const mIsNormal = f64x2.ge(m, splat(SMALLEST_NORMAL));
   const near = v128.and(f64x2.lt(square, splat(0.0625)), mIsNormal);
   const series = mul(v, add(difference, mul(mul(x, square), polynomial(square, SERIES, TERMS))));
-  if (i64x2.all_true(near)) return series;
+  if (inBoth(near)) return series;
 
   const ratio = div(x, m);
   const ratioIsNormal = v128.and(f64x2.ge(ratio, splat(SMALLEST_NORMAL)), f64x2.lt(ratio, splat(Infinity)));

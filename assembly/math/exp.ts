@@ -1,5 +1,5 @@
 // eˣ = 2^(k/512) · eʳ with |r| ≤ log 2 / 1024: a table and a quartic (the scheme of Tang 1989).
-import { add, choose, mul, Outlined, splat, sub } from "./lanes";
+import { add, choose, inBoth, inEither, mul, Outlined, splat, sub } from "./lanes";
 import { fillInverseFactorials, gather, polynomial, ROUNDER } from "./tables";
 
 const STEPS: i32 = 512;
@@ -25,8 +25,7 @@ function shiftedExp(x: v128, rounder: v128): v128 {
   const rounded = add(mul(x, splat(STEPS / Math.LN2)), rounder);
   const k = sub(rounded, rounder);
   const r = sub(sub(x, mul(k, splat(LN2_HIGH / STEPS))), mul(k, splat(LN2_LOW / STEPS)));
-  const offsets = v128.and(i64x2.shl(rounded, 3), i64x2.splat((STEPS - 1) << 3));
-  const power = i64x2.add(gather(POWERS, offsets), i64x2.shl(rounded, STEP_SHIFT));
+  const power = i64x2.add(gather(POWERS, STEPS, rounded), i64x2.shl(rounded, STEP_SHIFT));
   const square = mul(r, r);
   const curve = add(add(splat(0.5), mul(r, splat(1.0 / 6))), mul(square, splat(1.0 / 24)));
   return add(power, mul(power, add(r, mul(square, curve))));
@@ -41,16 +40,16 @@ function extremeExp(x: v128): Outlined {
   return mul(shiftedExp(clamped, rounder), scale);
 }
 
-/** eˣ. Worst error 1.0 ULP. */
+/** eˣ. Worst error 1.1 ULP. */
 export function exp(x: v128): v128 {
-  if (v128.any_true(f64x2.gt(f64x2.abs(x), splat(ORDINARY)))) return extremeExp(x);
+  if (inEither(f64x2.gt(f64x2.abs(x), splat(ORDINARY)))) return extremeExp(x);
   return shiftedExp(x, splat(ROUNDER));
 }
 
-/** exp(−|x|), and 0 for NaN. Worst error 1.0 ULP. */
+/** exp(−|x|), and 0 for NaN. Worst error 1.1 ULP. */
 export function decay(x: v128): v128 {
   const negative = v128.or(x, splat(-0.0));
-  if (i64x2.all_true(f64x2.ge(negative, splat(-ORDINARY)))) return shiftedExp(negative, splat(ROUNDER));
+  if (inBoth(f64x2.ge(negative, splat(-ORDINARY)))) return shiftedExp(negative, splat(ROUNDER));
   return v128.and(extremeExp(negative), f64x2.eq(x, x));
 }
 
@@ -58,7 +57,7 @@ export function decay(x: v128): v128 {
 export function expm1(x: v128): Outlined {
   const small = f64x2.lt(f64x2.abs(x), splat(0.7));
   let result = x;
-  if (v128.any_true(small)) result = add(x, mul(mul(x, x), polynomial(x, EXPM1_SERIES, EXPM1_TERMS)));
-  if (!i64x2.all_true(small)) result = choose(small, result, sub(exp(x), splat(1)));
+  if (inEither(small)) result = add(x, mul(mul(x, x), polynomial(x, EXPM1_SERIES, EXPM1_TERMS)));
+  if (!inBoth(small)) result = choose(small, result, sub(exp(x), splat(1)));
   return v128.or(result, v128.and(x, splat(-0.0)));
 }

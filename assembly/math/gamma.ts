@@ -1,6 +1,6 @@
 // log Γ and its first four derivatives: Stirling's series from 10 up (DLMF 5.11.1), and recurrence below.
 import { LOG_GAMMA_NEAR_TWO, STIRLING } from "./coefficients";
-import { add, choose, div, mul, Outlined, splat, sub } from "./lanes";
+import { add, choose, div, inBoth, inEither, mul, Outlined, splat, sub } from "./lanes";
 import { log, ordinaryLog1p } from "./log";
 import { polynomial } from "./tables";
 import { sin } from "./trigonometry";
@@ -43,14 +43,14 @@ function leadingDerivative(x: v128, order: i32): v128 {
 function smallLogGamma(n: v128, t: v128): Outlined {
   const nearTwo = mul(t, polynomial(t, LOG_GAMMA_NEAR_TWO, 20));
   let product = splat(1);
-  for (let j = splat(2); v128.any_true(f64x2.lt(j, n)); j = add(j, splat(1))) {
+  for (let j = splat(2); inEither(f64x2.lt(j, n)); j = add(j, splat(1))) {
     product = mul(product, choose(f64x2.lt(j, n), add(j, t), splat(1)));
   }
   const belowTwo = f64x2.lt(n, splat(2));
   const belowOne = f64x2.lt(n, splat(1));
   const logProduct = log(choose(belowOne, t, product));
   const result = add(nearTwo, choose(belowOne, f64x2.neg(logProduct), logProduct));
-  return v128.any_true(belowTwo) ? sub(result, v128.and(belowTwo, ordinaryLog1p(t))) : result;
+  return inEither(belowTwo) ? sub(result, v128.and(belowTwo, ordinaryLog1p(t))) : result;
 }
 
 /** log Γ(x + shift) in the lanes of `small`, without rounding the sum. */
@@ -62,10 +62,10 @@ function shiftedLogGamma(x: v128, shift: f64, small: v128): v128 {
 
 function positiveLogGamma(x: v128): Outlined {
   const small = f64x2.lt(x, splat(LARGE));
-  if (i64x2.all_true(small)) return shiftedLogGamma(x, 0, small);
+  if (inBoth(small)) return shiftedLogGamma(x, 0, small);
   const leading = mul(sub(x, splat(0.5)), sub(log(x), splat(1)));
   const large = add(leading, add(splat(HALF_LOG_TWO_PI - 0.5), stirlingSeries(div(splat(1), x), 0)));
-  return v128.any_true(small) ? choose(small, shiftedLogGamma(x, 0, small), large) : large;
+  return inEither(small) ? choose(small, shiftedLogGamma(x, 0, small), large) : large;
 }
 
 /** log |Γ(x)| = log(π / |x sin πx|) − log Γ(−x) in the negative lanes (DLMF 5.5.3). */
@@ -83,7 +83,7 @@ function reflectedLogGamma(x: v128): Outlined {
 /** The derivative of log Γ, of order 1 or more, for x ≥ 0. */
 function polygamma(x: v128, order: i32): Outlined {
   let steps = splat(0);
-  for (let small = f64x2.lt(x, splat(LARGE)); v128.any_true(small); small = f64x2.lt(x, splat(LARGE))) {
+  for (let small = f64x2.lt(x, splat(LARGE)); inEither(small); small = f64x2.lt(x, splat(LARGE))) {
     steps = add(steps, v128.and(small, logDerivative(div(splat(1), x), order)));
     x = add(x, v128.and(small, splat(1)));
   }
@@ -94,12 +94,13 @@ function polygamma(x: v128, order: i32): Outlined {
 
 /**
  * The derivative of log |Γ(x)| of order 0 to 4. Order 0 is +∞ at the poles. The others are NaN for x < 0, and their
- * limits from the right at 0. Worst error 6.3 ULP.
+ * limits from the right at 0. Worst error 7.4 ULP, but absolute (in ULP of 1) near the zero of order 1 and
+ * those of order 0 on the negative axis.
  */
 export function logGamma(x: v128, order: i32): Outlined {
   const negative = f64x2.lt(x, splat(0));
   if (order > 0) return polygamma(choose(negative, splat(NaN), f64x2.abs(x)), order);
-  return v128.any_true(negative) ? reflectedLogGamma(x) : positiveLogGamma(x);
+  return inEither(negative) ? reflectedLogGamma(x) : positiveLogGamma(x);
 }
 
 function smallFactorialRest(x: v128, order: i32, small: v128): Outlined {
@@ -110,14 +111,14 @@ function smallFactorialRest(x: v128, order: i32, small: v128): Outlined {
 
 /**
  * The derivative of log x! − x log x + x of order 0 to 4, for x ≥ 0. The function is 0 at 0 and tends to ½ log 2πx.
- * Worst error 103.9 ULP.
+ * Worst error 141 ULP (order 1, just below x = 10), and 45 ULP for the other orders.
  */
 export function factorialRest(x: v128, order: i32): Outlined {
   x = choose(f64x2.lt(x, splat(0)), splat(NaN), f64x2.abs(x));
   const small = f64x2.lt(x, splat(LARGE));
-  if (i64x2.all_true(small)) return smallFactorialRest(x, order, small);
+  if (inBoth(small)) return smallFactorialRest(x, order, small);
   const inverse = div(splat(1), x);
   const logarithm = order > 0 ? logDerivative(inverse, order) : add(log(x), splat(2 * HALF_LOG_TWO_PI));
   const large = add(mul(splat(0.5), logarithm), stirlingSeries(inverse, order));
-  return v128.any_true(small) ? choose(small, smallFactorialRest(x, order, small), large) : large;
+  return inEither(small) ? choose(small, smallFactorialRest(x, order, small), large) : large;
 }

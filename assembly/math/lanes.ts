@@ -48,3 +48,12 @@ export function timesSign(x: v128, sign: v128): v128 {
 
 /** The return type of a vector function that is too long or too rarely run to be inlined. */
 export type Outlined = v128;
+
+/** Whether a comparison holds in both lanes. In V8 this is shorter than `all_true`. */
+export function inBoth(mask: v128): bool {
+  return i64x2.bitmask(mask) === 3;
+}
+
+export function inEither(mask: v128): bool {
+  return i64x2.bitmask(mask) !== 0;
+}

@@ -1,5 +1,5 @@
 // log x = log c + 2 atanh((x − c) / (x + c)), where c is x rounded to 9 bits and log c comes from a table.
-import { add, choose, div, mul, Outlined, splat, sub } from "./lanes";
+import { add, choose, div, inBoth, mul, Outlined, splat, sub } from "./lanes";
 import { gather, SMALLEST_NORMAL } from "./tables";
 
 const STEPS: i32 = 256;
@@ -22,7 +22,7 @@ function nearestStep(x: v128): v128 {
 function logNearStep(c: v128, offset: v128, bias: v128): v128 {
   const exponent = i64x2.shr_u(i64x2.add(c, i64x2.splat(i64(STEPS - FOLD) << STEP_SHIFT)), 52);
   const k = sub(v128.or(exponent, splat(TWO_TO_52)), bias);
-  const logStep = gather(LOGS, v128.and(i64x2.shr_u(c, STEP_SHIFT - 3), i64x2.splat((STEPS - 1) << 3)));
+  const logStep = gather(LOGS, STEPS, i64x2.shr_u(c, STEP_SHIFT));
   const s = div(offset, add(c, mul(offset, splat(0.5))));
   const square = mul(s, s);
   const series = add(s, mul(mul(s, square), add(splat(1.0 / 12), mul(square, splat(1.0 / 80)))));
@@ -42,9 +42,9 @@ function extremeLog(x: v128): Outlined {
   return choose(f64x2.gt(x, splat(0)), positive, choose(f64x2.eq(x, splat(0)), splat(-Infinity), splat(NaN)));
 }
 
-/** The natural logarithm. Worst error 1.6 ULP. */
+/** The natural logarithm. Worst error 1.9 ULP. */
 export function log(x: v128): v128 {
-  if (!i64x2.all_true(isOrdinary(x))) return extremeLog(x);
+  if (!inBoth(isOrdinary(x))) return extremeLog(x);
   const c = nearestStep(x);
   return logNearStep(c, sub(x, c), splat(BIAS));
 }
@@ -60,7 +60,7 @@ export function log1p(x: v128): v128 {
   const sum = add(x, splat(1));
   const ordinary = isOrdinary(sum);
   const result = v128.or(ordinaryLog1p(x), v128.and(x, splat(-0.0)));
-  return i64x2.all_true(ordinary) ? result : choose(ordinary, result, extremeLog(sum));
+  return inBoth(ordinary) ? result : choose(ordinary, result, extremeLog(sum));
 }
 
 function extremeLog1pSquare(z: v128): Outlined {
@@ -72,8 +72,8 @@ function extremeLog1pSquare(z: v128): Outlined {
   );
 }
 
-/** log(1 + z²), without overflow. Worst error 1.8 ULP. */
+/** log(1 + z²), without overflow. Worst error 2.1 ULP. */
 export function log1pSquare(z: v128): v128 {
   const square = mul(z, z);
-  return i64x2.all_true(f64x2.le(square, splat(LARGEST_ORDINARY))) ? ordinaryLog1p(square) : extremeLog1pSquare(z);
+  return inBoth(f64x2.le(square, splat(LARGEST_ORDINARY))) ? ordinaryLog1p(square) : extremeLog1pSquare(z);
 }

@@ -2,12 +2,12 @@ import { decay } from "./exp";
 import { add, choose, div, splat } from "./lanes";
 import { ordinaryLog1p } from "./log";
 
-/** log(1 + eˣ). Worst error 2.1 ULP. */
+/** log(1 + eˣ). Worst error 2.5 ULP. */
 export function softplus(x: v128): v128 {
   return add(f64x2.pmax(x, splat(0)), ordinaryLog1p(decay(x)));
 }
 
-/** 1 / (1 + e⁻ˣ). Worst error 1.9 ULP, in the lower tail too. */
+/** 1 / (1 + e⁻ˣ). Worst error 2.1 ULP, in the lower tail too. */
 export function sigmoid(x: v128): v128 {
   const small = decay(x);
   // A NaN fails the comparison and passes through pmin.

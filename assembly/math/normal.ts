@@ -1,7 +1,7 @@
 // The standard normal distribution function and its inverse.
 import { CENTRAL_QUANTILE, NORMAL_TAIL, TAIL_QUANTILE } from "./coefficients";
 import { exp } from "./exp";
-import { add, choose, div, mul, Outlined, splat, sub, timesSign } from "./lanes";
+import { add, choose, div, inEither, mul, Outlined, splat, sub, timesSign } from "./lanes";
 import { log, ordinaryLog1p } from "./log";
 import { polynomial } from "./tables";
 
@@ -25,13 +25,13 @@ function logTail(a: v128, scaled: v128): v128 {
   return sub(log(scaled), mul(mul(a, splat(0.5)), a));
 }
 
-/** log Φ(z). Worst error 4.0 ULP, in both tails. */
+/** log Φ(z). Worst error 5.6 ULP, in both tails. */
 export function logNormalCdf(z: v128): Outlined {
   const a = f64x2.abs(z);
   const scaled = scaledTail(a);
   const positive = f64x2.gt(z, splat(0));
   const lower = logTail(a, scaled);
-  if (!v128.any_true(positive)) return lower;
+  if (!inEither(positive)) return lower;
   const tail = mul(scaled, gaussian(f64x2.pmin(a, splat(39))));
   return choose(positive, ordinaryLog1p(f64x2.neg(tail)), lower);
 }
@@ -45,11 +45,11 @@ function tailQuantile(p: v128, w: v128): Outlined {
   return choose(f64x2.eq(w, splat(Infinity)), w, add(a, mul(excess, mul(scaled, splat(SQRT_TWO_PI)))));
 }
 
-/** Φ⁻¹(p), in the variable w = −log 4p(1 − p) of Giles (2011). Worst error 3.6 ULP. */
+/** Φ⁻¹(p), in the variable w = −log 4p(1 − p) of Giles (2011). Worst error 4.2 ULP. */
 export function normalQuantile(p: v128): Outlined {
   const w = f64x2.neg(log(mul(mul(p, splat(4)), sub(splat(1), p))));
   const centred = sub(add(p, p), splat(1));
   const central = mul(centred, polynomial(sub(w, splat(3)), CENTRAL_QUANTILE, 24));
   const inTail = f64x2.gt(w, splat(6));
-  return v128.any_true(inTail) ? choose(inTail, timesSign(tailQuantile(p, w), centred), central) : central;
+  return inEither(inTail) ? choose(inTail, timesSign(tailQuantile(p, w), centred), central) : central;
 }

@@ -11,10 +11,11 @@ export function entry(table: usize, index: i32): v128 {
   return v128.load64_splat(table + (usize(index) << 3));
 }
 
-/** A double for each lane, from the byte offset in that lane's low half. */
-export function gather(table: usize, offsets: v128): v128 {
-  const first = v128.load64_zero(table + i32x4.extract_lane(offsets, 0));
-  return v128.load64_lane(table + i32x4.extract_lane(offsets, 2), first, 1);
+/** A double for each lane, from a table whose size is a power of two. A lane's low bits are its index. */
+export function gather(table: usize, size: i32, indices: v128): v128 {
+  const first = entry(table, i32x4.extract_lane(indices, 0) & (size - 1));
+  const second = entry(table, i32x4.extract_lane(indices, 2) & (size - 1));
+  return v128.shuffle<f64>(first, second, 0, 2);
 }
 
 /** Σ table[k] xᵏ over an even number of terms. Even and odd powers run as two chains, to halve the latency. */
@@ -27,6 +28,11 @@ export function polynomial(x: v128, table: usize, terms: i32): v128 {
     odd = add(mul(odd, square), entry(table, k + 1));
   }
   return add(even, mul(odd, x));
+}
+
+export function cubic(x: v128, table: usize): v128 {
+  const low = add(entry(table, 0), mul(x, entry(table, 1)));
+  return add(low, mul(mul(x, x), add(entry(table, 2), mul(x, entry(table, 3)))));
 }
 
 /** Fills a table with the Taylor coefficients signᵏ / (first + k · step)!. */

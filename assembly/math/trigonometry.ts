@@ -1,5 +1,6 @@
-import { add, choose, div, firstLane, mul, Outlined, pair, secondLane, splat, sub, timesSign } from "./lanes";
-import { fillInverseFactorials, polynomial, ROUNDER } from "./tables";
+import { TANGENT } from "./coefficients";
+import { add, choose, div, firstLane, inEither, mul, Outlined, pair, secondLane, splat, sub, timesSign } from "./lanes";
+import { cubic, entry, fillInverseFactorials, polynomial, ROUNDER } from "./tables";
 
 // π/2 in four parts. The first three have 23 bits, so that their products with a quadrant below 2³⁰ are exact.
 const HALF_PI_1: f64 = 1.570796251296997;
@@ -28,7 +29,7 @@ function turnedSine(x: v128, quarterTurns: i64): Outlined {
   const result = timesSign(choose(odd, cosine, sine), i64x2.shl(quadrant, 62));
 
   const huge = f64x2.gt(x, splat(LARGEST_REDUCIBLE));
-  if (!v128.any_true(huge)) return result;
+  if (!inEither(huge)) return result;
   // These need a thousand bits of π. The standard library has them, and is compiled into the kernel.
   const first = firstLane(x);
   const second = secondLane(x);
@@ -36,28 +37,22 @@ function turnedSine(x: v128, quarterTurns: i64): Outlined {
   return choose(huge, pair(Math.sin(first), Math.sin(second)), result);
 }
 
-/** The sine. Worst error 1.1 ULP. */
+/** The sine. Worst error 2.2 ULP. */
 export function sin(x: v128): v128 {
   return timesSign(turnedSine(f64x2.abs(x), 0), x);
 }
 
-/** The cosine. Worst error 1.3 ULP. */
+/** The cosine. Worst error 1.4 ULP. */
 export function cos(x: v128): v128 {
   return turnedSine(f64x2.abs(x), 1);
 }
 
-/** tan πx, from the ninth convergent of Lambert's continued fraction on [0, π/4]. Worst error 3.2 ULP. */
+/** tan πx, with its two nearest poles as exact factors. Worst error 4.3 ULP. */
 export function tanPi(x: v128): v128 {
-  const turn = sub(x, f64x2.nearest(x));
-  const size = f64x2.abs(turn);
-  const y = mul(f64x2.pmin(size, sub(splat(0.5), size)), splat(Math.PI));
-  const s = mul(y, y);
-  const s2 = mul(s, s);
-  const oddTail = mul(s2, add(sub(splat(135135), mul(s, splat(990))), s2));
-  const evenTail = mul(s2, add(sub(splat(945945), mul(s, splat(13860))), mul(s2, splat(45))));
-  const odd = mul(y, add(splat(34459425), sub(oddTail, mul(s, splat(4729725)))));
-  const even = add(splat(34459425), sub(evenTail, mul(s, splat(16216200))));
-  const swap = v128.and(v128.xor(odd, even), f64x2.gt(size, splat(0.25)));
-  const tangent = div(v128.xor(odd, swap), v128.xor(even, swap));
-  return timesSign(tangent, choose(f64x2.eq(turn, splat(0)), x, turn));
+  // Adding zero keeps the sign of x = −0.
+  const r = sub(x, add(f64x2.nearest(x), splat(0)));
+  const square = mul(r, r);
+  const poles = mul(sub(splat(0.5), r), add(splat(0.5), r));
+  const quartic = add(entry(TANGENT, 0), mul(square, cubic(square, TANGENT + 8)));
+  return div(mul(r, quartic), mul(poles, cubic(square, TANGENT + 40)));
 }

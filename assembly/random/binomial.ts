@@ -1,10 +1,9 @@
-// One binomial draw in constant time, with little to set up: inversion for a small mean, and otherwise the
+// One binomial draw in constant time, with little to set up: waiting times for a small mean, and otherwise the
 // transformed rejection BTRS of Hörmann (1993).
 import {
   add,
   choose,
   div,
-  exp,
   factorialRest,
   firstLane,
   log,
@@ -19,12 +18,13 @@ import { ordinaryLog1p } from "../math/log";
 import { log as scalarLog } from "../math/scalar";
 import { gather, ROUNDER } from "../math/tables";
 import { uniform } from "./generator";
+import { byWaiting } from "./waiting";
 
 /** BTRS's hat covers the distribution from this mean up. */
 const LEAST_REJECTION_MEAN: f64 = 10;
 
 const TABULATED: i32 = 64;
-const STIRLING_ERRORS = memory.data((TABULATED + 1) * 8, 16);
+const STIRLING_ERRORS = memory.data(TABULATED * 8, 16);
 for (let k = 1; k < TABULATED; k++) {
   store<f64>(STIRLING_ERRORS + (k << 3), firstLane(factorialRest(splat(k), 0)) - 0.5 * scalarLog(2 * Math.PI * k));
 }
@@ -34,8 +34,8 @@ function stirlingError(k: v128): v128 {
   const inverse = div(splat(1), k);
   const square = mul(inverse, inverse);
   const series = mul(inverse, sub(splat(1.0 / 12), mul(square, sub(splat(1.0 / 360), mul(square, splat(1.0 / 1260))))));
-  const offsets = i64x2.shl(add(f64x2.pmin(k, splat(TABULATED)), splat(ROUNDER)), 3);
-  return choose(f64x2.lt(k, splat(TABULATED)), gather(STIRLING_ERRORS, offsets), series);
+  const index = add(f64x2.pmin(k, splat(TABULATED)), splat(ROUNDER));
+  return choose(f64x2.lt(k, splat(TABULATED)), gather(STIRLING_ERRORS, TABULATED, index), series);
 }
 
 /**
@@ -73,24 +73,6 @@ function byRejection(n: f64, p: f64): f64 {
   }
 }
 
-function byInversion(n: f64, p: f64): f64 {
-  let u = inline.always(uniform());
-  // P(0) ≥ 1 − np, with equality for one trial.
-  if (n === 1) return f64(u > 1 - p);
-  if (u <= 1 - n * p) return 0;
-  const atZero = firstLane(exp(mul(splat(n), ordinaryLog1p(splat(-p)))));
-  const odds = p / (1 - p);
-  while (true) {
-    for (let k = 0.0, mass = atZero; mass > 0; k++) {
-      if (u <= mass) return k;
-      u -= mass;
-      mass *= ((n - k) * odds) / (k + 1);
-    }
-    // Rounding left the masses' sum just short of u.
-    u = uniform();
-  }
-}
-
 export function areBinomialParameters(n: f64, p: f64): bool {
   return n >= 0 && n < Infinity && n === floor(n) && p >= 0 && p <= 1;
 }
@@ -98,8 +80,10 @@ export function areBinomialParameters(n: f64, p: f64): bool {
 /** The number of successes in n trials, or NaN for invalid parameters. */
 export function binomial(n: f64, p: f64): f64 {
   if (!inline.always(areBinomialParameters(n, p))) return NaN;
+  if (n === 0) return 0;
+  if (n === 1) return f64(inline.always(uniform()) < p);
   const rarer = p > 0.5 ? 1 - p : p;
-  const count = n * rarer < LEAST_REJECTION_MEAN ? byInversion(n, rarer) : byRejection(n, rarer);
+  const count = n * rarer < LEAST_REJECTION_MEAN ? byWaiting(n, rarer) : byRejection(n, rarer);
   return p > 0.5 ? n - count : count;
 }
 

@@ -1,6 +1,6 @@
 // Gamma draws by the method of Marsaglia and Tsang (2000): d (1 + t)³ with d = shape − ⅓ and t = normal / √(9d),
 // accepted with log probability 3d (log(1 + t) − t + t²/2 − t³/3).
-import { add, choose, div, exp, firstLane, log, mul, secondLane, splat, sub } from "../math/index";
+import { add, choose, div, exp, firstLane, inBoth, inEither, log, mul, secondLane, splat, sub } from "../math/index";
 import { log as scalarLog, log1p as scalarLog1p } from "../math/scalar";
 import { fillUniform, uniform } from "./generator";
 import { fillExponential, fillNormal, normal } from "./ziggurat";
@@ -51,12 +51,12 @@ function fillRaised(out: usize, count: i32, shapes: usize, step: i32): bool {
     v128.store(out + offset, mul(mul(d, root), mul(root, root)));
     // The log probability is −3d ∫₀ᵗ s³/(1 + s) ds ≥ −¾ d t⁴ / min(1, 1 + t), which nearly always settles it.
     const sure = f64x2.gt(mul(sub(one, u), f64x2.pmin(root, one)), mul(mul(mul(d, splat(0.75)), square), square));
-    if (i64x2.all_true(sure)) continue;
+    if (inBoth(sure)) continue;
     const sureLanes = i64x2.bitmask(sure);
     if (!(sureLanes & 1)) store<f64>(out + offset, settle(firstLane(d), firstLane(t), firstLane(u)));
     if (!(sureLanes & 2)) store<f64>(out + offset, settle(secondLane(d), secondLane(t), secondLane(u)), 8);
   }
-  return v128.any_true(raised);
+  return inEither(raised);
 }
 
 /** Gamma draws of rate 1, or their logs. Below shape 1, Gamma(a) is Gamma(a + 1) · exp(−Exponential / a). */

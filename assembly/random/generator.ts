@@ -2,10 +2,6 @@
 import { splat, sub } from "../math/lanes";
 
 const STATE = memory.data(64, 16);
-
-// Single uniforms are handed out from a small pool, which is filled two at a time.
-const POOL_SIZE: i32 = 32;
-const POOL = memory.data(POOL_SIZE * 8, 16);
 let poolBytesLeft: usize = 0;
 
 function word(high: u32, low: u32): u64 {
@@ -21,7 +17,7 @@ function hash(key: u64, index: i32): u64 {
 }
 
 /** Starts the stream named by two whole numbers. No two pairs share a state, and both numbers reach all of it. */
-export function seedStream(seed: f64, stream: f64): void {
+export function seedGenerator(seed: f64, stream: f64): void {
   const seedKey = hash(i64(seed), 1);
   const first = hash(seedKey ^ i64(stream), 1);
   const second = hash(seedKey + first, 1);
@@ -33,7 +29,7 @@ export function seedStream(seed: f64, stream: f64): void {
 }
 
 // A state of all zeros would never leave zero.
-seedStream(0, 0);
+seedGenerator(0, 0);
 
 function rotateLeft(x: v128, bits: i32): v128 {
   return v128.or(i64x2.shl(x, bits), i64x2.shr_u(x, 64 - bits));
@@ -75,6 +71,10 @@ export function fillUniform(out: usize, count: i32): void {
   fillBits(out, count);
   for (let at = out, end = endOf(out, count); at < end; at += 16) v128.store(at, toUniform(v128.load(at)));
 }
+
+// Single uniforms are handed out from a pool, which is filled by the vector loop.
+const POOL_SIZE: i32 = 64;
+const POOL = memory.data(POOL_SIZE * 8, 16);
 
 /** A draw from the open interval (0, 1). */
 export function uniform(): f64 {

@@ -2,13 +2,20 @@
 import { fillBinomial, fillPoisson } from "./counts";
 import { Draw } from "./draw";
 import { fillGamma } from "./gamma";
-import { fillUniform } from "./generator";
+import { fillUniform, seedGenerator } from "./generator";
+import { discardLifetimes } from "./waiting";
 import { fillExponential, fillNormal } from "./ziggurat";
 
 export { multinomial } from "./binomial";
 export { Draw } from "./draw";
-export { seedStream, uniform } from "./generator";
+export { uniform } from "./generator";
 export { normal } from "./ziggurat";
+
+/** Starts the stream named by two whole numbers of up to 2⁵³. */
+export function seedStream(seed: f64, stream: f64): void {
+  seedGenerator(seed, stream);
+  discardLifetimes();
+}
 
 /**
  * Writes `count` draws, at most 512, at `out`, and may overwrite one double more. `a` and `b` are the addresses of

@@ -1,6 +1,6 @@
 // Normal and exponential draws by the ziggurat of Marsaglia and Tsang (2000). The layer and the position come from
 // separate bits (Doornik 2005). With 1024 layers, under 1% of draws leave the vector loop.
-import { mul, splat, sub } from "../math/lanes";
+import { inBoth, mul, splat, sub } from "../math/lanes";
 import { exp, log } from "../math/scalar";
 import { endOf, fillBits, toUniform, uniform } from "./generator";
 
@@ -76,7 +76,7 @@ function fill(table: usize, signed: bool, out: usize, count: i32): void {
     const bits = v128.load(at);
     const x = mul(signed ? toSignedUniform(bits) : toUniform(bits), v128.shuffle<f64>(first, second, 0, 2));
     v128.store(at, x);
-    if (i64x2.all_true(f64x2.lt(signed ? f64x2.abs(x) : x, v128.shuffle<f64>(first, second, 1, 3)))) continue;
+    if (inBoth(f64x2.lt(signed ? f64x2.abs(x) : x, v128.shuffle<f64>(first, second, 1, 3)))) continue;
     store<f64>(at, settle(table, firstLayer << 3, load<f64>(at)));
     store<f64>(at, settle(table, secondLayer << 3, load<f64>(at, 8)), 8);
   }

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import asc from "assemblyscript/asc";
 import InlineVectors from "../../.build/inline-vectors.js";
+import { shareConstants } from "../../.build/share-constants.js";
 import config from "../../asconfig.json" with { type: "json" };
 
 /** Compiles probe.ts with the kernel's own options. */
@@ -15,7 +16,7 @@ export async function compileProbe() {
     },
   });
   if (error) throw new Error(`${error.message}\n${stderr}`);
-  return new WebAssembly.Module(binary);
+  return new WebAssembly.Module(shareConstants(binary));
 }
 
 /** A fresh instance, with `doubles(count)` to allocate a view whose `byteOffset` is its address. */
