@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 import InlineVectors from "./inline-vectors.js";
+import { shareConstants } from "./share-constants.js";
 
 const { error } = await asc.main(process.argv.slice(2), {
   stdout: process.stdout,
@@ -10,5 +11,5 @@ const { error } = await asc.main(process.argv.slice(2), {
 });
 if (error) process.exit(1);
 
-const base64 = readFileSync("src/kernel/generated/kernel.wasm", "base64");
+const base64 = Buffer.from(shareConstants(readFileSync("src/kernel/generated/kernel.wasm"))).toString("base64");
 writeFileSync("src/kernel/generated/binary.ts", `export const KERNEL_BASE64: string = "${base64}";\n`);

@@ -1,3 +1,6 @@
 export { countBlock, idealLengths, newContexts } from "./coder/length";
 export { decodeBlock, encodeBlock, endsAsEncoded, finishEncoding, newCoder, startDecoding } from "./coder/range";
-export { reset } from "./host";
+export { apply } from "./evaluate/apply";
+export * from "./host";
+export { seedStream } from "./random";
+export { simulate } from "./simulate/replicates";

@@ -9,6 +9,8 @@ export type Pointer = number;
 export interface Kernel {
   readonly memory: WebAssembly.Memory;
   reset(): void;
+  allocate(doubles: number): Pointer;
+  __getFloat64Array(array: Pointer): Float64Array;
   __new(bytes: number, classId: number): Pointer;
 }
 
@@ -16,8 +18,9 @@ let instance: Kernel | undefined;
 
 function load(): Kernel {
   const bytes = Uint8Array.from(atob(KERNEL_BASE64), (character) => character.charCodeAt(0));
-  // The loader's own wrappers add a call to each export, which small jobs would feel.
-  return instantiateSync(bytes).instance.exports as unknown as Kernel;
+  const loaded = instantiateSync(bytes);
+  // The loader's helpers, but not its wrappers: they add a call to each export, which small jobs would feel.
+  return { ...loaded.exports, ...loaded.instance.exports } as unknown as Kernel;
 }
 
 /**

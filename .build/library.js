@@ -1,0 +1,14 @@
+// Bundles the library. Dependencies stay outside, for the user's installer and bundler to share.
+import { rmSync } from "node:fs";
+import { build } from "esbuild";
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: { index: "src/index.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  packages: "external",
+  format: "esm",
+  target: "es2022",
+});

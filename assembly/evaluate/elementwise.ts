@@ -1,0 +1,148 @@
+import {
+  add,
+  choose,
+  cos,
+  decay,
+  deviance,
+  div,
+  exp,
+  expm1,
+  factorialRest,
+  firstLane,
+  log,
+  log1p,
+  log1pSquare,
+  logGamma,
+  logNormalCdf,
+  mul,
+  sigmoid,
+  sin,
+  softplus,
+  splat,
+  sub,
+  tanPi,
+} from "../math";
+import { Op } from "./op";
+import { lanesAt, Step } from "./operand";
+
+/** z/(1 + z²). Past 1e150 it is 1/z, where the square would overflow. */
+function damp(z: v128): v128 {
+  const huge = f64x2.gt(f64x2.abs(z), splat(1e150));
+  return div(choose(huge, splat(1), z), choose(huge, z, add(splat(1), mul(z, z))));
+}
+
+function rareFunction(op: Op, x: v128): v128 {
+  if (op === Op.Sqrt) return f64x2.sqrt(x);
+  if (op === Op.Floor) return f64x2.floor(x);
+  if (op === Op.Expm1) return expm1(x);
+  if (op === Op.Sin) return sin(x);
+  if (op === Op.Cos) return cos(x);
+  if (op === Op.Log1pSquare) return log1pSquare(x);
+  return logNormalCdf(x);
+}
+
+function square(x: v128): v128 {
+  return mul(x, x);
+}
+
+/** The operand of a function has the shape of its result, so the lines run together. */
+function applyFunction(op: Op, out: usize, a: usize, bytes: usize): void {
+  let i: usize = 0;
+  if (op === Op.Square) for (; i < bytes; i += 16) v128.store(out + i, square(v128.load(a + i)));
+  else if (op === Op.Exp) for (; i < bytes; i += 16) v128.store(out + i, exp(v128.load(a + i)));
+  else if (op === Op.Abs) for (; i < bytes; i += 16) v128.store(out + i, f64x2.abs(v128.load(a + i)));
+  else if (op === Op.Log) for (; i < bytes; i += 16) v128.store(out + i, log(v128.load(a + i)));
+  else if (op === Op.Decay) for (; i < bytes; i += 16) v128.store(out + i, decay(v128.load(a + i)));
+  else if (op === Op.Damp) for (; i < bytes; i += 16) v128.store(out + i, damp(v128.load(a + i)));
+  else if (op === Op.Sigmoid) for (; i < bytes; i += 16) v128.store(out + i, sigmoid(v128.load(a + i)));
+  else if (op === Op.Softplus) for (; i < bytes; i += 16) v128.store(out + i, softplus(v128.load(a + i)));
+  else if (op === Op.Log1p) for (; i < bytes; i += 16) v128.store(out + i, log1p(v128.load(a + i)));
+  else if (op === Op.TanPi) for (; i < bytes; i += 16) v128.store(out + i, tanPi(v128.load(a + i)));
+  else for (; i < bytes; i += 16) v128.store(out + i, rareFunction(op, v128.load(a + i)));
+}
+
+function arithmetic(op: Op, a: v128, b: v128, c: v128): v128 {
+  if (op === Op.Add) return add(a, b);
+  if (op === Op.Sub) return sub(a, b);
+  if (op === Op.Mul) return mul(a, b);
+  if (op === Op.Div) return div(a, b);
+  if (op === Op.Max) return f64x2.pmax(a, b);
+  if (op === Op.Min) return f64x2.pmin(a, b);
+  if (op === Op.Affine) return mul(sub(a, b), c);
+  return add(mul(a, b), c);
+}
+
+/** Inlined with constants for all but `step`, which leaves one tight loop for each combination. */
+function arithmeticLines(op: Op, step: Step, aRepeats: bool, bRepeats: bool, cRepeats: bool): void {
+  const bytes = step.bytes;
+  let out = step.out;
+  let a = step.a.address;
+  let b = step.b.address;
+  let c = step.c.address;
+  for (let lines = step.lines; lines > 0; lines--) {
+    const x = v128.load64_splat(a);
+    const y = v128.load64_splat(b);
+    const z = v128.load64_splat(c);
+    for (let i: usize = 0; i < bytes; i += 16) {
+      const result = arithmetic(
+        op,
+        aRepeats ? x : v128.load(a + i),
+        bRepeats ? y : v128.load(b + i),
+        cRepeats ? z : v128.load(c + i),
+      );
+      v128.store(out + i, result);
+    }
+    out += bytes;
+    a += step.a.lineStep;
+    b += step.b.lineStep;
+    c += step.c.lineStep;
+  }
+}
+
+function binaryLines(op: Op, step: Step): void {
+  if (step.b.repeats) inline.always(arithmeticLines(op, step, false, true, true));
+  else if (step.a.repeats) inline.always(arithmeticLines(op, step, true, false, true));
+  else inline.always(arithmeticLines(op, step, false, false, true));
+}
+
+function applyArithmetic(op: Op, step: Step): void {
+  if (op === Op.Mul) inline.always(binaryLines(Op.Mul, step));
+  else if (op === Op.Add) inline.always(binaryLines(Op.Add, step));
+  else if (op === Op.Sub) inline.always(binaryLines(Op.Sub, step));
+  else if (op === Op.Div) inline.always(binaryLines(Op.Div, step));
+  else if (op === Op.Max) inline.always(binaryLines(Op.Max, step));
+  else if (op === Op.Min) inline.always(binaryLines(Op.Min, step));
+  else if (op === Op.Affine) inline.always(arithmeticLines(Op.Affine, step, false, true, true));
+  else if (step.c.repeats) inline.always(arithmeticLines(Op.MulAdd, step, false, true, true));
+  else inline.always(arithmeticLines(Op.MulAdd, step, false, true, false));
+}
+
+function general(op: Op, a: v128, b: v128, c: v128): v128 {
+  if (op === Op.Select) return choose(f64x2.ge(a, splat(0)), b, c);
+  if (op === Op.Deviance) return deviance(a, b, c);
+  const order = i32(firstLane(b));
+  return op === Op.LogGamma ? logGamma(a, order) : factorialRest(a, order);
+}
+
+function applyGeneral(op: Op, step: Step): void {
+  const bytes = step.bytes;
+  const aRepeats = step.a.repeats;
+  const bRepeats = step.b.repeats;
+  const cRepeats = step.c.repeats;
+  for (let line = 0; line < step.lines; line++) {
+    const out = step.out + usize(line) * bytes;
+    const a = step.a.line(line);
+    const b = step.b.line(line);
+    const c = step.c.line(line);
+    for (let i: usize = 0; i < bytes; i += 16) {
+      v128.store(out + i, general(op, lanesAt(a, i, aRepeats), lanesAt(b, i, bRepeats), lanesAt(c, i, cRepeats)));
+    }
+  }
+}
+
+/** Applies an operation up to `Op.Deviance` to every value of a step. */
+export function applyElementwise(op: Op, step: Step): void {
+  if (op < Op.Add) applyFunction(op, step.out, step.a.address, step.bytes * usize(step.lines));
+  else if (op < Op.Select) applyArithmetic(op, step);
+  else applyGeneral(op, step);
+}

@@ -1,0 +1,233 @@
+import { addressOf, Doubles, Integers, SLACK } from "../arrays";
+import { fillDraws } from "../random";
+import { Tape } from "../tape";
+import { applyElementwise } from "./elementwise";
+import { Op, Shape, Size } from "./op";
+import { Operand, Step } from "./operand";
+import { Points } from "./points";
+import { reduce } from "./reduce";
+
+/** Work that a program calls out for, such as an integral. */
+export abstract class Subroutine {
+  /** The registers that hold its arguments. */
+  operands: Integers;
+  /** The arguments of the present call. */
+  arguments: Doubles;
+
+  constructor(operands: Integers, values: Doubles) {
+    this.operands = operands;
+    this.arguments = values;
+  }
+
+  abstract result(index: i32): f64;
+}
+
+/** What a call is taken to cost, in operations on a value. */
+const CALL_COST: f64 = 20000;
+
+export type SubroutineReader = (tape: Tape) => Subroutine;
+
+/** Copies values into a register, and pads it to a whole vector with the last of them. */
+function loadLine(out: usize, from: usize, count: i32): void {
+  const bytes = usize(count) << 3;
+  for (let i: usize = 0; i < bytes; i += 16) v128.store(out + i, v128.load(from + i));
+  if (count & 1) store<f64>(out + bytes, load<f64>(from + bytes - 8));
+}
+
+function fill(out: usize, count: i32, value: f64): void {
+  for (let i = 0; i < count; i += 2) v128.store(out + (usize(i) << 3), f64x2.splat(value));
+}
+
+/**
+ * Evaluates expressions at a batch of θ, one SIMD operation at a time. The code has a part that is run
+ * once for the inputs, then phases: work on θ alone, and a sweep over blocks of rows, which is split into
+ * work on the rows alone and work on tiles of θ and rows.
+ */
+export class Program {
+  inputs: Doubles;
+  points: Points;
+  /** Where `Op.Emit` writes: output k of row j is at index k·rows + j. */
+  emitted: usize = 0;
+  /** The most θ in a batch. */
+  readonly capacity: i32;
+  readonly outputs: Integers;
+  private code: Integers;
+  /** Where each part of the code ends. */
+  private ends: Integers;
+  private registers: usize;
+  private subroutines: StaticArray<Subroutine>;
+  private step: Step = new Step();
+  private stale: bool = true;
+  /** Calls of subroutines in the last run. */
+  private calls: i32 = 0;
+  private coordinates: usize = 0;
+  private firstRow: i32 = 0;
+  private firstPoint: i32 = 0;
+
+  constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
+    this.inputs = inputs;
+    this.points = points;
+    this.capacity = tape.integer();
+    this.outputs = tape.integers();
+    this.code = tape.integers();
+    this.ends = tape.integers();
+    const registers = heap.alloc(usize(tape.integer() + SLACK * 8));
+    const constants = tape.integer();
+    for (let i = 0; i < constants; i++) fill(registers + (usize(i) << 4), 2, tape.double());
+    const subroutines = new StaticArray<Subroutine>(tape.integer());
+    for (let i = 0; i < subroutines.length; i++) subroutines[i] = readSubroutine(tape);
+    this.registers = registers;
+    this.subroutines = subroutines;
+  }
+
+  /** Must be called after a change to `inputs`. */
+  refresh(): void {
+    this.stale = true;
+  }
+
+  /** Evaluates `count` θ. Coordinate k of the i-th is at index k·capacity + i of `coordinates`. */
+  run(coordinates: Doubles, count: i32): void {
+    const ends = this.ends;
+    if (this.stale) this.execute(0, ends[0], Shape.Scalar, 1, 1);
+    this.stale = false;
+    this.calls = 0;
+    this.coordinates = addressOf(coordinates);
+    for (let part = 0; ; part += 3) {
+      this.execute(ends[part], ends[part + 1], Shape.PerPoint, 1, count);
+      if (part + 2 === ends.length) return;
+      this.sweep(ends[part + 1], ends[part + 2], ends[part + 3], count);
+    }
+  }
+
+  /** The work of the last run, which was of `count` θ, in operations on a value. */
+  cost(count: i32): f64 {
+    const inSweep = this.ends.length > 2 ? this.ends[3] - this.ends[2] : 0;
+    const fields = f64(inSweep) * f64(this.points.count) + f64(2 * this.code.length);
+    return (f64(count) * fields) / f64(Size.Instruction) + CALL_COST * f64(this.calls);
+  }
+
+  @inline
+  output(index: i32, point: i32 = 0): f64 {
+    const register = this.outputs[index];
+    const offset = (register & 3) === Shape.Scalar ? 0 : point << 3;
+    return load<f64>(this.addressOf(register) + usize(offset));
+  }
+
+  @inline
+  private addressOf(register: i32): usize {
+    return this.registers + usize(register & ~3);
+  }
+
+  private lostOffset(): usize {
+    return usize((this.capacity + 1) >> 1) << 4;
+  }
+
+  private sweep(start: i32, tileStart: i32, end: i32, count: i32): void {
+    const code = this.code;
+    for (let at = tileStart; at < end; at += Size.Instruction) {
+      if (code[at] < Op.Total) continue;
+      fill(this.addressOf(code[at + 1]), count, code[at] === Op.Largest ? -Infinity : 0);
+      fill(this.addressOf(code[at + 1]) + this.lostOffset(), count, 0);
+    }
+    const rows = this.points.count;
+    for (this.firstRow = 0; this.firstRow < rows; this.firstRow += Size.Block) {
+      const width = min<i32>(Size.Block, rows - this.firstRow);
+      const lines = Size.Block / ((width + 1) & ~1);
+      this.execute(start, tileStart, Shape.PerRow, 1, width);
+      for (this.firstPoint = 0; this.firstPoint < count; this.firstPoint += lines) {
+        this.execute(tileStart, end, Shape.Tile, min(lines, count - this.firstPoint), width);
+      }
+    }
+    for (let at = tileStart; at < end; at += Size.Instruction) {
+      if (code[at] < Op.Total) continue;
+      const sums = this.addressOf(code[at + 1]);
+      const bytes = usize(count) << 3;
+      for (let i: usize = 0; i < bytes; i += 16) {
+        v128.store(sums + i, f64x2.add(v128.load(sums + i), v128.load(sums + i + this.lostOffset())));
+      }
+      if (count & 1) store<f64>(sums + bytes, load<f64>(sums + bytes - 8));
+    }
+  }
+
+  /** Points `operand` at a register, for an instruction whose result has the given shape. */
+  @inline
+  private locate(operand: Operand, register: i32, shape: Shape): void {
+    const own = register & 3;
+    const perLine = own === Shape.PerPoint && shape === Shape.Tile;
+    operand.address = this.addressOf(register) + (perLine ? usize(this.firstPoint) << 3 : 0);
+    operand.lineStep = perLine ? 8 : own === Shape.Tile ? this.step.bytes : 0;
+    operand.repeats = perLine || own === Shape.Scalar;
+  }
+
+  private execute(start: i32, end: i32, shape: Shape, lines: i32, width: i32): void {
+    const code = this.code;
+    const step = this.step;
+    step.setExtent(lines, width);
+    for (let at = start; at < end; at += Size.Instruction) {
+      const op: Op = code[at];
+      step.out = this.addressOf(code[at + 1]);
+      if (op >= Op.Input && op <= Op.Weight) {
+        this.load(op, code[at + 2]);
+        continue;
+      }
+      this.locate(step.a, code[at + 2], shape);
+      if (op >= Op.Add) {
+        this.locate(step.b, code[at + 3], shape);
+        this.locate(step.c, code[at + 4], shape);
+      }
+      if (op < Op.Input) {
+        applyElementwise(op, step);
+      } else if (op >= Op.Total) {
+        step.out += usize(this.firstPoint) << 3;
+        reduce(op, step, this.weightsOfBlock(), this.lostOffset());
+      } else if (op === Op.Draw) {
+        const a = step.a;
+        const b = step.b;
+        fillDraws(code[at + 4], step.out, width, a.address, a.repeats ? 0 : 8, b.address, b.repeats ? 0 : 8);
+        loadLine(step.out, step.out, width & 1 ? width : 0);
+      } else if (op === Op.Emit) {
+        this.emit(code[at + 3]);
+      } else {
+        this.call(this.subroutines[code[at + 2]], code[at + 3], shape);
+      }
+    }
+  }
+
+  private weightsOfBlock(): usize {
+    return this.points.weights ? this.points.weights + (usize(this.firstRow) << 3) : 0;
+  }
+
+  private load(op: Op, index: i32): void {
+    const out = this.step.out;
+    const width = this.step.width;
+    if (op === Op.Coordinate) loadLine(out, this.coordinates + (usize(index * this.capacity) << 3), width);
+    else if (op === Op.Column) loadLine(out, this.points.column(index) + (usize(this.firstRow) << 3), width);
+    else if (op === Op.Input) fill(out, 2, this.inputs[index]);
+    else if (this.points.weights) loadLine(out, this.weightsOfBlock(), width);
+    else fill(out, width, 1);
+  }
+
+  private emit(index: i32): void {
+    const out = this.emitted + ((usize(index) * usize(this.points.count) + usize(this.firstRow)) << 3);
+    const from = this.step.a;
+    const bytes = usize(this.step.width) << 3;
+    if (!from.repeats) memory.copy(out, from.address, bytes);
+    else for (let i: usize = 0; i < bytes; i += 8) store<f64>(out + i, load<f64>(from.address));
+  }
+
+  private call(subroutine: Subroutine, index: i32, shape: Shape): void {
+    const step = this.step;
+    this.calls += step.lines * step.width;
+    for (let line = 0; line < step.lines; line++) {
+      const out = step.out + usize(line) * step.bytes;
+      for (let i = 0; i < step.width; i++) {
+        for (let k = 0; k < subroutine.operands.length; k++) {
+          this.locate(step.a, subroutine.operands[k], shape);
+          subroutine.arguments[k] = load<f64>(step.a.line(line) + (step.a.repeats ? 0 : usize(i) << 3));
+        }
+        store<f64>(out + (usize(i) << 3), subroutine.result(index));
+      }
+      loadLine(out, out, step.width);
+    }
+  }
+}

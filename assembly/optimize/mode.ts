@@ -1,0 +1,120 @@
+import { copy, Doubles, doubles } from "../arrays";
+import { log } from "../math/scalar";
+import { divide } from "./cholesky";
+
+export const LOG_SQRT_2PI: f64 = 0.9189385332046728;
+
+/** A peak over the coordinates from `first` on, with the normal shape that fits it. */
+export class Mode {
+  readonly size: i32;
+  first: i32 = 0;
+  readonly point: Doubles;
+  height: f64 = -Infinity;
+  /** R, which whitens: z = R·(θ − point). */
+  readonly factor: Doubles;
+  /** Whether the gradient vanishes here and the Hessian is negative definite. */
+  regular: bool = false;
+  /** The log of the volume of a unit cube in z. */
+  logVolume: f64 = 0;
+
+  constructor(size: i32) {
+    this.size = size;
+    this.point = doubles(size);
+    this.factor = doubles(size * size);
+  }
+
+  /** Laplace's approximation of the log of the mass. */
+  get logMass(): f64 {
+    return this.height + this.logVolume + f64(this.size - this.first) * LOG_SQRT_2PI;
+  }
+
+  /** The width along a coordinate, given the earlier ones. */
+  spread(coordinate: i32): f64 {
+    return 1 / this.factor[coordinate * this.size + coordinate];
+  }
+
+  /** Must be called after a change to `factor`. */
+  measure(): void {
+    this.logVolume = 0;
+    for (let k = this.first; k < this.size; k++) this.logVolume -= log(this.factor[k * this.size + k]);
+  }
+
+  assign(other: Mode): void {
+    this.first = other.first;
+    this.height = other.height;
+    this.regular = other.regular;
+    this.logVolume = other.logVolume;
+    copy(this.point, other.point, this.size);
+    copy(this.factor, other.factor, this.size * this.size);
+  }
+
+  /** |z|² at the θ whose coordinate k is `theta[first + k·stride]`. */
+  distanceSquared(theta: Doubles, first: i32 = 0, stride: i32 = 1): f64 {
+    let sum: f64 = 0;
+    for (let k = this.first; k < this.size; k++) {
+      let z: f64 = 0;
+      for (let j = this.first; j <= k; j++) {
+        z += this.factor[k * this.size + j] * (theta[first + j * stride] - this.point[j]);
+      }
+      sum += z * z;
+    }
+    return sum;
+  }
+
+  /** Writes the step in θ that raises one whitened coordinate by 1. */
+  axis(coordinate: i32, out: Doubles): void {
+    for (let k = 0; k < this.size; k++) out[k] = k === coordinate ? 1 : 0;
+    divide(this.factor, this.size, this.first, out);
+  }
+
+  /** Turns whitened coordinates into θ, in place. */
+  @inline
+  unwhiten(z: Doubles): void {
+    divide(this.factor, this.size, this.first, z);
+    for (let k = 0; k < this.size; k++) z[k] = k < this.first ? this.point[k] : this.point[k] + z[k];
+  }
+}
+
+/** A list of modes that keeps its storage when it is emptied. */
+export class Modes {
+  count: i32 = 0;
+  private list: Mode[] = [];
+
+  constructor(private size: i32) {}
+
+  at(index: i32): Mode {
+    return this.list[index];
+  }
+
+  /** Adds a copy, and keeps the list in order of falling mass. */
+  add(mode: Mode): void {
+    if (this.count === this.list.length) this.list.push(new Mode(this.size));
+    const added = this.list[this.count];
+    added.assign(mode);
+    let place = this.count++;
+    for (; place > 0 && this.list[place - 1].logMass < added.logMass; place--) this.list[place] = this.list[place - 1];
+    this.list[place] = added;
+  }
+
+  remove(index: i32): void {
+    const removed = this.list[index];
+    for (let i = index + 1; i < this.count; i++) this.list[i - 1] = this.list[i];
+    this.list[--this.count] = removed;
+  }
+
+  /** Drops the modes whose log mass is more than `gap` below the first's. */
+  keepWithin(gap: f64): void {
+    while (this.count > 1 && this.list[this.count - 1].logMass < this.list[0].logMass - gap) this.count--;
+  }
+
+  /** The index of a mode that is the same peak as this one, or −1. */
+  indexOf(mode: Mode): i32 {
+    for (let i = 0; i < this.count; i++) {
+      const known = this.list[i];
+      const near = known.regular && mode.regular ? 0.25 : 1.0;
+      const alike = !known.regular || !mode.regular || abs(known.logVolume - mode.logVolume) < 0.5;
+      if (alike && known.distanceSquared(mode.point) < near && mode.distanceSquared(known.point) < near) return i;
+    }
+    return -1;
+  }
+}

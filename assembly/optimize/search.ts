@@ -1,0 +1,167 @@
+import { copy, Doubles, doubles } from "../arrays";
+import { Size } from "../evaluate/op";
+import { Mode, Modes } from "./mode";
+import { Climb, Newton } from "./newton";
+import { Starts } from "./starts";
+import { Target } from "./target";
+
+const MOST_MODES: i32 = 96;
+/** Rows whose landmarks a scan visits, for each value that it draws from the prior. */
+const ROWS_PER_DRAW: i32 = 2;
+const LADDER: i32 = 5;
+/** Modes this far below the best in log mass are not searched from. */
+const HOPELESS: f64 = 30;
+
+/**
+ * Finds the modes of a target over its continuous coordinates, by climbing from scattered starts and from
+ * the peaks of scans through the modes found so far.
+ */
+export class Search {
+  readonly newton: Newton;
+  readonly modes: Modes;
+  /** Holds the discrete coordinates. */
+  readonly point: Doubles;
+  precision: f64 = 1e-8;
+  private starts: Starts;
+  private trial: Mode;
+  private center: Mode;
+  private scanned: Modes;
+  private positions: Doubles;
+  private heights: Doubles;
+
+  constructor(private target: Target) {
+    const size = target.dimension;
+    const point = doubles(size);
+    const longest = target.scanSize * (1 + ROWS_PER_DRAW * target.landmarks.length) + 2 * LADDER + 1;
+    this.newton = new Newton(target);
+    this.modes = new Modes(size);
+    this.scanned = new Modes(size);
+    this.point = point;
+    this.starts = new Starts(target, point);
+    this.trial = new Mode(size);
+    this.center = new Mode(size);
+    this.positions = doubles(longest);
+    this.heights = doubles(longest);
+  }
+
+  /** Climbs from a start, and says whether that found a new mode that may matter. */
+  climbFrom(start: Doubles): bool {
+    const trial = this.trial;
+    const modes = this.modes;
+    trial.first = this.target.discrete;
+    for (let k = 0; k < trial.size; k++) trial.point[k] = k < trial.first ? this.point[k] : start[k];
+    if (this.newton.climb(trial, this.precision, modes.count > 0 ? modes : null) !== Climb.Arrived) return false;
+    const known = modes.indexOf(trial);
+    if (known >= 0) {
+      if (modes.at(known).regular || (!trial.regular && trial.height <= modes.at(known).height)) return false;
+      modes.remove(known);
+    }
+    modes.add(trial);
+    if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.at(0).logMass - HOPELESS;
+    modes.count = MOST_MODES;
+    return false;
+  }
+
+  /** Adds to `modes` all that it can find. */
+  run(): void {
+    const target = this.target;
+    const modes = this.modes;
+    this.starts.rewind();
+    this.scanned.count = 0;
+    for (let tries = 0; tries < 64 && (tries === 0 || modes.count === 0); tries++) this.climbFromBestStart();
+    if (modes.count === 0 || target.restarts === 0) return;
+
+    // The more modes there are, the smaller the basin of one that is still missing.
+    for (let misses = 0; misses < target.restarts * min(modes.count, 8) && target.budget > 0; ) {
+      this.starts.next(this.trial.point);
+      misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
+    }
+    for (let i = 0; i < modes.count && this.scanned.count < 16 && target.budget > 0; i++) {
+      if (modes.at(i).logMass < modes.at(0).logMass - HOPELESS || this.scanned.indexOf(modes.at(i)) >= 0) continue;
+      this.center.assign(modes.at(i));
+      this.scanned.add(this.center);
+      for (let k = target.discrete; k < target.dimension; k++) this.scan(k);
+      i = -1;
+    }
+  }
+
+  private climbFromBestStart(): void {
+    const target = this.target;
+    const start = this.trial.point;
+    const count = min<i32>(4 + 4 * target.continuous, Size.Batch);
+    for (let i = 0; i < count; i++) {
+      this.starts.next(start);
+      if (i === 0) for (let k = target.discrete; k < target.dimension; k++) start[k] = 0;
+      target.place(i, start);
+    }
+    target.evaluate(count);
+    let best = 0;
+    for (let i = 1; i < count; i++) if (target.values[i] > target.values[best]) best = i;
+    for (let k = 0; k < target.dimension; k++) start[k] = target.batch[k * Size.Batch + best];
+    if (target.values[best] > -Infinity) this.climbFrom(start);
+  }
+
+  /** Adds a position to the scan, which stays sorted and free of repeats. */
+  private insert(position: f64, count: i32): i32 {
+    const positions = this.positions;
+    if (!isFinite(position)) return count;
+    let place = count;
+    while (place > 0 && positions[place - 1] > position) place--;
+    if (place > 0 && positions[place - 1] === position) return count;
+    for (let i = count; i > place; i--) positions[i] = positions[i - 1];
+    positions[place] = position;
+    return count + 1;
+  }
+
+  private choosePositions(coordinate: i32): i32 {
+    const target = this.target;
+    const starts = this.starts;
+    const center = this.center.point[coordinate];
+    let count = this.insert(center, 0);
+    for (let i = 0, step = 3 * this.center.spread(coordinate); i < LADDER; i++, step *= 4) {
+      count = this.insert(center + step, this.insert(center - step, count));
+    }
+    for (let i = 0; i < target.scanSize; i++) count = this.insert(starts.draw(coordinate, i), count);
+    for (let i = 0; i < target.landmarks.length; i++) {
+      const roots = target.landmarks[i];
+      if (roots.coordinate !== coordinate) continue;
+      const rows = roots.perRow ? target.points.count : 1;
+      const visits = min(rows, ROWS_PER_DRAW * target.scanSize);
+      for (let j = 0; j < visits; j++) {
+        // One row from each of equal stretches, so that neither order nor period hides a cluster.
+        const row = i32((i64(j) * i64(rows) + i64(starts.below(rows))) / i64(visits));
+        const root = starts.landmark(roots, this.center.point, visits === rows ? j : row);
+        count = this.insert(root, count);
+        if (!roots.perRow && target.continuous === 1 && isFinite(root)) this.climbAlong(coordinate, root);
+      }
+    }
+    return count;
+  }
+
+  private climbAlong(coordinate: i32, position: f64): bool {
+    copy(this.trial.point, this.center.point, this.center.size);
+    this.trial.point[coordinate] = position;
+    return this.climbFrom(this.trial.point);
+  }
+
+  /** Looks along one coordinate through `center`, and climbs from the highest of the other peaks on that line. */
+  private scan(coordinate: i32): void {
+    const heights = this.heights;
+    const count = this.choosePositions(coordinate);
+    this.target.evaluateAlong(this.center.point, coordinate, this.positions, count, heights);
+    let before = -Infinity;
+    for (let i = 0; i < count; i++) {
+      const height = heights[i];
+      const isPeak = height > before && (i + 1 === count || height >= heights[i + 1]);
+      if (!isPeak || this.positions[i] === this.center.point[coordinate]) heights[i] = -Infinity;
+      before = height;
+    }
+    for (let misses = 0; misses < 2 + this.target.scanSize / 32 && this.target.budget > 0; ) {
+      let best = 0;
+      for (let i = 1; i < count; i++) if (heights[i] > heights[best]) best = i;
+      if (heights[best] === -Infinity) return;
+      heights[best] = -Infinity;
+      if (!this.climbAlong(coordinate, this.positions[best])) misses++;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { addressOf, Doubles, doubles } from "../arrays";
+import { Roots, Target } from "./target";
+
+/** Places to start climbing from: draws of the prior, and landmarks, which are values that fit one observation. */
+export class Starts {
+  private draws: Doubles;
+  private drawCount: i32;
+  private used: i32 = 0;
+  private root: Doubles = doubles(1);
+  private state: u32 = 0;
+
+  /** `fixed` holds the discrete coordinates. */
+  constructor(
+    private target: Target,
+    private fixed: Doubles,
+  ) {
+    const drawCount = max(target.scanSize, 4 + 4 * target.dimension);
+    this.drawCount = drawCount;
+    this.draws = doubles(target.dimension * drawCount);
+  }
+
+  rewind(): void {
+    this.state = 1;
+    this.used = this.drawCount;
+  }
+
+  /** A whole number below `bound`. It has its own generator, so that a law can be searched in mid-draw. */
+  below(bound: i32): i32 {
+    this.state = this.state * 1664525 + 1013904223;
+    return i32((u64(this.state) * u64(bound)) >> 32);
+  }
+
+  /** One of the first `scanSize` draws of a coordinate. */
+  draw(coordinate: i32, index: i32): f64 {
+    return this.draws[coordinate * this.drawCount + index];
+  }
+
+  landmark(roots: Roots, point: Doubles, row: i32): f64 {
+    roots.write(point, this.target.points, row, 1, addressOf(this.root));
+    return this.root[0];
+  }
+
+  private refill(): void {
+    const target = this.target;
+    const prior = target.prior;
+    this.used = 0;
+    if (target.hasPrior) {
+      prior.points.count = this.drawCount;
+      prior.emitted = addressOf(this.draws, target.discrete * this.drawCount);
+      prior.run(this.fixed, 1);
+    }
+    // Where the prior gives nothing, try all orders of magnitude.
+    for (let i = target.discrete * this.drawCount; i < target.dimension * this.drawCount; i++) {
+      if (target.hasPrior && isFinite(this.draws[i])) continue;
+      this.draws[i] = (f64(this.below(4096) - 2048) / 1024) * f64(1 << this.below(8));
+    }
+  }
+
+  /** A draw from the prior, of which some coordinates are moved to landmarks or to 0. */
+  next(start: Doubles): void {
+    const target = this.target;
+    if (this.used === this.drawCount) this.refill();
+    for (let k = 0; k < target.dimension; k++) {
+      if (k < target.discrete) start[k] = this.fixed[k];
+      else start[k] = this.below(6) === 0 ? 0 : this.draw(k, this.used);
+    }
+    this.used++;
+    const eagerness = this.below(4);
+    for (let i = 0; i < target.landmarks.length; i++) {
+      const roots = target.landmarks[i];
+      if (roots.coordinate < target.discrete || this.below(roots.perRow ? 3 : 6) >= eagerness) continue;
+      if (roots.perRow && target.points.count === 0) continue;
+      const root = this.landmark(roots, start, roots.perRow ? this.below(target.points.count) : 0);
+      if (isFinite(root)) start[roots.coordinate] = root;
+    }
+  }
+}

@@ -1,0 +1,157 @@
+import { Doubles, doubles } from "../arrays";
+import { Size } from "../evaluate/op";
+import { Points } from "../evaluate/points";
+import { Program, SubroutineReader } from "../evaluate/program";
+import { Tape } from "../tape";
+
+/** Values of one coordinate that an expression singles out, given the others: where a residual or a kink is zero. */
+export class Roots {
+  readonly coordinate: i32;
+  /** Whether each row has a root of its own. */
+  readonly perRow: bool;
+  /** Whether the density jumps there. */
+  readonly jumps: bool;
+  readonly program: Program;
+
+  constructor(tape: Tape, inputs: Doubles, readSubroutine: SubroutineReader) {
+    this.coordinate = tape.integer();
+    this.perRow = tape.flag();
+    this.jumps = tape.flag();
+    this.program = new Program(tape, inputs, Points.none(), readSubroutine);
+  }
+
+  /** Writes the roots of `count` rows from `first` on at `out`. */
+  write(at: Doubles, points: Points, first: i32, count: i32, out: usize): void {
+    const rows = this.program.points;
+    rows.count = count;
+    rows.columns = points.columns + (usize(first) << 3);
+    rows.stride = points.stride;
+    this.program.emitted = out;
+    this.program.run(at, 1);
+  }
+}
+
+function readRoots(tape: Tape, inputs: Doubles, readSubroutine: SubroutineReader): StaticArray<Roots> {
+  const list = new StaticArray<Roots>(tape.integer());
+  for (let i = 0; i < list.length; i++) list[i] = new Roots(tape, inputs, readSubroutine);
+  return list;
+}
+
+/**
+ * A log-density over coordinates, with what the compiler has found out about it. The first `discrete`
+ * coordinates are whole numbers, and the rest range over the whole line.
+ */
+export class Target {
+  readonly dimension: i32;
+  readonly discrete: i32;
+  /** For each discrete coordinate, whether neighbouring values say nothing about each other. */
+  readonly listed: Doubles;
+  /** Whether the density may drop to zero at an edge that the coordinates do not take care of. */
+  readonly guarded: bool;
+  /** Whether there are kinks that `kinks` does not locate. */
+  readonly hiddenKinks: bool;
+  /** How many climbs in a row must find nothing new before a search ends: 0 for a concave density. */
+  readonly restarts: i32;
+  /** How many values of each coordinate a scan draws from the prior. */
+  readonly scanSize: i32;
+  readonly inputs: Doubles;
+  readonly points: Points;
+  /** The log-density, its gradient and the lower triangle of its Hessian in the continuous coordinates. */
+  readonly slope: Program;
+  /** The least and greatest value of each discrete coordinate. */
+  readonly limits: Program;
+  /** Emits draws of the continuous coordinates from the prior. */
+  readonly prior: Program;
+  readonly hasPrior: bool;
+  readonly landmarks: StaticArray<Roots>;
+  readonly kinks: StaticArray<Roots>;
+
+  /** The θ to evaluate next. Coordinate k of the i-th is at index k·Size.Batch + i. */
+  readonly batch: Doubles;
+  readonly values: Doubles = doubles(Size.Batch);
+  /** Operations that may still be spent before the job gives up. */
+  budget: f64 = Infinity;
+  private value: Program;
+
+  constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
+    this.inputs = inputs;
+    this.points = points;
+    const dimension = tape.integer();
+    this.dimension = dimension;
+    this.discrete = tape.integer();
+    this.listed = tape.doubles();
+    this.guarded = tape.flag();
+    this.hiddenKinks = tape.flag();
+    this.restarts = tape.integer();
+    this.scanSize = tape.integer();
+    this.hasPrior = tape.flag();
+    this.value = new Program(tape, inputs, points, readSubroutine);
+    this.slope = new Program(tape, inputs, points, readSubroutine);
+    this.limits = new Program(tape, inputs, points, readSubroutine);
+    this.prior = new Program(tape, inputs, Points.none(), readSubroutine);
+    this.landmarks = readRoots(tape, inputs, readSubroutine);
+    this.kinks = readRoots(tape, inputs, readSubroutine);
+    this.batch = doubles(dimension * Size.Batch);
+  }
+
+  get continuous(): i32 {
+    return this.dimension - this.discrete;
+  }
+
+  get smooth(): bool {
+    return this.kinks.length === 0 && !this.hiddenKinks;
+  }
+
+  /** Must be called after a change to `inputs`. */
+  refresh(): void {
+    this.value.refresh();
+    this.slope.refresh();
+    this.limits.refresh();
+    this.prior.refresh();
+    for (let i = 0; i < this.landmarks.length; i++) this.landmarks[i].program.refresh();
+    for (let i = 0; i < this.kinks.length; i++) this.kinks[i].program.refresh();
+  }
+
+  /** Makes `point` the i-th θ of the batch. */
+  @inline
+  place(i: i32, point: Doubles): void {
+    for (let k = 0; k < this.dimension; k++) this.batch[k * Size.Batch + i] = point[k];
+  }
+
+  /** Fills `values` for the first `count` θ of the batch. What doubles cannot express counts as −∞. */
+  evaluate(count: i32): void {
+    this.value.run(this.batch, count);
+    this.budget -= this.value.cost(count);
+    for (let i = 0; i < count; i++) {
+      const value = this.value.output(0, i);
+      this.values[i] = value < Infinity ? value : -Infinity;
+    }
+  }
+
+  valueAt(point: Doubles): f64 {
+    this.place(0, point);
+    this.evaluate(1);
+    return this.values[0];
+  }
+
+  /** Runs `slope` at a point, and gives the log-density. */
+  differentiate(point: Doubles): f64 {
+    this.slope.run(point, 1);
+    this.budget -= this.slope.cost(1);
+    const value = this.slope.output(0);
+    return value < Infinity ? value : -Infinity;
+  }
+
+  /** Evaluates `point` with one coordinate set to each of `count` positions. */
+  evaluateAlong(point: Doubles, coordinate: i32, positions: Doubles, count: i32, out: Doubles): void {
+    for (let first = 0; first < count; first += Size.Batch) {
+      const size = min<i32>(Size.Batch, count - first);
+      for (let k = 0; k < this.dimension; k++) {
+        const column = k * Size.Batch;
+        for (let i = 0; i < size; i++) this.batch[column + i] = k === coordinate ? positions[first + i] : point[k];
+      }
+      this.evaluate(size);
+      for (let i = 0; i < size; i++) out[first + i] = this.values[i];
+    }
+  }
+}

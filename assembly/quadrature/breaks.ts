@@ -1,0 +1,73 @@
+import { addressOf, Doubles, doubles } from "../arrays";
+import { Target } from "../optimize/target";
+import { Panel, PanelRule, Side } from "./panel";
+
+/** Up to this many jumps each get a panel edge from the start. More are left to the error estimate. */
+const MOST_FORCED: i32 = 64;
+
+/** The kinks and jumps along one coordinate, given the others. */
+export class Breaks {
+  /** Jumps come first. */
+  private positions: Doubles = doubles(0);
+  private count: i32 = 0;
+  private jumps: i32 = 0;
+
+  constructor(
+    private target: Target,
+    private coordinate: i32,
+    private rule: PanelRule,
+  ) {}
+
+  locate(point: Doubles): void {
+    this.count = 0;
+    this.append(point, true);
+    this.jumps = this.count;
+    this.append(point, false);
+  }
+
+  private append(point: Doubles, jumps: bool): void {
+    const target = this.target;
+    for (let i = 0; i < target.kinks.length; i++) {
+      const roots = target.kinks[i];
+      if (roots.coordinate !== this.coordinate || roots.jumps !== jumps) continue;
+      const rows = roots.perRow ? target.points.count : 1;
+      if (this.count + rows > this.positions.length) {
+        const longer = doubles(2 * this.count + rows);
+        memory.copy(addressOf(longer), addressOf(this.positions), usize(this.count) << 3);
+        this.positions = longer;
+      }
+      roots.write(point, target.points, 0, rows, addressOf(this.positions, this.count));
+      this.count += rows;
+    }
+  }
+
+  anyWithin(lower: f64, upper: f64): bool {
+    for (let i = 0; i < this.count; i++) if (this.positions[i] > lower && this.positions[i] < upper) return true;
+    return false;
+  }
+
+  /** The t of the first jump past `start` on a side. */
+  nextJump(side: Side, start: f64): f64 {
+    let next = Infinity;
+    for (let i = 0; i < this.jumps && this.jumps <= MOST_FORCED; i++) {
+      const t = this.rule.abscissaOf(side, this.positions[i]);
+      if (t > start && t < next) next = t;
+    }
+    return next;
+  }
+
+  /** The t of the break nearest to the middle of a panel, or `middle` where it holds none. */
+  nearest(panel: Panel, middle: f64): f64 {
+    const ends = panel.positions;
+    const lower = min(ends[0], ends[panel.count - 1]);
+    const upper = max(ends[0], ends[panel.count - 1]);
+    const center = ends[panel.count >> 1];
+    let best = Infinity;
+    for (let i = 0; i < this.count; i++) {
+      const position = this.positions[i];
+      if (position > lower && position < upper && abs(position - center) < abs(best - center)) best = position;
+    }
+    const t = best < Infinity ? this.rule.abscissaOf(panel.side, best) : middle;
+    return t > panel.start && t < panel.end ? t : middle;
+  }
+}

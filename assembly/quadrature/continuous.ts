@@ -1,0 +1,174 @@
+import { Doubles, doubles } from "../arrays";
+import { exp, log } from "../math/scalar";
+import { Mode, Modes } from "../optimize/mode";
+import { Search } from "../optimize/search";
+import { Target } from "../optimize/target";
+import { Cubature } from "./cubature";
+import { Estimate } from "./estimate";
+import { Hermite } from "./hermite";
+import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
+import { Line } from "./line";
+import { Method, Status } from "./method";
+import { ModeNodes } from "./nodes";
+
+const EPSILON: f64 = 2.3e-16;
+const CUBATURE_DIMENSIONS: i32 = 3;
+
+/** The integral over a target's continuous coordinates, by the cheapest method that can vouch for its result. */
+export class ContinuousIntegral {
+  readonly search: Search;
+  wanted: Method = Method.Auto;
+  used: Method = Method.Direct;
+  status: Status = Status.Done;
+  /** The error in the log that rounding leaves, whatever the method. */
+  noise: f64 = 0;
+  /** Starts that lead to every mode that matters. With them, the search runs only where they fall short. */
+  tracked: Modes | null = null;
+  private nodes: ModeNodes;
+  private hermite: Hermite;
+  private lattice: Lattice | null = null;
+  private nested: Cubature | null = null;
+  private part: Estimate = new Estimate();
+  private scratch: Doubles;
+
+  constructor(private target: Target) {
+    const search = new Search(target);
+    const nodes = new ModeNodes(target, search.modes);
+    this.search = search;
+    this.nodes = nodes;
+    this.hermite = new Hermite(nodes, target.dimension);
+    this.scratch = doubles(target.dimension);
+  }
+
+  cubature(): Cubature {
+    if (this.nested === null) {
+      this.nested = new Cubature(this.target, this.search.newton, this.search.point, this.target.discrete);
+    }
+    return this.nested as Cubature;
+  }
+
+  /** Integrates with the discrete coordinates as they stand in `search.point`. */
+  integrate(tolerance: f64, logSlack: f64, result: Estimate): void {
+    const search = this.search;
+    const modes = search.modes;
+    const tracked = this.tracked;
+    modes.count = 0;
+    search.precision = tracked === null ? 1e-8 : 1e-3;
+    this.status = Status.Done;
+    if (tracked !== null) {
+      for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);
+      if (modes.count > 0 && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result))
+        return;
+    }
+    if (tracked === null || modes.count === 0 || this.target.restarts > 0) search.run();
+    if (modes.count === 0) {
+      result.set(-Infinity, 0);
+      return;
+    }
+    this.byAnyMethod(this.prepare(tolerance, logSlack), logSlack, result);
+  }
+
+  /** Drops the modes that cannot matter, and gives the tolerance that is both needed and within reach. */
+  private prepare(tolerance: f64, logSlack: f64): f64 {
+    const modes = this.search.modes;
+    const top = modes.at(0);
+    // Where the first mode's mass is only a guess, it must not crowd out the others.
+    if (top.regular) modes.keepWithin(9 - log(tolerance));
+    this.noise = abs(top.height);
+    for (let k = top.first; k < top.size; k++) this.noise += abs(top.point[k]) / top.spread(k);
+    this.noise = top.regular ? EPSILON * this.noise : EPSILON * abs(top.height);
+    return min(0.1, max(max(tolerance, 8 * this.noise), exp(logSlack - top.logMass - 3)));
+  }
+
+  private byAnyMethod(tolerance: f64, logSlack: f64, result: Estimate): void {
+    const wanted = this.wanted;
+    const dimension = this.target.continuous;
+    const modes = this.search.modes;
+    if (wanted === Method.Auto || wanted === Method.GaussHermite) {
+      if (this.tryAroundModes(Method.GaussHermite, tolerance, result)) return;
+      const measured = this.measureNoise(modes.at(0));
+      if (measured > this.noise) {
+        this.noise = measured;
+        if (8 * measured > tolerance && this.tryAroundModes(Method.GaussHermite, 8 * measured, result)) return;
+        tolerance = max(tolerance, 8 * measured);
+      }
+    }
+    if (wanted === Method.GaussHermite || dimension > CUBATURE_DIMENSIONS) {
+      this.status = Status.Unsuitable;
+      return;
+    }
+
+    for (let i = 0; i < modes.count; i++) if (modes.at(i).regular) this.search.newton.probe.calibrate(modes.at(i));
+    if (wanted === Method.Auto && dimension > 1 && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
+
+    const cubature = this.cubature();
+    // On one line it costs little to look far out for a shoulder under a vague prior.
+    if (dimension === 1 && this.target.hasPrior) (cubature.line as Line).leastReach = tolerance < 1e-5 ? 20 : 2;
+    cubature.integrate(modes, 0.7 * tolerance, logSlack, result);
+    this.used = Method.Adaptive;
+    if (cubature.unbounded) this.status = Status.Unbounded;
+  }
+
+  /** Applies a rule for smooth peaks to each mode, and says whether the sum met the tolerance. */
+  private tryAroundModes(method: Method, tolerance: f64, result: Estimate): bool {
+    const modes = this.search.modes;
+    const dimension = this.target.continuous;
+    if (method === Method.Lattice && dimension > LATTICE_DIMENSIONS) return false;
+    for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i))) return false;
+
+    const forced = this.wanted === method;
+    result.set(-Infinity, 0);
+    for (let i = 0; i < modes.count; i++) {
+      this.nodes.mode = modes.at(i);
+      const share = exp(modes.at(i).logMass - modes.at(0).logMass) * f64(modes.count);
+      const allowed = min(0.3, tolerance / share);
+      let met: bool;
+      if (method === Method.GaussHermite) {
+        met = this.hermite.integrate(allowed, forced ? 2e6 : dimension === 1 ? 32 : 5000, !forced, this.part);
+      } else {
+        if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes);
+        met = (this.lattice as Lattice).integrate(allowed, this.part);
+      }
+      if (!met) return false;
+      result.include(this.part.logValue, this.part.error);
+    }
+    this.used = method;
+    return result.error <= tolerance;
+  }
+
+  /** Whether a kink or an edge lies where the mode has mass, which would fool a rule for smooth peaks. */
+  private isKinked(mode: Mode): bool {
+    if (this.target.smooth || this.target.hiddenKinks) return this.target.hiddenKinks;
+    let level: Cubature | null = this.cubature();
+    for (let k = mode.first; level !== null; k++, level = level.inner) {
+      let variance: f64 = 0;
+      for (let j = mode.first; j <= k; j++) {
+        mode.axis(j, this.scratch);
+        variance += this.scratch[k] * this.scratch[k];
+      }
+      level.breaks.locate(mode.point);
+      const reach = 12 * sqrt(variance);
+      if (level.breaks.anyWithin(mode.point[k] - reach, mode.point[k] + reach)) return true;
+    }
+    return false;
+  }
+
+  /** The scatter of the log-density near a mode, from fourth differences over steps too small to show its shape. */
+  private measureNoise(mode: Mode): f64 {
+    const target = this.target;
+    const z = this.scratch;
+    if (!mode.regular || !target.smooth) return 0;
+    for (let i = 0; i < 12; i++) {
+      for (let k = mode.first; k < mode.size; k++) z[k] = 0.3 + 0.00037 * f64(i);
+      mode.unwhiten(z);
+      target.place(i, z);
+    }
+    target.evaluate(12);
+    const values = target.values;
+    for (let order = 1; order <= 4; order++) for (let i = 0; i < 12 - order; i++) values[i] -= values[i + 1];
+    let squares: f64 = 0;
+    for (let i = 0; i < 8; i++) squares += values[i] * values[i];
+    // A fourth difference has 70 times the variance of its terms.
+    return isFinite(squares) ? sqrt(squares / (8 * 70)) : 0;
+  }
+}

@@ -1,0 +1,136 @@
+import { copy, Doubles } from "../arrays";
+import { Mode, Modes } from "../optimize/mode";
+import { Climb, Newton } from "../optimize/newton";
+import { Target } from "../optimize/target";
+import { Breaks } from "./breaks";
+import { Estimate } from "./estimate";
+import { KronrodRule } from "./kronrod";
+import { Integrand, Line } from "./line";
+
+/** A peak narrower than this share of its position is beyond what doubles can sample. */
+const RESOLUTION: f64 = 1e-13;
+
+/**
+ * Adaptive cubature as an integral of integrals: this is the one over a coordinate and all later ones.
+ * At each node the modes are found again given the outer coordinates, so it follows ridges and funnels,
+ * and a kink along any coordinate is a point on some line.
+ */
+export class Cubature extends Integrand {
+  readonly breaks: Breaks;
+  line: Line | null = null;
+  inner: Cubature | null = null;
+  unbounded: bool = false;
+  private peaks: Modes;
+  private trial: Mode;
+  private innerResult: Estimate = new Estimate();
+  private tolerance: f64 = 0;
+
+  constructor(
+    private target: Target,
+    private newton: Newton,
+    private point: Doubles,
+    private coordinate: i32,
+  ) {
+    super();
+    const rule = new KronrodRule();
+    this.breaks = new Breaks(target, coordinate, rule);
+    this.peaks = new Modes(target.dimension);
+    this.trial = new Mode(target.dimension);
+    this.line = new Line(rule, this, this.breaks);
+    if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, newton, point, coordinate + 1);
+  }
+
+  isExhausted(): bool {
+    return this.target.budget < 0;
+  }
+
+  evaluate(positions: Doubles, count: i32, logSlack: f64): void {
+    const inner = this.inner;
+    if (inner === null) {
+      this.target.evaluateAlong(this.point, this.coordinate, positions, count, this.logValues);
+      return;
+    }
+    for (let i = 0; i < count; i++) {
+      this.point[this.coordinate] = positions[i];
+      inner.integrate(this.peaks, 0.4 * this.tolerance, logSlack, this.innerResult);
+      this.logValues[i] = this.innerResult.logValue;
+      this.errors[i] = this.innerResult.error;
+    }
+  }
+
+  /** Moves a mode to the present outer coordinates along its ridge, and climbs from there. */
+  private follow(mode: Mode): void {
+    const trial = this.trial;
+    const size = mode.size;
+    trial.assign(mode);
+    trial.first = this.coordinate;
+    if (mode.first < trial.first) {
+      copy(trial.point, this.point, trial.first);
+      for (let k = trial.first; k < size; k++) {
+        let pull: f64 = 0;
+        for (let j = mode.first; j < k; j++) pull += mode.factor[k * size + j] * (trial.point[j] - mode.point[j]);
+        trial.point[k] = mode.point[k] - pull * mode.spread(k);
+      }
+      if (this.target.smooth) this.climb(mode);
+    }
+    if (this.peaks.indexOf(trial) < 0) this.peaks.add(trial);
+  }
+
+  private climb(mode: Mode): void {
+    const trial = this.trial;
+    // Far out the ridge may have bent away, and the mode's own place is the better start.
+    const predicted = this.target.valueAt(trial.point);
+    if (!(predicted > mode.height - 8)) {
+      const point = this.point;
+      for (let k = trial.first; k < trial.size; k++) point[k] = mode.point[k];
+      if (this.target.valueAt(point) > predicted) copy(trial.point, point, trial.size);
+    }
+    if (this.newton.climb(trial, 0.05, null, 30) === Climb.Impossible) trial.measure();
+  }
+
+  /** Gives each peak the stretch of the line that is nearer to it than to the others. */
+  private addSides(line: Line): void {
+    const k = this.coordinate;
+    const peaks = this.peaks;
+    line.clear();
+    for (let i = 0; i < peaks.count; i++) {
+      const center = peaks.at(i).point[k];
+      let spread = peaks.at(i).spread(k);
+      let lower = -Infinity;
+      let upper = Infinity;
+      let repeats = false;
+      for (let j = 0; j < peaks.count; j++) {
+        const other = peaks.at(j).point[k];
+        if (other < center) lower = max(lower, 0.5 * (other + center));
+        else if (other > center) upper = min(upper, 0.5 * (other + center));
+        else if (j < i) repeats = true;
+        else spread = min(spread, peaks.at(j).spread(k));
+      }
+      if (repeats) continue;
+      const scale = 2 * max(spread, RESOLUTION * abs(center));
+      line.addSide(center, scale, upper);
+      line.addSide(center, -scale, lower);
+    }
+  }
+
+  /** Integrates with the earlier coordinates as they stand in `point`. */
+  integrate(modes: Modes, tolerance: f64, logSlack: f64, result: Estimate): void {
+    const k = this.coordinate;
+    const line = this.line as Line;
+    this.tolerance = tolerance;
+    this.peaks.count = 0;
+    for (let i = 0; i < modes.count; i++) this.follow(modes.at(i));
+
+    const top = this.peaks.at(0);
+    const nested = k > this.target.discrete;
+    if (nested && top.regular && top.spread(k) < RESOLUTION * abs(top.point[k])) {
+      result.set(top.logMass, 1);
+      return;
+    }
+    this.breaks.locate(this.point);
+    this.addSides(line);
+    line.guarded = this.target.guarded;
+    line.integrate(tolerance, logSlack, result);
+    this.unbounded = line.unbounded;
+  }
+}

@@ -1,0 +1,31 @@
+import { exp, logAddExp } from "../math/scalar";
+
+/** An integral in the log domain. */
+export class Estimate {
+  logValue: f64 = -Infinity;
+  /** The error as a share of the value, which is also the error of `logValue`. */
+  error: f64 = 0;
+
+  set(logValue: f64, error: f64): void {
+    this.logValue = logValue;
+    this.error = error;
+  }
+
+  /** Adds another integral. */
+  include(logValue: f64, error: f64): void {
+    if (logValue === -Infinity) return;
+    const before = this.logValue;
+    this.logValue = logAddExp(before, logValue);
+    const kept = before === -Infinity ? 0 : this.error * exp(before - this.logValue);
+    this.error = kept + error * exp(logValue - this.logValue);
+  }
+}
+
+/**
+ * The error of the last of three ever finer rules, from the gaps between them. Two rules may agree by
+ * chance, so the earlier gap counts too, and fully where the gaps do not shrink.
+ */
+export function errorFromGaps(gap: f64, previousGap: f64): f64 {
+  if (gap > 0.5 * previousGap) return 2 * (gap + previousGap);
+  return max(1.5 * gap, min(previousGap * previousGap, 0.03 * previousGap));
+}

@@ -1,0 +1,147 @@
+import { Doubles, doubles } from "../arrays";
+import { exp, log } from "../math/scalar";
+import { Target } from "../optimize/target";
+import { Estimate, errorFromGaps } from "./estimate";
+import { ModeNodes } from "./nodes";
+
+/** Within about this many widths of the mode the nodes are evenly spaced, and beyond it they thin out. */
+const EVEN_REACH: f64 = 3;
+const COARSEST: f64 = 1.15;
+const REFINEMENT: f64 = 0.72;
+const LEVELS: i32 = 7;
+
+export const LATTICE_DIMENSIONS: i32 = 4;
+
+/**
+ * The trapezoid rule on a lattice stretched by sinh, which converges geometrically for a smooth density
+ * however skewed or heavy-tailed (Trefethen and Weideman 2014). The lattice is flooded from the mode for
+ * as long as the density matters, so it follows a curved ridge.
+ */
+export class Lattice {
+  /** Bits of a node's key for each coordinate. */
+  private bits: i32;
+  private seen: StaticArray<u8>;
+  private queue: i32[] = [];
+  private queued: i32 = 0;
+  private positions: Doubles;
+  private logWeights: Doubles;
+  private tabulated: i32 = 0;
+  private spacing: f64 = 1;
+  /** What the flood left out, as a share of the sum. */
+  private cutOff: f64 = 0;
+
+  constructor(
+    private target: Target,
+    private nodes: ModeNodes,
+  ) {
+    const dimension = target.continuous;
+    const bits = dimension < 3 ? 9 : 10 - dimension;
+    this.bits = bits;
+    this.seen = new StaticArray<u8>(1 << (bits * dimension - 3));
+    this.positions = doubles(1 << bits);
+    this.logWeights = doubles(1 << bits);
+  }
+
+  private tabulate(steps: i32): void {
+    const middle = 1 << (this.bits - 1);
+    for (; this.tabulated <= steps; this.tabulated++) {
+      const grow = exp((f64(this.tabulated) * this.spacing) / EVEN_REACH);
+      const position = 0.5 * EVEN_REACH * (grow - 1 / grow);
+      const logWeight = log(0.5 * this.spacing * (grow + 1 / grow));
+      this.positions[middle + this.tabulated] = position;
+      this.positions[middle - this.tabulated] = -position;
+      this.logWeights[middle + this.tabulated] = logWeight;
+      this.logWeights[middle - this.tabulated] = logWeight;
+    }
+  }
+
+  @inline
+  private enqueue(key: i32): void {
+    const bit = u8(1) << u8(key & 7);
+    if (this.seen[key >> 3] & bit) return;
+    this.seen[key >> 3] |= bit;
+    if (this.queued === this.queue.length) this.queue.push(key);
+    else this.queue[this.queued] = key;
+    this.queued++;
+  }
+
+  private pushNode(key: i32): void {
+    const nodes = this.nodes;
+    let logWeight: f64 = 0;
+    for (let k = nodes.mode.first; k < nodes.mode.size; k++, key >>= this.bits) {
+      const index = key & ((1 << this.bits) - 1);
+      nodes.z[k] = this.positions[index];
+      logWeight += this.logWeights[index];
+    }
+    nodes.push(logWeight);
+  }
+
+  /** Enqueues a node's neighbours, or says that it lies at the end of the lattice. */
+  private spread(key: i32): bool {
+    const middle = 1 << (this.bits - 1);
+    for (let shift = 0; shift < this.bits * this.target.continuous; shift += this.bits) {
+      const steps = abs(((key >> shift) & (2 * middle - 1)) - middle) + 1;
+      if (steps >= middle) return false;
+      if (steps >= this.tabulated) this.tabulate(steps);
+      this.enqueue(key + (1 << shift));
+      this.enqueue(key - (1 << shift));
+    }
+    return true;
+  }
+
+  /** The log of the sum over one lattice, or NaN where it would take more than `mostNodes`. */
+  private logSum(tolerance: f64, mostNodes: i32): f64 {
+    const nodes = this.nodes;
+    const dimension = this.target.continuous;
+    let origin = 0;
+    // The fringe has more nodes as the lattice gets finer, so each must count for less.
+    let negligible = 0.1 * tolerance * this.spacing;
+    for (let k = 0; k < dimension; k++) {
+      origin = (origin << this.bits) | (1 << (this.bits - 1));
+      if (k > 0) negligible *= 0.1 * this.spacing;
+    }
+    this.tabulated = 0;
+    this.tabulate(0);
+    this.queued = 0;
+    this.enqueue(origin);
+
+    let sum: f64 = 0;
+    let fringe: f64 = 0;
+    let contained = true;
+    for (let done = 0; done < this.queued && contained; ) {
+      const first = done;
+      for (; done < this.queued && !nodes.isFull; done++) this.pushNode(this.queue[done]);
+      sum += nodes.evaluate();
+      for (let i = first; i < done && contained; i++) {
+        const term = nodes.terms[i - first];
+        if (term <= negligible * sum) fringe += term;
+        else contained = this.spread(this.queue[i]) && this.queued <= mostNodes && this.target.budget > 0;
+      }
+    }
+    for (let i = 0; i < this.queued; i++) this.seen[this.queue[i] >> 3] = 0;
+    this.cutOff = fringe / (sum * this.spacing);
+    return contained ? log(sum) : NaN;
+  }
+
+  /** Integrates around `nodes.mode`, and says whether that met the tolerance. */
+  integrate(tolerance: f64, result: Estimate): bool {
+    const mode = this.nodes.mode;
+    const mostNodes = this.target.continuous < 3 ? 20000 : 200000;
+    let previous = NaN;
+    let previousGap = Infinity;
+    this.spacing = COARSEST;
+    for (let level = 0; level < LEVELS; level++, this.spacing *= REFINEMENT) {
+      const value = this.logSum(tolerance, mostNodes);
+      if (!isFinite(value)) return false;
+      if (level > 0) {
+        const gap = abs(value - previous);
+        result.set(mode.height + mode.logVolume + value, errorFromGaps(gap, previousGap) + this.cutOff);
+        if (result.error <= tolerance) return true;
+        if (level > 2 && gap > 0.3 * previousGap && gap > 30 * tolerance) return false;
+        previousGap = gap;
+      }
+      previous = value;
+    }
+    return false;
+  }
+}

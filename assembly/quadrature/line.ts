@@ -1,0 +1,194 @@
+import { addressOf, Doubles, doubles } from "../arrays";
+import { exp, mul, splat, sub } from "../math";
+import * as scalar from "../math/scalar";
+import { Breaks } from "./breaks";
+import { Estimate } from "./estimate";
+import { NODES, Panel, PanelRule, Side } from "./panel";
+
+const MOST_PANELS: i32 = 6000;
+
+/** A function on a line, in the log domain. */
+export abstract class Integrand {
+  readonly logValues: Doubles = doubles(NODES);
+  /** The relative error of each value. */
+  readonly errors: Doubles = doubles(NODES);
+
+  /** Fills `logValues` and `errors`. Errors below exp(`logSlack`) do not matter. */
+  abstract evaluate(positions: Doubles, count: i32, logSlack: f64): void;
+  abstract isExhausted(): bool;
+}
+
+/**
+ * Adaptive quadrature over a line. It starts at the known peaks and always works on the panel of largest
+ * error, which makes it climb any peak whose flank it touches, and go on outward until the rest is negligible.
+ */
+export class Line {
+  readonly panels: Panel[] = [];
+  count: i32 = 0;
+  /** The log of the unit in which panels are measured. */
+  shift: f64 = -Infinity;
+  mass: f64 = 0;
+  /** Whether the integrand may drop to zero. If not, a drop means that doubles have overflowed. */
+  guarded: bool = false;
+  /** How far in t each side is followed, however small the integrand. */
+  leastReach: f64 = 0;
+  /** Set where the integrand still mattered at the end of the range of doubles. */
+  unbounded: bool = false;
+  private sides: Side[] = [];
+  private sideCount: i32 = 0;
+  private densities: Doubles = doubles(NODES);
+  private tolerance: f64 = 0;
+  private logSlack: f64 = 0;
+
+  constructor(
+    readonly rule: PanelRule,
+    private integrand: Integrand,
+    private breaks: Breaks,
+  ) {}
+
+  clear(): void {
+    this.sideCount = 0;
+  }
+
+  /** Adds the stretch from a center to `until`, which may be infinite. */
+  addSide(center: f64, scale: f64, until: f64): void {
+    if (this.sideCount === this.sides.length) this.sides.push(new Side());
+    const side = this.sides[this.sideCount];
+    side.center = center;
+    side.scale = scale;
+    side.limit = this.rule.abscissaOf(side, until);
+    side.isOpen = !isFinite(until);
+    if (side.limit > 0) this.sideCount++;
+  }
+
+  /** Integrates to a relative `tolerance`, or to an absolute one of exp(`logSlack`). */
+  integrate(tolerance: f64, logSlack: f64, result: Estimate): void {
+    this.tolerance = tolerance;
+    this.logSlack = logSlack;
+    this.count = 0;
+    this.shift = -Infinity;
+    this.mass = 0;
+    for (let i = 0; i < this.sideCount; i++) this.addTail(this.sides[i], 0, Infinity);
+
+    while (this.count < MOST_PANELS && !this.integrand.isExhausted()) {
+      let worst: Panel | null = null;
+      let reducible: f64 = 0;
+      let fixed: f64 = 0;
+      this.mass = 0;
+      for (let i = 0; i < this.count; i++) {
+        const panel = this.panels[i];
+        this.mass += panel.mass;
+        fixed += panel.inherited + (panel.isFinal ? panel.error : 0);
+        if (panel.isFinal) continue;
+        reducible += panel.error;
+        if (worst === null || panel.error > worst.error) worst = panel;
+      }
+      if (worst === null) break;
+      if (reducible < Infinity && reducible <= max(this.allowance() - fixed, 0.5 * fixed)) break;
+      if (worst.isTail) this.extend(worst);
+      else this.split(worst);
+    }
+    this.conclude(result);
+  }
+
+  private allowance(): f64 {
+    const slack = this.logSlack > this.shift - 700 ? scalar.exp(this.logSlack - this.shift) : 0;
+    return max(this.tolerance * this.mass, slack);
+  }
+
+  private conclude(result: Estimate): void {
+    let error: f64 = 0;
+    let lost: f64 = 0;
+    this.mass = 0;
+    for (let i = 0; i < this.count; i++) {
+      const panel = this.panels[i];
+      this.mass += panel.mass;
+      error += panel.error + panel.inherited;
+      if (panel.isTail && panel.isFinal) lost += panel.error;
+      if (!this.guarded) lost += panel.cliff;
+    }
+    this.unbounded = lost > max(1e-4 * this.mass, this.allowance());
+    if (this.mass > 0) result.set(this.shift + scalar.log(this.mass), (error + lost) / this.mass);
+    else result.set(-Infinity, 0);
+  }
+
+  private newPanel(side: Side, start: f64, end: f64): Panel {
+    if (this.count === this.panels.length) this.panels.push(new Panel());
+    const panel = this.panels[this.count++];
+    panel.side = side;
+    panel.start = start;
+    panel.end = end;
+    return panel;
+  }
+
+  private addTail(side: Side, start: f64, error: f64): void {
+    const tail = this.newPanel(side, start, side.limit);
+    tail.clear();
+    tail.isTail = true;
+    tail.isFinal = start >= side.limit;
+    const owed = start < this.leastReach || this.mass === 0 || this.breaks.nextJump(side, start) < side.limit;
+    tail.error = owed && !tail.isFinal ? Infinity : error;
+  }
+
+  /** Turns the start of a tail into a panel, and judges what remains by how fast the density falls at its end. */
+  private extend(panel: Panel): void {
+    const side = panel.side;
+    panel.end = min(min(this.rule.nextEdge(panel.start), side.limit), this.breaks.nextJump(side, panel.start));
+    this.evaluate(panel);
+    this.mass += panel.mass;
+    if (panel.end >= side.limit && !side.isOpen) return;
+    const last = max(panel.count - 1, 1);
+    const edge = this.densities[panel.count - 1];
+    const run = this.rule.abscissae[last] - this.rule.abscissae[last - 1];
+    const decay = scalar.log(this.densities[last - 1] / edge) / run;
+    this.addTail(side, panel.end, edge === 0 ? 0 : decay > 0 ? (2 * edge) / decay : 1e6 * panel.end * edge);
+  }
+
+  private split(panel: Panel): void {
+    const middle = this.rule.middleOf(panel);
+    panel.isFinal = isNaN(middle);
+    if (panel.isFinal) return;
+    const cut = this.breaks.nearest(panel, middle);
+    const upper = this.newPanel(panel.side, cut, panel.end);
+    upper.clear();
+    panel.end = cut;
+    this.evaluate(panel);
+    this.evaluate(upper);
+  }
+
+  private evaluate(panel: Panel): void {
+    const integrand = this.integrand;
+    const densities = this.densities;
+    const logValues = integrand.logValues;
+    panel.clear();
+    this.rule.place(panel);
+    const count = panel.count;
+    const width = abs(panel.positions[count - 1] - panel.positions[0]) + this.rule.stretches[0];
+    const logSlack = max(this.logSlack, this.shift + scalar.log(this.tolerance * this.mass));
+    integrand.evaluate(panel.positions, count, logSlack - scalar.log(30 * width));
+
+    let top = -Infinity;
+    for (let i = 0; i < count; i++) top = max(top, logValues[i]);
+    if (top > this.shift) this.rescale(top);
+    logValues[count] = top;
+    for (let i = 0; i < count; i += 2) {
+      const ratio = top > -Infinity ? exp(sub(v128.load(addressOf(logValues, i)), splat(this.shift))) : splat(0);
+      v128.store(addressOf(densities, i), mul(ratio, v128.load(addressOf(this.rule.stretches, i))));
+    }
+
+    this.rule.weigh(panel, densities);
+    for (let i = 0; i < count; i++) {
+      panel.mass += panel.terms[i];
+      if (panel.terms[i] > 0) panel.inherited += panel.terms[i] * integrand.errors[i];
+      const beside = i > 0 && min(logValues[i], logValues[i - 1]) === -Infinity;
+      if (beside) panel.cliff = max(panel.cliff, densities[i] + densities[i - 1]);
+    }
+  }
+
+  private rescale(shift: f64): void {
+    const factor = scalar.exp(this.shift - shift);
+    this.shift = shift;
+    this.mass *= factor;
+    for (let i = 0; i < this.count; i++) this.panels[i].rescale(factor);
+  }
+}

@@ -1,0 +1,72 @@
+import { addressOf, Doubles, doubles } from "../arrays";
+import { Size } from "../evaluate/op";
+import { add, exp, splat } from "../math";
+import * as scalar from "../math/scalar";
+import { Mode, Modes } from "../optimize/mode";
+import { Target } from "../optimize/target";
+
+/**
+ * Evaluates a rule's nodes around one of several modes. Each mode takes the share of the density that its
+ * normal shape has in the sum of all, so the parts add up to the whole however the modes overlap.
+ */
+export class ModeNodes {
+  /** The whitened coordinates of the node to add. */
+  readonly z: Doubles;
+  /** After `evaluate`: weight times density for each node, relative to the mode's height. */
+  readonly terms: Doubles = doubles(Size.Batch);
+  count: i32 = 0;
+  mode: Mode;
+
+  constructor(
+    private target: Target,
+    private modes: Modes,
+  ) {
+    this.z = doubles(target.dimension);
+    this.mode = new Mode(0);
+  }
+
+  get isFull(): bool {
+    return this.count === Size.Batch;
+  }
+
+  /** Adds the node `z`, which it overwrites. */
+  push(logWeight: f64): void {
+    this.mode.unwhiten(this.z);
+    this.target.place(this.count, this.z);
+    this.terms[this.count++] = logWeight;
+  }
+
+  /** Evaluates and clears the nodes added so far, and gives the sum of their terms. */
+  evaluate(): f64 {
+    const count = this.count;
+    const terms = this.terms;
+    const values = this.target.values;
+    this.count = 0;
+    if (count === 0) return 0;
+    this.target.evaluate(count);
+    if (this.modes.count > 1) for (let i = 0; i < count; i++) terms[i] += this.logShare(i);
+    terms[count] = 0;
+    values[count] = this.mode.height;
+    const shift = splat(-this.mode.height);
+    for (let i = 0; i < count; i += 2) {
+      const logTerm = add(add(v128.load(addressOf(values, i)), shift), v128.load(addressOf(terms, i)));
+      v128.store(addressOf(terms, i), exp(logTerm));
+    }
+    let sum: f64 = 0;
+    for (let i = 0; i < count; i++) sum += terms[i];
+    return sum;
+  }
+
+  private logShare(node: i32): f64 {
+    const batch = this.target.batch;
+    const own = this.mode.height - 0.5 * this.mode.distanceSquared(batch, node, Size.Batch);
+    let others: f64 = 0;
+    for (let m = 0; m < this.modes.count; m++) {
+      const other = this.modes.at(m);
+      if (other === this.mode) continue;
+      const gap = other.height - 0.5 * other.distanceSquared(batch, node, Size.Batch) - own;
+      if (gap > -40) others += scalar.exp(gap);
+    }
+    return others > 0 ? -scalar.log1p(others) : 0;
+  }
+}

@@ -1,0 +1,76 @@
+import { Points } from "../evaluate/points";
+import { Program } from "../evaluate/program";
+import { Mode, Modes } from "../optimize/mode";
+import { Target } from "../optimize/target";
+import { Estimate } from "../quadrature/estimate";
+import { Integral } from "../quadrature/integral";
+import { readLaw } from "../quadrature/law";
+import { Status } from "../quadrature/method";
+import { seedStream } from "../random";
+import { Tape } from "../tape";
+import { readSource } from "./source";
+
+const BUDGET: f64 = 2e9;
+
+/** An integral over θ that is taken of every simulated sample. */
+class Measurement {
+  private tolerance: f64;
+  /** The statistics go into the inputs from here on. The first is the part of the log-density that is free of θ. */
+  private firstStatistic: i32;
+  private statistics: Program;
+  private integral: Integral;
+  private estimate: Estimate = new Estimate();
+
+  constructor(tape: Tape, points: Points) {
+    const inputs = tape.doubles();
+    this.tolerance = tape.double();
+    this.firstStatistic = tape.integer();
+    this.statistics = new Program(tape, inputs, points, readLaw);
+    const target = new Target(tape, inputs, points, readLaw);
+    this.integral = new Integral(target);
+    const tracked = new Modes(target.dimension);
+    const start = new Mode(target.dimension);
+    for (let remaining = tape.integer(); remaining > 0; remaining--) {
+      for (let k = 0; k < target.dimension; k++) start.point[k] = tape.double();
+      tracked.add(start);
+    }
+    if (tracked.count > 0) this.integral.continuous.tracked = tracked;
+  }
+
+  /** Appends the log of the integral, its error (infinite where it failed), and the highest mode. */
+  take(row: f64[]): void {
+    const statistics = this.statistics;
+    const integral = this.integral;
+    const target = integral.target;
+    statistics.run(target.inputs, 1);
+    for (let i = 0; i < statistics.outputs.length; i++) target.inputs[this.firstStatistic + i] = statistics.output(i);
+    target.refresh();
+    target.budget = BUDGET;
+    integral.integrate(this.tolerance, this.estimate);
+    row.push(statistics.output(0) + this.estimate.logValue);
+    row.push(integral.status === Status.Done ? this.estimate.error + integral.continuous.noise : Infinity);
+    for (let k = 0; k < target.dimension; k++) row.push(integral.summit.point[k]);
+  }
+}
+
+/**
+ * Runs `count` replicates from number `first` on, and gives a row for each: the observables of its sample,
+ * then its measurements. A replicate depends on nothing but the job, the seed and its number.
+ */
+export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
+  const tape = new Tape(job);
+  const source = readSource(tape);
+  const observables = new Program(tape, tape.doubles(), source.points, readLaw);
+  const measurements = new StaticArray<Measurement>(tape.integer());
+  for (let i = 0; i < measurements.length; i++) measurements[i] = new Measurement(tape, source.points);
+
+  const rows: f64[] = [];
+  for (let replicate = 0; replicate < count; replicate++) {
+    seedStream(seed, first + f64(replicate));
+    source.draw();
+    observables.run(observables.inputs, 1);
+    for (let i = 0; i < observables.outputs.length; i++) rows.push(observables.output(i));
+    for (let i = 0; i < measurements.length; i++) measurements[i].take(rows);
+  }
+  return rows;
+}

@@ -1,0 +1,74 @@
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { Method } from "../kernel/integral.js";
+import { type Model, structureOf } from "../model/model.js";
+import type { Structure } from "../model/structure.js";
+import { later, oneOf, optional, positiveNumber, readOptions } from "../options.js";
+import { type Data, type DataOptions, readData } from "./data.js";
+import { Question } from "./question.js";
+import { type Shortcuts, shortcutsOf } from "./shortcuts.js";
+
+export type EvidenceMethod = "exact" | "gauss-hermite" | "adaptive" | "importance";
+
+export interface EvidenceOptions extends DataOptions {
+  /** The error in `logEvidence` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
+  readonly tolerance?: number;
+  /** Default "auto", the quickest method that can vouch for its result. */
+  readonly method?: EvidenceMethod | "auto";
+}
+
+export interface Evidence extends Shortcuts {
+  /** log m(xⁿ), of the ordered sample and with every constant kept. */
+  readonly logEvidence: number;
+  /** A bound on the error of `logEvidence`. */
+  readonly error: number;
+  readonly method: EvidenceMethod;
+}
+
+const WANTED = {
+  auto: Method.Auto,
+  "gauss-hermite": Method.GaussHermite,
+  adaptive: Method.Adaptive,
+  importance: Method.Importance,
+};
+
+const NAMES: Record<Method, EvidenceMethod> = {
+  [Method.Auto]: "exact",
+  [Method.Direct]: "exact",
+  [Method.GaussHermite]: "gauss-hermite",
+  [Method.Lattice]: "adaptive",
+  [Method.Adaptive]: "adaptive",
+  [Method.Importance]: "importance",
+};
+
+const CHECKS = {
+  counts: later,
+  tolerance: optional(positiveNumber),
+  method: optional(oneOf("auto", "exact", "gauss-hermite", "adaptive", "importance"), "auto"),
+};
+
+export const defaultTolerance = ({ dimension }: Model): number => (dimension <= 3 ? 1e-6 : 1e-3);
+
+/** The integral of likelihood times prior. */
+export const evidenceQuestion = cached((structure: Structure) => new Question(structure));
+
+/**
+ * The marginal likelihood of observed data, with its error.
+ *
+ * @example evidence(m, [4.2, 3.1, 5.9]).logEvidence
+ */
+export function evidence(model: Model, data: Data, options?: EvidenceOptions): Evidence {
+  const { counts, tolerance = defaultTolerance(model), method } = readOptions(options, CHECKS);
+  const observations = readData(model, data, counts);
+  if (observations.n === 0) return { logEvidence: 0, error: 0, method: "exact", laplace: null, bic: null };
+  if (method === "exact")
+    throw new AsymbayesError("CONDITION", 'This model has no closed form. Use the method "auto".');
+
+  const answer = evidenceQuestion(structureOf(model)).ask(observations, [], { tolerance, method: WANTED[method] });
+  return {
+    logEvidence: answer.logValue,
+    error: answer.error,
+    method: NAMES[answer.method],
+    ...shortcutsOf(answer.solutions, observations.n, model.dimension),
+  };
+}

@@ -1,0 +1,152 @@
+// Integrals over θ for observed data. The evidence is one; a tail, a moment or a marginal density is another,
+// with a constraint or a factor added.
+import { AsymbayesError } from "../errors.js";
+import { type Integration, integrate, type Loaded, Method, Status } from "../kernel/integral.js";
+import { exp, logSumExp } from "../kernel/math.js";
+import { NO_POINTS } from "../kernel/memory.js";
+import { evaluate } from "../kernel/programs.js";
+import type { Structure } from "../model/structure.js";
+import { Inputs } from "../model/target/inputs.js";
+import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
+import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";
+import type { Observations } from "./data.js";
+
+/** Says what to integrate. The inputs that it takes are given their values, in order, when the question is asked. */
+export type Pose = (inputs: Inputs) => Pick<Restrictions, "constraints" | "held"> & { terms?(joint: Joint): Terms };
+
+/** The integral of one branch of the prior. `logValue` includes `offset`; heights of modes do not. */
+export interface Solution extends Integration, Loaded {
+  readonly problem: Problem;
+  readonly offset: number;
+}
+
+export interface Answer {
+  readonly logValue: number;
+  /** A bound on the error of `logValue`, rounding included. */
+  readonly error: number;
+  /** The method of the heaviest branch. */
+  readonly method: Method;
+  /** The branches that are possible, heaviest first. */
+  readonly solutions: readonly Solution[];
+}
+
+export interface Accuracy {
+  readonly tolerance: number;
+  readonly method?: Method;
+  /** What the integral is, for messages. Default "the evidence". */
+  readonly subject?: string;
+}
+
+/** The rounding error of a sum over the data, as a share of its size. */
+const ROUNDING = 4 * Number.EPSILON;
+
+function solve(
+  problem: Problem,
+  given: readonly number[],
+  data: Observations,
+  accuracy: Accuracy,
+): Solution | undefined {
+  const statistics = evaluate(problem.statistics, { inputs: given, points: data.points });
+  const offset = statistics[0];
+  if (!(offset > -Infinity)) return undefined;
+  const points = problem.needsRows || problem.features.landmarks.length > 0 ? data.points : NO_POINTS;
+  const loaded = { target: problem.target, inputs: [...given, ...statistics], points };
+  const integration = integrate(loaded, accuracy.tolerance, accuracy.method);
+  return { ...loaded, ...integration, logValue: offset + integration.logValue, problem, offset };
+}
+
+/** The parameters as written at a point of a solution's coordinates, then the log of the Jacobian there. */
+export function parametersAt({ problem, inputs }: Solution, point: ArrayLike<number>): Float64Array {
+  return evaluate(problem.parameters, { inputs, thetas: point });
+}
+
+/** Whether doubles are too coarse around a mode that lies many widths from the origin. */
+function liesFarOut({ problem, summit, noise }: Solution, tolerance: number): boolean {
+  const { charts } = problem.joint;
+  const widthsOut = (k: number): number => Math.abs(summit.point[k] * summit.factor[k * charts.length + k]);
+  return 30 * noise > tolerance && charts.some((chart, k) => !chart.bounded && !chart.limits && widthsOut(k) > 1e4);
+}
+
+function vouch(solutions: readonly Solution[], { tolerance, method, subject = "the evidence" }: Accuracy): Answer {
+  const Subject = subject[0].toUpperCase() + subject.slice(1);
+  if (solutions.some(({ status }) => status === Status.Unbounded)) {
+    const cause = "the integrand does not fall off toward an end of a parameter's range";
+    const advice =
+      "Tied observations under a scale that may shrink to 0 do this; a prior that vanishes there faster cures it.";
+    throw new AsymbayesError(
+      "CONDITION",
+      `${Subject} is infinite, or beyond what doubles can hold: ${cause}. ${advice}`,
+    );
+  }
+  if (solutions.some(({ status }) => status === Status.Unsuitable)) {
+    const cause =
+      method === Method.GaussHermite
+        ? "the posterior has a kink or is far from normal"
+        : "there are too many parameters";
+    throw new AsymbayesError("CONDITION", `This method cannot give ${subject}: ${cause}. Use the method "auto".`);
+  }
+  const possible = solutions.filter(({ logValue }) => logValue > -Infinity).sort((a, b) => b.logValue - a.logValue);
+  if (possible.length === 0) {
+    if (solutions.every(({ problem }) => problem.joint.charts.every(({ limits }) => limits))) {
+      return { logValue: -Infinity, error: 0, method: Method.Direct, solutions: [] };
+    }
+    const message = `No value of the parameters was found that could have produced the data, so ${subject} may be 0.`;
+    throw new AsymbayesError("CONVERGENCE", message, { estimate: -Infinity, error: Infinity });
+  }
+
+  const logValue = logSumExp(possible.map((solution) => solution.logValue));
+  const mean = (of: (solution: Solution) => number): number =>
+    possible.reduce(
+      (sum, solution) => sum + (possible.length > 1 ? exp(solution.logValue - logValue) : 1) * of(solution),
+      0,
+    );
+  const rounding = mean(
+    ({ noise, offset, logValue }) => 2 * noise + ROUNDING * (Math.abs(offset) + Math.abs(logValue - offset)),
+  );
+  const error = mean((solution) => solution.error) + rounding;
+  // Rounding excuses an error only as far as the size of the value explains it.
+  if (!(error <= tolerance + Math.min(6 * rounding, 1e-4 + 1e-12 * Math.abs(logValue)))) {
+    const message = `${Subject} could only be found to ±${error.toPrecision(2)}, and the tolerance is ${tolerance}. Raise the tolerance.`;
+    throw new AsymbayesError("CONVERGENCE", message, { estimate: logValue, error });
+  }
+  return { logValue, error, method: possible[0].method, solutions: possible };
+}
+
+/** An integral over θ that is compiled on first use, and can then be asked of any data. */
+export class Question {
+  private readonly compiled = new Map<string, Problem[]>();
+
+  constructor(
+    private readonly structure: Structure,
+    private readonly pose: Pose = () => ({}),
+  ) {}
+
+  /** One problem for each branch of the prior. Their inputs are n, those of the pose, and with `anchored` an origin for each parameter. */
+  problems(priorOnly = false, anchored = false): Problem[] {
+    const { structure } = this;
+    const key = `${priorOnly},${anchored}`;
+    const problems =
+      this.compiled.get(key) ??
+      branchesOf(structure).map((branch) => {
+        const inputs = new Inputs();
+        const { terms, ...restrictions } = this.pose(inputs);
+        const origins = anchored ? structure.parameters.map(() => inputs.add()) : undefined;
+        const joint = jointOf(structure, branch, { ...restrictions, priorOnly, origins });
+        return compileProblem(joint, inputs, terms?.(joint));
+      });
+    this.compiled.set(key, problems);
+    return problems;
+  }
+
+  /** The integral, right to within its error; or it throws. */
+  ask(data: Observations, values: readonly number[], accuracy: Accuracy): Answer {
+    const given = [data.n, ...values];
+    const solutions = this.problems(data.n === 0).flatMap((problem, branch) => {
+      const solution = solve(problem, given, data, accuracy);
+      if (!solution || !liesFarOut(solution, accuracy.tolerance)) return solution ?? [];
+      const origins = parametersAt(solution, solution.summit.point).subarray(0, -1);
+      return solve(this.problems(data.n === 0, true)[branch], [...given, ...origins], data, accuracy) ?? [];
+    });
+    return vouch(solutions, accuracy);
+  }
+}

@@ -1,0 +1,99 @@
+import { Method, Status } from "../../assembly/quadrature/method.js";
+import { type Kernel, type Pointer, withKernel } from "./instance.js";
+import { type Points, type PointsExports, type Tape, upload, uploadJob, uploadPoints } from "./memory.js";
+
+export { Method, Status };
+
+interface Exports extends PointsExports {
+  newIntegral(job: Pointer, points: Pointer): Pointer;
+  integrate(integral: Pointer, tolerance: number, method: Method, budget: number): Pointer;
+  findModes(
+    integral: Pointer,
+    starts: Pointer,
+    count: number,
+    search: boolean,
+    precision: number,
+    budget: number,
+  ): Pointer;
+}
+
+/** A peak of a target, in the target's coordinates. */
+export interface Mode {
+  readonly point: Float64Array;
+  readonly height: number;
+  /** Laplace's approximation of the log of its mass. */
+  readonly logMass: number;
+  /** Whether the gradient vanishes and the Hessian is negative definite. */
+  readonly regular: boolean;
+  /** The lower triangular R, row by row in a full matrix, for which R·(θ − point) has unit spread. */
+  readonly factor: Float64Array;
+}
+
+export interface Integration {
+  readonly status: Status;
+  readonly method: Method;
+  readonly logValue: number;
+  readonly error: number;
+  /** The error that rounding leaves in `logValue`, beside `error`. */
+  readonly noise: number;
+  /** The highest point found. */
+  readonly summit: Mode;
+  /** The modes that hold mass, heaviest first. With discrete coordinates, those of the last term only. */
+  readonly modes: Mode[];
+}
+
+/** A compiled target, with what it runs on. */
+export interface Loaded {
+  readonly target: Tape;
+  readonly inputs: ArrayLike<number>;
+  readonly points: Points;
+}
+
+/** Operations on a value that one call may spend: some ten seconds. */
+const BUDGET = 2e10;
+
+function readModes(out: Float64Array, first: number, dimension: number): Mode[] {
+  const modes: Mode[] = [];
+  for (let at = first; at < out.length; at += 3 + dimension * (dimension + 1)) {
+    const factor = at + 3 + dimension;
+    modes.push({
+      height: out[at],
+      logMass: out[at + 1],
+      regular: out[at + 2] !== 0,
+      point: out.subarray(at + 3, factor),
+      factor: out.subarray(factor, factor + dimension * dimension),
+    });
+  }
+  return modes;
+}
+
+function run(
+  { target, inputs, points }: Loaded,
+  job: (kernel: Kernel & Exports, integral: Pointer) => Pointer,
+): Float64Array {
+  return withKernel((kernel: Kernel & Exports) => {
+    const integral = kernel.newIntegral(uploadJob(kernel, target, inputs), uploadPoints(kernel, points));
+    return kernel.__getFloat64Array(job(kernel, integral));
+  });
+}
+
+export function integrate(loaded: Loaded, tolerance: number, method: Method = Method.Auto): Integration {
+  const out = run(loaded, (kernel, integral) => kernel.integrate(integral, tolerance, method, BUDGET));
+  const [summit, ...modes] = readModes(out, 5, loaded.target[0]);
+  return { status: out[0], method: out[1], logValue: out[2], error: out[3], noise: out[4], summit, modes };
+}
+
+/**
+ * Climbs from each start, and with `search` looks for all other modes too. Heaviest first. The discrete
+ * coordinates stay as they are in the last start.
+ */
+export function findModes(
+  loaded: Loaded,
+  starts: readonly ArrayLike<number>[],
+  { search = false, precision = 1e-12 }: { search?: boolean; precision?: number } = {},
+): Mode[] {
+  const out = run(loaded, (kernel, integral) =>
+    kernel.findModes(integral, upload(kernel, starts), starts.length, search, precision, BUDGET),
+  );
+  return readModes(out, 0, loaded.target[0]);
+}

@@ -1,0 +1,45 @@
+import type { Kernel, Pointer } from "./instance.js";
+
+/** Weighted rows, column by column. */
+export interface Points {
+  readonly count: number;
+  readonly columns: readonly Float64Array[];
+  /** None of them is zero. Left out, all are 1. */
+  readonly weights?: Float64Array;
+}
+
+export const NO_POINTS: Points = { count: 0, columns: [] };
+
+/** A job, or a piece of one, as the kernel's `Tape` reads it. */
+export type Tape = ArrayLike<number>;
+
+export interface PointsExports {
+  newPoints(count: number, columns: Pointer, weights: Pointer): Pointer;
+}
+
+/** A window on the kernel's memory. It goes empty when the memory grows, so it must be used at once. */
+export function doublesAt(kernel: Kernel, start: Pointer, count: number): Float64Array {
+  return new Float64Array(kernel.memory.buffer, start, count);
+}
+
+/** Copies lists into the kernel, one behind the other. */
+export function upload(kernel: Kernel, lists: readonly ArrayLike<number>[]): Pointer {
+  const count = lists.reduce((sum, list) => sum + list.length, 0);
+  const start = kernel.allocate(count);
+  const memory = doublesAt(kernel, start, count);
+  let at = 0;
+  for (const list of lists) {
+    memory.set(list, at);
+    at += list.length;
+  }
+  return start;
+}
+
+export function uploadPoints(kernel: Kernel & PointsExports, { count, columns, weights }: Points): Pointer {
+  return kernel.newPoints(count, upload(kernel, columns), weights ? upload(kernel, [weights]) : 0);
+}
+
+/** Uploads a tape behind the inputs that it is to run on. */
+export function uploadJob(kernel: Kernel, tape: Tape, inputs: ArrayLike<number>): Pointer {
+  return upload(kernel, [[inputs.length], inputs, tape]);
+}

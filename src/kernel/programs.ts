@@ -1,0 +1,85 @@
+import { type Kernel, type Pointer, withKernel } from "./instance.js";
+import {
+  doublesAt,
+  NO_POINTS,
+  type Points,
+  type PointsExports,
+  type Tape,
+  upload,
+  uploadJob,
+  uploadPoints,
+} from "./memory.js";
+
+interface Exports extends PointsExports {
+  newProgram(job: Pointer, points: Pointer): Pointer;
+  runProgram(program: Pointer, thetas: Pointer, count: number, dimension: number, emitted: Pointer): Pointer;
+  drawRows(program: Pointer, count: number, emitted: Pointer): void;
+  seedStream(seed: number, stream: number): void;
+  ruleOf(job: Pointer): Pointer;
+  simulate(job: Pointer, seed: number, first: number, count: number): Pointer;
+}
+
+/** What a program runs on. `thetas` holds `count` θ, one after another. */
+export interface Run {
+  readonly inputs?: ArrayLike<number>;
+  readonly points?: Points;
+  readonly thetas?: ArrayLike<number>;
+  readonly count?: number;
+}
+
+/** Draws pass through the kernel in pieces that stay in the cache. A multiple of the block size. */
+const PIECE = 4096;
+
+function start(kernel: Kernel & Exports, program: Tape, run: Run, emitted: Pointer): Pointer {
+  const { inputs = [], points = NO_POINTS, thetas = [], count = 1 } = run;
+  const instance = kernel.newProgram(uploadJob(kernel, program, inputs), uploadPoints(kernel, points));
+  return kernel.runProgram(instance, upload(kernel, [thetas]), count, thetas.length / count, emitted);
+}
+
+/** The program's outputs, θ by θ. */
+export function evaluate(program: Tape, run: Run = {}): Float64Array {
+  return withKernel((kernel: Kernel & Exports) => kernel.__getFloat64Array(start(kernel, program, run, 0)));
+}
+
+/** The columns that a program emits for one θ. */
+export function emit(program: Tape, columns: number, run: Run & { points: Points }): Float64Array[] {
+  return withKernel((kernel: Kernel & Exports) => {
+    const { count } = run.points;
+    const out = kernel.allocate(columns * count);
+    start(kernel, program, run, out);
+    return Array.from({ length: columns }, (_, k) => doublesAt(kernel, out + 8 * k * count, count).slice());
+  });
+}
+
+/** `n` rows of a program that emits one random column. */
+export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: number): Float64Array {
+  const draws = new Float64Array(n);
+  return withKernel((kernel: Kernel & Exports) => {
+    const instance = kernel.newProgram(uploadJob(kernel, program, inputs), uploadPoints(kernel, NO_POINTS));
+    const out = kernel.allocate(PIECE);
+    kernel.seedStream(seed, 0);
+    for (let first = 0; first < n; first += PIECE) {
+      const count = Math.min(PIECE, n - first);
+      kernel.drawRows(instance, count, out);
+      draws.set(doublesAt(kernel, out, count), first);
+    }
+    return draws;
+  });
+}
+
+/** A law's first result, and its rule in its own coordinate. The rule is empty where the result is not finite. */
+export function ruleOf(law: Tape, inputs: ArrayLike<number>): { result: number; rule: Required<Points> } {
+  const out = withKernel((kernel: Kernel & Exports) =>
+    kernel.__getFloat64Array(kernel.ruleOf(uploadJob(kernel, law, inputs))),
+  );
+  const count = (out.length - 1) / 2;
+  const everyOther = (first: number): Float64Array => new Float64Array(count).map((_, i) => out[first + 2 * i]);
+  return { result: out[0], rule: { count, columns: [everyOther(1)], weights: everyOther(2) } };
+}
+
+/** The rows of `count` replicates from number `first` on (assembly/simulate/replicates.ts). */
+export function simulate(job: Tape, seed: number, first: number, count: number): Float64Array {
+  return withKernel((kernel: Kernel & Exports) =>
+    kernel.__getFloat64Array(kernel.simulate(upload(kernel, [job]), seed, first, count)),
+  );
+}

@@ -1,0 +1,20 @@
+/** Past one of these a call throws `LIMIT`. docs/limits.md explains them. */
+export const LIMITS = {
+  /** Characters in a model's text. */
+  modelLength: 200_000,
+  /** Operations nested or chained in one expression. */
+  nesting: 200,
+  /** Scalar parameters that are integrated numerically. */
+  dimension: 32,
+  /** Values of a `discrete` distribution. */
+  listedValues: 4096,
+  /** Symbols under a Dirichlet prior. */
+  categories: 1_000_000,
+  /** Combinations of the components of mixed priors. */
+  priorComponents: 256,
+  /** Rows times columns of data. */
+  values: 100_000_000,
+  draws: 100_000_000,
+  /** The n up to which a replicate can draw its observations one by one. */
+  drawnObservations: 5_000_000,
+} as const;

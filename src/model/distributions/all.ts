@@ -1,0 +1,27 @@
+// Every distribution of the notation. A new one needs its file and a line here.
+export { bernoulli } from "./bernoulli.js";
+export { beta } from "./beta.js";
+export { binomial } from "./binomial.js";
+export { categorical } from "./categorical.js";
+export { cauchy } from "./cauchy.js";
+export { density } from "./density.js";
+export { discrete } from "./discrete.js";
+export { exponential } from "./exponential.js";
+export { gamma } from "./gamma.js";
+export { geometric } from "./geometric.js";
+export { gumbel } from "./gumbel.js";
+export { halfCauchy } from "./half-cauchy.js";
+export { halfNormal } from "./half-normal.js";
+export { invGamma } from "./inv-gamma.js";
+export { jeffreys } from "./jeffreys.js";
+export { laplace } from "./laplace.js";
+export { logistic } from "./logistic.js";
+export { lognormal } from "./lognormal.js";
+export { mix } from "./mix.js";
+export { negBinomial } from "./neg-binomial.js";
+export { normal } from "./normal.js";
+export { poisson } from "./poisson.js";
+export { studentT } from "./student-t.js";
+export { truncate } from "./truncate.js";
+export { uniform } from "./uniform.js";
+export { weibull } from "./weibull.js";

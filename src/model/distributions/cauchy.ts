@@ -1,0 +1,13 @@
+import { add, log, log1pSquare, mul, neg, tanPi } from "../graph/algebra.js";
+import { REAL_LINE } from "../support.js";
+import { uniformDraw } from "./draws.js";
+import { family, positive, real } from "./family.js";
+import { standardised } from "./forms.js";
+
+export const cauchy = family({
+  name: "cauchy",
+  parameters: { mu: real, sigma: positive },
+  support: REAL_LINE,
+  logDensity: (x, { mu, sigma }) => neg(add(log1pSquare(standardised(x, mu, sigma)), log(mul(Math.PI, sigma)))),
+  draw: ({ mu, sigma }) => add(mu, mul(sigma, tanPi(uniformDraw()))),
+});

@@ -1,0 +1,126 @@
+import { floor, neg, sub } from "../graph/algebra.js";
+import { isConfined, isConstant, type Node, Op } from "../graph/node.js";
+import { rangeOf } from "../graph/range.js";
+import { expressionOf, type Scope } from "../notation/expression.js";
+import { type Call, modelError, type Syntax } from "../notation/syntax.js";
+import type { Support } from "../support.js";
+import type { Law } from "./law.js";
+
+/** What a distribution can ask about the statement that it stands in. */
+export interface Context {
+  readonly scope: Scope;
+  /** The statement's left name. */
+  readonly variable: string;
+  lawOf(syntax: Syntax): Law;
+  /** The likelihood, with a leaf in the place of the model's only parameter. */
+  likelihoodAt(call: Call, parameter: Node): Law;
+}
+
+/** A distribution of the notation. */
+export interface Family {
+  readonly name: string;
+  /** How to write it, for messages. */
+  readonly parameters: readonly string[];
+  bind(call: Call, context: Context): Law;
+}
+
+/** The values that an argument may take. */
+export interface Domain {
+  readonly words: string;
+  readonly lower: number;
+  readonly upper: number;
+  holds(value: number): boolean;
+}
+
+function domain(words: string, lower: number, upper: number, holds: (value: number) => boolean): Domain {
+  return { words, lower, upper, holds };
+}
+
+export const extended: Domain = domain("a number", -Infinity, Infinity, (x) => !Number.isNaN(x));
+export const real: Domain = domain("finite", -Infinity, Infinity, Number.isFinite);
+export const positive: Domain = domain("positive and finite", 0, Infinity, (x) => x > 0 && x < Infinity);
+export const nonNegative: Domain = domain("0 or more, and finite", 0, Infinity, (x) => x >= 0 && x < Infinity);
+export const probability: Domain = domain("between 0 and 1", 0, 1, (x) => x >= 0 && x <= 1);
+export const positiveProbability: Domain = domain("above 0 and at most 1", 0, 1, (x) => x > 0 && x <= 1);
+export const whole: Domain = domain(
+  "a whole number",
+  0,
+  Infinity,
+  (x) => Number.isInteger(x) && x >= 0 && x <= 2 ** 53,
+);
+
+export interface Argument {
+  readonly value: Node;
+  readonly requirements: Node[];
+}
+
+/** Reads an argument. What cannot be checked before θ and the data are known becomes a requirement. */
+export function argumentOf(
+  syntax: Syntax,
+  scope: Scope,
+  { words, lower, upper, holds }: Domain,
+  label: string,
+): Argument {
+  const value = expressionOf(syntax, scope);
+  const [least, most] = rangeOf(value);
+  if (isConstant(value) ? !holds(value.value) : most < lower || least > upper) {
+    throw modelError(syntax.place, `${label} must be ${words}${isConstant(value) ? `, not ${value.value}` : ""}.`);
+  }
+  if (isConfined(value) && syntax.kind === "name" && (least < lower || most > upper)) {
+    const advice = `Give ${syntax.name} another prior, or truncate it.`;
+    throw modelError(
+      syntax.place,
+      `${label} must be ${words}, but the prior of ${syntax.name} goes beyond that. ${advice}`,
+    );
+  }
+  const requirements = [...(least < lower ? [sub(value, lower)] : []), ...(most > upper ? [sub(upper, value)] : [])];
+  if (holds === whole.holds && value.op === Op.Column) requirements.push(neg(sub(value, floor(value))));
+  return { value, requirements };
+}
+
+/** Checks that an interval's ends are in order, or requires it. */
+export function orderOf(call: Call, { lower, upper }: Support): Node[] {
+  const [[least], [, most]] = [rangeOf(lower), rangeOf(upper)];
+  if (!(least < most)) throw modelError(call.place, `The lower end of ${call.name} must be below its upper end.`);
+  return rangeOf(lower)[1] <= rangeOf(upper)[0] ? [] : [sub(upper, lower)];
+}
+
+type Arguments<Name extends string> = Readonly<Record<Name, Node>>;
+
+interface Definition<Name extends string> {
+  readonly name: string;
+  readonly parameters: Readonly<Record<Name, Domain>>;
+  readonly support: Support | ((args: Arguments<Name>) => Support);
+  logDensity(x: Node, args: Arguments<Name>): Node;
+  draw(args: Arguments<Name>): Node;
+  logTails?(x: Node, args: Arguments<Name>): [below: Node, above: Node];
+}
+
+export interface SimpleFamily<Name extends string> extends Family {
+  /** The law for arguments that are known to be in range. */
+  of(args: Arguments<Name>): Law;
+}
+
+/** Defines a distribution whose arguments are all numbers. */
+export function family<Name extends string>(definition: Definition<Name>): SimpleFamily<Name> {
+  const { name, support, logDensity, draw, logTails } = definition;
+  const parameters = Object.keys(definition.parameters) as Name[];
+  const of = (args: Arguments<Name>): Law => ({
+    family: name,
+    args: parameters.map((parameter) => args[parameter]),
+    support: typeof support === "function" ? support(args) : support,
+    requirements: [],
+    logDensity: (x) => logDensity(x, args),
+    draw: () => draw(args),
+    logTails: logTails && ((x) => logTails(x, args)),
+  });
+  const bind = (call: Call, { scope }: Context): Law => {
+    const read = parameters.map((parameter, i) =>
+      argumentOf(call.items[i], scope, definition.parameters[parameter], `The ${parameter} of ${name}`),
+    );
+    const law = of(Object.fromEntries(parameters.map((parameter, i) => [parameter, read[i].value])) as Arguments<Name>);
+    const order = law.support.discrete ? [] : orderOf(call, law.support);
+    return { ...law, requirements: [...read.flatMap((argument) => argument.requirements), ...order] };
+  };
+  return { name, parameters, of, bind };
+}

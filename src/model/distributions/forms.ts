@@ -1,0 +1,33 @@
+// Pieces that several log-densities share. The saddle-point forms (Loader 2000) keep their digits at any size
+// of the counts or shapes, and sum over the data to a term of order 1 at the mode.
+import { add, deviance, div, expm1, factorialRest, log, logGamma, mul, neg, sub, sum } from "../graph/algebra.js";
+import { isConstant, type Node, type Operand } from "../graph/node.js";
+
+export const LOG_SQRT_2PI = 0.9189385332046728;
+
+/** Whether a shape is a number so small that the textbook formula, which is quicker, loses nothing. */
+export const isModest = (shape: Node): boolean => isConstant(shape) && shape.value < 100;
+
+export const standardised = (x: Node, location: Operand, scale: Operand): Node => mul(sub(x, location), div(1, scale));
+
+/** log(1 − eˣ) */
+export const logComplement = (x: Node): Node => log(neg(expm1(x)));
+
+/** log[(s + f)! / (s! f!) · pˢ qᶠ], for p + q = 1. */
+export function logBinomialTerm(s: Operand, f: Operand, p: Node, q: Node, trials: Node = add(s, f)): Node {
+  const coefficient = sub(factorialRest(trials), add(factorialRest(s), factorialRest(f)));
+  return sub(coefficient, add(deviance(s, mul(trials, p)), deviance(f, mul(trials, q))));
+}
+
+/** log[yᵃ e⁻ʸ / Γ(a)] */
+export function logGammaTerm(a: Node, y: Node): Node {
+  if (isModest(a)) return sum([mul(a, log(y)), neg(y), neg(logGamma(a))]);
+  return sub(sub(log(a), factorialRest(a)), deviance(a, y));
+}
+
+/** log[pᵃ qᵇ / B(a, b)], for p + q = 1. */
+export function logBetaTerm(a: Node, b: Node, p: Node, q: Node): Node {
+  if (!isModest(a) || !isModest(b)) return add(logBinomialTerm(a, b, p, q), sub(add(log(a), log(b)), log(add(a, b))));
+  const logBeta = sub(add(logGamma(a), logGamma(b)), logGamma(add(a, b)));
+  return sum([mul(a, log(p)), mul(b, log(q)), neg(logBeta)]);
+}

@@ -1,0 +1,14 @@
+import { abs, add, mul } from "../graph/algebra.js";
+import { node } from "../graph/node.js";
+import { interval } from "../support.js";
+import { normalDraw } from "./draws.js";
+import { family, positive } from "./family.js";
+import { normal } from "./normal.js";
+
+export const halfNormal = family({
+  name: "half_normal",
+  parameters: { sigma: positive },
+  support: interval(0, Infinity),
+  logDensity: (x, { sigma }) => add(normal.of({ mu: node(0), sigma }).logDensity(x), Math.LN2),
+  draw: ({ sigma }) => mul(sigma, abs(normalDraw())),
+});

@@ -1,0 +1,13 @@
+import { div, log, mul, sub } from "../graph/algebra.js";
+import { openInterval } from "../support.js";
+import { gammaDraw } from "./draws.js";
+import { family, positive } from "./family.js";
+import { logGammaTerm } from "./forms.js";
+
+export const invGamma = family({
+  name: "inv_gamma",
+  parameters: { shape: positive, scale: positive },
+  support: openInterval(0, Infinity),
+  logDensity: (x, { shape, scale }) => sub(logGammaTerm(shape, mul(scale, div(1, x))), log(x)),
+  draw: ({ shape, scale }) => div(scale, gammaDraw(shape)),
+});

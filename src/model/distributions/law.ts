@@ -1,0 +1,49 @@
+import { abs, max, neg, select, sub } from "../graph/algebra.js";
+import { is, type Node, node } from "../graph/node.js";
+import type { Support } from "../support.js";
+
+/** A distribution with its arguments filled in. */
+export interface Law {
+  /** Its name in the notation. */
+  readonly family: string;
+  readonly args: readonly Node[];
+  readonly support: Support;
+  /** Expressions that are not negative where the arguments are in range. */
+  readonly requirements: readonly Node[];
+  /** The log-density, for x within the support's ends. */
+  logDensity(x: Node): Node;
+  /** A new random value in every row. */
+  draw(): Node;
+  /** log P(X ≤ x) and log P(X > x), where they have a closed form. */
+  logTails?(x: Node): [below: Node, above: Node];
+  /** An expression that is not negative where x is in the support, if the support has gaps. */
+  admits?(x: Node): Node;
+  /** A mixture's parts, none of which is a mixture. */
+  readonly components?: readonly Component[];
+}
+
+export interface Component {
+  readonly logWeight: Node;
+  readonly law: Law;
+}
+
+export function componentsOf(law: Law): readonly Component[] {
+  return law.components ?? [{ logWeight: node(0), law }];
+}
+
+/** 0 where x is one of the values, and negative elsewhere. */
+export function closeness(x: Node, values: readonly number[]): Node {
+  if (values.length === 1) return neg(abs(sub(x, values[0])));
+  const half = values.length >> 1;
+  return max(closeness(x, values.slice(0, half)), closeness(x, values.slice(half)));
+}
+
+/** The log-density for any x: −∞ outside the support. */
+export function logDensityAnywhere(law: Law, x: Node): Node {
+  const inside = law.admits ? select(law.admits(x), law.logDensity(x), -Infinity) : law.logDensity(x);
+  const { lower, upper, open } = law.support;
+  const within = (margin: Node, strictly: boolean, value: Node): Node =>
+    strictly ? select(neg(margin), -Infinity, value) : select(margin, value, -Infinity);
+  const aboveLower = is(lower, -Infinity) ? inside : within(sub(x, lower), open[0], inside);
+  return is(upper, Infinity) ? aboveLower : within(sub(upper, x), open[1], aboveLower);
+}

@@ -1,0 +1,55 @@
+import { evaluate } from "../../kernel/programs.js";
+import { sub } from "../graph/algebra.js";
+import { coordinate, isLeaf, type Node, node, nodesOf } from "../graph/node.js";
+import { substitution } from "../graph/substitute.js";
+import { type Call, modelError } from "../notation/syntax.js";
+import { compile } from "../program/compile.js";
+import { hullOf, interval, type Support } from "../support.js";
+import { integrateOut, quantileOf } from "../target/expectation.js";
+import { uniformDraw } from "./draws.js";
+import { argumentOf, type Context, extended, orderOf } from "./family.js";
+import type { Law } from "./law.js";
+
+/** Reads the last two arguments of a call as the ends of an interval. */
+export function endsOf(call: Call, { scope }: Context): Pick<Law, "support" | "requirements"> {
+  const [lower, upper] = call.items
+    .slice(-2)
+    .map((item) => argumentOf(item, scope, extended, `An end of ${call.name}`));
+  const support = interval(lower.value, upper.value);
+  return { support, requirements: orderOf(call, support) };
+}
+
+/** A leaf that stands for a value within a support. */
+export const variableOn = (support: Support): Node => coordinate(-1, hullOf(support));
+
+/**
+ * The law whose log-density in `y` is `shape` up to a constant, which is found by quadrature unless it is given.
+ * A constant that is the same for all θ is worked out at once, so that an improper density is refused.
+ */
+export function normalised(
+  call: Call,
+  { support, requirements }: Pick<Law, "support" | "requirements">,
+  y: Node,
+  shape: Node,
+  knownLogMass?: Node,
+): Law {
+  let logMass = knownLogMass ?? integrateOut(y, support, shape).logIntegral;
+  if (!nodesOf([logMass]).some(isLeaf)) {
+    const [value] = evaluate(compile([logMass]));
+    if (value === Infinity) {
+      throw modelError(call.place, `This ${call.name} does not integrate, so it is improper. Give it a finite range.`);
+    }
+    if (!Number.isFinite(value)) {
+      throw modelError(call.place, `This ${call.name} has no mass that can be found. Check its formula and its range.`);
+    }
+    logMass = node(value);
+  }
+  return {
+    family: call.name,
+    args: [],
+    support,
+    requirements,
+    logDensity: (x) => sub(substitution(new Map([[y, x]]))(shape), logMass),
+    draw: () => quantileOf(y, support, shape, uniformDraw()),
+  };
+}

@@ -1,0 +1,12 @@
+import { add, deviance, factorialRest, neg } from "../graph/algebra.js";
+import { wholeNumbers } from "../support.js";
+import { poissonDraw } from "./draws.js";
+import { family, nonNegative } from "./family.js";
+
+export const poisson = family({
+  name: "poisson",
+  parameters: { rate: nonNegative },
+  support: wholeNumbers(),
+  logDensity: (x, { rate }) => neg(add(deviance(x, rate), factorialRest(x))),
+  draw: ({ rate }) => poissonDraw(rate),
+});

@@ -1,0 +1,48 @@
+import { add, floor, max, min, neg, sub } from "../graph/algebra.js";
+import { isConstant, type Node, same } from "../graph/node.js";
+import { modelError } from "../notation/syntax.js";
+import type { Support } from "../support.js";
+import type { Family } from "./family.js";
+import { logComplement } from "./forms.js";
+import type { Law } from "./law.js";
+import { hasOneDensity } from "./mix.js";
+import { endsOf, normalised, variableOn } from "./normalised.js";
+
+function narrowed(whole: Support, ends: Support): Support {
+  const [from, to] =
+    whole.discrete && !whole.values ? [neg(floor(neg(ends.lower))), floor(ends.upper)] : [ends.lower, ends.upper];
+  const [lower, upper] = [max(whole.lower, from), min(whole.upper, to)];
+  const open = [whole.open[0] && same(lower, whole.lower), whole.open[1] && same(upper, whole.upper)] as const;
+  const within = (value: number): boolean => value >= lower.value && value <= upper.value;
+  return { ...whole, lower, upper, open, values: whole.values?.filter(within) };
+}
+
+/** The log of a law's mass between the ends of a support. */
+function logMassWithin({ support: whole, logTails }: Law, { lower, upper }: Support): Node | undefined {
+  if (!logTails) return undefined;
+  if (same(upper, whole.upper)) return same(lower, whole.lower) ? undefined : logTails(lower)[1];
+  if (same(lower, whole.lower)) return logTails(upper)[0];
+  const [[belowLower, aboveLower], [belowUpper, aboveUpper]] = [logTails(lower), logTails(upper)];
+  // F(b) − F(a) = F(b)·S(a) − F(a)·S(b), and the second product is the smaller in either tail.
+  const larger = add(belowUpper, aboveLower);
+  return add(larger, logComplement(sub(add(belowLower, aboveUpper), larger)));
+}
+
+export const truncate: Family = {
+  name: "truncate",
+  parameters: ["A", "lo", "hi"],
+  bind(call, context) {
+    const whole = context.lawOf(call.items[0]);
+    const ends = endsOf(call, context);
+    const support = narrowed(whole.support, ends.support);
+    if (!hasOneDensity(whole))
+      throw modelError(call.place, "Truncate the discrete and the continuous part each by itself.");
+    if (support.values && !(isConstant(support.lower) && isConstant(support.upper) && support.values.length > 0)) {
+      throw modelError(call.place, "A list of values must be truncated at numbers, and keep at least one value.");
+    }
+    const y = variableOn(support);
+    const requirements = [...whole.requirements, ...ends.requirements];
+    const law = normalised(call, { support, requirements }, y, whole.logDensity(y), logMassWithin(whole, support));
+    return { ...law, admits: whole.admits };
+  },
+};

@@ -1,0 +1,65 @@
+import { add, div, exp, expm1, log, log1p, logit, mul, neg, sqrt, square, sub } from "./algebra.js";
+import { differentiator } from "./derivative.js";
+import { dependenceOn, is, isConstant, type Node, node, Op } from "./node.js";
+import { substitution } from "./substitute.js";
+
+/** Values of the argument at `index` for which the operation of `x` gives `y`. */
+function inverses(x: Node, index: number, y: Node): Node[] | undefined {
+  const other = x.args[1 - index];
+  const bothSigns = (root: Node): Node[] => (is(root, 0) ? [root] : [root, neg(root)]);
+  switch (x.op) {
+    case Op.Add:
+      return [sub(y, other)];
+    case Op.Sub:
+      return [index === 0 ? add(y, other) : sub(other, y)];
+    case Op.Mul:
+      return [div(y, other)];
+    case Op.Div:
+      return index === 0 ? [mul(y, other)] : is(y, 0) ? [] : [div(other, y)];
+    case Op.Square:
+      return bothSigns(sqrt(y));
+    case Op.Abs:
+      return bothSigns(y);
+    case Op.Sqrt:
+      return [square(y)];
+    case Op.Exp:
+      return [log(y)];
+    case Op.Expm1:
+      return [log1p(y)];
+    case Op.Log:
+      return [exp(y)];
+    case Op.Log1p:
+      return [expm1(y)];
+    case Op.Sigmoid:
+      return [logit(y)];
+    case Op.Softplus:
+      return [log(expm1(y))];
+    default:
+      return undefined;
+  }
+}
+
+/**
+ * A function that solves expression = value for one leaf. It gives all the roots, of which some may
+ * evaluate to NaN, or `undefined` where it cannot tell.
+ */
+export function solver(leaf: Node): (expression: Node, value?: Node) => Node[] | undefined {
+  const depends = dependenceOn(leaf);
+  const d = differentiator(leaf);
+  const atZero = substitution(new Map([[leaf, node(0)]]));
+  const all = (parts: (Node[] | undefined)[]): Node[] | undefined =>
+    parts.every((roots) => roots !== undefined) ? parts.flat() : undefined;
+
+  const solve = (x: Node, y: Node = node(0)): Node[] | undefined => {
+    if (isConstant(y) && !Number.isFinite(y.value)) return [];
+    if (x === leaf) return [y];
+    const involved = x.args.filter(depends);
+    if (involved.length === 1) {
+      const values = inverses(x, x.args.indexOf(involved[0]), y);
+      return values && all(values.map((value) => solve(involved[0], value)));
+    }
+    if (x.op === Op.Mul && is(y, 0)) return all(involved.map((factor) => solve(factor)));
+    return depends(d(x)) || is(d(x), 0) ? undefined : [div(sub(y, atZero(x)), d(x))];
+  };
+  return (expression, value) => (depends(expression) ? solve(expression, value) : []);
+}

@@ -1,0 +1,123 @@
+import { Size } from "../../../assembly/evaluate/op.js";
+import { hasRow, isConstant, isReduction, make, type Node, node, Op, type Subroutine } from "../graph/node.js";
+import { lower } from "./lower.js";
+import { Registers } from "./registers.js";
+import { schedule } from "./schedule.js";
+
+export interface CompileOptions {
+  /** Whether the program takes a batch of θ at once, and not just one. */
+  readonly batched?: boolean;
+  /** Expressions to write out row by row, for one θ. */
+  readonly emits?: readonly Node[];
+  /** Nodes whose values are handed to the program, each with the input that holds it. */
+  readonly given?: ReadonlyMap<Node, Node>;
+}
+
+/** A list as the kernel's `Tape` reads it. */
+export const counted = (list: readonly number[]): number[] => [list.length, ...list];
+
+/** A call of a subroutine on certain arguments, and the results that are asked of it. */
+interface Call {
+  readonly subroutine: Subroutine;
+  readonly operands: number[];
+  readonly results: number[];
+}
+
+class Assembler {
+  readonly code: number[] = [];
+  readonly ends: number[] = [];
+  readonly calls: Call[] = [];
+
+  constructor(readonly registers: Registers) {}
+
+  /** Emits one part of the code. `isDone` says which arguments have no use after a step. */
+  part(nodes: readonly Node[], isDone: (argument: Node, user: Node) => boolean = () => false): void {
+    for (const x of nodes) {
+      const result = x.op === Op.Emit ? 0 : isReduction(x) ? this.registers.of(x) : this.registers.take(x);
+      const [a = 0, b = 0, c = 0] = this.operandsOf(x);
+      this.code.push(x.op, result, a, b, c);
+      for (const argument of new Set(x.args)) if (isDone(argument, x)) this.registers.release(argument);
+    }
+    this.ends.push(this.code.length);
+  }
+
+  private operandsOf(x: Node): number[] {
+    const operands = x.args.map((argument) => this.registers.of(argument));
+    if (x.subroutine) return this.call(x.subroutine, operands, x.value);
+    if (x.op === Op.Emit) return [operands[0], x.args[1].value];
+    return x.op === Op.Draw || operands.length === 0 ? [...operands, x.value] : operands;
+  }
+
+  private call(subroutine: Subroutine, operands: number[], result: number): number[] {
+    let call = this.calls.find((known) => known.subroutine === subroutine && `${known.operands}` === `${operands}`);
+    if (!call) {
+      call = { subroutine, operands, results: [] };
+      this.calls.push(call);
+    }
+    if (!call.results.includes(result)) call.results.push(result);
+    return [this.calls.indexOf(call), call.results.indexOf(result)];
+  }
+}
+
+function lastUsers(nodes: readonly Node[]): Map<Node, Node> {
+  const users = new Map<Node, Node>();
+  for (const x of nodes) for (const argument of x.args) users.set(argument, x);
+  return users;
+}
+
+/** Gives each distinct constant one of the first registers, and lists their values. */
+function placeConstants(constants: readonly Node[], registers: Registers): number[] {
+  const owners = new Map<number, Node>();
+  for (const constant of constants) {
+    const owner = owners.get(constant.value);
+    if (owner) {
+      registers.share(constant, owner);
+    } else {
+      registers.take(constant);
+      owners.set(constant.value, constant);
+    }
+  }
+  return [...owners.keys()];
+}
+
+/** Compiles expressions into a program, as assembly/evaluate/program.ts reads it. */
+export function compile(outputs: readonly Node[], options: CompileOptions = {}): number[] {
+  const { batched = false, emits = [], given = new Map() } = options;
+  const lowered = lower([...outputs, ...emits], given);
+  const results = lowered.slice(0, outputs.length);
+  const writes = lowered.slice(outputs.length).map((x, index) => make(Op.Emit, [x, node(index)]));
+  const { scalars, points, sweeps } = schedule([...results, ...writes]);
+
+  const capacity = batched ? Size.Batch : 1;
+  const registers = new Registers(capacity);
+  const constants = placeConstants(scalars.filter(isConstant), registers);
+  const assembler = new Assembler(registers);
+  assembler.part(scalars.filter((x) => !isConstant(x)));
+
+  // What a sweep reads stays in place, as its code runs again for every block of rows.
+  const kept = new Set([
+    ...results,
+    ...sweeps.flatMap(({ rows, tiles }) => [...rows, ...tiles].flatMap((x) => x.args)),
+  ]);
+  const lastOnPoints = lastUsers(points.flat());
+  points.forEach((phase, index) => {
+    assembler.part(phase, (argument, user) => !kept.has(argument) && lastOnPoints.get(argument) === user);
+    if (index === sweeps.length) return;
+    const { rows, tiles } = sweeps[index];
+    for (const sum of tiles.filter(isReduction)) registers.take(sum);
+    const last = lastUsers([...rows, ...tiles]);
+    for (const part of [rows, tiles]) assembler.part(part, (x, user) => hasRow(x) && last.get(x) === user);
+  });
+
+  const { code, ends, calls } = assembler;
+  return [
+    capacity,
+    ...counted(results.map((result) => registers.of(result))),
+    ...counted(code),
+    ...counted(ends),
+    registers.size,
+    ...counted(constants),
+    calls.length,
+    ...calls.flatMap(({ subroutine, operands, results }) => [...counted(operands), ...subroutine.tape(results)]),
+  ];
+}

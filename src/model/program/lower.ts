@@ -1,0 +1,61 @@
+// Turns a graph into the kernel's own operations, and fuses steps that would each cost a pass over a tile.
+import { add, sub } from "../graph/algebra.js";
+import { hasRow, hasTheta, make, memoised, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
+import { isNonNegative } from "../graph/range.js";
+import { withArguments } from "../graph/substitute.js";
+
+/** log(eᵃ + eᵇ) as its larger argument, and the t that adds log(1 + t). */
+function logSumParts(x: Node): [top: Node, excess: Node] {
+  const [a, b = node(0)] = x.args;
+  return [make(Op.Max, [a, b]), make(Op.Decay, [sub(a, b)])];
+}
+
+/** Reads z as (a − b)·c, where only a differs from row to row. */
+function affineParts(z: Node): [Node, Node, Node] {
+  const [scale, rest] = z.op === Op.Mul && !hasRow(z.args[0]) ? z.args : [node(1), z];
+  const shifted = rest.op === Op.Sub && !hasRow(rest.args[1]);
+  return shifted ? [rest.args[0], rest.args[1], scale] : [rest, node(0), scale];
+}
+
+function lowerTotal(f: Node, lower: (x: Node) => Node): Node {
+  const reduction = (op: Op, ...args: Node[]): Node => make(op, args.map(lower));
+  if (f.op === Op.Softplus || f.op === Symbolic.LogAddExp) {
+    const [top, excess] = logSumParts(f);
+    return add(reduction(Op.Total, top), reduction(Op.TotalLog1p, excess));
+  }
+  if (f.op === Op.Log1pSquare) return reduction(Op.TotalLog1pSquare, ...affineParts(f.args[0]));
+  if (f.op === Op.Log1p && isNonNegative(f.args[0])) return reduction(Op.TotalLog1p, f.args[0]);
+  if (f.op === Op.Square) return reduction(Op.TotalProduct, f.args[0], f.args[0]);
+  return f.op === Op.Mul && f.args.every(hasRow) ? reduction(Op.TotalProduct, ...f.args) : reduction(Op.Total, f);
+}
+
+function fuse(roots: readonly Node[]): Node[] {
+  const uses = new Map<Node, number>();
+  for (const used of [...roots, ...nodesOf(roots).flatMap((x) => x.args)]) uses.set(used, (uses.get(used) ?? 0) + 1);
+  // Both steps must run over the same values, or fusing would repeat the first for every θ.
+  const fusable = (x: Node, op: Op, into: Node): boolean =>
+    x.op === op && uses.get(x) === 1 && hasRow(x) && hasTheta(x) === hasTheta(into);
+
+  const fused = memoised<Node>((x, recurse) => {
+    if (x.op === Op.Mul && !hasRow(x.args[0]) && fusable(x.args[1], Op.Sub, x) && !hasRow(x.args[1].args[1])) {
+      return make(Op.Affine, affineParts(x).map(recurse));
+    }
+    const product = x.op === Op.Add && x.args.find((arg) => fusable(arg, Op.Mul, x) && !hasRow(arg.args[0]));
+    if (!product) return withArguments(x, x.args.map(recurse));
+    return make(Op.MulAdd, [product.args[1], product.args[0], x.args[1 - x.args.indexOf(product)]].map(recurse));
+  });
+  return roots.map(fused);
+}
+
+/** `given` replaces nodes whose values the program is handed. */
+export function lower(roots: readonly Node[], given: ReadonlyMap<Node, Node>): Node[] {
+  const lowered = memoised<Node>((x, recurse) => {
+    const replacement = given.get(x);
+    if (replacement) return replacement;
+    if (x.op === Op.Total) return lowerTotal(x.args[0], recurse);
+    if (x.op !== Symbolic.LogAddExp) return withArguments(x, x.args.map(recurse));
+    const [top, excess] = logSumParts(x);
+    return make(Op.Add, [recurse(top), make(Op.Log1p, [recurse(excess)])]);
+  });
+  return fuse(roots.map(lowered));
+}

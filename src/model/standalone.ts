@@ -1,0 +1,19 @@
+import type { Law } from "./distributions/law.js";
+import { lawOf } from "./distributions/registry.js";
+import { CONSTANTS } from "./notation/expression.js";
+import { parseDistribution } from "./notation/parser.js";
+import { modelError, namesIn } from "./notation/syntax.js";
+
+/** Reads a distribution with no parameters, such as "gamma(2.5, 1)". In a `density`, its one name is the variable. */
+export function standaloneLaw(text: string): Law {
+  const syntax = parseDistribution(text);
+  return lawOf(syntax, {
+    variable: namesIn(syntax).find(({ name }) => !CONSTANTS.has(name))?.name ?? "x",
+    scope({ name, place }) {
+      throw modelError(place, `This distribution stands alone, so it needs a number in the place of ${name}.`);
+    },
+    likelihoodAt({ place }) {
+      throw modelError(place, "jeffreys is a prior, and needs a model.");
+    },
+  });
+}

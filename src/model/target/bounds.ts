@@ -1,0 +1,61 @@
+// Turns constraints on θ into ends of its coordinates' ranges, so that the density is smooth inside them.
+import { max, min, sub } from "../graph/algebra.js";
+import { differentiator } from "../graph/derivative.js";
+import { dependenceOn, hasRow, hasTheta, is, type Node } from "../graph/node.js";
+import { isNonNegative, signOf } from "../graph/range.js";
+import { solver } from "../graph/solve.js";
+import { factorsOf } from "../graph/terms.js";
+import { largest, smallest } from "../graph/total.js";
+import type { Support } from "../support.js";
+
+export interface Variable {
+  readonly leaf: Node;
+  readonly support: Support;
+}
+
+/** The same constraint without a factor that is never negative. */
+export function simplified(constraint: Node): Node {
+  const [common, perRow] = factorsOf(constraint);
+  return hasRow(constraint) && isNonNegative(common) ? perRow : constraint;
+}
+
+/** The end that a constraint puts on a leaf, if it is a single one and holds for all rows at once. */
+function boundFrom(constraint: Node, leaf: Node): { isLower: boolean; end: Node } | undefined {
+  const sign = signOf(differentiator(leaf)(constraint));
+  const roots = solver(leaf)(constraint);
+  if (sign === 0 || roots?.length !== 1) return undefined;
+  const end = sign > 0 ? largest(roots[0]) : smallest(roots[0]);
+  return end && { isLower: sign > 0, end };
+}
+
+/**
+ * Narrows the variables' supports by constraints, each an expression that must not be negative. A constraint
+ * bounds the last variable in it, and that the variable's range is not empty is a constraint on the earlier
+ * ones (Fourier–Motzkin elimination). What cannot be used in this way is given back.
+ */
+export function narrow(
+  variables: readonly Variable[],
+  constraints: readonly Node[],
+): { supports: Support[]; rest: Node[] } {
+  const supports = variables.map(({ support }) => support);
+  const rest: Node[] = [];
+  let open = [...constraints];
+  for (let k = variables.length - 1; k >= 0; k--) {
+    const { leaf, support } = variables[k];
+    const depends = dependenceOn(leaf);
+    const [lowers, uppers] = [[support.lower], [support.upper]];
+    for (const constraint of open.filter(depends)) {
+      const bound = support.values ? undefined : boundFrom(constraint, leaf);
+      if (bound) (bound.isLower ? lowers : uppers).push(bound.end);
+      // Where the root of a curved constraint is NaN, it holds everywhere or nowhere.
+      if (!bound || hasTheta(differentiator(leaf)(constraint))) rest.push(constraint);
+    }
+    const finite = (end: Node): boolean => !is(end, Infinity) && !is(end, -Infinity);
+    const gaps = lowers.flatMap((lower, i) =>
+      uppers.flatMap((upper, j) => (i + j > 0 && finite(lower) && finite(upper) ? [sub(upper, lower)] : [])),
+    );
+    open = [...open.filter((constraint) => !depends(constraint)), ...gaps.filter((gap) => !isNonNegative(gap))];
+    supports[k] = { ...support, lower: lowers.reduce((a, b) => max(a, b)), upper: uppers.reduce((a, b) => min(a, b)) };
+  }
+  return { supports, rest: [...rest, ...open] };
+}

@@ -1,0 +1,51 @@
+import { abs, add, exp, log, mul, neg, pick, sigmoid, softplus, sub } from "../graph/algebra.js";
+import { coordinate, is, type Node, node } from "../graph/node.js";
+import { hullOf, type Support } from "../support.js";
+
+/** A variable as a function of the coordinate over which the kernel integrates it. */
+export interface Chart {
+  readonly coordinate: Node;
+  readonly value: Node;
+  readonly logJacobian: Node;
+  /** The coordinate of a value. */
+  inverse(value: Node): Node;
+  /** For a whole-numbered coordinate, its least and greatest value. */
+  readonly limits?: readonly [Node, Node];
+  /** Whether the coordinate is an index into a list. */
+  readonly listed?: boolean;
+  /** Whether the variable has a finite end, which the coordinate moves to infinity. */
+  readonly bounded: boolean;
+}
+
+function discreteChart(support: Support, index: number): Chart {
+  const { lower, upper, values } = support;
+  const common = { logJacobian: node(0), bounded: false };
+  if (!values) {
+    const k = coordinate(index, hullOf(support));
+    return { ...common, coordinate: k, value: k, inverse: (value) => value, limits: [lower, upper] };
+  }
+  const k = coordinate(index, [0, values.length - 1]);
+  const limits = [node(0), node(values.length - 1)] as const;
+  return { ...common, coordinate: k, value: pick(k, values.map(node)), inverse: () => node(0), limits, listed: true };
+}
+
+/** Maps a support onto the whole line, or onto whole numbers. On the line, the coordinate counts from `origin`. */
+export function chartOf(support: Support, index: number, origin: Node = node(0)): Chart {
+  if (support.discrete) return discreteChart(support, index);
+  const { lower, upper } = support;
+  const u = coordinate(index);
+  const chart = (value: Node, logJacobian: Node, inverse: Chart["inverse"], bounded = true): Chart => ({
+    coordinate: u,
+    value,
+    logJacobian,
+    inverse,
+    bounded,
+  });
+  if (is(lower, -Infinity) && is(upper, Infinity)) return chart(add(origin, u), node(0), (x) => sub(x, origin), false);
+  if (is(upper, Infinity)) return chart(add(lower, exp(u)), u, (x) => log(sub(x, lower)));
+  if (is(lower, -Infinity)) return chart(sub(upper, exp(u)), u, (x) => log(sub(upper, x)));
+  // The caller sees to it that the ends are in order; `abs` tells the simplifier so.
+  const width = abs(sub(upper, lower));
+  const logJacobian = sub(log(width), add(softplus(u), softplus(neg(u))));
+  return chart(add(lower, mul(width, sigmoid(u))), logJacobian, (x) => sub(log(sub(x, lower)), log(sub(upper, x))));
+}

@@ -1,0 +1,134 @@
+// Integrals over one variable as nodes of the graph: normalising constants, expectations and quantiles.
+import { add, div, log, mul, sub, sum } from "../graph/algebra.js";
+import { differentiator } from "../graph/derivative.js";
+import {
+  column,
+  hasRow,
+  input,
+  isLeaf,
+  make,
+  type Node,
+  newId,
+  node,
+  nodesOf,
+  Op,
+  type Subroutine,
+} from "../graph/node.js";
+import { isNonNegative, rangeOf } from "../graph/range.js";
+import { substitution } from "../graph/substitute.js";
+import { splitByTheta } from "../graph/terms.js";
+import { compile } from "../program/compile.js";
+import type { Support } from "../support.js";
+import { type Chart, chartOf } from "./chart.js";
+import { featuresOf } from "./features.js";
+import { targetTape } from "./target.js";
+
+export interface RuleSettings {
+  /** The error estimate to reach. The real error of a full rule is far smaller. */
+  readonly tolerance: number;
+  /** Whether to keep only the Gauss nodes of each panel. */
+  readonly coarse?: boolean;
+  readonly inverts?: boolean;
+}
+
+const FINE: RuleSettings = { tolerance: 1e-11 };
+
+/**
+ * A quadrature rule for the density exp(`shape`) of `y`, as a function of the other leaves of `shape`. The panels
+ * are chosen for the density times a guide: 1 plus those `functions` that are never negative. So the rule also
+ * holds for them and for what they bound, and it finds out where their mean is infinite.
+ * Result 0 is the log of the density's integral, and the others are expectations.
+ */
+export class Rule implements Subroutine {
+  readonly id: number = newId();
+  /** The leaves that the rule depends on. */
+  readonly leaves: readonly Node[];
+  /** In the inner leaves, which stand for `leaves` as inputs. */
+  readonly chart: Chart;
+  readonly guide: Node;
+  private readonly inputs: readonly Node[];
+  private readonly logDensity: Node;
+  private readonly inward: (x: Node) => Node;
+  private readonly integrands: Node[] = [node(1)];
+
+  constructor(
+    y: Node,
+    support: Support,
+    shape: Node,
+    functions: readonly Node[],
+    private readonly settings: RuleSettings = FINE,
+  ) {
+    const used = nodesOf([shape, support.lower, support.upper, ...functions]);
+    this.leaves = used.filter((x) => x !== y && isLeaf(x));
+    this.inputs = this.leaves.map((leaf, index) => input(index, rangeOf(leaf)));
+    const pairs = this.leaves.map((leaf, index) => [leaf, this.inputs[index]] as const);
+    const onInputs = substitution(new Map(pairs));
+    this.chart = chartOf({ ...support, lower: onInputs(support.lower), upper: onInputs(support.upper) }, 0);
+    this.inward = substitution(new Map([...pairs, [y, this.chart.value]]));
+    this.logDensity = add(this.inward(shape), this.chart.logJacobian);
+    this.guide = add(1, sum(functions.filter(isNonNegative).map(this.inward)));
+  }
+
+  /** The node for the expectation of a function of `y` and `leaves`. */
+  mean(f: Node): Node {
+    return this.innerMean(this.inward(f), this.leaves);
+  }
+
+  private innerMean(f: Node, at: readonly Node[]): Node {
+    if (!this.integrands.includes(f)) this.integrands.push(f);
+    return make(Op.Call, at, this.integrands.indexOf(f), this);
+  }
+
+  /** ∂ log ∫p = E ∂log p, and ∂ E f = E ∂f + Cov(f, ∂log p). */
+  slope(result: number, argument: number, at: readonly Node[]): Node {
+    const d = differentiator(this.inputs[argument]);
+    const score = d(this.logDensity);
+    const meanScore = this.innerMean(score, at);
+    if (result === 0) return meanScore;
+    const f = this.integrands[result];
+    return sub(this.innerMean(add(d(f), mul(f, score)), at), mul(this.innerMean(f, at), meanScore));
+  }
+
+  /** As assembly/quadrature/law.ts reads it. */
+  tape(results: readonly number[]): number[] {
+    const { chart, guide, inputs, settings } = this;
+    const { fixed, varying } = splitByTheta(this.logDensity);
+    const logDensity = add(varying, log(guide));
+    const features = featuresOf([logDensity], [chart]);
+
+    const atNode = substitution(new Map([[chart.coordinate, column(0, rangeOf(chart.coordinate))]]));
+    const overRule = (f: Node): Node => {
+      const term = atNode(div(f, guide));
+      return hasRow(term) ? make(Op.Total, [term, node(1)]) : term;
+    };
+    const mass = overRule(node(1));
+    const logIntegral = sum([fixed, input(inputs.length), log(mass)]);
+    return [
+      inputs.length,
+      settings.tolerance,
+      Number(settings.coarse === true),
+      Number(settings.inverts === true),
+      ...targetTape({ charts: [chart], logDensity, pointwise: logDensity, features }),
+      ...compile(results.map((result) => (result === 0 ? logIntegral : div(overRule(this.integrands[result]), mass)))),
+    ];
+  }
+}
+
+/** log ∫ exp(shape) dy over a support, and the means of some functions of `y` under that density. */
+export function integrateOut(
+  y: Node,
+  support: Support,
+  shape: Node,
+  functions: readonly Node[] = [],
+): { logIntegral: Node; means: Node[] } {
+  const rule = new Rule(y, support, shape, functions);
+  return { logIntegral: make(Op.Call, rule.leaves, 0, rule), means: functions.map((f) => rule.mean(f)) };
+}
+
+/** The quantile of the density exp(shape) at a probability. */
+export function quantileOf(y: Node, support: Support, shape: Node, probability: Node): Node {
+  const rule = new Rule(y, support, shape, [], { ...FINE, inverts: true });
+  const coordinate = make(Op.Call, [...rule.leaves, probability], 0, rule);
+  const chart = chartOf(support, 0);
+  return substitution(new Map([[chart.coordinate, coordinate]]))(chart.value);
+}

@@ -1,0 +1,86 @@
+// What the shape of a log-density's graph says about where its peaks and kinks lie.
+import { square, sub } from "../graph/algebra.js";
+import { dependenceOn, hasRow, hasTheta, is, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
+import { solver } from "../graph/solve.js";
+import type { Chart } from "./chart.js";
+
+/** A value of one coordinate, as an expression in the others and perhaps a row. */
+export interface Root {
+  readonly coordinate: number;
+  readonly value: Node;
+  readonly jumps: boolean;
+}
+
+export interface Features {
+  readonly landmarks: readonly Root[];
+  readonly kinks: readonly Root[];
+  readonly hiddenKinks: boolean;
+  /** Whether the density may drop to zero. */
+  readonly guarded: boolean;
+  readonly hasMixture: boolean;
+  readonly oscillates: boolean;
+}
+
+const MOST_LANDMARKS = 12;
+const PEAKED: ReadonlySet<number> = new Set([Op.Square, Op.Log1pSquare, Op.Abs, Op.Softplus, Op.Cos, Op.Exp]);
+
+/** The expression that is small where a term of the density fits best. */
+function residualOf(x: Node): Node | undefined {
+  if (x.op === Op.Deviance) return sub(x.args[0], x.args[1]);
+  return PEAKED.has(x.op) ? x.args[0] : undefined;
+}
+
+/** The expression whose sign picks a branch. */
+function switchOf(x: Node): Node | undefined {
+  if (x.op === Op.Max || x.op === Op.Min) return sub(x.args[0], x.args[1]);
+  return x.op === Op.Abs || x.op === Op.Select ? x.args[0] : undefined;
+}
+
+function landmarksOf(residuals: readonly Node[], charts: readonly Chart[]): Root[] {
+  const scales: Root[] = [];
+  const locations = charts.flatMap(({ coordinate: leaf, limits, listed }, coordinate) => {
+    if (listed) return [];
+    const solve = solver(leaf);
+    const rootsOf = (values: Node[]): Root[] =>
+      [...new Set(values)]
+        .filter((value) => !is(value, 0) && !(limits && (hasRow(value) || hasTheta(value))))
+        .slice(0, MOST_LANDMARKS)
+        .map((value) => ({ coordinate, value, jumps: false }));
+    // No value of a scale makes a residual zero, but one makes it 1.
+    const scaled = residuals.filter((residual) => solve(residual)?.length === 0);
+    scales.push(...rootsOf(scaled.flatMap((residual) => solve(square(residual), node(1))?.slice(0, 1) ?? [])));
+    return rootsOf(residuals.flatMap((residual) => solve(residual) ?? []));
+  });
+  return [...locations, ...scales];
+}
+
+/** `terms` are the log-density's terms before they are summed over the rows. */
+export function featuresOf(terms: readonly Node[], charts: readonly Chart[]): Features {
+  const nodes = nodesOf(terms).filter(hasTheta);
+  const continuous = charts.flatMap(({ coordinate: leaf, limits }, coordinate) =>
+    limits ? [] : [{ coordinate, depends: dependenceOn(leaf), solve: solver(leaf) }],
+  );
+  const kinks: Root[] = [];
+  let hiddenKinks = false;
+  let guarded = false;
+  for (const x of nodes) {
+    const test = switchOf(x);
+    const last = test && continuous.findLast(({ depends }) => depends(test));
+    if (!last) continue;
+    const roots = last.solve(test);
+    const jumps = x.op === Op.Select;
+    hiddenKinks ||= !roots;
+    guarded ||= jumps;
+    for (const value of roots ?? []) kinks.push({ coordinate: last.coordinate, value, jumps });
+  }
+  return {
+    landmarks: landmarksOf([...new Set(nodes.flatMap((x) => residualOf(x) ?? []))], charts),
+    kinks,
+    hiddenKinks,
+    guarded,
+    hasMixture: nodes.some((x) => x.op === Symbolic.LogAddExp),
+    oscillates: nodes.some((x) => x.op === Op.Sin || x.op === Op.Cos),
+  };
+}
+
+export const isSmooth = ({ kinks, hiddenKinks }: Features): boolean => kinks.length === 0 && !hiddenKinks;

@@ -1,0 +1,83 @@
+import { add, neg, sum } from "../graph/algebra.js";
+import { hasRow, hasTheta, isReduction, type Node, nodesOf, Varies } from "../graph/node.js";
+import { rangeOf } from "../graph/range.js";
+import { splitByTheta } from "../graph/terms.js";
+import { total } from "../graph/total.js";
+import { compile } from "../program/compile.js";
+import { type Features, featuresOf } from "./features.js";
+import type { Inputs } from "./inputs.js";
+import type { Joint } from "./joint.js";
+import { slopeOf, type Target, targetTape } from "./target.js";
+
+/** An integral over θ, compiled. One pass of `statistics` over the data fills the inputs that `target` still lacks. */
+export interface Problem {
+  readonly joint: Joint;
+  /** The input that holds the number of observations. */
+  readonly count: Node;
+  /** The θ-free part of the log-density, which the target leaves out. */
+  readonly fixed: Node;
+  /** The inputs that the caller gives. The statistics follow them, with `fixed` first. */
+  readonly firstStatistic: number;
+  readonly inputCount: number;
+  readonly statistics: Float64Array;
+  readonly target: Float64Array;
+  /** Gives the parameters as written, then the log of the Jacobian, for a batch of coordinates. */
+  readonly parameters: Float64Array;
+  /** Whether the target sums over the rows at each θ, or needs only the statistics. */
+  readonly needsRows: boolean;
+  readonly features: Features;
+  /** For compiling more on the same inputs: the statistics, and the inputs that hold them. */
+  readonly given: ReadonlyMap<Node, Node>;
+}
+
+export interface Terms {
+  /** What is summed over the rows. By default the log-likelihood. */
+  readonly perRow?: Node;
+  /** What is added once. By default the log-prior with its Jacobian. */
+  readonly once?: Node;
+}
+
+/** The largest expressions under the roots that depend on the data as a whole and not on θ. */
+function statisticsIn(roots: readonly Node[]): Node[] {
+  const isStatistic = (x: Node): boolean => (x.varies & Varies.Data) !== 0 && !hasTheta(x) && !hasRow(x);
+  return nodesOf(roots, isStatistic).filter(isStatistic);
+}
+
+export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}): Problem {
+  const { charts, theta, draws, guard, logJacobian } = joint;
+  const { perRow = joint.logLikelihood, once = add(joint.logPrior, logJacobian) } = terms;
+  const { fixed, varying } = splitByTheta(sum([total(perRow, inputs.count), once, guard]));
+  const pointwise = sum([perRow, once, guard]);
+  const features = featuresOf([pointwise], charts);
+  const target: Target = { charts, logDensity: varying, pointwise, features, draws };
+  const slope = slopeOf(target);
+
+  const roots = [...features.landmarks, ...features.kinks].map(({ value }) => value);
+  const limits = charts.flatMap((chart) => chart.limits ?? []);
+  const statistics = [fixed, ...statisticsIn([...slope, ...roots, ...limits, ...draws, ...theta, logJacobian])];
+  const firstStatistic = inputs.size;
+  const slots = statistics.map((statistic) => inputs.add(rangeOf(statistic)));
+  const given = new Map(statistics.map((statistic, index) => [statistic, slots[index]] as const).slice(1));
+  return {
+    joint,
+    count: inputs.count,
+    fixed,
+    firstStatistic,
+    inputCount: inputs.size,
+    statistics: Float64Array.from(compile(statistics)),
+    target: Float64Array.from(targetTape(target, slope, given)),
+    parameters: Float64Array.from(compile([...theta, logJacobian], { batched: true, given })),
+    needsRows: nodesOf([varying]).some((x) => isReduction(x) && hasTheta(x)),
+    features,
+    given,
+  };
+}
+
+/** The log-likelihood plus `once`, less the problem's θ-free part, as a target to climb on the problem's inputs. */
+export function compileClimb({ joint, features, given, count, fixed }: Problem, once: Node): Float64Array {
+  const { charts, guard, logLikelihood } = joint;
+  const parts = splitByTheta(sum([total(logLikelihood, count), once, guard, neg(fixed)]));
+  const logDensity = add(parts.varying, parts.fixed);
+  const target = { charts, logDensity, pointwise: logDensity, features: { ...features, landmarks: [] } };
+  return Float64Array.from(targetTape(target, slopeOf(target), given));
+}

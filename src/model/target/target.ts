@@ -1,0 +1,63 @@
+import { isConcave } from "../graph/curvature.js";
+import { derivativesOf } from "../graph/derivative.js";
+import { hasRow, type Node } from "../graph/node.js";
+import { compile, counted } from "../program/compile.js";
+import type { Chart } from "./chart.js";
+import type { Features, Root } from "./features.js";
+
+/** A log-density over the coordinates of some charts, of which the discrete ones come first. */
+export interface Target {
+  readonly charts: readonly Chart[];
+  readonly logDensity: Node;
+  /** Its terms before they are summed over the rows, added up. */
+  readonly pointwise: Node;
+  readonly features: Features;
+  /** A draw of each continuous coordinate from the prior, if there is one. */
+  readonly draws?: readonly Node[];
+}
+
+/** The value, the gradient and the Hessian that Newton's method needs. */
+export function slopeOf({ charts, logDensity }: Target): Node[] {
+  const continuous = charts.filter(({ limits }) => !limits).map(({ coordinate }) => coordinate);
+  const { gradient, hessian } = derivativesOf(logDensity, continuous);
+  return [logDensity, ...gradient, ...hessian];
+}
+
+/** How hard to look for modes: the climbs in a row that must fail, and the size of a scan. */
+function effortFor({ charts, pointwise, features }: Target): [restarts: number, scanSize: number] {
+  if (isConcave(pointwise)) return [0, 0];
+  const dimension = charts.length;
+  if (features.oscillates) return [4 * dimension, 512];
+  return features.hasMixture ? [2 * dimension, 24] : [dimension, 8];
+}
+
+/** Lays a target out as assembly/optimize/target.ts reads it. `given` is as for `compile`. */
+export function targetTape(target: Target, slope = slopeOf(target), given?: ReadonlyMap<Node, Node>): number[] {
+  const { charts, logDensity, features, draws } = target;
+  const discrete = charts.filter(({ limits }) => limits);
+  const rootsTape = (roots: readonly Root[]): number[] => [
+    roots.length,
+    ...roots.flatMap(({ coordinate, value, jumps }) => [
+      coordinate,
+      Number(hasRow(value)),
+      Number(jumps),
+      ...compile([], { emits: [value], given }),
+    ]),
+  ];
+  const limits = discrete.flatMap((chart) => chart.limits ?? []);
+  return [
+    charts.length,
+    discrete.length,
+    ...counted(discrete.map(({ listed }) => Number(listed === true))),
+    Number(features.guarded),
+    Number(features.hiddenKinks),
+    ...effortFor(target),
+    Number(draws !== undefined),
+    ...compile([logDensity], { batched: true, given }),
+    ...compile(slope, { given }),
+    ...compile(limits, { given }),
+    ...compile([], { emits: draws, given }),
+    ...rootsTape(features.landmarks),
+    ...rootsTape(features.kinks),
+  ];
+}

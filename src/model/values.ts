@@ -1,0 +1,57 @@
+// Parameter values as users give and get them, and as the flat list of a structure.
+import { AsymbayesError } from "../errors.js";
+import { badOption, finiteNumber, isRecord, listOf } from "../options.js";
+import { suggestion } from "../spelling.js";
+import { definitionOf, type Model } from "./model.js";
+
+/** Parameter values by name. A categorical parameter is the list of all its probabilities. */
+export type Theta = Readonly<Record<string, number | readonly number[]>>;
+
+function readProbabilities(value: unknown, size: number, label: string): number[] {
+  const probabilities = listOf(finiteNumber)(value, label);
+  const sum = probabilities.reduce((a, b) => a + b, 0);
+  if (probabilities.length !== size || probabilities.some((p) => p < 0) || Math.abs(sum - 1) > 1e-9) {
+    throw badOption(label, `a list of ${size} probabilities that add up to 1`, value);
+  }
+  return probabilities.map((p) => p / sum);
+}
+
+/** The scalar parameters in order, then all the probabilities of a categorical one. */
+export function readTheta(model: Model, theta: unknown, option: string): number[] {
+  const { parameters } = model;
+  if (!isRecord(theta)) throw badOption(option, `an object with a value for each of ${parameters.join(", ")}`, theta);
+  for (const name in theta) {
+    if (parameters.includes(name)) continue;
+    throw new AsymbayesError(
+      "OPTION",
+      `${option} gives ${name}, which is no parameter.${suggestion(name, parameters)}`,
+    );
+  }
+  const { simplex } = definitionOf(model);
+  const own = (name: string): unknown => (Object.hasOwn(theta, name) ? theta[name] : undefined);
+  const values = parameters
+    .filter((name) => name !== simplex?.name)
+    .map((name) => finiteNumber(own(name), `${option}.${name}`));
+  return simplex
+    ? values.concat(readProbabilities(own(simplex.name), simplex.size, `${option}.${simplex.name}`))
+    : values;
+}
+
+/** Names a flat list. A categorical parameter's last probability may be left out. */
+export function namedTheta(model: Model, values: ArrayLike<number>): Theta {
+  const { simplex } = definitionOf(model);
+  const scalars = model.parameters.filter((name) => name !== simplex?.name);
+  const probabilities = Array.from(values).slice(scalars.length);
+  if (probabilities.length + 1 === simplex?.size) probabilities.push(probabilities.reduce((rest, p) => rest - p, 1));
+  return Object.fromEntries(
+    model.parameters.map((name) => [name, name === simplex?.name ? probabilities : values[scalars.indexOf(name)]]),
+  );
+}
+
+/** The place of a scalar parameter among a structure's, from its name in an option. */
+export function parameterIndex(model: Model, name: unknown, option: string): number {
+  const names = definitionOf(model).structure?.parameters.map((parameter) => parameter.name) ?? [];
+  const index = names.indexOf(name as string);
+  if (index < 0) throw badOption(option, `one of the parameters ${names.join(", ")}`, name);
+  return index;
+}
