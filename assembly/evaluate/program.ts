@@ -20,10 +20,12 @@ export abstract class Subroutine {
   }
 
   abstract result(index: i32): f64;
+  /** Drops what it has kept from earlier calls, so that its results do not depend on them. */
+  abstract forget(): void;
 }
 
 /** What a call is taken to cost, in operations on a value. */
-const CALL_COST: f64 = 20000;
+const CALL_COST: f64 = 10000;
 
 export type SubroutineReader = (tape: Tape) => Subroutine;
 
@@ -83,6 +85,7 @@ export class Program {
   /** Must be called after a change to `inputs`. */
   refresh(): void {
     this.stale = true;
+    for (let i = 0; i < this.subroutines.length; i++) this.subroutines[i].forget();
   }
 
   /** Evaluates `count` θ. Coordinate k of the i-th is at index k·capacity + i of `coordinates`. */

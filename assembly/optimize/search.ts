@@ -5,7 +5,8 @@ import { Climb, Newton } from "./newton";
 import { Starts } from "./starts";
 import { Target } from "./target";
 
-const MOST_MODES: i32 = 96;
+const MOST_MODES: i32 = 400;
+const MOST_SCANS: i32 = 16;
 /** Rows whose landmarks a scan visits, for each value that it draws from the prior. */
 const ROWS_PER_DRAW: i32 = 2;
 const LADDER: i32 = 5;
@@ -22,6 +23,8 @@ export class Search {
   /** Holds the discrete coordinates. */
   readonly point: Doubles;
   precision: f64 = 1e-8;
+  /** The log mass of the heaviest mode for which there was no room. */
+  leftOut: f64 = -Infinity;
   private starts: Starts;
   private trial: Mode;
   private center: Mode;
@@ -59,6 +62,7 @@ export class Search {
     modes.add(trial);
     if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.at(0).logMass - HOPELESS;
     modes.count = MOST_MODES;
+    this.leftOut = max(this.leftOut, modes.at(MOST_MODES).logMass);
     return false;
   }
 
@@ -68,6 +72,7 @@ export class Search {
     const modes = this.modes;
     this.starts.rewind();
     this.scanned.count = 0;
+    this.leftOut = -Infinity;
     for (let tries = 0; tries < 64 && (tries === 0 || modes.count === 0); tries++) this.climbFromBestStart();
     if (modes.count === 0 || target.restarts === 0) return;
 
@@ -76,12 +81,34 @@ export class Search {
       this.starts.next(this.trial.point);
       misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
     }
-    for (let i = 0; i < modes.count && this.scanned.count < 16 && target.budget > 0; i++) {
+    for (let i = 0; i < modes.count && this.scanned.count < MOST_MODES && target.budget > 0; i++) {
       if (modes.at(i).logMass < modes.at(0).logMass - HOPELESS || this.scanned.indexOf(modes.at(i)) >= 0) continue;
       this.center.assign(modes.at(i));
       this.scanned.add(this.center);
-      for (let k = target.discrete; k < target.dimension; k++) this.scan(k);
+      for (let k = target.discrete; k < target.dimension && this.scanned.count <= MOST_SCANS; k++) this.scan(k);
+      if (target.periodic) this.continuePattern();
       i = -1;
+    }
+  }
+
+  /** Modes of a periodic density come in rows. Tries the next place in the row of `center`, and the one between. */
+  private continuePattern(): void {
+    const center = this.center;
+    for (let attempt = 0; attempt < 3; attempt++) {
+      let nearest: Mode | null = null;
+      let least = Infinity;
+      for (let i = 0; i < this.modes.count; i++) {
+        const distance = center.distanceSquared(this.modes.at(i).point);
+        if (distance < 1 || distance >= least) continue;
+        nearest = this.modes.at(i);
+        least = distance;
+      }
+      if (nearest === null) return;
+      const share = attempt === 0 ? 0.5 : attempt === 1 ? 1.0 / 3 : -1.0;
+      for (let k = 0; k < center.size; k++) {
+        this.trial.point[k] = center.point[k] + share * (nearest.point[k] - center.point[k]);
+      }
+      if (this.climbFrom(this.trial.point) && share > 0) attempt = -1;
     }
   }
 

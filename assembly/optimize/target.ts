@@ -50,6 +50,7 @@ export class Target {
   readonly guarded: bool;
   /** Whether there are kinks that `kinks` does not locate. */
   readonly hiddenKinks: bool;
+  readonly periodic: bool;
   /** How many climbs in a row must find nothing new before a search ends: 0 for a concave density. */
   readonly restarts: i32;
   /** How many values of each coordinate a scan draws from the prior. */
@@ -82,6 +83,7 @@ export class Target {
     this.listed = tape.doubles();
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();
+    this.periodic = tape.flag();
     this.restarts = tape.integer();
     this.scanSize = tape.integer();
     this.hasPrior = tape.flag();

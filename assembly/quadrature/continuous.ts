@@ -24,6 +24,8 @@ export class ContinuousIntegral {
   noise: f64 = 0;
   /** Starts that lead to every mode that matters. With them, the search runs only where they fall short. */
   tracked: Modes | null = null;
+  /** How many modes the last search found, the negligible ones included. */
+  modesFound: i32 = 0;
   private nodes: ModeNodes;
   private hermite: Hermite;
   private lattice: Lattice | null = null;
@@ -66,12 +68,14 @@ export class ContinuousIntegral {
       return;
     }
     this.byAnyMethod(this.prepare(tolerance, logSlack), logSlack, result);
+    if (search.leftOut > -Infinity) result.error += 100 * exp(search.leftOut - result.logValue);
   }
 
   /** Drops the modes that cannot matter, and gives the tolerance that is both needed and within reach. */
   private prepare(tolerance: f64, logSlack: f64): f64 {
     const modes = this.search.modes;
     const top = modes.at(0);
+    this.modesFound = modes.count;
     // Where the first mode's mass is only a guess, it must not crowd out the others.
     if (top.regular) modes.keepWithin(9 - log(tolerance));
     this.noise = abs(top.height);

@@ -123,8 +123,8 @@ export class Cubature extends Integrand {
 
     const top = this.peaks.at(0);
     const nested = k > this.target.discrete;
-    if (nested && top.regular && top.spread(k) < RESOLUTION * abs(top.point[k])) {
-      result.set(top.logMass, 1);
+    if (nested && top.spread(k) < RESOLUTION * abs(top.point[k])) {
+      result.set(top.regular ? top.logMass : -Infinity, 1);
       return;
     }
     this.breaks.locate(this.point);

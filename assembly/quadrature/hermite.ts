@@ -4,8 +4,8 @@ import { LOG_SQRT_2PI } from "../optimize/mode";
 import { Estimate, errorFromGaps } from "./estimate";
 import { ModeNodes } from "./nodes";
 
-/** Neighbouring orders share their leading error, so each step adds at least two. */
-const ORDERS: StaticArray<i32> = [2, 4, 6, 8, 12, 16, 24, 32, 48, 64];
+/** The error at order k falls as n^−⌊(k+2)/3⌋, so each step gains a power of n. */
+const ORDERS: StaticArray<i32> = [2, 4, 7, 10, 13, 16, 22, 31, 46, 64];
 const HIGHEST: i32 = 64;
 /** For each order, its nodes z and the logs of weight·exp(z²/2). Filled on first use. */
 const RULES: usize = memory.data(10 * HIGHEST * 16, 16);

@@ -31,6 +31,8 @@ export class Law extends Subroutine {
   private nodes: Doubles = doubles(0);
   private weights: Doubles = doubles(0);
   private isBuilt: bool = false;
+  /** The most panels with which the last rule is still a start for the next: 0 if it is none. */
+  private reusablePanels: i32 = 0;
 
   constructor(tape: Tape, operands: Integers) {
     super(operands, doubles(operands.length));
@@ -70,9 +72,14 @@ export class Law extends Subroutine {
     this.rule.count = 0;
     integral.target.refresh();
     integral.target.budget = BUDGET;
-    integral.integrate(this.tolerance, estimate);
-    const accurate = estimate.error < max(1e-7, 10 * this.tolerance);
-    if (integral.status !== Status.Done || !accurate || estimate.logValue === -Infinity) return;
+    if (!this.adjust()) {
+      integral.integrate(this.tolerance, estimate);
+      this.reusablePanels = 0;
+      const accurate = estimate.error < max(1e-7, 10 * this.tolerance);
+      if (integral.status !== Status.Done || !accurate || estimate.logValue === -Infinity) return;
+      const isSimple = integral.target.smooth && integral.target.discrete === 0 && integral.continuous.modesFound === 1;
+      if (isSimple) this.reusablePanels = integral.line().count + 6;
+    }
 
     this.collectNodes();
     this.inputs[this.arity] = estimate.logValue;
@@ -80,6 +87,19 @@ export class Law extends Subroutine {
     this.sums.run(this.inputs, 1);
     const quantiles = this.quantiles;
     if (quantiles !== null) quantiles.prepare();
+  }
+
+  /** Tries the panels of the last arguments on the new ones, which saves the search while a single peak stays in view. */
+  private adjust(): bool {
+    const line = this.integral.line();
+    if (this.reusablePanels === 0 || line.count > this.reusablePanels) return false;
+    line.repeat(this.estimate);
+    return this.estimate.logValue > -Infinity && this.estimate.error <= this.tolerance && !line.unbounded;
+  }
+
+  forget(): void {
+    this.isBuilt = false;
+    this.reusablePanels = 0;
   }
 
   private collectNodes(): void {

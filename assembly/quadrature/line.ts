@@ -69,7 +69,32 @@ export class Line {
     this.shift = -Infinity;
     this.mass = 0;
     for (let i = 0; i < this.sideCount; i++) this.addTail(this.sides[i], 0, Infinity);
+    this.refine(result);
+  }
 
+  /** Integrates an integrand that has changed a little, starting from the panels as they are. */
+  repeat(result: Estimate): void {
+    const panels = this.panels;
+    let kept = 0;
+    for (let i = 0; i < this.count; i++) {
+      const panel = panels[i];
+      panel.mass = 0;
+      if (panel.isTail) continue;
+      panels[i] = panels[kept];
+      panels[kept++] = panel;
+    }
+    this.count = kept;
+    this.shift = -Infinity;
+    this.mass = 0;
+    for (let i = 0; i < kept; i++) {
+      this.evaluate(panels[i]);
+      this.mass += panels[i].mass;
+      if (panels[i].end === panels[i].side.reached) this.addTailAfter(panels[i]);
+    }
+    this.refine(result);
+  }
+
+  private refine(result: Estimate): void {
     while (this.count < MOST_PANELS && !this.integrand.isExhausted()) {
       let worst: Panel | null = null;
       let reducible: f64 = 0;
@@ -130,12 +155,19 @@ export class Line {
     tail.error = owed && !tail.isFinal ? Infinity : error;
   }
 
-  /** Turns the start of a tail into a panel, and judges what remains by how fast the density falls at its end. */
+  /** Turns the start of a tail into a panel. */
   private extend(panel: Panel): void {
     const side = panel.side;
     panel.end = min(min(this.rule.nextEdge(panel.start), side.limit), this.breaks.nextJump(side, panel.start));
     this.evaluate(panel);
     this.mass += panel.mass;
+    side.reached = panel.end;
+    this.addTailAfter(panel);
+  }
+
+  /** Judges what lies beyond the panel that was just evaluated, by how fast the density falls at its end. */
+  private addTailAfter(panel: Panel): void {
+    const side = panel.side;
     if (panel.end >= side.limit && !side.isOpen) return;
     const last = max(panel.count - 1, 1);
     const edge = this.densities[panel.count - 1];

@@ -42,6 +42,7 @@ class Measurement {
     const statistics = this.statistics;
     const integral = this.integral;
     const target = integral.target;
+    statistics.refresh();
     statistics.run(target.inputs, 1);
     for (let i = 0; i < statistics.outputs.length; i++) target.inputs[this.firstStatistic + i] = statistics.output(i);
     target.refresh();

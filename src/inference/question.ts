@@ -61,10 +61,11 @@ export function parametersAt({ problem, inputs }: Solution, point: ArrayLike<num
 }
 
 /** Whether doubles are too coarse around a mode that lies many widths from the origin. */
-function liesFarOut({ problem, summit, noise }: Solution, tolerance: number): boolean {
+function liesFarOut({ problem, summit }: Solution, tolerance: number): boolean {
   const { charts } = problem.joint;
   const widthsOut = (k: number): number => Math.abs(summit.point[k] * summit.factor[k * charts.length + k]);
-  return 30 * noise > tolerance && charts.some((chart, k) => !chart.bounded && !chart.limits && widthsOut(k) > 1e4);
+  const limit = Math.max(1e4, tolerance / (30 * Number.EPSILON));
+  return charts.some((chart, k) => !chart.bounded && !chart.limits && widthsOut(k) > limit);
 }
 
 function vouch(solutions: readonly Solution[], { tolerance, method, subject = "the evidence" }: Accuracy): Answer {

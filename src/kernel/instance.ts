@@ -10,7 +10,7 @@ export interface Kernel {
   readonly memory: WebAssembly.Memory;
   reset(): void;
   allocate(doubles: number): Pointer;
-  __getFloat64Array(array: Pointer): Float64Array;
+  __getArrayView(array: Pointer): Float64Array;
   __new(bytes: number, classId: number): Pointer;
 }
 

@@ -1,6 +1,6 @@
 import { Method, Status } from "../../assembly/quadrature/method.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
-import { type Points, type PointsExports, type Tape, upload, uploadJob, uploadPoints } from "./memory.js";
+import { download, type Points, type PointsExports, type Tape, upload, uploadJob, uploadPoints } from "./memory.js";
 
 export { Method, Status };
 
@@ -73,7 +73,7 @@ function run(
 ): Float64Array {
   return withKernel((kernel: Kernel & Exports) => {
     const integral = kernel.newIntegral(uploadJob(kernel, target, inputs), uploadPoints(kernel, points));
-    return kernel.__getFloat64Array(job(kernel, integral));
+    return download(kernel, job(kernel, integral));
   });
 }
 

@@ -43,3 +43,8 @@ export function uploadPoints(kernel: Kernel & PointsExports, { count, columns, w
 export function uploadJob(kernel: Kernel, tape: Tape, inputs: ArrayLike<number>): Pointer {
   return upload(kernel, [[inputs.length], inputs, tape]);
 }
+
+/** A copy of an array that the kernel has returned. */
+export function download(kernel: Kernel, array: Pointer): Float64Array {
+  return kernel.__getArrayView(array).slice();
+}

@@ -1,6 +1,7 @@
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
 import {
   doublesAt,
+  download,
   NO_POINTS,
   type Points,
   type PointsExports,
@@ -38,7 +39,7 @@ function start(kernel: Kernel & Exports, program: Tape, run: Run, emitted: Point
 
 /** The program's outputs, θ by θ. */
 export function evaluate(program: Tape, run: Run = {}): Float64Array {
-  return withKernel((kernel: Kernel & Exports) => kernel.__getFloat64Array(start(kernel, program, run, 0)));
+  return withKernel((kernel: Kernel & Exports) => download(kernel, start(kernel, program, run, 0)));
 }
 
 /** The columns that a program emits for one θ. */
@@ -69,9 +70,7 @@ export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: 
 
 /** A law's first result, and its rule in its own coordinate. The rule is empty where the result is not finite. */
 export function ruleOf(law: Tape, inputs: ArrayLike<number>): { result: number; rule: Required<Points> } {
-  const out = withKernel((kernel: Kernel & Exports) =>
-    kernel.__getFloat64Array(kernel.ruleOf(uploadJob(kernel, law, inputs))),
-  );
+  const out = withKernel((kernel: Kernel & Exports) => download(kernel, kernel.ruleOf(uploadJob(kernel, law, inputs))));
   const count = (out.length - 1) / 2;
   const everyOther = (first: number): Float64Array => new Float64Array(count).map((_, i) => out[first + 2 * i]);
   return { result: out[0], rule: { count, columns: [everyOther(1)], weights: everyOther(2) } };
@@ -80,6 +79,6 @@ export function ruleOf(law: Tape, inputs: ArrayLike<number>): { result: number; 
 /** The rows of `count` replicates from number `first` on (assembly/simulate/replicates.ts). */
 export function simulate(job: Tape, seed: number, first: number, count: number): Float64Array {
   return withKernel((kernel: Kernel & Exports) =>
-    kernel.__getFloat64Array(kernel.simulate(upload(kernel, [job]), seed, first, count)),
+    download(kernel, kernel.simulate(upload(kernel, [job]), seed, first, count)),
   );
 }

@@ -1,5 +1,6 @@
 // What the shape of a log-density's graph says about where its peaks and kinks lie.
 import { square, sub } from "../graph/algebra.js";
+import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, hasRow, hasTheta, is, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
 import { solver } from "../graph/solve.js";
 import type { Chart } from "./chart.js";
@@ -18,7 +19,10 @@ export interface Features {
   /** Whether the density may drop to zero. */
   readonly guarded: boolean;
   readonly hasMixture: boolean;
-  readonly oscillates: boolean;
+  /** Whether θ stands in a sine or cosine. */
+  readonly periodic: boolean;
+  /** Whether it stands there times the data, which makes many narrow modes in no pattern. */
+  readonly hasFrequency: boolean;
 }
 
 const MOST_LANDMARKS = 12;
@@ -73,13 +77,15 @@ export function featuresOf(terms: readonly Node[], charts: readonly Chart[]): Fe
     guarded ||= jumps;
     for (const value of roots ?? []) kinks.push({ coordinate: last.coordinate, value, jumps });
   }
+  const phases = nodes.flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));
   return {
     landmarks: landmarksOf([...new Set(nodes.flatMap((x) => residualOf(x) ?? []))], charts),
     kinks,
     hiddenKinks,
     guarded,
     hasMixture: nodes.some((x) => x.op === Symbolic.LogAddExp),
-    oscillates: nodes.some((x) => x.op === Op.Sin || x.op === Op.Cos),
+    periodic: phases.length > 0,
+    hasFrequency: charts.some(({ coordinate }) => phases.map(differentiator(coordinate)).some(hasRow)),
   };
 }
 

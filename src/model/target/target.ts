@@ -27,8 +27,8 @@ export function slopeOf({ charts, logDensity }: Target): Node[] {
 function effortFor({ charts, pointwise, features }: Target): [restarts: number, scanSize: number] {
   if (isConcave(pointwise)) return [0, 0];
   const dimension = charts.length;
-  if (features.oscillates) return [4 * dimension, 512];
-  return features.hasMixture ? [2 * dimension, 24] : [dimension, 8];
+  if (features.hasFrequency) return [4 * dimension, 512];
+  return features.hasMixture || features.periodic ? [2 * dimension, 24] : [dimension, 8];
 }
 
 /** Lays a target out as assembly/optimize/target.ts reads it. `given` is as for `compile`. */
@@ -51,6 +51,7 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     ...counted(discrete.map(({ listed }) => Number(listed === true))),
     Number(features.guarded),
     Number(features.hiddenKinks),
+    Number(features.periodic),
     ...effortFor(target),
     Number(draws !== undefined),
     ...compile([logDensity], { batched: true, given }),
