@@ -1,9 +1,10 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { Method } from "../kernel/integral.js";
-import { type Model, structureOf } from "../model/model.js";
+import { definitionOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
 import { later, oneOf, optional, positiveNumber, readOptions } from "../options.js";
+import { conjugateEvidence, isConjugate } from "./conjugate/closed-form.js";
 import { type Data, type DataOptions, readData } from "./data.js";
 import { Question } from "./question.js";
 import { type Shortcuts, shortcutsOf } from "./shortcuts.js";
@@ -27,6 +28,7 @@ export interface Evidence extends Shortcuts {
 
 const WANTED = {
   auto: Method.Auto,
+  exact: Method.Auto,
   "gauss-hermite": Method.GaussHermite,
   adaptive: Method.Adaptive,
   importance: Method.Importance,
@@ -52,6 +54,18 @@ export const defaultTolerance = ({ dimension }: Model): number => (dimension <= 
 /** The integral of likelihood times prior. */
 export const evidenceQuestion = cached((structure: Structure) => new Question(structure));
 
+/** Refuses a forced method that cannot serve where no closed form has. A sum over discrete parameters is exact. */
+function checkMethod(model: Model, method: EvidenceMethod | "auto"): void {
+  const { structure } = definitionOf(model);
+  if (method === "auto") return;
+  if (method === "exact" ? structure?.parameters.every(({ prior }) => prior.support.discrete) : structure) return;
+  const ofExact = isConjugate(model)
+    ? "The closed form has no finite value for these data"
+    : "This model has no closed form";
+  const cause = method === "exact" ? ofExact : "This model has too many symbols to be integrated numerically";
+  throw new AsymbayesError("CONDITION", `${cause}. Use the method "auto".`);
+}
+
 /**
  * The marginal likelihood of observed data, with its error.
  *
@@ -61,8 +75,9 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
   const { counts, tolerance = defaultTolerance(model), method } = readOptions(options, CHECKS);
   const observations = readData(model, data, counts);
   if (observations.n === 0) return { logEvidence: 0, error: 0, method: "exact", laplace: null, bic: null };
-  if (method === "exact")
-    throw new AsymbayesError("CONDITION", 'This model has no closed form. Use the method "auto".');
+  const closed = method === "auto" || method === "exact" ? conjugateEvidence(model, observations) : undefined;
+  if (closed) return { ...closed, method: "exact" };
+  checkMethod(model, method);
 
   const answer = evidenceQuestion(structureOf(model)).ask(observations, [], { tolerance, method: WANTED[method] });
   return {

@@ -4,12 +4,13 @@ import { evaluate } from "../kernel/programs.js";
 import { min } from "../model/graph/algebra.js";
 import { hasRow, input, isMixed, node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
-import { type Model, structureOf } from "../model/model.js";
+import { definitionOf, type Model, structureOf } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { constraintsOf, guardFor } from "../model/target/joint.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { later, readOptions } from "../options.js";
+import { categoricalLogLikelihoods } from "./conjugate/categorical.js";
 import { type Data, type DataOptions, readData } from "./data.js";
 
 export interface LogLikelihoodOptions<At> extends DataOptions {
@@ -49,7 +50,9 @@ export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOp
   const label = (index: number): string => (Array.isArray(at) ? `at[${index}]` : "at");
   const thetas = (Array.isArray(at) ? at : [at]).map((theta, index) => readTheta(model, theta, label(index)));
   const sums = new Float64Array(thetas.length);
-  if (n > 0) {
+  if (!definitionOf(model).structure) {
+    sums.set(categoricalLogLikelihoods(points, thetas));
+  } else if (n > 0) {
     const run = { inputs: [n], points, thetas: thetas.flat(), count: thetas.length };
     const outputs = evaluate(programFor(structureOf(model)), run);
     for (let index = 0; index < sums.length; index++) sums[index] = sumAt(outputs, index, label(index));
