@@ -1,10 +1,10 @@
-// Bundles the library. Dependencies stay outside, for the user's installer and bundler to share.
+// Bundles the library and the command line. Dependencies stay outside, for the user's installer and bundler to share.
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { index: "src/index.ts" },
+  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -1,0 +1,53 @@
+import { type Command, Option } from "commander";
+import { report } from "./failure.js";
+import { type Inputs, readInputs, type Values } from "./input/input.js";
+import { type Format, print } from "./output/print.js";
+import type { Table } from "./output/table.js";
+import { Interruption } from "./simulation.js";
+
+export interface Definition<Given extends Inputs, Result> {
+  readonly name: string;
+  /** One line, for the list of commands. */
+  readonly summary: string;
+  /** What follows the command's name in a call that works. The tests run it. */
+  readonly example: string;
+  /** They are read in this order, and each sees the earlier ones. */
+  readonly inputs: Given;
+  run(values: Values<Given>): Result | Promise<Result>;
+  /** The result for people and for `--csv`. A command without it writes its own output. */
+  tabulate?(result: Result, values: Values<Given>): Table | Float64Array;
+  /** Errors that ride in the result, such as a size of a curve that failed. */
+  failures?(result: Result): Error[];
+}
+
+async function execute<Given extends Inputs, Result>(
+  { inputs, run, tabulate, failures }: Definition<Given, Result>,
+  call: Command,
+): Promise<void> {
+  const format: Format = call.opts().json ? "json" : call.opts().csv ? "csv" : "text";
+  const values = await readInputs(inputs, call);
+  try {
+    const result = await run(values);
+    if (tabulate) await print(format, result, () => tabulate(result, values));
+    failures?.(result).forEach(report);
+  } catch (error) {
+    if (error instanceof Interruption) await print(format, error.estimates, () => error.table());
+    throw error;
+  }
+}
+
+/** Defines a command. The result adds it to a program. */
+export function command<Given extends Inputs, Result>(
+  definition: Definition<Given, Result>,
+): (program: Command) => void {
+  const { name, summary, example, inputs, tabulate } = definition;
+  return (program) => {
+    const call = program.command(name).description(summary);
+    for (const input of Object.values(inputs)) input.declare(call);
+    if (tabulate) {
+      call.addOption(new Option("--json", "print the library's result as JSON").conflicts("csv"));
+      call.option("--csv", "print the table as CSV, with every digit");
+    }
+    call.addHelpText("after", `\nExample:\n  asymbayes ${name} ${example}`).action(() => execute(definition, call));
+  };
+}

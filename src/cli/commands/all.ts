@@ -1,0 +1,7 @@
+// Every command. A new one needs its file and a line here.
+export { default as codeLength } from "./code-length.js";
+export { default as compress } from "./compress.js";
+export { default as decompress } from "./decompress.js";
+export { default as evidence } from "./evidence.js";
+export { default as logLikelihood } from "./log-likelihood.js";
+export { default as sample } from "./sample.js";

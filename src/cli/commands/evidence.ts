@@ -1,0 +1,32 @@
+import { evidence } from "../../index.js";
+import { command } from "../command.js";
+import { data } from "../input/data.js";
+import { choice, flag } from "../input/input.js";
+import { model } from "../input/model.js";
+import { parseNumber } from "../input/numbers.js";
+import { rounded } from "../output/digits.js";
+import { tableOf } from "../output/table.js";
+
+export default command({
+  name: "evidence",
+  summary: "the log marginal likelihood of data, beside its Laplace and BIC approximations",
+  example: '--model "y ~ student_t(4, mu, sigma); mu ~ normal(25, 20); sigma ~ half_cauchy(10)" data.csv',
+  inputs: {
+    model,
+    tolerance: flag(
+      "--tolerance <error>",
+      "the error to reach (default: 1e-6, or 1e-3 past three parameters)",
+      parseNumber,
+    ),
+    method: choice("--method <name>", "how to integrate", ["auto", "exact", "gauss-hermite", "adaptive", "importance"]),
+    data,
+  },
+  run: ({ model, data: { columns, counts }, ...options }) => evidence(model, columns, { counts, ...options }),
+  tabulate: (result, { tolerance = 1 }) =>
+    tableOf([result], {
+      "log evidence": ({ logEvidence, error }) => ({ value: logEvidence, error, step: Math.min(tolerance, 1e-6) }),
+      Laplace: ({ laplace }) => rounded(laplace, 1e-3),
+      BIC: ({ bic }) => rounded(bic, 1e-3),
+      method: ({ method }) => method,
+    }),
+});

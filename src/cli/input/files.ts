@@ -1,0 +1,48 @@
+import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { getSystemErrorMap } from "node:util";
+import { AsymbayesError } from "../../errors.js";
+import { argument, group, type Input } from "./input.js";
+
+/** Failures that the user mends by naming another path. */
+const BAD_PATH = ["ENOENT", "EISDIR", "ENOTDIR", "EACCES", "ENAMETOOLONG", "ELOOP"];
+
+/** Puts a failure of the file system in the user's terms. */
+export async function usingFile<Value>(verb: string, path: string, use: () => Value | Promise<Value>): Promise<Value> {
+  try {
+    return await use();
+  } catch (error) {
+    const known = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0);
+    if (!known) throw error;
+    const message = `Cannot ${verb} ${JSON.stringify(path)}: ${known[1]}.`;
+    throw BAD_PATH.includes(known[0]) ? new AsymbayesError("OPTION", message) : new Error(message);
+  }
+}
+
+type Reader = <Value>(consume: (stream: Readable) => Promise<Value>) => Promise<Value>;
+
+/** A file, or standard input. */
+export function source(help: string): Input<Reader> {
+  return group({ path: argument("[file]", `${help}; standard input if left out or -`) }, ({ path }): Reader => {
+    if (path === undefined && process.stdin.isTTY) {
+      throw new AsymbayesError("OPTION", "There is no input. Name a file, or pipe one in.");
+    }
+    if (path === undefined || path === "-") return (consume) => consume(process.stdin);
+    return (consume) => usingFile("read", path, () => consume(createReadStream(path)));
+  });
+}
+
+/** All of a file, which is refused as soon as it shows more than `limit` bytes. */
+export function bytesOf(help: string, limit: number): Input<Uint8Array> {
+  async function collect(stream: Readable): Promise<Uint8Array> {
+    const pieces: Buffer[] = [];
+    let length = 0;
+    for await (const piece of stream) {
+      length += piece.length;
+      if (length > limit) throw new AsymbayesError("LIMIT", `The input can have at most ${limit} bytes. Split it.`);
+      pieces.push(piece);
+    }
+    return Buffer.concat(pieces);
+  }
+  return group({ read: source(help) }, ({ read }) => read(collect));
+}

@@ -1,0 +1,47 @@
+import { randomUUID } from "node:crypto";
+import { lstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { AsymbayesError } from "../../errors.js";
+import { usingFile } from "../input/files.js";
+import { flag, group, type Input } from "../input/input.js";
+import { write } from "./print.js";
+
+const STOPS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+/** Gives the permissions of the file that is to be replaced, if there is one. */
+function checkPlace(path: string, force: boolean): number | undefined {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (!found || (force && found.isFile())) return found?.mode;
+  const reason = found.isFile() ? "exists. Add --force to replace it" : "is not a plain file. Name another";
+  throw new AsymbayesError("OPTION", `${JSON.stringify(path)} ${reason}.`);
+}
+
+/** The file appears whole or not at all: it is written under another name, and then moved into place. */
+function writeWhole(path: string, bytes: Uint8Array, force: boolean): void {
+  const draft = join(dirname(path), `.${randomUUID()}.part`);
+  // With a listener a signal waits until this function is done, so that no draft is left behind.
+  for (const signal of STOPS) process.once(signal, () => process.exit(1));
+  try {
+    writeFileSync(draft, bytes, { flag: "wx", flush: true, mode: checkPlace(path, force) });
+    checkPlace(path, force);
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Writes bytes to the file that the user names, or to standard output. A bad place is refused before any work. */
+export function destination({ binary }: { binary: boolean }): Input<(bytes: Uint8Array) => Promise<void>> {
+  const inputs = {
+    path: flag("-o, --output <file>", "where to write; standard output if left out or -", String),
+    force: flag("--force", "replace the output file if it exists", Boolean),
+  };
+  return group(inputs, async ({ path = "-", force = false }) => {
+    if (path === "-") {
+      if (!(binary && process.stdout.isTTY)) return (bytes) => write([bytes]);
+      throw new AsymbayesError("OPTION", "This output is not text. Name a file with --output, or pipe it.");
+    }
+    await usingFile("write", path, () => checkPlace(path, force));
+    return (bytes) => usingFile("write", path, () => writeWhole(path, bytes, force));
+  });
+}

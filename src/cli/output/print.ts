@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import { type Table, toCsv, toText } from "./table.js";
+
+export type Format = "text" | "csv" | "json";
+
+/** A long list goes out this many numbers at a time, as it may not fit in one string. */
+const PIECE = 8192;
+
+export async function write(pieces: Iterable<string | Uint8Array>): Promise<void> {
+  for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+}
+
+/** Spells out what JSON would lose: infinities, typed arrays and errors. */
+function forJson(_: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+  if (value instanceof Float64Array) return Array.from(value);
+  return value instanceof Error ? { ...value, message: value.message } : value;
+}
+
+function* jsonOf(result: unknown): Iterable<string> {
+  if (!(result instanceof Float64Array)) return yield `${JSON.stringify(result, forJson, 2)}\n`;
+  yield "[";
+  for (let at = 0; at < result.length; at += PIECE) {
+    yield (at > 0 ? "," : "") + JSON.stringify(result.subarray(at, at + PIECE), forJson).slice(1, -1);
+  }
+  yield "]\n";
+}
+
+function* linesOf(values: Float64Array, format: Format): Iterable<string> {
+  if (format === "csv") yield "x\n";
+  for (let at = 0; at < values.length; at += PIECE) yield `${values.subarray(at, at + PIECE).join("\n")}\n`;
+}
+
+export function print(format: Format, result: unknown, tabulate: () => Table | Float64Array): Promise<void> {
+  if (format === "json") return write(jsonOf(result));
+  const table = tabulate();
+  if (table instanceof Float64Array) return write(linesOf(table, format));
+  return write([format === "csv" ? toCsv(table) : toText(table)]);
+}

@@ -1,0 +1,83 @@
+// What every command that simulates shares: its flags, a progress bar, and an answer to Ctrl-C.
+import { SingleBar } from "cli-progress";
+import { flag, group } from "./input/input.js";
+import { parseNumber, seed } from "./input/numbers.js";
+import { measured } from "./output/digits.js";
+import { type Table, tableOf } from "./output/table.js";
+
+interface Progress {
+  readonly n: number;
+  readonly value: number;
+  readonly standardError: number;
+  readonly replicates: number;
+  readonly fraction: number;
+}
+
+/** Work that is done within this many milliseconds shows no bar. */
+const PATIENCE = 500;
+
+export class Interruption extends Error {
+  constructor(readonly estimates: readonly Progress[]) {
+    super(`Interrupted${estimates.length > 0 ? ". These are the estimates so far" : " before any estimate"}.`);
+  }
+
+  table(): Table {
+    return tableOf(this.estimates, {
+      n: ({ n }) => n,
+      estimate: ({ value, standardError }) => ({ value, error: standardError }),
+      replicates: ({ replicates }) => replicates,
+    });
+  }
+}
+
+interface Hooks {
+  readonly signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+async function watch<Result>(work: (hooks: Hooks) => Promise<Result>): Promise<Result> {
+  const latest = new Map<number, Progress>();
+  const controller = new AbortController();
+  const interrupt = (): void => controller.abort(new Interruption([...latest.values()]));
+  // It draws on standard error, and only if that is a terminal.
+  const bar = new SingleBar({
+    format: "{bar} {percentage}%  {estimate}",
+    barsize: 24,
+    clearOnComplete: true,
+    linewrap: true,
+  });
+  const start = performance.now();
+
+  function onProgress(progress: Progress): void {
+    const { n, value, standardError, fraction } = progress;
+    latest.set(n, progress);
+    const payload = { estimate: `n = ${n}: ${measured({ value, error: standardError }).join(" ± ")}` };
+    if (bar.isActive) bar.update(fraction, payload);
+    else if (performance.now() - start > PATIENCE) bar.start(1, fraction, payload);
+  }
+
+  // A second Ctrl-C finds no listener, and ends the process at once.
+  process.once("SIGINT", interrupt);
+  try {
+    return await work({ signal: controller.signal, onProgress });
+  } finally {
+    process.off("SIGINT", interrupt);
+    bar.stop();
+  }
+}
+
+const FLAGS = {
+  tolerance: flag("--tolerance <error>", "the standard error to reach", parseNumber),
+  replicates: flag("--replicates <count>", "a fixed number of replicates, in place of a tolerance", parseNumber),
+  maxReplicates: flag("--max-replicates <count>", "give up after this many replicates", parseNumber),
+  seed,
+  workers: flag("--workers <count>", "how many threads to use", parseNumber),
+};
+
+/** Runs a call of the library that may simulate, handing it the options that all such calls take. */
+export const simulate = group(
+  FLAGS,
+  (flags) =>
+    <Result>(call: (options: typeof flags & Hooks) => Promise<Result>) =>
+      watch((hooks) => call({ ...flags, ...hooks })),
+);

@@ -1,0 +1,57 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { compress } from "../../src/index.js";
+import { CLI, folder, run, save } from "./run.js";
+
+const BYTES = Buffer.from(Array.from({ length: 50_000 }, (_, i) => (i * i) % 251));
+const read = (name) => readFileSync(join(folder, name));
+
+test("bytes come back through pipes", () => {
+  const { bytes } = run(["compress", "--order", "1"], BYTES);
+  expect(bytes.equals(compress(BYTES, { order: 1 }))).toBe(true);
+  expect(run(["decompress"], bytes).bytes.equals(BYTES)).toBe(true);
+});
+
+test("bytes come back through files", () => {
+  run(["compress", save("source", BYTES), "-o", "code"]);
+  run(["decompress", "code", "-o", "copy"]);
+  expect(read("copy").equals(BYTES)).toBe(true);
+});
+
+test("a file is replaced only with --force", () => {
+  const args = ["compress", "-o", save("taken", "precious")];
+  expect(run(args, BYTES)).toMatchObject({ status: 2, stderr: expect.stringContaining("--force") });
+  expect(read("taken").toString()).toBe("precious");
+  expect(run([...args, "--force"], BYTES).status).toBe(0);
+  expect(read("taken").equals(compress(BYTES))).toBe(true);
+});
+
+test("not even --force replaces what is no plain file", () => {
+  mkdirSync(join(folder, "inner"));
+  expect(run(["compress", "-o", "inner", "--force"], BYTES)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("not a plain file"),
+  });
+});
+
+test("a place that does not exist is bad input", () => {
+  const { status, stderr } = run(["compress", "-o", "nowhere/code"], BYTES);
+  expect([status, stderr]).toEqual([2, 'error: Cannot write "nowhere/code": no such file or directory.\n']);
+});
+
+test("damaged input leaves no output", () => {
+  const before = readdirSync(folder);
+  expect(run(["decompress", "-o", "never"], compress(BYTES).subarray(0, 1000)).status).toBe(2);
+  expect(readdirSync(folder)).toEqual(before);
+});
+
+test.skipIf(process.platform === "win32")("a write that fails halfway leaves the old file, and no other", () => {
+  save("old", "precious");
+  const before = readdirSync(folder);
+  const limited = ["-c", 'ulimit -f 4 && exec "$@"', "sh", process.execPath, CLI, "compress", "-o", "old", "--force"];
+  const { status, stderr } = spawnSync("sh", limited, { cwd: folder, input: BYTES });
+  expect([status, stderr.toString()]).toEqual([1, 'error: Cannot write "old": file too large.\n']);
+  expect([read("old").toString(), readdirSync(folder)]).toEqual(["precious", before]);
+});

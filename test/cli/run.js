@@ -1,0 +1,26 @@
+// Runs the built command line as a user would, in a folder of its own.
+import { spawn, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll } from "vitest";
+
+export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+
+export const folder = mkdtempSync(join(tmpdir(), "asymbayes-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Saves a file in the folder, and gives its name. */
+export function save(name, contents) {
+  writeFileSync(join(folder, name), contents);
+  return name;
+}
+
+export function run(args, input = "") {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { cwd: folder, input });
+  return { status, bytes: stdout, stdout: stdout.toString(), stderr: stderr.toString() };
+}
+
+export const start = (args, nodeOptions = []) =>
+  spawn(process.execPath, [...nodeOptions, CLI, ...args], { cwd: folder });
