@@ -1,4 +1,4 @@
-import { Doubles, doubles } from "../arrays";
+import { Doubles, doubles, Integers } from "../arrays";
 import { Size } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program, SubroutineReader } from "../evaluate/program";
@@ -46,6 +46,8 @@ export class Target {
   readonly discrete: i32;
   /** For each discrete coordinate, whether neighbouring values say nothing about each other. */
   readonly listed: Doubles;
+  /** The continuous coordinates, those first that are likely to set the spread of others. */
+  readonly order: Integers;
   /** Whether the density may drop to zero at an edge that the coordinates do not take care of. */
   readonly guarded: bool;
   /** Whether there are kinks that `kinks` does not locate. */
@@ -81,6 +83,7 @@ export class Target {
     this.dimension = dimension;
     this.discrete = tape.integer();
     this.listed = tape.doubles();
+    this.order = tape.integers();
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();
     this.periodic = tape.flag();

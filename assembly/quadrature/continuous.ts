@@ -1,4 +1,5 @@
 import { Doubles, doubles } from "../arrays";
+import { Importance } from "../importance/importance";
 import { exp, log } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Search } from "../optimize/search";
@@ -30,6 +31,7 @@ export class ContinuousIntegral {
   private hermite: Hermite;
   private lattice: Lattice | null = null;
   private nested: Cubature | null = null;
+  private sampler: Importance | null = null;
   private part: Estimate = new Estimate();
   private scratch: Doubles;
 
@@ -47,6 +49,11 @@ export class ContinuousIntegral {
       this.nested = new Cubature(this.target, this.search.newton, this.search.point, this.target.discrete);
     }
     return this.nested as Cubature;
+  }
+
+  importance(): Importance {
+    if (this.sampler === null) this.sampler = new Importance(this.target, this.search.point);
+    return this.sampler as Importance;
   }
 
   /** Integrates with the discrete coordinates as they stand in `search.point`. */
@@ -97,13 +104,19 @@ export class ContinuousIntegral {
         tolerance = max(tolerance, 8 * measured);
       }
     }
-    if (wanted === Method.GaussHermite || dimension > CUBATURE_DIMENSIONS) {
+    if (wanted === Method.GaussHermite || (wanted === Method.Adaptive && dimension > LATTICE_DIMENSIONS)) {
       this.status = Status.Unsuitable;
+      return;
+    }
+    if (wanted === Method.Importance || (wanted === Method.Auto && dimension > CUBATURE_DIMENSIONS)) {
+      this.importance().integrate(modes, tolerance, result);
+      this.used = Method.Importance;
       return;
     }
 
     for (let i = 0; i < modes.count; i++) if (modes.at(i).regular) this.search.newton.probe.calibrate(modes.at(i));
-    if (wanted === Method.Auto && dimension > 1 && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
+    const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
+    if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
 
     const cubature = this.cubature();
     // On one line it costs little to look far out for a shoulder under a vague prior.

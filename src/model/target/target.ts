@@ -31,6 +31,12 @@ function effortFor({ charts, pointwise, features }: Target): [restarts: number, 
   return features.hasMixture || features.periodic ? [2 * dimension, 24] : [dimension, 8];
 }
 
+/** The indices of the continuous charts. Scales and weights have an end to their range, and come first. */
+function scalesFirst(charts: readonly Chart[]): number[] {
+  const continuous = [...charts.keys()].filter((k) => !charts[k].limits);
+  return continuous.sort((j, k) => Number(charts[k].bounded) - Number(charts[j].bounded));
+}
+
 /** Lays a target out as assembly/optimize/target.ts reads it. `given` is as for `compile`. */
 export function targetTape(target: Target, slope = slopeOf(target), given?: ReadonlyMap<Node, Node>): number[] {
   const { charts, logDensity, features, draws } = target;
@@ -49,6 +55,7 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     charts.length,
     discrete.length,
     ...counted(discrete.map(({ listed }) => Number(listed === true))),
+    ...counted(scalesFirst(charts)),
     Number(features.guarded),
     Number(features.hiddenKinks),
     Number(features.periodic),

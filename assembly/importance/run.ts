@@ -1,0 +1,156 @@
+import { Doubles, doubles } from "../arrays";
+import { exp, log } from "../math/scalar";
+import { Estimate } from "../quadrature/estimate";
+import { BLOCK, Columns } from "./columns";
+import { Field, Pool } from "./pool";
+import { Proposal } from "./proposal";
+import { RUN, SHIFTS } from "./sequence";
+
+/** How many of the largest terms the tail is judged from. */
+const TAIL: i32 = 24;
+
+/** The integral by one proposal, from ever more points. Each component is a stratum (Owen and Zhou 2000). */
+export class Run {
+  readonly pool: Pool;
+  /** The number of points so far. */
+  size: f64 = 0;
+  /** The log of the weight that counts as 1 in the sums. */
+  private logUnit: f64 = 0;
+  private block: Columns;
+  private largest: Doubles = doubles(TAIL + 1);
+
+  /** `fixed` holds the discrete coordinates. */
+  constructor(
+    private proposal: Proposal,
+    private fixed: Doubles,
+  ) {
+    this.pool = new Pool(proposal.dimension);
+    this.block = new Columns(proposal.dimension + 1, BLOCK);
+  }
+
+  /** Starts afresh with at least `least` points of each component, and half as many of each guard. */
+  start(least: i32): void {
+    const proposal = this.proposal;
+    this.pool.clear();
+    this.size = 0;
+    this.logUnit = -f64.MAX_VALUE;
+    for (let c = 0; c < proposal.count; c++) {
+      proposal.at(c).sequence.restart();
+      for (let shift = 0; shift < SHIFTS; shift++) proposal.at(c).sums[shift] = 0;
+    }
+    for (let c = 0; c < proposal.count; c++) {
+      do this.double(c);
+      while (c >= proposal.guards && proposal.at(c).sequence.blocks * BLOCK < least);
+    }
+  }
+
+  /** Doubles the strata whose points count for most, until there are `size` points or the budget is spent. */
+  extend(size: f64): void {
+    const proposal = this.proposal;
+    while (this.size < size) {
+      let thinnest = 0;
+      for (let c = 1; c < proposal.count; c++) {
+        if (proposal.at(c).pointShare > proposal.at(thinnest).pointShare) thinnest = c;
+      }
+      if (!this.double(thinnest)) return;
+    }
+  }
+
+  /** Only a whole lattice is even, so a stratum grows by doubling. Says whether the budget allowed it. */
+  private double(stratum: i32): bool {
+    const blocks = this.proposal.at(stratum).sequence.blocks;
+    for (let left = max(blocks, 1); left > 0; left--) {
+      if (blocks > 0 && this.proposal.target.budget < 0) return false;
+      this.addBlock(stratum);
+    }
+    return true;
+  }
+
+  private addBlock(stratum: i32): void {
+    const proposal = this.proposal;
+    const component = proposal.at(stratum);
+    const block = this.block;
+    while (this.pool.isFull) this.pool.thin(this.logUnit + log(this.total()));
+    component.sequence.next(block.at(0));
+    proposal.weigh(component, this.fixed, block.at(0), block.at(0, proposal.dimension));
+    for (let i = 0; i < BLOCK; i++) {
+      const logWeight = block.get(i, proposal.dimension);
+      if (logWeight > this.logUnit + 100) this.changeUnit(logWeight);
+      component.sums[i / RUN] += exp(logWeight - this.logUnit);
+      this.pool.offer(block.at(i), logWeight, stratum);
+    }
+    this.size += BLOCK;
+  }
+
+  private changeUnit(logUnit: f64): void {
+    const factor = exp(this.logUnit - logUnit);
+    for (let c = 0; c < this.proposal.count; c++) {
+      for (let shift = 0; shift < SHIFTS; shift++) this.proposal.at(c).sums[shift] *= factor;
+    }
+    this.logUnit = logUnit;
+  }
+
+  private sumOf(stratum: i32): f64 {
+    let sum: f64 = 0;
+    for (let shift = 0; shift < SHIFTS; shift++) sum += this.proposal.at(stratum).sums[shift];
+    return sum;
+  }
+
+  private total(): f64 {
+    let total: f64 = 0;
+    for (let c = 0; c < this.proposal.count; c++) {
+      if (this.proposal.at(c).sequence.blocks > 0) total += this.proposal.at(c).pointShare * this.sumOf(c);
+    }
+    return total;
+  }
+
+  /** What a point of the pool stands for under the proposal. */
+  shareOf(point: i32): f64 {
+    return this.proposal.at(i32(this.pool.get(point, Field.Stratum))).pointShare / this.pool.get(point, Field.Chance);
+  }
+
+  /**
+   * The mass of terms too rare to have turned up, which no scatter can show. The largest terms are taken to follow
+   * a power law of index ξ (Hill 1975), which puts ξ/(1 − ξ) times the largest beyond it.
+   */
+  private unseen(): f64 {
+    const pool = this.pool;
+    const largest = this.largest;
+    for (let i = 0; i <= TAIL; i++) largest[i] = 0;
+    for (let i = 0; i < pool.count; i++) {
+      const share = this.proposal.at(i32(pool.get(i, Field.Stratum))).pointShare;
+      const term = share * exp(pool.get(i, Field.LogWeight) - this.logUnit);
+      if (term <= largest[TAIL]) continue;
+      let place = TAIL;
+      for (; place > 0 && largest[place - 1] < term; place--) largest[place] = largest[place - 1];
+      largest[place] = term;
+    }
+    if (largest[TAIL] === 0) return 10 * largest[0];
+    let index: f64 = 0;
+    for (let i = 0; i < TAIL; i++) index += log(largest[i] / largest[TAIL]) / TAIL;
+    index = min(1.2 * index, 0.9);
+    return (max(largest[0], largest[TAIL] * exp(index * log(TAIL))) * index) / (1 - index);
+  }
+
+  /** The error is some three standard errors, more where few strata carry the variance, and the unseen tail. */
+  estimate(result: Estimate): void {
+    const total = this.total();
+    let variance: f64 = 0;
+    let squares: f64 = 0;
+    for (let c = 0; c < this.proposal.count; c++) {
+      const component = this.proposal.at(c);
+      const mean = this.sumOf(c) / SHIFTS;
+      let own: f64 = 0;
+      for (let shift = 0; shift < SHIFTS; shift++) {
+        const deviation = ((component.sums[shift] - mean) * component.pointShare) / total;
+        own += (deviation * deviation * SHIFTS) / (SHIFTS - 1);
+      }
+      variance += own;
+      squares += own * own;
+    }
+    // The degrees of freedom are those of Satterthwaite (1946).
+    const quantile = 3 + (variance > 0 ? (12 * squares) / (variance * variance * (SHIFTS - 1)) : 0);
+    const error = quantile * sqrt(variance) + this.unseen() / total;
+    result.set(this.logUnit + log(total), error < 1 ? -log(1 - error) : Infinity);
+  }
+}

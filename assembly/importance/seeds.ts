@@ -1,0 +1,119 @@
+import { Doubles, doubles } from "../arrays";
+import { exp, log } from "../math/scalar";
+import { factorise } from "../optimize/cholesky";
+import { Mode, Modes } from "../optimize/mode";
+import { Target } from "../optimize/target";
+import { BLOCK, BLOCK_BYTES, Columns } from "./columns";
+import { Component } from "./component";
+import { Fit } from "./fit";
+import { MOST_COMPONENTS, Proposal } from "./proposal";
+import { KNOTS, Shape } from "./shape";
+
+const PRIOR_BLOCKS: i32 = 8;
+
+/** Sets up the first proposal: a component at each mode, a wide guard, and the prior as a second guard. */
+export class Seeds {
+  private target: Target;
+  private plain: Shape = new Shape();
+  private precision: Doubles;
+  private draws: Columns;
+  private block: Columns;
+
+  /** `fixed` holds the discrete coordinates. */
+  constructor(
+    private proposal: Proposal,
+    private fit: Fit,
+    private fixed: Doubles,
+  ) {
+    const dimension = proposal.dimension;
+    this.target = proposal.target;
+    this.precision = doubles(dimension * dimension);
+    this.draws = new Columns(dimension + 1, BLOCK);
+    this.block = new Columns(dimension, BLOCK);
+    this.plain.fit(doubles(KNOTS), 0);
+  }
+
+  /** Gives a component the mode's normal shape, which has to be factored anew in the proposal's order. */
+  private fromMode(component: Component, mode: Mode): void {
+    const size = component.dimension;
+    const order = this.target.order;
+    const factor = this.precision;
+    for (let k = 0; k < size; k++) {
+      for (let j = 0; j <= k; j++) {
+        let entry: f64 = 0;
+        for (let i = max(order[k], order[j]); i < mode.size; i++) {
+          entry += mode.factor[i * mode.size + order[k]] * mode.factor[i * mode.size + order[j]];
+        }
+        factor[k * size + j] = entry;
+      }
+    }
+    factorise(factor, size, 0);
+    for (let k = 0; k < size; k++) {
+      const conditional = component.conditionals[k];
+      conditional.reset(mode.point[order[k]], 1 / factor[k * size + k], this.plain);
+      for (let j = 0; j < k; j++) {
+        conditional.location[j + 1] = -factor[k * size + j] / factor[k * size + k];
+        conditional.location[0] -= conditional.location[j + 1] * mode.point[order[j]];
+      }
+    }
+  }
+
+  /** Fits a component to draws from the prior, and says whether there were enough. */
+  private fromPrior(component: Component): bool {
+    const target = this.target;
+    const fit = this.fit;
+    const size = component.dimension;
+    for (let blocks = 0; blocks < PRIOR_BLOCKS; blocks++) {
+      target.prior.points.count = BLOCK;
+      target.prior.emitted = this.draws.at(0);
+      target.prior.run(this.fixed, 1);
+      for (let k = 0; k < size; k++) {
+        memory.copy(this.block.at(0, k), this.draws.at(0, target.order[k] - target.discrete), BLOCK_BYTES);
+      }
+      for (let i = 0; i < BLOCK; i++) {
+        let finite = true;
+        for (let k = 0; k < size; k++) finite = finite && abs(this.block.get(i, k)) < 1e100;
+        if (finite) fit.add(this.block.at(i), 1);
+      }
+    }
+    if (fit.count < BLOCK) {
+      fit.count = 0;
+      return false;
+    }
+    for (let k = 0; k < size; k++) {
+      // The nearest of a few draws to the first is a scale that no tail can spoil.
+      let scale: f64 = 1e100;
+      for (let i = 1; i < 5; i++) scale = min(scale, abs(fit.members.get(i, k) - fit.members.get(0, k)));
+      component.conditionals[k].reset(fit.members.get(0, k), max(4 * scale, 1e-100), this.plain);
+    }
+    fit.apply(component, 5);
+    return true;
+  }
+
+  /** Turns a fitted component into a guard around it. */
+  widen(component: Component): void {
+    for (let k = 0; k < component.dimension; k++) {
+      component.conditionals[k].logScale[0] += log(1 + 2 / sqrt(f64(component.dimension)));
+    }
+  }
+
+  plant(modes: Modes): void {
+    const proposal = this.proposal;
+    const top = modes.at(0);
+    proposal.count = 0;
+    this.fromMode(proposal.add(0), top);
+    this.widen(proposal.at(0));
+    // A concave density has nothing far from its mode for the prior to find.
+    const withPrior = this.target.hasPrior && this.target.restarts > 0;
+    if (withPrior && !this.fromPrior(proposal.add(0))) proposal.count--;
+    proposal.guards = proposal.count;
+    let regular = true;
+    for (let i = 0; i < min(modes.count, MOST_COMPONENTS / 2); i++) {
+      this.fromMode(proposal.add(exp(modes.at(i).logMass - top.logMass)), modes.at(i));
+      regular = regular && modes.at(i).regular;
+    }
+    // The top of a funnel is no mode and says nothing of where the mass lies, but the prior can be led there.
+    if (!regular && proposal.guards > 1) proposal.add(0.3).assign(proposal.at(1));
+    proposal.apportion();
+  }
+}

@@ -1,0 +1,55 @@
+import { addressOf, Doubles, doubles } from "../arrays";
+import { uniform } from "../random";
+import { BLOCK } from "./columns";
+
+/** Independent randomisations of the sequence. Their scatter is the estimate of the error. */
+export const SHIFTS: i32 = 16;
+/** Point i of a block belongs to randomisation ⌊i / RUN⌋. */
+export const RUN: i32 = BLOCK / SHIFTS;
+
+/** From test/kernel/reference/generating-vector.py. */
+const GENERATING_VECTOR: StaticArray<u32> = [
+  1, 439374227, 100426083, 578388851, 211251855, 760482795, 801247903, 539340825, 881353635, 673720255, 1072882099,
+  776859959, 892766507, 603136937, 103123, 1044179561, 975412541, 767303963, 296308677, 786773059, 840749195, 633764939,
+  853536509, 36244751, 220445987, 72579807, 922461677, 505295123, 458884855, 102879129, 1031449673, 711397473,
+];
+
+function reverseBits(index: u32): u32 {
+  let reversed: u32 = 0;
+  for (let rest = index; rest !== 0; rest &= rest - 1) reversed |= u32(1) << (31 - ctz(rest));
+  return reversed;
+}
+
+/**
+ * A lattice sequence in the unit cube, randomly shifted and folded by the tent map (Hickernell 2002). Each
+ * point is uniform, and the first 2ᵐ blocks hold a whole lattice for each shift.
+ */
+export class Sequence {
+  blocks: i32 = 0;
+  private shifts: Doubles;
+
+  constructor(private dimension: i32) {
+    this.shifts = doubles(SHIFTS * dimension);
+  }
+
+  restart(): void {
+    this.blocks = 0;
+    for (let i = 0; i < SHIFTS * this.dimension; i++) this.shifts[i] = uniform();
+  }
+
+  /** Writes the next block of points, as columns of `BLOCK` values. */
+  next(out: usize): void {
+    for (let i = 0; i < RUN; i++) {
+      const reversed = reverseBits(this.blocks * RUN + i);
+      for (let k = 0; k < this.dimension; k++) {
+        const position = f64(reversed * GENERATING_VECTOR[k]) / 4294967296;
+        const shifts = addressOf(this.shifts, k * SHIFTS);
+        for (let shift = 0; shift < SHIFTS; shift++) {
+          const shifted = position + load<f64>(shifts + usize(shift << 3));
+          store<f64>(out + usize((k * BLOCK + shift * RUN + i) << 3), 2 * abs(shifted - nearest(shifted)));
+        }
+      }
+    }
+    this.blocks++;
+  }
+}
