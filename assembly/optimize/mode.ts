@@ -16,6 +16,8 @@ export class Mode {
   regular: bool = false;
   /** The log of the volume of a unit cube in z. */
   logVolume: f64 = 0;
+  /** Whether a search has looked around from here. A copy starts without it. */
+  isScanned: bool = false;
 
   constructor(size: i32) {
     this.size = size;
@@ -43,6 +45,7 @@ export class Mode {
     this.first = other.first;
     this.height = other.height;
     this.regular = other.regular;
+    this.isScanned = false;
     this.logVolume = other.logVolume;
     copy(this.point, other.point, this.size);
     copy(this.factor, other.factor, this.size * this.size);

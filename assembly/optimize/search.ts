@@ -6,6 +6,8 @@ import { Starts } from "./starts";
 import { Target } from "./target";
 
 const MOST_MODES: i32 = 400;
+/** Climbs that end on a plateau or in noise all seem to find a mode of their own. */
+const MOST_IRREGULAR: i32 = 24;
 const MOST_SCANS: i32 = 16;
 /** Rows whose landmarks a scan visits, for each value that it draws from the prior. */
 const ROWS_PER_DRAW: i32 = 2;
@@ -25,10 +27,10 @@ export class Search {
   precision: f64 = 1e-8;
   /** The log mass of the heaviest mode for which there was no room. */
   leftOut: f64 = -Infinity;
+  private irregular: i32 = 0;
   private starts: Starts;
   private trial: Mode;
   private center: Mode;
-  private scanned: Modes;
   private positions: Doubles;
   private heights: Doubles;
 
@@ -38,7 +40,6 @@ export class Search {
     const longest = target.scanSize * (1 + ROWS_PER_DRAW * target.landmarks.length) + 2 * LADDER + 1;
     this.newton = new Newton(target);
     this.modes = new Modes(size);
-    this.scanned = new Modes(size);
     this.point = point;
     this.starts = new Starts(target, point);
     this.trial = new Mode(size);
@@ -55,9 +56,13 @@ export class Search {
     for (let k = 0; k < trial.size; k++) trial.point[k] = k < trial.first ? this.point[k] : start[k];
     if (this.newton.climb(trial, this.precision, modes.count > 0 ? modes : null) !== Climb.Arrived) return false;
     const known = modes.indexOf(trial);
+    if (modes.count === 0) this.irregular = 0;
     if (known >= 0) {
       if (modes.at(known).regular || (!trial.regular && trial.height <= modes.at(known).height)) return false;
       modes.remove(known);
+    }
+    if (!trial.regular && known < 0 && ++this.irregular > MOST_IRREGULAR && trial.height < modes.at(0).height + 1) {
+      return false;
     }
     modes.add(trial);
     if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.at(0).logMass - HOPELESS;
@@ -71,7 +76,6 @@ export class Search {
     const target = this.target;
     const modes = this.modes;
     this.starts.rewind();
-    this.scanned.count = 0;
     this.leftOut = -Infinity;
     for (let tries = 0; tries < 64 && (tries === 0 || modes.count === 0); tries++) this.climbFromBestStart();
     if (modes.count === 0 || target.restarts === 0) return;
@@ -81,12 +85,13 @@ export class Search {
       this.starts.next(this.trial.point);
       misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
     }
-    for (let i = 0; i < modes.count && this.scanned.count < MOST_MODES && target.budget > 0; i++) {
-      if (modes.at(i).logMass < modes.at(0).logMass - HOPELESS || this.scanned.indexOf(modes.at(i)) >= 0) continue;
-      this.center.assign(modes.at(i));
-      this.scanned.add(this.center);
-      for (let k = target.discrete; k < target.dimension && this.scanned.count <= MOST_SCANS; k++) this.scan(k);
-      if (target.periodic) this.continuePattern();
+    for (let i = 0, scans = 0; i < modes.count && scans < MOST_MODES && target.budget > 0; i++) {
+      const mode = modes.at(i);
+      if (mode.isScanned || mode.logMass < modes.at(0).logMass - HOPELESS) continue;
+      mode.isScanned = true;
+      this.center.assign(mode);
+      if (scans++ < MOST_SCANS) for (let k = target.discrete; k < target.dimension; k++) this.scan(k);
+      if (target.periodic && this.center.regular) this.continuePattern();
       i = -1;
     }
   }

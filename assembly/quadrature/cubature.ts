@@ -9,6 +9,8 @@ import { Integrand, Line } from "./line";
 
 /** A peak narrower than this share of its position is beyond what doubles can sample. */
 const RESOLUTION: f64 = 1e-13;
+/** Below this width a peak's curvature overflows. */
+const NARROWEST: f64 = 1e-150;
 
 /**
  * Adaptive cubature as an integral of integrals: this is the one over a coordinate and all later ones.
@@ -94,7 +96,7 @@ export class Cubature extends Integrand {
     const peaks = this.peaks;
     line.clear();
     for (let i = 0; i < peaks.count; i++) {
-      const center = peaks.at(i).point[k];
+      let center = peaks.at(i).point[k];
       let spread = peaks.at(i).spread(k);
       let lower = -Infinity;
       let upper = Infinity;
@@ -108,6 +110,8 @@ export class Cubature extends Integrand {
       }
       if (repeats) continue;
       const scale = 2 * max(spread, RESOLUTION * abs(center));
+      // A climb that ended at an overflow has left that cliff at the center, where no panel would see it.
+      if (!peaks.at(i).regular && this.target.smooth) center += min(0.1 * scale, 0.5 * (upper - center));
       line.addSide(center, scale, upper);
       line.addSide(center, -scale, lower);
     }
@@ -123,7 +127,7 @@ export class Cubature extends Integrand {
 
     const top = this.peaks.at(0);
     const nested = k > this.target.discrete;
-    if (nested && top.spread(k) < RESOLUTION * abs(top.point[k])) {
+    if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * abs(top.point[k]))) {
       result.set(top.regular ? top.logMass : -Infinity, 1);
       return;
     }

@@ -6,6 +6,7 @@ import { Estimate } from "./estimate";
 import { NODES, Panel, PanelRule, Side } from "./panel";
 
 const MOST_PANELS: i32 = 6000;
+const ROUGH_PANELS: i32 = 60;
 
 /** A function on a line, in the log domain. */
 export abstract class Integrand {
@@ -118,7 +119,9 @@ export class Line {
 
   private allowance(): f64 {
     const slack = this.logSlack > this.shift - 700 ? scalar.exp(this.logSlack - this.shift) : 0;
-    return max(this.tolerance * this.mass, slack);
+    // A small mass may be the flank of a large peak, so it counts as negligible only once it is roughly known.
+    const isKnowable = this.count < ROUGH_PANELS && abs(this.shift) < 1e13;
+    return max(this.tolerance * this.mass, isKnowable ? min(slack, 0.3 * this.mass) : slack);
   }
 
   private conclude(result: Estimate): void {
