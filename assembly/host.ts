@@ -72,6 +72,10 @@ export function newIntegral(job: usize, points: Points): Integral {
   return new Integral(new Target(tape, tape.doubles(), points, readLaw));
 }
 
+export function track(integral: Integral, tracking: usize): void {
+  integral.continuous.track(new Tape(tracking));
+}
+
 function describe(mode: Mode, out: f64[]): void {
   out.push(mode.height);
   out.push(mode.logMass);

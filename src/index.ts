@@ -1,6 +1,7 @@
 export { type CodeLength, codeLength } from "./applications/coding/code-length.js";
 export { compress, type DecompressOptions, decompress } from "./applications/coding/compress.js";
 export type { CodingOptions } from "./applications/coding/input.js";
+export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
 export { AsymbayesError, type ErrorCode, type Position } from "./errors.js";
 export type { Data } from "./inference/data.js";
 export { type Evidence, type EvidenceOptions, evidence } from "./inference/evidence.js";
@@ -8,3 +9,4 @@ export { type LogLikelihoodOptions, logLikelihood } from "./inference/log-likeli
 export { type SampleOptions, sample } from "./inference/sample.js";
 export { type Model, model } from "./model/model.js";
 export type { Theta } from "./model/values.js";
+export type { TruthOption } from "./truth/truth.js";

@@ -1,5 +1,6 @@
 import { copy, Doubles, doubles } from "../arrays";
 import { log } from "../math/scalar";
+import { Tape } from "../tape";
 import { divide } from "./cholesky";
 
 export const LOG_SQRT_2PI: f64 = 0.9189385332046728;
@@ -89,6 +90,17 @@ export class Modes {
     return this.list[index];
   }
 
+  /** Reads a counted list of points. */
+  static readStarts(tape: Tape, size: i32): Modes {
+    const starts = new Modes(size);
+    const start = new Mode(size);
+    for (let remaining = tape.integer(); remaining > 0; remaining--) {
+      for (let k = 0; k < size; k++) start.point[k] = tape.double();
+      starts.add(start);
+    }
+    return starts;
+  }
+
   /** Adds a copy, and keeps the list in order of falling mass. */
   add(mode: Mode): void {
     if (this.count === this.list.length) this.list.push(new Mode(this.size));
@@ -103,6 +115,12 @@ export class Modes {
     const removed = this.list[index];
     for (let i = index + 1; i < this.count; i++) this.list[i - 1] = this.list[i];
     this.list[--this.count] = removed;
+  }
+
+  /** The log mass to judge others by. That of a regular mode is preferred, as a spike's is only a guess. */
+  bar(): f64 {
+    for (let i = 0; i < this.count; i++) if (this.list[i].regular) return this.list[i].logMass;
+    return this.list[0].logMass;
   }
 
   /** Drops the modes whose log mass is more than `gap` below the first's. */

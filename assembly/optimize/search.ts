@@ -65,7 +65,7 @@ export class Search {
       return false;
     }
     modes.add(trial);
-    if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.at(0).logMass - HOPELESS;
+    if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.bar() - HOPELESS;
     modes.count = MOST_MODES;
     this.leftOut = max(this.leftOut, modes.at(MOST_MODES).logMass);
     return false;
@@ -87,12 +87,24 @@ export class Search {
     }
     for (let i = 0, scans = 0; i < modes.count && scans < MOST_MODES && target.budget > 0; i++) {
       const mode = modes.at(i);
-      if (mode.isScanned || mode.logMass < modes.at(0).logMass - HOPELESS) continue;
+      if (mode.isScanned || mode.logMass < modes.bar() - HOPELESS) continue;
       mode.isScanned = true;
       this.center.assign(mode);
       if (scans++ < MOST_SCANS) for (let k = target.discrete; k < target.dimension; k++) this.scan(k);
+      this.exchangeLabels();
       if (target.periodic && this.center.regular) this.continuePattern();
       i = -1;
+    }
+  }
+
+  private exchangeLabels(): void {
+    const exchanges = this.target.exchanges;
+    const center = this.center;
+    for (let at = 0; at < exchanges.length; at += center.size) {
+      for (let k = 0; k < center.size; k++) {
+        this.trial.point[k] = exchanges[at + k] < 0 ? 0 : center.point[exchanges[at + k]];
+      }
+      this.climbFrom(this.trial.point);
     }
   }
 

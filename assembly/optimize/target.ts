@@ -66,6 +66,8 @@ export class Target {
   /** Emits draws of the continuous coordinates from the prior. */
   readonly prior: Program;
   readonly hasPrior: bool;
+  /** Swaps of a mixture's labels, `dimension` entries each: where a coordinate takes its value from, or −1 for 0. */
+  readonly exchanges: Integers;
   readonly landmarks: StaticArray<Roots>;
   readonly kinks: StaticArray<Roots>;
 
@@ -90,6 +92,7 @@ export class Target {
     this.restarts = tape.integer();
     this.scanSize = tape.integer();
     this.hasPrior = tape.flag();
+    this.exchanges = tape.integers();
     this.value = new Program(tape, inputs, points, readSubroutine);
     this.slope = new Program(tape, inputs, points, readSubroutine);
     this.limits = new Program(tape, inputs, points, readSubroutine);

@@ -4,6 +4,7 @@ import { exp, log } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
+import { Tape } from "../tape";
 import { Cubature } from "./cubature";
 import { Estimate } from "./estimate";
 import { Hermite } from "./hermite";
@@ -24,7 +25,9 @@ export class ContinuousIntegral {
   /** The error in the log that rounding leaves, whatever the method. */
   noise: f64 = 0;
   /** Starts that lead to every mode that matters. With them, the search runs only where they fall short. */
-  tracked: Modes | null = null;
+  private tracked: Modes | null = null;
+  /** Whether the search never runs, because the points are a rule that only holds near the tracked modes. */
+  private trackedOnly: bool = false;
   /** How many modes the last search found, the negligible ones included. */
   modesFound: i32 = 0;
   private nodes: ModeNodes;
@@ -42,6 +45,12 @@ export class ContinuousIntegral {
     this.nodes = nodes;
     this.hermite = new Hermite(nodes, target.dimension);
     this.scratch = doubles(target.dimension);
+  }
+
+  track(tape: Tape): void {
+    this.trackedOnly = tape.flag();
+    const starts = Modes.readStarts(tape, this.target.dimension);
+    this.tracked = starts.count > 0 ? starts : null;
   }
 
   cubature(): Cubature {
@@ -69,7 +78,7 @@ export class ContinuousIntegral {
       if (modes.count > 0 && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result))
         return;
     }
-    if (tracked === null || modes.count === 0 || this.target.restarts > 0) search.run();
+    if (modes.count === 0 || (this.target.restarts > 0 && !this.trackedOnly)) search.run();
     if (modes.count === 0) {
       result.set(-Infinity, 0);
       return;

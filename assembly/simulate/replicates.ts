@@ -1,6 +1,5 @@
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
-import { Mode, Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { Estimate } from "../quadrature/estimate";
 import { Integral } from "../quadrature/integral";
@@ -28,13 +27,7 @@ class Measurement {
     this.statistics = new Program(tape, inputs, points, readLaw);
     const target = new Target(tape, inputs, points, readLaw);
     this.integral = new Integral(target);
-    const tracked = new Modes(target.dimension);
-    const start = new Mode(target.dimension);
-    for (let remaining = tape.integer(); remaining > 0; remaining--) {
-      for (let k = 0; k < target.dimension; k++) start.point[k] = tape.double();
-      tracked.add(start);
-    }
-    if (tracked.count > 0) this.integral.continuous.tracked = tracked;
+    this.integral.continuous.track(tape);
   }
 
   /** Appends the log of the integral, its error (infinite where it failed), and the highest mode. */

@@ -6,6 +6,7 @@ export { Method, Status };
 
 interface Exports extends PointsExports {
   newIntegral(job: Pointer, points: Pointer): Pointer;
+  track(integral: Pointer, tracking: Pointer): void;
   integrate(integral: Pointer, tolerance: number, method: Method, budget: number): Pointer;
   findModes(
     integral: Pointer,
@@ -47,6 +48,18 @@ export interface Loaded {
   readonly target: Tape;
   readonly inputs: ArrayLike<number>;
   readonly points: Points;
+  readonly tracking?: Tracking;
+}
+
+/** Starts that lead to every mode that matters, so that the search is needed only where they fall short. */
+export interface Tracking {
+  readonly starts: readonly ArrayLike<number>[];
+  /** Whether there is no search even then. */
+  readonly only: boolean;
+}
+
+export function trackingTape({ starts, only }: Tracking): number[] {
+  return [Number(only), starts.length, ...starts.flatMap((start) => Array.from(start))];
 }
 
 /** Operations on a value that one call may spend: some ten seconds. */
@@ -68,11 +81,12 @@ function readModes(out: Float64Array, first: number, dimension: number): Mode[] 
 }
 
 function run(
-  { target, inputs, points }: Loaded,
+  { target, inputs, points, tracking }: Loaded,
   job: (kernel: Kernel & Exports, integral: Pointer) => Pointer,
 ): Float64Array {
   return withKernel((kernel: Kernel & Exports) => {
     const integral = kernel.newIntegral(uploadJob(kernel, target, inputs), uploadPoints(kernel, points));
+    if (tracking) kernel.track(integral, upload(kernel, [trackingTape(tracking)]));
     return download(kernel, job(kernel, integral));
   });
 }

@@ -55,6 +55,12 @@ function stick(a: Node, b: Node, length: Node): Law {
   };
 }
 
+/** The categorical law with these as all but the last of its probabilities. */
+export function categoricalOf(first: readonly Node[]): Law {
+  const probabilities = [...first, first.reduce(sub, node(1))];
+  return listed([...probabilities.keys()], probabilities);
+}
+
 function scalarForm(name: string, concentrations: readonly Node[], firstIndex: number): ScalarForm {
   let rest = node(1);
   const sticks = concentrations.slice(0, -1).map((a, i) => {
@@ -63,8 +69,7 @@ function scalarForm(name: string, concentrations: readonly Node[], firstIndex: n
     rest = sub(rest, leaf);
     return { name: `${name}[${i}]`, leaf, prior };
   });
-  const symbols = concentrations.map((_, i) => i);
-  return { sticks, likelihood: listed(symbols, [...sticks.map(({ leaf }) => leaf), rest]) };
+  return { sticks, likelihood: categoricalOf(sticks.map(({ leaf }) => leaf)) };
 }
 
 /** `others` is the number of the model's other parameters. */

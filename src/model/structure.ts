@@ -7,7 +7,7 @@ import { lawOf } from "./distributions/registry.js";
 import { column, coordinate, type Node } from "./graph/node.js";
 import { CONSTANTS, type Scope } from "./notation/expression.js";
 import { type Call, modelError, type Name, type Statement } from "./notation/syntax.js";
-import { isSimplex, readSimplex, type Simplex } from "./simplex.js";
+import { categoricalOf, isSimplex, readSimplex, type Simplex } from "./simplex.js";
 import { hullOf } from "./support.js";
 
 /** A scalar parameter, as written. */
@@ -29,6 +29,8 @@ export interface Structure {
   readonly parameters: readonly Parameter[];
   /** The likelihood for any θ, within the priors or not, on new leaves. */
   unconfined(): Law;
+  /** The likelihood with other nodes in the place of the parameters. */
+  likelihoodAt(theta: readonly Node[]): Law;
 }
 
 /** A categorical model with more symbols than can be integrated one by one has no `structure`. */
@@ -117,13 +119,21 @@ class Binder {
     const { simplex, likelihood, sticks } = readSimplex(this.likelihood, statement, scope, others.length);
     if (!likelihood) return { columns: this.columns, simplex };
     const parameters = [...others.map(({ variable }) => binder.parameter(variable) as Parameter), ...sticks];
-    return { ...this.definition(likelihood, parameters), simplex };
+    return {
+      ...this.definition(likelihood, parameters, (theta) => categoricalOf(theta.slice(others.length))),
+      simplex,
+    };
   }
 
-  private definition(likelihood: Law, parameters: readonly Parameter[], unconfined = () => likelihood): Definition {
+  private definition(
+    likelihood: Law,
+    parameters: readonly Parameter[],
+    likelihoodAt: Structure["likelihoodAt"],
+  ): Definition {
     const { columns } = this;
     const observed = column(0, hullOf(likelihood.support));
-    return { columns, structure: { columns, observed, likelihood, parameters, unconfined } };
+    const unconfined = (): Law => likelihoodAt(parameters.map((_, index) => coordinate(index)));
+    return { columns, structure: { columns, observed, likelihood, parameters, unconfined, likelihoodAt } };
   }
 
   bind(): Definition {
@@ -134,8 +144,8 @@ class Binder {
     if (!hasOneDensity(likelihood)) {
       throw modelError(this.likelihood.distribution.place, "A likelihood cannot mix discrete and continuous parts.");
     }
-    return this.definition(likelihood, parameters, () => {
-      const leaves = new Map(parameters.map(({ name }, index) => [name, coordinate(index)]));
+    return this.definition(likelihood, parameters, (theta) => {
+      const leaves = new Map(parameters.map(({ name }, index) => [name, theta[index]]));
       return this.lawOf(this.likelihood, (name) => leaves.get(name.name) ?? this.covariate(name));
     });
   }

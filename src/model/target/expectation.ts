@@ -44,8 +44,8 @@ export class Rule implements Subroutine {
   /** The leaves that the rule depends on. */
   readonly leaves: readonly Node[];
   /** In the inner leaves, which stand for `leaves` as inputs. */
-  readonly chart: Chart;
-  readonly guide: Node;
+  private readonly chart: Chart;
+  private readonly guide: Node;
   private readonly inputs: readonly Node[];
   private readonly logDensity: Node;
   private readonly inward: (x: Node) => Node;
@@ -89,14 +89,24 @@ export class Rule implements Subroutine {
     return sub(this.innerMean(add(d(f), mul(f, score)), at), mul(this.innerMean(f, at), meanScore));
   }
 
+  private onNodes(): (x: Node) => Node {
+    const { coordinate } = this.chart;
+    return substitution(new Map([[coordinate, column(0, rangeOf(coordinate))]]));
+  }
+
+  /** A program for the rule's nodes. It emits what their weights must be divided by, then the functions of `y`. */
+  tabulator(functions: readonly Node[]): number[] {
+    return compile([], { emits: [this.guide, ...functions.map(this.inward)].map(this.onNodes()) });
+  }
+
   /** As assembly/quadrature/law.ts reads it. */
-  tape(results: readonly number[]): number[] {
-    const { chart, guide, inputs, settings } = this;
+  tape(results: readonly number[], settings: RuleSettings = this.settings): number[] {
+    const { chart, guide, inputs } = this;
     const { fixed, varying } = splitByTheta(this.logDensity);
     const logDensity = add(varying, log(guide));
     const features = featuresOf([logDensity], [chart]);
 
-    const atNode = substitution(new Map([[chart.coordinate, column(0, rangeOf(chart.coordinate))]]));
+    const atNode = this.onNodes();
     const overRule = (f: Node): Node => {
       const term = atNode(div(f, guide));
       return hasRow(term) ? make(Op.Total, [term, node(1)]) : term;

@@ -74,7 +74,7 @@ export function featuresOf(terms: readonly Node[], charts: readonly Chart[]): Fe
     const roots = last.solve(test);
     const jumps = x.op === Op.Select;
     hiddenKinks ||= !roots;
-    guarded ||= jumps;
+    guarded ||= jumps && x.args.some((arg) => is(arg, -Infinity));
     for (const value of roots ?? []) kinks.push({ coordinate: last.coordinate, value, jumps });
   }
   const phases = nodes.flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));

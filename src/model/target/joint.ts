@@ -10,6 +10,7 @@ import type { Parameter, Structure } from "../structure.js";
 import { hullOf, interval, margins, type Support } from "../support.js";
 import { narrow, simplified } from "./bounds.js";
 import { type Chart, chartOf } from "./chart.js";
+import { type Exchange, exchangesOf } from "./exchanges.js";
 
 /** One component of each parameter's prior. A mixed prior is integrated branch by branch. */
 export type Branch = readonly Component[];
@@ -43,6 +44,7 @@ export interface Joint {
   readonly guard: Node;
   /** A draw of each continuous coordinate from the prior. */
   readonly draws: readonly Node[];
+  readonly exchanges: readonly Exchange[];
 }
 
 export function branchesOf({ parameters }: Structure): Branch[] {
@@ -177,5 +179,6 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
     logJacobian: sum(charts.map(({ logJacobian }) => logJacobian)),
     guard: guardFor(rest.filter((constraint) => !hasRow(constraint))),
     draws: priorDraws(structure, branch, { charts, places, theta }),
+    exchanges: priorOnly ? [] : exchangesOf(likelihood, places),
   };
 }

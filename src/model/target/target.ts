@@ -3,6 +3,7 @@ import { derivativesOf } from "../graph/derivative.js";
 import { hasRow, type Node } from "../graph/node.js";
 import { compile, counted } from "../program/compile.js";
 import type { Chart } from "./chart.js";
+import type { Exchange } from "./exchanges.js";
 import type { Features, Root } from "./features.js";
 
 /** A log-density over the coordinates of some charts, of which the discrete ones come first. */
@@ -14,6 +15,7 @@ export interface Target {
   readonly features: Features;
   /** A draw of each continuous coordinate from the prior, if there is one. */
   readonly draws?: readonly Node[];
+  readonly exchanges?: readonly Exchange[];
 }
 
 /** The value, the gradient and the Hessian that Newton's method needs. */
@@ -39,7 +41,7 @@ function scalesFirst(charts: readonly Chart[]): number[] {
 
 /** Lays a target out as assembly/optimize/target.ts reads it. `given` is as for `compile`. */
 export function targetTape(target: Target, slope = slopeOf(target), given?: ReadonlyMap<Node, Node>): number[] {
-  const { charts, logDensity, features, draws } = target;
+  const { charts, logDensity, features, draws, exchanges = [] } = target;
   const discrete = charts.filter(({ limits }) => limits);
   const rootsTape = (roots: readonly Root[]): number[] => [
     roots.length,
@@ -61,6 +63,7 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     Number(features.periodic),
     ...effortFor(target),
     Number(draws !== undefined),
+    ...counted(exchanges.flat()),
     ...compile([logDensity], { batched: true, given }),
     ...compile(slope, { given }),
     ...compile(limits, { given }),

@@ -1,0 +1,100 @@
+import { AsymbayesError } from "../errors.js";
+import { log } from "../kernel/math.js";
+import type { Model } from "../model/model.js";
+import { namedTheta, type Theta } from "../model/values.js";
+import { later, readOptions, wholeNumber } from "../options.js";
+import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { limitOf } from "./limit.js";
+
+export interface ExpansionOptions {
+  readonly truth: TruthOption;
+  /** The number of observations, from 1 to 2⁵³. */
+  readonly n: number;
+}
+
+/** The terms of Clarke and Barron's (2.4) and (2.9), which add up to the expansion. */
+export interface ExpansionTerms {
+  /** n·D(P ‖ P_θ₀) */
+  readonly divergence: number;
+  /** (d/2) log(n/2π) */
+  readonly dimension: number;
+  /** ½ log det J */
+  readonly information: number;
+  /** −log w(θ₀) */
+  readonly prior: number;
+  /** −½ tr(I·J⁻¹), which is −d/2 for a truth in the family. */
+  readonly trace: number;
+  /** What other θ with the same law take off: −log k for k mirror images. */
+  readonly equivalents: number;
+}
+
+export interface Expansion {
+  /** The theorem's prediction of D_n, in nats. */
+  readonly value: number;
+  readonly terms: ExpansionTerms;
+  /** θ₀, or the θ closest to a truth outside the family. */
+  readonly theta: Theta;
+  /** D(P ‖ P_θ₀) */
+  readonly divergence: number;
+  /** The mean square of the score, in the parameters as written. */
+  readonly I: number[][];
+  /** The second derivative of the divergence. */
+  readonly J: number[][];
+  /** The other θ that give the same law. Where there are any, Condition 3 fails and `value` sums over them. */
+  readonly equivalents: Theta[];
+  /** Theorem 2.3's limits on D_n from above, which need no consistency of the posterior. */
+  readonly upperBounds: {
+    /** (2.10), under Condition 2 alone. */
+    readonly smooth: number;
+    /** (2.12), under Conditions 2 and 4. */
+    readonly differentiable: number;
+  };
+}
+
+export function termsOf(truth: Truth, n: number): ExpansionTerms {
+  const { whitening, logPrior, trace, logMultiplicity } = limitOf(truth);
+  return {
+    divergence: n * truth.divergence,
+    dimension: 0.5 * truth.theta.length * log(n / (2 * Math.PI)),
+    information: 0.5 * whitening.logDeterminant,
+    prior: 0 - logPrior,
+    trace: -0.5 * trace,
+    equivalents: 0 - logMultiplicity,
+  };
+}
+
+const sumOf = (terms: ExpansionTerms): number => Object.values(terms).reduceRight((a, b) => a + b);
+
+/** The expansion's value, or null where the theorem does not apply. */
+export function expansionOrNull(truth: Truth, n: number): number | null {
+  try {
+    return n > 0 ? sumOf(termsOf(truth, n)) : null;
+  } catch (error) {
+    if (error instanceof AsymbayesError && error.code === "CONDITION") return null;
+    throw error;
+  }
+}
+
+/**
+ * What Clarke and Barron's Theorem 2.1 predicts for the redundancy D_n. It throws `CONDITION`, with the reason,
+ * where the theorem does not apply.
+ *
+ * @example expansion(m, { truth: { mu: 0, sigma: 1 }, n: 1e9 }).value
+ */
+export function expansion(model: Model, options: ExpansionOptions): Expansion {
+  const checked = readOptions(options, { truth: later, n: wholeNumber(1) });
+  const truth = readTruth(model, checked.truth);
+  const { I, J, equivalents } = limitOf(truth);
+  const terms = termsOf(truth, checked.n);
+  const value = sumOf(terms);
+  return {
+    value,
+    terms,
+    theta: namedTheta(model, truth.theta),
+    divergence: truth.divergence,
+    I: I.to2DArray(),
+    J: J.to2DArray(),
+    equivalents: equivalents.map((theta) => namedTheta(model, theta)),
+    upperBounds: { smooth: value - terms.equivalents - terms.trace, differentiable: value - terms.equivalents },
+  };
+}

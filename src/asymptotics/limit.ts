@@ -1,0 +1,105 @@
+// The constant of Clarke and Barron's expansion (Theorem 2.1), and the conditions that it rests on.
+import type { Matrix } from "ml-matrix";
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { logSumExp } from "../kernel/math.js";
+import { logRatioVariance, minimaOf, separation } from "../truth/closest.js";
+import { type Information, packed, type Whitening, whiten } from "../truth/information.js";
+import { priorAt, type Standing } from "../truth/prior.js";
+import { meanOf } from "../truth/table.js";
+import { informationOf, type Truth } from "../truth/truth.js";
+
+export interface Limit {
+  readonly I: Matrix;
+  readonly J: Matrix;
+  readonly whitening: Whitening;
+  /** log w(θ₀) */
+  readonly logPrior: number;
+  /** tr(I·J⁻¹) */
+  readonly trace: number;
+  /** The other θ that give the same law as θ₀. */
+  readonly equivalents: readonly (readonly number[])[];
+  /** The log of the factor by which they raise w/√det J. */
+  readonly logMultiplicity: number;
+}
+
+const REFUSALS: Record<Exclude<Standing, "positive">, (name: string, value: number) => string> = {
+  discrete: (name) => `the prior of ${name} is discrete. With an atom at θ₀, D_n tends to −log w(θ₀)`,
+  atom: (name, value) => `the prior of ${name} has an atom at ${value}, so ${name} adds no log n to D_n`,
+  zero: (name, value) =>
+    `the prior's density is zero or unbounded at ${name} = ${value}. Where it excludes θ₀, D_n grows like n`,
+  edge: (name, value) => `${name} = ${value} lies on the boundary of the prior's range, and θ₀ must be interior`,
+  jump: (name, value) => `the prior's density jumps at ${name} = ${value}, and it must be continuous there`,
+};
+
+function refusal(cause: string): AsymbayesError {
+  return new AsymbayesError("CONDITION", `The expansion does not apply: ${cause}. redundancy still gives D_n.`);
+}
+
+function singular({ source }: Truth, direction: readonly number[]): AsymbayesError {
+  const largest = Math.max(...direction.map(Math.abs));
+  const moves = source.structure.parameters.flatMap(({ name }, k) =>
+    Math.abs(direction[k]) > 1e-6 * largest ? [`${name} by ${Number((direction[k] / largest).toPrecision(3))}`] : [],
+  );
+  return refusal(`J is singular at θ₀. To first order, the law stays the same on moving ${moves.join(" and ")}`);
+}
+
+/** The parameter, if any, whose information is only what rounding has left of zero. */
+function emptyParameter({ source, minima }: Truth, theta: readonly number[], { J, table }: Information): number {
+  return theta.findIndex((value, k) => {
+    const gap = Math.abs(J.get(k, k) + meanOf(table, table.hessian[packed(k, k)]));
+    return (minima || source.kinked || gap > 1e-3 * J.get(k, k)) && J.get(k, k) * Math.max(1, value * value) < 1e-24;
+  });
+}
+
+/** The checks at one θ that gives the closest law. */
+function localLimit(
+  truth: Truth,
+  theta: readonly number[],
+  information?: Information,
+): Omit<Limit, "equivalents" | "logMultiplicity"> {
+  const { structure } = truth.source;
+  const prior = priorAt(structure, theta);
+  for (const [k, standing] of prior.standings.entries()) {
+    if (standing !== "positive") throw refusal(REFUSALS[standing](structure.parameters[k].name, theta[k]));
+  }
+  if (!information?.I) throw refusal("the Fisher information I is infinite at θ₀, as the score has no finite variance");
+  const { I, J } = information;
+  const empty = emptyParameter(truth, theta, information);
+  const whitening = empty >= 0 ? { flat: theta.map((_, k) => Number(k === empty)) } : whiten(J);
+  if ("flat" in whitening) throw singular(truth, whitening.flat);
+  const trace = I === J ? theta.length : whitening.matrix.mmul(I).mmul(whitening.matrix.transpose()).trace();
+  return { I, J, whitening, trace, logPrior: prior.logDensity };
+}
+
+/** What the theorem says of a truth, apart from n. It throws `CONDITION` where the theorem says nothing. */
+export const limitOf = cached((truth: Truth): Limit => {
+  const { source, values, theta, minima } = truth;
+  if (theta.length === 0) throw refusal("the model has no parameter");
+  if (source.jumps && !source.structure.parameters.some(({ prior }) => prior.support.discrete)) {
+    throw refusal("the support of the likelihood moves with θ, so the divergence is not twice differentiable");
+  }
+  const information = informationOf(truth);
+  const own = localLimit(truth, theta, information);
+  if (minima && !minima[0].stationary)
+    throw refusal("the θ closest to the truth lies on the boundary of the prior's range");
+
+  const { table, divergence } = information as Information;
+  const others = (minima ?? minimaOf(source, values, table, theta)).filter(
+    (other) => other.information.divergence < divergence + 1e-11,
+  );
+  const equivalents: (readonly number[])[] = [];
+  const logShare = ({ logPrior, whitening }: typeof own): number => logPrior - 0.5 * whitening.logDeterminant;
+  const logShares = [0];
+  for (const other of others) {
+    if ([theta, ...equivalents].some((known) => separation(table, other.theta, known) < 1e-4)) continue;
+    if (minima && logRatioVariance(source, table, other.theta, theta) > 1e-10) {
+      throw refusal(
+        "two different laws of the family are equally close to the truth, so the posterior does not settle",
+      );
+    }
+    equivalents.push(other.theta);
+    logShares.push(logShare(localLimit(truth, other.theta, other.information)) - logShare(own));
+  }
+  return { ...own, equivalents, logMultiplicity: logSumExp(logShares) };
+});

@@ -1,0 +1,90 @@
+import { Matrix } from "ml-matrix";
+import { cached } from "../cached.js";
+import { evidenceQuestion } from "../inference/evidence.js";
+import { emit } from "../kernel/programs.js";
+import { logDensityAnywhere } from "../model/distributions/law.js";
+import { column } from "../model/graph/node.js";
+import { substitution } from "../model/graph/substitute.js";
+import { compile } from "../model/program/compile.js";
+import { type Information, informationAt, whiten } from "./information.js";
+import { expectedPoints, modesOf, populationOf } from "./population.js";
+import { priorAt } from "./prior.js";
+import type { Source } from "./source.js";
+import { meanOver, type Table } from "./table.js";
+
+/** A θ at which the divergence from the truth has a local minimum within the prior's support. */
+export interface Minimum {
+  readonly theta: readonly number[];
+  readonly information: Information;
+  /** Whether the divergence is level there, and not stopped by an end of the support. */
+  readonly stationary: boolean;
+}
+
+/** So many observations that the prior moves a mode by next to nothing. */
+const MANY = 1e8;
+const MOST_CANDIDATES = 128;
+
+/** Fisher scoring on rules that are made for each θ, which unlike one fixed rule keep a kink between panels. */
+function polish(source: Source, truth: readonly number[], start: readonly number[]): Minimum | undefined {
+  const isInside = (theta: readonly number[]): boolean =>
+    priorAt(source.structure, theta).standings.every((standing) => standing !== "zero" && standing !== "discrete");
+  let theta = start;
+  let best: Minimum | undefined;
+  for (let round = 0; round < 20; round++) {
+    const information = informationAt(source, truth, theta, false);
+    if (!information || (best && information.divergence > best.information.divergence + 1e-10)) return best;
+    const whitening = whiten(information.J);
+    if ("flat" in whitening || source.jumps) return best ?? { theta, information, stationary: false };
+    const z = whitening.matrix.mmul(Matrix.columnVector([...information.meanScore]));
+    const step = whitening.matrix.transpose().mmul(z).to1DArray();
+    const next = theta.map((value, k) => value + step[k]);
+    const settled = z.norm() < 1e-10 || step.every((size, k) => Math.abs(size) <= 4e-16 * Math.abs(theta[k]));
+    best = { theta, information, stationary: settled || z.norm() < 1e-7 };
+    if (settled || !isInside(next)) return best;
+    theta = next;
+  }
+  return best;
+}
+
+/** The distance between two θ in the metric of the information at a table's θ. */
+export function separation(table: Table, a: readonly number[], b: readonly number[]): number {
+  const change = (j: number): number => table.score.reduce((sum, column, k) => sum + (a[k] - b[k]) * column[j], 0);
+  return Math.sqrt(meanOver(table, (j) => change(j) * change(j)));
+}
+
+const logDensityProgram = cached(({ fitted, x }: Source) => {
+  const onRows = substitution(new Map([[x, column(0)]]));
+  return Float64Array.from(compile([], { emits: [onRows(logDensityAnywhere(fitted, x))] }));
+});
+
+/** The variance under the truth of log p(X|a)/p(X|b). It is 0 where the two give one law. */
+export function logRatioVariance(source: Source, table: Table, a: readonly number[], b: readonly number[]): number {
+  const points = expectedPoints(table, 1);
+  const [atA, atB] = [a, b].map(
+    (theta) => emit(logDensityProgram(source), 1, { inputs: [...theta, ...theta], points })[0],
+  );
+  const mean = meanOver(table, (j) => atA[j] - atB[j]);
+  return meanOver(table, (j) => (atA[j] - atB[j] - mean) * (atA[j] - atB[j] - mean));
+}
+
+/**
+ * The lowest minima of the divergence, lowest first. `table` is a rule for the truth. A search that finds
+ * `known`, to within what the prior and the rule blur, leaves it out.
+ */
+export function minimaOf(source: Source, truth: readonly number[], table: Table, known?: readonly number[]): Minimum[] {
+  const candidates = evidenceQuestion(source.structure)
+    .problems()
+    .flatMap((problem) => {
+      const population = populationOf(problem, table, MANY);
+      return modesOf(population).map(({ theta, height }) => ({ theta, level: (population.offset + height) / MANY }));
+    })
+    .sort((a, b) => b.level - a.level);
+  const blur = source.kinked || source.jumps ? 0.05 : 1e-5;
+  return candidates
+    .filter(({ level }) => level > candidates[0].level - blur)
+    .slice(0, MOST_CANDIDATES)
+    .flatMap(({ theta }) =>
+      known && separation(table, theta, known) < blur ? [] : (polish(source, truth, theta) ?? []),
+    )
+    .sort((a, b) => a.information.divergence - b.information.divergence);
+}

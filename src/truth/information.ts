@@ -1,0 +1,119 @@
+import { EigenvalueDecomposition, Matrix } from "ml-matrix";
+import { log } from "../kernel/math.js";
+import type { Source } from "./source.js";
+import { meanOf, meanOver, type Table, tableAt } from "./table.js";
+
+/** How the model's log-density behaves at one θ, under the truth. */
+export interface Information {
+  readonly table: Table;
+  /** For `Reach`. */
+  readonly scales: readonly number[];
+  /** D(P ‖ P_θ), and a bound on its error. */
+  readonly divergence: number;
+  readonly divergenceError: number;
+  readonly meanScore: readonly number[];
+  /** The mean square of the score, or `undefined` where it is infinite. */
+  readonly I?: Matrix;
+  /** The second derivative of the divergence. */
+  readonly J: Matrix;
+}
+
+/** A positive definite matrix A, taken apart. */
+export interface Whitening {
+  /** W, with W·A·Wᵀ = 1. */
+  readonly matrix: Matrix;
+  readonly logDeterminant: number;
+}
+
+/** Below this eigenvalue of its correlation form, a matrix from a rule is singular for all that we can tell. */
+const SINGULAR = 1e-11;
+
+/** The place of entry (i, j) in a lower triangle that is listed row by row. */
+export const packed = (i: number, j: number): number => (i >= j ? (i * (i + 1)) / 2 + j : packed(j, i));
+
+function symmetric(size: number, entry: (i: number, j: number) => number): Matrix {
+  const matrix = new Matrix(size, size);
+  for (let i = 0; i < size; i++) for (let j = 0; j <= i; j++) matrix.set(i, j, entry(i, j)).set(j, i, matrix.get(i, j));
+  return matrix;
+}
+
+/** Whitens a symmetric matrix, or gives a direction in which it is flat or curves the wrong way. */
+export function whiten(matrix: Matrix): Whitening | { flat: number[] } {
+  const diagonal = matrix.diag();
+  const empty = diagonal.findIndex((entry) => !(entry > 0));
+  if (empty >= 0) return { flat: diagonal.map((_, k) => Number(k === empty)) };
+  const units = diagonal.map((entry) => 1 / Math.sqrt(entry));
+  const correlation = symmetric(units.length, (i, j) => matrix.get(i, j) * units[i] * units[j]);
+  const { realEigenvalues: values, eigenvectorMatrix: vectors } = new EigenvalueDecomposition(correlation, {
+    assumeSymmetric: true,
+  });
+  const least = values.indexOf(Math.min(...values));
+  if (!(values[least] > SINGULAR)) return { flat: vectors.getColumn(least).map((entry, k) => entry * units[k]) };
+  return {
+    matrix: vectors.transpose().mulRowVector(units).divColumnVector(values.map(Math.sqrt)),
+    logDeterminant: [...values, ...diagonal].reduce((sum, factor) => sum + log(factor), 0),
+  };
+}
+
+/** J where the log-density has a kink, whose curvature no node sees: the slope of the mean score. */
+function curvatureByDifferences(source: Source, truth: readonly number[], at: readonly number[], table: Table): Matrix {
+  const slopes = at.map((_, k) => {
+    const step = 1e-5 / Math.sqrt(meanOver(table, (j) => table.score[k][j] * table.score[k][j]));
+    const [above, below] = [step, -step].map((shift) => {
+      const moved = tableAt(source, truth, at.with(k, at[k] + shift), { power: 1, scales: scalesOf(table, at) });
+      return at.map((_, i) => (moved ? meanOf(moved, moved.score[i]) : NaN));
+    });
+    return at.map((_, i) => (below[i] - above[i]) / (at[k] + step - (at[k] - step)));
+  });
+  return symmetric(at.length, (i, j) => 0.5 * (slopes[i][j] + slopes[j][i]));
+}
+
+function scalesOf(table: Table, at: readonly number[]): number[] {
+  // The mean of the size, unlike that of the square, is not swamped by a tail that the first rule barely saw.
+  const sizeOf = (column: Float64Array): number => meanOver(table, (j) => Math.abs(column[j]));
+  // An entry that is zero but for rounding must not be blown up into a guide.
+  const scores = table.score.map((column, k) =>
+    sizeOf(column) * Math.max(1, Math.abs(at[k])) > 1e-13 ? sizeOf(column) : 0,
+  );
+  const hessian = scores.flatMap((a, i) =>
+    scores.slice(0, i + 1).map((b, j) => a * b && a * b + sizeOf(table.hessian[packed(i, j)])),
+  );
+  return [...scores, ...hessian].map((size) => (size > 1e-100 ? 1 / (size * size) : 0));
+}
+
+/**
+ * The information at `at`, or `undefined` where the log-density or its derivatives have no mean there.
+ * With `isTruth`, the model at `at` is the true law, and then J = I.
+ */
+export function informationAt(
+  source: Source,
+  truth: readonly number[],
+  at: readonly number[],
+  isTruth: boolean,
+): Information | undefined {
+  const first = tableAt(source, truth, at, { power: 0 });
+  if (!first) return undefined;
+  const scales = scalesOf(first, at);
+  const scoreOnly = scales.map((scale, k) => (k < at.length ? scale : 0));
+  const squares = tableAt(source, truth, at, { power: 1, scales: scoreOnly });
+  const table = squares ?? tableAt(source, truth, at, { power: 0.5, scales: scoreOnly });
+  if (!table) return undefined;
+
+  const { score, hessian, logTruth, logDensity } = table;
+  const I = squares && symmetric(at.length, (i, k) => meanOver(table, (j) => score[i][j] * score[k][j]));
+  const curvature = (): Matrix =>
+    source.kinked
+      ? curvatureByDifferences(source, truth, at, table)
+      : symmetric(at.length, (i, k) => -meanOf(table, hessian[packed(i, k)]));
+  const divergence = isTruth ? 0 : meanOver(table, (j) => logTruth[j] - logDensity[j]);
+  const rounding = isTruth ? 0 : 4 * Number.EPSILON * meanOver(table, (j) => Math.abs(logDensity[j]) + 1);
+  return {
+    table,
+    scales,
+    divergence: divergence > rounding ? divergence : 0,
+    divergenceError: rounding + 1e-11 * Math.abs(divergence),
+    meanScore: score.map((column) => meanOf(table, column)),
+    I,
+    J: isTruth && I ? I : curvature(),
+  };
+}

@@ -1,0 +1,47 @@
+// The posterior that n observations would give if they were spread exactly as the truth is.
+import { findModes, integrate, type Loaded, type Mode } from "../kernel/integral.js";
+import type { Points } from "../kernel/memory.js";
+import { evaluate } from "../kernel/programs.js";
+import { isSmooth } from "../model/target/features.js";
+import type { Problem } from "../model/target/problem.js";
+import type { Table } from "./table.js";
+
+export interface Population extends Loaded {
+  readonly problem: Problem;
+  /** The θ-free part of the log-density, which the heights of modes leave out. */
+  readonly offset: number;
+}
+
+export interface PopulationMode extends Mode {
+  /** The parameters as written. */
+  readonly theta: number[];
+}
+
+export function expectedPoints({ x, weights }: Pick<Table, "x" | "weights">, n: number): Points {
+  return { count: x.length, columns: [x], weights: weights.map((weight) => n * weight) };
+}
+
+/** `values` are the problem's inputs after n. */
+export function populationOf(problem: Problem, table: Table, n: number, values: readonly number[] = []): Population {
+  const points = expectedPoints(table, n);
+  const statistics = evaluate(problem.statistics, { inputs: [n, ...values], points });
+  return { problem, target: problem.target, inputs: [n, ...values, ...statistics], points, offset: statistics[0] };
+}
+
+/** The modes, heaviest first, but for the spikes that a free scale grows on the rule's nodes. */
+export function modesOf(population: Population, starts: readonly ArrayLike<number>[] = []): PopulationMode[] {
+  const { problem, inputs, offset } = population;
+  const { charts } = problem.joint;
+  if (!(offset > -Infinity)) return [];
+  const isContinuous = charts.length > 0 && !charts[0].limits;
+  const found = isContinuous
+    ? findModes(population, starts, { search: true, precision: 1e-8 })
+    : [integrate(population, 0.1).summit].filter(({ height }) => height > -Infinity);
+  const spikes = isSmooth(problem.features) && problem.features.hasMixture && found.some(({ regular }) => regular);
+  return found
+    .filter(({ regular }) => regular || !spikes)
+    .map((mode) => ({
+      ...mode,
+      theta: [...evaluate(problem.parameters, { inputs, thetas: mode.point })].slice(0, -1),
+    }));
+}

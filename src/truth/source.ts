@@ -1,0 +1,105 @@
+// The law that generates the data, compiled together with the model that is fitted to it.
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import type { Law } from "../model/distributions/law.js";
+import { logDensityAnywhere } from "../model/distributions/law.js";
+import { hasOneDensity } from "../model/distributions/mix.js";
+import { variableOn } from "../model/distributions/normalised.js";
+import { differentiator } from "../model/graph/derivative.js";
+import { dependenceOn, input, type Node, nodesOf, Op } from "../model/graph/node.js";
+import { standaloneLaw } from "../model/standalone.js";
+import type { Structure } from "../model/structure.js";
+import { hullOf } from "../model/support.js";
+
+/**
+ * The true law and the model's log-density as expressions in a variable `x` and in inputs. The first d inputs
+ * are the true parameters, where the truth is in the family, and the next d are the θ at which the model is taken.
+ */
+export interface Source {
+  readonly structure: Structure;
+  readonly law: Law;
+  readonly x: Node;
+  readonly at: readonly Node[];
+  readonly fitted: Law;
+  /** log p(x|at) */
+  readonly logDensity: Node;
+  /** Whether the log-density has a kink at an x that moves with θ. */
+  readonly kinked: boolean;
+  /** Whether it has a jump there, as at the end of a support. */
+  readonly jumps: boolean;
+}
+
+/** The derivatives of a source's log-density by θ. Those of higher order are listed by rising i ≥ j ≥ k. */
+export interface Derivatives {
+  readonly score: readonly Node[];
+  readonly hessian: readonly Node[];
+  readonly third: readonly Node[];
+}
+
+/** Third derivatives grow in number as d³, and are used only up to this dimension. */
+const THIRD_ORDER_DIMENSIONS = 5;
+
+function checkOverlap({ support: truth }: Law, { support: family }: Law): void {
+  const [[lower, upper], [least, most]] = [hullOf(truth), hullOf(family)];
+  const kind = (discrete: boolean): string => (discrete ? "discrete" : "continuous");
+  if (truth.discrete !== family.discrete) {
+    const cause = `the truth is ${kind(truth.discrete)} and the model ${kind(family.discrete)}`;
+    throw new AsymbayesError("CONDITION", `The divergence is infinite at every θ: ${cause}.`);
+  }
+  if (lower < least || upper > most || (!family.values && truth.values?.some((value) => !Number.isInteger(value)))) {
+    throw new AsymbayesError(
+      "CONDITION",
+      "The divergence is infinite at every θ: the truth gives values that the model cannot.",
+    );
+  }
+}
+
+function sourceOf(structure: Structure, outside?: Law): Source {
+  const { parameters } = structure;
+  const law = outside ?? structure.likelihoodAt(parameters.map((_, k) => input(k)));
+  const at = parameters.map((_, k) => input(parameters.length + k));
+  const fitted = structure.likelihoodAt(at);
+  const x = variableOn(law.support);
+  const onTheta = at.map(dependenceOn);
+  const moves = (test: Node): boolean => dependenceOn(x)(test) && onTheta.some((depends) => depends(test));
+  const nodes = nodesOf([logDensityAnywhere(fitted, x)]);
+  return {
+    structure,
+    law,
+    x,
+    at,
+    fitted,
+    logDensity: fitted.logDensity(x),
+    kinked: nodes.some(({ op, args }) => op === Op.Abs && moves(args[0])),
+    jumps: nodes.some(({ op, args }) => op === Op.Select && moves(args[0])),
+  };
+}
+
+export const sourceInFamily = cached((structure: Structure) => sourceOf(structure));
+
+const lastOutside = new WeakMap<Structure, { text: string; source: Source }>();
+
+/** Only the last truth's compilation is kept, so that a loop over truths does not fill the memory. */
+export function sourceOutside(structure: Structure, text: string): Source {
+  const last = lastOutside.get(structure);
+  if (last?.text === text) return last.source;
+  const law = standaloneLaw(text);
+  if (!hasOneDensity(law))
+    throw new AsymbayesError("CONDITION", "A truth with discrete and continuous parts has no density.");
+  checkOverlap(law, structure.likelihood);
+  const source = sourceOf(structure, law);
+  lastOutside.set(structure, { text, source });
+  return source;
+}
+
+export const derivativesOf = cached(({ at, logDensity, kinked, jumps }: Source): Derivatives => {
+  const by = at.map(differentiator);
+  const score = by.map((d) => d(logDensity));
+  const pairs = score.flatMap((slope, i) => by.slice(0, i + 1).map((d, j) => ({ j, entry: d(slope) })));
+  const wantsThird = at.length <= THIRD_ORDER_DIMENSIONS && !kinked && !jumps;
+  return {
+    score,
+    hessian: pairs.map(({ entry }) => entry),
+    third: wantsThird ? pairs.flatMap(({ j, entry }) => by.slice(0, j + 1).map((d) => d(entry))) : [],
+  };
+});

@@ -1,0 +1,118 @@
+// Quadrature rules for the truth, with the model's derivatives at their nodes.
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { emit, ruleOf } from "../kernel/programs.js";
+import { logDensityAnywhere } from "../model/distributions/law.js";
+import { expm1, log1p, mul, square, sum } from "../model/graph/algebra.js";
+import { input, type Node, nodesOf, Op } from "../model/graph/node.js";
+import { Rule } from "../model/target/expectation.js";
+import { derivativesOf, type Source } from "./source.js";
+
+/** A rule for the truth, column by column. */
+export interface Table {
+  readonly weights: Float64Array;
+  readonly x: Float64Array;
+  /** The log of the true density. */
+  readonly logTruth: Float64Array;
+  /** The model's log-density and its derivatives, in the order of `Derivatives`. A plain table has only zeros and none. */
+  readonly logDensity: Float64Array;
+  readonly score: readonly Float64Array[];
+  readonly hessian: readonly Float64Array[];
+  readonly third: readonly Float64Array[];
+}
+
+export interface Reach {
+  /** The rule holds for the score and the Hessian to twice this power. */
+  readonly power: number;
+  /** One over the mean square of each entry of the score and the Hessian, roughly. */
+  readonly scales?: readonly number[];
+  /** A rule with few nodes, right to about 1e-7. */
+  readonly coarse?: boolean;
+}
+
+interface Tabulator {
+  /** Which of the inputs the rule takes. */
+  readonly inputs: readonly number[];
+  readonly fine: Float64Array;
+  readonly coarse: Float64Array;
+  readonly columns: Float64Array;
+  readonly width: number;
+}
+
+function tabulatorOf({ law, x }: Source, guides: readonly Node[], columns: readonly Node[]): Tabulator {
+  const logTruth = law.admits ? logDensityAnywhere(law, x) : law.logDensity(x);
+  const all = [x, logTruth, ...columns];
+  const rule = new Rule(x, law.support, logTruth, [
+    ...guides,
+    ...nodesOf(columns).filter((each) => each.op === Op.Input),
+  ]);
+  return {
+    inputs: rule.leaves.map(({ value }) => value),
+    fine: Float64Array.from(rule.tape([0])),
+    coarse: Float64Array.from(rule.tape([0], { tolerance: 2e-6, coarse: true })),
+    columns: Float64Array.from(rule.tabulator(all)),
+    width: 1 + all.length,
+  };
+}
+
+const plainTabulator = cached((source: Source) => tabulatorOf(source, [], []));
+
+/** After the source's inputs come the guide's power and scales. */
+const fullTabulator = cached((source: Source) => {
+  const { score, hessian, third } = derivativesOf(source);
+  const [power, ...scales] = [0, ...score, ...hessian].map((_, k) => input(2 * score.length + k, [0, Infinity]));
+  const size = sum([...score, ...hessian].map((entry, k) => mul(scales[k], square(entry))));
+  const logDensity = source.jumps ? logDensityAnywhere(source.fitted, source.x) : source.logDensity;
+  return tabulatorOf(source, [expm1(mul(power, log1p(size)))], [logDensity, ...score, ...hessian, ...third]);
+});
+
+/** The nodes with some weight, and the columns there; or `undefined` where the guided integral is not finite. */
+function run(tabulator: Tabulator, values: readonly number[], coarse = false): Float64Array[] | undefined {
+  const inputs = tabulator.inputs.map((index) => values[index] ?? 0);
+  const { rule } = ruleOf(coarse ? tabulator.coarse : tabulator.fine, inputs);
+  if (rule.count === 0) return undefined;
+  const [guide, ...columns] = emit(tabulator.columns, tabulator.width, { inputs, points: rule });
+  const least = coarse ? 1e-13 : 1e-22;
+  const weights = rule.weights.map((weight, j) => weight / guide[j]);
+  const mass = weights.reduce((a, b) => a + b);
+  const matters = (_: number, j: number): boolean =>
+    weights[j] > 0 && (rule.weights[j] > least || weights[j] > least * mass);
+  return [weights.map((weight) => weight / mass), ...columns].map((values) => values.filter(matters));
+}
+
+export const hasRule = (source: Source, truth: readonly number[]): boolean =>
+  run(plainTabulator(source), truth) !== undefined;
+
+/** A rule for the truth alone. `truth` holds the true parameters, if any. */
+export function plainTable(source: Source, truth: readonly number[], coarse = false): Table {
+  const columns = run(plainTabulator(source), truth, coarse);
+  if (!columns) throw new AsymbayesError("CONVERGENCE", "No quadrature rule could be found for the true distribution.");
+  const [weights, x, logTruth] = columns;
+  return { weights, x, logTruth, logDensity: new Float64Array(x.length), score: [], hessian: [], third: [] };
+}
+
+/** A rule with the model's derivatives at `at`; or `undefined` where their moments up to `reach` are not finite. */
+export function tableAt(
+  source: Source,
+  truth: readonly number[],
+  at: readonly number[],
+  reach: Reach,
+): Table | undefined {
+  const d = at.length;
+  const values = [...at.map((_, k) => truth[k] ?? 0), ...at, reach.power, ...(reach.scales ?? [])];
+  const columns = run(fullTabulator(source), values, reach.coarse);
+  if (!columns?.slice(2).every((column) => column.every(Number.isFinite))) return undefined;
+  const [weights, x, logTruth, logDensity, ...rest] = columns;
+  const thirdStart = d + (d * (d + 1)) / 2;
+  const [score, hessian, third] = [rest.slice(0, d), rest.slice(d, thirdStart), rest.slice(thirdStart)];
+  return { weights, x, logTruth, logDensity, score, hessian, third };
+}
+
+/** The mean of a function of a node's index. */
+export function meanOver({ weights }: Pick<Table, "weights">, f: (j: number) => number): number {
+  let mean = 0;
+  for (let j = 0; j < weights.length; j++) mean += weights[j] * f(j);
+  return mean;
+}
+
+export const meanOf = (table: Table, column: Float64Array): number => meanOver(table, (j) => column[j]);

@@ -1,0 +1,76 @@
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { evaluate } from "../kernel/programs.js";
+import { min } from "../model/graph/algebra.js";
+import { node } from "../model/graph/node.js";
+import { type Model, structureOf } from "../model/model.js";
+import { compile } from "../model/program/compile.js";
+import { readTheta, type Theta } from "../model/values.js";
+import { badOption } from "../options.js";
+import { type Minimum, minimaOf } from "./closest.js";
+import { type Information, informationAt } from "./information.js";
+import { type Source, sourceInFamily, sourceOutside } from "./source.js";
+import { hasRule, plainTable } from "./table.js";
+
+/** Parameter values such as `{ mu: 0, sigma: 1 }`, or any distribution such as `"student_t(3, 0, 1)"`. */
+export type TruthOption = Theta | string;
+
+/** The law of the data, as a model sees it. */
+export interface Truth {
+  readonly source: Source;
+  /** The inputs of `source.law`: the true parameters, or none for a truth outside the family. */
+  readonly values: readonly number[];
+  /** θ₀: the true parameters, or those within the prior's support that come closest to the truth. */
+  readonly theta: readonly number[];
+  /** D(P ‖ P_θ₀), and a bound on its error. */
+  readonly divergence: number;
+  readonly divergenceError: number;
+  /** For a truth outside the family, the lowest minima of the divergence, with θ₀ first. */
+  readonly minima?: readonly Minimum[];
+}
+
+/** Gives the margin by which the arguments are in range. */
+const validityProgram = cached(({ law }: Source) =>
+  Float64Array.from(compile([law.requirements.reduce(min, node(1))])),
+);
+
+function truthInFamily(model: Model, option: unknown, name: string): Truth {
+  const source = sourceInFamily(structureOf(model));
+  const theta = readTheta(model, option, name).slice(0, source.at.length);
+  const [margin] = evaluate(validityProgram(source), { inputs: theta });
+  // At a margin of zero it depends: a probability may be 0, and a scale may not.
+  if (!(margin > 0 || (margin > -1e-12 && hasRule(source, theta)))) {
+    throw new AsymbayesError("OPTION", `At the values in ${name}, an argument of the likelihood is out of its range.`);
+  }
+  return { source, values: theta, theta, divergence: 0, divergenceError: 0 };
+}
+
+function truthOutside(model: Model, text: string): Truth {
+  const source = sourceOutside(structureOf(model), text);
+  const minima = minimaOf(source, [], plainTable(source, []));
+  if (minima.length === 0) {
+    const cause = "its tails are too heavy for the model, or it gives values that the model cannot";
+    throw new AsymbayesError("CONDITION", `The divergence from the truth is infinite at every θ: ${cause}.`);
+  }
+  const { divergence, divergenceError } = minima[0].information;
+  return { source, values: [], theta: minima[0].theta, divergence, divergenceError, minima };
+}
+
+/** Reads the option `truth`, or another of its kind. */
+export function readTruth(model: Model, option: unknown, name = "truth"): Truth {
+  if (option === undefined) throw badOption(name, "parameter values or a distribution", option);
+  const covariates = structureOf(model).columns.slice(1);
+  if (covariates.length > 0) {
+    const cause = `the model gives no law for ${covariates.join(", ")}, which it takes from the data`;
+    throw new AsymbayesError(
+      "OPTION",
+      `There can be no ${name} here: ${cause}. Give each a prior if it is a parameter.`,
+    );
+  }
+  return typeof option === "string" ? truthOutside(model, option) : truthInFamily(model, option, name);
+}
+
+/** The information at θ₀, or `undefined` where the derivatives have no mean there. */
+export const informationOf = cached(({ source, values, theta, minima }: Truth): Information | undefined =>
+  minima ? minima[0].information : informationAt(source, values, theta, true),
+);
