@@ -18,6 +18,8 @@ export type Pose = (inputs: Inputs) => Pick<Restrictions, "constraints" | "held"
 export interface Solution extends Integration, Loaded {
   readonly problem: Problem;
   readonly offset: number;
+  /** `logValue` less `offset`, with the digits that their sum has lost. */
+  readonly logRest: number;
 }
 
 export interface Answer {
@@ -38,7 +40,7 @@ export interface Accuracy {
 }
 
 /** The rounding error of a sum over the data, as a share of its size. */
-const ROUNDING = 4 * Number.EPSILON;
+export const ROUNDING = 4 * Number.EPSILON;
 
 function solve(
   problem: Problem,
@@ -52,11 +54,12 @@ function solve(
   const points = problem.needsRows || problem.features.landmarks.length > 0 ? data.points : NO_POINTS;
   const loaded = { target: problem.target, inputs: [...given, ...statistics], points };
   const integration = integrate(loaded, accuracy.tolerance, accuracy.method);
-  return { ...loaded, ...integration, logValue: offset + integration.logValue, problem, offset };
+  const logRest = integration.logValue;
+  return { ...loaded, ...integration, logValue: offset + logRest, logRest, problem, offset };
 }
 
 /** The parameters as written at a point of a solution's coordinates, then the log of the Jacobian there. */
-export function parametersAt({ problem, inputs }: Solution, point: ArrayLike<number>): Float64Array {
+export function parametersAt({ problem, inputs }: Pick<Solution, "problem" | "inputs">, point: ArrayLike<number>): Float64Array {
   return evaluate(problem.parameters, { inputs, thetas: point });
 }
 

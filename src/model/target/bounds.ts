@@ -45,10 +45,11 @@ export function narrow(
     const depends = dependenceOn(leaf);
     const [lowers, uppers] = [[support.lower], [support.upper]];
     for (const constraint of open.filter(depends)) {
-      const bound = support.values ? undefined : boundFrom(constraint, leaf);
+      const bound = boundFrom(constraint, leaf);
       if (bound) (bound.isLower ? lowers : uppers).push(bound.end);
       // Where the root of a curved constraint is NaN, it holds everywhere or nowhere.
-      if (!bound || hasTheta(differentiator(leaf)(constraint))) rest.push(constraint);
+      // A list keeps all its values, so its ends only tell whether any is left.
+      if (!bound || support.values || hasTheta(differentiator(leaf)(constraint))) rest.push(constraint);
     }
     const finite = (end: Node): boolean => !is(end, Infinity) && !is(end, -Infinity);
     const gaps = lowers.flatMap((lower, i) =>

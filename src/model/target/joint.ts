@@ -20,13 +20,14 @@ export interface Restrictions {
   readonly priorOnly?: boolean;
   /** Expressions in the parameters as written, and in inputs, that must not be negative. */
   readonly constraints?: readonly Node[];
-  /** Parameters that are held at a value, by their place. Their prior density stays in. */
+  /** Parameters that are held at a value, by their place. Their prior density stays in. The last may be held at a function of the others. */
   readonly held?: ReadonlyMap<number, Node>;
   /** For parameters on the whole line, the values from which their coordinates count. */
   readonly origins?: readonly Node[];
 }
 
 export interface Joint {
+  readonly branch: Branch;
   /** In the order of the coordinates. */
   readonly charts: readonly Chart[];
   /** For each chart, the place of its parameter. */
@@ -107,6 +108,7 @@ function chartAll(
     values.set(parameters[place].leaf, chart.value);
     return chart;
   });
+  for (const [place, value] of held) values.set(parameters[place].leaf, substitution(values)(value));
   return { charts, inCoordinates: substitution(values) };
 }
 
@@ -168,6 +170,7 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
     branch.map(({ logWeight, law }, place) => add(logWeight, law.logDensity(parameters[place].leaf))),
   );
   return {
+    branch,
     charts,
     places,
     theta,
