@@ -3,9 +3,11 @@ export { compress, type DecompressOptions, decompress } from "./applications/cod
 export type { CodingOptions } from "./applications/coding/input.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
 export { AsymbayesError, type ErrorCode, type Position } from "./errors.js";
+export { type CompareOptions, type Comparison, compare } from "./inference/compare.js";
 export type { Data } from "./inference/data.js";
 export { type Evidence, type EvidenceOptions, evidence } from "./inference/evidence.js";
 export { type LogLikelihoodOptions, logLikelihood } from "./inference/log-likelihood.js";
+export { type Posterior, type PosteriorOptions, posterior } from "./inference/posterior/posterior.js";
 export { type SampleOptions, sample } from "./inference/sample.js";
 export { type Model, model } from "./model/model.js";
 export type { Theta } from "./model/values.js";

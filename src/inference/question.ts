@@ -59,7 +59,10 @@ function solve(
 }
 
 /** The parameters as written at a point of a solution's coordinates, then the log of the Jacobian there. */
-export function parametersAt({ problem, inputs }: Pick<Solution, "problem" | "inputs">, point: ArrayLike<number>): Float64Array {
+export function parametersAt(
+  { problem, inputs }: Pick<Solution, "problem" | "inputs">,
+  point: ArrayLike<number>,
+): Float64Array {
   return evaluate(problem.parameters, { inputs, thetas: point });
 }
 

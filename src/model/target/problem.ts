@@ -1,4 +1,4 @@
-import { add, neg, sum } from "../graph/algebra.js";
+import { add, sum } from "../graph/algebra.js";
 import { hasRow, hasTheta, isReduction, type Node, nodesOf, Varies } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
 import { splitByTheta } from "../graph/terms.js";
@@ -71,13 +71,4 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
     features,
     given,
   };
-}
-
-/** The log-likelihood plus `once`, less the problem's θ-free part, as a target to climb on the problem's inputs. */
-export function compileClimb({ joint, features, given, count, fixed }: Problem, once: Node): Float64Array {
-  const { charts, guard, logLikelihood } = joint;
-  const parts = splitByTheta(sum([total(logLikelihood, count), once, guard, neg(fixed)]));
-  const logDensity = add(parts.varying, parts.fixed);
-  const target = { charts, logDensity, pointwise: logDensity, features: { ...features, landmarks: [] } };
-  return Float64Array.from(targetTape(target, slopeOf(target), given));
 }

@@ -1,0 +1,73 @@
+// What a surface does toward the ends of the parameters' ranges, which a climb can only approach.
+import { cached } from "../../cached.js";
+import { emit } from "../../kernel/programs.js";
+import { hasRow } from "../../model/graph/node.js";
+import { compile } from "../../model/program/compile.js";
+import { heightsAt, moved, type Site, type Surface } from "./surface.js";
+
+/** Coordinates at which a parameter lies from 1e-20 to 1e-300 of a unit from its end. */
+const RUNGS = [46, 92, 184, 345, 690];
+
+/** The way from a point to one end of one coordinate. */
+export interface End {
+  readonly coordinate: number;
+  readonly direction: number;
+  /** The highest place on the way. */
+  readonly point: Float64Array;
+  readonly height: number;
+  /** The height as near to the end as doubles reach. */
+  readonly limit: number;
+  /** Whether the surface still rises there, and so has no upper bound. */
+  readonly rises: boolean;
+}
+
+export function endsFrom(surface: Surface, site: Site, from: Float64Array): End[] {
+  const ways = surface.charts.flatMap(({ bounded }, coordinate) =>
+    (bounded ? [-1, 1] : []).map((direction) => ({
+      coordinate,
+      direction,
+      points: RUNGS.map((rung) => moved(from, coordinate, direction * rung)),
+    })),
+  );
+  if (ways.length === 0) return [];
+  const all = heightsAt(
+    surface,
+    site,
+    ways.flatMap(({ points }) => points),
+  );
+  return ways.map(({ coordinate, direction, points }, index) => {
+    const heights = [...all.subarray(index * RUNGS.length, (index + 1) * RUNGS.length)];
+    const known = heights.filter((height) => !Number.isNaN(height));
+    const [limit = -Infinity, before = limit] = known.reverse();
+    const height = Math.max(...known);
+    const rises = limit === Infinity || limit - before > 1e-6 + 1e-12 * Math.abs(before);
+    return { coordinate, direction, point: points[Math.max(0, heights.indexOf(height))], height, limit, rises };
+  });
+}
+
+const landmarksOf = cached(({ features, charts, problem }: Surface) =>
+  features.landmarks
+    .filter(({ coordinate }) => !charts[coordinate].bounded && !charts[coordinate].limits)
+    .map(({ coordinate, value }) => ({
+      coordinate,
+      perRow: hasRow(value),
+      program: Float64Array.from(compile([], { emits: [value], given: problem.given })),
+    })),
+);
+
+/**
+ * Points near `from` at which a residual is exactly 0, so that a shrinking scale may make a funnel there:
+ * one for each location set on an observation, and one with every location on the center of its prior.
+ */
+export function funnelsNear(surface: Surface, { inputs, points }: Site, from: Float64Array): Float64Array[] {
+  if (!surface.charts.some(({ bounded }) => bounded)) return [];
+  const firstRow = { count: 1, columns: points.columns.map((column) => column.subarray(0, 1)) };
+  const landmarks = landmarksOf(surface);
+  const onto = (thetas: Float64Array, { coordinate, program }: (typeof landmarks)[number]): Float64Array =>
+    moved(thetas, coordinate, emit(program, 1, { inputs, points: firstRow, thetas })[0][0]);
+  const onRows = landmarks.filter(({ perRow }) => perRow && points.count > 0).map((each) => onto(from, each));
+  const ofPriors = landmarks.filter(({ perRow }) => !perRow);
+  // A normal prior that is centered on 0 leaves no landmark.
+  const origin = from.map((value, k) => (surface.charts[k].bounded || surface.charts[k].limits ? value : 0));
+  return [...onRows, ofPriors.reduce(onto, origin)];
+}

@@ -1,0 +1,68 @@
+// A function of θ to climb, such as the posterior density in the parameters as written.
+import { cached } from "../../cached.js";
+import { findModes, type Loaded, type Mode } from "../../kernel/integral.js";
+import { evaluate } from "../../kernel/programs.js";
+import { add, neg, sub, sum } from "../../model/graph/algebra.js";
+import { type Node, node } from "../../model/graph/node.js";
+import { splitByTheta } from "../../model/graph/terms.js";
+import { total } from "../../model/graph/total.js";
+import { compile } from "../../model/program/compile.js";
+import { type Features, featuresOf } from "../../model/target/features.js";
+import { guardFor } from "../../model/target/joint.js";
+import type { Problem } from "../../model/target/problem.js";
+import { slopeOf, type Target, targetTape } from "../../model/target/target.js";
+
+/** A problem with what it runs on. Heights leave out `offset`. */
+export interface Site extends Omit<Loaded, "target"> {
+  readonly problem: Problem;
+  readonly offset: number;
+}
+
+/** The log-likelihood plus one more term, in a problem's coordinates and on its inputs. */
+export interface Surface extends Target {
+  readonly problem: Problem;
+}
+
+/** A `thorough` surface knows where to look for far peaks; another is quicker to compile. */
+export function surfaceOf(problem: Problem, once: Node, thorough: boolean): Surface {
+  const { charts, guard, logLikelihood, draws } = problem.joint;
+  const limits = charts.flatMap(({ coordinate: k, limits }) => (limits ? [sub(k, limits[0]), sub(limits[1], k)] : []));
+  const parts = splitByTheta(sum([total(logLikelihood, problem.count), once, guard, neg(problem.fixed)]));
+  const logDensity = sum([parts.varying, parts.fixed, guardFor(limits)]);
+  const pointwise = add(add(logLikelihood, once), guard);
+  const features: Features = thorough ? featuresOf([pointwise], charts) : { ...problem.features, landmarks: [] };
+  return { problem, charts, logDensity, pointwise, features, draws: thorough ? draws : undefined };
+}
+
+export const likelihoodSurface = cached((problem: Problem) => surfaceOf(problem, node(0), false));
+
+/** Likelihood times the prior's component in this branch. */
+export const branchSurface = cached((problem: Problem) => surfaceOf(problem, problem.joint.logPrior, false));
+
+const tapeOf = cached((surface: Surface) =>
+  Float64Array.from(targetTape(surface, slopeOf(surface), surface.problem.given)),
+);
+
+const heightsProgram = cached(({ logDensity, problem }: Surface) =>
+  Float64Array.from(compile([logDensity], { batched: true, given: problem.given })),
+);
+
+export function heightsAt(surface: Surface, site: Site, points: readonly Float64Array[]): Float64Array {
+  const thetas = points.flatMap((point) => [...point]);
+  return evaluate(heightsProgram(surface), { inputs: site.inputs, points: site.points, thetas, count: points.length });
+}
+
+export function highestOf<T extends { height: number }>(peaks: readonly (T | undefined)[]): T | undefined {
+  return peaks.reduce((best, peak) => (peak && (!best || peak.height > best.height) ? peak : best), undefined);
+}
+
+/** The highest peak that is reached from the starts, which share their discrete coordinates. */
+export function climb(surface: Surface, site: Site, starts: readonly Float64Array[], search = false): Mode | undefined {
+  return highestOf(
+    findModes({ inputs: site.inputs, points: site.points, target: tapeOf(surface) }, starts, { search }),
+  );
+}
+
+/** A copy of a point with one coordinate changed. */
+export const moved = (point: Float64Array, coordinate: number, value: number): Float64Array =>
+  point.map((old, k) => (k === coordinate ? value : old));

@@ -1,0 +1,69 @@
+// A posterior is a ratio of integrals. This is its denominator, and the division.
+import { AsymbayesError } from "../../errors.js";
+import { exp, logSumExp } from "../../kernel/math.js";
+import type { Structure } from "../../model/structure.js";
+import type { Observations } from "../data.js";
+import { evidenceQuestion } from "../evidence.js";
+import { type Answer, type Question, ROUNDING, type Solution } from "../question.js";
+
+/** The log of a posterior mean, with a bound on its error. */
+export interface Ratio {
+  readonly logValue: number;
+  readonly error: number;
+  /** Those of the numerator. */
+  readonly solutions: readonly Solution[];
+}
+
+/** Past this error, a figure that has none beside it is refused. Only rounding at n above 1e12 gets there. */
+const COARSEST = 0.01;
+
+export class Fit {
+  readonly evidence: Answer;
+  /** The heaviest branch's θ-free part, which all integrals share, and which is left out of both sides. */
+  readonly offset: number;
+  /** The log evidence less `offset`. */
+  readonly denominator: Ratio;
+
+  /** `tolerance` is that of each integral. */
+  constructor(
+    readonly structure: Structure,
+    readonly data: Observations,
+    readonly tolerance: number,
+  ) {
+    this.evidence = evidenceQuestion(structure).ask(data, [], { tolerance });
+    if (this.evidence.solutions.length === 0) {
+      const message = "No value of the parameters can have produced this data, so there is no posterior.";
+      throw new AsymbayesError("CONDITION", `${message} Widen the priors, or check the data.`);
+    }
+    this.offset = this.evidence.solutions[0].offset;
+    this.denominator = this.withoutOffset(this.evidence.solutions);
+  }
+
+  private withoutOffset(solutions: readonly Solution[]): Ratio {
+    const logs = solutions.map(({ offset, logRest }) => offset - this.offset + logRest);
+    const logValue = logSumExp(logs);
+    const error = solutions.reduce((sum, { offset, logRest, error, noise }, index) => {
+      const size = Math.abs(logRest) + (offset === this.offset ? 0 : Math.abs(offset));
+      return sum + exp(logs[index] - logValue) * (error + 2 * noise + ROUNDING * size);
+    }, 0);
+    return { logValue, error, solutions };
+  }
+
+  /** The share of the evidence that some solutions make up. */
+  shareOf(solutions: readonly Solution[]): Ratio {
+    if (solutions.length === 0) return { logValue: -Infinity, error: 0, solutions };
+    const { logValue, error } = this.withoutOffset(solutions);
+    return { logValue: logValue - this.denominator.logValue, error: error + this.denominator.error, solutions };
+  }
+
+  ask(question: Question, values: readonly number[], subject: string): Ratio {
+    return this.shareOf(question.ask(this.data, values, { tolerance: this.tolerance, subject }).solutions);
+  }
+
+  /** Throws where a figure is too coarse to be given without its error. */
+  vouchFor(estimate: number, error: number, subject: string): number {
+    if (error <= Math.max(COARSEST, 4 * this.tolerance)) return estimate;
+    const message = `With so much data, rounding leaves an error of ${error.toPrecision(2)} in ${subject}. Raise the tolerance.`;
+    throw new AsymbayesError("CONVERGENCE", message, { estimate, error });
+  }
+}

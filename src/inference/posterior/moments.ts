@@ -1,0 +1,126 @@
+// Means and standard deviations. The integrator takes only positive integrands, so with z the quantity in
+// standard units they come from the means of f(z) and f(−z), for a smooth positive f.
+import { cached } from "../../cached.js";
+import { AsymbayesError } from "../../errors.js";
+import { exp } from "../../kernel/math.js";
+import { add, log1p, log1pSquare, mul, softplus, sub, sum } from "../../model/graph/algebra.js";
+import { Question } from "../question.js";
+import type { Fit } from "./fit.js";
+import { hasHeavyTail } from "./heavy-tail.js";
+import { type Outline, outlineOf } from "./outline.js";
+import type { Quantity } from "./quantity.js";
+
+/** A figure, and a bound on its error. */
+export interface Bounded {
+  readonly value: number;
+  readonly error: number;
+}
+
+interface Moments {
+  readonly mean: Bounded;
+  readonly sd: Bounded;
+}
+
+/** The unit of z, in standard deviations. Under a narrower one the factor would split the peak in two. */
+const UNIT = 1.5;
+/** Each round can shrink the unit a hundredfold and more. */
+const MOST_ROUNDS = 12;
+
+/** Of order 2, f is 1 + (z + 1)². Of order 1 it is 1 + log(1 + eᶻ), which needs no more than a mean. */
+const factorQuestion = cached(
+  ({ structure, value, range }: Quantity, order: number, nearTop: boolean) =>
+    new Question(structure, (inputs) => {
+      const [center, slope] = [inputs.add(), inputs.add()];
+      return {
+        terms({ inCoordinates, logPrior, logJacobian }) {
+          // The distance from an upper end keeps digits that the value itself has lost.
+          const x = inCoordinates(value);
+          const z = mul(slope, nearTop ? sub(sub(range[1], center), sub(range[1], x)) : sub(x, center));
+          return { once: sum([logPrior, logJacobian, order === 2 ? log1pSquare(add(1, z)) : log1p(softplus(z))]) };
+        },
+      };
+    }),
+);
+
+/** The sum and the difference of E f(z) and E f(−z), and the error of either. */
+function meansOf(fit: Fit, quantity: Quantity, order: number, center: number, unit: number) {
+  const subject = `the posterior ${order === 2 ? "variance" : "mean"} of ${quantity.name}`;
+  const question = factorQuestion(quantity, order, quantity.range[1] - center < 1e-3 * Math.abs(center));
+  const [up, down] = [1, -1].map((sign) => {
+    const { logValue, error } = fit.ask(question, [center, sign / unit], subject);
+    return { value: exp(logValue), error: exp(logValue + error) - exp(logValue) };
+  });
+  return { sum: up.value + down.value, difference: up.value - down.value, error: up.error + down.error };
+}
+
+function momentsAround(fit: Fit, quantity: Quantity, { center, scale }: Outline): Moments {
+  const unit = UNIT * scale;
+  const { sum, difference, error } = meansOf(fit, quantity, 2, center, unit);
+  const shift = difference / 4;
+  const variance = sum / 2 - 2 - shift * shift;
+  const slack = (error / 2) * (1 + Math.abs(shift) + error / 8);
+  const sd = variance > slack ? Math.sqrt(variance) : 0;
+  const sdError = sd > 0 ? sd - Math.sqrt(variance - slack) : Math.sqrt(2 * slack);
+  return {
+    mean: { value: center + unit * shift, error: (unit * error) / 4 + Number.EPSILON * Math.abs(center) },
+    sd: { value: unit * sd, error: unit * sdError },
+  };
+}
+
+/** Where rounding has blurred the integrals, the normal shape is the sharper figure, if they bear it out. */
+function sharpened(found: Bounded, normal: number): Bounded {
+  const gap = Math.abs(found.value - normal);
+  return gap <= found.error ? { value: normal, error: found.error + gap } : found;
+}
+
+/** Repeats the integrals around what they find, until their center and unit fit the posterior. */
+function settledMoments(fit: Fit, quantity: Quantity): Moments {
+  const first = outlineOf(fit, quantity);
+  let outline = first;
+  let moments = momentsAround(fit, quantity, first);
+  const isBlurred = fit.denominator.error > 2 * fit.tolerance && fit.evidence.solutions[0].summit.regular;
+  if (isBlurred && !quantity.atoms) {
+    const sharp = { mean: sharpened(moments.mean, first.center), sd: sharpened(moments.sd, first.scale) };
+    if (sharp.sd !== moments.sd) return sharp;
+  }
+  for (let round = 1; round < MOST_ROUNDS; round++) {
+    const { mean, sd } = moments;
+    const shift = Math.abs(mean.value - outline.center);
+    if (sd.value > 0.6 * outline.scale && sd.value < 4 * outline.scale && shift < 1.5 * outline.scale) break;
+    // A center that may be right stays, as it may be the one value that has nearly all the probability.
+    outline = { center: shift > mean.error ? mean.value : outline.center, scale: sd.value + sd.error };
+    moments = momentsAround(fit, quantity, outline);
+  }
+  return moments;
+}
+
+/** The mean alone, for a posterior that has no variance. */
+function meanAlone(fit: Fit, quantity: Quantity): Bounded {
+  const { center, scale } = outlineOf(fit, quantity);
+  const { difference, error } = meansOf(fit, quantity, 1, center, scale);
+  return { value: center + scale * difference, error: scale * error + Number.EPSILON * Math.abs(center) };
+}
+
+/** A moment's integral, or `undefined` where that is infinite. */
+function ifFinite<T>(fit: Fit, quantity: Quantity, order: number, integrate: (fit: Fit, quantity: Quantity) => T) {
+  if (hasHeavyTail(fit, quantity, order)) return undefined;
+  try {
+    return integrate(fit, quantity);
+  } catch (error) {
+    if (error instanceof AsymbayesError && error.code === "CONDITION") return undefined;
+    throw error;
+  }
+}
+
+/** The means and standard deviations of a fit, each computed once. They throw where there is none. */
+export function momentsOf(fit: Fit): Record<keyof Moments, (quantity: Quantity) => Bounded> {
+  const both = cached((quantity: Quantity) => ifFinite(fit, quantity, 2, settledMoments));
+  const refuse = ({ name }: Quantity, moment: string): never => {
+    const message = `The posterior of ${name} has no ${moment}: its tail is too heavy, or reaches past what doubles hold.`;
+    throw new AsymbayesError("CONDITION", `${message} Use its quantiles, or a prior with a lighter tail.`);
+  };
+  return {
+    mean: cached((of: Quantity) => both(of)?.mean ?? ifFinite(fit, of, 1, meanAlone) ?? refuse(of, "mean")),
+    sd: (of) => both(of)?.sd ?? refuse(of, "standard deviation"),
+  };
+}

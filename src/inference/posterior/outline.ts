@@ -1,0 +1,52 @@
+import type { Mode } from "../../kernel/integral.js";
+import { exp, logSumExp } from "../../kernel/math.js";
+import { parametersAt, type Solution } from "../question.js";
+import type { Fit } from "./fit.js";
+import type { Quantity } from "./quantity.js";
+
+/** Where a quantity lies, and how widely it is spread. */
+export interface Outline {
+  readonly center: number;
+  readonly scale: number;
+}
+
+/** The points that lie one width to either side of a mode along one of its whitened axes. */
+function besideMode({ point, factor }: Mode, axis: number): Float64Array[] {
+  const size = point.length;
+  const step = new Float64Array(size);
+  for (let k = axis; k < size; k++) {
+    const pull = step.reduce((sum, earlier, j) => sum + factor[k * size + j] * earlier, 0);
+    step[k] = (Number(k === axis) - pull) / factor[k * size + k];
+  }
+  return [-1, 1].map((sign) => point.map((value, k) => value + sign * step[k]));
+}
+
+function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline {
+  const valueAt = (point: Float64Array): number => quantity.at(parametersAt(solution, point));
+  const spreads = solution.problem.joint.charts.map(({ limits }, axis) => {
+    const [below, above] = limits ? [0, 0] : besideMode(mode, axis).map(valueAt);
+    return 0.5 * (above - below);
+  });
+  return { center: valueAt(mode.point), scale: Math.hypot(...spreads) };
+}
+
+/** The mean and standard deviation of the normal shapes that fit the modes. It takes no integral. */
+export function outlineOf(fit: Fit, quantity: Quantity): Outline {
+  const parts = fit.evidence.solutions.flatMap((solution) => {
+    const modes = solution.modes.length === 0 || solution.problem.joint.charts[0].limits ? [] : solution.modes;
+    const logShare = fit.shareOf([solution]).logValue;
+    if (modes.length === 0) return { weight: exp(logShare), ...outlineAt(quantity, solution, solution.summit) };
+    const logMass = logSumExp(modes.map((mode) => mode.logMass));
+    return modes.map((mode) => ({
+      weight: exp(logShare + (mode.logMass - logMass)),
+      ...outlineAt(quantity, solution, mode),
+    }));
+  });
+  const origin = parts[0].center;
+  const center = parts.reduce((sum, part) => sum + part.weight * (part.center - origin), origin);
+  const scale = Math.hypot(
+    ...parts.map((part) => Math.sqrt(part.weight) * Math.hypot(part.scale, part.center - center)),
+  );
+  const fallback = quantity.atoms ? 1 : Number.EPSILON * Math.abs(center) || 1;
+  return { center, scale: scale > 0 && scale < Infinity ? scale : fallback };
+}

@@ -1,0 +1,81 @@
+import { cached } from "../../cached.js";
+import { definitionOf, type Model, structureOf } from "../../model/model.js";
+import type { Theta } from "../../model/values.js";
+import { finiteNumber, later, openProbability, optional, positiveNumber, readOptions } from "../../options.js";
+import { type Data, type DataOptions, type Observations, readData } from "../data.js";
+import { defaultTolerance } from "../evidence.js";
+import { Fit } from "./fit.js";
+import { logDensityOf } from "./marginal.js";
+import { modeOf } from "./mode.js";
+import { momentsOf } from "./moments.js";
+import { predictiveOf, type Row } from "./predictive.js";
+import { quantileOf } from "./quantile.js";
+import { type Quantity, quantitiesOf, quantityNamed } from "./quantity.js";
+
+export interface PosteriorOptions extends DataOptions {
+  /**
+   * The relative error of each integral. Default 1e-6 up to three parameters, and 1e-3 above. Means, standard
+   * deviations and quantiles are then right to about ten times as much of a standard deviation.
+   */
+  readonly tolerance?: number;
+}
+
+/** Each entry of `mode`, `mean` and `sd` is computed when it is read, and throws `CONDITION` if it does not exist. */
+export interface Posterior {
+  /** The highest point of the joint density, in the parameters as written. */
+  readonly mode: Theta;
+  readonly mean: Theta;
+  readonly sd: Theta;
+  /** Bounds on the errors of `mean` and `sd`. */
+  readonly errors: { readonly mean: Theta; readonly sd: Theta };
+  /** The least value at or below which a parameter lies with probability p. A categorical one is named as `p[0]`. */
+  quantile(name: string, p: number): number;
+  /** The log of a parameter's marginal density, or of its probability at a value that has one. */
+  logDensity(name: string, value: number): number;
+  /** The density of a new observation, or its probability if it is discrete. */
+  predictive(x: Row): number;
+}
+
+/** An object with an entry for each of a model's parameters, computed when it is read. */
+function byName(model: Model, compute: (quantity: Quantity) => number): Theta {
+  const { simplex } = definitionOf(model);
+  const entry = (name: string): number | number[] =>
+    name === simplex?.name
+      ? quantitiesOf(model).slice(-simplex.size).map(compute)
+      : compute(quantityNamed(model, name, "name"));
+  const getters = model.parameters.map((name) => [name, { enumerable: true, get: () => entry(name) }]);
+  return Object.freeze(Object.defineProperties({}, Object.fromEntries(getters)));
+}
+
+/** What is computed later must not depend on what the caller does with the arrays. */
+function detached({ n, points }: Observations): Observations {
+  return { n, points: { ...points, columns: points.columns.map((column) => column.slice()) } };
+}
+
+/**
+ * The posterior distribution of a model's parameters.
+ *
+ * @example posterior(m, data).mean.mu
+ */
+export function posterior(model: Model, data: Data, options?: PosteriorOptions): Posterior {
+  const { counts, tolerance } = readOptions(options, { counts: later, tolerance: optional(positiveNumber) });
+  const observations = detached(readData(model, data, counts));
+  const fit = new Fit(structureOf(model), observations, tolerance ?? defaultTolerance(model));
+  const mode = cached((_: Fit) => modeOf(fit, "Use the mean or the quantiles.").theta);
+  const { mean, sd } = momentsOf(fit);
+  return {
+    mode: byName(model, (quantity) => quantity.at(mode(fit))),
+    mean: byName(model, (quantity) => mean(quantity).value),
+    sd: byName(model, (quantity) => sd(quantity).value),
+    errors: {
+      mean: byName(model, (quantity) => mean(quantity).error),
+      sd: byName(model, (quantity) => sd(quantity).error),
+    },
+    quantile: (name, p) => quantileOf(fit, quantityNamed(model, name, "name"), openProbability(p, "p")),
+    logDensity(name, value) {
+      const { logValue, error } = logDensityOf(fit, quantityNamed(model, name, "name"), finiteNumber(value, "value"));
+      return fit.vouchFor(logValue, error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);
+    },
+    predictive: (x) => predictiveOf(fit, x),
+  };
+}
