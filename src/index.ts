@@ -2,6 +2,14 @@ export { type CodeLength, codeLength } from "./applications/coding/code-length.j
 export { compress, type DecompressOptions, decompress } from "./applications/coding/compress.js";
 export type { CodingOptions } from "./applications/coding/input.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
+export {
+  type FailedSize,
+  type Redundancy,
+  type RedundancyCurveOptions,
+  type RedundancyOptions,
+  redundancy,
+  redundancyCurve,
+} from "./asymptotics/redundancy.js";
 export { AsymbayesError, type ErrorCode, type Position } from "./errors.js";
 export { type CompareOptions, type Comparison, compare } from "./inference/compare.js";
 export type { Data } from "./inference/data.js";
@@ -11,4 +19,5 @@ export { type Posterior, type PosteriorOptions, posterior } from "./inference/po
 export { type SampleOptions, sample } from "./inference/sample.js";
 export { type Model, model } from "./model/model.js";
 export type { Theta } from "./model/values.js";
+export type { Progress, SimulationOptions } from "./simulation/options.js";
 export type { TruthOption } from "./truth/truth.js";

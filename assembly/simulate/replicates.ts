@@ -39,6 +39,8 @@ class Measurement {
     statistics.run(target.inputs, 1);
     for (let i = 0; i < statistics.outputs.length; i++) target.inputs[this.firstStatistic + i] = statistics.output(i);
     target.refresh();
+    // The search's starts are the same for every sample, which makes the result a function of the sample alone.
+    seedStream(0, 0);
     target.budget = BUDGET;
     integral.integrate(this.tolerance, this.estimate);
     row.push(statistics.output(0) + this.estimate.logValue);
@@ -61,7 +63,11 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
   const rows: f64[] = [];
   for (let replicate = 0; replicate < count; replicate++) {
     seedStream(seed, first + f64(replicate));
-    source.draw();
+    // Where outcomes are rare, nearly every sample is the same one.
+    if (!source.draw() && replicate > 0) {
+      for (let width = rows.length / replicate, i = 0; i < width; i++) rows.push(rows[rows.length - width]);
+      continue;
+    }
     observables.run(observables.inputs, 1);
     for (let i = 0; i < observables.outputs.length; i++) rows.push(observables.output(i));
     for (let i = 0; i < measurements.length; i++) measurements[i].take(rows);

@@ -9,7 +9,8 @@ import { Tape } from "../tape";
 export abstract class Source {
   points: Points = Points.none();
 
-  abstract draw(): void;
+  /** Says whether the sample may differ from the one before. */
+  abstract draw(): bool;
 }
 
 /** Draws the observations themselves. */
@@ -25,8 +26,9 @@ class Observations extends Source {
     this.sampler.emitted = addressOf(values);
   }
 
-  draw(): void {
+  draw(): bool {
     this.sampler.run(this.sampler.inputs, 1);
+    return true;
   }
 }
 
@@ -37,6 +39,7 @@ class Counts extends Source {
   private conditional: Doubles;
   private values: Doubles;
   private counts: Doubles;
+  private drawn: Doubles;
 
   constructor(
     tape: Tape,
@@ -48,20 +51,23 @@ class Counts extends Source {
     this.conditional = tape.doubles();
     this.values = doubles(size);
     this.counts = doubles(size);
+    this.drawn = doubles(size);
     this.points = Points.ofColumn(this.values, 0, this.counts);
   }
 
-  draw(): void {
-    const counts = this.counts;
-    multinomial(this.n, addressOf(this.conditional), this.size, addressOf(counts));
+  draw(): bool {
+    multinomial(this.n, addressOf(this.conditional), this.size, addressOf(this.drawn));
     let occupied = 0;
+    let changed = false;
     for (let j = 0; j < this.size; j++) {
-      const count = counts[j];
+      const count = this.drawn[j];
+      if (count === 0) continue;
+      changed = changed || this.values[occupied] !== this.nodes[j] || this.counts[occupied] !== count;
       this.values[occupied] = this.nodes[j];
-      counts[occupied] = count;
-      occupied += i32(count > 0);
+      this.counts[occupied++] = count;
     }
     this.points.count = occupied;
+    return changed;
   }
 }
 

@@ -30,8 +30,8 @@ export function surfaceOf(problem: Problem, once: Node, thorough: boolean): Surf
   const parts = splitByTheta(sum([total(logLikelihood, problem.count), once, guard, neg(problem.fixed)]));
   const logDensity = sum([parts.varying, parts.fixed, guardFor(limits)]);
   const pointwise = add(add(logLikelihood, once), guard);
-  const features: Features = thorough ? featuresOf([pointwise], charts) : { ...problem.features, landmarks: [] };
-  return { problem, charts, logDensity, pointwise, features, draws: thorough ? draws : undefined };
+  const features: Features = thorough ? featuresOf(pointwise, charts) : { ...problem.features, landmarks: [] };
+  return { problem, charts, logDensity, features, draws: thorough ? draws : undefined };
 }
 
 export const likelihoodSurface = cached((problem: Problem) => surfaceOf(problem, node(0), false));

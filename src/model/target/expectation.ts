@@ -104,7 +104,7 @@ export class Rule implements Subroutine {
     const { chart, guide, inputs } = this;
     const { fixed, varying } = splitByTheta(this.logDensity);
     const logDensity = add(varying, log(guide));
-    const features = featuresOf([logDensity], [chart]);
+    const features = featuresOf(logDensity, [chart]);
 
     const atNode = this.onNodes();
     const overRule = (f: Node): Node => {
@@ -118,7 +118,7 @@ export class Rule implements Subroutine {
       settings.tolerance,
       Number(settings.coarse === true),
       Number(settings.inverts === true),
-      ...targetTape({ charts: [chart], logDensity, pointwise: logDensity, features }),
+      ...targetTape({ charts: [chart], logDensity, features }),
       ...compile(results.map((result) => (result === 0 ? logIntegral : div(overRule(this.integrands[result]), mass)))),
     ];
   }

@@ -1,5 +1,6 @@
 // What the shape of a log-density's graph says about where its peaks and kinks lie.
 import { square, sub } from "../graph/algebra.js";
+import { isConcave } from "../graph/curvature.js";
 import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, hasRow, hasTheta, is, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
 import { solver } from "../graph/solve.js";
@@ -18,6 +19,8 @@ export interface Features {
   readonly hiddenKinks: boolean;
   /** Whether the density may drop to zero. */
   readonly guarded: boolean;
+  /** Whether it is provably concave, and so has one mode. */
+  readonly concave: boolean;
   readonly hasMixture: boolean;
   /** Whether θ stands in a sine or cosine. */
   readonly periodic: boolean;
@@ -58,9 +61,9 @@ function landmarksOf(residuals: readonly Node[], charts: readonly Chart[]): Root
   return [...locations, ...scales];
 }
 
-/** `terms` are the log-density's terms before they are summed over the rows. */
-export function featuresOf(terms: readonly Node[], charts: readonly Chart[]): Features {
-  const nodes = nodesOf(terms).filter(hasTheta);
+/** `pointwise` is the log-density before it is summed over the rows. */
+export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features {
+  const nodes = nodesOf([pointwise]).filter(hasTheta);
   const continuous = charts.flatMap(({ coordinate: leaf, limits }, coordinate) =>
     limits ? [] : [{ coordinate, depends: dependenceOn(leaf), solve: solver(leaf) }],
   );
@@ -83,6 +86,7 @@ export function featuresOf(terms: readonly Node[], charts: readonly Chart[]): Fe
     kinks,
     hiddenKinks,
     guarded,
+    concave: isConcave(pointwise),
     hasMixture: nodes.some((x) => x.op === Symbolic.LogAddExp),
     periodic: phases.length > 0,
     hasFrequency: charts.some(({ coordinate }) => phases.map(differentiator(coordinate)).some(hasRow)),

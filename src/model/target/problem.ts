@@ -47,9 +47,8 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   const { charts, theta, draws, exchanges, guard, logJacobian } = joint;
   const { perRow = joint.logLikelihood, once = add(joint.logPrior, logJacobian) } = terms;
   const { fixed, varying } = splitByTheta(sum([total(perRow, inputs.count), once, guard]));
-  const pointwise = sum([perRow, once, guard]);
-  const features = featuresOf([pointwise], charts);
-  const target: Target = { charts, logDensity: varying, pointwise, features, draws, exchanges };
+  const features = featuresOf(sum([perRow, once, guard]), charts);
+  const target: Target = { charts, logDensity: varying, features, draws, exchanges };
   const slope = slopeOf(target);
 
   const roots = [...features.landmarks, ...features.kinks].map(({ value }) => value);

@@ -1,4 +1,3 @@
-import { isConcave } from "../graph/curvature.js";
 import { derivativesOf } from "../graph/derivative.js";
 import { hasRow, type Node } from "../graph/node.js";
 import { compile, counted } from "../program/compile.js";
@@ -10,8 +9,6 @@ import type { Features, Root } from "./features.js";
 export interface Target {
   readonly charts: readonly Chart[];
   readonly logDensity: Node;
-  /** Its terms before they are summed over the rows, added up. */
-  readonly pointwise: Node;
   readonly features: Features;
   /** A draw of each continuous coordinate from the prior, if there is one. */
   readonly draws?: readonly Node[];
@@ -26,8 +23,8 @@ export function slopeOf({ charts, logDensity }: Target): Node[] {
 }
 
 /** How hard to look for modes: the climbs in a row that must fail, and the size of a scan. */
-function effortFor({ charts, pointwise, features }: Target): [restarts: number, scanSize: number] {
-  if (isConcave(pointwise)) return [0, 0];
+function effortFor({ charts, features }: Target): [restarts: number, scanSize: number] {
+  if (features.concave) return [0, 0];
   const dimension = charts.length;
   if (features.hasFrequency) return [4 * dimension, 512];
   return features.hasMixture || features.periodic ? [2 * dimension, 24] : [dimension, 8];

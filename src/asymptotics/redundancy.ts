@@ -1,0 +1,133 @@
+import { AsymbayesError } from "../errors.js";
+import type { Model } from "../model/model.js";
+import { type Checked, later, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
+import type { Order } from "../simulation/controls.js";
+import { meanOf } from "../simulation/mean.js";
+import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import { planOf } from "../simulation/plan.js";
+import type { Sampling } from "../simulation/sampling.js";
+import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { expansionOrNull } from "./expansion.js";
+
+interface CommonOptions extends SimulationOptions {
+  readonly truth: TruthOption;
+  /** Default "auto": exact where that is possible. */
+  readonly method?: "auto" | "exact" | "simulation";
+  /** Default "auto": counts on a rule for the truth, whose cost does not grow with n, wherever they are right and quicker. */
+  readonly sampling?: Sampling | "auto";
+  /** The highest order of control variates to use: 0, 1 or 2. Default 2. They change the cost, never the mean. */
+  readonly controlVariates?: Order;
+}
+
+export interface RedundancyOptions extends CommonOptions {
+  /** The number of observations, up to 2⁵³. */
+  readonly n: number;
+}
+
+export interface RedundancyCurveOptions extends CommonOptions {
+  readonly sizes: ArrayLike<number>;
+}
+
+export interface Redundancy {
+  readonly n: number;
+  /** D_n = E log p(Xⁿ)/m(Xⁿ), in nats. */
+  readonly value: number;
+  /** D_n less n times the divergence of the closest θ. */
+  readonly excess: number;
+  /** 0 where exact. */
+  readonly standardError: number;
+  /** A bound on what is not sampling error. */
+  readonly error: number;
+  /** The theorem's prediction, or null where it does not apply. */
+  readonly expansion: number | null;
+  readonly method: "exact" | "simulation";
+  /** Null where exact. */
+  readonly sampling: Sampling | null;
+  readonly replicates: number;
+}
+
+/** A size of a curve that could not be computed. */
+export interface FailedSize {
+  readonly n: number;
+  readonly failure: AsymbayesError;
+}
+
+const CHECKS = {
+  ...SIMULATION_CHECKS,
+  truth: later,
+  method: optional(oneOf("auto", "exact", "simulation"), "auto"),
+  sampling: optional(oneOf("auto", "observations", "counts"), "auto"),
+  controlVariates: optional(oneOf(0, 1, 2), 2),
+};
+
+type Excess = Pick<Redundancy, "standardError" | "error" | "method" | "sampling" | "replicates" | "excess">;
+
+async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECKS>): Promise<Excess> {
+  const { tolerance = DEFAULT_TOLERANCE, replicates, sampling, controlVariates: order } = settings;
+  const plan = await planOf(
+    truth,
+    { n, sampling, order, tolerance: (replicates ? 0.1 : 0.5) * Math.min(tolerance, 0.01) },
+    settings,
+  );
+  const shift = n * truth.divergence;
+  const quantity = {
+    subject: "D_n",
+    value: plan.logRatio,
+    error: plan.errorOf,
+    controls: plan.controls?.of,
+    rareEvents: plan.rareEvents,
+    tolerance: () => tolerance,
+    shift,
+  };
+  const { unshifted, standardError, error, replicates: count } = await meanOf(plan.experiment, quantity, settings);
+  return {
+    excess: unshifted,
+    standardError,
+    error: error + plan.bias,
+    method: "simulation",
+    sampling: plan.sampling,
+    replicates: count,
+  };
+}
+
+async function redundancyAt(truth: Truth, n: number, settings: Checked<typeof CHECKS>): Promise<Redundancy> {
+  settings.signal?.throwIfAborted();
+  if (n > 0 && settings.method === "exact") {
+    throw new AsymbayesError("CONDITION", 'D_n has no exact form for this model. Use the method "auto".');
+  }
+  const { excess, error, ...rest }: Excess =
+    n === 0
+      ? { excess: 0, standardError: 0, error: 0, method: "exact", sampling: null, replicates: 0 }
+      : await simulated(truth, n, settings);
+  const value = n * truth.divergence + excess;
+  return { n, value, excess, error: error + n * truth.divergenceError, expansion: expansionOrNull(truth, n), ...rest };
+}
+
+/**
+ * The redundancy D_n of the model's Bayes mixture, beside the Clarke–Barron expansion.
+ *
+ * @example await redundancy(m, { truth: { mu: 0, sigma: 1 }, n: 1e9 })
+ */
+export async function redundancy(model: Model, options: RedundancyOptions): Promise<Redundancy> {
+  const { n, ...settings } = readOptions(options, { ...CHECKS, n: wholeNumber(0) });
+  return redundancyAt(readTruth(model, settings.truth), n, settings);
+}
+
+/** `redundancy` at each of several sizes. A size that fails gives its error, and does not discard the others. */
+export async function redundancyCurve(
+  model: Model,
+  options: RedundancyCurveOptions,
+): Promise<(Redundancy | FailedSize)[]> {
+  const { sizes, ...settings } = readOptions(options, { ...CHECKS, sizes: listOf(wholeNumber(0)) });
+  const truth = readTruth(model, settings.truth);
+  const curve: (Redundancy | FailedSize)[] = [];
+  for (const n of sizes) {
+    try {
+      curve.push(await redundancyAt(truth, n, settings));
+    } catch (failure) {
+      if (!(failure instanceof AsymbayesError)) throw failure;
+      curve.push({ n, failure });
+    }
+  }
+  return curve;
+}

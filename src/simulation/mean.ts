@@ -1,0 +1,123 @@
+import { AsymbayesError } from "../errors.js";
+import type { Experiment } from "./experiment.js";
+import type { Settings } from "./options.js";
+import { regress } from "./regression.js";
+import { BLOCK, blocksOf, PILOT, rowsOf } from "./replicates.js";
+import { EMPTY, merge, type Tally, tallyOf, varianceOf } from "./tally.js";
+
+/** A quantity whose mean over replicates is wanted. */
+export interface Quantity {
+  /** What it is, for messages. */
+  readonly subject: string;
+  value(row: Float64Array): number;
+  /** A bound on the numerical error of `value`. */
+  error(row: Float64Array): number;
+  /** Functions of the row whose mean is exactly 0, and which go with `value`. */
+  controls?(row: Float64Array): number[];
+  /** What is added to the mean before it is reported. */
+  readonly shift?: number;
+  /** The standard error to reach, given the estimate so far. */
+  tolerance(estimate: number): number;
+  /** Events that move the mean, and are too rare for a short run to show. */
+  readonly rareEvents?: readonly RareEvent[];
+}
+
+export interface RareEvent {
+  /** In one replicate. */
+  readonly probability: number;
+  /** A bound on what it adds to the mean. */
+  readonly effect: number;
+}
+
+export interface Mean {
+  readonly value: number;
+  /** `value` without the quantity's shift, which may have drowned its digits. */
+  readonly unshifted: number;
+  readonly standardError: number;
+  /** A bound on what is not sampling error. */
+  readonly error: number;
+  readonly replicates: number;
+}
+
+/** With fewer, a standard error is not to be trusted. */
+const FEWEST = 256;
+const DEFAULT_MOST = 1e7;
+/** How often a run must expect to see a rare event before its standard error accounts for it. */
+const SIGHTINGS = 50;
+
+function checked(quantity: Quantity, row: Float64Array): number {
+  const value = quantity.value(row);
+  if (Number.isFinite(value) && quantity.error(row) < 0.1) return value;
+  // Dropping a replicate would bias the mean.
+  const cause = "Its evidence is infinite or zero, or its draws are beyond what doubles can hold";
+  throw new AsymbayesError("CONVERGENCE", `A simulated sample gave no value for ${quantity.subject}. ${cause}.`);
+}
+
+/** Fits the controls on a run of their own, which keeps the mean unbiased. Gives the controlled value and its variance there. */
+async function control(
+  experiment: Experiment,
+  quantity: Quantity,
+  settings: Settings,
+): Promise<{ value(row: Float64Array): number; variance: number }> {
+  const { controls = () => [] } = quantity;
+  const size = controls(new Float64Array(experiment.width)).length;
+  if (size === 0 && (settings.replicates ?? FEWEST) >= FEWEST)
+    return { value: (row) => checked(quantity, row), variance: 0 };
+  const rows = await rowsOf(experiment, PILOT, Math.max(BLOCK, 16 * size), settings);
+  const coefficients = regress(
+    rows.map((row) => checked(quantity, row)),
+    rows.map(controls),
+  );
+  const value = (row: Float64Array): number =>
+    controls(row).reduce((rest, entry, k) => rest - coefficients[k] * entry, checked(quantity, row));
+  return { value, variance: varianceOf(tallyOf(rows.map(value))) };
+}
+
+/** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
+export async function meanOf(experiment: Experiment, quantity: Quantity, settings: Settings): Promise<Mean> {
+  const { subject, shift = 0, rareEvents = [] } = quantity;
+  const { replicates, maxReplicates = DEFAULT_MOST, onProgress } = settings;
+  const pilot = await control(experiment, quantity, settings);
+  let tally: Tally = EMPTY;
+  let errors = 0;
+
+  const variance = (): number => Math.max(varianceOf(tally), pilot.variance * Math.min(1, FEWEST / tally.count));
+  const needed = (): number => {
+    const tolerance = quantity.tolerance(shift + tally.mean);
+    const waits = rareEvents.map(({ probability, effect }) =>
+      effect > 0.25 * tolerance ? SIGHTINGS / probability : 0,
+    );
+    return BLOCK * Math.ceil(Math.max(FEWEST, variance() / (tolerance * tolerance) || 0, ...waits) / BLOCK);
+  };
+  const soFar = (): Mean => {
+    const unseen = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS);
+    return {
+      value: shift + tally.mean,
+      unshifted: tally.mean,
+      standardError: Math.sqrt(variance() / tally.count),
+      error: unseen.reduce((sum, { effect }) => sum + effect, errors / tally.count),
+      replicates: tally.count,
+    };
+  };
+  const isHopeless = (): boolean => !settings.maxReplicates && tally.count >= 4 * FEWEST && needed() > 4 * DEFAULT_MOST;
+
+  let wanted = replicates ?? Math.min(FEWEST, maxReplicates);
+  for await (const rows of blocksOf(experiment, { first: 0, wanted: () => wanted }, settings)) {
+    tally = merge(tally, tallyOf(rows.map(pilot.value)));
+    errors += rows.reduce((sum, row) => sum + quantity.error(row), 0);
+    wanted = replicates ?? (isHopeless() ? tally.count : Math.min(needed(), maxReplicates));
+    if (!onProgress) continue;
+    const { value, standardError } = soFar();
+    const fraction = Math.min(1, tally.count / wanted);
+    onProgress({ n: experiment.n, value, standardError, replicates: tally.count, fraction });
+  }
+
+  const mean = soFar();
+  if (replicates !== undefined || needed() <= tally.count) return mean;
+  const found = `After ${tally.count} replicates ${subject} has a standard error of ${mean.standardError.toPrecision(2)}`;
+  const advice = `about ${needed().toExponential(1)} are needed. Raise tolerance or maxReplicates`;
+  throw new AsymbayesError("CONVERGENCE", `${found}, and ${advice}.`, {
+    estimate: mean.value,
+    error: mean.standardError + mean.error,
+  });
+}

@@ -1,0 +1,43 @@
+import { type Checked, optional, positiveNumber, satisfying, seed, wholeNumber } from "../options.js";
+
+/** An estimate while its simulation runs. */
+export interface Progress {
+  /** The sample size that is being simulated. */
+  readonly n: number;
+  readonly value: number;
+  readonly standardError: number;
+  readonly replicates: number;
+  /** The share of this size's work that is done, as far as can be foreseen. */
+  readonly fraction: number;
+}
+
+export interface SimulationOptions {
+  /** The same seed gives the same bits everywhere. Default 1. */
+  readonly seed?: number;
+  /** The standard error to reach. Default 0.001. */
+  readonly tolerance?: number;
+  /** Runs exactly this many replicates, in the place of a tolerance. */
+  readonly replicates?: number;
+  /** Past this many the call ends in `CONVERGENCE`. Default 10⁷. */
+  readonly maxReplicates?: number;
+  /** The number of threads. It never changes the result. */
+  readonly workers?: number;
+  /** Once aborted, the call rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** To spread into the checks of a call that may simulate. */
+export const SIMULATION_CHECKS = {
+  seed,
+  tolerance: optional(positiveNumber),
+  replicates: optional(wholeNumber(2, 1e12)),
+  maxReplicates: optional(wholeNumber(2, 1e12)),
+  workers: optional(wholeNumber(1, 1024)),
+  signal: optional(satisfying<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal)),
+  onProgress: optional(satisfying<(progress: Progress) => void>("a function", (value) => typeof value === "function")),
+};
+
+export type Settings = Checked<typeof SIMULATION_CHECKS>;
+
+export const DEFAULT_TOLERANCE = 1e-3;

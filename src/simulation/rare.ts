@@ -1,0 +1,54 @@
+// Events that move the mean of the log-ratio, but that a short run would not show.
+import { exp, log, logNormalCdf } from "../kernel/math.js";
+import { logRatioVariance } from "../truth/closest.js";
+import type { Population, PopulationMode } from "../truth/population.js";
+import type { Table } from "../truth/table.js";
+import type { Truth } from "../truth/truth.js";
+import type { RareEvent } from "./mean.js";
+import { rulesOf } from "./sampling.js";
+
+export interface Rivals {
+  /** For each branch of the prior, the modes that hold mass in some samples. */
+  readonly starts: Float64Array[][];
+  readonly events: RareEvent[];
+}
+
+/** A bound on E log(1 + e^G) for a normal G, from log(1 + eᵍ) ≤ min(eᵍ, 1 + g⁺). */
+function expectedShare(mean: number, sd: number): number {
+  if (!(sd > 1e-6)) return Math.min(1, exp(mean));
+  const below = mean + 0.5 * sd * sd + logNormalCdf(-mean / sd - sd);
+  return exp(below) + exp(logNormalCdf(mean / sd)) * (1 + sd + Math.max(mean, 0));
+}
+
+/** Judges each mode by its gap to the heaviest, which from sample to sample is about normal. */
+export function rivalsOf(
+  truth: Truth,
+  branches: readonly (Population & { modes: PopulationMode[] })[],
+  n: number,
+): Rivals {
+  const all = branches.flatMap(({ modes, offset }, branch) =>
+    modes.map((mode) => ({ ...mode, branch, logMass: offset + mode.logMass })),
+  );
+  const top = all.reduce((best, mode) => (mode.logMass > best.logMass ? mode : best), all[0]);
+  const rivals: Rivals = { starts: branches.map(() => []), events: [] };
+  for (const mode of all) {
+    const variance = mode === top ? 0 : logRatioVariance(truth.source, rulesOf(truth).fine, mode.theta, top.theta);
+    const [gap, sd] = [mode.logMass - top.logMass, Math.sqrt(n * variance)];
+    // Rounding blurs the gap between mirror images at a huge n.
+    const effect = expectedShare(gap + 1e-14 * n, sd);
+    if (effect > 1e-9 || rivals.starts[mode.branch].length === 0) rivals.starts[mode.branch].push(mode.point);
+    if (sd > 1 && effect > 1e-9) rivals.events.push({ probability: exp(logNormalCdf((gap + 1) / sd)), effect });
+  }
+  return rivals;
+}
+
+/** Outcomes so rare that most samples have none. One of them changes the log-ratio by about its log-probability. */
+export function rareOutcomes({ source }: Truth, { weights }: Table, kurtosis: number, n: number): RareEvent[] {
+  const heaviest = weights.indexOf(weights.reduce((a, b) => Math.max(a, b)));
+  const others = source.law.support.discrete
+    ? weights.reduce((sum, weight, j) => sum + (j === heaviest ? 0 : weight), 0)
+    : 1;
+  return [...new Set([others, 1 / kurtosis])]
+    .filter((share) => share > 0 && n * share < 0.25)
+    .map((share) => ({ probability: n * share, effect: n * share * (5 + log(n) - log(share)) }));
+}

@@ -1,0 +1,55 @@
+// The integral that each replicate takes: m(Xⁿ)/p(Xⁿ|θ₀), which stays moderate where both are astronomical.
+import { cached } from "../cached.js";
+import { add, mul, neg, sub, sum } from "../model/graph/algebra.js";
+import { differentiator } from "../model/graph/derivative.js";
+import type { Node } from "../model/graph/node.js";
+import { substitution } from "../model/graph/substitute.js";
+import { total } from "../model/graph/total.js";
+import type { Structure } from "../model/structure.js";
+import { Inputs } from "../model/target/inputs.js";
+import { branchesOf, type Joint, jointOf } from "../model/target/joint.js";
+import { compileProblem, type Problem } from "../model/target/problem.js";
+
+/** The coordinates of θ₀, as expressions in it. */
+function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
+  const coordinates = new Map<Node, Node>();
+  charts.forEach((chart, k) => {
+    coordinates.set(chart.coordinate, substitution(coordinates)(chart.inverse(theta[places[k]])));
+  });
+  return coordinates;
+}
+
+/**
+ * The log-likelihood ratio of a row as its Taylor polynomial of degree 3 about θ₀. The coefficients are sums over
+ * the data alone, so nothing of size n is left to cancel. What it leaves out is of order 1/n in the evidence.
+ */
+function taylorForm(joint: Joint, theta: readonly Node[]): Node {
+  const center = coordinatesOf(joint, theta);
+  const atCenter = substitution(center);
+  const steps = [...center].map(([leaf, value]) => ({ d: differentiator(leaf), step: sub(leaf, value) }));
+  const terms: Node[] = [];
+  // Each monomial once: its factors come in order, and `repeats` counts the last.
+  const expand = (f: Node, monomial: Node | number, degree: number, from: number, repeats: number): void => {
+    steps.forEach(({ d, step }, k) => {
+      if (k < from) return;
+      const times = k === from ? repeats + 1 : 1;
+      const next = mul(monomial, mul(1 / times, step));
+      terms.push(mul(next, atCenter(d(f))));
+      if (degree < 3) expand(d(f), next, degree + 1, k, times);
+    });
+  };
+  expand(joint.logLikelihood, 1, 1, 0, 0);
+  return sum(terms);
+}
+
+/** One problem for each branch of the prior. Their inputs after n are θ₀, from which the coordinates also count. */
+export const ratioProblems = cached((structure: Structure, taylor: boolean): Problem[] =>
+  branchesOf(structure).map((branch) => {
+    const inputs = new Inputs();
+    const theta = structure.parameters.map(() => inputs.add());
+    const joint = jointOf(structure, branch, { origins: theta });
+    if (taylor) return compileProblem(joint, inputs, { perRow: taylorForm(joint, theta) });
+    const atTruth = total(structure.likelihoodAt(theta).logDensity(structure.observed), inputs.count);
+    return compileProblem(joint, inputs, { once: sum([add(joint.logPrior, joint.logJacobian), neg(atTruth)]) });
+  }),
+);

@@ -1,0 +1,95 @@
+// How the samples of a simulation are drawn.
+import { Matrix } from "ml-matrix";
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { LIMITS } from "../limits.js";
+import { compile } from "../model/program/compile.js";
+import { type Whitening, whiten } from "../truth/information.js";
+import type { Source } from "../truth/source.js";
+import { meanOf, meanOver, plainTable, type Table, tableAt } from "../truth/table.js";
+import { informationOf, type Truth } from "../truth/truth.js";
+import type { Order } from "./controls.js";
+import type { Sampler } from "./experiment.js";
+
+export type Sampling = "observations" | "counts";
+
+/** The truth as quadrature rules. */
+export interface Rules {
+  /** For means under the truth. */
+  readonly fine: Table;
+  /** To draw counts on. It has few nodes, and the very mean score that the truth has. */
+  readonly coarse: Table;
+  /** Of J, where that is positive definite and I is finite. */
+  readonly whitening?: Whitening;
+  /** The highest order of control variates that have a variance. */
+  readonly order: Order;
+}
+
+/** Reweights a rule by a linear function of the score, so that the score has a given mean: any error in it grows with n. */
+function tilted(table: Table, wanted: readonly number[]): Table {
+  const { score } = table;
+  let tiltedTable = table;
+  for (let round = 0; round < 2; round++) {
+    const current = tiltedTable;
+    const means = score.map((entries) => meanOf(current, entries));
+    const centred = (k: number, j: number): number => score[k][j] - means[k];
+    const covariance = new Matrix(
+      means.map((_, a) => means.map((_, b) => meanOver(current, (j) => centred(a, j) * centred(b, j)))),
+    );
+    const whitening = whiten(covariance);
+    if ("flat" in whitening) return current;
+    const gap = Matrix.columnVector(means.map((mean, k) => wanted[k] - mean));
+    const slope = whitening.matrix.transpose().mmul(whitening.matrix.mmul(gap)).to1DArray();
+    const weights = current.weights.map(
+      (weight, j) =>
+        weight *
+        Math.max(
+          0.5,
+          slope.reduce((sum, b, k) => sum + b * centred(k, j), 1),
+        ),
+    );
+    const mass = weights.reduce((a, b) => a + b);
+    tiltedTable = { ...table, weights: weights.map((weight) => weight / mass) };
+  }
+  return tiltedTable;
+}
+
+export const rulesOf = cached((truth: Truth): Rules => {
+  const { source, values, theta, minima } = truth;
+  const information = source.jumps || theta.length === 0 ? undefined : informationOf(truth);
+  if (!information?.I) return { fine: plainTable(source, values), coarse: plainTable(source, values, true), order: 0 };
+
+  const { scales, table, J } = information;
+  const deep =
+    source.kinked || table.third.length === 0 ? undefined : tableAt(source, values, theta, { power: 3, scales });
+  const fine = deep ?? table;
+  const light = source.law.support.discrete
+    ? fine
+    : tableAt(source, values, theta, { power: deep ? 1.5 : 1, scales, coarse: true });
+  const meanScore =
+    minima || source.law.support.discrete ? fine.score.map((entries) => meanOf(fine, entries)) : theta.map(() => 0);
+  const coarse = tilted(light ?? fine, meanScore);
+  const whitening = whiten(J);
+  return "flat" in whitening ? { fine, coarse, order: 0 } : { fine, coarse, whitening, order: deep ? 2 : 1 };
+});
+
+const drawProgram = cached(({ law }: Source) => Float64Array.from(compile([], { emits: [law.draw()] })));
+
+export function samplerOf(truth: Truth, sampling: Sampling, n: number): Sampler {
+  if (sampling === "counts") return rulesOf(truth).coarse;
+  if (n > LIMITS.drawnObservations) {
+    const limit = `Observations are drawn one by one only up to n = ${LIMITS.drawnObservations}`;
+    throw new AsymbayesError(
+      "LIMIT",
+      `${limit}. Beyond it, the likelihood must be smooth in x and be sampled by counts.`,
+    );
+  }
+  return { program: drawProgram(truth.source), inputs: truth.values };
+}
+
+/** Why counts on a rule cannot stand in for a sample from this truth, if they cannot. */
+export function obstacleToCounts({ source }: Truth): string | undefined {
+  if (source.law.support.discrete) return undefined;
+  if (source.jumps) return "the support of the likelihood moves with θ";
+  return source.kinked ? "the log-density has a kink that moves with θ" : undefined;
+}

@@ -1,0 +1,24 @@
+/** The count, mean and spread of some values. Tallies merge without cancellation (Chan, Golub and LeVeque 1983). */
+export interface Tally {
+  readonly count: number;
+  readonly mean: number;
+  /** The sum of squares about the mean. */
+  readonly squares: number;
+}
+
+export const EMPTY: Tally = { count: 0, mean: 0, squares: 0 };
+
+export function tallyOf(values: readonly number[]): Tally {
+  const count = values.length;
+  const mean = values[0] + values.reduce((sum, value) => sum + (value - values[0]), 0) / count;
+  return { count, mean, squares: values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) };
+}
+
+export function merge(a: Tally, b: Tally): Tally {
+  const count = a.count + b.count;
+  const gap = b.mean - a.mean;
+  const share = b.count / count;
+  return { count, mean: a.mean + gap * share, squares: a.squares + b.squares + gap * gap * a.count * share };
+}
+
+export const varianceOf = ({ count, squares }: Tally): number => (count > 1 ? squares / (count - 1) : 0);
