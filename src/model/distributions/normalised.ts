@@ -11,11 +11,16 @@ import { argumentOf, type Context, extended, orderOf } from "./family.js";
 import type { Law } from "./law.js";
 
 /** Reads the last two arguments of a call as the ends of an interval. */
-export function endsOf(call: Call, { scope }: Context): Pick<Law, "support" | "requirements"> {
+export function endsOf(call: Call, { scope }: Context): Support {
   const [lower, upper] = call.items
     .slice(-2)
     .map((item) => argumentOf(item, scope, extended, `An end of ${call.name}`));
-  const support = interval(lower.value, upper.value);
+  return interval(lower.value, upper.value);
+}
+
+/** The same, for a continuous law that fills the interval. */
+export function rangeIn(call: Call, context: Context): Pick<Law, "support" | "requirements"> {
+  const support = endsOf(call, context);
   return { support, requirements: orderOf(call, support) };
 }
 
@@ -40,7 +45,8 @@ export function normalised(
       throw modelError(call.place, `This ${call.name} does not integrate, so it is improper. Give it a finite range.`);
     }
     if (!Number.isFinite(value)) {
-      throw modelError(call.place, `This ${call.name} has no mass that can be found. Check its formula and its range.`);
+      const advice = "so it is empty or improper. Check its formula and its range.";
+      throw modelError(call.place, `This ${call.name} has no mass that is finite and above 0, ${advice}`);
     }
     logMass = node(value);
   }

@@ -1,6 +1,7 @@
 import { add, floor, max, min, neg, sub } from "../graph/algebra.js";
 import { isConstant, type Node, same } from "../graph/node.js";
-import { modelError } from "../notation/syntax.js";
+import { rangeOf } from "../graph/range.js";
+import { type Call, modelError } from "../notation/syntax.js";
 import type { Support } from "../support.js";
 import type { Family } from "./family.js";
 import { logComplement } from "./forms.js";
@@ -28,20 +29,27 @@ function logMassWithin({ support: whole, logTails }: Law, { lower, upper }: Supp
   return add(larger, logComplement(sub(add(belowLower, aboveUpper), larger)));
 }
 
+/** Checks that something is left between the ends, or requires it. */
+function overlapOf({ place }: Call, { lower, upper }: Support): Node[] {
+  if (rangeOf(lower)[0] > rangeOf(upper)[1]) {
+    throw modelError(place, "The distribution has no mass between the ends of truncate.");
+  }
+  return rangeOf(lower)[1] <= rangeOf(upper)[0] ? [] : [sub(upper, lower)];
+}
+
 export const truncate: Family = {
   name: "truncate",
   parameters: ["A", "lo", "hi"],
   bind(call, context) {
     const whole = context.lawOf(call.items[0]);
-    const ends = endsOf(call, context);
-    const support = narrowed(whole.support, ends.support);
+    const support = narrowed(whole.support, endsOf(call, context));
     if (!hasOneDensity(whole))
       throw modelError(call.place, "Truncate the discrete and the continuous part each by itself.");
     if (support.values && !(isConstant(support.lower) && isConstant(support.upper) && support.values.length > 0)) {
       throw modelError(call.place, "A list of values must be truncated at numbers, and keep at least one value.");
     }
     const y = variableOn(support);
-    const requirements = [...whole.requirements, ...ends.requirements];
+    const requirements = [...whole.requirements, ...overlapOf(call, support)];
     const law = normalised(call, { support, requirements }, y, whole.logDensity(y), logMassWithin(whole, support));
     return { ...law, admits: whole.admits };
   },
