@@ -1,5 +1,5 @@
 import { floor, neg, sub } from "../graph/algebra.js";
-import { isConfined, isConstant, type Node, Op } from "../graph/node.js";
+import { hasRow, hasTheta, isConfined, isConstant, type Node, nodesOf, Op } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
 import { expressionOf, type Scope } from "../notation/expression.js";
 import { type Call, modelError, type Syntax } from "../notation/syntax.js";
@@ -54,6 +54,20 @@ export interface Argument {
   readonly requirements: Node[];
 }
 
+/** The least argument of each function that is not defined on the whole line. */
+const LEAST_ARGUMENTS: ReadonlyMap<number, number> = new Map([
+  [Op.Log, 0],
+  [Op.Sqrt, 0],
+  [Op.Log1p, -1],
+]);
+
+/** What the covariates must satisfy for an expression to be a number at all. */
+function definedness(value: Node): Node[] {
+  return nodesOf([value])
+    .filter((x) => LEAST_ARGUMENTS.has(x.op) && hasRow(x) && !hasTheta(x))
+    .map((x) => sub(x.args[0], LEAST_ARGUMENTS.get(x.op) as number));
+}
+
 /** Reads an argument. What cannot be checked before θ and the data are known becomes a requirement. */
 export function argumentOf(
   syntax: Syntax,
@@ -66,6 +80,12 @@ export function argumentOf(
   if (isConstant(value) ? !holds(value.value) : most < lower || least > upper) {
     throw modelError(syntax.place, `${label} must be ${words}${isConstant(value) ? `, not ${value.value}` : ""}.`);
   }
+  if (nodesOf([value]).some((x) => Number.isNaN(x.value))) {
+    throw modelError(
+      syntax.place,
+      `${label} has a part that is no number, such as a log or a power of a negative one.`,
+    );
+  }
   if (isConfined(value) && syntax.kind === "name" && (least < lower || most > upper)) {
     const advice = `Give ${syntax.name} another prior, or truncate it.`;
     throw modelError(
@@ -75,7 +95,7 @@ export function argumentOf(
   }
   const requirements = [...(least < lower ? [sub(value, lower)] : []), ...(most > upper ? [sub(upper, value)] : [])];
   if (holds === whole.holds && value.op === Op.Column) requirements.push(neg(sub(value, floor(value))));
-  return { value, requirements };
+  return { value, requirements: [...requirements, ...definedness(value)] };
 }
 
 /** Checks that an interval's ends are in order, or requires it. */

@@ -12,5 +12,5 @@ export const negBinomial = family({
     const both = add(mean, size);
     return sub(logBinomialTerm(size, x, div(size, both), div(mean, both)), log1p(div(x, size)));
   },
-  draw: ({ mean, size }) => poissonDraw(mul(div(mean, size), gammaDraw(size))),
+  draw: ({ mean, size }) => poissonDraw(mul(mean, div(gammaDraw(size), size))),
 });
