@@ -1,6 +1,6 @@
 // Views of an expression as a sum or a product, split by what its parts vary with.
 import { add, div, mul, neg, sum } from "./algebra.js";
-import { hasRow, hasTheta, isConstant, isMixed, type Node, node, Op } from "./node.js";
+import { hasRow, hasTheta, isConstant, isMixed, type Node, node, Op, Varies } from "./node.js";
 
 const isSum = (x: Node): boolean => x.op === Op.Add || x.op === Op.Sub;
 
@@ -28,7 +28,9 @@ export function termsOf(expression: Node, keepsWhole: (x: Node) => boolean = isR
 
 /** A sum as its part that is free of θ, and the rest. */
 export function splitByTheta(expression: Node): { fixed: Node; varying: Node } {
-  const terms = [...termsOf(expression)].map(([term, coefficient]) => mul(coefficient, term));
+  // A difference of two large offsets must be taken before it is scaled.
+  const keepsWhole = (x: Node): boolean => isResidual(x) || x.varies === Varies.Input;
+  const terms = [...termsOf(expression, keepsWhole)].map(([term, coefficient]) => mul(coefficient, term));
   return { fixed: sum(terms.filter((term) => !hasTheta(term))), varying: sum(terms.filter(hasTheta)) };
 }
 
