@@ -10,6 +10,10 @@ export {
   redundancy,
   redundancyCurve,
 } from "./asymptotics/redundancy.js";
+export { type BayesFactor, type BayesFactorOptions, bayesFactor } from "./consistency/bayes-factor.js";
+export { type DivergenceOptions, divergence } from "./consistency/divergence.js";
+export { type PosteriorTail, type PosteriorTailOptions, posteriorTail } from "./consistency/posterior-tail.js";
+export { type TailRate, type TailRateOptions, tailRate } from "./consistency/tail-rate.js";
 export { AsymbayesError, type ErrorCode, type Position } from "./errors.js";
 export { type CompareOptions, type Comparison, compare } from "./inference/compare.js";
 export type { Data } from "./inference/data.js";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { compare, model } from "../../src/index.js";
+import { failsWith } from "../expectations.js";
 
 const flat = model("x ~ bernoulli(p); p ~ uniform(0, 1)");
 const fair = model("x ~ bernoulli(0.5)");
-const failsWith = (code, run) => expect(run).toThrow(expect.objectContaining({ code }));
 
 test("probabilities are the evidences, scaled to add up to 1", () => {
   const [first, second] = compare([fair, flat], [1], { counts: [3] });

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { model, posterior, sample } from "../../src/index.js";
+import { failsWith, near } from "../expectations.js";
 
 const given = (text, data, options) => posterior(model(text), data, options);
-const near = (actual, expected, tolerance) => expect(Math.abs(actual - expected)).toBeLessThanOrEqual(tolerance);
-const failsWith = (code, run) => expect(run).toThrow(expect.objectContaining({ code }));
 
 /** Mean and sd are within their stated errors of the truth, and those errors are small. */
 function expectMoments(result, name, mean, sd, share = 1e-4) {

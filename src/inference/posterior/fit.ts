@@ -1,6 +1,6 @@
 // A posterior is a ratio of integrals. This is its denominator, and the division.
 import { AsymbayesError } from "../../errors.js";
-import { exp, logSumExp } from "../../kernel/math.js";
+import { exp, expm1, log, log1p, logSumExp } from "../../kernel/math.js";
 import type { Structure } from "../../model/structure.js";
 import type { Observations } from "../data.js";
 import { evidenceQuestion } from "../evidence.js";
@@ -12,6 +12,26 @@ export interface Ratio {
   readonly error: number;
   /** Those of the numerator. */
   readonly solutions: readonly Solution[];
+}
+
+/** log(1 − eˣ) */
+export const logComplement = (x: number): number => (x > -1 ? log(-expm1(x)) : log1p(-exp(x)) + 0);
+
+/** 1 less a probability. */
+export function complementOf(part: Ratio): Ratio {
+  const logValue = logComplement(part.logValue);
+  return { logValue, error: expm1(Math.min(part.error, 700)) * exp(part.logValue - logValue), solutions: [] };
+}
+
+/** The probability of either of two events that exclude each other. */
+export function sumOf(a: Ratio, b: Ratio): Ratio {
+  const logValue = Math.min(0, logSumExp([a.logValue, b.logValue]));
+  return { logValue, error: Math.max(a.error, b.error), solutions: [...a.solutions, ...b.solutions] };
+}
+
+/** A copy of the data, so that what is computed later does not depend on what the caller does with the arrays. */
+export function detached({ n, points }: Observations): Observations {
+  return { n, points: { ...points, columns: points.columns.map((column) => column.slice()) } };
 }
 
 /** Past this error, a figure that has none beside it is refused. Only rounding at n above 1e12 gets there. */

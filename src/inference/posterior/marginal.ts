@@ -1,10 +1,10 @@
 // One quantity's distribution: its density, by holding it, and its tails, by constraining it.
 import { cached } from "../../cached.js";
-import { exp, expm1, log, log1p } from "../../kernel/math.js";
 import { floor, mul, sub, sum } from "../../model/graph/algebra.js";
+import type { Node } from "../../model/graph/node.js";
 import { guardFor } from "../../model/target/joint.js";
 import { parametersAt, Question } from "../question.js";
-import type { Fit, Ratio } from "./fit.js";
+import { complementOf, type Fit, type Ratio } from "./fit.js";
 import type { Quantity } from "./quantity.js";
 
 /** Its inputs are the value, and 1 for the branches in which the quantity is discrete or −1 for the others. */
@@ -34,38 +34,37 @@ export function logDensityOf(fit: Fit, quantity: Quantity, value: number): Ratio
 /** 1 for the values above a cut, and −1 for those below. */
 export type Side = 1 | -1;
 
-/** Its input is the cut, which belongs to the tail. */
-export const tailQuestion = cached(
-  ({ structure, value }: Quantity, side: Side) =>
-    new Question(structure, (inputs) => {
-      const cut = inputs.add();
-      return { constraints: [side > 0 ? sub(value, cut) : sub(cut, value)] };
-    }),
-);
+/** What is not negative from a cut on. */
+export const beyond = ({ value }: Quantity, cut: Node, side: Side): Node =>
+  side > 0 ? sub(value, cut) : sub(cut, value);
 
-/** log(1 − eˣ) */
-export const logComplement = (x: number): number => (x > -1 ? log(-expm1(x)) : log1p(-exp(x)));
+const tailQuestion = cached(
+  (quantity: Quantity, side: Side) =>
+    new Question(quantity.structure, (inputs) => ({ constraints: [beyond(quantity, inputs.add(), side)] })),
+);
 
 /** A cut just past this one, so that a value on it is left out. Only a discrete quantity needs that. */
 export function past({ atoms }: Quantity, cut: number, side: number, size = cut): number {
   return atoms ? cut + side * Math.max(2 * Number.EPSILON * Math.abs(size), 1e-300) : cut;
 }
 
-/** The posterior probability from a cut on, integrated from there. */
-export function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side): Ratio {
+function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side): Ratio {
+  const room = side * (quantity.range[side > 0 ? 1 : 0] - cut);
+  if (!(room > 0 || (room === 0 && quantity.atoms))) return fit.shareOf([]);
   const subject = `the probability that ${quantity.name} is ${side > 0 ? "above" : "below"} ${cut}`;
   const tail = fit.ask(tailQuestion(quantity, side), [cut], subject);
   return { ...tail, logValue: Math.min(tail.logValue, 0) };
 }
 
-/** The same, but a tail that holds most of the mass is found from the other, which keeps more digits. It has no solutions. */
+/**
+ * The posterior probability from a cut on, the cut included. It is integrated from there, in the log of the
+ * distance. A tail that holds most of the mass is found from the other, which keeps more digits.
+ */
 export function tailOf(fit: Fit, quantity: Quantity, cut: number, side: Side): Ratio {
   const [heaviest] = fit.evidence.solutions;
   if (side * (quantity.at(parametersAt(heaviest, heaviest.summit.point)) - cut) > 0) {
     const other = integrateTail(fit, quantity, past(quantity, cut, -side), -side as Side);
-    const logValue = logComplement(other.logValue);
-    if (other.logValue <= logValue)
-      return { logValue, error: other.error * exp(other.logValue - logValue), solutions: [] };
+    if (other.logValue <= -Math.LN2) return complementOf(other);
   }
   return integrateTail(fit, quantity, cut, side);
 }

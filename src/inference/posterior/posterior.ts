@@ -2,9 +2,9 @@ import { cached } from "../../cached.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import type { Theta } from "../../model/values.js";
 import { finiteNumber, later, openProbability, optional, positiveNumber, readOptions } from "../../options.js";
-import { type Data, type DataOptions, type Observations, readData } from "../data.js";
+import { type Data, type DataOptions, readData } from "../data.js";
 import { defaultTolerance } from "../evidence.js";
-import { Fit } from "./fit.js";
+import { detached, Fit } from "./fit.js";
 import { logDensityOf } from "./marginal.js";
 import { modeOf } from "./mode.js";
 import { momentsOf } from "./moments.js";
@@ -45,11 +45,6 @@ function byName(model: Model, compute: (quantity: Quantity) => number): Theta {
       : compute(quantityNamed(model, name, "name"));
   const getters = model.parameters.map((name) => [name, { enumerable: true, get: () => entry(name) }]);
   return Object.freeze(Object.defineProperties({}, Object.fromEntries(getters)));
-}
-
-/** What is computed later must not depend on what the caller does with the arrays. */
-function detached({ n, points }: Observations): Observations {
-  return { n, points: { ...points, columns: points.columns.map((column) => column.slice()) } };
 }
 
 /**

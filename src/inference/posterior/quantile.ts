@@ -1,8 +1,8 @@
 // Quantiles, as roots of a tail. In normal scores the tail is nearly a line, so the secant method takes few integrals.
 import { AsymbayesError } from "../../errors.js";
 import { exp, log, log1p, logNormalCdf } from "../../kernel/math.js";
-import type { Fit } from "./fit.js";
-import { logComplement, past, type Side, tailOf } from "./marginal.js";
+import { type Fit, logComplement } from "./fit.js";
+import { past, type Side, tailOf } from "./marginal.js";
 import { outlineOf } from "./outline.js";
 import type { Atoms, Quantity } from "./quantity.js";
 

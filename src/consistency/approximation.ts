@@ -1,0 +1,70 @@
+// The asymptotic forms of a posterior tail (docs/tails.md), to set beside its real value.
+import { cached } from "../cached.js";
+import type { Fit, Ratio } from "../inference/posterior/fit.js";
+import { heldQuestion, type Side } from "../inference/posterior/marginal.js";
+import { type Top, topOf } from "../inference/posterior/mode.js";
+import type { Quantity } from "../inference/posterior/quantity.js";
+import { parametersAt } from "../inference/question.js";
+import { log, logNormalCdf } from "../kernel/math.js";
+import { evaluate } from "../kernel/programs.js";
+import { LOG_SQRT_2PI } from "../model/distributions/forms.js";
+import { logDensityAnywhere } from "../model/distributions/law.js";
+import { sum } from "../model/graph/algebra.js";
+import { differentiator } from "../model/graph/derivative.js";
+import { hasRow, input } from "../model/graph/node.js";
+import { total } from "../model/graph/total.js";
+import { compile } from "../model/program/compile.js";
+
+/** Logs of a tail's probability. Each is NaN where its conditions fail. */
+export interface LaplaceForms {
+  readonly laplace: number;
+  readonly normal: number;
+}
+
+const NONE: LaplaceForms = { laplace: NaN, normal: NaN };
+
+/** The slope of the log of likelihood times prior, along the parameter that a quantity holds. */
+const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, place }: Quantity) => {
+  const priors = parameters.map(({ prior, leaf }) => logDensityAnywhere(prior, leaf));
+  const logDensity = sum([total(likelihood.logDensity(observed), input(0, [0, Infinity])), ...priors]);
+  return Float64Array.from(compile([differentiator(parameters[place].leaf)(logDensity)]));
+});
+
+/** Laplace's approximation of the log of the mass around a peak, in the parameters as written, or NaN. */
+function logMassOf({ solution, regular, point, height, logMass }: Top, fit: Fit): number {
+  const { joint, features } = solution.problem;
+  if (point.length === 0) return height;
+  if (!regular || joint.charts[0].limits || features.kinks.some(({ value }) => hasRow(value))) return NaN;
+  return solution.offset - fit.offset + logMass + (parametersAt(solution, point).at(-1) as number);
+}
+
+/** `tail` is the real probability from the cut on, and `mode` the top of the whole posterior. */
+export function laplaceFormsOf(
+  fit: Fit,
+  quantity: Quantity,
+  mode: Top,
+  cut: number,
+  side: Side,
+  tail: Ratio,
+): LaplaceForms {
+  const whole = logMassOf(mode, fit);
+  if (Number.isNaN(whole) || quantity.atoms || side * (cut - quantity.at(mode.theta)) <= 0) return NONE;
+  const top = topOf(fit, tail.solutions);
+  if (!top) return NONE;
+  if (top.regular) return { laplace: logMassOf(top, fit) - whole, normal: NaN };
+
+  const edge = topOf(fit, fit.ask(heldQuestion(quantity), [cut, -1], `the density of ${quantity.name}`).solutions);
+  const noise = 4 * Number.EPSILON * (1 + Math.abs(top.height) + Math.abs(edge?.solution.offset ?? 0));
+  if (!edge || !(edge.height >= top.height - 1e-6 - 8 * noise)) return NONE;
+  const [slope] = evaluate(slopeProgram(quantity), {
+    inputs: [fit.data.n],
+    points: fit.data.points,
+    thetas: edge.theta,
+  });
+  const laplace = logMassOf(edge, fit) - whole - log(Math.abs(slope));
+
+  const r = Math.sqrt(2 * (mode.height - edge.height));
+  const logU = -0.5 * r * r - LOG_SQRT_2PI - laplace;
+  // Very near the mode, log(u/r)/r is a quotient of rounding errors.
+  return { laplace, normal: noise < 1e-4 * r * r * r ? logNormalCdf(-(r + (logU - log(r)) / r)) : NaN };
+}

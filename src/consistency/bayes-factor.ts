@@ -1,0 +1,95 @@
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { type Data, type DataOptions, readData } from "../inference/data.js";
+import { defaultTolerance } from "../inference/evidence.js";
+import { complementOf, Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
+import { beyond, past, tailOf } from "../inference/posterior/marginal.js";
+import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
+import { Question } from "../inference/question.js";
+import { NO_POINTS } from "../kernel/memory.js";
+import { type Model, structureOf } from "../model/model.js";
+import { later, optional, positiveNumber, readOptions, satisfying } from "../options.js";
+
+export interface BayesFactorOptions extends DataOptions {
+  readonly parameter: string;
+  /** The hypothesis is lower ≤ parameter ≤ upper. Leave one end out for a one-sided test. */
+  readonly lower?: number;
+  readonly upper?: number;
+  /** The error in `logBayesFactor` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
+  readonly tolerance?: number;
+}
+
+/** The logs of the probabilities that the parameter lies inside the interval, and outside it. */
+export interface Split {
+  readonly logInside: number;
+  readonly logOutside: number;
+}
+
+export interface BayesFactor {
+  /** For the interval against the rest: the log of its posterior odds over its prior odds. */
+  readonly logBayesFactor: number;
+  /** A bound on its error. */
+  readonly error: number;
+  readonly prior: Split;
+  readonly posterior: Split;
+}
+
+const end = satisfying<number>("a number", (value) => typeof value === "number" && !Number.isNaN(value));
+
+const CHECKS = {
+  parameter: later,
+  lower: optional(end, -Infinity),
+  upper: optional(end, Infinity),
+  counts: later,
+  tolerance: optional(positiveNumber),
+};
+
+const intervalQuestion = cached(
+  (quantity: Quantity) =>
+    new Question(quantity.structure, (inputs) => ({
+      constraints: [beyond(quantity, inputs.add(), 1), beyond(quantity, inputs.add(), -1)],
+    })),
+);
+
+/** The lesser of the two probabilities is integrated, and the greater follows from it. */
+function splitOf(fit: Fit, quantity: Quantity, lower: number, upper: number): Split & { error: number } {
+  const outside = sumOf(
+    tailOf(fit, quantity, past(quantity, lower, -1), -1),
+    tailOf(fit, quantity, past(quantity, upper, 1), 1),
+  );
+  const insideOf = (): Ratio => {
+    if (outside.logValue < -Math.LN2) return complementOf(outside);
+    if (lower === -Infinity) return tailOf(fit, quantity, upper, -1);
+    if (upper === Infinity) return tailOf(fit, quantity, lower, 1);
+    return fit.ask(intervalQuestion(quantity), [lower, upper], "the probability of the interval");
+  };
+  const inside = insideOf();
+  return { logInside: inside.logValue, logOutside: outside.logValue, error: inside.error + outside.error };
+}
+
+/**
+ * The Bayes factor for a parameter lying in an interval, or on one side of a value, against its lying elsewhere.
+ * Each hypothesis has the model's prior, restricted to it.
+ *
+ * @example bayesFactor(m, data, { parameter: "mu", lower: 0 }).logBayesFactor
+ */
+export function bayesFactor(model: Model, data: Data, options: BayesFactorOptions): BayesFactor {
+  const { parameter, lower, upper, counts, tolerance = defaultTolerance(model) } = readOptions(options, CHECKS);
+  const quantity = quantityNamed(model, parameter, "parameter");
+  if (!(lower <= upper) || !(Number.isFinite(lower) || Number.isFinite(upper))) {
+    throw new AsymbayesError("OPTION", "Give a finite lower, a finite upper, or both with lower at most upper.");
+  }
+  const observations = readData(model, data, counts);
+  // The factor is made of four ratios of two integrals each.
+  const given = (seen: typeof observations) =>
+    splitOf(new Fit(structureOf(model), seen, tolerance / 8), quantity, lower, upper);
+  const { error: priorError, ...prior } = given({ n: 0, points: NO_POINTS });
+  if (prior.logInside === -Infinity || prior.logOutside === -Infinity) {
+    const message = `The prior gives this range of ${quantity.name} probability ${prior.logOutside === -Infinity ? 1 : 0}`;
+    const advice = "Change the range; for a single value, compare a model in which it is fixed.";
+    throw new AsymbayesError("CONDITION", `${message}, so there are no odds. ${advice}`);
+  }
+  const { error, ...posterior } = given(observations);
+  const logOdds = ({ logInside, logOutside }: Split): number => logInside - logOutside;
+  return { logBayesFactor: logOdds(posterior) - logOdds(prior), error: error + priorError, prior, posterior };
+}

@@ -1,0 +1,83 @@
+// The Kullback–Leibler divergence, with the truth first: Fu and Kass's K of (1.3).
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { evaluate } from "../kernel/programs.js";
+import { type Law, logDensityAnywhere } from "../model/distributions/law.js";
+import { variableOn } from "../model/distributions/normalised.js";
+import { add, min, neg, select, sqrt, square, sub } from "../model/graph/algebra.js";
+import { is, type Node, node, same } from "../model/graph/node.js";
+import { type Model, structureOf } from "../model/model.js";
+import { compile } from "../model/program/compile.js";
+import { Rule } from "../model/target/expectation.js";
+import type { Theta } from "../model/values.js";
+import { badOption, isRecord, later, readOptions } from "../options.js";
+import { type Source, sourceOutside } from "../truth/source.js";
+import { readTruth, type TruthOption } from "../truth/truth.js";
+
+/** Expressions that are not negative where the fitted law's support holds the truth's. Elsewhere K is infinite. */
+export function coverage({ support: truth }: Law, { support: fitted }: Law): Node[] {
+  const below = is(fitted.lower, -Infinity) || same(truth.lower, fitted.lower) ? [] : [sub(truth.lower, fitted.lower)];
+  const above = is(fitted.upper, Infinity) || same(truth.upper, fitted.upper) ? [] : [sub(fitted.upper, truth.upper)];
+  const isShort = (is(truth.lower, -Infinity) && below.length > 0) || (is(truth.upper, Infinity) && above.length > 0);
+  return isShort ? [node(-1)] : [...below, ...above];
+}
+
+const withGaps = (law: Law, x: Node): Node => (law.admits ? logDensityAnywhere(law, x) : law.logDensity(x));
+
+/** K where `coverage` holds. Its rule is made anew for each θ, and follows the size of the log ratio. */
+export function divergenceNode(truth: Law, fitted: Law): Node {
+  const x = variableOn(truth.support);
+  const [logTruth, logFitted] = [withGaps(truth, x), withGaps(fitted, x)];
+  // A rule would pass over an infinite term, so the probability of such terms is summed by itself.
+  const isPossible = fitted.admits || fitted.support.discrete ? add(logFitted, Number.MAX_VALUE) : node(0);
+  const logRatio = select(isPossible, sub(logTruth, logFitted), 0);
+  const lost = select(isPossible, 0, 1);
+  const rule = new Rule(x, truth.support, logTruth, [sqrt(add(1, square(logRatio))), lost]);
+  return is(lost, 0) ? rule.mean(logRatio) : select(neg(rule.mean(lost)), rule.mean(logRatio), Infinity);
+}
+
+const programFor = cached(({ law, fitted }: Source) =>
+  Float64Array.from(compile([coverage(law, fitted).reduce(min, node(0)), divergenceNode(law, fitted)])),
+);
+
+export interface DivergenceOptions<At> {
+  readonly truth: TruthOption;
+  /** One θ, or an array of them. The priors play no part. */
+  readonly at: At;
+}
+
+/**
+ * K(truth, θ) = E log p(X)/p(X|θ), in nats, to about 1e-11 of 1 + K. It is `Infinity` where θ rules out values
+ * that the truth gives, or where the truth's tails are too heavy for it.
+ *
+ * @example divergence(m, { truth: { rate: 1 }, at: { rate: 2 } })
+ */
+export function divergence(model: Model, options: DivergenceOptions<Theta>): number;
+export function divergence(model: Model, options: DivergenceOptions<readonly Theta[]>): Float64Array;
+export function divergence(model: Model, options: DivergenceOptions<unknown>): number | Float64Array {
+  const { truth, at } = readOptions(options, { truth: later, at: later });
+  const thetas = (Array.isArray(at) ? at : [at]).map((theta, index) => {
+    const label = Array.isArray(at) ? `at[${index}]` : "at";
+    if (!isRecord(theta)) throw badOption(label, "an object of parameter values", theta);
+    return readTruth(model, theta, label).theta;
+  });
+  // The θ closest to an outside truth is not needed, and need not exist.
+  const { source, values } =
+    typeof truth === "string"
+      ? { source: sourceOutside(structureOf(model), truth), values: [] }
+      : readTruth(model, truth);
+  const results = Float64Array.from(thetas, (theta) => {
+    const [margin, value] = evaluate(programFor(source), {
+      inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta],
+    });
+    if (margin < 0) return Infinity;
+    if (Number.isNaN(value)) throw noRule();
+    return Math.max(value, 0);
+  });
+  return Array.isArray(at) ? results : results[0];
+}
+
+export function noRule(): AsymbayesError {
+  const message = "The divergence could not be integrated, as doubles are too coarse for the true distribution.";
+  return new AsymbayesError("CONVERGENCE", `${message} Move it nearer to 0, or to a scale nearer to 1.`);
+}

@@ -1,0 +1,120 @@
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { type Data, type DataOptions, readData } from "../inference/data.js";
+import { defaultTolerance } from "../inference/evidence.js";
+import { detached, Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
+import { type Side, tailOf } from "../inference/posterior/marginal.js";
+import { modeOf } from "../inference/posterior/mode.js";
+import { quantityNamed } from "../inference/posterior/quantity.js";
+import { type Model, structureOf } from "../model/model.js";
+import { namedTheta } from "../model/values.js";
+import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
+import { readTruth, type TruthOption } from "../truth/truth.js";
+import { laplaceFormsOf } from "./approximation.js";
+import { cutOf } from "./cut.js";
+import { exponentOf } from "./tail-rate.js";
+
+export interface PosteriorTailOptions extends DataOptions {
+  readonly parameter: string;
+  /** The tails begin this far from the center. */
+  readonly epsilon: number;
+  /** Default: the parameter's value at the joint mode. It is required where the density is unbounded. */
+  readonly center?: number;
+  /** The error in the logs to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
+  readonly tolerance?: number;
+  /** The truth in Fu and Kass's K. Default: the joint mode. */
+  readonly truth?: TruthOption;
+}
+
+/** An approximate log probability, and that less the real one. */
+export interface Approximate {
+  readonly value: number;
+  readonly gap: number;
+}
+
+/** Each is null where its conditions fail, and for an empty tail. */
+export interface TailApproximation {
+  /** −nK, with the exponent of `tailRate`. Its gap grows as √n. */
+  readonly fuKass: Approximate | null;
+  /** Laplace's method at the cut, φ(r)/u; or around the tail's own mode, if that is higher. */
+  readonly laplace: Approximate | null;
+  /** 1 − Φ(r + log(u/r)/r), which holds for a small ε too. */
+  readonly normal: Approximate | null;
+}
+
+export interface PosteriorTail {
+  readonly center: number;
+  /** log P(parameter > center + ε | data) */
+  readonly logUpper: number;
+  /** log P(parameter < center − ε | data) */
+  readonly logLower: number;
+  /** Of both together. */
+  readonly logOutside: number;
+  /** A bound on the error of each of the three. */
+  readonly error: number;
+  /** Computed when it is read. */
+  readonly approximation: { readonly upper: TailApproximation; readonly lower: TailApproximation };
+}
+
+const CHECKS = {
+  parameter: later,
+  epsilon: positiveNumber,
+  center: optional(finiteNumber),
+  counts: later,
+  tolerance: optional(positiveNumber),
+  truth: later,
+};
+
+const beside = (value: number, { logValue }: Ratio): Approximate | null =>
+  Number.isFinite(value - logValue) ? { value, gap: value - logValue } : null;
+
+/** An approximation that cannot be had is no reason to fail. */
+function unlessRefused<T>(compute: () => T): T | undefined {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof AsymbayesError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The posterior probability that a parameter lies beyond center ± ε, as a log that is right at any depth.
+ *
+ * @example posteriorTail(m, data, { parameter: "mu", epsilon: 0.5 }).logUpper
+ */
+export function posteriorTail(model: Model, data: Data, options: PosteriorTailOptions): PosteriorTail {
+  const { parameter, epsilon, counts, tolerance, ...checked } = readOptions(options, CHECKS);
+  const quantity = quantityNamed(model, parameter, "parameter");
+  const given = checked.truth === undefined ? undefined : readTruth(model, checked.truth);
+  const observations = detached(readData(model, data, counts));
+  const fit = new Fit(structureOf(model), observations, (tolerance ?? defaultTolerance(model)) / 2);
+  const mode = cached((_: Fit) => modeOf(fit, "Give the option center."));
+  const center = checked.center ?? quantity.at(mode(fit).theta);
+  const tailAt = (side: Side): Ratio => tailOf(fit, quantity, cutOf(quantity, center, epsilon, side), side);
+  const [upper, lower] = [tailAt(1), tailAt(-1)];
+
+  const approximate = cached((tail: Ratio, side: Side): TailApproximation => {
+    const cut = cutOf(quantity, center, epsilon, side);
+    const forms = unlessRefused(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail));
+    const exponent = unlessRefused(() => {
+      const truth = given ?? readTruth(model, namedTheta(model, mode(fit).theta));
+      return exponentOf(truth, quantity, center, epsilon, side).divergence;
+    });
+    return {
+      fuKass: beside(0 - observations.n * (exponent ?? NaN), tail),
+      laplace: beside(forms?.laplace ?? NaN, tail),
+      normal: beside(forms?.normal ?? NaN, tail),
+    };
+  });
+  return {
+    center,
+    logUpper: upper.logValue,
+    logLower: lower.logValue,
+    logOutside: sumOf(upper, lower).logValue,
+    error: Math.max(upper.error, lower.error),
+    get approximation() {
+      return { upper: approximate(upper, 1), lower: approximate(lower, -1) };
+    },
+  };
+}

@@ -1,0 +1,81 @@
+// Fu and Kass's Theorem 2.1, in the form that needs neither one parameter nor a monotone K.
+
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import type { Side } from "../inference/posterior/marginal.js";
+import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
+import type { Model } from "../model/model.js";
+import { namedTheta, type Theta } from "../model/values.js";
+import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
+import { priorAt } from "../truth/prior.js";
+import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { cutOf } from "./cut.js";
+import { type Infimum, infimumOf } from "./infimum.js";
+
+export interface TailRateOptions {
+  readonly truth: TruthOption;
+  readonly parameter: string;
+  /** The tails begin this far from the center. */
+  readonly epsilon: number;
+  /** Default: the parameter's true value, or its value at the θ closest to a truth outside the family. */
+  readonly center?: number;
+}
+
+export interface TailRate {
+  readonly center: number;
+  /** The limit of −(1/n) log P(parameter > center + ε | data). An empty tail has `Infinity`. */
+  readonly upper: number;
+  readonly lower: number;
+  /** The lesser of the two, which is the rate of both tails together. */
+  readonly rate: number;
+  /** The θ that attains each exponent, or null where that is infinite. A parameter in it may be a limit, such as 0. */
+  readonly upperTheta: Theta | null;
+  readonly lowerTheta: Theta | null;
+  /** The least divergence within the prior's support, which has been taken off the exponents, and its θ. */
+  readonly divergence: number;
+  readonly theta: Theta;
+}
+
+/** Where the posterior settles. */
+const closestOf = cached((truth: Truth): Required<Infimum> => {
+  const { standings } = priorAt(truth.source.structure, truth.theta);
+  const isCharged = standings.every((standing) => standing !== "zero" && standing !== "discrete");
+  if (isCharged && (!truth.minima || truth.minima[0].stationary)) return truth;
+  const { divergence, theta } = infimumOf(truth);
+  if (theta) return { divergence, theta };
+  const message = "The divergence from the truth is infinite at every θ that the prior allows, so there is no rate.";
+  throw new AsymbayesError("CONDITION", `${message} Widen the prior.`);
+});
+
+/** The exponent of one tail, and the θ that attains it. */
+export function exponentOf(truth: Truth, quantity: Quantity, center: number, epsilon: number, side: Side): Infimum {
+  const cut = cutOf(quantity, center, epsilon, side);
+  const { divergence, theta } = infimumOf(truth, { quantity, side, cut, inside: cut + (side * epsilon) / 16 });
+  return { divergence: Math.max(0, divergence - closestOf(truth).divergence), theta };
+}
+
+/**
+ * How fast the posterior probability beyond center ± ε falls with n: as e^(−n·rate). The exponent of a tail is the
+ * least divergence from the truth within it, over all parameters, less the least within the whole prior's support.
+ *
+ * @example tailRate(m, { truth: { mu: 0, sigma: 1 }, parameter: "mu", epsilon: 0.5 }).rate
+ */
+export function tailRate(model: Model, options: TailRateOptions): TailRate {
+  const checks = { truth: later, parameter: later, epsilon: positiveNumber, center: optional(finiteNumber) };
+  const checked = readOptions(options, checks);
+  const quantity = quantityNamed(model, checked.parameter, "parameter");
+  const truth = readTruth(model, checked.truth);
+  const closest = closestOf(truth);
+  const center = checked.center ?? quantity.at(truth.minima ? closest.theta : truth.theta);
+  const [upper, lower] = ([1, -1] as const).map((side) => exponentOf(truth, quantity, center, checked.epsilon, side));
+  return {
+    center,
+    upper: upper.divergence,
+    lower: lower.divergence,
+    rate: Math.min(upper.divergence, lower.divergence),
+    upperTheta: upper.theta ? namedTheta(model, upper.theta) : null,
+    lowerTheta: lower.theta ? namedTheta(model, lower.theta) : null,
+    divergence: closest.divergence,
+    theta: namedTheta(model, closest.theta),
+  };
+}
