@@ -154,7 +154,9 @@ export class Line {
     tail.clear();
     tail.isTail = true;
     tail.isFinal = start >= side.limit;
-    const owed = start < this.leastReach || this.mass === 0 || this.breaks.nextJump(side, start) < side.limit;
+    // The density before a jump says nothing of what follows it, so a jump at `start` itself counts too.
+    const jump = this.breaks.nextJump(side, start * (1 - 1e-12));
+    const owed = start < this.leastReach || this.mass === 0 || jump < side.limit;
     tail.error = owed && !tail.isFinal ? Infinity : error;
   }
 

@@ -13,6 +13,10 @@ function ordered(a: Node, b: Node): [Node, Node] {
 /** Whether `x` is a fixed offset plus something in θ. */
 const isShifted = (x: Node): boolean => x.op === Op.Add && !hasTheta(x.args[0]) && hasTheta(x.args[1]);
 
+/** Whether `x` is a fixed upper end less a distance from it. */
+const isMirrored = (x: Node): boolean =>
+  x.op === Op.Sub && !hasTheta(x.args[0]) && x.args[1].op === Op.Exp && hasTheta(x);
+
 export function add(left: Operand, right: Operand): Node {
   const [a, b] = ordered(node(left), node(right));
   if (is(a, 0)) return b;
@@ -44,6 +48,7 @@ export function sub(left: Operand, right: Operand): Node {
   if (isShifted(a) && !hasTheta(b)) return add(sub(a.args[0], b), a.args[1]);
   if (a.op === Op.Sub && !hasTheta(a.args[0]) && hasTheta(a) && !hasTheta(b)) return sub(sub(a.args[0], b), a.args[1]);
   if (b.op === Op.Sub && same(b.args[0], a)) return b.args[1];
+  if (isMirrored(b) && !hasTheta(a)) return add(sub(a, b.args[0]), b.args[1]);
   return complement(a, b) ?? make(Op.Sub, [a, b]);
 }
 
