@@ -4,3 +4,4 @@ export { apply } from "./evaluate/apply";
 export * from "./host";
 export { seedStream } from "./random";
 export { simulate } from "./simulate/replicates";
+export * from "./summary/host";

@@ -64,6 +64,8 @@ export class Search {
     if (!trial.regular && known < 0 && ++this.irregular > MOST_IRREGULAR && trial.height < modes.at(0).height + 1) {
       return false;
     }
+    const witness = this.target.witness;
+    if (witness !== null) witness.arrive(trial);
     modes.add(trial);
     if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.bar() - HOPELESS;
     modes.count = MOST_MODES;

@@ -3,6 +3,15 @@ import { Size } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program, SubroutineReader } from "../evaluate/program";
 import { Tape } from "../tape";
+import { Mode } from "./mode";
+
+/** Watches over a target that is not right everywhere. */
+export abstract class Witness {
+  /** Is told of each new mode, and may lower its height. */
+  abstract arrive(mode: Mode): void;
+  /** Whether it is worth integrating around the modes that have been found. */
+  abstract approves(): bool;
+}
 
 /** Values of one coordinate that an expression singles out, given the others: where a residual or a kink is zero. */
 export class Roots {
@@ -76,6 +85,7 @@ export class Target {
   readonly values: Doubles = doubles(Size.Batch);
   /** Operations that may still be spent before the job gives up. */
   budget: f64 = Infinity;
+  witness: Witness | null = null;
   private value: Program;
 
   constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {

@@ -79,7 +79,8 @@ export class ContinuousIntegral {
         return;
     }
     if (modes.count === 0 || (this.target.restarts > 0 && !this.trackedOnly)) search.run();
-    if (modes.count === 0) {
+    const witness = this.target.witness;
+    if (modes.count === 0 || (witness !== null && !witness.approves())) {
       result.set(-Infinity, 0);
       return;
     }

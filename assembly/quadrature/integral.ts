@@ -104,12 +104,15 @@ export class Integral {
   readonly summit: Mode;
   status: Status = Status.Done;
   private outermost: Sum | null = null;
+  /** A term of a sum with no continuous coordinates. */
+  private term: Mode;
 
   constructor(readonly target: Target) {
     const continuous = new ContinuousIntegral(target);
     this.continuous = continuous;
     this.point = continuous.search.point;
     this.summit = new Mode(target.dimension);
+    this.term = new Mode(target.dimension);
     if (target.discrete > 0) this.outermost = new Sum(this, 0);
   }
 
@@ -140,10 +143,14 @@ export class Integral {
   }
 
   noteHeight(height: f64): void {
-    if (!(height > this.summit.height)) return;
-    this.summit.height = height;
-    this.summit.first = this.target.dimension;
-    copy(this.summit.point, this.point, this.target.dimension);
+    const witness = this.target.witness;
+    const term = this.term;
+    if (!(height > (witness === null ? this.summit.height : -Infinity))) return;
+    term.height = height;
+    term.first = this.target.dimension;
+    copy(term.point, this.point, this.target.dimension);
+    if (witness !== null) witness.arrive(term);
+    if (height > this.summit.height) this.summit.assign(term);
   }
 
   integrateContinuous(tolerance: f64, logSlack: f64, result: Estimate): void {

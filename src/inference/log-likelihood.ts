@@ -1,6 +1,8 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
+import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
+import { check } from "../kernel/summary.js";
 import { min } from "../model/graph/algebra.js";
 import { hasRow, input, isMixed, node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
@@ -11,7 +13,9 @@ import { constraintsOf, guardFor } from "../model/target/joint.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { later, readOptions } from "../options.js";
 import { categoricalLogLikelihoods } from "./conjugate/categorical.js";
-import { type Data, type DataOptions, readData } from "./data.js";
+import { type Data, type DataOptions, type Observations, readData } from "./data.js";
+import { checkerOf } from "./summary/checker.js";
+import { shortened } from "./summary/shortened.js";
 
 export interface LogLikelihoodOptions<At> extends DataOptions {
   /** One θ, or an array of them. */
@@ -28,6 +32,50 @@ const programFor = cached((structure: Structure) => {
   const outputs = [total(likelihood.logDensity(observed), count), total(guard, count), margin];
   return Float64Array.from(compile(outputs, { batched: true }));
 });
+
+const checkerFor = cached((structure: Structure) => checkerOf(structure.unconfined().logDensity(structure.observed)));
+
+/** At fewer θ than this, the rows themselves are quicker than making or refining a summary. */
+const THETAS_FOR_SUMMARY = 6;
+/** Half of the error that is promised. The rest is left for rounding. */
+const ALLOWANCE = { absolute: 0, relative: 5e-14 };
+
+/** The program's outputs at each θ: from a summary where that passes its check, and from the rows at the others. */
+function outputsAt(structure: Structure, data: Observations, thetas: readonly number[][]): Float64Array {
+  const outputs = new Float64Array(3 * thetas.length);
+  const flat = (places: readonly number[]): number[] => {
+    const values: number[] = [];
+    for (const place of places) for (const value of thetas[place]) values.push(value);
+    return values;
+  };
+  const run = (points: Points, places: readonly number[]): void => {
+    if (places.length === 0) return;
+    const found = evaluate(programFor(structure), {
+      inputs: [data.n],
+      points,
+      thetas: flat(places),
+      count: places.length,
+    });
+    for (let k = 0; k < found.length; k++) outputs[3 * places[Math.floor(k / 3)] + (k % 3)] = found[k];
+  };
+
+  const short = thetas.length < THETAS_FOR_SUMMARY ? undefined : shortened(structure, data);
+  const summary = short?.summary(ALLOWANCE.relative * data.n);
+  const unfit: number[] = [];
+  let open = thetas.map((_, place) => place);
+  while (summary?.isWorthwhile && open.length >= THETAS_FOR_SUMMARY) {
+    const audit = summary.audit(checkerFor(structure), []);
+    run(audit.points, open);
+    const hasValue = (place: number): boolean => Number.isFinite(outputs[3 * place] + outputs[3 * place + 1]);
+    for (const place of open) if (!hasValue(place)) unfit.push(place);
+    open = open.filter(hasValue);
+    const { errors, blamed } = check(audit, { thetas: flat(open), groups: open.length, size: 1 }, ALLOWANCE);
+    summary.refine(blamed);
+    open = open.filter((_, k) => errors[k] === Infinity);
+  }
+  run(short?.rows ?? data.points, open.concat(unfit));
+  return outputs;
+}
 
 function sumAt(outputs: Float64Array, index: number, label: string): number {
   const [sum, guard, margin] = outputs.subarray(3 * index);
@@ -46,15 +94,14 @@ export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOp
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<readonly Theta[]>): Float64Array;
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<unknown>): number | Float64Array {
   const { at, counts } = readOptions(options, { at: later, counts: later });
-  const { n, points } = readData(model, data, counts);
+  const observations = readData(model, data, counts);
   const label = (index: number): string => (Array.isArray(at) ? `at[${index}]` : "at");
   const thetas = (Array.isArray(at) ? at : [at]).map((theta, index) => readTheta(model, theta, label(index)));
   const sums = new Float64Array(thetas.length);
   if (!definitionOf(model).structure) {
-    sums.set(categoricalLogLikelihoods(points, thetas));
-  } else if (n > 0) {
-    const run = { inputs: [n], points, thetas: thetas.flat(), count: thetas.length };
-    const outputs = evaluate(programFor(structureOf(model)), run);
+    sums.set(categoricalLogLikelihoods(observations.points, thetas));
+  } else if (observations.n > 0) {
+    const outputs = outputsAt(structureOf(model), observations, thetas);
     for (let index = 0; index < sums.length; index++) sums[index] = sumAt(outputs, index, label(index));
   }
   return Array.isArray(at) ? sums : sums[0];

@@ -1,26 +1,20 @@
 // Integrals over θ for observed data. The evidence is one; a tail, a moment or a marginal density is another,
 // with a constraint or a factor added.
 import { AsymbayesError } from "../errors.js";
-import { type Integration, integrate, type Loaded, Method, Status } from "../kernel/integral.js";
+import { Method, Status } from "../kernel/integral.js";
 import { exp, logSumExp } from "../kernel/math.js";
-import { NO_POINTS } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
 import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";
 import type { Observations } from "./data.js";
+import { type Goal, type Solution, solve } from "./solve.js";
+
+export type { Solution };
 
 /** Says what to integrate. The inputs that it takes are given their values, in order, when the question is asked. */
 export type Pose = (inputs: Inputs) => Pick<Restrictions, "constraints" | "held"> & { terms?(joint: Joint): Terms };
-
-/** The integral of one branch of the prior. `logValue` includes `offset`; heights of modes do not. */
-export interface Solution extends Integration, Loaded {
-  readonly problem: Problem;
-  readonly offset: number;
-  /** `logValue` less `offset`, with the digits that their sum has lost. */
-  readonly logRest: number;
-}
 
 export interface Answer {
   readonly logValue: number;
@@ -32,31 +26,13 @@ export interface Answer {
   readonly solutions: readonly Solution[];
 }
 
-export interface Accuracy {
-  readonly tolerance: number;
-  readonly method?: Method;
+export interface Accuracy extends Goal {
   /** What the integral is, for messages. Default "the evidence". */
   readonly subject?: string;
 }
 
 /** The rounding error of a sum over the data, as a share of its size. */
 export const ROUNDING = 4 * Number.EPSILON;
-
-function solve(
-  problem: Problem,
-  given: readonly number[],
-  data: Observations,
-  accuracy: Accuracy,
-): Solution | undefined {
-  const statistics = evaluate(problem.statistics, { inputs: given, points: data.points });
-  const offset = statistics[0];
-  if (!(offset > -Infinity)) return undefined;
-  const points = problem.needsRows || problem.features.landmarks.length > 0 ? data.points : NO_POINTS;
-  const loaded = { target: problem.target, inputs: [...given, ...statistics], points };
-  const integration = integrate(loaded, accuracy.tolerance, accuracy.method);
-  const logRest = integration.logValue;
-  return { ...loaded, ...integration, logValue: offset + logRest, logRest, problem, offset };
-}
 
 /** The parameters as written at a point of a solution's coordinates, then the log of the Jacobian there. */
 export function parametersAt(
@@ -149,10 +125,12 @@ export class Question {
   ask(data: Observations, values: readonly number[], accuracy: Accuracy): Answer {
     const given = [data.n, ...values];
     const solutions = this.problems(data.n === 0).flatMap((problem, branch) => {
-      const solution = solve(problem, given, data, accuracy);
+      const solution = solve(this.structure, problem, given, data, accuracy);
       if (!solution || !liesFarOut(solution, accuracy.tolerance)) return solution ?? [];
       const origins = parametersAt(solution, solution.summit.point).subarray(0, -1);
-      return solve(this.problems(data.n === 0, true)[branch], [...given, ...origins], data, accuracy) ?? [];
+      return (
+        solve(this.structure, this.problems(data.n === 0, true)[branch], [...given, ...origins], data, accuracy) ?? []
+      );
     });
     return vouch(solutions, accuracy);
   }

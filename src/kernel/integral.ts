@@ -91,8 +91,21 @@ function run(
   });
 }
 
-export function integrate(loaded: Loaded, tolerance: number, method: Method = Method.Auto): Integration {
-  const out = run(loaded, (kernel, integral) => kernel.integrate(integral, tolerance, method, BUDGET));
+/** Runs in the kernel's job before an integration, and what it returns runs after it. */
+export type Observer = (kernel: Kernel, integral: Pointer) => (result: Pointer) => void;
+
+export function integrate(
+  loaded: Loaded,
+  tolerance: number,
+  method: Method = Method.Auto,
+  observer?: Observer,
+): Integration {
+  const out = run(loaded, (kernel, integral) => {
+    const finish = observer?.(kernel, integral);
+    const result = kernel.integrate(integral, tolerance, method, BUDGET);
+    finish?.(result);
+    return result;
+  });
   const [summit, ...modes] = readModes(out, 5, loaded.target[0]);
   return { status: out[0], method: out[1], logValue: out[2], error: out[3], noise: out[4], summit, modes };
 }

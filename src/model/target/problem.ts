@@ -14,6 +14,8 @@ export interface Problem {
   readonly joint: Joint;
   /** The input that holds the number of observations. */
   readonly count: Node;
+  /** What is summed over the rows. */
+  readonly perRow: Node;
   /** The θ-free part of the log-density, which the target leaves out. */
   readonly fixed: Node;
   /** The inputs that the caller gives. The statistics follow them, with `fixed` first. */
@@ -60,6 +62,7 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   return {
     joint,
     count: inputs.count,
+    perRow,
     fixed,
     firstStatistic,
     inputCount: inputs.size,

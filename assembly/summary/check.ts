@@ -1,0 +1,152 @@
+import { Doubles, doubles } from "../arrays";
+import { Points } from "../evaluate/points";
+import { Program } from "../evaluate/program";
+import { add, firstLane, mul, secondLane, splat, sub, sumOfLanes } from "../math";
+import { readLaw } from "../quadrature/law";
+import { Tape } from "../tape";
+import { Layout } from "./layout";
+import { errorOfPanel } from "./panel";
+
+const PANEL_BYTES: i32 = 8 * Layout.Nodes;
+const ROUNDING: f64 = 4e-16;
+const SPIKE: f64 = 0.5;
+/** A panel with under this share of an error is not blamed for it: θ may be absurd, and fixing the worst will show that. */
+const LEAST_BLAME: f64 = 1e-5;
+
+/** Whether the value at an end of a panel is above the next by more than a steep slope explains. */
+function standsOut(end: usize, inward: isize): bool {
+  const next = load<f64>(end + inward);
+  return load<f64>(end) - next > SPIKE + 3 * abs(next - load<f64>(end + 2 * inward));
+}
+
+/** Bounds the error of a summary at one θ after another. The summary's first points are the nodes of its panels. */
+export class Check {
+  readonly count: i32;
+  /** For each panel, the error at the last θ. */
+  readonly errors: Doubles;
+  /** The sum of the terms' sizes at the last θ. */
+  size: f64 = 0;
+  private spans: Doubles;
+  /** For each panel, the sum of the observations' weights. */
+  private weights: Doubles;
+  /** For each hazard, how much it may vary in a panel, and else what share of that it must keep from 0. */
+  private widths: Doubles;
+  private margins: Doubles;
+  private hazards: i32;
+  /** Emits the summand, then the hazards. */
+  private program: Program;
+  /** For each hazard and panel, the sides of 0 that it has been on (bits 1 and 2), and whether it varied much (4). */
+  private seen: StaticArray<u8>;
+
+  constructor(tape: Tape, panels: Tape, inputs: Doubles, points: Points) {
+    const count = panels.integer();
+    const hazards = tape.integer();
+    this.count = count;
+    this.hazards = hazards;
+    this.errors = doubles(count);
+    this.spans = panels.doubles();
+    this.weights = panels.doubles();
+    this.widths = tape.doubles();
+    this.margins = tape.doubles();
+    this.seen = new StaticArray<u8>(hazards * count);
+    const program = new Program(tape, inputs, points, readLaw);
+    program.emitted = heap.alloc((usize(hazards + 1) * usize(points.count)) << 3);
+    this.program = program;
+  }
+
+  /** Fills `errors` from the smoothness of the summand at the nodes, and gives their sum. */
+  measure(theta: Doubles): f64 {
+    const program = this.program;
+    program.run(theta, 1);
+    let sum: f64 = 0;
+    this.size = 0;
+    for (let panel = 0; panel < this.count; panel++) {
+      const values = program.emitted + usize(panel * PANEL_BYTES);
+      const weights = program.points.weights + usize(panel * PANEL_BYTES);
+      const level = v128.load64_splat(values + PANEL_BYTES / 2);
+      let size = splat(0);
+      let largest = splat(0);
+      for (let i: usize = 0; i < usize(PANEL_BYTES); i += 16) {
+        const value = v128.load(values + i);
+        size = add(size, mul(f64x2.abs(value), v128.load(weights + i)));
+        largest = f64x2.pmax(largest, f64x2.abs(value));
+        v128.store(values + i, sub(value, level));
+      }
+      const noise = 0.5 * ROUNDING * sumOfLanes(largest);
+      const error = this.weights[panel] * errorOfPanel(values, i32(this.spans[panel]), noise);
+      this.errors[panel] = error < Infinity && noise < Infinity ? error : Infinity;
+      this.size += noise < Infinity ? abs(sumOfLanes(size)) : 0;
+      sum += this.errors[panel];
+    }
+    return sum;
+  }
+
+  /** Whether, at the θ just measured, one node of a panel stands out above its neighbours. */
+  hasSpike(panel: i32): bool {
+    const first = this.program.emitted + usize(panel * PANEL_BYTES);
+    const last = first + PANEL_BYTES - 8;
+    for (let at = first + 8; at < last; at += 8) {
+      if (load<f64>(at) - max(load<f64>(at - 8), load<f64>(at + 8)) > SPIKE) return true;
+    }
+    return standsOut(first, 8) || standsOut(last, -8);
+  }
+
+  /** The θ that follow are not neighbours of the earlier ones. */
+  forget(): void {
+    memory.fill(changetype<usize>(this.seen), 0, this.seen.length);
+  }
+
+  /**
+   * Makes the error infinite for each panel in which a kink or a narrow peak may lie between the nodes, at the
+   * θ just measured or on the way to it from its neighbours. Says whether there was one.
+   */
+  findHazards(): bool {
+    const program = this.program;
+    let any = false;
+    for (let hazard = 0; hazard < this.hazards; hazard++) {
+      let values = program.emitted + ((usize(hazard + 1) * usize(program.points.count)) << 3);
+      for (let panel = 0; panel < this.count; panel++) {
+        let lows = splat(Infinity);
+        let highs = splat(-Infinity);
+        for (const end = values + PANEL_BYTES; values < end; values += 16) {
+          lows = f64x2.pmin(lows, v128.load(values));
+          highs = f64x2.pmax(highs, v128.load(values));
+        }
+        const low = min(firstLane(lows), secondLane(lows));
+        const high = max(firstLane(highs), secondLane(highs));
+        const varies = high - low > this.widths[hazard];
+        const clearance = varies ? this.margins[hazard] * (high - low) : 0;
+        const index = hazard * this.count + panel;
+        this.seen[index] |= u8(i32(low < clearance) | (i32(high > -clearance) << 1) | (i32(varies) << 2));
+        if (this.seen[index] !== 7) continue;
+        this.errors[panel] = Infinity;
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  /**
+   * Checks `groups` groups of `size` neighbouring θ. Gives the largest error in each group, or ∞ where that is
+   * over `absolute` plus `relative` of the terms' sizes; then for each panel 1 if it is to blame for that.
+   */
+  run(thetas: Tape, dimension: i32, groups: i32, size: i32, absolute: f64, relative: f64): f64[] {
+    const theta = doubles(dimension);
+    const out = new Array<f64>(groups + this.count);
+    for (let group = 0; group < groups; group++) {
+      this.forget();
+      for (let i = 0; i < size; i++) {
+        for (let k = 0; k < dimension; k++) theta[k] = thetas.double();
+        const smooth = this.measure(theta);
+        const allowed = absolute + relative * this.size;
+        const fails = this.findHazards() || smooth > allowed;
+        out[group] = max(out[group], fails ? Infinity : smooth);
+        const share =
+          smooth > allowed ? min(max(allowed / f64(this.count), LEAST_BLAME * smooth), f64.MAX_VALUE) : f64.MAX_VALUE;
+        for (let panel = 0; fails && panel < this.count; panel++)
+          if (this.errors[panel] > share) out[groups + panel] = 1;
+      }
+    }
+    return out;
+  }
+}

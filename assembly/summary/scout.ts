@@ -1,0 +1,128 @@
+import { Doubles, doubles } from "../arrays";
+import { logAddExp } from "../math/scalar";
+import { Mode, Modes } from "../optimize/mode";
+import { Target, Witness } from "../optimize/target";
+import { Tape } from "../tape";
+import { Check } from "./check";
+
+/** A mode this far below the best in log mass cannot matter. */
+const NEGLIGIBLE: f64 = 25;
+/** The log of how far an integral may exceed the mass of its modes. Past that, it has met something unchecked. */
+const UNEXPLAINED: f64 = 5;
+/** The log-density falls by between these two from a mode to the rim of its mass. */
+const LEAST_FALL: f64 = 20;
+const MOST_FALL: f64 = 60;
+
+/** Follows an integral over a summary, to learn at which θ the summary has to be right. */
+export class Scout extends Witness {
+  private target: Target;
+  private check: Check;
+  /** In the order of the most mass that each may have. */
+  private modes: Modes;
+  private best: f64 = -Infinity;
+  private logMass: f64 = -Infinity;
+  private axis: Doubles;
+  private point: Doubles;
+  private absolute: f64;
+  private relative: f64;
+  private verdict: f64[] = [];
+  private isJudged: bool = false;
+  private hasStopped: bool = false;
+
+  /** The summary may be off by `absolute` plus `relative` of its terms' sizes. */
+  constructor(target: Target, check: Check, absolute: f64, relative: f64) {
+    super();
+    this.absolute = absolute;
+    this.relative = relative;
+    this.target = target;
+    this.check = check;
+    this.modes = new Modes(target.dimension);
+    this.axis = doubles(target.dimension);
+    this.point = doubles(target.dimension);
+  }
+
+  /**
+   * A node looks like many tied observations, so a free scale can shrink onto it. The data has no such lump, or
+   * its bin would have been opened. So such a peak counts only for the least that it may be worth.
+   */
+  arrive(mode: Mode): void {
+    const check = this.check;
+    const doubt = min(check.measure(mode.point), 1e300);
+    let spikes: f64 = 0;
+    for (let i = 0; i < check.count; i++) if (check.errors[i] > 1 && check.hasSpike(i)) spikes += check.errors[i];
+    const isSpike = spikes > 0.5 * doubt;
+    if (isSpike) mode.height -= 8 * doubt;
+    // A negative weight on a huge term makes a slope without end. Nothing is gained by searching on.
+    if (!isSpike && mode.logMass > this.best && doubt > 1 + 1e-3 * check.size) {
+      this.hasStopped = true;
+      this.target.budget = -1;
+    }
+    this.isJudged = false;
+    this.best = max(this.best, mode.logMass);
+    this.logMass = logAddExp(this.logMass, mode.logMass);
+
+    const modes = this.modes;
+    const height = mode.height;
+    if (!isSpike) mode.height += doubt;
+    modes.add(mode);
+    mode.height = height;
+    while (modes.count > 1 && modes.at(modes.count - 1).logMass < this.best - NEGLIGIBLE) modes.count--;
+  }
+
+  /** Moves `point` from a mode along `axis` to the rim. */
+  private findRim(mode: Mode, height: f64, sign: f64): void {
+    let inside: f64 = 0;
+    let outside = Infinity;
+    for (let length: f64 = 7, round = 0; round < 16; round++) {
+      for (let k = 0; k < mode.size; k++) this.point[k] = mode.point[k] + sign * length * this.axis[k];
+      const fall = height - this.target.valueAt(this.point);
+      if (fall >= LEAST_FALL && fall <= MOST_FALL) return;
+      if (fall < LEAST_FALL) inside = length;
+      else outside = length;
+      length = outside < Infinity ? 0.5 * (inside + outside) : 2 * length;
+    }
+    for (let k = 0; k < mode.size; k++) this.point[k] = mode.point[k] + sign * inside * this.axis[k];
+  }
+
+  /** Checks the summary at each mode that may matter, and at its rim both ways along each axis. */
+  private judge(): void {
+    const thetas: f64[] = [];
+    for (let i = 0; i < this.modes.count; i++) {
+      const mode = this.modes.at(i);
+      const height = this.target.valueAt(mode.point);
+      for (let k = 0; k < mode.size; k++) thetas.push(mode.point[k]);
+      for (let way = 2 * mode.first; way < 2 * mode.size; way++) {
+        mode.axis(way >> 1, this.axis);
+        this.findRim(mode, height, way & 1 ? 1 : -1);
+        for (let k = 0; k < mode.size; k++) thetas.push(this.point[k]);
+      }
+    }
+    const groups = this.modes.count;
+    const size = 1 + 2 * this.target.continuous;
+    const tape = new Tape(thetas.dataStart);
+    const found = this.check.run(tape, this.target.dimension, groups, size, this.absolute, this.relative);
+    let error: f64 = groups === 0 || this.hasStopped ? Infinity : 0;
+    for (let i = 0; i < groups; i++) error = max(error, found[i]);
+    const head: f64[] = [error, f64(groups), f64(size)];
+    this.verdict = head.concat(found.slice(groups)).concat(thetas);
+    this.isJudged = true;
+  }
+
+  /** A term of a sum over discrete coordinates may turn out to be negligible, so it is judged only at the end. */
+  approves(): bool {
+    if (this.hasStopped || this.target.discrete > 0) return !this.hasStopped;
+    this.judge();
+    return this.verdict[0] < Infinity;
+  }
+
+  /**
+   * The summary's error in an integral with this log, and the number and size of the groups of θ that were checked.
+   * Then for each panel whether it failed, and then those θ.
+   */
+  report(logValue: f64): f64[] {
+    if (!this.isJudged) this.judge();
+    const most = this.target.discrete > 0 ? f64.MAX_VALUE : this.logMass + UNEXPLAINED;
+    if (logValue > most) this.verdict[0] = Infinity;
+    return this.verdict;
+  }
+}

@@ -1,0 +1,124 @@
+// One integral over θ, on the shortest form of the data that is right for it.
+import { cached } from "../cached.js";
+import { type Integration, integrate, type Loaded, type Method } from "../kernel/integral.js";
+import type { Points } from "../kernel/memory.js";
+import { evaluate } from "../kernel/programs.js";
+import { check, integrateScouting } from "../kernel/summary.js";
+import { mul, sum } from "../model/graph/algebra.js";
+import { hasRow } from "../model/graph/node.js";
+import { termsOf } from "../model/graph/terms.js";
+import type { Structure } from "../model/structure.js";
+import type { Problem } from "../model/target/problem.js";
+import type { Observations } from "./data.js";
+import { checkerOf } from "./summary/checker.js";
+import { ROWS_FOR_SUMMARY, shortened } from "./summary/shortened.js";
+import { spreadRows } from "./summary/sketch.js";
+import { sufficientStatistics } from "./summary/statistics.js";
+import type { Summary } from "./summary/summary.js";
+
+/** The integral of one branch of the prior. `logValue` includes `offset`; heights of modes do not. */
+export interface Solution extends Integration, Loaded {
+  readonly problem: Problem;
+  readonly offset: number;
+  /** `logValue` less `offset`, with the digits that their sum has lost. */
+  readonly logRest: number;
+}
+
+export interface Goal {
+  readonly tolerance: number;
+  readonly method?: Method;
+}
+
+type Ready = Omit<Solution, keyof Integration | "logRest">;
+
+/** The share of the tolerance that a summary may take. */
+const SUMMARY_SHARE = 0.2;
+/** How often an integral is tried on a summary, and how often the summary is refined between two tries. */
+const ATTEMPTS = 10;
+const REFINEMENTS = 7;
+/** Rows that are enough for the landmarks of a search. */
+const LANDMARK_ROWS = 128;
+
+const checkerFor = cached(({ perRow }: Problem) =>
+  checkerOf(sum([...termsOf(perRow)].flatMap(([term, coefficient]) => (hasRow(term) ? mul(coefficient, term) : [])))),
+);
+
+function someRows({ count, columns }: Points): Points {
+  const rows = spreadRows(count, LANDMARK_ROWS);
+  return { count: rows.length, columns: columns.map((column) => Float64Array.from(rows, (row) => column[row])) };
+}
+
+/** The problem ready to integrate, or `undefined` where its θ-free part rules the data out. */
+function load(
+  problem: Problem,
+  given: readonly number[],
+  points: Points,
+  statistics = evaluate(problem.statistics, { inputs: given, points }),
+): Ready | undefined {
+  const offset = statistics[0];
+  return offset > -Infinity
+    ? { target: problem.target, inputs: [...given, ...statistics], points, problem, offset }
+    : undefined;
+}
+
+function solutionOf(loaded: Ready, integration: Integration, extraError = 0): Solution {
+  const { status, method, logValue, error, noise, summit, modes } = integration;
+  const { target, inputs, points, problem, offset } = loaded;
+  return {
+    status,
+    method,
+    logValue: offset + logValue,
+    logRest: logValue,
+    error: error + extraError,
+    noise,
+    summit,
+    modes,
+    target,
+    inputs,
+    points,
+    problem,
+    offset,
+  };
+}
+
+/** Integrates, checks the summary where the mass lies, and refines it until it holds. `undefined` if it never does. */
+function solveOnSummary(
+  problem: Problem,
+  given: readonly number[],
+  summary: Summary,
+  goal: Goal,
+): Solution | undefined {
+  const checker = checkerFor(problem);
+  const allowance = { absolute: SUMMARY_SHARE * goal.tolerance, relative: 2 * Number.EPSILON };
+  for (let attempt = 0; attempt < ATTEMPTS && summary.isWorthwhile; attempt++) {
+    const loaded = load(problem, given, summary.points);
+    if (!loaded) return undefined;
+    const audit = summary.audit(checker, given);
+    const tolerance = goal.tolerance - allowance.absolute;
+    const { integration, error, blamed, probes } = integrateScouting(loaded, audit, allowance, tolerance, goal.method);
+    if (error < Infinity) return solutionOf(loaded, integration, error);
+    if (!summary.refine(blamed)) return undefined;
+    for (let round = 1; round < REFINEMENTS && summary.isWorthwhile; round++) {
+      if (!summary.refine(check(summary.audit(checker, given), probes, allowance).blamed)) break;
+    }
+  }
+  return undefined;
+}
+
+/** `undefined` where the data is impossible whatever θ is. */
+export function solve(
+  structure: Structure,
+  problem: Problem,
+  given: readonly number[],
+  data: Observations,
+  goal: Goal,
+): Solution | undefined {
+  const short = shortened(structure, data);
+  const { rows } = short;
+  const statistics = rows.count >= ROWS_FOR_SUMMARY ? sufficientStatistics(problem, given, rows) : undefined;
+  const summary = statistics ? undefined : short.summary(SUMMARY_SHARE * goal.tolerance);
+  const solution = summary && solveOnSummary(problem, given, summary, goal);
+  if (solution) return solution;
+  const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
+  return loaded && solutionOf(loaded, integrate(loaded, goal.tolerance, goal.method));
+}

@@ -1,0 +1,69 @@
+// What to look at, at the nodes of a panel, to know that a summand is smooth there.
+import { add, sub } from "../../model/graph/algebra.js";
+import { hasRow, type Node, nodesOf, Op, Symbolic } from "../../model/graph/node.js";
+import { compile, counted } from "../../model/program/compile.js";
+
+/**
+ * An expression near whose zero the summand may turn too sharply for the nodes to show it. In a panel it must vary by
+ * at most `width`, or else stay `margin` times its variation away from 0, so that it cannot dip there between two nodes.
+ */
+interface Hazard {
+  readonly value: Node;
+  readonly width: number;
+  readonly margin: number;
+}
+
+const kink = (value: Node): Hazard => ({ value, width: 0, margin: 0.02 });
+const pole = (value: Node): Hazard => ({ value, width: 0, margin: 0.1 });
+const bend = (value: Node): Hazard => ({ value, width: 6, margin: 0.1 });
+
+function hazardOf(x: Node): Hazard | undefined {
+  const [a, b] = x.args;
+  switch (x.op) {
+    case Op.Abs:
+    case Op.Select:
+      return kink(a);
+    case Op.Max:
+    case Op.Min:
+      return kink(sub(a, b));
+    case Op.Log:
+    case Op.Sqrt:
+    case Op.LogGamma:
+      return pole(a);
+    case Op.Log1p:
+    case Op.FactorialRest:
+      return pole(add(1, a));
+    case Op.Div:
+      return pole(b);
+    case Op.Exp:
+    case Op.Expm1:
+    case Op.Sigmoid:
+    case Op.Softplus:
+    case Op.Log1pSquare:
+    case Op.Damp:
+    case Op.LogNormalCdf:
+      return bend(a);
+    case Symbolic.LogAddExp:
+      return bend(sub(a, b));
+    case Op.Sin:
+    case Op.Cos:
+      return { value: a, width: 6, margin: Infinity };
+    case Op.Floor:
+      return { value: x, width: 0, margin: Infinity };
+    default:
+      return undefined;
+  }
+}
+
+/** The job of assembly/summary/check.ts for a summand. */
+export function checkerOf(summand: Node): Float64Array {
+  const hazards = nodesOf([summand], (x) => !hasRow(x))
+    .flatMap((x) => (hasRow(x) && hazardOf(x)) || [])
+    .filter(({ value }) => hasRow(value));
+  return Float64Array.from([
+    hazards.length,
+    ...counted(hazards.map(({ width }) => width)),
+    ...counted(hazards.map(({ margin }) => margin)),
+    ...compile([], { emits: [summand, ...hazards.map(({ value }) => value)] }),
+  ]);
+}

@@ -1,0 +1,143 @@
+// One pass over a column: the moments of its bins, and what they say about how the observations lie.
+import type { Points } from "../../kernel/memory.js";
+import { type Bins, binsOf, type Frame, histogramOf, Layout, visitBins } from "../../kernel/summary.js";
+
+const PILOT = 63;
+const MOST_DISTINCT = 1 << 16;
+/** The first bin on each side that has no outer edge. */
+const BEYOND = Layout.Side - Layout.Octave;
+
+/** The Legendre polynomials of degree 3 to 7, from the constant term up. */
+const LEGENDRE = [
+  [0, -3, 0, 5].map((c) => c / 2),
+  [3, 0, -30, 0, 35].map((c) => c / 8),
+  [0, 15, 0, -70, 0, 63].map((c) => c / 8),
+  [-5, 0, 105, 0, -315, 0, 231].map((c) => c / 16),
+  [0, -35, 0, 315, 0, -693, 0, 429].map((c) => c / 16),
+];
+
+/** One row from each of `size` equal stretches, so that neither order nor period misleads. */
+export function spreadRows(count: number, size: number): number[] {
+  const rows: number[] = [];
+  for (let k = 0, state = 1; k < size; k++) {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    rows.push(Math.floor(((k + state / 2 ** 32) * count) / size));
+  }
+  return rows;
+}
+
+function pilotOf({ count, columns: [column] }: Points): Float64Array {
+  const rows = spreadRows(count, Math.min(count, PILOT));
+  const pilot = new Float64Array(rows.length);
+  for (let k = 0; k < rows.length; k++) pilot[k] = column[rows[k]];
+  return pilot.sort();
+}
+
+/** The rows with ties merged, where that at least halves them. Unless `likely`, it is tried only if a few rows show ties. */
+export function withoutTies(rows: Points, likely: boolean): Points {
+  const tied = likely || pilotOf(rows).some((value, k, pilot) => value === pilot[k + 1]);
+  return (tied && histogramOf(rows, Math.min(rows.count >> 1, MOST_DISTINCT))) || rows;
+}
+
+const BITS = new DataView(new ArrayBuffer(8));
+
+/** The power of 2 at or just below a positive number. */
+function powerBelow(x: number): number {
+  BITS.setFloat64(0, x);
+  BITS.setUint32(0, BITS.getUint32(0) & 0x7ff00000);
+  BITS.setUint32(4, 0);
+  return BITS.getFloat64(0);
+}
+
+/** Centres the bins on the bulk of the data, or on `origin` if that is near: a density in log x needs ever finer bins there. */
+export function frameOf(rows: Points, origin: number): Frame {
+  const pilot = pilotOf(rows);
+  const [lower, median, upper, top] = [0.25, 0.5, 0.75, 0.95].map((share) => pilot[Math.floor(share * pilot.length)]);
+  const spread = 0.5 * upper - 0.5 * lower;
+  const [center, wanted] = median - origin < 6 * spread ? [origin, (top - origin) / 2 ** 24] : [median, spread];
+  // Every node must be a double, and the outermost edge too.
+  const scale = powerBelow(Math.min(Math.max(wanted, Math.abs(center) / 2 ** 36, 1e-290), 1e298));
+  return { center: Math.round(center / scale) * scale, scale };
+}
+
+export class Sketch {
+  readonly bins: Bins;
+
+  constructor(
+    readonly rows: Points,
+    private readonly frame: Frame,
+  ) {
+    this.bins = binsOf(rows, frame);
+  }
+
+  weightOf(bin: number): number {
+    return this.bins.moments[(bin - this.bins.first) * Layout.Moments];
+  }
+
+  momentsOf(first: number, span: number): Float64Array {
+    const start = (first - this.bins.first) * Layout.Moments;
+    return this.bins.moments.subarray(start, start + span * Layout.Moments);
+  }
+
+  /** Adds the observations of bins in a row, none with a weight over `Layout.Moments`, to a list. */
+  copyKept(first: number, span: number, out: number[]): void {
+    const { moments, kept } = this.bins;
+    const start = (first - this.bins.first) * Layout.Moments;
+    for (let at = start; at < start + span * Layout.Moments; at += Layout.Moments) {
+      for (let k = 0; k < moments[at]; k++) out.push(kept[at + k]);
+    }
+  }
+
+  /** Where a bin begins. */
+  edgeOf(bin: number): number {
+    const outward = Math.abs(bin - Layout.Side);
+    const octave = Math.floor(outward / Layout.Octave);
+    const distance = outward > BEYOND ? Infinity : ((1 << octave) >>> 0) * (1 + outward / Layout.Octave - octave) - 1;
+    return this.frame.center + Math.sign(bin - Layout.Side) * distance * this.frame.scale;
+  }
+
+  /**
+   * How far a bin is from being evenly filled: Pearson's χ² times its weight, on five degrees of freedom that no
+   * smooth trend takes. A lump of L observations makes it about 3L².
+   */
+  unevenness(bin: number): number {
+    const { moments, first } = this.bins;
+    let sum = 0;
+    for (const polynomial of LEGENDRE) {
+      let moment = 0;
+      for (let k = 0; k < polynomial.length; k++) moment += polynomial[k] * moments[(bin - first) * Layout.Moments + k];
+      sum += (2 * polynomial.length - 1) * moment * moment;
+    }
+    return sum;
+  }
+
+  /** The rows of each of some bins, from another pass. */
+  open(wanted: readonly number[]): Points[] {
+    const { rows, frame } = this;
+    const [values] = rows.columns;
+    const { weights } = rows;
+    const places = new Int32Array(2 * Layout.Side).fill(-1);
+    for (const [place, bin] of wanted.entries()) places[bin] = place;
+    const counts = new Int32Array(wanted.length);
+    const pass = (take: (place: number, index: number, row: number) => void): void =>
+      visitBins(rows, frame, (bins, first) => {
+        for (let k = 0; k < bins.length; k++) {
+          const place = places[bins[k]];
+          if (place >= 0) take(place, counts[place]++, first + k);
+        }
+      });
+
+    if (weights) pass(() => {});
+    const parts = wanted.map((bin, place) => {
+      const count = weights ? counts[place] : this.weightOf(bin);
+      return { count, columns: [new Float64Array(count)], weights: weights && new Float64Array(count) };
+    });
+    counts.fill(0);
+    pass((place, index, row) => {
+      const part = parts[place];
+      part.columns[0][index] = values[row];
+      if (part.weights && weights) part.weights[index] = weights[row];
+    });
+    return parts;
+  }
+}

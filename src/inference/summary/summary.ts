@@ -1,0 +1,142 @@
+// A few hundred weighted points that sum smooth functions as a long column of observations does.
+import type { Points } from "../../kernel/memory.js";
+import { type Audit, Layout, type Panel, writePanels } from "../../kernel/summary.js";
+import { frameOf, Sketch, withoutTies } from "./sketch.js";
+
+/** The open interval in which the summand is sure to be defined. Left out, that is only between the observations. */
+export type Domain = readonly [lower: number, upper: number] | undefined;
+
+/** A panel, and where it comes from. */
+interface Stretch extends Panel {
+  readonly sketch: Sketch;
+  readonly first: number;
+  readonly depth: number;
+}
+
+/** Up to so many observations are kept in the place of a panel, and so many rows in the place of a sketch. */
+const FEW_FOR_PANEL = 1.5 * Layout.Nodes;
+const FEW_FOR_SKETCH = 200;
+const DEEPEST = 12;
+/** The least share of all observations in a lump that must be resolved, and the χ² that shows one. */
+const LUMP_SHARE = 5e-4;
+const LUMP_EVIDENCE = 60;
+/** The usual bound for each observation in a whole octave. It only saves a round of checks. */
+const OCTAVE_ERROR = 2e-10;
+
+export class Summary {
+  panels: Stretch[] = [];
+  private readonly singles: number[] = [];
+  private readonly parts: Points[] = [];
+  private readonly toOpen = new Map<Sketch, { bins: number[]; depth: number }>();
+  private readonly domain: readonly [number, number];
+  private readonly origin: number;
+  private built: Points | undefined;
+
+  /** `rows` hold `n` observations in all, and `error` is about what the sums may be off by. */
+  constructor(
+    private readonly rows: Points,
+    private readonly n: number,
+    domain: Domain,
+    private readonly error: number,
+  ) {
+    this.origin = domain?.[0] ?? -Infinity;
+    const sketch = new Sketch(rows, frameOf(rows, this.origin));
+    this.domain = domain ?? [sketch.bins.least, sketch.bins.most];
+    this.lay(sketch, 0);
+    this.openBins();
+  }
+
+  /** The nodes of the panels, then the observations that are kept. */
+  get points(): Points {
+    this.built ??= this.build();
+    return this.built;
+  }
+
+  /** Whether it is quicker than the rows themselves. */
+  get isWorthwhile(): boolean {
+    return this.points.count < 0.6 * this.rows.count;
+  }
+
+  audit(checker: Audit["checker"], inputs: ArrayLike<number>): Audit {
+    return { panels: this.panels, points: this.points, checker, inputs };
+  }
+
+  /** Replaces the panels that a check has blamed by finer ones, and says whether there were any. */
+  refine(blamed: Float64Array): boolean {
+    const failed = this.panels.filter((_, k) => blamed[k]);
+    if (failed.length === 0) return false;
+    this.panels = this.panels.filter((_, k) => !blamed[k]);
+    for (const { sketch, first, span, depth } of failed) this.divide(sketch, first, span, depth);
+    this.openBins();
+    this.built = undefined;
+    return true;
+  }
+
+  private lay(sketch: Sketch, depth: number): void {
+    const { first, last } = sketch.bins;
+    for (let bin = first; bin < last; bin += Layout.Octave) this.place(sketch, bin, Layout.Octave, depth);
+  }
+
+  /** Makes some bins a panel, unless their observations are few or call for a closer look whatever θ is. */
+  private place(sketch: Sketch, first: number, span: number, depth: number): void {
+    const leastLump = LUMP_SHARE * this.n;
+    let [weight, inLowerHalf, fullest, lumpy] = [0, 0, 0, false];
+    for (let k = 0; k < span; k++) {
+      const own = sketch.weightOf(first + k);
+      weight += own;
+      if (2 * k < span) inLowerHalf = weight;
+      fullest = Math.max(fullest, own);
+      if (own > leastLump && own > LUMP_EVIDENCE / 3)
+        lumpy ||= sketch.unevenness(first + k) > LUMP_EVIDENCE * own + 3 * leastLump * leastLump;
+    }
+    if (fullest <= Layout.Moments && (weight <= FEW_FOR_PANEL || span === 1)) {
+      sketch.copyKept(first, span, this.singles);
+      return;
+    }
+
+    const [lower, upper] = [sketch.edgeOf(first), sketch.edgeOf(first + span)];
+    const fits = lower > this.domain[0] && upper < this.domain[1];
+    const lopsided = span > 1 && (inLowerHalf === 0 || inLowerHalf === weight || fullest > (5 * weight) / span + 10);
+    const crowded = span === Layout.Octave && weight * OCTAVE_ERROR > this.error;
+    if (!fits || lumpy || lopsided || crowded) this.divide(sketch, first, span, depth);
+    else this.panels.push({ span, lower, upper, weight, moments: sketch.momentsOf(first, span), sketch, first, depth });
+  }
+
+  /** Halves a panel. A single bin is opened. */
+  private divide(sketch: Sketch, first: number, span: number, depth: number): void {
+    if (span > 1) {
+      this.place(sketch, first, span / 2, depth);
+      this.place(sketch, first + span / 2, span / 2, depth);
+    } else {
+      this.toOpen.set(sketch, { bins: [...(this.toOpen.get(sketch)?.bins ?? []), first], depth });
+    }
+  }
+
+  /** Fetches the rows of the bins to open. Many rows get a sketch of their own, which may have bins to open in turn. */
+  private openBins(): void {
+    for (const [sketch, { bins, depth }] of this.toOpen) {
+      this.toOpen.delete(sketch);
+      for (const part of sketch.open(bins)) {
+        const rows = withoutTies(part, false);
+        if (rows.count <= FEW_FOR_SKETCH || depth === DEEPEST) this.parts.push(rows);
+        else this.lay(new Sketch(rows, frameOf(rows, this.origin)), depth + 1);
+      }
+    }
+  }
+
+  private build(): Points {
+    const { panels, singles, parts } = this;
+    let at = panels.length * Layout.Nodes + singles.length;
+    const count = parts.reduce((sum, part) => sum + part.count, at);
+    const both = new Float64Array(2 * count).fill(1);
+    const [values, weights] = [both.subarray(0, count), both.subarray(count)];
+    writePanels(panels, values, weights);
+    values.set(singles, at - singles.length);
+    for (const part of parts) {
+      values.set(part.columns[0], at);
+      if (part.weights) weights.set(part.weights, at);
+      at += part.count;
+    }
+    return { count, columns: [values], weights };
+  }
+}
