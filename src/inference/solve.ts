@@ -22,6 +22,8 @@ export interface Solution extends Integration, Loaded {
   readonly offset: number;
   /** `logValue` less `offset`, with the digits that their sum has lost. */
   readonly logRest: number;
+  /** Where `points` are a summary, which holds only around the modes: the rows that hold everywhere. */
+  readonly rows?: Points;
 }
 
 export interface Goal {
@@ -118,7 +120,7 @@ export function solve(
   const statistics = rows.count >= ROWS_FOR_SUMMARY ? sufficientStatistics(problem, given, rows) : undefined;
   const summary = statistics ? undefined : short.summary(SUMMARY_SHARE * goal.tolerance);
   const solution = summary && solveOnSummary(problem, given, summary, goal);
-  if (solution) return solution;
+  if (solution) return { ...solution, rows };
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
   return loaded && solutionOf(loaded, integrate(loaded, goal.tolerance, goal.method));
 }

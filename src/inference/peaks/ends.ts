@@ -3,7 +3,7 @@ import { cached } from "../../cached.js";
 import { emit } from "../../kernel/programs.js";
 import { hasRow } from "../../model/graph/node.js";
 import { compile } from "../../model/program/compile.js";
-import { heightsAt, moved, type Site, type Surface } from "./surface.js";
+import { farFromModes, heightsAt, moved, type Site, type Surface } from "./surface.js";
 
 /** Coordinates at which a parameter lies from 1e-20 to 1e-300 of a unit from its end. */
 const RUNGS = [46, 92, 184, 345, 690];
@@ -32,7 +32,7 @@ export function endsFrom(surface: Surface, site: Site, from: Float64Array): End[
   if (ways.length === 0) return [];
   const all = heightsAt(
     surface,
-    site,
+    farFromModes(site),
     ways.flatMap(({ points }) => points),
   );
   return ways.map(({ coordinate, direction, points }, index) => {

@@ -6,7 +6,7 @@ import { evaluate } from "../../kernel/programs.js";
 import { compile } from "../../model/program/compile.js";
 import { alongCreases } from "./creases.js";
 import { type End, endsFrom, funnelsNear } from "./ends.js";
-import { climb, highestOf, moved, type Site, type Surface } from "./surface.js";
+import { climb, farFromModes, highestOf, moved, type Site, type Surface } from "./surface.js";
 
 /** A mode in a problem's coordinates. One that lies at an end of a range has an infinite coordinate. */
 export interface Peak extends Mode {
@@ -79,22 +79,21 @@ function overDiscrete(surface: Surface, site: Site, start: Mode): Mode {
 
 /** The highest point of all, or `undefined` where the surface is −∞ wherever it was tried. */
 export function highestPeak(surface: Surface, site: Site, starts: readonly Float64Array[]): Peak | undefined {
-  const found = climb(
-    surface,
-    site,
-    starts,
-    surface.charts.some(({ limits }) => !limits),
-  );
+  // With data enough for a summary, the integral's own search has found every mode that could be the highest.
+  const found = climb(surface, site, starts, !site.rows && surface.charts.some(({ limits }) => !limits));
   if (!found) return undefined;
   let peak = alongCreases(surface, site, overDiscrete(surface, site, found));
   let ends = endsFrom(surface, site, peak.point);
-  const far = [...ends, ...funnelsNear(surface, site, peak.point).flatMap((from) => endsFrom(surface, site, from))];
+  const far = [
+    ...ends,
+    ...funnelsNear(surface, farFromModes(site), peak.point).flatMap((from) => endsFrom(surface, site, from)),
+  ];
   const rising = far.find(({ rises }) => rises);
   if (rising) return unbounded(peak, rising);
 
   const best = highestOf(far);
   if (best && best.height > peak.height + slackAt(peak.height)) {
-    peak = climb(surface, site, [best.point]) ?? peak;
+    peak = climb(surface, farFromModes(site), [best.point]) ?? peak;
     ends = endsFrom(surface, site, peak.point);
   }
   return atEnds(peak, ends);

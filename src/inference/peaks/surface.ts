@@ -1,6 +1,7 @@
 // A function of θ to climb, such as the posterior density in the parameters as written.
 import { cached } from "../../cached.js";
 import { findModes, type Loaded, type Mode } from "../../kernel/integral.js";
+import type { Points } from "../../kernel/memory.js";
 import { evaluate } from "../../kernel/programs.js";
 import { add, neg, sub, sum } from "../../model/graph/algebra.js";
 import { type Node, node } from "../../model/graph/node.js";
@@ -16,7 +17,12 @@ import { slopeOf, type Target, targetTape } from "../../model/target/target.js";
 export interface Site extends Omit<Loaded, "target"> {
   readonly problem: Problem;
   readonly offset: number;
+  /** Where `points` are a summary, the rows that it stands for. */
+  readonly rows?: Points;
 }
+
+/** The site for looking far from the modes, where a summary does not hold. */
+export const farFromModes = (site: Site): Site => (site.rows ? { ...site, points: site.rows } : site);
 
 /** The log-likelihood plus one more term, in a problem's coordinates and on its inputs. */
 export interface Surface extends Target {

@@ -1,7 +1,7 @@
 // Where the likelihood levels off, as Student's does in ν, a heavy prior leaves the posterior without a mean,
 // though the tail may lie too low for any integral to notice it.
 import { log } from "../../kernel/math.js";
-import { branchSurface, heightsAt, moved } from "../peaks/surface.js";
+import { branchSurface, farFromModes, heightsAt, moved } from "../peaks/surface.js";
 import { parametersAt, type Solution } from "../question.js";
 import type { Fit } from "./fit.js";
 import type { Quantity } from "./quantity.js";
@@ -15,7 +15,7 @@ function powerAlong(solution: Solution, quantity: Quantity, k: number, direction
   const points = DISTANCES.map((far) => moved(summit.point, k, direction * (isLogarithmic ? log(far) : far)));
   const logs = points.map((point) => log(Math.abs(quantity.at(parametersAt(solution, point)))));
   if (!(logs[0] > 80)) return NaN;
-  const heights = heightsAt(branchSurface(problem), solution, points);
+  const heights = heightsAt(branchSurface(problem), farFromModes(solution), points);
   const [near, far] = [0, 1].map((i) => (heights[i] - heights[i + 1]) / (logs[i + 1] - logs[i]));
   return Math.abs(near - far) < 1e-4 ? far : NaN;
 }
