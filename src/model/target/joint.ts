@@ -95,16 +95,23 @@ function coordinateOrder(parameters: readonly Parameter[], supports: readonly Su
 
 /** Charts the parameters in turn, so that the ends of each may depend on the earlier ones. */
 function chartAll(
-  { parameters }: Structure,
+  { parameters, likelihood }: Structure,
   places: readonly number[],
   supports: readonly Support[],
   { held = new Map(), origins }: Restrictions,
 ): { charts: Chart[]; inCoordinates: (x: Node) => Node } {
   const values = new Map<Node, Node>([...held].map(([place, value]) => [parameters[place].leaf, value]));
+  // Coordinates that an exchange swaps must count from one origin, or the swap would not lead to the mirror image.
+  const exchanges = origins ? exchangesOf(likelihood, places) : [];
+  const leaderOf = (index: number): number => {
+    const first = Math.min(index, ...exchanges.map((exchange) => exchange[index]).filter((other) => other >= 0));
+    return first === index ? index : leaderOf(first);
+  };
   const charts = places.map((place, index) => {
+    const origin = origins?.[places[leaderOf(index)]];
     const known = substitution(values);
     const { lower, upper } = supports[index];
-    const chart = chartOf({ ...supports[index], lower: known(lower), upper: known(upper) }, index, origins?.[place]);
+    const chart = chartOf({ ...supports[index], lower: known(lower), upper: known(upper) }, index, origin);
     values.set(parameters[place].leaf, chart.value);
     return chart;
   });
