@@ -88,6 +88,20 @@ export class ContinuousIntegral {
     if (search.leftOut > -Infinity) result.error += 100 * exp(search.leftOut - result.logValue);
   }
 
+  /** The highest mode that the tracked starts lead to, or without them the search; null where there is none. */
+  highest(precision: f64): Mode | null {
+    const search = this.search;
+    const modes = search.modes;
+    const tracked = this.tracked;
+    modes.count = 0;
+    search.precision = precision;
+    if (tracked !== null) for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);
+    if (modes.count === 0) search.run();
+    let best = 0;
+    for (let i = 1; i < modes.count; i++) if (modes.at(i).height > modes.at(best).height) best = i;
+    return modes.count > 0 ? modes.at(best) : null;
+  }
+
   /** Drops the modes that cannot matter, and gives the tolerance that is both needed and within reach. */
   private prepare(tolerance: f64, logSlack: f64): f64 {
     const modes = this.search.modes;

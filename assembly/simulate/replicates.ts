@@ -14,6 +14,8 @@ const BUDGET: f64 = 2e9;
 /** An integral over θ that is taken of every simulated sample. */
 class Measurement {
   private tolerance: f64;
+  /** Whether the integrand's greatest value is wanted, in the place of its integral. */
+  private highest: bool;
   /** The statistics go into the inputs from here on. The first is the part of the log-density that is free of θ. */
   private firstStatistic: i32;
   private statistics: Program;
@@ -23,6 +25,7 @@ class Measurement {
   constructor(tape: Tape, points: Points) {
     const inputs = tape.doubles();
     this.tolerance = tape.double();
+    this.highest = tape.flag();
     this.firstStatistic = tape.integer();
     this.statistics = new Program(tape, inputs, points, readLaw);
     const target = new Target(tape, inputs, points, readLaw);
@@ -42,6 +45,13 @@ class Measurement {
     // The search's starts are the same for every sample, which makes the result a function of the sample alone.
     seedStream(0, 0);
     target.budget = BUDGET;
+    if (this.highest) {
+      const mode = integral.continuous.highest(1e-3 * this.tolerance);
+      row.push(mode !== null ? statistics.output(0) + mode.height : -Infinity);
+      row.push(target.budget < 0 ? Infinity : this.tolerance);
+      for (let k = 0; k < target.dimension; k++) row.push(mode !== null ? mode.point[k] : 0);
+      return;
+    }
     integral.integrate(this.tolerance, this.estimate);
     row.push(statistics.output(0) + this.estimate.logValue);
     row.push(integral.status === Status.Done ? this.estimate.error + integral.continuous.noise : Infinity);

@@ -19,6 +19,8 @@ export interface Measurement {
   readonly values: readonly number[];
   readonly tolerance: number;
   readonly tracking?: Tracking;
+  /** Takes the integrand's greatest value in the place of its integral. No coordinate may be discrete. */
+  readonly highest?: boolean;
 }
 
 /**
@@ -47,10 +49,16 @@ function samplerTape(sampler: Sampler): Tape[] {
   return [[x.length], counted(order.map((j) => x[j])), counted(conditional.reverse())];
 }
 
-function measurementTape(n: number, { problem, values, tolerance, tracking }: Measurement): Tape[] {
+function measurementTape(n: number, { problem, values, tolerance, tracking, highest = false }: Measurement): Tape[] {
   const inputs = Array.from({ length: problem.inputCount }, (_, i) => (i === 0 ? n : (values[i - 1] ?? 0)));
   const starts = trackingTape(tracking ?? { starts: [], only: false });
-  return [counted(inputs), [tolerance, problem.firstStatistic], problem.statistics, problem.target, starts];
+  return [
+    counted(inputs),
+    [tolerance, Number(highest), problem.firstStatistic],
+    problem.statistics,
+    problem.target,
+    starts,
+  ];
 }
 
 /** Lays an experiment out as assembly/simulate/replicates.ts reads it. `observables` is a program of sums over a sample. */

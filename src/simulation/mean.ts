@@ -20,6 +20,10 @@ export interface Quantity {
   tolerance(estimate: number): number;
   /** Events that move the mean, and are too rare for a short run to show. */
   readonly rareEvents?: readonly RareEvent[];
+  /** The fewest replicates to run toward a tolerance, where more is wanted of them than this mean. */
+  readonly fewest?: number;
+  /** Sees each block of the rows that make the mean, in order. */
+  observe?(rows: readonly Float64Array[]): void;
 }
 
 export interface RareEvent {
@@ -75,7 +79,7 @@ async function control(
 
 /** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
 export async function meanOf(experiment: Experiment, quantity: Quantity, settings: Settings): Promise<Mean> {
-  const { subject, shift = 0, rareEvents = [] } = quantity;
+  const { subject, shift = 0, rareEvents = [], fewest = 0 } = quantity;
   const { replicates, maxReplicates = DEFAULT_MOST, onProgress } = settings;
   const pilot = await control(experiment, quantity, settings);
   let tally: Tally = EMPTY;
@@ -104,8 +108,9 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
   let wanted = replicates ?? Math.min(FEWEST, maxReplicates);
   for await (const rows of blocksOf(experiment, { first: 0, wanted: () => wanted }, settings)) {
     tally = merge(tally, tallyOf(rows.map(pilot.value)));
+    quantity.observe?.(rows);
     errors += rows.reduce((sum, row) => sum + quantity.error(row), 0);
-    wanted = replicates ?? (isHopeless() ? tally.count : Math.min(needed(), maxReplicates));
+    wanted = replicates ?? (isHopeless() ? tally.count : Math.min(Math.max(needed(), fewest), maxReplicates));
     if (!onProgress) continue;
     const { value, standardError } = soFar();
     const fraction = Math.min(1, tally.count / wanted);

@@ -22,11 +22,15 @@ export interface Wishes {
   readonly sampling?: Sampling | "auto";
   /** The highest order of control variates to use. */
   readonly order?: Order;
+  /** Whether each row must start with the sums of the score, even where they are no use as a control. */
+  readonly withScore?: boolean;
 }
 
 export interface Plan {
   readonly experiment: Experiment;
   readonly sampling: Sampling;
+  /** Whether the measurements are in the Taylor form. */
+  readonly taylor: boolean;
   /** log p(Xⁿ|θ₀)/m(Xⁿ) of a replicate, and the error of its integral. */
   logRatio(row: Float64Array): number;
   errorOf(row: Float64Array): number;
@@ -159,7 +163,7 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   const order = kurtosis > 4 * n ? 0 : (Math.min(rules.order, wishes.order ?? 2, kurtosis > 0.25 * n ? 1 : 2) as Order);
   const sampler = samplerOf(truth, sampling, n);
   const observables = {
-    program: observablesProgram(source, order),
+    program: observablesProgram(source, order || (wishes.withScore ? 1 : 0)),
     inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta, n],
   };
   const measuring = (measurements: readonly Measurement[]): Experiment =>
@@ -174,6 +178,7 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   return {
     experiment,
     sampling,
+    taylor: form.tracked !== found,
     ...readerOf(experiment.offsets),
     controls:
       order === 0 || !rules.whitening

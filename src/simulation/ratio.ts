@@ -2,7 +2,7 @@
 import { cached } from "../cached.js";
 import { add, mul, neg, sub, sum } from "../model/graph/algebra.js";
 import { differentiator } from "../model/graph/derivative.js";
-import type { Node } from "../model/graph/node.js";
+import { type Node, node } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
 import type { Structure } from "../model/structure.js";
@@ -42,14 +42,22 @@ function taylorForm(joint: Joint, theta: readonly Node[]): Node {
   return sum(terms);
 }
 
-/** One problem for each branch of the prior. Their inputs after n are θ₀, from which the coordinates also count. */
-export const ratioProblems = cached((structure: Structure, taylor: boolean): Problem[] =>
-  branchesOf(structure).map((branch) => {
+function problemsOf(structure: Structure, taylor: boolean, withPrior: boolean): Problem[] {
+  return branchesOf(structure).map((branch) => {
     const inputs = new Inputs();
     const theta = structure.parameters.map(() => inputs.add());
     const joint = jointOf(structure, branch, { origins: theta });
-    if (taylor) return compileProblem(joint, inputs, { perRow: taylorForm(joint, theta) });
+    const prior = withPrior ? add(joint.logPrior, joint.logJacobian) : node(0);
+    if (taylor) return compileProblem(joint, inputs, { perRow: taylorForm(joint, theta), once: prior });
     const atTruth = total(structure.likelihoodAt(theta).logDensity(structure.observed), inputs.count);
-    return compileProblem(joint, inputs, { once: sum([add(joint.logPrior, joint.logJacobian), neg(atTruth)]) });
-  }),
+    return compileProblem(joint, inputs, { once: sum([prior, neg(atTruth)]) });
+  });
+}
+
+/** One problem for each branch of the prior. Their inputs after n are θ₀, from which the coordinates also count. */
+export const ratioProblems = cached((structure: Structure, taylor: boolean) => problemsOf(structure, taylor, true));
+
+/** The same without the prior's density: p(Xⁿ|θ)/p(Xⁿ|θ₀). */
+export const likelihoodRatioProblems = cached((structure: Structure, taylor: boolean) =>
+  problemsOf(structure, taylor, false),
 );
