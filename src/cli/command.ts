@@ -17,7 +17,7 @@ export interface Definition<Given extends Inputs, Result> {
   /** The result for people and for `--csv`. A command without it writes its own output. */
   tabulate?(result: Result, values: Values<Given>): Table | Float64Array;
   /** Errors that ride in the result, such as a size of a curve that failed. */
-  failures?(result: Result): Error[];
+  failures?(result: Result): (readonly [where: string, error: Error])[];
 }
 
 async function execute<Given extends Inputs, Result>(
@@ -29,7 +29,7 @@ async function execute<Given extends Inputs, Result>(
   try {
     const result = await run(values);
     if (tabulate) await print(format, result, () => tabulate(result, values));
-    failures?.(result).forEach(report);
+    for (const [where, error] of failures?.(result) ?? []) report(error, `${where}: `);
   } catch (error) {
     if (error instanceof Interruption) await print(format, error.estimates, () => error.table());
     throw error;

@@ -11,13 +11,13 @@ export function say(kind: "error" | "note", message: string): void {
 }
 
 /** Says what went wrong, and sets the exit status: 2 for bad input and 1 otherwise. */
-export function report(error: Error & { code?: string }): void {
+export function report(error: Error & { code?: string }, prefix = ""): void {
   // Whoever read the output has what they wanted.
   if (error.code === "EPIPE") process.exit();
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
-  say("error", error.message);
+  say("error", prefix + error.message);
   process.exitCode = error instanceof AsymbayesError && BAD_INPUT.includes(error.code) ? 2 : 1;
 }

@@ -1,17 +1,10 @@
 // What every command that simulates shares: its flags, a progress bar, and an answer to Ctrl-C.
 import { SingleBar } from "cli-progress";
+import type { Progress, SimulationOptions } from "../simulation/options.js";
 import { flag, group } from "./input/input.js";
 import { parseNumber, seed } from "./input/numbers.js";
 import { measured } from "./output/digits.js";
 import { type Table, tableOf } from "./output/table.js";
-
-interface Progress {
-  readonly n: number;
-  readonly value: number;
-  readonly standardError: number;
-  readonly replicates: number;
-  readonly fraction: number;
-}
 
 /** Work that is done within this many milliseconds shows no bar. */
 const PATIENCE = 500;
@@ -30,12 +23,9 @@ export class Interruption extends Error {
   }
 }
 
-interface Hooks {
-  readonly signal: AbortSignal;
-  onProgress(progress: Progress): void;
-}
+type Work<Result> = (options: SimulationOptions) => Promise<Result>;
 
-async function watch<Result>(work: (hooks: Hooks) => Promise<Result>): Promise<Result> {
+async function watch<Result>(work: Work<Result>, flags: SimulationOptions): Promise<Result> {
   const latest = new Map<number, Progress>();
   const controller = new AbortController();
   const interrupt = (): void => controller.abort(new Interruption([...latest.values()]));
@@ -59,7 +49,7 @@ async function watch<Result>(work: (hooks: Hooks) => Promise<Result>): Promise<R
   // A second Ctrl-C finds no listener, and ends the process at once.
   process.once("SIGINT", interrupt);
   try {
-    return await work({ signal: controller.signal, onProgress });
+    return await work({ ...flags, signal: controller.signal, onProgress });
   } finally {
     process.off("SIGINT", interrupt);
     bar.stop();
@@ -78,6 +68,6 @@ const FLAGS = {
 export const simulate = group(
   FLAGS,
   (flags) =>
-    <Result>(call: (options: typeof flags & Hooks) => Promise<Result>) =>
-      watch((hooks) => call({ ...flags, ...hooks })),
+    <Result>(work: Work<Result>) =>
+      watch(work, flags),
 );

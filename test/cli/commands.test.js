@@ -4,11 +4,10 @@ import { text } from "node:stream/consumers";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { codeLength, evidence, logLikelihood, model, sample } from "../../src/index.js";
-import { run, save, start } from "./run.js";
+import { json, run, save, start, wordsOf } from "./run.js";
 
 const NORMAL = "y ~ normal(mu, 1); mu ~ normal(0, 1)";
 const COIN = "y ~ bernoulli(p); p ~ beta(1, 1)";
-const json = (args, input) => JSON.parse(run([...args, "--json"], input).stdout);
 
 save("data.csv", `y\n${sample("normal(25, 3)", { n: 20 }).join("\n")}\n`);
 save("book.txt", "so it goes ".repeat(100));
@@ -24,8 +23,7 @@ describe("help", () => {
 
   test.each(commands)("the example of %s works", (name) => {
     const [, example] = run([name, "--help"]).stdout.match(/^Example:\n {2}asymbayes (.*)$/m);
-    const args = Array.from(example.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word);
-    expect(run(args)).toMatchObject({ status: 0, stderr: "" });
+    expect(run(wordsOf(example))).toMatchObject({ status: 0, stderr: "" });
   });
 
   test("the version is the package's", () => {

@@ -24,3 +24,8 @@ export function run(args, input = "") {
 
 export const start = (args, nodeOptions = []) =>
   spawn(process.execPath, [...nodeOptions, CLI, ...args], { cwd: folder });
+
+export const json = (args, input) => JSON.parse(run([...args, "--json"], input).stdout);
+
+/** Splits a line as a shell would, where only double quotes are used. */
+export const wordsOf = (line) => Array.from(line.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word);

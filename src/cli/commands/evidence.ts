@@ -1,10 +1,10 @@
 import { evidence } from "../../index.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
-import { choice, flag } from "../input/input.js";
+import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
-import { parseNumber } from "../input/numbers.js";
-import { rounded } from "../output/digits.js";
+import { tolerance } from "../input/numbers.js";
+import { rounded, stepFor } from "../output/digits.js";
 import { tableOf } from "../output/table.js";
 
 export default command({
@@ -13,18 +13,14 @@ export default command({
   example: '--model "y ~ student_t(4, mu, sigma); mu ~ normal(25, 20); sigma ~ half_cauchy(10)" data.csv',
   inputs: {
     model,
-    tolerance: flag(
-      "--tolerance <error>",
-      "the error to reach (default: 1e-6, or 1e-3 past three parameters)",
-      parseNumber,
-    ),
+    tolerance,
     method: choice("--method <name>", "how to integrate", ["auto", "exact", "gauss-hermite", "adaptive", "importance"]),
     data,
   },
   run: ({ model, data: { columns, counts }, ...options }) => evidence(model, columns, { counts, ...options }),
-  tabulate: (result, { tolerance = 1 }) =>
+  tabulate: (result, { tolerance }) =>
     tableOf([result], {
-      "log evidence": ({ logEvidence, error }) => ({ value: logEvidence, error, step: Math.min(tolerance, 1e-6) }),
+      "log evidence": ({ logEvidence, error }) => ({ value: logEvidence, error, step: stepFor(tolerance) }),
       Laplace: ({ laplace }) => rounded(laplace, 1e-3),
       BIC: ({ bic }) => rounded(bic, 1e-3),
       method: ({ method }) => method,

@@ -37,3 +37,10 @@ export const sizes: Input<number[]> = requiredFlag(
 );
 
 export const seed: Input<number | undefined> = flag("--seed <number>", "the random seed (default: 1)", parseNumber);
+
+/** Of an integral over θ. A simulation has its own. */
+export const tolerance: Input<number | undefined> = flag(
+  "--tolerance <error>",
+  "the error to reach (default: 1e-6, or 1e-3 past three parameters)",
+  parseNumber,
+);

@@ -18,8 +18,9 @@ const SIGNIFICANT = 7;
 /** The power of ten of the first digit. */
 const orderOf = (x: number): number => Number(x.toExponential().split("e")[1]);
 
-/** A number with no stated error. A whole one keeps all its digits. */
+/** A number with no stated error. A whole one is exact, and a large round one is written as 1e9. */
 export function plain(value: number): string {
+  if (/^\d0{6,}$/.test(`${value}`)) return value.toExponential().replace("+", "");
   if (Number.isInteger(value) && Math.abs(value) <= 2 ** 53) return String(value);
   const digits = Math.abs(value) < 1e15 ? Math.max(SIGNIFICANT, orderOf(value) + 1) : SIGNIFICANT;
   return String(Number(value.toPrecision(digits)));
@@ -45,3 +46,6 @@ export function measured({ value, error, step }: Measure): [value: string, error
   const steps = Math.ceil((error + Math.abs(Number(text) - value)) / 10 ** place);
   return [text, steps === 0 ? "0" : toPlace(steps * 10 ** place, place)];
 }
+
+/** Six decimals, or as many as the user has asked to be right. */
+export const stepFor = (tolerance = Infinity): number => Math.min(tolerance, 1e-6);

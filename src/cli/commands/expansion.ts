@@ -1,0 +1,22 @@
+import { expansion } from "../../index.js";
+import { command } from "../command.js";
+import { model } from "../input/model.js";
+import { size } from "../input/numbers.js";
+import { truth } from "../input/theta.js";
+import { rounded } from "../output/digits.js";
+import { figures, flattened } from "../output/table.js";
+
+export default command({
+  name: "expansion",
+  summary: "the Clarke–Barron expansion of D_n, with its terms and the matrices I and J",
+  example: '--model "x ~ normal(mu, 1); mu ~ normal(0, 10)" --truth "laplace(1, 2)" --n 1e6',
+  inputs: { model, truth, n: size },
+  run: ({ model, ...options }) => expansion(model, options),
+  tabulate: ({ value, terms, upperBounds, ...rest }) =>
+    figures(
+      ...flattened({ expansion: value, terms, upperBounds }).map(
+        ([name, nats]) => [name, rounded(nats as number, 1e-6)] as const,
+      ),
+      ...flattened(rest),
+    ),
+});
