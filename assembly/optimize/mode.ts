@@ -36,6 +36,12 @@ export class Mode {
     return 1 / this.factor[coordinate * this.size + coordinate];
   }
 
+  /** Whether doubles are fine enough here to sample the peak along every coordinate. */
+  isResolved(): bool {
+    for (let k = this.first; k < this.size; k++) if (this.spread(k) < 1e-14 * abs(this.point[k])) return false;
+    return true;
+  }
+
   /** Must be called after a change to `factor`. */
   measure(): void {
     this.logVolume = 0;

@@ -55,6 +55,7 @@ export class Search {
     trial.first = this.target.discrete;
     for (let k = 0; k < trial.size; k++) trial.point[k] = k < trial.first ? this.point[k] : start[k];
     if (this.newton.climb(trial, this.precision, modes.count > 0 ? modes : null) !== Climb.Arrived) return false;
+    if (!trial.isResolved()) trial.regular = false;
     const known = modes.indexOf(trial);
     if (modes.count === 0) this.irregular = 0;
     if (known >= 0) {

@@ -1,12 +1,13 @@
 // The theorem as a control variate. With S the standardised score of a sample and H its centred Hessian, the
 // log-ratio is a constant, less ½|S|², plus terms of order 1/√n in S, tr H, SᵀHS and the third derivative at S.
 // The mean of each under the truth is known exactly at every n.
+import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { column, input } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
-import { packed, type Whitening } from "../truth/information.js";
+import { packed } from "../truth/information.js";
 import { derivativesOf, type Source } from "../truth/source.js";
 import { meanOf, meanOver, type Table } from "../truth/table.js";
 
@@ -29,24 +30,39 @@ export const observablesProgram = cached((source: Source, order: Order) => {
   return Float64Array.from(compile(entries.map((entry) => total(onRows(entry), count))));
 });
 
-/** Polynomials in centred sums, each with its degree. */
-function formsOf(
-  table: Table,
-  { matrix }: Whitening,
-  order: Order,
-): { degrees: number[]; standardise(sums: readonly number[]): number[]; at(sums: readonly number[]): number[] } {
-  const d = table.score.length;
-  const w = matrix.to2DArray();
-  const inverse = matrix.transpose().mmul(matrix).to2DArray();
-  const times = (rows: number[][], sums: readonly number[]): number[] =>
-    rows.map((row) => row.reduce((sum, entry, k) => sum + entry * sums[k], 0));
-  const third = table.third.map((entries) => meanOf(table, entries));
-  const standardise = (sums: readonly number[]): number[] => times(w, sums);
+/** Polynomials in the centred sums of a sample. */
+interface Forms {
+  readonly degrees: readonly number[];
+  at(sums: readonly number[]): number[];
+}
 
+function times(rows: readonly (readonly number[])[], vector: readonly number[]): number[] {
+  return rows.map((row) => row.reduce((sum, entry, k) => sum + entry * vector[k], 0));
+}
+
+const squareOf = (s: readonly number[]): number => s.reduce((sum, entry) => sum + entry * entry, 0);
+
+/** S and |S|²; with `apart`, each product of two entries of S. */
+function firstOrder(whitening: Matrix, apart: boolean): Forms {
+  const w = whitening.to2DArray();
+  const quadratics = (s: readonly number[]): number[] =>
+    apart ? s.flatMap((a, i) => s.slice(0, i + 1).map((b) => a * b)) : [squareOf(s)];
+  const ones = w.map(() => 1);
+  return {
+    degrees: [...ones, ...quadratics(ones).map(() => 2)],
+    at(sums) {
+      const s = times(w, sums);
+      return s.concat(quadratics(s));
+    },
+  };
+}
+
+/** tr H, SᵀHS and the mean third derivative at S. */
+function secondOrder(table: Table, whitening: Matrix): Forms {
+  const d = table.score.length;
+  const inverse = whitening.transpose().mmul(whitening).to2DArray();
+  const third = table.third.map((entries) => meanOf(table, entries));
   const at = (sums: readonly number[]): number[] => {
-    const s = standardise(sums);
-    const square = s.reduce((sum, entry) => sum + entry * entry, 0);
-    if (order < 2) return [square];
     const v = times(inverse, sums);
     let [trace, quadratic, cubic, next] = [0, 0, 0, 0];
     for (let i = 0; i < d; i++) {
@@ -54,20 +70,26 @@ function formsOf(
         const entry = (i === j ? 1 : 2) * sums[d + packed(i, j)];
         trace += entry * inverse[i][j];
         quadratic += entry * v[i] * v[j];
-        for (let k = 0; k <= j; k++)
-          cubic += (i === k ? 1 : i === j || j === k ? 3 : 6) * third[next++] * v[i] * v[j] * v[k];
+        for (let k = 0; k <= j; k++) {
+          const arrangements = i === k ? 1 : i === j || j === k ? 3 : 6;
+          cubic += arrangements * third[next++] * v[i] * v[j] * v[k];
+        }
       }
     }
-    return [square, quadratic, cubic, trace, ...s];
+    return [trace, quadratic, cubic];
   };
-  return { degrees: order < 2 ? [2] : [2, 3, 3, 1, ...w.map(() => 1)], standardise, at };
+  return { degrees: [1, 3, 3], at };
 }
 
 /** The controls for samples of size n from the law that `table` describes. */
-export function controlsOf(table: Table, whitening: Whitening, n: number, order: 1 | 2): Controls {
+export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 | 2): Controls {
   const columns = order === 1 ? table.score : [...table.score, ...table.hessian];
   const means = columns.map((entries) => meanOf(table, entries));
-  const { degrees, standardise, at } = formsOf(table, whitening, order);
+  // While the prior still counts, it treats the directions differently.
+  const first = firstOrder(whitening, whitening.rows <= 4 && (order === 1 || n < 100));
+  const second = order === 2 ? secondOrder(table, whitening) : undefined;
+  const degrees = [...first.degrees, ...(second?.degrees ?? [])];
+  const at = (sums: readonly number[]): number[] => first.at(sums).concat(second?.at(sums) ?? []);
   const root = Math.sqrt(n);
 
   // For a sum of n centred terms over √n, a form of degree 2 has the mean of one term's, and of degree 3 that over √n.
@@ -79,7 +101,7 @@ export function controlsOf(table: Table, whitening: Whitening, n: number, order:
   });
   const centred = (row: ArrayLike<number>): number[] => means.map((mean, k) => (row[k] - n * mean) / root);
   return {
-    score: (row) => standardise(centred(row)),
+    score: (row) => first.at(centred(row)).slice(0, whitening.rows),
     of(row) {
       const values = at(centred(row));
       return forms.map(({ k, mean }) => values[k] - mean);
@@ -87,19 +109,26 @@ export function controlsOf(table: Table, whitening: Whitening, n: number, order:
   };
 }
 
-function squaredScores(table: Table, whitening: Whitening): number[] {
-  const { at } = formsOf(table, whitening, 1);
-  return Array.from(table.weights, (_, j) => at(table.score.map((entries) => entries[j]))[0]);
+function squaredScores(table: Table, whitening: Matrix): number[] {
+  const w = whitening.to2DArray();
+  return Array.from(table.weights, (_, j) =>
+    squareOf(
+      times(
+        w,
+        table.score.map((entries) => entries[j]),
+      ),
+    ),
+  );
 }
 
 /** tr(I·J⁻¹) under a rule. */
-export function traceOf(table: Table, whitening: Whitening): number {
+export function traceOf(table: Table, whitening: Matrix): number {
   const squares = squaredScores(table, whitening);
   return meanOver(table, (j) => squares[j]);
 }
 
 /** The kurtosis of one observation's score. A sum of fewer observations than this is ruled by rare outcomes. */
-export function kurtosisOf(table: Table, whitening: Whitening): number {
+export function kurtosisOf(table: Table, whitening: Matrix): number {
   const squares = squaredScores(table, whitening);
   const mean = meanOver(table, (j) => squares[j]);
   return meanOver(table, (j) => squares[j] * squares[j]) / (mean * mean);

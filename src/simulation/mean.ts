@@ -94,7 +94,7 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
     return BLOCK * Math.ceil(Math.max(FEWEST, variance() / (tolerance * tolerance) || 0, ...waits) / BLOCK);
   };
   const soFar = (): Mean => {
-    const unseen = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS);
+    const unseen = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS / 5);
     return {
       value: shift + tally.mean,
       unshifted: tally.mean,

@@ -159,7 +159,9 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
 
   const { sampling, bias: ruleBias } = chooseSampling(truth, found, wishes);
   const form = chooseForm(truth, found, wishes);
-  const kurtosis = rules.whitening ? kurtosisOf(rules.fine, rules.whitening) : 1;
+  // Under a continuous truth from outside, a large score is no rare outcome: the log-ratio goes with its square.
+  const hasOutcomes = !truth.minima || source.law.support.discrete;
+  const kurtosis = rules.whitening && hasOutcomes ? kurtosisOf(rules.fine, rules.whitening) : 1;
   const order = kurtosis > 4 * n ? 0 : (Math.min(rules.order, wishes.order ?? 2, kurtosis > 0.25 * n ? 1 : 2) as Order);
   const sampler = samplerOf(truth, sampling, n);
   const observables = {

@@ -48,7 +48,7 @@ export function rareOutcomes({ source }: Truth, { weights }: Table, kurtosis: nu
   const others = source.law.support.discrete
     ? weights.reduce((sum, weight, j) => sum + (j === heaviest ? 0 : weight), 0)
     : 1;
-  return [...new Set([others, 1 / kurtosis])]
+  return [others, kurtosis > 50 * n ? 1 / kurtosis : 0]
     .filter((share) => share > 0 && n * share < 0.25)
     .map((share) => ({ probability: n * share, effect: n * share * (5 + log(n) - log(share)) }));
 }

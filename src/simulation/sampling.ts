@@ -4,9 +4,9 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { compile } from "../model/program/compile.js";
-import { type Whitening, whiten } from "../truth/information.js";
+import { whiten } from "../truth/information.js";
 import type { Source } from "../truth/source.js";
-import { meanOf, meanOver, plainTable, type Table, tableAt } from "../truth/table.js";
+import { atRoundedNodes, meanOf, meanOver, plainTable, type Table, tableAt } from "../truth/table.js";
 import { informationOf, type Truth } from "../truth/truth.js";
 import type { Order } from "./controls.js";
 import type { Sampler } from "./experiment.js";
@@ -19,8 +19,8 @@ export interface Rules {
   readonly fine: Table;
   /** To draw counts on. It has few nodes, and the very mean score that the truth has. */
   readonly coarse: Table;
-  /** Of J, where that is positive definite and I is finite. */
-  readonly whitening?: Whitening;
+  /** Whitens J, in the directions in which that is positive, if I is finite. */
+  readonly whitening?: Matrix;
   /** The highest order of control variates that have a variance. */
   readonly order: Order;
 }
@@ -68,9 +68,10 @@ export const rulesOf = cached((truth: Truth): Rules => {
     : tableAt(source, values, theta, { power: deep ? 1.5 : 1, scales, coarse: true });
   const meanScore =
     minima || source.law.support.discrete ? fine.score.map((entries) => meanOf(fine, entries)) : theta.map(() => 0);
-  const coarse = tilted(light ?? fine, meanScore);
+  const coarse = tilted(atRoundedNodes(source, theta, light ?? fine), meanScore);
   const whitening = whiten(J);
-  return "flat" in whitening ? { fine, coarse, order: 0 } : { fine, coarse, whitening, order: deep ? 2 : 1 };
+  if ("flat" in whitening) return { fine, coarse, whitening: whitening.steep, order: whitening.steep ? 1 : 0 };
+  return { fine, coarse, whitening: whitening.matrix, order: deep ? 2 : 1 };
 });
 
 const drawProgram = cached(({ law }: Source) => Float64Array.from(compile([], { emits: [law.draw()] })));

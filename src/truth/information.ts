@@ -25,6 +25,13 @@ export interface Whitening {
   readonly logDeterminant: number;
 }
 
+export interface Singular {
+  /** A direction in which the matrix is flat or curves the wrong way. */
+  readonly flat: number[];
+  /** The rows of W for the directions in which it is positive. */
+  readonly steep?: Matrix;
+}
+
 /** Below this eigenvalue of its correlation form, a matrix from a rule is singular for all that we can tell. */
 const SINGULAR = 1e-11;
 
@@ -37,22 +44,24 @@ function symmetric(size: number, entry: (i: number, j: number) => number): Matri
   return matrix;
 }
 
-/** Whitens a symmetric matrix, or gives a direction in which it is flat or curves the wrong way. */
-export function whiten(matrix: Matrix): Whitening | { flat: number[] } {
+export function whiten(matrix: Matrix): Whitening | Singular {
   const diagonal = matrix.diag();
-  const empty = diagonal.findIndex((entry) => !(entry > 0));
-  if (empty >= 0) return { flat: diagonal.map((_, k) => Number(k === empty)) };
-  const units = diagonal.map((entry) => 1 / Math.sqrt(entry));
-  const correlation = symmetric(units.length, (i, j) => matrix.get(i, j) * units[i] * units[j]);
+  const units = diagonal.map((entry) => (entry > 0 ? 1 / Math.sqrt(entry) : 0));
+  const correlation = symmetric(units.length, (i, j) => matrix.get(i, j) * units[i] * units[j] || 0);
   const { realEigenvalues: values, eigenvectorMatrix: vectors } = new EigenvalueDecomposition(correlation, {
     assumeSymmetric: true,
   });
-  const least = values.indexOf(Math.min(...values));
-  if (!(values[least] > SINGULAR)) return { flat: vectors.getColumn(least).map((entry, k) => entry * units[k]) };
-  return {
-    matrix: vectors.transpose().mulRowVector(units).divColumnVector(values.map(Math.sqrt)),
-    logDeterminant: [...values, ...diagonal].reduce((sum, factor) => sum + log(factor), 0),
-  };
+  const rows = values.flatMap((value, k) =>
+    value > SINGULAR ? [vectors.getColumn(k).map((entry, i) => (entry * units[i]) / Math.sqrt(value))] : [],
+  );
+  if (rows.length === values.length) {
+    return {
+      matrix: new Matrix(rows),
+      logDeterminant: [...values, ...diagonal].reduce((sum, factor) => sum + log(factor), 0),
+    };
+  }
+  const flat = vectors.getColumn(values.indexOf(Math.min(...values))).map((entry, k) => entry * (units[k] || 1));
+  return { flat, steep: rows.length > 0 ? new Matrix(rows) : undefined };
 }
 
 /** J where the log-density has a kink, whose curvature no node sees: the slope of the mean score. */
@@ -99,19 +108,22 @@ export function informationAt(
   const table = squares ?? tableAt(source, truth, at, { power: 0.5, scales: scoreOnly });
   if (!table) return undefined;
 
-  const { score, hessian, logTruth, logDensity } = table;
+  const { score, hessian, logDensity } = table;
   const I = squares && symmetric(at.length, (i, k) => meanOver(table, (j) => score[i][j] * score[k][j]));
   const curvature = (): Matrix =>
     source.kinked
       ? curvatureByDifferences(source, truth, at, table)
       : symmetric(at.length, (i, k) => -meanOf(table, hessian[packed(i, k)]));
-  const divergence = isTruth ? 0 : meanOver(table, (j) => logTruth[j] - logDensity[j]);
+  const divergenceOn = (rule: Table): number =>
+    isTruth ? 0 : meanOver(rule, (j) => rule.logTruth[j] - rule.logDensity[j]);
+  const divergence = divergenceOn(table);
+  const check = isTruth ? table : tableAt(source, truth, at, { power: squares ? 1.1 : 0.55, scales: scoreOnly });
   const rounding = isTruth ? 0 : 4 * Number.EPSILON * meanOver(table, (j) => Math.abs(logDensity[j]) + 1);
   return {
     table,
     scales,
     divergence: divergence > rounding ? divergence : 0,
-    divergenceError: rounding + 1e-11 * Math.abs(divergence),
+    divergenceError: rounding + (check ? Math.abs(divergence - divergenceOn(check)) : 1e-10 * divergence) + 1e-13 * Math.abs(divergence),
     meanScore: score.map((column) => meanOf(table, column)),
     I,
     J: isTruth && I ? I : curvature(),

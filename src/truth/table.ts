@@ -4,7 +4,10 @@ import { AsymbayesError } from "../errors.js";
 import { emit, ruleOf } from "../kernel/programs.js";
 import { logDensityAnywhere } from "../model/distributions/law.js";
 import { expm1, log1p, mul, square, sum } from "../model/graph/algebra.js";
-import { input, type Node, nodesOf, Op } from "../model/graph/node.js";
+import { column, input, type Node, nodesOf, Op } from "../model/graph/node.js";
+import { substitution } from "../model/graph/substitute.js";
+import { compile } from "../model/program/compile.js";
+import { hullOf } from "../model/support.js";
 import { Rule } from "../model/target/expectation.js";
 import { derivativesOf, type Source } from "./source.js";
 
@@ -80,6 +83,31 @@ function run(tabulator: Tabulator, values: readonly number[], coarse = false): F
   return [weights.map((weight) => weight / mass), ...columns].map((values) => values.filter(matters));
 }
 
+/** Moves nodes that have rounded onto an end that the support leaves out to the nearest double inside. */
+function inside({ law: { support } }: Source, x: Float64Array): Float64Array {
+  const [lower, upper] = hullOf(support);
+  const gap = (end: number): number => Math.max(0.5 * Number.EPSILON * Math.abs(end), 1e-300);
+  const least = support.open[0] && lower > -Infinity ? lower + 2 * gap(lower) : lower;
+  const most = support.open[1] && upper < Infinity ? upper - gap(upper) : upper;
+  return x.map((value) => Math.max(least, Math.min(value, most)));
+}
+
+const derivativesProgram = cached((source: Source) => {
+  const { score, hessian } = derivativesOf(source);
+  const onRows = substitution(new Map([[source.x, column(0)]]));
+  return Float64Array.from(compile([], { emits: [...score, ...hessian].map(onRows) }));
+});
+
+/** A table with the derivatives that a sample on its nodes will really have, where x has lost digits to rounding. */
+export function atRoundedNodes(source: Source, at: readonly number[], table: Table): Table {
+  const points = { count: table.x.length, columns: [table.x] };
+  const columns = emit(derivativesProgram(source), at.length + table.hessian.length, {
+    inputs: [...at, ...at],
+    points,
+  });
+  return { ...table, score: columns.slice(0, at.length), hessian: columns.slice(at.length) };
+}
+
 export const hasRule = (source: Source, truth: readonly number[]): boolean =>
   run(plainTabulator(source), truth) !== undefined;
 
@@ -88,7 +116,15 @@ export function plainTable(source: Source, truth: readonly number[], coarse = fa
   const columns = run(plainTabulator(source), truth, coarse);
   if (!columns) throw new AsymbayesError("CONVERGENCE", "No quadrature rule could be found for the true distribution.");
   const [weights, x, logTruth] = columns;
-  return { weights, x, logTruth, logDensity: new Float64Array(x.length), score: [], hessian: [], third: [] };
+  return {
+    weights,
+    x: inside(source, x),
+    logTruth,
+    logDensity: new Float64Array(x.length),
+    score: [],
+    hessian: [],
+    third: [],
+  };
 }
 
 /** A rule with the model's derivatives at `at`; or `undefined` where their moments up to `reach` are not finite. */
@@ -101,11 +137,11 @@ export function tableAt(
   const d = at.length;
   const values = [...at.map((_, k) => truth[k] ?? 0), ...at, reach.power, ...(reach.scales ?? [])];
   const columns = run(fullTabulator(source), values, reach.coarse);
-  if (!columns?.slice(2).every((column) => column.every(Number.isFinite))) return undefined;
+  if (!columns?.slice(2).every((entries) => entries.every(Number.isFinite))) return undefined;
   const [weights, x, logTruth, logDensity, ...rest] = columns;
   const thirdStart = d + (d * (d + 1)) / 2;
   const [score, hessian, third] = [rest.slice(0, d), rest.slice(d, thirdStart), rest.slice(thirdStart)];
-  return { weights, x, logTruth, logDensity, score, hessian, third };
+  return { weights, x: inside(source, x), logTruth, logDensity, score, hessian, third };
 }
 
 /** The mean of a function of a node's index. */
@@ -115,4 +151,4 @@ export function meanOver({ weights }: Pick<Table, "weights">, f: (j: number) => 
   return mean;
 }
 
-export const meanOf = (table: Table, column: Float64Array): number => meanOver(table, (j) => column[j]);
+export const meanOf = (table: Table, entries: Float64Array): number => meanOver(table, (j) => entries[j]);

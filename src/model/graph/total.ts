@@ -31,9 +31,9 @@ function totalOfTerm(term: Node, count: Node): Node {
 function centred({ constant, coefficients }: LinearForm, count: Node): LinearForm {
   const form: LinearForm = { constant, coefficients: new Map() };
   for (const [feature, coefficient] of coefficients) {
-    // Measured from a value of its own, a feature that never changes has that very value as its mean.
-    const origin = largest(feature) as Node;
-    const mean = add(origin, div(total(sub(feature, origin), count), count));
+    // The second pass gives a feature that never changes that very value as its mean.
+    const rough = div(total(feature, count), count);
+    const mean = add(rough, div(total(sub(feature, rough), count), count));
     form.constant = add(mul(coefficient, mean), form.constant);
     form.coefficients.set(sub(feature, mean), coefficient);
   }
