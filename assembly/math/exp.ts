@@ -37,7 +37,8 @@ function extremeExp(x: v128): Outlined {
   const clamped = f64x2.pmin(f64x2.pmax(x, splat(-750)), splat(750));
   const rounder = choose(negative, splat(ROUNDER + 128 * STEPS), splat(ROUNDER - 128 * STEPS));
   const scale = choose(negative, i64x2.splat(i64(1023 - 128) << 52), i64x2.splat(i64(1023 + 128) << 52));
-  return mul(shiftedExp(clamped, rounder), scale);
+  // A product that underflows is a hundred times slower than one with 0.
+  return mul(shiftedExp(clamped, rounder), v128.andnot(scale, f64x2.lt(x, splat(-746))));
 }
 
 /** eˣ. Worst error 1.1 ULP. */

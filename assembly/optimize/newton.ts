@@ -7,8 +7,8 @@ import { Target } from "./target";
 export enum Climb {
   /** The density is zero at the start. */
   Impossible,
-  /** The path leads to a mode that is already known. */
-  Known,
+  /** The path leads to a mode that is already known, or crawls far below one. */
+  Futile,
   Arrived,
 }
 
@@ -65,8 +65,9 @@ export class Newton {
     if (mode.height === -Infinity) return Climb.Impossible;
     mode.regular = false;
     let lastDecrement = Infinity;
+    let stalls = 0;
 
-    for (; iterations > 0; iterations--) {
+    for (let iteration = 0; iteration < iterations; iteration++) {
       const decrement = this.aim(mode);
       const start = mode.height;
       const rounding = 1e-15 * abs(start);
@@ -80,7 +81,7 @@ export class Newton {
           mode.height += 0.5 * min(decrement, 1);
           return Climb.Arrived;
         }
-        if (known !== null && known.indexOf(mode) >= 0) return Climb.Known;
+        if (known !== null && known.indexOf(mode) >= 0) return Climb.Futile;
         mode.regular = false;
         lastDecrement = decrement;
         mode.height = target.differentiate(mode.point);
@@ -92,8 +93,14 @@ export class Newton {
       }
 
       const length = decrement < Infinity ? this.probe.advance(mode, this.step) : 0;
-      if (length < 1e-3 || mode.height - start < precision || !target.smooth) this.probe.climbAxes(mode, precision);
-      if (!(mode.height - start > precision + rounding) || target.budget < 0) break;
+      if (length < 1e-3 || mode.height - start < precision || !target.smooth) {
+        // A smooth density needs only a nudge off a saddle or a plateau.
+        if (target.smooth && ++stalls > 4) break;
+        this.probe.climbAxes(mode, target.smooth ? max(precision, 0.01) : precision);
+      }
+      const gain = mode.height - start;
+      if (!(gain > precision + rounding) || target.budget < 0) break;
+      if (known !== null && iteration > 10 && mode.height + 50 * gain < known.bar() - 100) return Climb.Futile;
       mode.height = target.differentiate(mode.point);
     }
 

@@ -1,14 +1,17 @@
 // The integral that each replicate takes: m(Xⁿ)/p(Xⁿ|θ₀), which stays moderate where both are astronomical.
 import { cached } from "../cached.js";
+import { evaluate } from "../kernel/programs.js";
 import { add, mul, neg, sub, sum } from "../model/graph/algebra.js";
 import { differentiator } from "../model/graph/derivative.js";
-import { type Node, node } from "../model/graph/node.js";
+import { input, type Node, node } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
+import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf } from "../model/target/joint.js";
 import { compileProblem, type Problem } from "../model/target/problem.js";
+import type { Population } from "../truth/population.js";
 
 /** The coordinates of θ₀, as expressions in it. */
 function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
@@ -61,3 +64,14 @@ export const ratioProblems = cached((structure: Structure, taylor: boolean) => p
 export const likelihoodRatioProblems = cached((structure: Structure, taylor: boolean) =>
   problemsOf(structure, taylor, false),
 );
+
+const startProgram = cached(({ joint, given }: Problem) => {
+  const theta = joint.theta.map((_, k) => input(1 + k));
+  return Float64Array.from(compile([...coordinatesOf(joint, theta).values()], { given }));
+});
+
+/** The coordinates of θ₀ in a population of a ratio problem, as a list of one start or none. */
+export function startsAtTruth({ problem, inputs }: Population): Float64Array[] {
+  const start = evaluate(startProgram(problem), { inputs });
+  return start.every(Number.isFinite) ? [start] : [];
+}

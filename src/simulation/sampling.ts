@@ -25,33 +25,25 @@ export interface Rules {
   readonly order: Order;
 }
 
-/** Reweights a rule by a linear function of the score, so that the score has a given mean: any error in it grows with n. */
-function tilted(table: Table, wanted: readonly number[]): Table {
-  const { score } = table;
-  let tiltedTable = table;
-  for (let round = 0; round < 2; round++) {
-    const current = tiltedTable;
-    const means = score.map((entries) => meanOf(current, entries));
-    const centred = (k: number, j: number): number => score[k][j] - means[k];
-    const covariance = new Matrix(
-      means.map((_, a) => means.map((_, b) => meanOver(current, (j) => centred(a, j) * centred(b, j)))),
-    );
-    const whitening = whiten(covariance);
-    if ("flat" in whitening) return current;
-    const gap = Matrix.columnVector(means.map((mean, k) => wanted[k] - mean));
-    const slope = whitening.matrix.transpose().mmul(whitening.matrix.mmul(gap)).to1DArray();
-    const weights = current.weights.map(
-      (weight, j) =>
-        weight *
-        Math.max(
-          0.5,
-          slope.reduce((sum, b, k) => sum + b * centred(k, j), 1),
-        ),
-    );
-    const mass = weights.reduce((a, b) => a + b);
-    tiltedTable = { ...table, weights: weights.map((weight) => weight / mass) };
-  }
-  return tiltedTable;
+/** Reweights a rule so that its mean score moves to `wanted`, up to the square of the step. */
+function tilt(table: Table, wanted: readonly number[]): Table {
+  const means = table.score.map((entries) => meanOf(table, entries));
+  const centred = table.score.map((entries, k) => entries.map((entry) => entry - means[k]));
+  const variances = centred.map((entries) => meanOver(table, (j) => entries[j] * entries[j]) || 1);
+  // The far tail is left alone, where a linear tilt would be huge.
+  const damping = table.x.map(
+    (_, j) => 1 / centred.reduce((sum, s, k) => sum + (s[j] * s[j]) / (25 * variances[k]), 1),
+  );
+  const covariance = centred.map((a) => centred.map((b) => meanOver(table, (j) => damping[j] * a[j] * b[j])));
+  const whitening = whiten(new Matrix(covariance));
+  const w = "flat" in whitening ? whitening.steep : whitening.matrix;
+  if (!w) return table;
+  const gap = Matrix.columnVector(means.map((mean, k) => wanted[k] - mean));
+  const slope = w.transpose().mmul(w.mmul(gap)).to1DArray();
+  const change = (j: number): number => damping[j] * slope.reduce((sum, b, k) => sum + b * centred[k][j], 0);
+  const weights = table.weights.map((weight, j) => weight * Math.max(0.5, 1 + change(j)));
+  const mass = weights.reduce((a, b) => a + b);
+  return { ...table, weights: weights.map((weight) => weight / mass) };
 }
 
 export const rulesOf = cached((truth: Truth): Rules => {
@@ -68,7 +60,8 @@ export const rulesOf = cached((truth: Truth): Rules => {
     : tableAt(source, values, theta, { power: deep ? 1.5 : 1, scales, coarse: true });
   const meanScore =
     minima || source.law.support.discrete ? fine.score.map((entries) => meanOf(fine, entries)) : theta.map(() => 0);
-  const coarse = tilted(atRoundedNodes(source, theta, light ?? fine), meanScore);
+  // Any error in the mean score would grow with n.
+  const coarse = tilt(tilt(atRoundedNodes(source, theta, light ?? fine), meanScore), meanScore);
   const whitening = whiten(J);
   if ("flat" in whitening) return { fine, coarse, whitening: whitening.steep, order: whitening.steep ? 1 : 0 };
   return { fine, coarse, whitening: whitening.matrix, order: deep ? 2 : 1 };

@@ -123,7 +123,10 @@ export function informationAt(
     table,
     scales,
     divergence: divergence > rounding ? divergence : 0,
-    divergenceError: rounding + (check ? Math.abs(divergence - divergenceOn(check)) : 1e-10 * divergence) + 1e-13 * Math.abs(divergence),
+    divergenceError:
+      rounding +
+      (check ? Math.abs(divergence - divergenceOn(check)) : 1e-10 * divergence) +
+      1e-13 * Math.abs(divergence),
     meanScore: score.map((column) => meanOf(table, column)),
     I,
     J: isTruth && I ? I : curvature(),

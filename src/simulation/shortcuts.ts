@@ -1,0 +1,112 @@
+// The two shortcuts that make a replicate's cost and rounding independent of n: counts on a rule in the place of
+// observations, and the Taylor form in the place of the likelihood. Each is first tried on the population.
+import { AsymbayesError } from "../errors.js";
+import { integrate, Method, Status, type Tracking } from "../kernel/integral.js";
+import { logSumExp } from "../kernel/math.js";
+import { populationOf } from "../truth/population.js";
+import { meanOver, type Table } from "../truth/table.js";
+import type { Truth } from "../truth/truth.js";
+import { type Order, traceOf } from "./controls.js";
+import type { Measurement } from "./experiment.js";
+import { ratioProblems } from "./ratio.js";
+import { obstacleToCounts, rulesOf, type Sampling } from "./sampling.js";
+
+export interface Wishes {
+  readonly n: number;
+  /** The error that one replicate's integral may have. */
+  readonly tolerance: number;
+  readonly sampling?: Sampling | "auto";
+  /** The highest order of control variates to use. */
+  readonly order?: Order;
+  /** Whether each row must start with the sums of the score, even where they are no use as a control. */
+  readonly withScore?: boolean;
+}
+
+/** One branch of the prior, with the modes that matter. */
+export type Tracked = Omit<Measurement, "tolerance"> & { readonly tracking: Tracking };
+
+/** A node of a rule costs as much as about this many observations. */
+const NODE_COST = 2;
+/** Past this n, rounding would drown a comparison of two integrals. */
+const COMPARABLE = 1e6;
+
+/** The log of the population's integral near its modes, with its error: infinite where it cannot be trusted. */
+function populationIntegral(
+  branches: readonly Tracked[],
+  table: Table,
+  n: number,
+  tolerance: number,
+): [number, number] {
+  const parts = branches.map(({ problem, values, tracking }) => {
+    const population = populationOf(problem, table, n, values);
+    if (!(population.offset > -Infinity)) return [-Infinity, 0];
+    const found = integrate({ ...population, tracking: { ...tracking, only: true } }, tolerance);
+    // A mixture with a free scale has spikes on the nodes, which only a compact peak stays clear of.
+    const strays = problem.features.hasMixture && problem.needsRows && found.method === Method.Adaptive;
+    const isSampled = found.method === Method.Importance;
+    const error = found.status !== Status.Done || strays || !(found.error < 10 * tolerance + 1e-6) ? Infinity : 0;
+    return [population.offset + found.logValue, isSampled ? error + found.error : error];
+  });
+  return [logSumExp(parts.map(([logValue]) => logValue)), Math.max(...parts.map(([, error]) => error))];
+}
+
+/** How far two such integrals differ beyond their sampling errors. NaN or infinite where either cannot be trusted. */
+function gapBetween([a, errorA]: [number, number], [b, errorB]: [number, number]): number {
+  return errorA + errorB < Infinity ? Math.max(0, Math.abs(a - b) - errorA - errorB) : Infinity;
+}
+
+/** How far counts on the coarse rule move the mean, or why they cannot be used. */
+function biasOfCounts(truth: Truth, branches: readonly Tracked[], { n, tolerance }: Wishes): number | string {
+  const { fine, coarse, whitening } = rulesOf(truth);
+  const d = truth.theta.length;
+  if (truth.source.law.support.discrete) return 0;
+  const obstacle = obstacleToCounts(truth);
+  if (obstacle) return obstacle;
+  if (d > 1 && n < 10 * d) return "ties among so few observations would change the evidence";
+  const on = (table: Table): [number, number] =>
+    populationIntegral(branches, table, Math.min(n, COMPARABLE), 0.5 * tolerance);
+  const inTrace = whitening ? Math.abs(traceOf(fine, whitening) - traceOf(coarse, whitening)) : 0;
+  // A sample's posterior strays further than the population's, to where the rule is worse.
+  const bias = 4 * gapBetween(on(fine), on(coarse)) + inTrace;
+  return bias < tolerance + 1e-5 ? bias : "at this n the posterior reaches θ for which the rule does not hold";
+}
+
+export function chooseSampling(
+  truth: Truth,
+  branches: readonly Tracked[],
+  wishes: Wishes,
+): { sampling: Sampling; bias: number } {
+  const { n, sampling = "auto" } = wishes;
+  const isCheaper = n > (truth.source.law.support.discrete ? 1 : NODE_COST) * rulesOf(truth).coarse.x.length;
+  if (sampling === "observations" || (sampling === "auto" && !isCheaper)) return { sampling: "observations", bias: 0 };
+  const bias = biasOfCounts(truth, branches, wishes);
+  if (typeof bias === "number") return { sampling: "counts", bias };
+  if (sampling === "auto") return { sampling: "observations", bias: 0 };
+  throw new AsymbayesError(
+    "CONDITION",
+    `Counts on a rule cannot stand in for the sample: ${bias}. Use the sampling "auto".`,
+  );
+}
+
+/** The Taylor form, where rounding calls for it and it holds; with the bias of the form that is chosen. */
+export function chooseForm(
+  truth: Truth,
+  branches: readonly Tracked[],
+  { n, tolerance }: Wishes,
+): { tracked: readonly Tracked[]; bias: number } {
+  const { coarse, fine, order } = rulesOf(truth);
+  const size = meanOver(fine, (j) => Math.abs(fine.logTruth[j])) + Number(!truth.source.law.support.discrete);
+  const plain = { tracked: branches, bias: 4 * Number.EPSILON * n * (size + truth.divergence) };
+  const [first] = branches;
+  const hasOnePeak =
+    branches.length === 1 && first.tracking.starts.length === 1 && !first.problem.joint.charts[0]?.limits;
+  if (plain.bias < 0.02 * tolerance || n < 10 * COMPARABLE || !hasOnePeak || order === 0 || truth.source.kinked)
+    return plain;
+
+  const [problem] = ratioProblems(truth.source.structure, true);
+  const tracked = [{ ...first, problem, tracking: { ...first.tracking, only: true } }];
+  const on = (form: readonly Tracked[]): [number, number] => populationIntegral(form, coarse, COMPARABLE, 1e-7);
+  const bias =
+    (30 * (gapBetween(on(branches), on(tracked)) + 1e-7) * COMPARABLE) / n + 30 * Number.EPSILON * Math.sqrt(n);
+  return bias < plain.bias ? { tracked, bias } : plain;
+}
