@@ -1,0 +1,81 @@
+import { expansion, model, redundancy, redundancyCurve } from "asymbayes";
+import { CAUCHY, STANDARD, short } from "../data.js";
+
+/** Smooth models, each with a truth. */
+const SMOOTH = {
+  "logistic, d = 1": ["x ~ logistic(mu, 1); mu ~ normal(0, 10)", { mu: 0 }],
+  "Cauchy, d = 2": [CAUCHY, STANDARD],
+  "gamma, d = 2": ["x ~ gamma(a, b); a ~ lognormal(0, 1); b ~ lognormal(0, 1)", { a: 2, b: 1 }],
+  "negative binomial, d = 2": ["x ~ neg_binomial(m, r); m ~ gamma(2, 0.5); r ~ gamma(2, 1)", { m: 4, r: 2 }],
+  "Student, d = 3": [
+    "x ~ student_t(nu, mu, sigma); nu ~ gamma(2, 0.1); mu ~ normal(0, 10); sigma ~ lognormal(0, 1)",
+    { nu: 4, ...STANDARD },
+  ],
+};
+
+const EXACT = {
+  Bernoulli: ["x ~ bernoulli(p); p ~ beta(0.5, 0.5)", { p: 0.3 }],
+  Poisson: ["x ~ poisson(rate); rate ~ gamma(2, 1)", { rate: 3 }],
+  categorical: ["x ~ categorical(p); p ~ dirichlet(4, 0.5)", { p: [0.1, 0.2, 0.3, 0.4] }],
+};
+
+const MIXTURE = [
+  "x ~ mix(w, normal(a, 1), normal(b, 1)); w ~ beta(1, 1); a ~ normal(0, 5); b ~ normal(0, 5)",
+  { w: 0.3, a: -1, b: 2 },
+];
+const LAPLACE = ["x ~ laplace(mu, 1); mu ~ normal(0, 10)", { mu: 0 }];
+
+const REPLICATES = 2048;
+
+function replicateCase([label, [text, truth]]) {
+  return {
+    name: `redundancy, a replicate: ${label}, n = 1e9`,
+    items: REPLICATES,
+    against: "one at n = 1e4",
+    speedup: 0.5,
+    prepare() {
+      const built = model(text);
+      const at = (n) => async () =>
+        redundancy(built, { truth, n, method: "simulation", replicates: REPLICATES, workers: 1 });
+      return { run: at(1e9), beside: at(1e4) };
+    },
+  };
+}
+
+// The cases below start from the model's text, so nothing that a model keeps can flatter them.
+
+function expansionCase(label, [text, truth]) {
+  return {
+    name: `expansion: ${label}`,
+    under: 5,
+    prepare: () => ({ run: () => expansion(model(text), { truth, n: 1e9 }) }),
+  };
+}
+
+function redundancyCase(label, [text, truth], options, rest) {
+  return {
+    name: `redundancy: ${label}, n = ${short(options.n)}`,
+    prepare: () => ({ run: async () => redundancy(model(text), { truth, workers: 1, ...options }) }),
+    ...rest,
+  };
+}
+
+export const ASYMPTOTICS = [
+  ...Object.entries(SMOOTH).map(([label, setting]) => expansionCase(label, setting)),
+  expansionCase("Cauchy, d = 2, under a normal truth", [CAUCHY, "normal(1, 2)"]),
+  ...Object.entries(SMOOTH).map(replicateCase),
+  ...[100, 1e4, 1e12].map((n) => redundancyCase("Cauchy to ±0.001", [CAUCHY, STANDARD], { n })),
+  ...Object.entries(EXACT).map(([label, setting]) =>
+    redundancyCase(`${label}, exact`, setting, { n: 1e9, method: "exact" }, { under: 50 }),
+  ),
+  redundancyCase("normal mixture, d = 3, to ±0.001", MIXTURE, { n: 1e6 }, { under: 2000, once: true }),
+  redundancyCase("two-sided exponential to ±0.003", LAPLACE, { n: 1e4, tolerance: 0.003 }, { under: 5000, once: true }),
+  {
+    name: "redundancyCurve: Cauchy to ±0.001, n = 10 … 1e12",
+    once: true,
+    prepare() {
+      const sizes = Array.from({ length: 12 }, (_, k) => 10 ** (k + 1));
+      return { run: async () => redundancyCurve(model(CAUCHY), { truth: STANDARD, sizes, workers: 1 }) };
+    },
+  },
+];

@@ -1,0 +1,27 @@
+import { codeLength, compress, decompress } from "asymbayes";
+import { prose, short } from "../data.js";
+
+/** Each makes what is timed from the bytes and the options. */
+const JOBS = {
+  compress: (bytes, options) => () => compress(bytes, options),
+  decompress(bytes, options) {
+    const code = compress(bytes, options);
+    return () => decompress(code);
+  },
+  codeLength: (bytes, options) => () => codeLength(bytes, options),
+};
+
+const SETTINGS = [
+  [1000, 0],
+  [2e6, 0],
+  [2e6, 1],
+  [2e6, 2],
+];
+
+export const CODING = Object.entries(JOBS).flatMap(([name, job]) =>
+  SETTINGS.map(([bytes, order]) => ({
+    name: `${name}: order ${order}, ${short(bytes)} bytes like prose`,
+    bytes,
+    prepare: () => ({ run: job(prose(bytes), { order }) }),
+  })),
+);
