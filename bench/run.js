@@ -26,8 +26,8 @@ async function medianMilliseconds(run, once) {
   const bench = new Bench({
     throws: true,
     warmup: !once,
-    warmupIterations: 1,
-    warmupTime: 80,
+    warmupIterations: 2,
+    warmupTime: 150,
     time: 200,
     iterations: once ? 1 : 3,
   });

@@ -1,4 +1,4 @@
-import { expansion, model, redundancy, redundancyCurve } from "asymbayes";
+import { divergence, expansion, model, redundancy, redundancyCurve, tailRate } from "asymbayes";
 import { CAUCHY, STANDARD, short } from "../data.js";
 
 /** Smooth models, each with a truth. */
@@ -42,13 +42,31 @@ function replicateCase([label, [text, truth]]) {
   };
 }
 
+/** The truth differs at each call, so that only the model's compiled programs can be used again. */
+function expansionCase([label, [text, truth]]) {
+  return {
+    name: `expansion: ${label}, at a new truth`,
+    under: 5,
+    prepare() {
+      const built = model(text);
+      const [name] = built.parameters;
+      let value = truth[name];
+      const run = () => {
+        value += 1e-6;
+        return expansion(built, { truth: { ...truth, [name]: value }, n: 1e9 });
+      };
+      return { run };
+    },
+  };
+}
+
 // The cases below start from the model's text, so nothing that a model keeps can flatter them.
 
-function expansionCase(label, [text, truth]) {
+function firstExpansionCase(label, truth) {
   return {
-    name: `expansion: ${label}`,
+    name: `expansion: Cauchy, d = 2, from its text, ${label}`,
     under: 5,
-    prepare: () => ({ run: () => expansion(model(text), { truth, n: 1e9 }) }),
+    prepare: () => ({ run: () => expansion(model(CAUCHY), { truth, n: 1e9 }) }),
   };
 }
 
@@ -61,8 +79,17 @@ function redundancyCase(label, [text, truth], options, rest) {
 }
 
 export const ASYMPTOTICS = [
-  ...Object.entries(SMOOTH).map(([label, setting]) => expansionCase(label, setting)),
-  expansionCase("Cauchy, d = 2, under a normal truth", [CAUCHY, "normal(1, 2)"]),
+  ...Object.entries(SMOOTH).map(expansionCase),
+  firstExpansionCase("own truth", STANDARD),
+  firstExpansionCase("normal truth", "normal(1, 2)"),
+  {
+    name: "divergence: Cauchy, d = 2, from its text",
+    prepare: () => ({ run: () => divergence(model(CAUCHY), { truth: STANDARD, at: { mu: 1, sigma: 2 } }) }),
+  },
+  {
+    name: "tailRate: Cauchy, d = 2, from its text",
+    prepare: () => ({ run: () => tailRate(model(CAUCHY), { truth: STANDARD, parameter: "mu", epsilon: 0.5 }) }),
+  },
   ...Object.entries(SMOOTH).map(replicateCase),
   ...[100, 1e4, 1e12].map((n) => redundancyCase("Cauchy to ±0.001", [CAUCHY, STANDARD], { n })),
   ...Object.entries(EXACT).map(([label, setting]) =>

@@ -1,4 +1,4 @@
-import { compare, evidence, model, posterior, sample } from "asymbayes";
+import { bayesFactor, compare, evidence, model, posterior, posteriorTail, sample } from "asymbayes";
 import { CAUCHY, diagnoses, short, velocities } from "../data.js";
 
 const LOCATION = "mu ~ normal(0, 10)";
@@ -84,6 +84,10 @@ export const INFERENCE = [
       const { mean, sd } = posterior(built, data);
       return [{ ...mean }, { ...sd }];
     }),
+    studentCase("posteriorTail: d = 2", n, (built, data) =>
+      posteriorTail(built, data, { parameter: "mu", epsilon: 0.5 }),
+    ),
+    studentCase("bayesFactor: d = 2", n, (built, data) => bayesFactor(built, data, { parameter: "mu", lower: 0 })),
     studentCase("posterior: a quantile, d = 2", n, (built, data) => posterior(built, data).quantile("mu", 0.975)),
   ]),
 ];

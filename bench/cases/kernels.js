@@ -100,7 +100,7 @@ const OTHER_LAWS = ["gamma(2.5, 1)", "poisson(4)", "poisson(1e12)", "binomial(1e
 export const KERNELS = [
   sumCase("cauchy(a, b)", 100, 1),
   sumCase("cauchy(a, b)", 1e5, 1),
-  ...Object.keys(LIKELIHOODS).map((law) => sumCase(law, 1e5, 32)),
+  ...Object.keys(LIKELIHOODS).flatMap((law) => [sumCase(law, 1000, 32), sumCase(law, 1e5, 32)]),
   drawCase("normal(0, 1)", 100),
   ...[...Object.keys(SAMPLERS), ...OTHER_LAWS].map((law) => drawCase(law, 1e6)),
 ];

@@ -3,7 +3,18 @@ import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { compare, expansion, model, posterior, redundancy, redundancyCurve } from "../../src/index.js";
+import {
+  bayesFactor,
+  compare,
+  divergence,
+  expansion,
+  model,
+  posterior,
+  posteriorTail,
+  redundancy,
+  redundancyCurve,
+  tailRate,
+} from "../../src/index.js";
 import { json, run, start, wordsOf } from "./run.js";
 
 const CAUCHY = "x ~ cauchy(mu, 1); mu ~ normal(0, 10)";
@@ -106,4 +117,22 @@ describe("posterior", () => {
     expect(JSON.parse(stdout)).toMatchObject({ mean: { s: expect.any(Number) }, sd: { s: null } });
     expect([status, stderr]).toEqual([0, expect.stringMatching(/^note: .*standard deviation.*\n$/)]);
   });
+});
+
+test.each([
+  [
+    "posterior-tail --parameter mu --epsilon 2 --center -1 --truth 0.5",
+    (m) => posteriorTail(m, [1, 2], { parameter: "mu", epsilon: 2, center: -1, truth: { mu: 0.5 } }),
+  ],
+  [
+    "bayes-factor --parameter mu --lower -1 --upper 3",
+    (m) => bayesFactor(m, [1, 2], { parameter: "mu", lower: -1, upper: 3 }),
+  ],
+  [
+    "tail-rate --truth mu=1 --parameter mu --epsilon 2",
+    (m) => tailRate(m, { truth: { mu: 1 }, parameter: "mu", epsilon: 2 }),
+  ],
+  ["divergence --truth mu=1 --at mu=3", (m) => divergence(m, { truth: { mu: 1 }, at: { mu: 3 } })],
+])("%s is the library's result", (line, call) => {
+  expect(json([...wordsOf(line), "--model", CAUCHY], "1\n2\n")).toEqual(call(model(CAUCHY)));
 });

@@ -1,11 +1,16 @@
 // Every command. A new one needs its file and a line here.
+
+export { default as bayesFactor } from "./bayes-factor.js";
 export { default as codeLength } from "./code-length.js";
 export { default as compare } from "./compare.js";
 export { default as compress } from "./compress.js";
 export { default as decompress } from "./decompress.js";
+export { default as divergence } from "./divergence.js";
 export { default as evidence } from "./evidence.js";
 export { default as expansion } from "./expansion.js";
 export { default as logLikelihood } from "./log-likelihood.js";
 export { default as posterior } from "./posterior.js";
+export { default as posteriorTail } from "./posterior-tail.js";
 export { default as redundancy } from "./redundancy.js";
 export { default as sample } from "./sample.js";
+export { default as tailRate } from "./tail-rate.js";

@@ -13,10 +13,5 @@ export default command({
   inputs: { model, truth, n: size },
   run: ({ model, ...options }) => expansion(model, options),
   tabulate: ({ value, terms, upperBounds, ...rest }) =>
-    figures(
-      ...flattened({ expansion: value, terms, upperBounds }).map(
-        ([name, nats]) => [name, rounded(nats as number, 1e-6)] as const,
-      ),
-      ...flattened(rest),
-    ),
+    figures(...flattened({ expansion: value, terms, upperBounds }, (nats) => rounded(nats, 1e-6)), ...flattened(rest)),
 });

@@ -1,9 +1,8 @@
 import { logLikelihood } from "../../index.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
-import { requiredFlag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { parseTheta } from "../input/theta.js";
+import { at } from "../input/theta.js";
 import { rounded } from "../output/digits.js";
 import { figures } from "../output/table.js";
 
@@ -11,7 +10,7 @@ export default command({
   name: "log-likelihood",
   summary: "the log-likelihood of data at given parameter values",
   example: '--model "y ~ cauchy(mu, sigma); mu ~ normal(0, 50); sigma ~ lognormal(0, 1)" --at mu=25,sigma=3 data.csv',
-  inputs: { model, at: requiredFlag("--at <values>", "parameter values, such as mu=0,sigma=1", parseTheta), data },
+  inputs: { model, at, data },
   run: ({ model, at, data: { columns, counts } }) => logLikelihood(model, columns, { at, counts }),
   tabulate: (sum) => figures(["log-likelihood", rounded(sum, 1e-6)]),
 });

@@ -1,6 +1,7 @@
 import type { Model } from "../../model/model.js";
 import type { Theta } from "../../model/values.js";
 import { badOption } from "../../options.js";
+import type { TruthOption } from "../../truth/truth.js";
 import { type Input, type Parse, requiredFlag } from "./input.js";
 import { checkDistribution } from "./model.js";
 import { isNumber, parseNumber, parseNumbers } from "./numbers.js";
@@ -27,9 +28,13 @@ export const parseTheta: Parse<Theta> = (text, name, { model }) => {
   return Object.fromEntries(pairs.map(([key, value]) => [key, parseValue(value, name)]));
 };
 
-export const truth: Input<Theta | string> = requiredFlag<Theta | string>(
+export const parseTruth: Parse<TruthOption> = (text, name, earlier) =>
+  text.includes("(") && !text.includes("=") ? checkDistribution(text) : parseTheta(text, name, earlier);
+
+export const truth: Input<TruthOption> = requiredFlag(
   "--truth <values>",
   'what gives the data: values such as mu=0,sigma=1 or p=[0.2,0.3,0.5], or a distribution such as "student_t(3, 0, 1)"',
-  (text, name, earlier) =>
-    text.includes("(") && !text.includes("=") ? checkDistribution(text) : parseTheta(text, name, earlier),
+  parseTruth,
 );
+
+export const at: Input<Theta> = requiredFlag("--at <values>", "parameter values, such as mu=0,sigma=1", parseTheta);

@@ -25,10 +25,14 @@ export function figures(...rows: (readonly [name: string, value: Cell])[]): Tabl
 }
 
 /** Every figure in a nested value, named by its path: `theta.mu`, `J[0][1]`. */
-export function flattened(value: unknown, path = ""): [name: string, value: Cell][] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => flattened(item, `${path}[${index}]`));
-  if (!isRecord(value)) return [[path, value as Cell]];
-  return Object.entries(value).flatMap(([name, item]) => flattened(item, path ? `${path}.${name}` : name));
+export function flattened(
+  value: unknown,
+  cellOf: (figure: number) => Cell = Number,
+  path = "",
+): [name: string, value: Cell][] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => flattened(item, cellOf, `${path}[${index}]`));
+  if (!isRecord(value)) return [[path, typeof value === "number" ? cellOf(value) : (value as Cell)]];
+  return Object.entries(value).flatMap(([name, item]) => flattened(item, cellOf, path ? `${path}.${name}` : name));
 }
 
 function widest(texts: readonly string[]): number {

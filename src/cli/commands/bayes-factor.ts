@@ -1,0 +1,31 @@
+import { bayesFactor } from "../../index.js";
+import { command } from "../command.js";
+import { data } from "../input/data.js";
+import { flag } from "../input/input.js";
+import { model } from "../input/model.js";
+import { parseNumber, tolerance } from "../input/numbers.js";
+import { parameter } from "../input/tail.js";
+import { stepFor } from "../output/digits.js";
+import { figures, flattened } from "../output/table.js";
+
+export default command({
+  name: "bayes-factor",
+  summary: "the Bayes factor for a parameter lying in an interval, against its lying elsewhere",
+  example: '--model "y ~ cauchy(mu, 3); mu ~ normal(0, 50)" --parameter mu --lower 24 data.csv',
+  inputs: {
+    model,
+    parameter,
+    lower: flag("--lower <value>", "the interval's lower end, if it has one", parseNumber),
+    upper: flag("--upper <value>", "its upper end, if it has one", parseNumber),
+    tolerance,
+    data,
+  },
+  run: ({ model, data: { columns, counts }, ...options }) => bayesFactor(model, columns, { counts, ...options }),
+  tabulate({ logBayesFactor, error, prior, posterior }, { tolerance }) {
+    const step = stepFor(tolerance);
+    return figures(
+      ["log Bayes factor", { value: logBayesFactor, error, step }],
+      ...flattened({ prior, posterior }, (value) => ({ value, error, step, bare: true })),
+    );
+  },
+});

@@ -1,0 +1,37 @@
+import { posteriorTail } from "../../index.js";
+import { command } from "../command.js";
+import { data } from "../input/data.js";
+import { flag } from "../input/input.js";
+import { model } from "../input/model.js";
+import { tolerance } from "../input/numbers.js";
+import { tails } from "../input/tail.js";
+import { parseTruth } from "../input/theta.js";
+import { plain, rounded, stepFor } from "../output/digits.js";
+
+export default command({
+  name: "posterior-tail",
+  summary: "the log posterior probability beyond center ± ε, beside its approximations",
+  example: '--model "y ~ cauchy(mu, 3); mu ~ normal(0, 50)" --parameter mu --epsilon 5 data.csv',
+  inputs: {
+    model,
+    ...tails("the parameter's value at the mode"),
+    truth: flag("--truth <values>", "the truth in Fu and Kass's exponent (default: the mode)", parseTruth),
+    tolerance,
+    data,
+  },
+  run: ({ model, data: { columns, counts }, ...options }) => posteriorTail(model, columns, { counts, ...options }),
+  tabulate({ center, logUpper, logLower, logOutside, error, approximation }, { parameter, epsilon, tolerance }) {
+    const exact = (value: number) => ({ value, error, step: stepFor(tolerance) });
+    const [above, below] = [approximation.upper, approximation.lower].map(({ fuKass, laplace, normal }) =>
+      [fuKass, laplace, normal].map((each) => rounded(each?.value ?? null, 1e-3)),
+    );
+    return {
+      titles: ["tail", "log probability", "Fu–Kass", "Laplace", "normal"],
+      rows: [
+        [`${parameter} > ${plain(center + epsilon)}`, exact(logUpper), ...above],
+        [`${parameter} < ${plain(center - epsilon)}`, exact(logLower), ...below],
+        ["both", exact(logOutside), null, null, null],
+      ],
+    };
+  },
+});

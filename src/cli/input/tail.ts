@@ -1,0 +1,13 @@
+import { flag, type Input, requiredFlag } from "./input.js";
+import { parseNumber } from "./numbers.js";
+
+export const parameter: Input<string> = requiredFlag("--parameter <name>", "the parameter to ask about", String);
+
+/** The inputs that say where a parameter's tails begin. */
+export function tails(defaultCenter: string) {
+  return {
+    parameter,
+    epsilon: requiredFlag("--epsilon <distance>", "how far from the center the tails begin", parseNumber),
+    center: flag("--center <value>", `the center (default: ${defaultCenter})`, parseNumber),
+  };
+}
