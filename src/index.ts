@@ -19,6 +19,7 @@ export { type CompareOptions, type Comparison, compare } from "./inference/compa
 export type { Data } from "./inference/data.js";
 export { type Evidence, type EvidenceOptions, evidence } from "./inference/evidence.js";
 export { type LogLikelihoodOptions, logLikelihood } from "./inference/log-likelihood.js";
+export type { DrawOptions, Draws } from "./inference/posterior/draws.js";
 export { type Posterior, type PosteriorOptions, posterior } from "./inference/posterior/posterior.js";
 export { type SampleOptions, sample } from "./inference/sample.js";
 export { type Model, model } from "./model/model.js";

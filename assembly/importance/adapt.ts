@@ -153,8 +153,26 @@ export class Adaptation {
     sprout.assign(parent);
     sprout.share = 0.15 * parent.share;
     sprout.approach(block, lane, 0.7);
+    this.include(sprout);
+  }
+
+  /** Where the prior has found much that the modes missed, a copy of it takes that on. */
+  private relieve(prior: Component): void {
+    this.claim(prior);
+    this.temper(1);
+    const mass = exp(this.logMass);
+    if (!(mass > 0.1) || this.proposal.count === MOST_COMPONENTS) return;
+    const copy = this.proposal.add(mass);
+    copy.assign(prior);
+    copy.share = mass;
+    this.include(copy);
+  }
+
+  /** Adds a new component to the fitted density of every point. */
+  private include(component: Component): void {
+    const pool = this.run.pool;
     for (let first = 0; first < pool.count; first += BLOCK) {
-      this.evaluateOne(sprout, first);
+      this.evaluateOne(component, first);
       for (let i = first; i < first + BLOCK; i++) {
         store<f64>(pool.addressOf(i, Field.LogFitted), logAddExp(pool.get(i, Field.LogFitted), this.terms[i - first]));
       }
@@ -172,6 +190,7 @@ export class Adaptation {
       this.own.set(i, Own.LogShare, log(this.run.shareOf(i)));
       this.own.set(i, Own.LogOld, pool.get(i, Field.LogFitted));
     }
+    if (proposal.guards > 1) this.relieve(proposal.at(1));
     for (let i = 0; i < sprouts && proposal.count < MOST_COMPONENTS; i++) this.sprout();
     for (let iteration = 0; iteration < iterations; iteration++) {
       if (iteration > 0) this.evaluate();

@@ -50,15 +50,26 @@ export function fillColumn(out: usize, value: f64): void {
   for (let i: usize = 0; i < BLOCK_BYTES; i += 16) v128.store(out + i, splat(value));
 }
 
+/** The coefficients that are not 0, each twice, and the addresses of their columns. */
+const TERMS: usize = memory.data(64 * 32, 16);
+
 /** c₀ + Σ cⱼ₊₁·xⱼ over the first `count` columns of a block. */
 export function combineColumns(coefficients: usize, block: usize, count: i32, out: usize): void {
+  let end = TERMS;
+  for (let j = 0; j < count; j++) {
+    const coefficient = load<f64>(coefficients + usize(j << 3), 8);
+    v128.store(end, splat(coefficient));
+    store<usize>(end, block + usize(j) * BLOCK_BYTES, 16);
+    if (coefficient !== 0) end += 32;
+  }
   for (let i: usize = 0; i < BLOCK_BYTES; i += 64) {
     let p = v128.load64_splat(coefficients);
     let q = p;
     let r = p;
     let s = p;
-    for (let j = 1, x = block + i; j <= count; j++, x += BLOCK_BYTES) {
-      const c = v128.load64_splat(coefficients + usize(j << 3));
+    for (let term = TERMS; term < end; term += 32) {
+      const c = v128.load(term);
+      const x = load<usize>(term, 16) + i;
       p = add(p, mul(c, v128.load(x)));
       q = add(q, mul(c, v128.load(x, 16)));
       r = add(r, mul(c, v128.load(x, 32)));

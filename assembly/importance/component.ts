@@ -1,5 +1,5 @@
 import { addressOf, copy, Doubles, doubles } from "../arrays";
-import { add, exp, mul, splat, sub } from "../math";
+import { add, div, exp, mul, splat, sub } from "../math";
 import { log, exp as scalarExp } from "../math/scalar";
 import { BLOCK, BLOCK_BYTES, combineColumns, fillColumn } from "./columns";
 import { Sequence, SHIFTS } from "./sequence";
@@ -8,6 +8,9 @@ import { Shape } from "./shape";
 /** The columns in which `Conditional.standardise` leaves z and the log of the scale. */
 export const STANDARD: usize = memory.data(BLOCK * 8, 16);
 export const LOG_SCALES: usize = memory.data(BLOCK * 8, 16);
+
+/** After a draw, how many of its own widths each point lies from 0, along the coordinate where that is most. */
+export const COARSENESS: usize = memory.data(BLOCK * 8, 16);
 
 /**
  * The law of one coordinate given the earlier ones: a shape, whose location and log-scale are linear in them.
@@ -26,6 +29,13 @@ export class Conditional {
     this.logScale = doubles(index + 1);
   }
 
+  /** The largest slope of `logScale`, in size. */
+  get steepness(): f64 {
+    let steepest: f64 = 0;
+    for (let j = 1; j <= this.index; j++) steepest = max(steepest, abs(this.logScale[j]));
+    return steepest;
+  }
+
   assign(other: Conditional): void {
     copy(this.location, other.location, this.index + 1);
     copy(this.logScale, other.logScale, this.index + 1);
@@ -42,15 +52,12 @@ export class Conditional {
     this.shape.assign(shape);
   }
 
-  private locate(block: usize): void {
-    combineColumns(addressOf(this.location), block, this.index, STANDARD);
-    combineColumns(addressOf(this.logScale), block, this.tapers ? this.index : 0, LOG_SCALES);
-  }
-
-  standardise(block: usize): void {
+  /** Leaves z in `STANDARD`, and with `tapers` the logs of the scales in `LOG_SCALES`. */
+  private measure(block: usize): void {
     const column = block + usize(this.index) * BLOCK_BYTES;
-    this.locate(block);
+    combineColumns(addressOf(this.location), block, this.index, STANDARD);
     if (this.tapers) {
+      combineColumns(addressOf(this.logScale), block, this.index, LOG_SCALES);
       for (let i: usize = 0; i < BLOCK_BYTES; i += 16) {
         const precision = exp(f64x2.neg(v128.load(LOG_SCALES + i)));
         v128.store(STANDARD + i, mul(sub(v128.load(column + i), v128.load(STANDARD + i)), precision));
@@ -63,14 +70,34 @@ export class Conditional {
     }
   }
 
+  standardise(block: usize): void {
+    this.measure(block);
+    if (!this.tapers) fillColumn(LOG_SCALES, this.logScale[0]);
+  }
+
+  /** Adds its log-density at a block to `sums`, all but the log of a scale that is constant. */
+  addLogDensity(block: usize, sums: usize): void {
+    this.measure(block);
+    this.shape.addLogDensity(STANDARD, sums);
+    if (!this.tapers) return;
+    for (let i: usize = 0; i < BLOCK_BYTES; i += 16)
+      v128.store(sums + i, sub(v128.load(sums + i), v128.load(LOG_SCALES + i)));
+  }
+
   /** Turns this coordinate's column from probabilities into values. The earlier columns hold values already. */
   draw(block: usize): void {
     const column = block + usize(this.index) * BLOCK_BYTES;
     this.shape.invert(column);
-    this.locate(block);
+    combineColumns(addressOf(this.location), block, this.index, STANDARD);
+    combineColumns(addressOf(this.logScale), block, this.index, LOG_SCALES);
     for (let i: usize = 0; i < BLOCK_BYTES; i += 16) {
       const scale = exp(v128.load(LOG_SCALES + i));
-      v128.store(column + i, add(v128.load(STANDARD + i), mul(scale, v128.load(column + i))));
+      const location = v128.load(STANDARD + i);
+      v128.store(column + i, add(location, mul(scale, v128.load(column + i))));
+      v128.store(
+        COARSENESS + i,
+        f64x2.max(v128.load(COARSENESS + i), div(add(f64x2.abs(location), splat(1e-130)), scale)),
+      );
     }
   }
 }
@@ -85,6 +112,8 @@ export class Component {
   readonly sequence: Sequence;
   /** For each randomisation, the sum of the importance weights of its points. */
   readonly sums: Doubles = doubles(SHIFTS);
+  /** The variance of their total, for each point, as a multiple of the square of the run's unit. */
+  variance: f64 = 0;
 
   constructor(readonly dimension: i32) {
     const conditionals = new StaticArray<Conditional>(dimension);
@@ -104,20 +133,19 @@ export class Component {
 
   /** Turns a block of points in the unit cube into draws. */
   draw(block: usize): void {
+    fillColumn(COARSENESS, 0);
     for (let k = 0; k < this.dimension; k++) this.conditionals[k].draw(block);
   }
 
   /** Writes the log of share times density for a block. Where doubles overflow it is −∞. */
   logDensity(block: usize, out: usize): void {
-    fillColumn(out, log(this.share));
-    for (let k = 0; k < this.dimension; k++) {
-      const conditional = this.conditionals[k];
-      conditional.standardise(block);
-      conditional.shape.addLogDensity(STANDARD, out);
-      for (let i: usize = 0; i < BLOCK_BYTES; i += 16) {
-        v128.store(out + i, f64x2.pmax(splat(-Infinity), sub(v128.load(out + i), v128.load(LOG_SCALES + i))));
-      }
-    }
+    let constant = log(this.share);
+    for (let k = 0; k < this.dimension; k++)
+      if (!this.conditionals[k].tapers) constant -= this.conditionals[k].logScale[0];
+    fillColumn(out, constant);
+    for (let k = 0; k < this.dimension; k++) this.conditionals[k].addLogDensity(block, out);
+    for (let i: usize = 0; i < BLOCK_BYTES; i += 16)
+      v128.store(out + i, f64x2.pmax(splat(-Infinity), v128.load(out + i)));
   }
 
   /** Moves it part of the way to a point of a block. */

@@ -63,6 +63,11 @@ export class Fit {
     this.size = 1 / squares;
   }
 
+  /** What a coefficient must save in the sum of squares to be more than chance. In a funnel it takes more to convince. */
+  private chance(conditional: Conditional): f64 {
+    return (conditional.steepness > 0.4 ? 10 : 4) / this.size;
+  }
+
   private improveLocation(conditional: Conditional): void {
     for (let first = 0; first < this.count; first += BLOCK) {
       const weights = this.members.at(first, this.dimension);
@@ -74,7 +79,7 @@ export class Fit {
         v128.store(weights + 2 * BLOCK_BYTES + i, mul(z, scale));
       }
     }
-    this.regression.improve(conditional.location, this.count, conditional.index, 1 / this.size);
+    this.regression.improve(conditional.location, this.count, conditional.index, 1, this.chance(conditional));
   }
 
   /** One step of Fisher scoring. Says how far the scale was off, in its log. */
@@ -97,7 +102,8 @@ export class Fit {
     const step = log(mean / NORMAL_SPREAD) / (mean < 0.3 ? 2 : SENSITIVITY);
     for (let i = 0; i < this.count; i++)
       members.set(i, response, step + (members.get(i, response) / mean - 1) / SENSITIVITY);
-    conditional.tapers = this.regression.improve(conditional.logScale, this.count, conditional.index, 1 / this.size);
+    this.regression.improve(conditional.logScale, this.count, conditional.index, 0.5, 0.8 * this.chance(conditional));
+    conditional.tapers = conditional.steepness > 0;
     return abs(step);
   }
 
@@ -109,7 +115,7 @@ export class Fit {
         tally(this.counts, load<f64>(STANDARD + usize(i << 3)), this.members.get(first + i, this.dimension));
       }
     }
-    conditional.shape.fit(this.counts, this.size);
+    conditional.shape.fit(this.counts, this.size, this.target.restarts === 0);
   }
 
   /** Moves a component toward the members by at least `steps` steps, and empties the list. */

@@ -47,6 +47,7 @@ export class Importance {
     let pilot = f64(128 * dimension);
     this.seeds.plant(modes);
     for (let round = 0; ; round++) {
+      let misfit: f64 = 0;
       const before = target.budget;
       run.start(round === 0 ? 0 : 24 * dimension);
       run.extend(min(pilot, fewest));
@@ -58,8 +59,13 @@ export class Importance {
           return;
         }
         if (run.size < pilot || run.pool.count === 0) continue;
+        // A fit brings noise of its own, which must be well below the misfit that it is to cure.
+        misfit = run.misfit(result.logValue);
+        const numbers = f64((proposal.count - proposal.guards) * dimension * (dimension + 12));
+        if (f64(run.pool.count) * min(misfit, 1) < min<f64>(2 * numbers, POOL_SIZE / 2) && misfit < 2) continue;
         // Refit while finishing with this proposal would cost much more than all the work so far.
-        const toFinish = (before - target.budget) * (exp(1.6 * log(result.error / tolerance)) - 1);
+
+        const toFinish = (before - target.budget) * (exp(1.9 * log(result.error / tolerance)) - 1);
         const spent = budget - target.budget;
         const refitting = 6 * f64(run.pool.count * (proposal.count + 4)) * proposal.componentCost;
         if (toFinish > 2 * (spent + refitting) && spent + refitting < ADAPTING * budget) break;
@@ -67,7 +73,7 @@ export class Importance {
       const sprouts = round < 2 ? 0 : 1 + proposal.count / 6;
       const room = proposal.count * dimension * (dimension + 12) * 4 < POOL_SIZE;
       this.adaptation.improve(result.logValue, room ? sprouts : 0, 2, 0.001 * tolerance);
-      pilot = min<f64>(max(1.3 * pilot, f64(proposal.count * dimension * 64)), POOL_SIZE / 2);
+      pilot = min<f64>(max(1.5 * pilot, f64(proposal.count * dimension * 64)), POOL_SIZE / 2);
     }
   }
 }

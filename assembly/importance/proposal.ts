@@ -1,9 +1,11 @@
 import { add, exp, log, splat, sub } from "../math";
 import { Target } from "../optimize/target";
 import { BLOCK, BLOCK_BYTES, Columns, fillColumn } from "./columns";
-import { Component } from "./component";
+import { COARSENESS, Component } from "./component";
 
 export const MOST_COMPONENTS: i32 = 160;
+/** This many widths from 0, as deep in a funnel, doubles are too coarse to draw a point. It gets no weight. */
+export const UNRESOLVED: f64 = 2e14;
 /** The share of each guard, and of the floor that all other components divide equally. */
 const GUARD_SHARE: f64 = 0.015;
 const FLOOR_SHARE: f64 = 0.04;
@@ -97,8 +99,8 @@ export class Proposal {
     this.logDensity(block, out);
     for (let i = 0; i < BLOCK; i++) {
       const logProposal = load<f64>(out + usize(i << 3));
-      // A draw that overflowed has no density under the proposal.
-      store<f64>(out + usize(i << 3), logProposal > -1e300 ? target.values[i] - logProposal : -Infinity);
+      const resolved = load<f64>(COARSENESS + usize(i << 3)) < UNRESOLVED && logProposal > -1e300;
+      store<f64>(out + usize(i << 3), resolved ? target.values[i] - logProposal : -Infinity);
     }
   }
 }

@@ -17,11 +17,19 @@ function dot(a: usize, b: usize, center: f64): f64 {
   return sumOfLanes(add(p, q));
 }
 
+/** The nearest of 0 and, for a slope, the multiples of `step` up to ±1. */
+function roundValue(coefficient: f64, index: i32, step: f64): f64 {
+  return index === 0 ? 0 : max<f64>(-1, min<f64>(step * nearest(coefficient / step), 1));
+}
+
 /** Weighted least squares of one field of some points on their first coordinates. */
 export class Regression {
   private means: Doubles;
   private gram: Doubles;
   private slopes: Doubles;
+  /** Of the intercept and the slopes, for unit noise. */
+  private covariance: Doubles;
+  private variances: Doubles;
   private totalWeight: f64 = 0;
   private meanResponse: f64 = 0;
 
@@ -33,6 +41,8 @@ export class Regression {
     this.means = doubles(points.fields);
     this.gram = doubles(points.fields * points.fields);
     this.slopes = doubles(points.fields);
+    this.covariance = doubles(points.fields * points.fields);
+    this.variances = doubles(points.fields);
   }
 
   private findMeans(count: i32, size: i32): void {
@@ -66,32 +76,75 @@ export class Regression {
     }
   }
 
+  private findCovariance(size: i32): void {
+    const covariance = this.covariance;
+    const column = this.slopes;
+    const side = size + 1;
+    for (let j = 0; j <= size; j++) {
+      for (let l = 0; l < size; l++) column[l] = j === 0 ? -this.means[l] : f64(l + 1 === j);
+      this.solve(size);
+      covariance[j * side] = j === 0 ? 1 / this.totalWeight : 0;
+      for (let l = 0; l < size; l++) {
+        covariance[j * side] -= column[l] * this.means[l];
+        covariance[j * side + l + 1] = column[l];
+      }
+      this.variances[j] = covariance[j * side + j];
+    }
+  }
+
+  private solve(size: i32): void {
+    divideByTranspose(this.gram, size, 0, this.slopes);
+    divide(this.gram, size, 0, this.slopes);
+  }
+
+  /** Fixes coefficients at round values, one by one, for as long as that raises the sum of squares by under `limit`. */
+  private round(coefficients: Doubles, size: i32, step: f64, limit: f64): void {
+    const covariance = this.covariance;
+    const column = this.slopes;
+    const side = size + 1;
+    this.findCovariance(size);
+    for (let left = side; left > 0; left--) {
+      let chosen = -1;
+      let least = limit;
+      for (let j = 0; j < side; j++) {
+        const gap = coefficients[j] - roundValue(coefficients[j], j, step);
+        // Once most of a variance is gone, the rest is rounding.
+        const variance = covariance[j * side + j];
+        if (!(variance > 1e-8 * this.variances[j] && gap * gap < least * variance)) continue;
+        least = (gap * gap) / variance;
+        chosen = j;
+      }
+      if (chosen < 0) return;
+      const value = roundValue(coefficients[chosen], chosen, step);
+      const gap = coefficients[chosen] - value;
+      for (let j = 0; j < side; j++) column[j] = covariance[chosen * side + j];
+      for (let j = 0; j < side; j++) {
+        const ratio = column[j] / column[chosen];
+        coefficients[j] -= ratio * gap;
+        for (let l = 0; l < side; l++) covariance[j * side + l] -= ratio * column[l];
+      }
+      coefficients[chosen] = value;
+      for (let j = 0; j < side; j++) covariance[j * side + chosen] = covariance[chosen * side + j] = 0;
+    }
+  }
+
   /**
-   * Adds the fit on `size` coordinates to an intercept and slopes, and says whether any slope is left. The slopes
-   * are shrunk to 0 (James and Stein 1961) by `noise`, the weighted sum of squares that chance gives each.
+   * Adds the fit on `size` coordinates to an intercept and slopes. A coefficient becomes round where that adds
+   * under `limit` to the weighted sum of squares. That takes out noise, and makes exact what a hierarchical prior
+   * makes exact, so that the fit holds deeper in a funnel than any point has been.
    */
-  improve(coefficients: Doubles, count: i32, size: i32, noise: f64): bool {
-    const gram = this.gram;
+  improve(coefficients: Doubles, count: i32, size: i32, step: f64, limit: f64): void {
     const slopes = this.slopes;
     this.findMeans(count, size);
-    if (!isFinite(this.meanResponse)) return size > 0;
     this.findProducts(count, size);
-    for (let j = 0; j < size; j++) gram[j * size + j] *= 1 + 1e-12;
-    if (!factorise(gram, size, 0)) return size > 0;
-    divideByTranspose(gram, size, 0, slopes);
-    let signal: f64 = 0;
-    for (let j = 0; j < size; j++) {
-      for (let l = 0; l <= j; l++) slopes[j] += gram[j * size + l] * coefficients[l + 1];
-      signal += slopes[j] * slopes[j];
-    }
-    if (!isFinite(signal)) return size > 0;
-    divide(gram, size, 0, slopes);
-    const kept = signal > 0 ? max(0, 1 - (f64(size + 1) * noise) / signal) : 0;
-    coefficients[0] += this.meanResponse;
-    for (let j = 0; j < size; j++) {
-      coefficients[0] -= (kept * slopes[j] - coefficients[j + 1]) * this.means[j];
-      coefficients[j + 1] = kept * slopes[j];
-    }
-    return kept > 0;
+    for (let j = 0; j < size; j++) this.gram[j * size + j] *= 1 + 1e-12;
+    if (!factorise(this.gram, size, 0)) return;
+    this.solve(size);
+    let shift = this.meanResponse;
+    for (let j = 0; j < size; j++) shift -= slopes[j] * this.means[j];
+    if (!isFinite(shift)) return;
+    coefficients[0] += shift;
+    for (let j = 0; j < size; j++) coefficients[j + 1] += slopes[j];
+    this.round(coefficients, size, step, limit);
   }
 }

@@ -2,8 +2,9 @@ import { Doubles, doubles } from "../arrays";
 import { exp, log } from "../math/scalar";
 import { Estimate } from "../quadrature/estimate";
 import { BLOCK, Columns } from "./columns";
+import { COARSENESS } from "./component";
 import { Field, Pool } from "./pool";
-import { Proposal } from "./proposal";
+import { MOST_COMPONENTS, Proposal, UNRESOLVED } from "./proposal";
 import { RUN, SHIFTS } from "./sequence";
 
 /** How many of the largest terms the tail is judged from. */
@@ -16,6 +17,8 @@ export class Run {
   size: f64 = 0;
   /** The log of the weight that counts as 1 in the sums. */
   private logUnit: f64 = 0;
+  /** The sum of the weights of the points in each stratum that doubles barely resolve. */
+  private brink: Doubles = doubles(MOST_COMPONENTS);
   private block: Columns;
   private largest: Doubles = doubles(TAIL + 1);
 
@@ -28,7 +31,7 @@ export class Run {
     this.block = new Columns(proposal.dimension + 1, BLOCK);
   }
 
-  /** Starts afresh with at least `least` points of each component, and half as many of each guard. */
+  /** Starts afresh with at least `least` points of each componentbut the guards. */
   start(least: i32): void {
     const proposal = this.proposal;
     this.pool.clear();
@@ -36,34 +39,50 @@ export class Run {
     this.logUnit = -f64.MAX_VALUE;
     for (let c = 0; c < proposal.count; c++) {
       proposal.at(c).sequence.restart();
+      this.brink[c] = 0;
       for (let shift = 0; shift < SHIFTS; shift++) proposal.at(c).sums[shift] = 0;
     }
     for (let c = 0; c < proposal.count; c++) {
-      do this.double(c);
-      while (c >= proposal.guards && proposal.at(c).sequence.blocks * BLOCK < least);
+      let going = this.double(c);
+      while (going && c >= proposal.guards && proposal.at(c).sequence.blocks * BLOCK < least) going = this.double(c);
     }
   }
 
-  /** Doubles the strata whose points count for most, until there are `size` points or the budget is spent. */
+  /**
+   * Adds points until there are `size` or the budget is spent. They go where they cut the variance most, but a
+   * stratum that has shown little of it is not believed.
+   */
   extend(size: f64): void {
     const proposal = this.proposal;
     while (this.size < size) {
-      let thinnest = 0;
-      for (let c = 1; c < proposal.count; c++) {
-        if (proposal.at(c).pointShare > proposal.at(thinnest).pointShare) thinnest = c;
+      let typical = f64.MIN_NORMAL_VALUE;
+      for (let c = 0; c < proposal.count; c++) typical += proposal.at(c).share * proposal.at(c).variance;
+      let neediest = 0;
+      let most: f64 = 0;
+      for (let c = 0; c < proposal.count; c++) {
+        const need = proposal.at(c).pointShare * sqrt(1 + proposal.at(c).variance / typical);
+        if (need <= most) continue;
+        most = need;
+        neediest = c;
       }
-      if (!this.double(thinnest)) return;
+      if (!this.double(neediest)) return;
     }
   }
 
   /** Only a whole lattice is even, so a stratum grows by doubling. Says whether the budget allowed it. */
   private double(stratum: i32): bool {
-    const blocks = this.proposal.at(stratum).sequence.blocks;
-    for (let left = max(blocks, 1); left > 0; left--) {
-      if (blocks > 0 && this.proposal.target.budget < 0) return false;
+    const component = this.proposal.at(stratum);
+    const blocks = component.sequence.blocks;
+    const before = this.size;
+    while (component.sequence.blocks < max(2 * blocks, 1) && (blocks === 0 || this.proposal.target.budget > 0)) {
       this.addBlock(stratum);
     }
-    return true;
+    const mean = this.sumOf(stratum) / SHIFTS;
+    let squares: f64 = 0;
+    for (let shift = 0; shift < SHIFTS; shift++)
+      squares += (component.sums[shift] - mean) * (component.sums[shift] - mean);
+    component.variance = squares / f64((SHIFTS - 1) * RUN) / f64(component.sequence.blocks);
+    return this.size > before;
   }
 
   private addBlock(stratum: i32): void {
@@ -76,7 +95,9 @@ export class Run {
     for (let i = 0; i < BLOCK; i++) {
       const logWeight = block.get(i, proposal.dimension);
       if (logWeight > this.logUnit + 100) this.changeUnit(logWeight);
-      component.sums[i / RUN] += exp(logWeight - this.logUnit);
+      const weight = exp(logWeight - this.logUnit);
+      component.sums[i / RUN] += weight;
+      if (load<f64>(COARSENESS + usize(i << 3)) > UNRESOLVED / 200) this.brink[stratum] += weight;
       this.pool.offer(block.at(i), logWeight, stratum);
     }
     this.size += BLOCK;
@@ -86,6 +107,8 @@ export class Run {
     const factor = exp(this.logUnit - logUnit);
     for (let c = 0; c < this.proposal.count; c++) {
       for (let shift = 0; shift < SHIFTS; shift++) this.proposal.at(c).sums[shift] *= factor;
+      this.proposal.at(c).variance *= factor * factor;
+      this.brink[c] *= factor;
     }
     this.logUnit = logUnit;
   }
@@ -107,6 +130,14 @@ export class Run {
   /** What a point of the pool stands for under the proposal. */
   shareOf(point: i32): f64 {
     return this.proposal.at(i32(this.pool.get(point, Field.Stratum))).pointShare / this.pool.get(point, Field.Chance);
+  }
+
+  /** The variance of the weights over the square of their mean, whose log is given: 0 for a perfect proposal. */
+  misfit(logMean: f64): f64 {
+    let squares: f64 = 0;
+    for (let i = 0; i < this.pool.count; i++)
+      squares += this.shareOf(i) * exp(2 * (this.pool.get(i, Field.LogWeight) - logMean));
+    return max(squares - 1, 0.01);
   }
 
   /**
@@ -137,20 +168,18 @@ export class Run {
     const total = this.total();
     let variance: f64 = 0;
     let squares: f64 = 0;
+    let brink: f64 = 0;
     for (let c = 0; c < this.proposal.count; c++) {
       const component = this.proposal.at(c);
-      const mean = this.sumOf(c) / SHIFTS;
-      let own: f64 = 0;
-      for (let shift = 0; shift < SHIFTS; shift++) {
-        const deviation = ((component.sums[shift] - mean) * component.pointShare) / total;
-        own += (deviation * deviation * SHIFTS) / (SHIFTS - 1);
-      }
+      const own = (component.share * component.pointShare * component.variance) / (total * total);
+      brink += component.pointShare * this.brink[c];
       variance += own;
       squares += own * own;
     }
     // The degrees of freedom are those of Satterthwaite (1946).
-    const quantile = 3 + (variance > 0 ? (12 * squares) / (variance * variance * (SHIFTS - 1)) : 0);
-    const error = quantile * sqrt(variance) + this.unseen() / total;
+    const quantile = 3 + (variance > 0 ? (7 * squares) / (variance * variance * (SHIFTS - 1)) : 0);
+    // What lies past the brink cannot be drawn, and may be many times what lies on it.
+    const error = quantile * sqrt(variance) + (this.unseen() + 20 * brink) / total;
     result.set(this.logUnit + log(total), error < 1 ? -log(1 - error) : Infinity);
   }
 }

@@ -6,10 +6,16 @@ import { Target } from "../optimize/target";
 import { BLOCK, BLOCK_BYTES, Columns } from "./columns";
 import { Component } from "./component";
 import { Fit } from "./fit";
-import { MOST_COMPONENTS, Proposal } from "./proposal";
+import { MOST_COMPONENTS, Proposal, UNRESOLVED } from "./proposal";
 import { KNOTS, Shape } from "./shape";
 
 const PRIOR_BLOCKS: i32 = 8;
+
+function isResolved(mode: Mode): bool {
+  for (let k = mode.first; k < mode.size; k++)
+    if (!(abs(mode.point[k]) < 0.01 * UNRESOLVED * mode.spread(k))) return false;
+  return isFinite(mode.logMass);
+}
 
 /** Sets up the first proposal: a component at each mode, a wide guard, and the prior as a second guard. */
 export class Seeds {
@@ -30,7 +36,7 @@ export class Seeds {
     this.precision = doubles(dimension * dimension);
     this.draws = new Columns(dimension + 1, BLOCK);
     this.block = new Columns(dimension, BLOCK);
-    this.plain.fit(doubles(KNOTS), 0);
+    this.plain.fit(doubles(KNOTS), 0, this.target.restarts === 0);
   }
 
   /** Gives a component the mode's normal shape, which has to be factored anew in the proposal's order. */
@@ -108,12 +114,16 @@ export class Seeds {
     if (withPrior && !this.fromPrior(proposal.add(0))) proposal.count--;
     proposal.guards = proposal.count;
     let regular = true;
-    for (let i = 0; i < min(modes.count, MOST_COMPONENTS / 2); i++) {
-      this.fromMode(proposal.add(exp(modes.at(i).logMass - top.logMass)), modes.at(i));
-      regular = regular && modes.at(i).regular;
+    let logTop = NaN;
+    for (let i = 0; i < modes.count && proposal.count < MOST_COMPONENTS / 2; i++) {
+      const mode = modes.at(i);
+      regular = regular && mode.regular && isResolved(mode);
+      if (!isResolved(mode)) continue;
+      if (isNaN(logTop)) logTop = mode.logMass;
+      this.fromMode(proposal.add(exp(mode.logMass - logTop)), mode);
     }
     // The top of a funnel is no mode and says nothing of where the mass lies, but the prior can be led there.
-    if (!regular && proposal.guards > 1) proposal.add(0.3).assign(proposal.at(1));
+    if (!regular && (proposal.guards > 1 || isNaN(logTop))) proposal.add(0.3).assign(proposal.at(proposal.guards - 1));
     proposal.apportion();
   }
 }

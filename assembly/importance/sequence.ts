@@ -1,4 +1,5 @@
-import { addressOf, Doubles, doubles } from "../arrays";
+import { Doubles, doubles } from "../arrays";
+import { pair } from "../math";
 import { uniform } from "../random";
 import { BLOCK } from "./columns";
 
@@ -21,8 +22,8 @@ function reverseBits(index: u32): u32 {
 }
 
 /**
- * A lattice sequence in the unit cube, randomly shifted and folded by the tent map (Hickernell 2002). Each
- * point is uniform, and the first 2ᵐ blocks hold a whole lattice for each shift.
+ * A lattice sequence in the unit cube, randomly shifted, with the mirror image of each point, which cancels all that
+ * is odd about a mode. Each point is uniform, and the first 2ᵐ blocks hold a whole lattice for each shift.
  */
 export class Sequence {
   blocks: i32 = 0;
@@ -39,14 +40,14 @@ export class Sequence {
 
   /** Writes the next block of points, as columns of `BLOCK` values. */
   next(out: usize): void {
-    for (let i = 0; i < RUN; i++) {
-      const reversed = reverseBits(this.blocks * RUN + i);
+    for (let i = 0; i < RUN; i += 2) {
+      const reversed = reverseBits((this.blocks * RUN + i) >> 1);
       for (let k = 0; k < this.dimension; k++) {
         const position = f64(reversed * GENERATING_VECTOR[k]) / 4294967296;
-        const shifts = addressOf(this.shifts, k * SHIFTS);
         for (let shift = 0; shift < SHIFTS; shift++) {
-          const shifted = position + load<f64>(shifts + usize(shift << 3));
-          store<f64>(out + usize((k * BLOCK + shift * RUN + i) << 3), 2 * abs(shifted - nearest(shifted)));
+          const shifted = position + this.shifts[k * SHIFTS + shift];
+          const u = shifted - floor(shifted);
+          v128.store(out + usize((k * BLOCK + shift * RUN + i) << 3), pair(u, 1 - u));
         }
       }
     }

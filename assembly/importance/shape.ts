@@ -19,7 +19,8 @@ const FIRST_HEAVY: f64 = 0.02;
 /** How many observations the first shape is worth. */
 const INERTIA: f64 = 60;
 /** Outward, the density falls by no more than this from knot to knot: a tail goes on past the last point seen. */
-const STEEPEST: f64 = 20;
+const STEEPEST_INSIDE: f64 = 20;
+const STEEPEST_OUTSIDE: f64 = 6;
 
 function knot(index: i32): f64 {
   const size = reinterpret<f64>((BITS_OF_TWO + i64(abs(index - SIDE))) << 50) - 2;
@@ -51,11 +52,14 @@ export class Shape {
   /** For each of equal steps in probability, the first cell that reaches it. */
   private guide: StaticArray<u8> = new StaticArray<u8>(GUIDES + 1);
 
-  /** Follows tallied weights that add up to 1 and are worth `size` observations. With none it is nearly normal. */
-  fit(counts: Doubles, size: f64): void {
+  /**
+   * Follows tallied weights that add up to 1 and are worth `size` observations. With none it is nearly normal.
+   * A target that `isConcave` has no heavy tail to allow for.
+   */
+  fit(counts: Doubles, size: f64, isConcave: bool): void {
     const densities = this.densities;
     const trust = size / (size + INERTIA);
-    const heavy = LEAST_HEAVY + (1 - trust) * FIRST_HEAVY;
+    const heavy = (LEAST_HEAVY + (1 - trust) * FIRST_HEAVY) * (isConcave ? 0.2 : 1);
     for (let i = 0; i < KNOTS; i++) {
       const z = knot(i);
       const normal = abs(z) < 9 ? exp(-0.5 * z * z - LOG_SQRT_2PI) : 0;
@@ -63,8 +67,9 @@ export class Shape {
       densities[i] = trust * seen + (1 - trust) * normal + (heavy * 2) / (Math.PI * (4 + z * z));
     }
     for (let i = 1; i <= SIDE; i++) {
-      densities[SIDE + i] = max(densities[SIDE + i], densities[SIDE + i - 1] / STEEPEST);
-      densities[SIDE - i] = max(densities[SIDE - i], densities[SIDE - i + 1] / STEEPEST);
+      const steepest = i <= 4 || isConcave ? STEEPEST_INSIDE : STEEPEST_OUTSIDE;
+      densities[SIDE + i] = max(densities[SIDE + i], densities[SIDE + i - 1] / steepest);
+      densities[SIDE - i] = max(densities[SIDE - i], densities[SIDE - i + 1] / steepest);
     }
     this.tabulate();
   }

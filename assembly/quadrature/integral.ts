@@ -9,17 +9,18 @@ import { Status } from "./method";
 import { SummationRule } from "./summation";
 
 /** The sum over one discrete coordinate of everything that follows it. */
-class Sum extends Integrand {
+export class Sum extends Integrand {
   line: Line | null = null;
   readonly rule: SummationRule = new SummationRule();
-  private inner: Sum | null = null;
+  inner: Sum | null = null;
   private centers: Doubles;
+  private position: Doubles = doubles(1);
   private innerResult: Estimate = new Estimate();
   private tolerance: f64 = 0;
 
   constructor(
     private whole: Integral,
-    private coordinate: i32,
+    readonly coordinate: i32,
   ) {
     super();
     const target = whole.target;
@@ -50,6 +51,13 @@ class Sum extends Integrand {
       this.logValues[i] = this.innerResult.logValue;
       this.errors[i] = this.innerResult.error;
     }
+  }
+
+  /** The log of one term, to the tolerance of the last sum. It leaves the position in the integral's point. */
+  logTerm(position: f64): f64 {
+    this.position[0] = position;
+    this.evaluate(this.position, 1, -Infinity);
+    return this.logValues[0];
   }
 
   /** Puts the landmarks between the limits into `centers`, in order, and counts them. */
@@ -103,7 +111,7 @@ export class Integral {
   /** The highest mode of all. */
   readonly summit: Mode;
   status: Status = Status.Done;
-  private outermost: Sum | null = null;
+  outermost: Sum | null = null;
   /** A term of a sum with no continuous coordinates. */
   private term: Mode;
 

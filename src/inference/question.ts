@@ -43,7 +43,9 @@ export function parametersAt(
 }
 
 /** Whether doubles are too coarse around a mode that lies many widths from the origin. */
-function liesFarOut({ problem, summit }: Solution, tolerance: number): boolean {
+function liesFarOut({ problem, summit, method, error }: Solution, tolerance: number): boolean {
+  // Sampling sees to this itself, and its summit may be the tip of a funnel, where there is no mass.
+  if (method === Method.Importance && (error <= tolerance || !summit.regular)) return false;
   const { charts } = problem.joint;
   const widthsOut = (k: number): number => Math.abs(summit.point[k] * summit.factor[k * charts.length + k]);
   const limit = Math.max(1e4, tolerance / (30 * Number.EPSILON));

@@ -1,6 +1,16 @@
 import { Method, Status } from "../../assembly/quadrature/method.js";
+import { AsymbayesError } from "../errors.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
-import { download, type Points, type PointsExports, type Tape, upload, uploadJob, uploadPoints } from "./memory.js";
+import {
+  doublesAt,
+  download,
+  type Points,
+  type PointsExports,
+  type Tape,
+  upload,
+  uploadJob,
+  uploadPoints,
+} from "./memory.js";
 
 export { Method, Status };
 
@@ -8,6 +18,8 @@ interface Exports extends PointsExports {
   newIntegral(job: Pointer, points: Pointer): Pointer;
   track(integral: Pointer, tracking: Pointer): void;
   integrate(integral: Pointer, tolerance: number, method: Method, budget: number): Pointer;
+  seedStream(seed: number, stream: number): void;
+  drawPoints(integral: Pointer, count: number, budget: number, out: Pointer): number;
   findModes(
     integral: Pointer,
     starts: Pointer,
@@ -80,15 +92,19 @@ function readModes(out: Float64Array, first: number, dimension: number): Mode[] 
   return modes;
 }
 
-function run(
+function withIntegral<Result>(
   { target, inputs, points, tracking }: Loaded,
-  job: (kernel: Kernel & Exports, integral: Pointer) => Pointer,
-): Float64Array {
+  job: (kernel: Kernel & Exports, integral: Pointer) => Result,
+): Result {
   return withKernel((kernel: Kernel & Exports) => {
     const integral = kernel.newIntegral(uploadJob(kernel, target, inputs), uploadPoints(kernel, points));
     if (tracking) kernel.track(integral, upload(kernel, [trackingTape(tracking)]));
-    return download(kernel, job(kernel, integral));
+    return job(kernel, integral);
   });
+}
+
+function run(loaded: Loaded, job: (kernel: Kernel & Exports, integral: Pointer) => Pointer): Float64Array {
+  return withIntegral(loaded, (kernel, integral) => download(kernel, job(kernel, integral)));
 }
 
 /** Runs in the kernel's job before an integration, and what it returns runs after it. */
@@ -123,4 +139,17 @@ export function findModes(
     kernel.findModes(integral, upload(kernel, starts), starts.length, search, precision, BUDGET),
   );
   return readModes(out, 0, loaded.target[0]);
+}
+
+/** `count` independent draws from a target, in its coordinates and one after another; or it throws. */
+export function drawFrom(loaded: Loaded, count: number, seed: number, stream = 1): Float64Array {
+  const size = count * loaded.target[0];
+  return withIntegral(loaded, (kernel, integral) => {
+    const out = kernel.allocate(size);
+    kernel.seedStream(seed, stream);
+    if (kernel.drawPoints(integral, count, BUDGET, out)) return doublesAt(kernel, out, size).slice();
+    const message =
+      "The posterior is too irregular for independent draws. Use its means and quantiles, or tighter priors.";
+    throw new AsymbayesError("CONVERGENCE", message);
+  });
 }

@@ -53,12 +53,12 @@ export function emit(program: Tape, columns: number, run: Run & { points: Points
 }
 
 /** `n` rows of a program that emits one random column. */
-export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: number): Float64Array {
+export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: number, stream = 0): Float64Array {
   const draws = new Float64Array(n);
   return withKernel((kernel: Kernel & Exports) => {
     const instance = kernel.newProgram(uploadJob(kernel, program, inputs), uploadPoints(kernel, NO_POINTS));
     const out = kernel.allocate(PIECE);
-    kernel.seedStream(seed, 0);
+    kernel.seedStream(seed, stream);
     for (let first = 0; first < n; first += PIECE) {
       const count = Math.min(PIECE, n - first);
       kernel.drawRows(instance, count, out);

@@ -4,6 +4,7 @@ import type { Theta } from "../../model/values.js";
 import { finiteNumber, later, openProbability, optional, positiveNumber, readOptions } from "../../options.js";
 import { type Data, type DataOptions, readData } from "../data.js";
 import { defaultTolerance } from "../evidence.js";
+import { type DrawOptions, type Draws, drawsOf } from "./draws.js";
 import { detached, Fit } from "./fit.js";
 import { logDensityOf } from "./marginal.js";
 import { modeOf } from "./mode.js";
@@ -34,6 +35,8 @@ export interface Posterior {
   logDensity(name: string, value: number): number;
   /** The density of a new observation, or its probability if it is discrete. */
   predictive(x: Row): number;
+  /** n independent draws, by parameter name. */
+  draws(n: number, options?: DrawOptions): Draws;
 }
 
 /** An object with an entry for each of a model's parameters, computed when it is read. */
@@ -72,5 +75,6 @@ export function posterior(model: Model, data: Data, options?: PosteriorOptions):
       return fit.vouchFor(logValue, error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);
     },
     predictive: (x) => predictiveOf(fit, x),
+    draws: (n, drawOptions) => drawsOf(model, fit, n, drawOptions),
   };
 }

@@ -1,5 +1,6 @@
+import { Op } from "../../../assembly/evaluate/op.js";
 import { derivativesOf } from "../graph/derivative.js";
-import { hasRow, type Node } from "../graph/node.js";
+import { hasRow, type Node, nodesOf } from "../graph/node.js";
 import { compile, counted } from "../program/compile.js";
 import type { Chart } from "./chart.js";
 import type { Exchange } from "./exchanges.js";
@@ -30,10 +31,16 @@ function effortFor({ charts, features }: Target): [restarts: number, scanSize: n
   return features.hasMixture || features.periodic ? [2 * dimension, 24] : [dimension, 8];
 }
 
-/** The indices of the continuous charts. Scales and weights have an end to their range, and come first. */
-function scalesFirst(charts: readonly Chart[]): number[] {
+/**
+ * The indices of the continuous charts, each after those that its prior depends on. Otherwise scales and weights
+ * come first, which are known by an end to their range.
+ */
+function scalesFirst({ charts, draws = [] }: Target): number[] {
   const continuous = [...charts.keys()].filter((k) => !charts[k].limits);
-  return continuous.sort((j, k) => Number(charts[k].bounded) - Number(charts[j].bounded));
+  const sources = draws.map((value) => nodesOf([value]).filter(({ op }) => op === Op.Draw));
+  const depths = sources.map((own) => sources.filter((other) => other.every((x) => own.includes(x))).length);
+  const rank = (k: number): number => 2 * (depths[k - continuous[0]] ?? 0) - Number(charts[k].bounded);
+  return [...continuous].sort((j, k) => rank(j) - rank(k));
 }
 
 /** Lays a target out as assembly/optimize/target.ts reads it. `given` is as for `compile`. */
@@ -54,7 +61,7 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     charts.length,
     discrete.length,
     ...counted(discrete.map(({ listed }) => Number(listed === true))),
-    ...counted(scalesFirst(charts)),
+    ...counted(scalesFirst(target)),
     Number(features.guarded),
     Number(features.hiddenKinks),
     Number(features.periodic),
