@@ -102,9 +102,13 @@ export class Program {
     }
   }
 
+  get sweeps(): bool {
+    return this.ends.length > 2;
+  }
+
   /** The work of the last run, which was of `count` θ, in operations on a value. */
   cost(count: i32): f64 {
-    const inSweep = this.ends.length > 2 ? this.ends[3] - this.ends[2] : 0;
+    const inSweep = this.sweeps ? this.ends[3] - this.ends[2] : 0;
     const fields = f64(inSweep) * f64(this.points.count) + f64(2 * this.code.length);
     return (f64(count) * fields) / f64(Size.Instruction) + CALL_COST * f64(this.calls);
   }

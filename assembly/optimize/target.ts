@@ -116,6 +116,11 @@ export class Target {
     return this.dimension - this.discrete;
   }
 
+  /** Whether the log-density is a sum over the rows, and not a function of statistics alone. */
+  get sumsRows(): bool {
+    return this.value.sweeps;
+  }
+
   get smooth(): bool {
     return this.kinks.length === 0 && !this.hiddenKinks;
   }

@@ -8,6 +8,7 @@ import { Tape } from "../tape";
 import { Cubature } from "./cubature";
 import { Estimate } from "./estimate";
 import { Hermite } from "./hermite";
+import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
 import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
 import { Line } from "./line";
 import { Method, Status } from "./method";
@@ -15,6 +16,8 @@ import { ModeNodes } from "./nodes";
 
 const EPSILON: f64 = 2.3e-16;
 const CUBATURE_DIMENSIONS: i32 = 3;
+/** From so many rows on, a polynomial through the log-density is much cheaper than the log-density. */
+const DEAR_ROWS: i32 = 128;
 
 /** The integral over a target's continuous coordinates, by the cheapest method that can vouch for its result. */
 export class ContinuousIntegral {
@@ -32,6 +35,7 @@ export class ContinuousIntegral {
   modesFound: i32 = 0;
   private nodes: ModeNodes;
   private hermite: Hermite;
+  private interpolant: Interpolant | null = null;
   private lattice: Lattice | null = null;
   private nested: Cubature | null = null;
   private sampler: Importance | null = null;
@@ -165,7 +169,9 @@ export class ContinuousIntegral {
       const allowed = min(0.3, tolerance / share);
       let met: bool;
       if (method === Method.GaussHermite) {
-        met = this.hermite.integrate(allowed, forced ? 2e6 : dimension === 1 ? 32 : 5000, !forced, this.part);
+        met =
+          this.tryInterpolant(allowed) ||
+          this.hermite.integrate(allowed, forced ? 2e6 : dimension === 1 ? 32 : 5000, !forced, this.part);
       } else {
         if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes);
         met = (this.lattice as Lattice).integrate(allowed, this.part);
@@ -175,6 +181,15 @@ export class ContinuousIntegral {
     }
     this.used = method;
     return result.error <= tolerance;
+  }
+
+  private tryInterpolant(tolerance: f64): bool {
+    const target = this.target;
+    const isDear = target.points.count >= DEAR_ROWS && target.sumsRows && this.tracked === null;
+    const fits = target.continuous > 1 && target.continuous <= INTERPOLANT_DIMENSIONS && this.search.modes.count === 1;
+    if (!isDear || !fits) return false;
+    if (this.interpolant === null) this.interpolant = new Interpolant(target);
+    return (this.interpolant as Interpolant).integrate(this.nodes.mode, tolerance, this.hermite.tails(), this.part);
   }
 
   /** Whether a kink or an edge lies where the mode has mass, which would fool a rule for smooth peaks. */

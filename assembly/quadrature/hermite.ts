@@ -5,7 +5,7 @@ import { Estimate, errorFromGaps } from "./estimate";
 import { ModeNodes } from "./nodes";
 
 /** The error at order k falls as n^−⌊(k+2)/3⌋, so each step gains a power of n. */
-const ORDERS: StaticArray<i32> = [2, 4, 7, 10, 13, 16, 22, 31, 46, 64];
+export const ORDERS: StaticArray<i32> = [2, 4, 7, 10, 13, 16, 22, 31, 46, 64];
 const HIGHEST: i32 = 64;
 /** For each order, its nodes z and the logs of weight·exp(z²/2). Filled on first use. */
 const RULES: usize = memory.data(10 * HIGHEST * 16, 16);
@@ -24,7 +24,7 @@ function hermite(degree: i32, z: f64): f64 {
   return value;
 }
 
-function ruleAt(level: i32): usize {
+export function ruleAt(level: i32): usize {
   const rule = RULES + usize(level * HIGHEST * 16);
   if (load<f64>(rule) !== 0) return rule;
   const order = ORDERS[level];
@@ -77,7 +77,7 @@ export class Hermite {
   }
 
   /** The density eight widths out along the axes: a shoulder there is beyond the low orders' sight. */
-  private tails(): f64 {
+  tails(): f64 {
     const nodes = this.nodes;
     const mode = nodes.mode;
     for (let i = 2 * mode.first; i < 2 * mode.size; i++) {
