@@ -93,7 +93,7 @@ export class Law extends Subroutine {
   private adjust(): bool {
     const line = this.integral.line();
     if (this.reusablePanels === 0 || line.count > this.reusablePanels) return false;
-    line.repeat(this.estimate);
+    line.repeat(2 * this.reusablePanels, this.estimate);
     return this.estimate.logValue > -Infinity && this.estimate.error <= this.tolerance && !line.unbounded;
   }
 

@@ -70,11 +70,11 @@ export class Line {
     this.shift = -Infinity;
     this.mass = 0;
     for (let i = 0; i < this.sideCount; i++) this.addTail(this.sides[i], 0, Infinity);
-    this.refine(result);
+    this.refine(MOST_PANELS, result);
   }
 
   /** Integrates an integrand that has changed a little, starting from the panels as they are. */
-  repeat(result: Estimate): void {
+  repeat(mostPanels: i32, result: Estimate): void {
     const panels = this.panels;
     let kept = 0;
     for (let i = 0; i < this.count; i++) {
@@ -92,11 +92,11 @@ export class Line {
       this.mass += panels[i].mass;
       if (panels[i].end === panels[i].side.reached) this.addTailAfter(panels[i]);
     }
-    this.refine(result);
+    this.refine(mostPanels, result);
   }
 
-  private refine(result: Estimate): void {
-    while (this.count < MOST_PANELS && !this.integrand.isExhausted()) {
+  private refine(mostPanels: i32, result: Estimate): void {
+    while (this.count < mostPanels && !this.integrand.isExhausted()) {
       let worst: Panel | null = null;
       let reducible: f64 = 0;
       let fixed: f64 = 0;
