@@ -7,12 +7,24 @@ const BIN_BYTES: i32 = 8 * Layout.Moments;
 const OCTAVE_BITS: i32 = 5;
 const FARTHEST: f64 = 2147483648.0;
 /** Sums are set aside after so many pieces, so that their rounding does not grow with n. */
-const PIECES_PER_FLUSH: i32 = 32;
+const PIECES_PER_FLUSH: i32 = 40;
 
 function emptyTable(): usize {
   const table = (heap.alloc((BINS + 1) * BIN_BYTES) + BIN_BYTES - 1) & ~usize(BIN_BYTES - 1);
   memory.fill(table, 0, BINS * BIN_BYTES);
   return table;
+}
+
+function distanceOf(y: v128): v128 {
+  return f64x2.pmin(splat(FARTHEST), add(f64x2.abs(y), splat(1)));
+}
+
+function placeOf(u: v128): v128 {
+  return sub(v128.or(v128.and(i64x2.shl(u, OCTAVE_BITS), i64x2.splat(0xfffffffffffff)), splat(2)), splat(3));
+}
+
+function highWords(a: v128, b: v128): v128 {
+  return i32x4.shuffle(a, b, 1, 3, 5, 7);
 }
 
 /**
@@ -46,18 +58,21 @@ export class Bins {
     const bytes = usize(count) << 3;
     let least = splat(this.least);
     let most = splat(this.most);
-    store<f64>(values + bytes, load<f64>(values));
-    for (let i: usize = 0; i < bytes; i += 16) {
+    for (let i: usize = 0; i < 24; i += 8) store<f64>(values + bytes + i, load<f64>(values));
+    for (let i: usize = 0; i < bytes; i += 32) {
       const x = v128.load(values + i);
+      const nextX = v128.load(values + i, 16);
       const y = mul(sub(x, center), shrink);
-      const u = f64x2.pmin(splat(FARTHEST), add(f64x2.abs(y), splat(1)));
-      const fraction = v128.or(v128.and(i64x2.shl(u, OCTAVE_BITS), i64x2.splat(0xfffffffffffff)), splat(2));
-      v128.store(places + i, timesSign(sub(fraction, splat(3)), y));
-      const outward = i32x4.sub(i32x4.shr_u(u, 20 - OCTAVE_BITS), i32x4.splat(1023 << OCTAVE_BITS));
-      const bin = i32x4.add(v128.xor(outward, i32x4.shr_s(y, 31)), i32x4.splat(Layout.Side));
-      v128.store64_lane(found + (i >> 1), i32x4.shuffle(bin, bin, 1, 3, 1, 3), 0);
-      least = f64x2.pmin(least, x);
-      most = f64x2.pmax(most, x);
+      const nextY = mul(sub(nextX, center), shrink);
+      const u = distanceOf(y);
+      const nextU = distanceOf(nextY);
+      v128.store(places + i, timesSign(placeOf(u), y));
+      v128.store(places + i, timesSign(placeOf(nextU), nextY), 16);
+      const outward = i32x4.sub(i32x4.shr_u(highWords(u, nextU), 20 - OCTAVE_BITS), i32x4.splat(1023 << OCTAVE_BITS));
+      const signs = i32x4.shr_s(highWords(y, nextY), 31);
+      v128.store(found + (i >> 1), i32x4.add(v128.xor(outward, signs), i32x4.splat(Layout.Side)));
+      least = f64x2.pmin(least, f64x2.pmin(x, nextX));
+      most = f64x2.pmax(most, f64x2.pmax(x, nextX));
     }
     this.least = min(firstLane(least), secondLane(least));
     this.most = max(firstLane(most), secondLane(most));
@@ -84,6 +99,7 @@ export class Bins {
     const found = this.found;
     const places = this.places;
     const ones = splat(1);
+    const room = f64(Layout.Moments);
     for (let i = 0; i < count; i++) {
       const bin = moments + usize(found[i] * BIN_BYTES);
       const t = v128.load64_splat(addressOf(places, i));
@@ -92,7 +108,7 @@ export class Bins {
       if (weighted) powers = mul(powers, v128.load64_splat(weights + usize(i << 3)));
       const before = v128.load(bin);
       const after = add(before, powers);
-      if (firstLane(after) <= f64(Layout.Moments)) {
+      if (firstLane(after) <= room) {
         const value = load<f64>(values + usize(i << 3));
         let slot = i32(firstLane(before));
         do store<f64>(bin + toKept + usize(slot << 3), value);

@@ -24,13 +24,13 @@ export class Histogram {
     const sums = this.weights;
     const shift = u64(this.shift);
     for (let i: usize = 0; i < usize(count) << 3; i += 8) {
-      const value = load<f64>(values + i);
       const bits = load<u64>(values + i);
       let slot = i32(((bits ^ (bits >> 32)) * ((u64(0x9e3779b9) << 32) | 0x7f4a7c15)) >> shift);
-      while (slots[slot] !== 0 && known[slots[slot] - 1] !== value) slot = (slot + 1) & (slots.length - 1);
+      while (slots[slot] !== 0 && reinterpret<u64>(known[slots[slot] - 1]) !== bits)
+        slot = (slot + 1) & (slots.length - 1);
       if (slots[slot] === 0) {
         if (this.count === this.capacity) return false;
-        known[this.count] = value;
+        known[this.count] = reinterpret<f64>(bits);
         slots[slot] = ++this.count;
       }
       sums[slots[slot] - 1] += weights ? load<f64>(weights + i) : 1;

@@ -12,5 +12,5 @@ export enum Layout {
   /** Nodes lie on a grid of this many steps to half a panel, so that doubles hold them exactly at any offset. */
   Grid = 256,
   /** Rows that pass through the kernel at a time. */
-  Piece = 2048,
+  Piece = 1536,
 }

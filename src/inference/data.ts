@@ -11,6 +11,8 @@ import { hullOf, type Support, wholeNumbers } from "../model/support.js";
 import { constraintsOf } from "../model/target/joint.js";
 import { badOption, isRecord, show } from "../options.js";
 import { suggestion } from "../spelling.js";
+import { withoutTies } from "./summary/sketch.js";
+import { sketchOf } from "./summary/store.js";
 
 export type Column = ArrayLike<number>;
 
@@ -74,20 +76,23 @@ function firstOutside(values: Float64Array, lower: number, upper: number): numbe
   return -1;
 }
 
-function checkColumn(values: Float64Array, name: string, support?: Support): void {
+function faultInColumn(values: Float64Array, name: string, support?: Support): AsymbayesError | undefined {
   const [lower, upper] = support ? hullOf(support) : [-Infinity, Infinity];
   const [openBelow, openAbove] = support?.open ?? [];
   let row = firstOutside(values, lower, upper);
   if (row < 0 && openBelow) row = values.indexOf(lower);
   if (row < 0 && openAbove) row = values.indexOf(upper);
-  if (row >= 0 && !Number.isFinite(values[row])) throw cellError(row, name, values[row], "but data must be finite");
+  if (row >= 0 && !Number.isFinite(values[row])) return cellError(row, name, values[row], "but data must be finite");
   if (row >= 0) {
     const range = `${openBelow || lower === -Infinity ? "(" : "["}${lower}, ${upper}${openAbove || upper === Infinity ? ")" : "]"}`;
-    throw cellError(row, name, values[row], `but the model only gives values in ${range}`);
+    return cellError(row, name, values[row], `but the model only gives values in ${range}`);
   }
-  if (!support?.discrete || support.values) return;
-  row = values.findIndex((value) => !Number.isInteger(value));
-  if (row >= 0) throw cellError(row, name, values[row], "but the model only gives whole numbers");
+  if (!support?.discrete || support.values) return undefined;
+  for (row = 0; row < values.length; row++) {
+    if (!Number.isInteger(values[row]))
+      return cellError(row, name, values[row], "but the model only gives whole numbers");
+  }
+  return undefined;
 }
 
 /** A program for the constraints that hold or fail in a row whatever θ is. */
@@ -96,15 +101,16 @@ const rowConstraints = cached(({ likelihood, observed }: Structure) => {
   return emits.map((constraint) => Float64Array.from(compile([], { emits: [constraint] })));
 });
 
-function checkRows(structure: Structure, points: Points): void {
+function faultInRows(structure: Structure, points: Points): AsymbayesError | undefined {
   for (const program of rowConstraints(structure)) {
     const row = emit(program, 1, { points })[0].findIndex((margin) => !(margin >= 0));
     if (row < 0) continue;
     const cells = structure.columns.map((name, k) => `${name} = ${points.columns[k][row]}`).join(", ");
-    throw dataError(
+    return dataError(
       `Row ${row + 1} (${cells}) is impossible under ${structure.likelihood.family}, whatever the parameters.`,
     );
   }
+  return undefined;
 }
 
 /** Weights the rows, and drops those that never occurred. */
@@ -121,8 +127,8 @@ function weighted({ count, columns }: Points, counts: unknown): Observations {
     n += weight;
   }
   const occurs = (_: number, row: number): boolean => weights[row] > 0;
-  const kept = weights.filter(occurs);
-  const all = kept.length === count;
+  const all = !weights.includes(0);
+  const kept = all ? weights : weights.filter(occurs);
   return {
     n,
     points: { count: kept.length, columns: all ? columns : columns.map((c) => c.filter(occurs)), weights: kept },
@@ -132,8 +138,42 @@ function weighted({ count, columns }: Points, counts: unknown): Observations {
 const supportOf = ({ structure, simplex }: Definition): Support | undefined =>
   simplex ? wholeNumbers(simplex.size - 1) : structure?.likelihood.support;
 
-/** Checks data against a model. A `Float64Array` is not copied. */
-export function readData(model: Model, data: unknown, counts?: unknown): Observations {
+function faultIn(definition: Definition, rows: Points): AsymbayesError | undefined {
+  const { columns: names, structure, simplex } = definition;
+  for (const [k, column] of rows.columns.entries()) {
+    const fault = faultInColumn(column, names[k], k === 0 ? supportOf(definition) : undefined);
+    if (fault) return fault;
+  }
+  return structure && !simplex ? faultInRows(structure, rows) : undefined;
+}
+
+/** Throws for the first fault of the rows. They have none if `sample` has none. */
+function checkRows(definition: Definition, rows: Points, sample = rows): void {
+  const fault = faultIn(definition, sample) && faultIn(definition, rows);
+  if (fault) throw fault;
+}
+
+/** With fewer rows, looking for ties saves less than it costs. */
+const ROWS_TO_MERGE = { discrete: 48, continuous: 256 };
+
+function merged(definition: Definition, rows: Points): Points {
+  const discrete = supportOf(definition)?.discrete === true;
+  const merges = rows.columns.length === 1 && rows.count >= ROWS_TO_MERGE[discrete ? "discrete" : "continuous"];
+  return merges ? withoutTies(rows, discrete) : rows;
+}
+
+/** The least and the greatest row where a sketch gives them and they speak for all; else all. */
+function extremesOf({ structure }: Definition, rows: Points): Points {
+  if (!structure || structure.likelihood.support.discrete || rowConstraints(structure).length > 0) return rows;
+  const extremes = sketchOf(structure, rows)?.extremes;
+  return extremes ? { count: 2, columns: [extremes] } : rows;
+}
+
+/**
+ * Checks data against a model, and merges its ties where there are many. A `Float64Array` is not copied.
+ * With `sketches`, the pass that checks it also prepares its summary.
+ */
+export function readData(model: Model, data: unknown, counts?: unknown, sketches = false): Observations {
   const definition = definitionOf(model);
   const names = definition.columns;
   const given = columnsIn(data, names);
@@ -148,9 +188,13 @@ export function readData(model: Model, data: unknown, counts?: unknown): Observa
     );
   }
   const columns = given.map((column, k) => toDoubles(column, names[k]));
-  for (const [k, column] of columns.entries())
-    checkColumn(column, names[k], k === 0 ? supportOf(definition) : undefined);
-  const points = { count, columns };
-  if (definition.structure && !definition.simplex) checkRows(definition.structure, points);
-  return counts === undefined ? { n: count, points } : weighted(points, counts);
+  const rows = { count, columns };
+  if (counts !== undefined) {
+    checkRows(definition, rows);
+    const { n, points } = weighted(rows, counts);
+    return { n, points: merged(definition, points) };
+  }
+  const points = merged(definition, rows);
+  checkRows(definition, rows, points === rows && sketches ? extremesOf(definition, rows) : points);
+  return { n: count, points };
 }

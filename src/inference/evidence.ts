@@ -73,7 +73,7 @@ function checkMethod(model: Model, method: EvidenceMethod | "auto"): void {
  */
 export function evidence(model: Model, data: Data, options?: EvidenceOptions): Evidence {
   const { counts, tolerance = defaultTolerance(model), method } = readOptions(options, CHECKS);
-  const observations = readData(model, data, counts);
+  const observations = readData(model, data, counts, !isConjugate(model));
   if (observations.n === 0) return { logEvidence: 0, error: 0, method: "exact", laplace: null, bic: null };
   const closed = method === "auto" || method === "exact" ? conjugateEvidence(model, observations) : undefined;
   if (closed) return { ...closed, method: "exact" };

@@ -15,7 +15,7 @@ import { later, readOptions } from "../options.js";
 import { categoricalLogLikelihoods } from "./conjugate/categorical.js";
 import { type Data, type DataOptions, type Observations, readData } from "./data.js";
 import { checkerOf } from "./summary/checker.js";
-import { shortened } from "./summary/shortened.js";
+import { summaryOf } from "./summary/store.js";
 
 export interface LogLikelihoodOptions<At> extends DataOptions {
   /** One θ, or an array of them. */
@@ -59,8 +59,10 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
     for (let k = 0; k < found.length; k++) outputs[3 * places[Math.floor(k / 3)] + (k % 3)] = found[k];
   };
 
-  const short = thetas.length < THETAS_FOR_SUMMARY ? undefined : shortened(structure, data);
-  const summary = short?.summary(ALLOWANCE.relative * data.n);
+  const summary =
+    thetas.length < THETAS_FOR_SUMMARY
+      ? undefined
+      : summaryOf(structure, data.points, data.n, ALLOWANCE.relative * data.n);
   const unfit: number[] = [];
   let open = thetas.map((_, place) => place);
   while (summary?.isWorthwhile && open.length >= THETAS_FOR_SUMMARY) {
@@ -73,7 +75,7 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
     summary.refine(blamed);
     open = open.filter((_, k) => errors[k] === Infinity);
   }
-  run(short?.rows ?? data.points, open.concat(unfit));
+  run(data.points, open.concat(unfit));
   return outputs;
 }
 
@@ -94,7 +96,7 @@ export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOp
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<readonly Theta[]>): Float64Array;
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<unknown>): number | Float64Array {
   const { at, counts } = readOptions(options, { at: later, counts: later });
-  const observations = readData(model, data, counts);
+  const observations = readData(model, data, counts, Array.isArray(at) && at.length >= THETAS_FOR_SUMMARY);
   const label = (index: number): string => (Array.isArray(at) ? `at[${index}]` : "at");
   const thetas = (Array.isArray(at) ? at : [at]).map((theta, index) => readTheta(model, theta, label(index)));
   const sums = new Float64Array(thetas.length);

@@ -11,9 +11,9 @@ import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import type { Observations } from "./data.js";
 import { checkerOf } from "./summary/checker.js";
-import { ROWS_FOR_SUMMARY, shortened } from "./summary/shortened.js";
 import { spreadRows } from "./summary/sketch.js";
 import { sufficientStatistics } from "./summary/statistics.js";
+import { isSketched, ROWS_FOR_SUMMARY, summaryOf } from "./summary/store.js";
 import type { Summary } from "./summary/summary.js";
 
 /** The integral of one branch of the prior. `logValue` includes `offset`; heights of modes do not. */
@@ -115,10 +115,10 @@ export function solve(
   data: Observations,
   goal: Goal,
 ): Solution | undefined {
-  const short = shortened(structure, data);
-  const { rows } = short;
-  const statistics = rows.count >= ROWS_FOR_SUMMARY ? sufficientStatistics(problem, given, rows) : undefined;
-  const summary = statistics ? undefined : short.summary(SUMMARY_SHARE * goal.tolerance);
+  const rows = data.points;
+  const sumsOnce = rows.count >= ROWS_FOR_SUMMARY && !isSketched(rows);
+  const statistics = sumsOnce ? sufficientStatistics(problem, given, rows) : undefined;
+  const summary = statistics ? undefined : summaryOf(structure, rows, data.n, SUMMARY_SHARE * goal.tolerance);
   const solution = summary && solveOnSummary(problem, given, summary, goal);
   if (solution) return { ...solution, rows };
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);

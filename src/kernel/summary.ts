@@ -36,10 +36,12 @@ function stream(
   take: (values: Pointer, weights: Pointer, count: number, first: number) => unknown,
 ): boolean {
   const [valuesAt, weightsAt] = [kernel.allocate(Layout.Piece), weights ? kernel.allocate(Layout.Piece) : 0];
+  let memory: Float64Array = new Float64Array(0);
   for (let first = 0; first < count; first += Layout.Piece) {
     const size = Math.min(Layout.Piece, count - first);
-    doublesAt(kernel, valuesAt, size).set(column.subarray(first, first + size));
-    if (weights) doublesAt(kernel, weightsAt, size).set(weights.subarray(first, first + size));
+    if (memory.length === 0) memory = new Float64Array(kernel.memory.buffer);
+    memory.set(column.subarray(first, first + size), valuesAt / 8);
+    if (weights) memory.set(weights.subarray(first, first + size), weightsAt / 8);
     if (take(valuesAt, weightsAt, size, first) === 0) return false;
   }
   return true;

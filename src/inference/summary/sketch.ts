@@ -50,7 +50,7 @@ function powerBelow(x: number): number {
 }
 
 /** Centres the bins on the bulk of the data, or on `origin` if that is near: a density in log x needs ever finer bins there. */
-export function frameOf(rows: Points, origin: number): Frame {
+export function frameOf(rows: Points, origin = -Infinity): Frame {
   const pilot = pilotOf(rows);
   const [lower, median, upper, top] = [0.25, 0.5, 0.75, 0.95].map((share) => pilot[Math.floor(share * pilot.length)]);
   const spread = 0.5 * upper - 0.5 * lower;
@@ -68,6 +68,12 @@ export class Sketch {
     private readonly frame: Frame,
   ) {
     this.bins = binsOf(rows, frame);
+  }
+
+  /** The least and the greatest observation, unless some lie so far out that they may not be numbers. */
+  get extremes(): Float64Array | undefined {
+    const { first, last, least, most } = this.bins;
+    return first > 0 && last < 2 * Layout.Side - 1 ? Float64Array.of(least, most) : undefined;
   }
 
   weightOf(bin: number): number {

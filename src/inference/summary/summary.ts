@@ -32,17 +32,16 @@ export class Summary {
   private readonly origin: number;
   private built: Points | undefined;
 
-  /** `rows` hold `n` observations in all, and `error` is about what the sums may be off by. */
+  /** The sketch holds `n` observations in all, and `error` is about what the sums may be off by. */
   constructor(
-    private readonly rows: Points,
+    private readonly whole: Sketch,
     private readonly n: number,
     domain: Domain,
     private readonly error: number,
   ) {
     this.origin = domain?.[0] ?? -Infinity;
-    const sketch = new Sketch(rows, frameOf(rows, this.origin));
-    this.domain = domain ?? [sketch.bins.least, sketch.bins.most];
-    this.lay(sketch, 0);
+    this.domain = domain ?? [whole.bins.least, whole.bins.most];
+    this.lay(whole, 0);
     this.openBins();
   }
 
@@ -54,7 +53,7 @@ export class Summary {
 
   /** Whether it is quicker than the rows themselves. */
   get isWorthwhile(): boolean {
-    return this.points.count < 0.6 * this.rows.count;
+    return this.points.count < 0.6 * this.whole.rows.count;
   }
 
   audit(checker: Audit["checker"], inputs: ArrayLike<number>): Audit {
