@@ -102,6 +102,10 @@ export class Program {
     }
   }
 
+  get hasCalls(): bool {
+    return this.subroutines.length > 0;
+  }
+
   get sweeps(): bool {
     return this.ends.length > 2;
   }

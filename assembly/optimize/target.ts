@@ -5,6 +5,8 @@ import { Program, SubroutineReader } from "../evaluate/program";
 import { Tape } from "../tape";
 import { Mode } from "./mode";
 
+const MANY_ROWS: i32 = 128;
+
 /** Watches over a target that is not right everywhere. */
 export abstract class Witness {
   /** Is told of each new mode, and may lower its height. */
@@ -116,9 +118,9 @@ export class Target {
     return this.dimension - this.discrete;
   }
 
-  /** Whether the log-density is a sum over the rows, and not a function of statistics alone. */
-  get sumsRows(): bool {
-    return this.value.sweeps;
+  /** Whether a value of the log-density takes a sum over many rows, or an integral. */
+  get isDear(): bool {
+    return this.value.hasCalls || (this.value.sweeps && this.points.count >= MANY_ROWS);
   }
 
   get smooth(): bool {

@@ -16,8 +16,6 @@ import { ModeNodes } from "./nodes";
 
 const EPSILON: f64 = 2.3e-16;
 const CUBATURE_DIMENSIONS: i32 = 3;
-/** From so many rows on, a polynomial through the log-density is much cheaper than the log-density. */
-const DEAR_ROWS: i32 = 128;
 
 /** The integral over a target's continuous coordinates, by the cheapest method that can vouch for its result. */
 export class ContinuousIntegral {
@@ -185,9 +183,8 @@ export class ContinuousIntegral {
 
   private tryInterpolant(tolerance: f64): bool {
     const target = this.target;
-    const isDear = target.points.count >= DEAR_ROWS && target.sumsRows && this.tracked === null;
     const fits = target.continuous > 1 && target.continuous <= INTERPOLANT_DIMENSIONS && this.search.modes.count === 1;
-    if (!isDear || !fits) return false;
+    if (!fits || !target.isDear || this.tracked !== null) return false;
     if (this.interpolant === null) this.interpolant = new Interpolant(target);
     return (this.interpolant as Interpolant).integrate(this.nodes.mode, tolerance, this.hermite.tails(), this.part);
   }

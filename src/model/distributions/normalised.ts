@@ -1,5 +1,5 @@
 import { evaluate } from "../../kernel/programs.js";
-import { sub } from "../graph/algebra.js";
+import { add, sub } from "../graph/algebra.js";
 import { coordinate, isLeaf, type Node, node, nodesOf } from "../graph/node.js";
 import { substitution } from "../graph/substitute.js";
 import { type Call, modelError } from "../notation/syntax.js";
@@ -9,6 +9,7 @@ import { integrateOut, quantileOf } from "../target/expectation.js";
 import { uniformDraw } from "./draws.js";
 import { argumentOf, type Context, extended, orderOf } from "./family.js";
 import type { Law } from "./law.js";
+import { standardForm } from "./standard-form.js";
 
 /** Reads the last two arguments of a call as the ends of an interval. */
 export function endsOf(call: Call, { scope }: Context): Support {
@@ -38,7 +39,8 @@ export function normalised(
   shape: Node,
   knownLogMass?: Node,
 ): Law {
-  let logMass = knownLogMass ?? integrateOut(y, support, shape).logIntegral;
+  const form = knownLogMass ? undefined : standardForm(y, support, shape);
+  let logMass = form ? integrateOut(form.variable, form.support, form.shape).logIntegral : (knownLogMass as Node);
   if (!nodesOf([logMass]).some(isLeaf)) {
     const [value] = evaluate(compile([logMass]));
     if (value === Infinity) {
@@ -55,7 +57,7 @@ export function normalised(
     args: [],
     support,
     requirements,
-    logDensity: (x) => sub(substitution(new Map([[y, x]]))(shape), logMass),
+    logDensity: (x) => sub(substitution(new Map([[y, x]]))(shape), add(logMass, form?.logFactor ?? 0)),
     draw: () => quantileOf(y, support, shape, uniformDraw()),
   };
 }

@@ -1,0 +1,54 @@
+// A density in (y − μ)/σ has a normalising constant that is one number times σ, and needs no quadrature at each θ.
+import { abs, add, div, log, mul, neg, sub, sum } from "../graph/algebra.js";
+import { coordinate, dependenceOn, is, isLeaf, memoised, type Node, node, nodesOf, Op } from "../graph/node.js";
+import { signOf } from "../graph/range.js";
+import { substitution } from "../graph/substitute.js";
+import { termsOf } from "../graph/terms.js";
+import { hullOf, interval, REAL_LINE, type Support } from "../support.js";
+
+/** ∫ exp(shape) d`variable` over `support`, times exp(`logFactor`). */
+export interface Integral {
+  readonly variable: Node;
+  readonly support: Support;
+  readonly shape: Node;
+  readonly logFactor: Node;
+}
+
+/** For an expression that is a·y + b, gives a. */
+function slopesIn(y: Node, hasY: (x: Node) => boolean): (x: Node) => Node | null {
+  return memoised<Node | null>((x, slopeOf) => {
+    if (x === y || !hasY(x)) return node(x === y ? 1 : 0);
+    const [a, b] = x.args;
+    const isLinear =
+      x.op === Op.Add || x.op === Op.Sub || (x.op === Op.Mul && !x.args.every(hasY)) || (x.op === Op.Div && !hasY(b));
+    const [ofA, ofB] = isLinear ? x.args.map(slopeOf) : [];
+    if (!ofA || !ofB) return null;
+    if (x.op === Op.Add || x.op === Op.Sub) return x.op === Op.Add ? add(ofA, ofB) : sub(ofA, ofB);
+    return x.op === Op.Div ? div(ofA, b) : hasY(a) ? mul(ofA, b) : mul(a, ofB);
+  });
+}
+
+/** The values that z takes on a support, if they are the whole line or a half that ends at 0. */
+function imageOf(z: Node, slope: Node, y: Node, { lower, upper, discrete }: Support): Support | undefined {
+  if (discrete || !is(upper, Infinity)) return undefined;
+  if (is(lower, -Infinity)) return REAL_LINE;
+  const sign = is(substitution(new Map([[y, lower]]))(z), 0) ? signOf(slope) : 0;
+  return sign === 0 ? undefined : sign > 0 ? interval(0, Infinity) : interval(-Infinity, 0);
+}
+
+/** ∫ exp(shape) dy, in the outermost a·y + b through which alone `y` enters, if there is one with a parameter in it. */
+export function standardForm(y: Node, support: Support, shape: Node): Integral {
+  const hasY = dependenceOn(y);
+  const slopeOf = slopesIn(y, hasY);
+  const terms = [...termsOf(shape)].map(([term, coefficient]) => mul(coefficient, term));
+  const inY = sum(terms.filter(hasY));
+  for (const z of nodesOf([inY]).filter(hasY).reverse()) {
+    const slope = slopeOf(z);
+    const image = slope && nodesOf([z]).some((x) => x !== y && isLeaf(x)) && imageOf(z, slope, y, support);
+    if (!image || nodesOf([inY], (x) => x === z).includes(y)) continue;
+    const variable = coordinate(-1, hullOf(image));
+    const logFactor = sum([...terms.filter((term) => !hasY(term)), neg(log(abs(slope)))]);
+    return { variable, support: image, shape: substitution(new Map([[z, variable]]))(inY), logFactor };
+  }
+  return { variable: y, support, shape, logFactor: node(0) };
+}
