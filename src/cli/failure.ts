@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
-import { AsymbayesError, type ErrorCode } from "../errors.js";
+import { AsymbayesError, type ErrorCode, type ErrorDetails } from "../errors.js";
+import { measured } from "./output/digits.js";
 
 const BAD_INPUT: readonly ErrorCode[] = ["MODEL", "DATA", "OPTION", "LIMIT"];
 
@@ -10,14 +11,20 @@ export function say(kind: "error" | "note", message: string): void {
   console.error(`${kind}: ${printable(message)}`);
 }
 
+function bestEstimateIn({ estimate = NaN, error = NaN }: Error & ErrorDetails): string {
+  return Number.isFinite(estimate + error)
+    ? ` The best estimate was ${measured({ value: estimate, error }).join(" ± ")}.`
+    : "";
+}
+
 /** Says what went wrong, and sets the exit status: 2 for bad input and 1 otherwise. */
 export function report(error: Error & { code?: string }, prefix = ""): void {
   // Whoever read the output has what they wanted.
-  if (error.code === "EPIPE") process.exit();
+  if (error.code === "EPIPE") return;
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
-  say("error", prefix + error.message);
+  say("error", prefix + error.message + bestEstimateIn(error));
   process.exitCode = error instanceof AsymbayesError && BAD_INPUT.includes(error.code) ? 2 : 1;
 }

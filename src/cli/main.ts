@@ -14,5 +14,6 @@ const program = new Command("asymbayes")
 
 for (const addTo of Object.values(commands)) addTo(program);
 
-process.stdout.on("error", report);
+// A failed write is reported by the call that made it.
+process.stdout.on("error", () => {});
 await program.parseAsync().catch(report);

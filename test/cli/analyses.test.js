@@ -46,6 +46,21 @@ describe("redundancy", () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: n = 1000000000000000: /)]);
   });
 
+  test("gives its best estimate where it falls short of the tolerance", () => {
+    const { status, stderr } = run([
+      "redundancy",
+      "--model",
+      CAUCHY,
+      "--truth",
+      "0",
+      "--n",
+      "10",
+      "--max-replicates",
+      "300",
+    ]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/best estimate was 2\.\d+ ± 0\.0\d\d\.\n$/)]);
+  });
+
   test("marks an error in a truth within the truth's own text", () => {
     const { stderr } = run(["redundancy", "--model", CAUCHY, "--n", "10", "--truth", "normal(0, -1)"]);
     expect(stderr.split("\n").slice(1, 3)).toEqual(["  normal(0, -1)", "            ^"]);

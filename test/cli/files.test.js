@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { compress } from "../../src/index.js";
 import { CLI, folder, run, save } from "./run.js";
 
@@ -47,11 +47,21 @@ test("damaged input leaves no output", () => {
   expect(readdirSync(folder)).toEqual(before);
 });
 
-test.skipIf(process.platform === "win32")("a write that fails halfway leaves the old file, and no other", () => {
-  save("old", "precious");
-  const before = readdirSync(folder);
-  const limited = ["-c", 'ulimit -f 4 && exec "$@"', "sh", process.execPath, CLI, "compress", "-o", "old", "--force"];
-  const { status, stderr } = spawnSync("sh", limited, { cwd: folder, input: BYTES });
-  expect([status, stderr.toString()]).toEqual([1, 'error: Cannot write "old": file too large.\n']);
-  expect([read("old").toString(), readdirSync(folder)]).toEqual(["precious", before]);
+describe.skipIf(process.platform === "win32")("a write that fails halfway", () => {
+  function compressWithLittleRoom(rest) {
+    const script = `ulimit -f 4 && exec "$0" "$1" compress ${rest}`;
+    const { status, stderr } = spawnSync("sh", ["-c", script, process.execPath, CLI], { cwd: folder, input: BYTES });
+    return [status, stderr.toString()];
+  }
+
+  test("leaves the old file, and no other", () => {
+    save("old", "precious");
+    const before = readdirSync(folder);
+    expect(compressWithLittleRoom("-o old --force")).toEqual([1, 'error: Cannot write "old": file too large.\n']);
+    expect([read("old").toString(), readdirSync(folder)]).toEqual(["precious", before]);
+  });
+
+  test("is reported where standard output is a file", () => {
+    expect(compressWithLittleRoom("> cut")).toEqual([1, expect.stringMatching(/^error: .*too large.*\n$/)]);
+  });
 });

@@ -15,7 +15,8 @@ function parseValue(text: string, name: string): number | number[] {
 /** Reads "a=1,b=2", "p=[0.2,0.8]", or just the values in the order of the priors. */
 export const parseTheta: Parse<Theta> = (text, name, { model }) => {
   const { parameters } = model as Model;
-  const bad = () => badOption(name, `a value for each of ${parameters.join(", ")}, as in ${parameters[0]}=0.5`, text);
+  const bad = () =>
+    badOption(name, `a value for each of the parameters (${parameters.join(", ")}), as in a=1,b=2`, text);
   if (!text.includes("=")) {
     const values = withoutBrackets(text).split(",");
     if (!values.every(isNumber)) throw bad();

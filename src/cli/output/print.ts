@@ -1,4 +1,5 @@
-import { once } from "node:events";
+import { fstatSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
 import { type Table, toCsv, toText } from "./table.js";
 
 export type Format = "text" | "csv" | "json";
@@ -7,7 +8,12 @@ export type Format = "text" | "csv" | "json";
 const PIECE = 8192;
 
 export async function write(pieces: Iterable<string | Uint8Array>): Promise<void> {
-  for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+  const { stdout } = process;
+  // On a file, `process.stdout` does not notice that a full disk has cut a write short.
+  const put: (piece: string | Uint8Array) => unknown = fstatSync(stdout.fd).isFile()
+    ? (piece) => writeFileSync(stdout.fd, piece)
+    : promisify(stdout.write.bind(stdout));
+  for (const piece of pieces) await put(piece);
 }
 
 /** Spells out what JSON would lose: infinities, typed arrays and errors. */
