@@ -2,23 +2,26 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { highestPeak } from "../inference/peaks/peak.js";
-import { heightsAt, highestOf, moved, type Site, type Surface, surfaceOf } from "../inference/peaks/surface.js";
+import { climb, fenceOf, heightsAt, moved, type Site, type Surface, surfaceOf } from "../inference/peaks/surface.js";
 import { beyond, type Side } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { parametersAt } from "../inference/question.js";
-import { NO_POINTS } from "../kernel/memory.js";
+import type { Mode } from "../kernel/integral.js";
+import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
-import { add, floor, max, min, mul, neg } from "../model/graph/algebra.js";
-import type { Node } from "../model/graph/node.js";
+import { add, floor, max, min, mul, neg, square, sub, sum } from "../model/graph/algebra.js";
+import { hasRow, hasTheta, type Node } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
+import { termsOf } from "../model/graph/terms.js";
 import { compile } from "../model/program/compile.js";
-import { featuresOf, isSmooth } from "../model/target/features.js";
+import { isSmooth } from "../model/target/features.js";
 import { Inputs } from "../model/target/inputs.js";
 import { type Branch, branchesOf, type Joint, jointOf } from "../model/target/joint.js";
 import { compileProblem } from "../model/target/problem.js";
+import { expectedPoints } from "../truth/population.js";
 import type { Source } from "../truth/source.js";
-import { plainTable } from "../truth/table.js";
+import { meanOf, plainTable } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { coverage, divergenceNode, noRule } from "./divergence.js";
 
@@ -38,11 +41,21 @@ export interface Tail {
 
 /** A climb ends within 1e-12 of the top, so K is magnified as by this many observations. */
 const MAGNIFICATION = 1e3;
+/** A coordinate at which a parameter is at its end, for all that K can tell. */
+const AT_END = 100;
 
 /** −K over one branch of the prior, and a program for the coordinates of a start. */
 interface Landscape {
-  readonly surface: Surface;
+  /** On one fixed rule for the truth, taken as data. It is quick, and it lacks the truth's entropy. */
+  readonly rough: Surface;
+  readonly exact: Surface;
   readonly start: Float64Array;
+}
+
+/** The truth's rule as data, and the mean of its log-density over that. */
+interface Sample {
+  readonly points: Points;
+  readonly meanLogTruth: number;
 }
 
 function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Node[] {
@@ -55,22 +68,33 @@ function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Node[
   return [...known.values()];
 }
 
-/** After n, its inputs are the cut, the truth's median, the start, and the true parameters. */
+/**
+ * No prior keeps this search from θ at which a normalising constant is so large that K is all rounding. The
+ * handicap outgrows that rounding, and is below 1e-12 for a constant whose log is below 1e5.
+ */
+function handicapOf({ logLikelihood }: Joint): Node {
+  const constants = [...termsOf(logLikelihood).keys()].filter((term) => hasTheta(term) && !hasRow(term));
+  return mul(1e-22, sum(constants.map(square)));
+}
+
+/** After n, its inputs are the cut, the start, and the true parameters. */
 function landscapeOf(source: Source, isOutside: boolean, branch: Branch, within: (cut: Node) => Node[]): Landscape {
   const { structure } = source;
   const { parameters, likelihood } = structure;
   const inputs = new Inputs();
-  const [cut, median] = [inputs.add(), inputs.add()];
+  const cut = inputs.add();
   const start = parameters.map(() => inputs.add());
   const truth = isOutside ? source.law : structure.likelihoodAt(parameters.map(() => inputs.add()));
-  const constraints = [...likelihood.requirements, ...coverage(truth, likelihood), ...within(cut)];
-  const joint = jointOf(structure, branch, { priorOnly: true, constraints });
+  const joint = jointOf(structure, branch, { constraints: [...coverage(truth, likelihood), ...within(cut)] });
   const problem = compileProblem(joint, inputs, { once: joint.logJacobian });
-  const surface = surfaceOf(problem, mul(-MAGNIFICATION, joint.inCoordinates(divergenceNode(truth, likelihood))), true);
-  // K is opaque, but its valleys lie as those of one typical observation do. Its kinks lie elsewhere.
-  const typical = featuresOf(add(joint.inCoordinates(likelihood.logDensity(median)), joint.guard), joint.charts);
-  const features = { ...typical, kinks: [], hiddenKinks: !isSmooth(typical) };
-  return { surface: { ...surface, features }, start: Float64Array.from(compile(coordinatesOf(joint, start))) };
+  const handicap = mul(MAGNIFICATION, handicapOf(joint));
+  const rough = { ...surfaceOf(problem, neg(handicap), true), capped: true };
+  const K = joint.inCoordinates(divergenceNode(truth, likelihood));
+  const logDensity = sub(fenceOf(joint), add(mul(MAGNIFICATION, K), handicap));
+  // The mean smooths the kinks of the rows away, but its second derivative misses their curvature.
+  const features = { ...rough.features, kinks: [], hiddenKinks: !isSmooth(rough.features) };
+  const exact = { ...rough, logDensity, features };
+  return { rough, exact, start: Float64Array.from(compile(coordinatesOf(joint, start))) };
 }
 
 const wholeLandscapes = cached((source: Source, isOutside: boolean) =>
@@ -85,15 +109,9 @@ const tailLandscapes = cached((source: Source, isOutside: boolean) =>
   ),
 );
 
-const medianOf = cached(({ source, values }: Truth): number => {
-  const { x, weights } = plainTable(source, values, true);
-  let mass = 0;
-  const order = [...x.keys()].sort((a, b) => x[a] - x[b]);
-  for (const j of order) {
-    mass += weights[j];
-    if (mass >= 0.5) return x[j];
-  }
-  return x[0];
+const sampleOf = cached(({ source, values }: Truth): Sample => {
+  const table = plainTable(source, values);
+  return { points: expectedPoints(table, MAGNIFICATION), meanLogTruth: meanOf(table, table.logTruth) };
 });
 
 /** The start with every combination of listed values. */
@@ -110,22 +128,37 @@ function withListed({ problem: { joint } }: Surface, start: Float64Array): Float
   );
 }
 
-function infimumOver({ surface, start }: Landscape, given: readonly number[]): Infimum {
-  const { problem } = surface;
-  const statistics = evaluate(problem.statistics, { inputs: given });
+/** The rough surface's top, climbed again on the exact one; or `undefined` where the two disagree there. */
+function polishedPeak({ rough, exact }: Landscape, site: Site, start: Float64Array, sample: Sample): Mode | undefined {
+  const found = highestPeak(rough, site, [start]);
+  const finite = found?.point.map((value) => (Number.isFinite(value) ? value : Math.sign(value) * AT_END));
+  const peak = finite && climb(exact, site, [finite]);
+  if (!found || !peak) return undefined;
+  const expected = site.offset + found.height - MAGNIFICATION * sample.meanLogTruth;
+  if (!(Math.abs(peak.height - expected) < 1e-3 * (MAGNIFICATION + Math.abs(expected)))) return undefined;
+  const staysAtEnd = (k: number): boolean => !Number.isFinite(found.point[k]) && Math.abs(peak.point[k]) > AT_END / 2;
+  return { ...peak, point: peak.point.map((value, k) => (staysAtEnd(k) ? found.point[k] : value)) };
+}
+
+function infimumOver(landscape: Landscape, given: readonly number[], sample: Sample): Infimum {
+  const { rough, exact } = landscape;
+  const { problem } = rough;
+  const statistics = evaluate(problem.statistics, { inputs: given, points: sample.points });
   if (!(statistics[0] > -Infinity)) return { divergence: Infinity };
-  const site: Site = { problem, offset: statistics[0], inputs: [...given, ...statistics], points: NO_POINTS };
-  const guess = evaluate(start, { inputs: given }).map((value) => (Number.isFinite(value) ? value : 0));
-  const points = withListed(surface, guess);
-  const heights = heightsAt(surface, site, points);
-  const best = highestOf(
-    points.map((point, index) => ({ point, height: Number.isNaN(heights[index]) ? -Infinity : heights[index] })),
+  const site: Site = { problem, offset: statistics[0], inputs: [...given, ...statistics], points: sample.points };
+  const guess = evaluate(landscape.start, { inputs: given, points: sample.points }).map((u) =>
+    Number.isFinite(u) ? u : 0,
   );
-  const peak = highestPeak(surface, site, [best?.point ?? guess]);
-  if (peak ? peak.height === Infinity : heights.every(Number.isNaN)) throw noRule();
+  const points = withListed(rough, guess);
+  const heights = heightsAt(rough, site, points).map((height) => (Number.isNaN(height) ? -Infinity : height));
+  const start = points[heights.indexOf(Math.max(...heights))];
+
+  const peak = polishedPeak(landscape, site, start, sample) ?? highestPeak(exact, site, [start]);
+  if (!peak && Number.isNaN(heightsAt(exact, site, [start])[0]) && heights.some(Number.isFinite)) throw noRule();
   if (!peak) return { divergence: Infinity };
   const theta = [...parametersAt(site, peak.point)].slice(0, -1);
-  return { divergence: Math.max(0, -(site.offset + peak.height) / MAGNIFICATION), theta };
+  const divergence = -peak.height / MAGNIFICATION;
+  return { divergence: divergence > 2 * Number.EPSILON ? divergence : 0, theta };
 }
 
 export function infimumOf(truth: Truth, tail?: Tail): Infimum {
@@ -138,8 +171,8 @@ export function infimumOf(truth: Truth, tail?: Tail): Infimum {
   const start = theta.map((value, k) =>
     source.structure.parameters[k].leaf === tail?.quantity.value ? tail.inside : value,
   );
-  const given = [0, tail?.cut ?? 0, medianOf(truth), ...start, ...values];
+  const given = [MAGNIFICATION, tail?.cut ?? 0, ...start, ...values];
   return landscapes
-    .map((landscape) => infimumOver(landscape, given))
+    .map((landscape) => infimumOver(landscape, given, sampleOf(truth)))
     .reduce((least, each) => (each.divergence < least.divergence ? each : least));
 }

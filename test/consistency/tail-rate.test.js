@@ -56,6 +56,15 @@ describe("the exponent", () => {
     near(rateOf(text, { mu: 0, b: 1 }, "mu", 1).rate, Math.log(1 + Math.exp(-1)), 1e-9);
   });
 
+  test("is not misled where a truncated law's terms cancel", () => {
+    const text = "x ~ truncate(normal(mu, s), 0, inf); mu ~ normal(0, 3); s ~ lognormal(0, 1)";
+    const truth = { mu: 0, s: 2 };
+    const { lower, lowerTheta } = rateOf(text, truth, "mu", 1);
+    expect(lowerTheta.mu).toBe(-1);
+    const around = [0.999, 1, 1.001].map((factor) => ({ mu: -1, s: factor * lowerTheta.s }));
+    near(Math.min(...divergence(model(text), { truth, at: around })), lower, 1e-12);
+  });
+
   test("is measured from the closest θ where the truth is outside the family", () => {
     const { center, upper, divergence } = rateOf(NORMAL, "student_t(3, 1, 1)", "mu", 1);
     near(center, 1, 1e-7);

@@ -24,6 +24,11 @@ describe("moments", () => {
     expectMoments(result, "p", s / (s + f), Math.sqrt((s * f) / (s + f + 1)) / (s + f));
   });
 
+  test("are found under a prior that spans hundreds of powers of ten", () => {
+    const result = given("x ~ poisson(r); r ~ gamma(0.001, 0.001)", [0, 0, 0]);
+    expectMoments(result, "r", 0.001 / 3.001, Math.sqrt(0.001) / 3.001);
+  });
+
   test("keep their digits at an offset of 1e9", () => {
     const data = [0.25, 0.5, 1.5].map((x) => 1e9 + x / 64);
     const result = given("x ~ normal(mu, 0.01); mu ~ normal(0, 1e12)", data);

@@ -21,7 +21,7 @@ export interface End {
   readonly rises: boolean;
 }
 
-export function endsFrom(surface: Surface, site: Site, from: Float64Array): End[] {
+function probeEnds(surface: Surface, site: Site, from: Float64Array): End[] {
   const ways = surface.charts.flatMap(({ bounded }, coordinate) =>
     (bounded ? [-1, 1] : []).map((direction) => ({
       coordinate,
@@ -32,21 +32,31 @@ export function endsFrom(surface: Surface, site: Site, from: Float64Array): End[
   if (ways.length === 0) return [];
   const all = heightsAt(
     surface,
-    farFromModes(site),
+    site,
     ways.flatMap(({ points }) => points),
   );
   return ways.map(({ coordinate, direction, points }, index) => {
     const heights = [...all.subarray(index * RUNGS.length, (index + 1) * RUNGS.length)];
     const known = heights.filter((height) => !Number.isNaN(height));
-    const [limit = -Infinity, before = limit] = known.reverse();
+    const [limit = -Infinity] = known.reverse();
     const height = Math.max(...known);
-    const rises = limit === Infinity || limit - before > 1e-6 + 1e-12 * Math.abs(before);
+    const gains = (i: number): boolean => known[i] - known[i + 1] > 1e-6 + 1e-12 * Math.abs(known[i + 1]);
+    const rises = !surface.capped && (limit === Infinity || (gains(0) && (known.length < 3 || gains(1))));
     return { coordinate, direction, point: points[Math.max(0, heights.indexOf(height))], height, limit, rises };
   });
 }
 
-const landmarksOf = cached(({ features, charts, problem }: Surface) =>
-  features.landmarks
+/** The ways to all ends. A summary does not hold that far out, so it may only show that they lie far below `level`. */
+export function endsFrom(surface: Surface, site: Site, from: Float64Array, level: number): End[] {
+  if (site.rows && !surface.features.hasMixture) {
+    const ends = probeEnds(surface, site, from);
+    if (ends.every(({ rises, height }) => !rises && height < level - 100)) return ends;
+  }
+  return probeEnds(surface, farFromModes(site), from);
+}
+
+const landmarksOf = cached(({ charts, problem }: Surface) =>
+  problem.features.landmarks
     .filter(({ coordinate }) => !charts[coordinate].bounded && !charts[coordinate].limits)
     .map(({ coordinate, value }) => ({
       coordinate,
@@ -59,8 +69,8 @@ const landmarksOf = cached(({ features, charts, problem }: Surface) =>
  * Points near `from` at which a residual is exactly 0, so that a shrinking scale may make a funnel there:
  * one for each location set on an observation, and one with every location on the center of its prior.
  */
-export function funnelsNear(surface: Surface, { inputs, points }: Site, from: Float64Array): Float64Array[] {
-  if (!surface.charts.some(({ bounded }) => bounded)) return [];
+function funnelsNear(surface: Surface, { inputs, points }: Site, from: Float64Array): Float64Array[] {
+  if (surface.capped || !surface.charts.some(({ bounded }) => bounded)) return [];
   const firstRow = { count: 1, columns: points.columns.map((column) => column.subarray(0, 1)) };
   const landmarks = landmarksOf(surface);
   const onto = (thetas: Float64Array, { coordinate, program }: (typeof landmarks)[number]): Float64Array =>
@@ -70,4 +80,9 @@ export function funnelsNear(surface: Surface, { inputs, points }: Site, from: Fl
   // A normal prior that is centered on 0 leaves no landmark.
   const origin = from.map((value, k) => (surface.charts[k].bounded || surface.charts[k].limits ? value : 0));
   return [...onRows, ofPriors.reduce(onto, origin)];
+}
+
+/** The ways to all ends from the mouths of the funnels near a point. */
+export function funnelEnds(surface: Surface, site: Site, from: Float64Array, level: number): End[] {
+  return funnelsNear(surface, farFromModes(site), from).flatMap((mouth) => endsFrom(surface, site, mouth, level));
 }

@@ -5,7 +5,7 @@ import type { Mode } from "../../kernel/integral.js";
 import { evaluate } from "../../kernel/programs.js";
 import { compile } from "../../model/program/compile.js";
 import { alongCreases } from "./creases.js";
-import { type End, endsFrom, funnelsNear } from "./ends.js";
+import { type End, endsFrom, funnelEnds } from "./ends.js";
 import { climb, farFromModes, highestOf, moved, type Site, type Surface } from "./surface.js";
 
 /** A mode in a problem's coordinates. One that lies at an end of a range has an infinite coordinate. */
@@ -39,7 +39,9 @@ export function nearestPeak(surface: Surface, site: Site, starts: readonly Float
   const isWide = surface.charts.some(({ bounded }, k) => bounded && !(found.factor[k * size + k] > 0.1));
   if (found.regular && !isWide) return found;
   const peak = alongCreases(surface, site, found);
-  return atEnds(peak, endsFrom(surface, site, peak.point));
+  // A climb down a funnel stalls where doubles cannot center the location any better.
+  const rising = funnelEnds(surface, site, peak.point, peak.height).find(({ rises }) => rises);
+  return rising ? unbounded(peak, rising) : atEnds(peak, endsFrom(surface, site, peak.point, peak.height));
 }
 
 const limitsProgram = cached(({ charts, problem }: Surface) =>
@@ -83,18 +85,15 @@ export function highestPeak(surface: Surface, site: Site, starts: readonly Float
   const found = climb(surface, site, starts, !site.rows && surface.charts.some(({ limits }) => !limits));
   if (!found) return undefined;
   let peak = alongCreases(surface, site, overDiscrete(surface, site, found));
-  let ends = endsFrom(surface, site, peak.point);
-  const far = [
-    ...ends,
-    ...funnelsNear(surface, farFromModes(site), peak.point).flatMap((from) => endsFrom(surface, site, from)),
-  ];
+  let ends = endsFrom(surface, site, peak.point, peak.height);
+  const far = [...ends, ...funnelEnds(surface, site, peak.point, peak.height)];
   const rising = far.find(({ rises }) => rises);
   if (rising) return unbounded(peak, rising);
 
   const best = highestOf(far);
   if (best && best.height > peak.height + slackAt(peak.height)) {
     peak = climb(surface, farFromModes(site), [best.point]) ?? peak;
-    ends = endsFrom(surface, site, peak.point);
+    ends = endsFrom(surface, site, peak.point, peak.height);
   }
   return atEnds(peak, ends);
 }

@@ -9,7 +9,7 @@ import { splitByTheta } from "../../model/graph/terms.js";
 import { total } from "../../model/graph/total.js";
 import { compile } from "../../model/program/compile.js";
 import { type Features, featuresOf } from "../../model/target/features.js";
-import { guardFor } from "../../model/target/joint.js";
+import { guardFor, type Joint } from "../../model/target/joint.js";
 import type { Problem } from "../../model/target/problem.js";
 import { slopeOf, type Target, targetTape } from "../../model/target/target.js";
 
@@ -27,14 +27,23 @@ export const farFromModes = (site: Site): Site => (site.rows ? { ...site, points
 /** The log-likelihood plus one more term, in a problem's coordinates and on its inputs. */
 export interface Surface extends Target {
   readonly problem: Problem;
+  /** Whether it is known to have an upper bound. */
+  readonly capped?: boolean;
+}
+
+/** −∞ where θ is ruled out, a discrete coordinate's limits included. */
+export function fenceOf({ charts, guard }: Joint): Node {
+  const limits = charts.flatMap(({ coordinate: k, limits }) => (limits ? [sub(k, limits[0]), sub(limits[1], k)] : []));
+  return add(guard, guardFor(limits));
 }
 
 /** A `thorough` surface knows where to look for far peaks; another is quicker to compile. */
 export function surfaceOf(problem: Problem, once: Node, thorough: boolean): Surface {
   const { charts, guard, logLikelihood, draws } = problem.joint;
-  const limits = charts.flatMap(({ coordinate: k, limits }) => (limits ? [sub(k, limits[0]), sub(limits[1], k)] : []));
-  const parts = splitByTheta(sum([total(logLikelihood, problem.count), once, guard, neg(problem.fixed)]));
-  const logDensity = sum([parts.varying, parts.fixed, guardFor(limits)]);
+  const parts = splitByTheta(
+    sum([total(logLikelihood, problem.count), once, fenceOf(problem.joint), neg(problem.fixed)]),
+  );
+  const logDensity = add(parts.varying, parts.fixed);
   const pointwise = add(add(logLikelihood, once), guard);
   const features: Features = thorough ? featuresOf(pointwise, charts) : { ...problem.features, landmarks: [] };
   return { problem, charts, logDensity, features, draws: thorough ? draws : undefined };

@@ -86,12 +86,16 @@ function settledMoments(fit: Fit, quantity: Quantity): Moments {
   for (let round = 1; round < MOST_ROUNDS; round++) {
     const { mean, sd } = moments;
     const shift = Math.abs(mean.value - outline.center);
-    if (sd.value > 0.6 * outline.scale && sd.value < 4 * outline.scale && shift < 1.5 * outline.scale) break;
+    if (sd.value > 0.6 * outline.scale && sd.value < 4 * outline.scale && shift < 1.5 * outline.scale) return moments;
     // A center that may be right stays, as it may be the one value that has nearly all the probability.
     outline = { center: shift > mean.error ? mean.value : outline.center, scale: sd.value + sd.error };
     moments = momentsAround(fit, quantity, outline);
   }
-  return moments;
+  // A discrete quantity may have no spread at all.
+  const { value: estimate, error } = moments.sd;
+  if (quantity.atoms || error < 100 * fit.tolerance * estimate) return moments;
+  const message = `The moments of ${quantity.name} did not settle. Use its quantiles.`;
+  throw new AsymbayesError("CONVERGENCE", message, { estimate, error });
 }
 
 /** The mean alone, for a posterior that has no variance. */

@@ -10,22 +10,27 @@ export interface Outline {
   readonly scale: number;
 }
 
-/** The points that lie one width to either side of a mode along one of its whitened axes. */
-function besideMode({ point, factor }: Mode, axis: number): Float64Array[] {
+/** The step that raises one of a mode's whitened coordinates by 1. */
+function axisOf({ point, factor }: Mode, axis: number): Float64Array {
   const size = point.length;
   const step = new Float64Array(size);
   for (let k = axis; k < size; k++) {
     const pull = step.reduce((sum, earlier, j) => sum + factor[k * size + j] * earlier, 0);
     step[k] = (Number(k === axis) - pull) / factor[k * size + k];
   }
-  return [-1, 1].map((sign) => point.map((value, k) => value + sign * step[k]));
+  return step;
 }
 
 function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline {
+  const { charts } = solution.problem.joint;
   const valueAt = (point: Float64Array): number => quantity.at(parametersAt(solution, point));
-  const spreads = solution.problem.joint.charts.map(({ limits }, axis) => {
-    const [below, above] = limits ? [0, 0] : besideMode(mode, axis).map(valueAt);
-    return 0.5 * (above - below);
+  const spreads = charts.map(({ limits }, axis) => {
+    if (limits) return 0;
+    const step = axisOf(mode, axis);
+    // A long step in a logarithmic coordinate would overshoot by many powers of ten.
+    const share = 1 / Math.max(1, ...step.map((length, k) => (charts[k].bounded ? Math.abs(length) : 0)));
+    const [below, above] = [-share, share].map((part) => valueAt(mode.point.map((value, k) => value + part * step[k])));
+    return (above - below) / (2 * share);
   });
   return { center: valueAt(mode.point), scale: Math.hypot(...spreads) };
 }
