@@ -1,10 +1,10 @@
-import { log, mul, square, sub } from "../graph/algebra.js";
-import { differentiator } from "../graph/derivative.js";
-import { coordinate, dependenceOn } from "../graph/node.js";
-import { rangeOf } from "../graph/range.js";
+import { sub } from "../graph/algebra.js";
+import { dependenceOn } from "../graph/node.js";
 import { substitution } from "../graph/substitute.js";
 import { modelError } from "../notation/syntax.js";
-import { integrateOut } from "../target/expectation.js";
+import { chartOf } from "../target/chart.js";
+import { openEndOf } from "../target/ends.js";
+import { fisherOf } from "../target/fisher.js";
 import type { Family } from "./family.js";
 import { normalised, rangeIn, variableOn } from "./normalised.js";
 
@@ -23,19 +23,13 @@ export const jeffreys: Family = {
       );
     }
     const x = variableOn(support);
-    const logDensity = likelihood.logDensity(x);
-    const score = differentiator(theta)(logDensity);
-
-    // The expectation is handed 1 − θ apart from θ, which has lost it near 1, where much of this prior can lie.
-    const complement = sub(1, theta);
-    const rest = coordinate(-1, rangeOf(complement));
-    const apart = substitution(
-      new Map([
-        [complement, rest],
-        [log(complement), log(rest)],
-      ]),
-    );
-    const [information] = integrateOut(x, support, apart(logDensity), [square(apart(score))]).means;
-    return normalised(call, ends, theta, mul(0.5, log(substitution(new Map([[rest, complement]]))(information))));
+    const chart = chartOf(ends.support, 0);
+    const logDensity = substitution(new Map([[theta, chart.value]]))(likelihood.logDensity(x));
+    const { logRoot } = fisherOf(x, support, logDensity, [chart]);
+    if (openEndOf(logRoot, [chart], [0.37])?.level) {
+      throw modelError(call.place, "This jeffreys does not integrate, so it is improper. Give it a narrower range.");
+    }
+    const shape = sub(logRoot, chart.logJacobian);
+    return normalised(call, ends, theta, substitution(new Map([[chart.coordinate, chart.inverse(theta)]]))(shape));
   },
 };

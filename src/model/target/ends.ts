@@ -1,0 +1,39 @@
+import { log } from "../../kernel/math.js";
+import { evaluate } from "../../kernel/programs.js";
+import type { Node } from "../graph/node.js";
+import { compile } from "../program/compile.js";
+import type { Chart } from "./chart.js";
+
+/** A coordinate along which a density keeps its mass as far as it can be computed. */
+export interface OpenEnd {
+  readonly coordinate: number;
+  readonly upward: boolean;
+  /** Whether it has not even begun to fall there, so that its integral is infinite. */
+  readonly level: boolean;
+}
+
+/** A fall of the log-density beyond which nothing counts, and one that leaves less than 10⁻⁹. */
+const [GONE, SMALL] = [40, 23];
+
+/**
+ * Walks outward from a point along each coordinate. Far out, a density that rests on a rule can no longer be
+ * computed; an integrator would take it for zero there, and might find a finite value for an infinite integral.
+ */
+export function openEndOf(logDensity: Node, charts: readonly Chart[], from: readonly number[]): OpenEnd | undefined {
+  const program = Float64Array.from(compile([logDensity]));
+  for (const [coordinate, { bounded }] of charts.entries()) {
+    for (const upward of [true, false]) {
+      let [top, last] = [-Infinity, -Infinity];
+      for (let step = 0; step < (bounded ? 600 : 1e30) && !(last < top - GONE); step = 1 + 1.25 * step) {
+        const thetas = from.with(coordinate, from[coordinate] + (upward ? step : -step));
+        const [height] = evaluate(program, { thetas });
+        if (!Number.isFinite(height)) break;
+        // On the whole line, what counts is the mass of a stretch as long as its distance.
+        last = height + (bounded ? 0 : log(1 + step));
+        top = Math.max(top, last);
+      }
+      if (last > top - SMALL) return { coordinate, upward, level: last > top - 1 };
+    }
+  }
+  return undefined;
+}

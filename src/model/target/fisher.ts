@@ -1,0 +1,43 @@
+// The Fisher information as nodes of the graph, so that it can be integrated over θ.
+import { div, exp, log, max, mul, neg, square, sub, sum } from "../graph/algebra.js";
+import { differentiator } from "../graph/derivative.js";
+import type { Node } from "../graph/node.js";
+import type { Support } from "../support.js";
+import type { Chart } from "./chart.js";
+import { integrateOut } from "./expectation.js";
+
+/** I = L·D·Lᵀ, with L unit lower triangular. */
+export interface Fisher {
+  /** The score, made uncorrelated: L⁻¹ times the gradient of the log-density. */
+  readonly scores: readonly Node[];
+  /** Their variances, the diagonal of D. */
+  readonly variances: readonly Node[];
+  /** ½ log det I */
+  readonly logRoot: Node;
+}
+
+/**
+ * The information of the log-density of `x`, in the coordinates of some charts. There the distance of a parameter
+ * from the end of its range keeps its digits, and Jeffreys' density often has its mass within rounding of that end.
+ */
+export function fisherOf(x: Node, support: Support, logDensity: Node, charts: readonly Chart[]): Fisher {
+  const scores = charts.map(({ coordinate }) => differentiator(coordinate)(logDensity));
+  const products = scores.flatMap((a, i) => scores.slice(0, i + 1).map((b) => mul(a, b)));
+  // Near an end a score shrinks with the Jacobian, and would no longer lead the rule to where it is large.
+  const guides = charts.flatMap(({ bounded, logJacobian }, k) =>
+    bounded ? [square(mul(scores[k], exp(neg(logJacobian))))] : [],
+  );
+  const { means } = integrateOut(x, support, logDensity, [...products, ...guides]);
+  const matrix = scores.map((_, i) => means.splice(0, i + 1));
+
+  const variances = scores.map((_, k) => {
+    const pivot = max(matrix[k][k], 0);
+    for (let i = k + 1; i < scores.length; i++) {
+      const share = div(matrix[i][k], max(pivot, 1e-300));
+      scores[i] = sub(scores[i], mul(share, scores[k]));
+      for (let j = k + 1; j <= i; j++) matrix[i][j] = sub(matrix[i][j], mul(share, matrix[j][k]));
+    }
+    return pivot;
+  });
+  return { scores, variances, logRoot: mul(0.5, sum(variances.map(log))) };
+}
