@@ -2,6 +2,7 @@ export { type CodeLength, codeLength } from "./applications/coding/code-length.j
 export { compress, type DecompressOptions, decompress } from "./applications/coding/compress.js";
 export type { CodingOptions } from "./applications/coding/input.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
+export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";
 export {
   type FailedSize,
   type Redundancy,

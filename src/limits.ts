@@ -10,6 +10,8 @@ export const LIMITS = {
   listedValues: 4096,
   /** Symbols under a Dirichlet prior. */
   categories: 1_000_000,
+  /** Symbols of a categorical model whose information matrix is written out. */
+  matrixSymbols: 1024,
   /** Combinations of the components of mixed priors. */
   priorComponents: 256,
   /** Rows times columns of data. */

@@ -78,6 +78,11 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
       for (let width = rows.length / replicate, i = 0; i < width; i++) rows.push(rows[rows.length - width]);
       continue;
     }
+    const theta = source.theta;
+    if (theta !== null) {
+      observables.inputs = theta;
+      observables.refresh();
+    }
     observables.run(observables.inputs, 1);
     for (let i = 0; i < observables.outputs.length; i++) rows.push(observables.output(i));
     for (let i = 0; i < measurements.length; i++) measurements[i].take(rows);

@@ -4,10 +4,14 @@ import { Program } from "../evaluate/program";
 import { readLaw } from "../quadrature/law";
 import { multinomial } from "../random";
 import { Tape } from "../tape";
+import { SourceKind } from "./kind";
 
 /** Draws samples of one size into `points`. */
 export abstract class Source {
   points: Points = Points.none();
+
+  /** Where each sample has its own θ, the last one's: the inputs of what is observed of it. */
+  theta: Doubles | null = null;
 
   /** Says whether the sample may differ from the one before. */
   abstract draw(): bool;
@@ -15,7 +19,7 @@ export abstract class Source {
 
 /** Draws the observations themselves. */
 class Observations extends Source {
-  private sampler: Program;
+  protected sampler: Program;
 
   constructor(tape: Tape, n: i32) {
     super();
@@ -28,6 +32,49 @@ class Observations extends Source {
 
   draw(): bool {
     this.sampler.run(this.sampler.inputs, 1);
+    return true;
+  }
+}
+
+/** Draws θ from the prior, and then the observations. */
+class Mixture extends Observations {
+  private prior: Program;
+
+  constructor(tape: Tape, n: i32) {
+    super(tape, n);
+    this.prior = new Program(tape, tape.doubles(), new Points(1, 0, 1, 0), readLaw);
+    this.prior.emitted = addressOf(this.sampler.inputs);
+    this.theta = this.sampler.inputs;
+  }
+
+  draw(): bool {
+    this.prior.refresh();
+    this.prior.run(this.prior.inputs, 1);
+    this.sampler.refresh();
+    return super.draw();
+  }
+}
+
+/** Draws how often each symbol occurs. Every symbol is a row, with its count in the last column. */
+class Symbols extends Source {
+  private conditional: Doubles;
+  private counts: usize;
+
+  constructor(
+    tape: Tape,
+    private n: f64,
+    size: i32,
+  ) {
+    super();
+    const columns = tape.integer();
+    const points = new Points(size, addressOf(tape.doubles()), size, 0);
+    this.conditional = tape.doubles();
+    this.counts = points.column(columns - 1);
+    this.points = points;
+  }
+
+  draw(): bool {
+    multinomial(this.n, addressOf(this.conditional), this.points.count, this.counts);
     return true;
   }
 }
@@ -73,7 +120,9 @@ class Counts extends Source {
 
 export function readSource(tape: Tape): Source {
   const n = tape.double();
-  const nodes = tape.integer();
-  if (nodes > 0) return new Counts(tape, n, nodes);
+  const kind: SourceKind = tape.integer();
+  if (kind === SourceKind.Counts) return new Counts(tape, n, tape.integer());
+  if (kind === SourceKind.Symbols) return new Symbols(tape, n, tape.integer());
+  if (kind === SourceKind.Mixture) return new Mixture(tape, i32(n));
   return new Observations(tape, i32(n));
 }

@@ -3,7 +3,9 @@ import { log } from "../kernel/math.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
 import { later, readOptions, wholeNumber } from "../options.js";
+import { readSymbols, type Symbols } from "../truth/symbols.js";
 import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { categoricalLimit, withMatrices } from "./categorical.js";
 import { limitOf } from "./limit.js";
 
 export interface ExpansionOptions {
@@ -51,12 +53,21 @@ export interface Expansion {
   };
 }
 
-export function termsOf(truth: Truth, n: number): ExpansionTerms {
-  const { whitening, logPrior, trace, logMultiplicity } = limitOf(truth);
+function constantsOf(truth: Truth | Symbols) {
+  if ("source" in truth) {
+    const limit = limitOf(truth);
+    return { ...limit, ...limit.whitening, dimension: truth.theta.length, divergence: truth.divergence };
+  }
+  const dimension = truth.probabilities.length - 1;
+  return { ...categoricalLimit(truth), dimension, divergence: 0, trace: dimension, logMultiplicity: 0 };
+}
+
+export function termsOf(truth: Truth | Symbols, n: number): ExpansionTerms {
+  const { dimension, divergence, logDeterminant, logPrior, trace, logMultiplicity } = constantsOf(truth);
   return {
-    divergence: n * truth.divergence,
-    dimension: 0.5 * truth.theta.length * log(n / (2 * Math.PI)),
-    information: 0.5 * whitening.logDeterminant,
+    divergence: n * divergence,
+    dimension: 0.5 * dimension * log(n / (2 * Math.PI)),
+    information: 0.5 * logDeterminant,
     prior: 0 - logPrior,
     trace: -0.5 * trace,
     equivalents: 0 - logMultiplicity,
@@ -66,7 +77,7 @@ export function termsOf(truth: Truth, n: number): ExpansionTerms {
 const sumOf = (terms: ExpansionTerms): number => Object.values(terms).reduceRight((a, b) => a + b);
 
 /** The expansion's value, or null where the theorem does not apply. */
-export function expansionOrNull(truth: Truth, n: number): number | null {
+export function expansionOrNull(truth: Truth | Symbols, n: number): number | null {
   try {
     return n > 0 ? sumOf(termsOf(truth, n)) : null;
   } catch (error) {
@@ -83,10 +94,15 @@ export function expansionOrNull(truth: Truth, n: number): number | null {
  */
 export function expansion(model: Model, options: ExpansionOptions): Expansion {
   const checked = readOptions(options, { truth: later, n: wholeNumber(1) });
-  const truth = readTruth(model, checked.truth);
-  const { I, J, equivalents } = limitOf(truth);
+  const truth = readSymbols(model, checked.truth) ?? readTruth(model, checked.truth);
   const terms = termsOf(truth, checked.n);
   const value = sumOf(terms);
+  const upperBounds = { smooth: value - terms.equivalents - terms.trace, differentiable: value - terms.equivalents };
+  if (!("source" in truth)) {
+    const theta = namedTheta(model, truth.probabilities);
+    return withMatrices({ value, terms, theta, divergence: 0, equivalents: [], upperBounds }, truth);
+  }
+  const { I, J, equivalents } = limitOf(truth);
   return {
     value,
     terms,
@@ -95,6 +111,6 @@ export function expansion(model: Model, options: ExpansionOptions): Expansion {
     I: I.to2DArray(),
     J: J.to2DArray(),
     equivalents: equivalents.map((theta) => namedTheta(model, theta)),
-    upperBounds: { smooth: value - terms.equivalents - terms.trace, differentiable: value - terms.equivalents },
+    upperBounds,
   };
 }

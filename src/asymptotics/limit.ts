@@ -32,7 +32,7 @@ const REFUSALS: Record<Exclude<Standing, "positive">, (name: string, value: numb
   jump: (name, value) => `the prior's density jumps at ${name} = ${value}, and it must be continuous there`,
 };
 
-function refusal(cause: string): AsymbayesError {
+export function refusal(cause: string): AsymbayesError {
   return new AsymbayesError("CONDITION", `The expansion does not apply: ${cause}. redundancy still gives D_n.`);
 }
 

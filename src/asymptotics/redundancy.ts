@@ -1,17 +1,21 @@
 import { AsymbayesError } from "../errors.js";
-import type { Model } from "../model/model.js";
+import { definitionOf, type Model } from "../model/model.js";
+import { readTheta } from "../model/values.js";
 import { type Checked, later, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
+import { categoricalPlan } from "../simulation/categorical.js";
 import type { Order } from "../simulation/controls.js";
 import { meanOf } from "../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
 import { planOf } from "../simulation/plan.js";
 import type { Sampling } from "../simulation/sampling.js";
+import { readSymbols, type Symbols } from "../truth/symbols.js";
 import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { exactRedundancy } from "./exact/redundancy.js";
 import { expansionOrNull } from "./expansion.js";
 
-interface CommonOptions extends SimulationOptions {
+export interface CommonOptions extends SimulationOptions {
   readonly truth: TruthOption;
-  /** Default "auto": exact where that is possible. */
+  /** Default "auto": exact where that is possible, unless `sampling` is forced. */
   readonly method?: "auto" | "exact" | "simulation";
   /** Default "auto": counts on a rule for the truth, whose cost does not grow with n, wherever they are right and quicker. */
   readonly sampling?: Sampling | "auto";
@@ -52,7 +56,7 @@ export interface FailedSize {
   readonly failure: AsymbayesError;
 }
 
-const CHECKS = {
+export const CHECKS = {
   ...SIMULATION_CHECKS,
   truth: later,
   method: optional(oneOf("auto", "exact", "simulation"), "auto"),
@@ -90,17 +94,61 @@ async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECK
   };
 }
 
-async function redundancyAt(truth: Truth, n: number, settings: Checked<typeof CHECKS>): Promise<Redundancy> {
-  settings.signal?.throwIfAborted();
-  if (n > 0 && settings.method === "exact") {
-    throw new AsymbayesError("CONDITION", 'D_n has no exact form for this model. Use the method "auto".');
+async function simulatedSymbols(truth: Symbols, n: number, settings: Checked<typeof CHECKS>): Promise<Excess> {
+  const { tolerance = DEFAULT_TOLERANCE, sampling, controlVariates } = settings;
+  if (sampling === "observations") {
+    throw new AsymbayesError("CONDITION", 'So many symbols are only drawn as counts. Use the sampling "auto".');
   }
-  const { excess, error, ...rest }: Excess =
-    n === 0
-      ? { excess: 0, standardError: 0, error: 0, method: "exact", sampling: null, replicates: 0 }
-      : await simulated(truth, n, settings);
-  const value = n * truth.divergence + excess;
-  return { n, value, excess, error: error + n * truth.divergenceError, expansion: expansionOrNull(truth, n), ...rest };
+  const { experiment, ...quantity } = categoricalPlan(truth, n, controlVariates);
+  const mean = await meanOf(experiment, { ...quantity, subject: "D_n", tolerance: () => tolerance }, settings);
+  const { value: excess, standardError, error, replicates } = mean;
+  return { excess, standardError, error, method: "simulation", sampling: "counts", replicates };
+}
+
+/** D_n with no sampling error, where it is wanted and can be had. */
+function exactly(
+  model: Model,
+  truth: Truth | Symbols,
+  n: number,
+  settings: Checked<typeof CHECKS>,
+): Excess | undefined {
+  const { method, sampling } = settings;
+  if (n > 0 && method !== "exact" && (method === "simulation" || sampling !== "auto")) return undefined;
+  const theta = "source" in truth ? !truth.minima && readTheta(model, settings.truth, "truth") : truth.probabilities;
+  const exact = n === 0 ? { value: 0, error: 0 } : theta && exactRedundancy(model, theta, n);
+  if (exact) {
+    return {
+      excess: exact.value,
+      standardError: 0,
+      error: exact.error,
+      method: "exact",
+      sampling: null,
+      replicates: 0,
+    };
+  }
+  if (method !== "exact") return undefined;
+  const what = theta ? "this model at this n" : "a truth that is given as a distribution";
+  throw new AsymbayesError("CONDITION", `D_n has no exact form for ${what}. Use the method "auto".`);
+}
+
+function truthOf(model: Model, { truth, sampling }: Checked<typeof CHECKS>): Truth | Symbols {
+  const isDrawnSingly = sampling === "observations" && definitionOf(model).structure;
+  return (!isDrawnSingly && readSymbols(model, truth)) || readTruth(model, truth);
+}
+
+async function redundancyAt(
+  model: Model,
+  truth: Truth | Symbols,
+  n: number,
+  settings: Checked<typeof CHECKS>,
+): Promise<Redundancy> {
+  settings.signal?.throwIfAborted();
+  const { excess, error, ...rest } =
+    exactly(model, truth, n, settings) ??
+    (await ("source" in truth ? simulated(truth, n, settings) : simulatedSymbols(truth, n, settings)));
+  const { divergence, divergenceError } = "source" in truth ? truth : { divergence: 0, divergenceError: 0 };
+  const value = n * divergence + excess;
+  return { n, value, excess, error: error + n * divergenceError, expansion: expansionOrNull(truth, n), ...rest };
 }
 
 /**
@@ -110,7 +158,7 @@ async function redundancyAt(truth: Truth, n: number, settings: Checked<typeof CH
  */
 export async function redundancy(model: Model, options: RedundancyOptions): Promise<Redundancy> {
   const { n, ...settings } = readOptions(options, { ...CHECKS, n: wholeNumber(0) });
-  return redundancyAt(readTruth(model, settings.truth), n, settings);
+  return redundancyAt(model, truthOf(model, settings), n, settings);
 }
 
 /** `redundancy` at each of several sizes. A size that fails gives its error, and does not discard the others. */
@@ -119,11 +167,11 @@ export async function redundancyCurve(
   options: RedundancyCurveOptions,
 ): Promise<(Redundancy | FailedSize)[]> {
   const { sizes, ...settings } = readOptions(options, { ...CHECKS, sizes: listOf(wholeNumber(0)) });
-  const truth = readTruth(model, settings.truth);
+  const truth = truthOf(model, settings);
   const curve: (Redundancy | FailedSize)[] = [];
   for (const n of sizes) {
     try {
-      curve.push(await redundancyAt(truth, n, settings));
+      curve.push(await redundancyAt(model, truth, n, settings));
     } catch (failure) {
       if (!(failure instanceof AsymbayesError)) throw failure;
       curve.push({ n, failure });

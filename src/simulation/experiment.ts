@@ -1,3 +1,4 @@
+import { SourceKind } from "../../assembly/simulate/kind.js";
 import { type Tracking, trackingTape } from "../kernel/integral.js";
 import type { Tape } from "../kernel/memory.js";
 import { counted } from "../model/program/compile.js";
@@ -9,8 +10,19 @@ export interface Bound {
   readonly inputs: readonly number[];
 }
 
-/** How a sample is drawn: by a program that emits observations, or as counts on the nodes of a rule. */
-export type Sampler = Bound | { readonly x: Float64Array; readonly weights: Float64Array };
+/** A program that emits observations. A `prior` program emits its first inputs anew for each sample. */
+interface Draws extends Bound {
+  readonly prior?: Tape;
+}
+
+/** Symbols with their probabilities, and columns to observe them by. The drawn counts become one more column. */
+interface SymbolTable {
+  readonly probabilities: readonly number[];
+  readonly columns: readonly Float64Array[];
+}
+
+/** How a sample is drawn: observation by observation, as counts on the nodes of a rule, or as counts of symbols. */
+export type Sampler = Draws | { readonly x: Float64Array; readonly weights: Float64Array } | SymbolTable;
 
 /** An integral over θ to take of each sample. */
 export interface Measurement {
@@ -36,17 +48,35 @@ export interface Experiment {
   readonly offsets: readonly number[];
 }
 
-function samplerTape(sampler: Sampler): Tape[] {
-  if ("program" in sampler) return [[0], counted(sampler.inputs), sampler.program];
-  // The heaviest first: the draw ends once nothing is left, and no conditional probability is near 1.
-  const { x, weights } = sampler;
-  const order = [...x.keys()].sort((a, b) => weights[b] - weights[a] || a - b);
+/** The probability of each cell in an order, given none of the earlier ones. */
+function conditionals(weights: ArrayLike<number>, order: readonly number[]): number[] {
   let rest = 0;
-  const conditional = order.toReversed().map((j) => {
+  const reversed = order.toReversed().map((j) => {
     rest += weights[j];
     return weights[j] / rest;
   });
-  return [[x.length], counted(order.map((j) => x[j])), counted(conditional.reverse())];
+  return reversed.reverse();
+}
+
+function symbolsTape({ probabilities, columns }: SymbolTable): Tape[] {
+  // The lightest first, so that no rare symbol is lost in the rounding of a probability near 1.
+  const order = [...probabilities.keys()].sort((a, b) => probabilities[a] - probabilities[b] || a - b);
+  const all = [...columns.map((column) => order.map((j) => column[j])), new Float64Array(order.length)];
+  const head = [SourceKind.Symbols, order.length, all.length, all.length * order.length];
+  return [head, ...all, counted(conditionals(probabilities, order))];
+}
+
+function samplerTape(sampler: Sampler): Tape[] {
+  if ("columns" in sampler) return symbolsTape(sampler);
+  if ("program" in sampler) {
+    const { inputs, program, prior } = sampler;
+    if (prior) return [[SourceKind.Mixture], counted(inputs), program, counted([]), prior];
+    return [[SourceKind.Observations], counted(inputs), program];
+  }
+  // The heaviest first: the draw ends once nothing is left, and no conditional probability is near 1.
+  const { x, weights } = sampler;
+  const order = [...x.keys()].sort((a, b) => weights[b] - weights[a] || a - b);
+  return [[SourceKind.Counts, x.length], counted(order.map((j) => x[j])), counted(conditionals(weights, order))];
 }
 
 function measurementTape(n: number, { problem, values, tolerance, tracking, highest = false }: Measurement): Tape[] {

@@ -1,0 +1,5 @@
+export interface Bounded {
+  readonly value: number;
+  /** A bound on the error of `value`. */
+  readonly error: number;
+}

@@ -1,0 +1,18 @@
+import { definitionOf, type Model } from "../../model/model.js";
+import { symbolRows } from "../../truth/symbols.js";
+import type { Bounded } from "./bounded.js";
+import { conjugateRedundancy } from "./conjugate.js";
+import { summedRedundancy } from "./summed.js";
+
+/**
+ * D_n with no sampling error, at a θ₀ as `readTheta` gives it. It is `undefined` where the model has neither a closed
+ * form nor a statistic that can be summed over quickly, and where θ₀ is out of the likelihood's range.
+ */
+export function exactRedundancy(model: Model, theta: readonly number[], n: number): Bounded | undefined {
+  if (n === 0) return { value: 0, error: 0 };
+  const definition = definitionOf(model);
+  const { structure, simplex: { concentrations } = {} } = definition;
+  if (concentrations)
+    return conjugateRedundancy(definition, [], n, symbolRows({ concentrations, probabilities: theta }));
+  return conjugateRedundancy(definition, theta, n) ?? (structure && summedRedundancy(structure, theta, n));
+}

@@ -1,0 +1,70 @@
+// D_n is the divergence between the laws of a sufficient statistic under the truth and under the prior's mixture.
+// The second is one integral over θ at each node of a rule for the first.
+import { cached } from "../../cached.js";
+import { AsymbayesError } from "../../errors.js";
+import { Question } from "../../inference/question.js";
+import { NO_POINTS } from "../../kernel/memory.js";
+import { evaluate } from "../../kernel/programs.js";
+import { exp, min, sum } from "../../model/graph/algebra.js";
+import { coordinate, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
+import { compile } from "../../model/program/compile.js";
+import type { Structure } from "../../model/structure.js";
+import { Inputs } from "../../model/target/inputs.js";
+import type { Bounded } from "./bounded.js";
+import { latticeMean } from "./lattice.js";
+import { type Statistic, statisticOf } from "./statistic.js";
+
+const TOLERANCE = 1e-10;
+
+/** The programs take θ₀ and n behind an unused input, and the question takes the statistic too. */
+const planFor = cached((structure: Structure) => {
+  const { likelihood, parameters, columns } = structure;
+  if (parameters.length !== 1 || columns.length !== 1) return undefined;
+  const pose = (inputs: Inputs) => {
+    const truth = structure.likelihoodAt([inputs.add()]);
+    return { truth, statistic: statisticOf(likelihood, truth.args, inputs.add([1, Infinity])) };
+  };
+  const { truth, statistic } = pose(new Inputs());
+  if (!statistic) return undefined;
+  const logDensity = statistic.logDensity(coordinate(0), truth.args);
+  const outline: Node[] = [truth.requirements.reduce(min, node(0)), statistic.center, statistic.width];
+  const [{ prior, leaf }] = parameters;
+  const isCostly = nodesOf([prior.logDensity(leaf)]).some(({ op }) => op === Op.Call);
+  return {
+    outline: compile(statistic.most ? [...outline, statistic.most] : outline),
+    density: compile([exp(logDensity)], { batched: true }),
+    logDensity: compile([logDensity]),
+    mostNodes: isCostly ? 512 : 8192,
+    mixture: new Question(structure, (inputs) => {
+      const term = (pose(inputs).statistic as Statistic).logDensity(inputs.add(), likelihood.args);
+      return {
+        constraints: likelihood.requirements,
+        terms: (joint) => ({ once: sum([joint.logPrior, joint.logJacobian, joint.inCoordinates(term)]) }),
+      };
+    }),
+  };
+});
+
+/** D_n for one parameter and one sufficient statistic, under any prior and any link. */
+export function summedRedundancy(structure: Structure, theta: readonly number[], n: number): Bounded | undefined {
+  const plan = planFor(structure);
+  if (!plan) return undefined;
+  const inputs = [0, theta[0], n];
+  const [margin, center, width, most] = evaluate(plan.outline, { inputs });
+  if (!(margin >= 0)) return undefined;
+  const densitiesAt = (thetas: readonly number[]) => evaluate(plan.density, { inputs, thetas, count: thetas.length });
+  const logRatioAt = (z: number): Bounded => {
+    const { logValue, error } = plan.mixture.ask({ n: 0, points: NO_POINTS }, [theta[0], n, z], {
+      tolerance: TOLERANCE,
+    });
+    return { value: evaluate(plan.logDensity, { inputs, thetas: [z] })[0] - logValue, error };
+  };
+  try {
+    const effort = { tolerance: TOLERANCE, mostNodes: plan.mostNodes };
+    return latticeMean({ center, width, most, densitiesAt }, logRatioAt, effort);
+  } catch (error) {
+    // An integral that cannot be had to this tolerance may still serve a simulation.
+    if (error instanceof AsymbayesError && error.code === "CONVERGENCE") return undefined;
+    throw error;
+  }
+}

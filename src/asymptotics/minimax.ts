@@ -1,0 +1,81 @@
+// The least worst-case redundancy, which Jeffreys' prior attains (Clarke and Barron 1990, Section II).
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { defaultTolerance } from "../inference/evidence.js";
+import { Question } from "../inference/question.js";
+import { log, logGamma } from "../kernel/math.js";
+import { NO_POINTS } from "../kernel/memory.js";
+import { definitionOf, type Model, structureOf } from "../model/model.js";
+import type { Structure } from "../model/structure.js";
+import { openEndOf } from "../model/target/ends.js";
+import { optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import { dimensionTerm, fisherIn, INNER_POINTS, irregularityOf, regionOf } from "./region.js";
+
+export interface MinimaxOptions {
+  /** The number of observations, from 1 to 2⁵³. */
+  readonly n: number;
+  /** The error in `logJeffreysIntegral` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
+  readonly tolerance?: number;
+}
+
+export interface Minimax {
+  /** (d/2) log(n/2πe) + `logJeffreysIntegral`, which the least worst-case D_n approaches as n grows. */
+  readonly value: number;
+  /** log ∫ √det I(θ) dθ, over the range of the priors. */
+  readonly logJeffreysIntegral: number;
+  /** A bound on the error of both. */
+  readonly error: number;
+}
+
+const jeffreysQuestion = cached((structure: Structure): Question => {
+  const { structure: whole, joint } = regionOf(structure);
+  const end = openEndOf(fisherIn(structure, joint).logRoot, joint.charts, INNER_POINTS[0](joint.charts.length));
+  if (end) {
+    const { name } = structure.parameters[joint.places[end.coordinate]];
+    const cause = `√det I keeps its mass toward the ${end.upward ? "upper" : "lower"} end of the range of ${name}`;
+    const [code, verdict] = end.level
+      ? (["CONDITION", "is infinite"] as const)
+      : (["CONVERGENCE", "could not be found"] as const);
+    throw new AsymbayesError(
+      code,
+      `The Jeffreys integral ${verdict}: ${cause}. Give ${name} a prior on a narrower range.`,
+    );
+  }
+  return new Question(whole, () => ({
+    constraints: whole.likelihood.requirements,
+    terms: (each) => ({ once: fisherIn(structure, each).logRoot }),
+  }));
+});
+
+function logJeffreysIntegral(model: Model, tolerance: number): { logValue: number; error: number } {
+  const { simplex } = definitionOf(model);
+  if (simplex?.concentrations) {
+    // Γ(½)ᵏ / Γ(k/2)
+    const [above, below] = [0.5 * simplex.size * log(Math.PI), logGamma(0.5 * simplex.size)];
+    return { logValue: above - below, error: 16 * Number.EPSILON * (above + Math.abs(below)) };
+  }
+  const structure = structureOf(model);
+  const cause = irregularityOf(structure);
+  if (cause) throw new AsymbayesError("CONDITION", `The minimax expansion does not apply: ${cause}.`);
+  return jeffreysQuestion(structure).ask({ n: 0, points: NO_POINTS }, [], {
+    tolerance,
+    subject: "the Jeffreys integral",
+  });
+}
+
+/**
+ * The expansion of the least D_n that any code can guarantee for all θ in the range of the priors. The priors'
+ * shapes play no part.
+ *
+ * @example minimaxRedundancy(m, { n: 1000 }).value
+ */
+export function minimaxRedundancy(model: Model, options: MinimaxOptions): Minimax {
+  const { n, tolerance } = readOptions(options, { n: wholeNumber(1), tolerance: optional(positiveNumber) });
+  const { logValue, error } = logJeffreysIntegral(model, tolerance ?? defaultTolerance(model));
+  const leading = dimensionTerm(model, n);
+  return {
+    value: leading + logValue,
+    logJeffreysIntegral: logValue,
+    error: error + Number.EPSILON * Math.abs(leading),
+  };
+}

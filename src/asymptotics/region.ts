@@ -1,0 +1,70 @@
+// The range of the priors as one region, for results that are about all θ at once.
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { log } from "../kernel/math.js";
+import { evaluate } from "../kernel/programs.js";
+import { componentsOf } from "../model/distributions/law.js";
+import { variableOn } from "../model/distributions/normalised.js";
+import type { Node } from "../model/graph/node.js";
+import type { Model } from "../model/model.js";
+import { compile } from "../model/program/compile.js";
+import type { Structure } from "../model/structure.js";
+import { type Fisher, fisherOf } from "../model/target/fisher.js";
+import { branchesOf, type Joint, jointOf } from "../model/target/joint.js";
+import { sourceInFamily } from "../truth/source.js";
+import { limitOf } from "./limit.js";
+
+/** (d/2) log(n/2πe) */
+export const dimensionTerm = ({ dimension }: Model, n: number): number =>
+  0.5 * dimension * (log(n / (2 * Math.PI)) - 1);
+
+/** Coordinates near the middle of a region, and off its lines of symmetry. */
+export const INNER_POINTS: ((dimension: number) => number[])[] = [0.37, -0.83, 1.71, -1.93].map(
+  (first) => (dimension) =>
+    Array.from({ length: dimension }, (_, k) => first + 1.27 * (k % 3) - 1.49 * (k % 2) + 0.03 * k),
+);
+
+/** The model with each mixed prior taken whole, and its coordinates. */
+export const regionOf = cached((model: Structure): { structure: Structure; joint: Joint } => {
+  const parameters = model.parameters.map((each) => ({ ...each, prior: { ...each.prior, components: undefined } }));
+  const structure = { ...model, parameters };
+  const constraints = model.likelihood.requirements;
+  return { structure, joint: jointOf(structure, branchesOf(structure)[0], { priorOnly: true, constraints }) };
+});
+
+/** The information in a joint's coordinates. Its scores are functions of `x`. */
+export function fisherIn({ likelihood }: Structure, { inCoordinates, charts }: Joint): Fisher & { x: Node } {
+  const x = variableOn(likelihood.support);
+  return { x, ...fisherOf(x, likelihood.support, inCoordinates(likelihood.logDensity(x)), charts) };
+}
+
+export function refuseCovariates({ columns }: Pick<Structure, "columns">): void {
+  if (columns.length === 1) return;
+  const cause = `the model gives no law for ${columns.slice(1).join(", ")}, which it takes from the data`;
+  throw new AsymbayesError("CONDITION", `This analysis has no samples to average over: ${cause}.`);
+}
+
+/** Why the expansion of D_n fails throughout the region or counts a law twice, as far as a few points show. */
+export const irregularityOf = cached((structure: Structure): string | undefined => {
+  refuseCovariates(structure);
+  const { parameters } = structure;
+  const source = sourceInFamily(structure);
+  const atomic = parameters.find(({ prior }) => componentsOf(prior).some(({ law }) => law.support.discrete));
+  if (parameters.length === 0) return "the model has no parameter";
+  if (atomic) return `the prior of ${atomic.name} has atoms`;
+  if (source.jumps) return "the support of the likelihood moves with θ";
+
+  const program = compile(regionOf(structure).joint.theta);
+  const limits = INNER_POINTS.flatMap((point) => {
+    const theta = [...evaluate(program, { thetas: point(parameters.length) })];
+    try {
+      return [limitOf({ source, values: theta, theta, divergence: 0, divergenceError: 0 })];
+    } catch (error) {
+      if (error instanceof AsymbayesError && error.code === "CONDITION") return [];
+      throw error;
+    }
+  });
+  if (limits.length === 0) return "the Fisher information is singular or infinite. expansion says how, at any one θ";
+  const isTwofold = limits.some(({ equivalents }) => equivalents.length > 0);
+  return isTwofold ? "several θ give the same law. Narrow the priors until only one does" : undefined;
+});
