@@ -3,6 +3,14 @@ export { compress, type DecompressOptions, decompress } from "./applications/cod
 export type { CodingOptions } from "./applications/coding/input.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
 export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";
+export { type ExpansionOnset, type ExpansionOnsetOptions, expansionOnset } from "./asymptotics/onset.js";
+export {
+  type EventProbabilities,
+  type EventProbabilitiesOptions,
+  eventProbabilities,
+} from "./asymptotics/pathwise/event-probabilities.js";
+export { type LaplaceBounds, type LaplaceBoundsOptions, laplaceBounds } from "./asymptotics/pathwise/laplace-bounds.js";
+export { type LogRatioLaw, type LogRatioLawOptions, logRatioLaw } from "./asymptotics/pathwise/log-ratio-law.js";
 export {
   type FailedSize,
   type Redundancy,

@@ -34,6 +34,10 @@ const validityProgram = cached(({ law }: Source) =>
   Float64Array.from(compile([law.requirements.reduce(min, node(1))])),
 );
 
+/** Whether the likelihood's arguments are strictly within their ranges at a θ. */
+export const isPossible = ({ source }: Truth, theta: readonly number[]): boolean =>
+  evaluate(validityProgram(sourceInFamily(source.structure)), { inputs: theta })[0] > 0;
+
 function truthInFamily(model: Model, option: unknown, name: string): Truth {
   const source = sourceInFamily(structureOf(model));
   const theta = readTheta(model, option, name).slice(0, source.at.length);

@@ -1,0 +1,126 @@
+import { AsymbayesError } from "../../errors.js";
+import { column, input } from "../../model/graph/node.js";
+import { substitution } from "../../model/graph/substitute.js";
+import { total } from "../../model/graph/total.js";
+import type { Model } from "../../model/model.js";
+import { compile } from "../../model/program/compile.js";
+import { readOptions, wholeNumber } from "../../options.js";
+import { type Bound, experimentOf } from "../../simulation/experiment.js";
+import { meanOf } from "../../simulation/mean.js";
+import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
+import { planOf } from "../../simulation/plan.js";
+import { samplerOf } from "../../simulation/sampling.js";
+import { derivativesOf } from "../../truth/source.js";
+import { readTruth, type Truth } from "../../truth/truth.js";
+import {
+  distortion,
+  NEIGHBOURHOOD_CHECKS,
+  type NeighbourhoodOptions,
+  neighbourhoodOf,
+  probesOf,
+} from "./neighbourhood.js";
+import { squareOfScore } from "./score.js";
+
+export interface EventProbabilitiesOptions extends NeighbourhoodOptions, SimulationOptions {
+  readonly n: number;
+}
+
+export interface FailureRate {
+  /** The share of samples in which the event fails. */
+  readonly value: number;
+  /** It stays above 0 where no sample failed. */
+  readonly standardError: number;
+}
+
+export interface EventProbabilities {
+  readonly n: number;
+  /** P(B_nᶜ) of (4.16). Only `probes` values of θ are tried in each sample, so it may be higher. */
+  readonly B: FailureRate & {
+    readonly probes: number;
+    /** The least c₁ for which (4.16) holds: nε² times `value`. */
+    readonly constant: number;
+  };
+  /** P(C_nᶜ) of (4.17). */
+  readonly C: FailureRate & {
+    /** The paper's c₂, the mean of SᵀJ⁻¹S on C_nᶜ, in the same samples. */
+    readonly constant: number;
+    /** tr(I·J⁻¹)/(nδ²), which is (4.17) with c₂ at its largest and has no sampling error. */
+    readonly bound: number;
+  };
+  readonly replicates: number;
+}
+
+const FEWEST = 4096;
+
+/** Sums the score at θ₀, then the Hessian at each of some θ. */
+function observablesAt({ source, theta }: Truth, probes: readonly number[][], n: number): Bound {
+  const { score, hessian } = derivativesOf(source);
+  const [x, count] = [column(0), input(0)];
+  const outputs = [theta, ...probes].flatMap((_, index) => {
+    const at = source.at.map((leaf, k) => [leaf, input(1 + index * theta.length + k)] as const);
+    const onRows = substitution(new Map([[source.x, x], ...at]));
+    return (index === 0 ? score : hessian).map((entry) => total(onRows(entry), count));
+  });
+  return { program: compile(outputs), inputs: [n, ...theta, ...probes.flat()] };
+}
+
+/** The error is Agresti and Coull's (1998), which adds two failures and two successes. */
+function rateOf(failures: number, count: number): FailureRate {
+  const share = (failures + 2) / (count + 4);
+  return { value: failures / count, standardError: Math.sqrt((share * (1 - share)) / (count + 4)) };
+}
+
+/**
+ * How often the events B_n and C_n of Clarke and Barron's Lemma 4.1 fail: (4.16) and (4.17). `tolerance` is that of
+ * the probability that either does.
+ *
+ * @example await eventProbabilities(m, { truth: { mu: 0, sigma: 1 }, n: 1000, delta: 0.05, epsilon: 0.3 })
+ */
+export async function eventProbabilities(
+  model: Model,
+  options: EventProbabilitiesOptions,
+): Promise<EventProbabilities> {
+  const checks = { ...SIMULATION_CHECKS, ...NEIGHBOURHOOD_CHECKS, n: wholeNumber(1) };
+  const { n, delta, epsilon, ...settings } = readOptions(options, checks);
+  const truth = readTruth(model, settings.truth);
+  const neighbourhood = neighbourhoodOf(truth, delta);
+  if (truth.source.kinked) {
+    const cause = "B_n needs second derivatives, and the log-density has a kink that moves with θ";
+    throw new AsymbayesError("CONDITION", `${cause}. The Jensen bound of laplaceBounds needs none.`);
+  }
+  const d = truth.theta.length;
+  const probes = probesOf(neighbourhood, 12).map(neighbourhood.thetaAt);
+  const { sampling } = await planOf(truth, { n, tolerance: DEFAULT_TOLERANCE }, settings);
+  const experiment = experimentOf(n, samplerOf(truth, sampling, n), observablesAt(truth, probes, n), []);
+
+  const squareOf = squareOfScore(neighbourhood.whitening, n);
+  const failsC = (row: Float64Array): boolean => squareOf(row) > n * delta * delta;
+  const verdicts = new WeakMap<Float64Array, boolean>();
+  const failsB = (row: Float64Array): boolean => {
+    const isOff = (_: unknown, i: number): boolean =>
+      distortion(neighbourhood, row, d + (i * d * (d + 1)) / 2, n) > epsilon;
+    if (!verdicts.has(row)) verdicts.set(row, probes.some(isOff));
+    return verdicts.get(row) as boolean;
+  };
+  let [failuresOfB, failuresOfC, squares] = [0, 0, 0];
+  const quantity = {
+    subject: "the probability that B_n or C_n fails",
+    value: (row: Float64Array) => Number(failsC(row) || failsB(row)),
+    error: () => 0,
+    tolerance: () => settings.tolerance ?? DEFAULT_TOLERANCE,
+    fewest: Math.max(FEWEST, Math.ceil(2 / (settings.tolerance ?? DEFAULT_TOLERANCE))),
+    observe(rows: readonly Float64Array[]) {
+      failuresOfB += rows.filter(failsB).length;
+      failuresOfC += rows.filter(failsC).length;
+      squares = rows.filter(failsC).reduce((sum, row) => sum + squareOf(row), squares);
+    },
+  };
+  const { replicates } = await meanOf(experiment, quantity, settings);
+  const [B, C] = [rateOf(failuresOfB, replicates), rateOf(failuresOfC, replicates)];
+  return {
+    n,
+    B: { ...B, probes: probes.length, constant: n * epsilon * epsilon * B.value },
+    C: { ...C, constant: squares / replicates, bound: neighbourhood.trace / (n * delta * delta) },
+    replicates,
+  };
+}

@@ -1,0 +1,46 @@
+// Section V's bound (5.1), which needs no derivative of the likelihood: Jensen's inequality under the normal density
+// about θ₀ with covariance (nJ)⁻¹, cut off at N_δ.
+import { logChiSquareTail } from "../../inference/chi-square.js";
+import { sample } from "../../inference/sample.js";
+import { log, log1p } from "../../kernel/math.js";
+import { priorAt } from "../../truth/prior.js";
+import { type Neighbourhood, scattered } from "./neighbourhood.js";
+import { averageOf } from "./sample-figures.js";
+
+export interface JensenBound {
+  /** A lower bound on log m/p_θ₀ that holds for every sample. */
+  readonly lower: number;
+  /** Of `lower`, whose integral is a mean over random θ. */
+  readonly standardError: number;
+  /** log c_n, between the bounds (5.3) with K = nδ². */
+  readonly logNormaliser: { readonly value: number; readonly lower: number; readonly upper: number };
+}
+
+const PAIRS = 256;
+
+/** `logRatios` gives log p(xⁿ|θ)/p(xⁿ|θ₀) at each θ. It is left out where N_δ reaches beyond the prior. */
+export function jensenBound(
+  { truth, delta, whitening, thetaAt }: Neighbourhood,
+  n: number,
+  logRatios?: (thetas: number[][]) => Float64Array,
+): JensenBound {
+  const d = truth.theta.length;
+  const K = n * delta * delta;
+  const upper = 0.5 * (d * log((2 * Math.PI) / n) - whitening.logDeterminant);
+  const value = upper + logChiSquareTail(d, K, "lower");
+  const logNormaliser = { value, lower: K > d ? upper + log1p(-d / K) : -Infinity, upper };
+  const trivial = { lower: -Infinity, standardError: 0, logNormaliser };
+  if (!logRatios) return trivial;
+
+  // Opposite points cancel the term in the score, which leaves little to vary.
+  const shares = sample(`truncate(gamma(${d / 2}, ${K / 2}), 0, 1)`, { n: PAIRS, seed: 1 });
+  const points = scattered(d, shares.map(Math.sqrt), 2);
+  const thetas = points.flatMap((point) => [point, point.map((x) => -x)]).map(thetaAt);
+  const heights = logRatios(thetas).map((ratio, i) => ratio + priorAt(truth.source.structure, thetas[i]).logDensity);
+  if (!heights.every(Number.isFinite)) return trivial;
+  const mean = averageOf(
+    Array.from(shares, (share, i) => 0.5 * (heights[2 * i] + heights[2 * i + 1] + K * share)),
+    0,
+  );
+  return { lower: value + mean.value, standardError: mean.standardError, logNormaliser };
+}

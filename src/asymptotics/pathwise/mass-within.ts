@@ -1,0 +1,39 @@
+// The integral of likelihood times prior over N_δ. With J⁻¹ = LLᵀ, the ellipsoid gives each parameter a range that
+// depends only on the earlier ones, so the integrand has no edge inside its ranges.
+import { CholeskyDecomposition } from "ml-matrix";
+import { cached } from "../../cached.js";
+import type { Observations } from "../../inference/data.js";
+import { evidenceQuestion } from "../../inference/evidence.js";
+import { type Answer, Question } from "../../inference/question.js";
+import { add, div, mul, sqrt, square, sub, sum } from "../../model/graph/algebra.js";
+import type { Node } from "../../model/graph/node.js";
+import type { Structure } from "../../model/structure.js";
+import type { Neighbourhood } from "./neighbourhood.js";
+
+const placesOf = (structure: Structure): readonly number[] => evidenceQuestion(structure).problems()[0].joint.places;
+
+/** Its inputs are, for each parameter in the order of integration, its θ₀ and its row of δ·L up to the diagonal. */
+const questionFor = cached(
+  (structure: Structure) =>
+    new Question(structure, (inputs) => {
+      const whitened: Node[] = [];
+      const constraints = placesOf(structure).flatMap((place) => {
+        const centre = sum([inputs.add(), ...whitened.map((y) => mul(inputs.add(), y))]);
+        const scale = inputs.add([Number.MIN_VALUE, Infinity]);
+        const offset = sub(structure.parameters[place].leaf, centre);
+        const reach = mul(scale, sqrt(sub(1, sum(whitened.map(square)))));
+        whitened.push(div(offset, scale));
+        return [add(reach, offset), sub(reach, offset)];
+      });
+      return { constraints };
+    }),
+);
+
+export function massWithin({ truth, delta, whitening }: Neighbourhood, data: Observations, tolerance: number): Answer {
+  const { structure } = truth.source;
+  const places = placesOf(structure);
+  const root = whitening.matrix.subMatrixColumn([...places]);
+  const factor = new CholeskyDecomposition(root.transpose().mmul(root)).lowerTriangularMatrix.mul(delta);
+  const values = places.flatMap((place, k) => [truth.theta[place], ...factor.getRow(k).slice(0, k + 1)]);
+  return questionFor(structure).ask(data, values, { tolerance, subject: "the posterior's mass within delta of θ₀" });
+}

@@ -1,0 +1,94 @@
+// Section IV's N_δ: the θ within δ of θ₀ in the norm of J. Its points are given as those of the unit ball.
+import { Matrix } from "ml-matrix";
+import { AsymbayesError } from "../../errors.js";
+import { sample } from "../../inference/sample.js";
+import { componentsOf } from "../../model/distributions/law.js";
+import { later, openProbability, positiveNumber } from "../../options.js";
+import { packed } from "../../truth/information.js";
+import type { Truth, TruthOption } from "../../truth/truth.js";
+import { type Limit, limitOf } from "../limit.js";
+import { relativeEigenvalues } from "./score.js";
+
+export interface NeighbourhoodOptions {
+  readonly truth: TruthOption;
+  /** The radius of N_δ, in the norm √(ξᵀJξ). */
+  readonly delta: number;
+  /** The slack in the events A_n and B_n, between 0 and 1. */
+  readonly epsilon: number;
+}
+
+export const NEIGHBOURHOOD_CHECKS = { truth: later, delta: positiveNumber, epsilon: openProbability };
+
+export interface Neighbourhood extends Limit {
+  readonly truth: Truth;
+  readonly delta: number;
+  thetaAt(point: readonly number[]): number[];
+  /** The centre, and the two points at which each parameter is furthest from θ₀. */
+  readonly landmarks: readonly number[][];
+}
+
+const lengthOf = (point: readonly number[]): number => Math.sqrt(point.reduce((sum, x) => sum + x * x, 0));
+
+function withLength(point: readonly number[], length: number): number[] {
+  const factor = length / lengthOf(point);
+  return point.map((x) => factor * x);
+}
+
+export function neighbourhoodOf(truth: Truth, delta: number): Neighbourhood {
+  const limit = limitOf(truth);
+  const atomic = truth.source.structure.parameters.find(({ prior }) =>
+    componentsOf(prior).some(({ law }) => law.support.discrete),
+  );
+  if (atomic) {
+    const cause = `Lemma 4.1 needs a prior with a density, and that of ${atomic.name} has atoms`;
+    throw new AsymbayesError("CONDITION", `${cause}. Keep only its continuous part.`);
+  }
+  const rows = limit.whitening.matrix.transpose().to2DArray();
+  return {
+    ...limit,
+    truth,
+    delta,
+    thetaAt: (point) => rows.map((row, k) => truth.theta[k] + delta * row.reduce((sum, x, j) => sum + x * point[j], 0)),
+    landmarks: [rows.map(() => 0), ...rows.flatMap((row) => [withLength(row, 1), withLength(row, -1)])],
+  };
+}
+
+/** A point at each distance from the centre, in a random direction. */
+export function scattered(dimension: number, radii: ArrayLike<number>, seed: number): number[][] {
+  const draws = sample("normal(0, 1)", { n: dimension * radii.length, seed });
+  return Array.from(radii, (radius, i) => withLength([...draws.subarray(i * dimension, (i + 1) * dimension)], radius));
+}
+
+/** The landmarks, and `count` further points, of which half lie on the boundary. */
+export function probesOf({ truth, landmarks }: Neighbourhood, count: number): number[][] {
+  const radii = Array.from({ length: count }, (_, i) => Math.min(1, (2 * (i + 1)) / count));
+  const points = [...landmarks, ...scattered(truth.theta.length, radii, 0)];
+  return [...new Map(points.map((point) => [point.map((x) => Math.round(1e9 * x)).join(), point])).values()];
+}
+
+/** The largest value of f that probes of N_δ find, and a climb from the best of them. The supremum may be higher. */
+export function probedSupremum(neighbourhood: Neighbourhood, f: (theta: number[]) => number): number {
+  let best = { point: neighbourhood.landmarks[0], value: -Infinity };
+  const gains = (point: number[]): boolean => {
+    const value = f(neighbourhood.thetaAt(point));
+    if (!(value > best.value)) return false;
+    best = { point, value };
+    return true;
+  };
+  probesOf(neighbourhood, 64).forEach(gains);
+  for (let step = 0.25, round = 0; step > 1e-3 && round < 40; round++) {
+    const moves = best.point.flatMap((x, k) => [x - step, x + step].map((moved) => best.point.with(k, moved)));
+    if (!moves.some((point) => gains(lengthOf(point) > 1 ? withLength(point, 1) : point))) step /= 2;
+  }
+  return best.value;
+}
+
+/**
+ * The largest |ξᵀ(J* − J)ξ| / ξᵀJξ, which B_n keeps within ε. The sums of the Hessian over n observations, whose
+ * mean is −J*, are listed from `first` on.
+ */
+export function distortion({ J, whitening }: Limit, sums: ArrayLike<number>, first: number, n: number): number {
+  const observed = new Matrix(J.to2DArray().map((row, i) => row.map((_, j) => -sums[first + packed(i, j)] / n)));
+  if (!Number.isFinite(observed.sum())) return Infinity;
+  return Math.max(...relativeEigenvalues(observed, whitening).map((ratio) => Math.abs(ratio - 1)));
+}

@@ -1,0 +1,25 @@
+import { eventProbabilities } from "../../index.js";
+import { command } from "../command.js";
+import { model } from "../input/model.js";
+import { neighbourhood } from "../input/neighbourhood.js";
+import { size } from "../input/numbers.js";
+import { truth } from "../input/theta.js";
+import { rounded } from "../output/digits.js";
+import { figures } from "../output/table.js";
+import { simulate } from "../simulation.js";
+
+export default command({
+  name: "event-probabilities",
+  summary: "how often the events B and C of Clarke and Barron's Lemma 4.1 fail",
+  example: '--model "x ~ bernoulli(p); p ~ beta(1, 1)" --truth p=0.3 --n 1000 --delta 0.1 --epsilon 0.5',
+  inputs: { model, truth, n: size, ...neighbourhood, simulate },
+  run: ({ model, simulate, ...options }) =>
+    simulate((settings) => eventProbabilities(model, { ...options, ...settings })),
+  tabulate: ({ B, C, replicates }) =>
+    figures(
+      [`P(B fails at one of ${B.probes} probes)`, { value: B.value, error: B.standardError }],
+      ["P(C fails)", { value: C.value, error: C.standardError }],
+      ["Markov's bound on it", rounded(C.bound, 1e-6)],
+      ["replicates", replicates],
+    ),
+});

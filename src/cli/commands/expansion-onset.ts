@@ -1,0 +1,30 @@
+import { expansionOnset } from "../../index.js";
+import { command } from "../command.js";
+import { choice, flag, requiredFlag } from "../input/input.js";
+import { model } from "../input/model.js";
+import { parseNumber } from "../input/numbers.js";
+import { truth } from "../input/theta.js";
+import { tableOf } from "../output/table.js";
+import { simulate } from "../simulation.js";
+
+export default command({
+  name: "expansion-onset",
+  summary: "the least n beyond which the expansion is within a gap of D_n",
+  example: '--model "x ~ bernoulli(p); p ~ beta(1, 1)" --truth p=0.3 --gap 0.01',
+  inputs: {
+    model,
+    truth,
+    gap: requiredFlag("--gap <nats>", "how far the expansion may lie from D_n", parseNumber),
+    upTo: flag("--up-to <size>", "the largest n to check (default: 1e9, or 1e4 with a kink)", parseNumber),
+    method: choice("--method <name>", "how to find D_n", ["auto", "exact", "simulation"]),
+    simulate,
+  },
+  run: ({ model, simulate, ...options }) => simulate((settings) => expansionOnset(model, { ...options, ...settings })),
+  tabulate: (result) =>
+    tableOf([result], {
+      "trust from n": ({ n }) => n,
+      "not before": ({ atLeast }) => atLeast,
+      "checked up to": ({ upTo }) => upTo,
+      "sizes checked": ({ sizes }) => sizes.length,
+    }),
+});
