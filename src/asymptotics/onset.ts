@@ -1,13 +1,14 @@
 // From which n can the expansion be trusted? The search comes down from a large n, so that a difference which
 // crosses zero at a small one cannot pass for agreement.
 import { AsymbayesError } from "../errors.js";
+import { log } from "../kernel/math.js";
 import type { Model } from "../model/model.js";
 import { later, oneOf, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
 import { SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
 import { obstacleToCounts } from "../simulation/sampling.js";
+import { readSymbols } from "../truth/symbols.js";
 import { readTruth, type TruthOption } from "../truth/truth.js";
 import { termsOf } from "./expansion.js";
-import { limitOf } from "./limit.js";
 import { type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
 export interface ExpansionOnsetOptions extends SimulationOptions, Pick<RedundancyOptions, "method"> {
@@ -30,7 +31,7 @@ export interface CheckedSize extends Pick<Redundancy, "n" | "standardError" | "e
 export interface ExpansionOnset {
   /** From this n to `upTo`, every size that was checked is within the gap. */
   readonly n: number;
-  /** The size just below this is outside it, so the least n lies from `atLeast` to `n`. They are equal where D_n is exact. */
+  /** The size just below this is outside it, so the least n lies from `atLeast` to `n`. With an exact D_n they are equal, rounding aside. */
   readonly atLeast: number;
   readonly upTo: number;
   /** All that were checked, in rising order. */
@@ -62,9 +63,14 @@ function between(a?: CheckedSize, b?: CheckedSize, resolution?: number): number 
 function besideHump(sizes: readonly CheckedSize[], gap: number): number | undefined {
   for (let i = sizes.length - 2; i > 0; i--) {
     const [before, top, after] = sizes.slice(i - 1, i + 2).map(({ difference }) => Math.abs(difference));
-    const mayReach = 2 * top - Math.min(before, after) + marginOf(sizes[i]) > gap;
-    if (top < Math.max(before, after) || !mayReach) continue;
-    const next = between(sizes[i], sizes[i + 1], RESOLUTION) ?? between(sizes[i - 1], sizes[i], RESOLUTION);
+    if (top < Math.max(before, after)) continue;
+    // A concave hump stays below the line that rises to its top from the other side.
+    const skew = log(sizes[i + 1].n / sizes[i].n) / log(sizes[i].n / sizes[i - 1].n);
+    const [right, left] = [(top - before) * skew, (top - after) / skew].map(
+      (rise) => top + rise + marginOf(sizes[i]) > gap,
+    );
+    const next =
+      (right && between(sizes[i], sizes[i + 1], RESOLUTION)) || (left && between(sizes[i - 1], sizes[i], RESOLUTION));
     if (next) return next;
   }
   return undefined;
@@ -98,17 +104,17 @@ function notReached(top: CheckedSize, gap: number): AsymbayesError {
  */
 export async function expansionOnset(model: Model, options: ExpansionOnsetOptions): Promise<ExpansionOnset> {
   const { gap, upTo: given, tolerance = gap / 20, ...settings } = readOptions(options, CHECKS);
-  const truth = readTruth(model, settings.truth);
-  limitOf(truth);
-  const upTo = given ?? (obstacleToCounts(truth) ? 1e4 : 1e9);
+  const truth = readSymbols(model, settings.truth) ?? readTruth(model, settings.truth);
+  const upTo = given ?? ("source" in truth && obstacleToCounts(truth) ? 1e4 : 1e9);
+  const divergenceError = "source" in truth ? truth.divergenceError : 0;
 
   async function check(n: number, accuracy = Math.max(tolerance, gap / 4)): Promise<CheckedSize> {
-    const result = await redundancy(model, { ...settings, n, tolerance: accuracy } as RedundancyOptions);
     // n times the divergence stands in both, and so does its error.
     const { divergence: _, ...terms } = termsOf(truth, n);
+    const result = await redundancy(model, { ...settings, n, tolerance: accuracy } as RedundancyOptions);
     const difference = Object.values(terms).reduce((rest, term) => rest - term, result.excess);
     const { standardError, method } = result;
-    const size = { n, difference, standardError, error: result.error - n * truth.divergenceError, method };
+    const size = { n, difference, standardError, error: result.error - n * divergenceError, method };
     const room = gap - Math.abs(difference);
     if (Math.abs(room) > marginOf(size)) return { ...size, within: room > 0 };
     const canRefine = method !== "exact" && accuracy > tolerance && settings.replicates === undefined;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expansionOnset, model } from "../../src/index.js";
+import { expansionOnset, model, redundancyCurve } from "../../src/index.js";
 
 /** For a unit normal about `truth` and the prior normal(0, τ): the model, and D_n less the expansion. */
 function normalMean(tau, truth) {
@@ -25,6 +25,27 @@ test("a difference that crosses zero on the way is not taken for agreement", asy
   expect(atLeast).toBeLessThanOrEqual(onset(0.05));
   expect(n).toBeGreaterThanOrEqual(onset(0.05));
   expect(n / atLeast).toBeLessThan(1.6);
+});
+
+test.each([0.05, 1e-3])("with an exact D_n it is the very n, for a gap of %d", async (gap) => {
+  const { model, onset } = normalMean(1, 0.186);
+  const { n, atLeast } = await expansionOnset(model, { truth: { mu: 0.186 }, gap });
+  expect([atLeast, n]).toEqual([onset(gap), onset(gap)]);
+});
+
+test("a hump that tops the gap only between two halvings is found", async () => {
+  const { model, difference, onset } = normalMean(0.1, 0.186);
+  const gap = 0.995 * Math.max(...Array.from({ length: 200 }, (_, n) => -difference(n + 1)));
+  expect([96, 48].every((n) => Math.abs(difference(n)) < gap)).toBe(true);
+  expect((await expansionOnset(model, { truth: { mu: 0.186 }, gap, upTo: 96 * 1024 })).n).toBe(onset(gap));
+});
+
+test("a categorical model may have any number of symbols", async () => {
+  const die = model("x ~ categorical(p); p ~ dirichlet(100, 1)");
+  const truth = { p: Array(100).fill(0.01) };
+  const { n } = await expansionOnset(die, { truth, gap: 0.1, upTo: 1e6 });
+  const [before, at] = await redundancyCurve(die, { truth, sizes: [n - 1, n] });
+  expect([before, at].map(({ value, expansion }) => Math.abs(value - expansion) <= 0.1)).toEqual([false, true]);
 });
 
 test("where every size is within the gap, the answer is 1", async () => {
