@@ -95,7 +95,7 @@ export class Search {
       this.center.assign(mode);
       if (scans++ < MOST_SCANS) for (let k = target.discrete; k < target.dimension; k++) this.scan(k);
       this.exchangeLabels();
-      if (target.periodic && this.center.regular) this.continuePattern();
+      this.followEchoes();
       i = -1;
     }
   }
@@ -111,24 +111,14 @@ export class Search {
     }
   }
 
-  /** Modes of a periodic density come in rows. Tries the next place in the row of `center`, and the one between. */
-  private continuePattern(): void {
-    const center = this.center;
-    for (let attempt = 0; attempt < 3; attempt++) {
-      let nearest: Mode | null = null;
-      let least = Infinity;
-      for (let i = 0; i < this.modes.count; i++) {
-        const distance = center.distanceSquared(this.modes.at(i).point);
-        if (distance < 1 || distance >= least) continue;
-        nearest = this.modes.at(i);
-        least = distance;
-      }
-      if (nearest === null) return;
-      const share = attempt === 0 ? 0.5 : attempt === 1 ? 1.0 / 3 : -1.0;
-      for (let k = 0; k < center.size; k++) {
-        this.trial.point[k] = center.point[k] + share * (nearest.point[k] - center.point[k]);
-      }
-      if (this.climbFrom(this.trial.point) && share > 0) attempt = -1;
+  /** Climbs from where a periodic density repeats `center`. */
+  private followEchoes(): void {
+    const target = this.target;
+    for (let i = 0; i < target.echoes.length && this.center.regular; i++) {
+      const roots = target.echoes[i];
+      if (roots.perRow && target.points.count === 0) continue;
+      const position = this.starts.landmark(roots, this.center.point, 0);
+      if (isFinite(position)) this.climbAlong(roots.coordinate, position);
     }
   }
 

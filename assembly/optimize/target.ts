@@ -63,7 +63,6 @@ export class Target {
   readonly guarded: bool;
   /** Whether there are kinks that `kinks` does not locate. */
   readonly hiddenKinks: bool;
-  readonly periodic: bool;
   /** How many climbs in a row must find nothing new before a search ends: 0 for a concave density. */
   readonly restarts: i32;
   /** How many values of each coordinate a scan draws from the prior. */
@@ -81,6 +80,8 @@ export class Target {
   readonly exchanges: Integers;
   readonly landmarks: StaticArray<Roots>;
   readonly kinks: StaticArray<Roots>;
+  /** Where a sine or cosine takes its present value again. */
+  readonly echoes: StaticArray<Roots>;
 
   /** The θ to evaluate next. Coordinate k of the i-th is at index k·Size.Batch + i. */
   readonly batch: Doubles;
@@ -100,7 +101,6 @@ export class Target {
     this.order = tape.integers();
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();
-    this.periodic = tape.flag();
     this.restarts = tape.integer();
     this.scanSize = tape.integer();
     this.hasPrior = tape.flag();
@@ -111,6 +111,7 @@ export class Target {
     this.prior = new Program(tape, inputs, Points.none(), readSubroutine);
     this.landmarks = readRoots(tape, inputs, readSubroutine);
     this.kinks = readRoots(tape, inputs, readSubroutine);
+    this.echoes = readRoots(tape, inputs, readSubroutine);
     this.batch = doubles(dimension * Size.Batch);
   }
 
@@ -135,6 +136,7 @@ export class Target {
     this.prior.refresh();
     for (let i = 0; i < this.landmarks.length; i++) this.landmarks[i].program.refresh();
     for (let i = 0; i < this.kinks.length; i++) this.kinks[i].program.refresh();
+    for (let i = 0; i < this.echoes.length; i++) this.echoes[i].program.refresh();
   }
 
   /** Makes `point` the i-th θ of the batch. */

@@ -1,6 +1,6 @@
 import { copy, Doubles } from "../arrays";
 import { Mode, Modes } from "../optimize/mode";
-import { Climb, Newton } from "../optimize/newton";
+import { Newton } from "../optimize/newton";
 import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
 import { Estimate } from "./estimate";
@@ -73,7 +73,7 @@ export class Cubature extends Integrand {
         for (let j = mode.first; j < k; j++) pull += mode.factor[k * size + j] * (trial.point[j] - mode.point[j]);
         trial.point[k] = mode.point[k] - pull * mode.spread(k);
       }
-      if (this.target.smooth) this.climb(mode);
+      this.climb(mode);
     }
     if (this.peaks.indexOf(trial) < 0) this.peaks.add(trial);
   }
@@ -81,13 +81,23 @@ export class Cubature extends Integrand {
   private climb(mode: Mode): void {
     const trial = this.trial;
     // Far out the ridge may have bent away, and the mode's own place is the better start.
-    const predicted = this.target.valueAt(trial.point);
-    if (!(predicted > mode.height - 8)) {
+    trial.height = this.target.valueAt(trial.point);
+    if (!(trial.height > mode.height - 8)) {
       const point = this.point;
       for (let k = trial.first; k < trial.size; k++) point[k] = mode.point[k];
-      if (this.target.valueAt(point) > predicted) copy(trial.point, point, trial.size);
+      const height = this.target.valueAt(point);
+      if (height > trial.height) copy(trial.point, point, trial.size);
+      trial.height = max(trial.height, height);
     }
-    if (this.newton.climb(trial, 0.05, null, 30) === Climb.Impossible) trial.measure();
+    if (trial.height === -Infinity) {
+      trial.measure();
+    } else if (this.target.smooth) {
+      this.newton.climb(trial, 0.05, null, 30);
+    } else {
+      trial.regular = false;
+      if (trial.height < mode.height - 8) this.newton.probe.climbAxes(trial, 0.5);
+      this.newton.probe.calibrate(trial);
+    }
   }
 
   /** Gives each peak the stretch of the line that is nearer to it than to the others. */
@@ -134,7 +144,8 @@ export class Cubature extends Integrand {
     this.breaks.locate(this.point);
     this.addSides(line);
     line.guarded = this.target.guarded;
-    line.integrate(tolerance, logSlack, result);
+    const noise = nested ? (1e-15 * abs(top.point[k])) / top.spread(k) : 0;
+    line.integrate(max(tolerance, noise), logSlack, result);
     this.unbounded = line.unbounded;
   }
 }

@@ -110,6 +110,7 @@ export class Line {
         if (worst === null || panel.error > worst.error) worst = panel;
       }
       if (worst === null) break;
+      if (!this.guarded && worst.cliff > 0.01 * this.mass && worst.end - worst.start < 1e-6) break;
       if (reducible < Infinity && reducible <= max(this.allowance() - fixed, 0.5 * fixed)) break;
       if (worst.isTail) this.extend(worst);
       else this.split(worst);

@@ -70,7 +70,7 @@ async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECK
   const { tolerance = DEFAULT_TOLERANCE, replicates, sampling, controlVariates: order } = settings;
   const plan = await planOf(
     truth,
-    { n, sampling, order, tolerance: (replicates ? 0.1 : 0.5) * Math.min(tolerance, 0.01) },
+    { n, sampling, order, tolerance: (replicates ? 0.1 : 0.5) * Math.min(tolerance, 0.003) },
     settings,
   );
   const shift = n * truth.divergence;

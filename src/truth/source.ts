@@ -6,7 +6,7 @@ import { logDensityAnywhere } from "../model/distributions/law.js";
 import { hasOneDensity } from "../model/distributions/mix.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { differentiator } from "../model/graph/derivative.js";
-import { dependenceOn, input, type Node, nodesOf, Op } from "../model/graph/node.js";
+import { dependenceOn, input, is, type Node, nodesOf, Op } from "../model/graph/node.js";
 import { standaloneLaw } from "../model/standalone.js";
 import type { Structure } from "../model/structure.js";
 import { hullOf } from "../model/support.js";
@@ -41,12 +41,18 @@ const THIRD_ORDER_DIMENSIONS = 5;
 
 function checkOverlap({ support: truth }: Law, { support: family }: Law): void {
   const [[lower, upper], [least, most]] = [hullOf(truth), hullOf(family)];
+  const outruns = (lower === -Infinity && !is(family.lower, lower)) || (upper === Infinity && !is(family.upper, upper));
   const kind = (discrete: boolean): string => (discrete ? "discrete" : "continuous");
   if (truth.discrete !== family.discrete) {
     const cause = `the truth is ${kind(truth.discrete)} and the model ${kind(family.discrete)}`;
     throw new AsymbayesError("CONDITION", `The divergence is infinite at every θ: ${cause}.`);
   }
-  if (lower < least || upper > most || (!family.values && truth.values?.some((value) => !Number.isInteger(value)))) {
+  if (
+    lower < least ||
+    upper > most ||
+    outruns ||
+    (!family.values && truth.values?.some((value) => !Number.isInteger(value)))
+  ) {
     throw new AsymbayesError(
       "CONDITION",
       "The divergence is infinite at every θ: the truth gives values that the model cannot.",

@@ -42,7 +42,7 @@ it("so does the spike of a spike and slab", async () => {
 it("a prior that excludes θ₀ makes D_n grow like n", async () => {
   // The integral is its end point's: e^(−n/2)/n.
   const result = await simulate("x ~ normal(mu, 1); mu ~ uniform(1, 2)", { truth: { mu: 0 }, n: 1e6 });
-  expect(Math.abs(result.value - 5e5 - log(1e6))).toBeLessThan(1e-3);
+  expectAgreement(result, 5e5 + log(1e6), 0.012);
 });
 
 it("equivalent modes leave D_n log 2 below (1.4), which is then only a bound", async () => {

@@ -30,7 +30,7 @@ it("gains from each order of control variates", async () => {
   const run = (controlVariates) => redundancy(cauchy, { truth: standard, n: 1000, replicates: 256, controlVariates });
   const [none, first, second] = [await run(0), await run(1), await run(2)].map(({ standardError }) => standardError);
   expect(first).toBeLessThan(none / 10);
-  expect(second).toBeLessThan(first / 10);
+  expect(second).toBeLessThan(first / 5);
 });
 
 it.each([

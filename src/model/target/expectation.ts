@@ -4,6 +4,7 @@ import { differentiator } from "../graph/derivative.js";
 import {
   column,
   hasRow,
+  hasTheta,
   input,
   isLeaf,
   make,
@@ -32,6 +33,12 @@ export interface RuleSettings {
 }
 
 const FINE: RuleSettings = { tolerance: 1e-11 };
+
+/** A location in the density, to count `y` from: a narrow peak far out then keeps its digits. */
+function centerOf(y: Node, shape: Node): Node | undefined {
+  const isOffset = ({ op, args }: Node): boolean => op === Op.Sub && args[0] === y && !hasTheta(args[1]);
+  return nodesOf([shape]).find(isOffset)?.args[1];
+}
 
 /**
  * A quadrature rule for the density exp(`shape`) of `y`, as a function of the other leaves of `shape`. The panels
@@ -63,7 +70,8 @@ export class Rule implements Subroutine {
     this.inputs = this.leaves.map((leaf, index) => input(index, rangeOf(leaf)));
     const pairs = this.leaves.map((leaf, index) => [leaf, this.inputs[index]] as const);
     const onInputs = substitution(new Map(pairs));
-    this.chart = chartOf({ ...support, lower: onInputs(support.lower), upper: onInputs(support.upper) }, 0);
+    const ends = { ...support, lower: onInputs(support.lower), upper: onInputs(support.upper) };
+    this.chart = chartOf(ends, 0, centerOf(y, onInputs(shape)));
     this.inward = substitution(new Map([...pairs, [y, this.chart.value]]));
     this.logDensity = add(this.inward(shape), this.chart.logJacobian);
     this.guide = add(1, sum(functions.filter(isNonNegative).map(this.inward)));
@@ -72,6 +80,12 @@ export class Rule implements Subroutine {
   /** The node for the expectation of a function of `y` and `leaves`. */
   mean(f: Node): Node {
     return this.innerMean(this.inward(f), this.leaves);
+  }
+
+  /** The `y` at a value of the rule's coordinate. */
+  valueAt(coordinate: Node): Node {
+    const outward = new Map(this.inputs.map((inner, index) => [inner, this.leaves[index]]));
+    return substitution(outward.set(this.chart.coordinate, coordinate))(this.chart.value);
   }
 
   private innerMean(f: Node, at: readonly Node[]): Node {
@@ -138,7 +152,5 @@ export function integrateOut(
 /** The quantile of the density exp(shape) at a probability. */
 export function quantileOf(y: Node, support: Support, shape: Node, probability: Node): Node {
   const rule = new Rule(y, support, shape, [], { ...FINE, inverts: true });
-  const coordinate = make(Op.Call, [...rule.leaves, probability], 0, rule);
-  const chart = chartOf(support, 0);
-  return substitution(new Map([[chart.coordinate, coordinate]]))(chart.value);
+  return rule.valueAt(make(Op.Call, [...rule.leaves, probability], 0, rule));
 }

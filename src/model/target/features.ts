@@ -1,5 +1,5 @@
 // What the shape of a log-density's graph says about where its peaks and kinks lie.
-import { square, sub } from "../graph/algebra.js";
+import { add, neg, square, sub } from "../graph/algebra.js";
 import { isConcave } from "../graph/curvature.js";
 import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, hasRow, hasTheta, is, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
@@ -16,6 +16,8 @@ export interface Root {
 export interface Features {
   readonly landmarks: readonly Root[];
   readonly kinks: readonly Root[];
+  /** Where a sine or cosine takes its present value again. */
+  readonly echoes: readonly Root[];
   readonly hiddenKinks: boolean;
   /** Whether the density may drop to zero. */
   readonly guarded: boolean;
@@ -42,6 +44,14 @@ function switchOf(x: Node): Node | undefined {
   if (x.op === Op.Max || x.op === Op.Min) return sub(x.args[0], x.args[1]);
   return x.op === Op.Abs || x.op === Op.Select ? x.args[0] : undefined;
 }
+
+/** The phases a turn away, and the mirror images that keep a sine or a cosine. */
+const turnsOf = (phase: Node): Node[] => [
+  add(phase, 2 * Math.PI),
+  sub(phase, 2 * Math.PI),
+  sub(Math.PI, phase),
+  neg(phase),
+];
 
 function landmarksOf(residuals: readonly Node[], charts: readonly Chart[]): Root[] {
   const scales: Root[] = [];
@@ -84,6 +94,12 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
   return {
     landmarks: landmarksOf([...new Set(nodes.flatMap((x) => residualOf(x) ?? []))], charts),
     kinks,
+    echoes: continuous.flatMap(({ coordinate, solve }) =>
+      [...new Set(phases)]
+        .flatMap((phase) => turnsOf(phase).flatMap((turn) => solve(phase, turn) ?? []))
+        .slice(0, MOST_LANDMARKS)
+        .map((value) => ({ coordinate, value, jumps: false })),
+    ),
     hiddenKinks,
     guarded,
     concave: isConcave(pointwise),

@@ -53,7 +53,7 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   const target: Target = { charts, logDensity: varying, features, draws, exchanges };
   const slope = slopeOf(target);
 
-  const roots = [...features.landmarks, ...features.kinks].map(({ value }) => value);
+  const roots = [...features.landmarks, ...features.kinks, ...features.echoes].map(({ value }) => value);
   const limits = charts.flatMap((chart) => chart.limits ?? []);
   const statistics = [fixed, ...statisticsIn([...slope, ...roots, ...limits, ...draws, ...theta, logJacobian])];
   const firstStatistic = inputs.size;

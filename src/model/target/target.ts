@@ -64,7 +64,6 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     ...counted(scalesFirst(target)),
     Number(features.guarded),
     Number(features.hiddenKinks),
-    Number(features.periodic),
     ...effortFor(target),
     Number(draws !== undefined),
     ...counted(exchanges.flat()),
@@ -74,5 +73,6 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     ...compile([], { emits: draws, given }),
     ...rootsTape(features.landmarks),
     ...rootsTape(features.kinks),
+    ...rootsTape(features.echoes),
   ];
 }
