@@ -8,6 +8,9 @@ import { MOST_COMPONENTS, Proposal } from "./proposal";
 import { Run } from "./run";
 import { Seeds } from "./seeds";
 
+/** Steps of EM on one pool. More would fit its noise. */
+const ITERATIONS: i32 = 2;
+
 /** Columns of the scratch space, which has a row for each point of the pool. */
 enum Own {
   /** The log of what the point stands for under the old proposal. */
@@ -180,7 +183,7 @@ export class Adaptation {
   }
 
   /** `logTotal` is the run's estimate. Components that hold less than `negligible` of it are dropped. */
-  improve(logTotal: f64, sprouts: i32, iterations: i32, negligible: f64): void {
+  improve(logTotal: f64, sprouts: i32, negligible: f64): void {
     const proposal = this.proposal;
     const pool = this.run.pool;
     this.logTotal = logTotal;
@@ -192,7 +195,7 @@ export class Adaptation {
     }
     if (proposal.guards > 1) this.relieve(proposal.at(1));
     for (let i = 0; i < sprouts && proposal.count < MOST_COMPONENTS; i++) this.sprout();
-    for (let iteration = 0; iteration < iterations; iteration++) {
+    for (let iteration = 0; iteration < ITERATIONS; iteration++) {
       if (iteration > 0) this.evaluate();
       for (let c = proposal.guards; c < proposal.count; c++) {
         const component = proposal.at(c);

@@ -5,7 +5,7 @@ import { Target } from "../optimize/target";
 import { BLOCK, BLOCK_BYTES, Columns } from "./columns";
 import { Component, Conditional, LOG_SCALES, STANDARD } from "./component";
 import { Regression } from "./regression";
-import { KNOTS, tally } from "./shape";
+import { KNOTS, Tails, tally } from "./shape";
 
 export const MOST_MEMBERS: i32 = 16384;
 /** Location and scale are fitted as for a Student law with this many degrees of freedom, so any tail will do. */
@@ -26,6 +26,7 @@ function damping(z: v128): v128 {
 /** Fits a component to weighted points, its members. Each conditional is a problem of its own. */
 export class Fit {
   count: i32 = 0;
+  tails: Tails = Tails.Cautious;
   /** The coordinates, the weight, then the weight and the response of a regression. */
   readonly members: Columns;
   private dimension: i32;
@@ -115,7 +116,7 @@ export class Fit {
         tally(this.counts, load<f64>(STANDARD + usize(i << 3)), this.members.get(first + i, this.dimension));
       }
     }
-    conditional.shape.fit(this.counts, this.size, this.target.restarts === 0);
+    conditional.shape.fit(this.counts, this.size, this.tails);
   }
 
   /** Moves a component toward the members by at least `steps` steps, and empties the list. */

@@ -1,5 +1,5 @@
 import { Doubles, doubles } from "../arrays";
-import { exp, log } from "../math/scalar";
+import { exp, log, log1p } from "../math/scalar";
 import { Estimate } from "../quadrature/estimate";
 import { BLOCK, Columns } from "./columns";
 import { COARSENESS } from "./component";
@@ -15,6 +15,8 @@ export class Run {
   readonly pool: Pool;
   /** The number of points so far. */
   size: f64 = 0;
+  /** The share of the last estimate that came from points which doubles barely resolve. */
+  onBrink: f64 = 0;
   /** The log of the weight that counts as 1 in the sums. */
   private logUnit: f64 = 0;
   /** The sum of the weights of the points in each stratum that doubles barely resolve. */
@@ -178,8 +180,9 @@ export class Run {
     }
     // The degrees of freedom are those of Satterthwaite (1946).
     const quantile = 3 + (variance > 0 ? (7 * squares) / (variance * variance * (SHIFTS - 1)) : 0);
+    this.onBrink = brink / total;
     // What lies past the brink cannot be drawn, and may be many times what lies on it.
-    const error = quantile * sqrt(variance) + (this.unseen() + 20 * brink) / total;
-    result.set(this.logUnit + log(total), error < 1 ? -log(1 - error) : Infinity);
+    const error = quantile * sqrt(variance) + this.unseen() / total + 20 * this.onBrink;
+    result.set(this.logUnit + log(total), error < 1 ? -log1p(-error) : Infinity);
   }
 }

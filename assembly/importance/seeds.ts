@@ -6,21 +6,16 @@ import { Target } from "../optimize/target";
 import { BLOCK, BLOCK_BYTES, Columns } from "./columns";
 import { Component } from "./component";
 import { Fit } from "./fit";
-import { MOST_COMPONENTS, Proposal, UNRESOLVED } from "./proposal";
+import { MOST_COMPONENTS, Proposal } from "./proposal";
 import { KNOTS, Shape } from "./shape";
 
 const PRIOR_BLOCKS: i32 = 8;
-
-function isResolved(mode: Mode): bool {
-  for (let k = mode.first; k < mode.size; k++)
-    if (!(abs(mode.point[k]) < 0.01 * UNRESOLVED * mode.spread(k))) return false;
-  return isFinite(mode.logMass);
-}
 
 /** Sets up the first proposal: a component at each mode, a wide guard, and the prior as a second guard. */
 export class Seeds {
   private target: Target;
   private plain: Shape = new Shape();
+  private noCounts: Doubles = doubles(KNOTS);
   private precision: Doubles;
   private draws: Columns;
   private block: Columns;
@@ -36,7 +31,6 @@ export class Seeds {
     this.precision = doubles(dimension * dimension);
     this.draws = new Columns(dimension + 1, BLOCK);
     this.block = new Columns(dimension, BLOCK);
-    this.plain.fit(doubles(KNOTS), 0, this.target.restarts === 0);
   }
 
   /** Gives a component the mode's normal shape, which has to be factored anew in the proposal's order. */
@@ -106,6 +100,7 @@ export class Seeds {
   plant(modes: Modes): void {
     const proposal = this.proposal;
     const top = modes.at(0);
+    this.plain.fit(this.noCounts, 0, this.fit.tails);
     proposal.count = 0;
     this.fromMode(proposal.add(0), top);
     this.widen(proposal.at(0));
@@ -117,8 +112,8 @@ export class Seeds {
     let logTop = NaN;
     for (let i = 0; i < modes.count && proposal.count < MOST_COMPONENTS / 2; i++) {
       const mode = modes.at(i);
-      regular = regular && mode.regular && isResolved(mode);
-      if (!isResolved(mode)) continue;
+      regular = regular && mode.regular;
+      if (!mode.isResolved() || !isFinite(mode.logMass)) continue;
       if (isNaN(logTop)) logTop = mode.logMass;
       this.fromMode(proposal.add(exp(mode.logMass - logTop)), mode);
     }

@@ -13,9 +13,16 @@ const BITS_OF_TWO: i64 = 1024 << 2;
 const FARTHEST: f64 = 131069;
 const GUIDES: i32 = 256;
 
-/** The share of a Cauchy law in every shape, and in one that has seen no data. */
-const LEAST_HEAVY: f64 = 0.002;
-const FIRST_HEAVY: f64 = 0.02;
+/** How much of a Cauchy law is mixed into a shape. */
+export enum Tails {
+  /** For a concave log-density, which has no heavy tail to allow for. */
+  Light,
+  Cautious,
+  /** So much that the weights fade out smoothly toward the faces of the cube, which a fine lattice rewards. */
+  Heavy,
+}
+
+const CAUCHY_SHARES: StaticArray<f64> = [0.0004, 0.002, 0.5];
 /** How many observations the first shape is worth. */
 const INERTIA: f64 = 60;
 /** Outward, the density falls by no more than this from knot to knot: a tail goes on past the last point seen. */
@@ -52,14 +59,11 @@ export class Shape {
   /** For each of equal steps in probability, the first cell that reaches it. */
   private guide: StaticArray<u8> = new StaticArray<u8>(GUIDES + 1);
 
-  /**
-   * Follows tallied weights that add up to 1 and are worth `size` observations. With none it is nearly normal.
-   * A target that `isConcave` has no heavy tail to allow for.
-   */
-  fit(counts: Doubles, size: f64, isConcave: bool): void {
+  /** Follows tallied weights that add up to 1 and are worth `size` observations. With none it is nearly normal. */
+  fit(counts: Doubles, size: f64, tails: Tails): void {
     const densities = this.densities;
     const trust = size / (size + INERTIA);
-    const heavy = (LEAST_HEAVY + (1 - trust) * FIRST_HEAVY) * (isConcave ? 0.2 : 1);
+    const heavy = min(CAUCHY_SHARES[tails] * (11 - 10 * trust), CAUCHY_SHARES[Tails.Heavy]);
     for (let i = 0; i < KNOTS; i++) {
       const z = knot(i);
       const normal = abs(z) < 9 ? exp(-0.5 * z * z - LOG_SQRT_2PI) : 0;
@@ -67,7 +71,7 @@ export class Shape {
       densities[i] = trust * seen + (1 - trust) * normal + (heavy * 2) / (Math.PI * (4 + z * z));
     }
     for (let i = 1; i <= SIDE; i++) {
-      const steepest = i <= 4 || isConcave ? STEEPEST_INSIDE : STEEPEST_OUTSIDE;
+      const steepest = i <= 4 || tails === Tails.Light ? STEEPEST_INSIDE : STEEPEST_OUTSIDE;
       densities[SIDE + i] = max(densities[SIDE + i], densities[SIDE + i - 1] / steepest);
       densities[SIDE - i] = max(densities[SIDE - i], densities[SIDE - i + 1] / steepest);
     }

@@ -128,6 +128,10 @@ export class Target {
     return this.kinks.length === 0 && !this.hiddenKinks;
   }
 
+  get costOfValue(): f64 {
+    return this.value.cost(1);
+  }
+
   /** Must be called after a change to `inputs`. */
   refresh(): void {
     this.value.refresh();

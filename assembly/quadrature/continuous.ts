@@ -16,6 +16,8 @@ import { ModeNodes } from "./nodes";
 
 const EPSILON: f64 = 2.3e-16;
 const CUBATURE_DIMENSIONS: i32 = 3;
+/** Below this tolerance sampling is slow, and larger rules are worth a try. */
+const SAMPLING_REACH: f64 = 2e-4;
 
 /** The integral over a target's continuous coordinates, by the cheapest method that can vouch for its result. */
 export class ContinuousIntegral {
@@ -134,15 +136,20 @@ export class ContinuousIntegral {
       this.status = Status.Unsuitable;
       return;
     }
-    if (wanted === Method.Importance || (wanted === Method.Auto && dimension > CUBATURE_DIMENSIONS)) {
+    const samples = wanted === Method.Importance || (wanted === Method.Auto && dimension > CUBATURE_DIMENSIONS);
+    if (!samples || (wanted === Method.Auto && tolerance < SAMPLING_REACH && dimension <= LATTICE_DIMENSIONS)) {
+      for (let i = 0; i < modes.count; i++) if (modes.at(i).regular) this.search.newton.probe.calibrate(modes.at(i));
+      const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
+      if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
+    }
+    if (samples) {
       this.importance().integrate(modes, tolerance, result);
       this.used = Method.Importance;
+      // The mass has run up a spike for as far as doubles can follow.
+      const ranAway = !modes.at(0).regular && modes.at(0).height > result.logValue + 100;
+      if (ranAway && this.importance().run.onBrink > 0.05) this.status = Status.Unbounded;
       return;
     }
-
-    for (let i = 0; i < modes.count; i++) if (modes.at(i).regular) this.search.newton.probe.calibrate(modes.at(i));
-    const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
-    if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
 
     const cubature = this.cubature();
     // On one line it costs little to look far out for a shoulder under a vague prior.
@@ -169,7 +176,7 @@ export class ContinuousIntegral {
       if (method === Method.GaussHermite) {
         met =
           this.tryInterpolant(allowed) ||
-          this.hermite.integrate(allowed, forced ? 2e6 : dimension === 1 ? 32 : 5000, !forced, this.part);
+          this.hermite.integrate(allowed, forced ? 2e6 : this.mostNodes(tolerance), !forced, this.part);
       } else {
         if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes);
         met = (this.lattice as Lattice).integrate(allowed, this.part);
@@ -187,6 +194,14 @@ export class ContinuousIntegral {
     if (!fits || !target.isDear || this.tracked !== null) return false;
     if (this.interpolant === null) this.interpolant = new Interpolant(target);
     return (this.interpolant as Interpolant).integrate(this.nodes.mode, tolerance, this.hermite.tails(), this.part);
+  }
+
+  /** The size of Gauss–Hermite rule beyond which another method is quicker. */
+  private mostNodes(tolerance: f64): f64 {
+    const target = this.target;
+    if (target.continuous <= LATTICE_DIMENSIONS || tolerance >= SAMPLING_REACH)
+      return target.continuous === 1 ? 32 : 5000;
+    return min(5e6, (0.3 * target.budget) / target.costOfValue);
   }
 
   /** Whether a kink or an edge lies where the mode has mass, which would fool a rule for smooth peaks. */
