@@ -4,11 +4,12 @@ import { type Data, type DataOptions, readData } from "../inference/data.js";
 import { defaultTolerance } from "../inference/evidence.js";
 import { complementOf, Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { beyond, past, tailOf } from "../inference/posterior/marginal.js";
-import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
+import type { Quantity } from "../inference/posterior/quantity.js";
 import { Question } from "../inference/question.js";
 import { NO_POINTS } from "../kernel/memory.js";
 import { type Model, structureOf } from "../model/model.js";
 import { later, optional, positiveNumber, readOptions, satisfying } from "../options.js";
+import { subjectOf } from "./subject.js";
 
 export interface BayesFactorOptions extends DataOptions {
   readonly parameter: string;
@@ -73,19 +74,18 @@ function splitOf(fit: Fit, quantity: Quantity, lower: number, upper: number): Sp
  *
  * @example bayesFactor(m, data, { parameter: "mu", lower: 0 }).logBayesFactor
  */
-export function bayesFactor(model: Model, data: Data, options: BayesFactorOptions): BayesFactor {
-  const { parameter, lower, upper, counts, tolerance = defaultTolerance(model) } = readOptions(options, CHECKS);
-  const quantity = quantityNamed(model, parameter, "parameter");
+export function bayesFactor(whole: Model, data: Data, options: BayesFactorOptions): BayesFactor {
+  const { parameter, lower, upper, counts, tolerance } = readOptions(options, CHECKS);
   if (!(lower <= upper) || !(Number.isFinite(lower) || Number.isFinite(upper))) {
     throw new AsymbayesError("OPTION", "Give a finite lower, a finite upper, or both with lower at most upper.");
   }
-  const observations = readData(model, data, counts);
+  const { model, quantity, observations } = subjectOf(whole, parameter, readData(whole, data, counts));
   // The factor is made of four ratios of two integrals each.
   const given = (seen: typeof observations) =>
-    splitOf(new Fit(structureOf(model), seen, tolerance / 8), quantity, lower, upper);
+    splitOf(new Fit(structureOf(model), seen, (tolerance ?? defaultTolerance(model)) / 8), quantity, lower, upper);
   const { error: priorError, ...prior } = given({ n: 0, points: NO_POINTS });
   if (prior.logInside === -Infinity || prior.logOutside === -Infinity) {
-    const message = `The prior gives this range of ${quantity.name} probability ${prior.logOutside === -Infinity ? 1 : 0}`;
+    const message = `The prior gives this range of ${parameter} probability ${prior.logOutside === -Infinity ? 1 : 0}`;
     const advice = "Change the range; for a single value, compare a model in which it is fixed.";
     throw new AsymbayesError("CONDITION", `${message}, so there are no odds. ${advice}`);
   }

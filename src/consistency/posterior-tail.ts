@@ -5,13 +5,13 @@ import { defaultTolerance } from "../inference/evidence.js";
 import { detached, Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
-import { quantityNamed } from "../inference/posterior/quantity.js";
 import { type Model, structureOf } from "../model/model.js";
 import { namedTheta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
 import { readTruth, type TruthOption } from "../truth/truth.js";
 import { laplaceFormsOf } from "./approximation.js";
 import { cutOf } from "./cut.js";
+import { NO_CENTER, subjectOf } from "./subject.js";
 import { exponentOf } from "./tail-rate.js";
 
 export interface PosteriorTailOptions extends DataOptions {
@@ -83,14 +83,13 @@ function unlessRefused<T>(compute: () => T): T | undefined {
  *
  * @example posteriorTail(m, data, { parameter: "mu", epsilon: 0.5 }).logUpper
  */
-export function posteriorTail(model: Model, data: Data, options: PosteriorTailOptions): PosteriorTail {
+export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOptions): PosteriorTail {
   const { parameter, epsilon, counts, tolerance, ...checked } = readOptions(options, CHECKS);
-  const quantity = quantityNamed(model, parameter, "parameter");
-  const given = checked.truth === undefined ? undefined : readTruth(model, checked.truth);
-  const observations = detached(readData(model, data, counts));
-  const fit = new Fit(structureOf(model), observations, (tolerance ?? defaultTolerance(model)) / 2);
-  const mode = cached((_: Fit) => modeOf(fit, "Give the option center."));
-  const center = checked.center ?? quantity.at(mode(fit).theta);
+  const { model, quantity, observations, ...subject } = subjectOf(whole, parameter, readData(whole, data, counts));
+  const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth);
+  const fit = new Fit(structureOf(model), detached(observations), (tolerance ?? defaultTolerance(model)) / 2);
+  const mode = cached((_: Fit) => modeOf(fit, NO_CENTER));
+  const center = checked.center ?? subject.jointMode?.() ?? quantity.at(mode(fit).theta);
   const tailAt = (side: Side): Ratio => tailOf(fit, quantity, cutOf(quantity, center, epsilon, side), side);
   const [upper, lower] = [tailAt(1), tailAt(-1)];
 

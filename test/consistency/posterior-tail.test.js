@@ -73,6 +73,17 @@ describe("a tail", () => {
     expect(logLower).toBe(-Infinity);
   });
 
+  test("of one of many symbols' probabilities is that of a beta, around the joint mode", () => {
+    const symbols = model("x ~ categorical(p); p ~ dirichlet(1000, 1)");
+    const options = { counts: [3, 1], parameter: "p[999]", epsilon: 0.5 };
+    const { center, logUpper, logLower } = posteriorTail(symbols, [0, 1], options);
+    expect([center, logLower]).toEqual([0, -Infinity]);
+    near(logUpper, -1003 * Math.LN2, 1e-6);
+    expect(posteriorTail(symbols, [0, 1], { ...options, parameter: "p[0]" }).center).toBe(0.75);
+    failsWith("OPTION", () => posteriorTail(symbols, [0, 1], { ...options, parameter: "p[1000]" }));
+    failsWith("CONDITION", () => posteriorTail(model("x ~ categorical(p); p ~ dirichlet(1000, 0.5)"), [0, 1], options));
+  });
+
   test("needs a center where the density is unbounded", () => {
     const arcsine = model("x ~ bernoulli(p); p ~ beta(0.5, 0.5)");
     failsWith("CONDITION", () => posteriorTail(arcsine, [], { parameter: "p", epsilon: 0.25 }));

@@ -1,0 +1,63 @@
+// The parameter that a tail is asked of, in the smallest model that gives its posterior.
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { posteriorConcentrations, symbolCounts } from "../inference/conjugate/categorical.js";
+import { type Observations, readData } from "../inference/data.js";
+import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
+import { definitionOf, type Model, model as modelOf } from "../model/model.js";
+import { readTheta } from "../model/values.js";
+import { badOption } from "../options.js";
+import { readTruth, type Truth } from "../truth/truth.js";
+
+export interface Subject {
+  readonly model: Model;
+  readonly quantity: Quantity;
+  readonly observations: Observations;
+  /** Reads a truth of the whole model as one of `model`. */
+  readTruth(option: unknown): Truth;
+  /** The quantity at the whole model's mode, where `model` is only a part of it. */
+  jointMode?(): number;
+}
+
+export const NO_CENTER = "Give the option center.";
+
+const coinFor = cached((_: Model, own: number, others: number) =>
+  modelOf(`x ~ bernoulli(p); p ~ beta(${own}, ${others})`),
+);
+
+/** Under a Dirichlet prior, one symbol against all others is a coin under a beta prior. */
+function symbolAsCoin(whole: Model, prior: Float64Array, symbol: number, { n, points }: Observations): Subject {
+  const others = prior.reduce((sum, concentration, k) => (k === symbol ? sum : sum + concentration), 0);
+  const model = coinFor(whole, prior[symbol], others);
+  const seen = symbolCounts(prior.length, points)[symbol];
+  return {
+    model,
+    quantity: quantityNamed(model, "p", "parameter"),
+    observations: readData(model, [1, 0], [seen, n - seen]),
+    readTruth: (option) => readTruth(model, { p: readTheta(whole, option, "truth")[symbol] }),
+    jointMode() {
+      const powers = posteriorConcentrations(prior, points).map((concentration) => concentration - 1);
+      if (powers.some((power) => power < 0)) {
+        const message =
+          "The posterior has no mode: its density is unbounded where an unseen symbol's probability is 0.";
+        throw new AsymbayesError("CONDITION", `${message} ${NO_CENTER}`);
+      }
+      const total = powers.reduce((a, b) => a + b);
+      return total > 0 ? powers[symbol] / total : 1 / prior.length;
+    },
+  };
+}
+
+export function subjectOf(model: Model, parameter: unknown, observations: Observations): Subject {
+  const { simplex } = definitionOf(model);
+  if (!simplex?.concentrations) {
+    const quantity = quantityNamed(model, parameter, "parameter");
+    return { model, quantity, observations, readTruth: (option) => readTruth(model, option) };
+  }
+  const { name, size, concentrations } = simplex;
+  const symbol = typeof parameter === "string" ? Number.parseInt(parameter.slice(name.length + 1), 10) : NaN;
+  if (parameter !== `${name}[${symbol}]` || !(symbol >= 0 && symbol < size)) {
+    throw badOption("parameter", `one of ${name}[0] to ${name}[${size - 1}]`, parameter);
+  }
+  return symbolAsCoin(model, concentrations, symbol, observations);
+}
