@@ -47,7 +47,9 @@ const CHECKS = {
 };
 
 /** Simulated sizes closer than this ratio are not told apart. */
-const RESOLUTION = 1.05;
+const RESOLUTION = 1.15;
+/** The spacing at which a hump's top is known to well under 1% of its height. */
+const HUMP_RESOLUTION = 1.05;
 
 const marginOf = ({ standardError, error }: Omit<CheckedSize, "within">): number => 3 * standardError + error;
 
@@ -70,7 +72,8 @@ function besideHump(sizes: readonly CheckedSize[], gap: number): number | undefi
       (rise) => top + rise + marginOf(sizes[i]) > gap,
     );
     const next =
-      (right && between(sizes[i], sizes[i + 1], RESOLUTION)) || (left && between(sizes[i - 1], sizes[i], RESOLUTION));
+      (right && between(sizes[i], sizes[i + 1], HUMP_RESOLUTION)) ||
+      (left && between(sizes[i - 1], sizes[i], HUMP_RESOLUTION));
     if (next) return next;
   }
   return undefined;

@@ -45,7 +45,7 @@ export interface Mean {
 
 /** With fewer, a standard error is not to be trusted. */
 const FEWEST = 256;
-const DEFAULT_MOST = 1e7;
+export const DEFAULT_MOST = 1e7;
 /** How often a run must expect to see a rare event before its standard error accounts for it. */
 const SIGHTINGS = 50;
 

@@ -6,9 +6,10 @@ import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readOptions, wholeNumber } from "../../options.js";
 import { type Bound, experimentOf } from "../../simulation/experiment.js";
-import { meanOf } from "../../simulation/mean.js";
+import { DEFAULT_MOST } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
+import { BLOCK, blocksOf } from "../../simulation/replicates.js";
 import { samplerOf } from "../../simulation/sampling.js";
 import { derivativesOf } from "../../truth/source.js";
 import { readTruth, type Truth } from "../../truth/truth.js";
@@ -71,8 +72,7 @@ function rateOf(failures: number, count: number): FailureRate {
 }
 
 /**
- * How often the events B_n and C_n of Clarke and Barron's Lemma 4.1 fail: (4.16) and (4.17). `tolerance` is that of
- * the probability that either does.
+ * How often the events B_n and C_n of Clarke and Barron's Lemma 4.1 fail: (4.16) and (4.17).
  *
  * @example await eventProbabilities(m, { truth: { mu: 0, sigma: 1 }, n: 1000, delta: 0.05, epsilon: 0.3 })
  */
@@ -95,28 +95,32 @@ export async function eventProbabilities(
 
   const squareOf = squareOfScore(neighbourhood.whitening, n);
   const failsC = (row: Float64Array): boolean => squareOf(row) > n * delta * delta;
-  const verdicts = new WeakMap<Float64Array, boolean>();
-  const failsB = (row: Float64Array): boolean => {
-    const isOff = (_: unknown, i: number): boolean =>
-      distortion(neighbourhood, row, d + (i * d * (d + 1)) / 2, n) > epsilon;
-    if (!verdicts.has(row)) verdicts.set(row, probes.some(isOff));
-    return verdicts.get(row) as boolean;
-  };
-  let [failuresOfB, failuresOfC, squares] = [0, 0, 0];
-  const quantity = {
-    subject: "the probability that B_n or C_n fails",
-    value: (row: Float64Array) => Number(failsC(row) || failsB(row)),
-    error: () => 0,
-    tolerance: () => settings.tolerance ?? DEFAULT_TOLERANCE,
-    fewest: Math.max(FEWEST, Math.ceil(2 / (settings.tolerance ?? DEFAULT_TOLERANCE))),
-    observe(rows: readonly Float64Array[]) {
-      failuresOfB += rows.filter(failsB).length;
-      failuresOfC += rows.filter(failsC).length;
-      squares = rows.filter(failsC).reduce((sum, row) => sum + squareOf(row), squares);
-    },
-  };
-  const { replicates } = await meanOf(experiment, quantity, settings);
-  const [B, C] = [rateOf(failuresOfB, replicates), rateOf(failuresOfC, replicates)];
+  const failsB = (row: Float64Array): boolean =>
+    probes.some((_, i) => distortion(neighbourhood, row, d + (i * d * (d + 1)) / 2, n) > epsilon);
+
+  const { tolerance = DEFAULT_TOLERANCE, maxReplicates = DEFAULT_MOST } = settings;
+  let [replicates, failuresOfB, failuresOfC, squares] = [0, 0, 0, 0];
+  const rates = (): FailureRate[] => [rateOf(failuresOfB, replicates), rateOf(failuresOfC, replicates)];
+  const leastSure = (): FailureRate => rates().reduce((a, b) => (a.standardError > b.standardError ? a : b));
+  const needed = (): number => Math.ceil((replicates + 4) * (leastSure().standardError / tolerance) ** 2);
+  const isDone = (): boolean => replicates >= FEWEST && leastSure().standardError <= tolerance;
+  const wanted = (): number =>
+    settings.replicates ??
+    (isDone() ? 0 : Math.min(maxReplicates, BLOCK * Math.ceil(Math.max(FEWEST, needed()) / BLOCK)));
+  for await (const rows of blocksOf(experiment, { first: 0, wanted }, settings)) {
+    replicates += rows.length;
+    failuresOfB += rows.filter(failsB).length;
+    failuresOfC += rows.filter(failsC).length;
+    squares = rows.filter(failsC).reduce((sum, row) => sum + squareOf(row), squares);
+    settings.onProgress?.({ n, ...leastSure(), replicates, fraction: Math.min(1, replicates / wanted()) });
+  }
+  const { value, standardError } = leastSure();
+  if (settings.replicates === undefined && standardError > tolerance) {
+    const found = `After ${replicates} replicates a probability has a standard error of ${standardError.toPrecision(2)}`;
+    const details = { estimate: value, error: standardError };
+    throw new AsymbayesError("CONVERGENCE", `${found}. Raise tolerance or maxReplicates.`, details);
+  }
+  const [B, C] = rates();
   return {
     n,
     B: { ...B, probes: probes.length, constant: n * epsilon * epsilon * B.value },

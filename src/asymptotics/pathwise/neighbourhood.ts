@@ -3,7 +3,7 @@ import { Matrix } from "ml-matrix";
 import { AsymbayesError } from "../../errors.js";
 import { sample } from "../../inference/sample.js";
 import { componentsOf } from "../../model/distributions/law.js";
-import { later, openProbability, positiveNumber } from "../../options.js";
+import { later, openProbability, satisfying } from "../../options.js";
 import { packed } from "../../truth/information.js";
 import type { Truth, TruthOption } from "../../truth/truth.js";
 import { type Limit, limitOf } from "../limit.js";
@@ -11,13 +11,15 @@ import { relativeEigenvalues } from "./score.js";
 
 export interface NeighbourhoodOptions {
   readonly truth: TruthOption;
-  /** The radius of N_δ, in the norm √(ξᵀJξ). */
+  /** The radius of N_δ, in the norm √(ξᵀJξ), from 1e-9 to 1e6. */
   readonly delta: number;
   /** The slack in the events A_n and B_n, between 0 and 1. */
   readonly epsilon: number;
 }
 
-export const NEIGHBOURHOOD_CHECKS = { truth: later, delta: positiveNumber, epsilon: openProbability };
+const radius = satisfying<number>("a number from 1e-9 to 1e6", (x) => typeof x === "number" && x >= 1e-9 && x <= 1e6);
+
+export const NEIGHBOURHOOD_CHECKS = { truth: later, delta: radius, epsilon: openProbability };
 
 export interface Neighbourhood extends Limit {
   readonly truth: Truth;

@@ -29,7 +29,7 @@ export default command({
       ["upper bound (4.4)", rounded(upper.value, 1e-4), verdict(upper.applies, true)],
       ["log m/p", { value: logRatio, error, step: 1e-4 }, null],
       ["lower bound (4.5)", rounded(lower.value, 1e-4), verdict(lower.applies, true)],
-      ["lower bound (5.1)", { value: jensen.lower, error: jensen.standardError, step: 1e-4 }, "yes"],
+      ["lower bound (5.1)", { value: jensen.lower, error: jensen.standardError + error, step: 1e-4 }, "yes"],
       rowOf("A: odds against N", events.A),
       rowOf("B: gap in information", events.B),
       rowOf("C: mean score", events.C),

@@ -133,6 +133,7 @@ test("where N_δ reaches beyond the prior, the bounds say nothing", () => {
 test("bad input is refused", () => {
   const options = { truth: { p: 0.3 }, delta: 0.1, epsilon: 0.5 };
   failsWith("OPTION", () => laplaceBounds(COIN, [1], { ...options, epsilon: 1 }));
+  failsWith("OPTION", () => laplaceBounds(COIN, [1], { ...options, delta: 1e-200 }));
   failsWith("DATA", () => laplaceBounds(COIN, [], options));
   const atomic = model("x ~ bernoulli(p); p ~ mix(0.5, discrete([0.31], [1]), beta(1, 1))");
   failsWith("CONDITION", () => laplaceBounds(atomic, [1], options));
@@ -161,4 +162,14 @@ test("B_n and C_n fail as often as the coin's sums say, which is less than (4.17
     constants.push([B.constant, C.constant]);
   }
   for (const k of [0, 1]) expect(constants[1][k]).toBeLessThan(0.5 * constants[0][k]);
+});
+
+test("each probability meets the tolerance, even where the other event always fails", async () => {
+  const options = { truth: { p: 0.3 }, n: 50, delta: 0.1, epsilon: 0.01, tolerance: 0.005 };
+  const { B, C } = await eventProbabilities(COIN, options);
+  expect(B.value).toBe(1);
+  expect(C.standardError).toBeLessThanOrEqual(0.005);
+  await expect(eventProbabilities(COIN, { ...options, maxReplicates: 100 })).rejects.toMatchObject({
+    code: "CONVERGENCE",
+  });
 });
