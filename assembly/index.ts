@@ -3,6 +3,8 @@ export { decodeBlock, encodeBlock, endsAsEncoded, finishEncoding, newCoder, star
 export { drawPoints } from "./draws/draws";
 export { apply } from "./evaluate/apply";
 export * from "./host";
+export { carryFund, invest, optimalWeights } from "./portfolio/host";
+export { alsoCover, panelNodes, weightedPoints } from "./quadrature/rules";
 export { seedStream } from "./random";
 export { simulate } from "./simulate/replicates";
 export * from "./summary/host";

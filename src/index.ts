@@ -1,6 +1,19 @@
 export { type CodeLength, codeLength } from "./applications/coding/code-length.js";
 export { compress, type DecompressOptions, decompress } from "./applications/coding/compress.js";
 export type { CodingOptions } from "./applications/coding/input.js";
+export { bayesPortfolio } from "./applications/portfolio/bayes.js";
+export {
+  type GrowthOptimal,
+  type GrowthOptimalOptions,
+  growthOptimal,
+} from "./applications/portfolio/growth-optimal.js";
+export type * from "./applications/portfolio/results.js";
+export type { Returns } from "./applications/portfolio/returns.js";
+export {
+  type UniversalPortfolio,
+  type UniversalPortfolioOptions,
+  universalPortfolio,
+} from "./applications/portfolio/universal.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
 export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";
 export { type ExpansionOnset, type ExpansionOnsetOptions, expansionOnset } from "./asymptotics/onset.js";

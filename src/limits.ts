@@ -19,4 +19,11 @@ export const LIMITS = {
   draws: 100_000_000,
   /** The n up to which a replicate can draw its observations one by one. */
   drawnObservations: 5_000_000,
+  /** Assets of a portfolio, and of a universal one. */
+  assets: 5000,
+  universalAssets: 500,
+  /** Rows times assets of returns. */
+  returns: 20_000_000,
+  /** Periods that a Bayes strategy invests through. */
+  periods: 1_000_000,
 } as const;

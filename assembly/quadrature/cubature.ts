@@ -22,10 +22,11 @@ export class Cubature extends Integrand {
   line: Line | null = null;
   inner: Cubature | null = null;
   unbounded: bool = false;
+  private isFlat: bool = false;
   private peaks: Modes;
   private trial: Mode;
   private innerResult: Estimate = new Estimate();
-  private tolerance: f64 = 0;
+  tolerance: f64 = 0;
 
   constructor(
     private target: Target,
@@ -40,6 +41,14 @@ export class Cubature extends Integrand {
     this.trial = new Mode(target.dimension);
     this.line = new Line(rule, this, this.breaks);
     if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, newton, point, coordinate + 1);
+  }
+
+  /** Lays every line out from 0 to at least `reach` in t, for a density whose plateaus its peak says nothing about. */
+  expectPlateaus(reach: f64): void {
+    for (let level: Cubature | null = this; level !== null; level = level.inner) {
+      level.isFlat = true;
+      (level.line as Line).leastReach = reach;
+    }
   }
 
   isExhausted(): bool {
@@ -105,6 +114,11 @@ export class Cubature extends Integrand {
     const k = this.coordinate;
     const peaks = this.peaks;
     line.clear();
+    if (this.isFlat) {
+      line.addSide(0, 2, Infinity);
+      line.addSide(0, -2, -Infinity);
+      return;
+    }
     for (let i = 0; i < peaks.count; i++) {
       let center = peaks.at(i).point[k];
       let spread = peaks.at(i).spread(k);

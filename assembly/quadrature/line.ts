@@ -5,7 +5,7 @@ import { Breaks } from "./breaks";
 import { Estimate } from "./estimate";
 import { NODES, Panel, PanelRule, Side } from "./panel";
 
-const MOST_PANELS: i32 = 6000;
+export const MOST_PANELS: i32 = 6000;
 const ROUGH_PANELS: i32 = 60;
 
 /** A function on a line, in the log domain. */

@@ -1,6 +1,7 @@
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { Target } from "../optimize/target";
+import { Investor } from "../portfolio/investor";
 import { Estimate } from "../quadrature/estimate";
 import { Integral } from "../quadrature/integral";
 import { readLaw } from "../quadrature/law";
@@ -61,7 +62,7 @@ class Measurement {
 
 /**
  * Runs `count` replicates from number `first` on, and gives a row for each: the observables of its sample,
- * then its measurements. A replicate depends on nothing but the job, the seed and its number.
+ * then its measurements and what an investor made of it. A replicate depends on nothing but the job, the seed and its number.
  */
 export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
   const tape = new Tape(job);
@@ -69,6 +70,7 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
   const observables = new Program(tape, tape.doubles(), source.points, readLaw);
   const measurements = new StaticArray<Measurement>(tape.integer());
   for (let i = 0; i < measurements.length; i++) measurements[i] = new Measurement(tape, source.points);
+  const investor = tape.flag() ? new Investor(tape) : null;
 
   const rows: f64[] = [];
   for (let replicate = 0; replicate < count; replicate++) {
@@ -86,6 +88,7 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
     observables.run(observables.inputs, 1);
     for (let i = 0; i < observables.outputs.length; i++) rows.push(observables.output(i));
     for (let i = 0; i < measurements.length; i++) measurements[i].take(rows);
+    if (investor !== null) investor.take(source.points, rows);
   }
   return rows;
 }

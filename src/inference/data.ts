@@ -31,7 +31,7 @@ export interface Observations {
   readonly points: Points;
 }
 
-const isList = (value: unknown): value is ArrayLike<unknown> =>
+export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 
 const dataError = (message: string): AsymbayesError => new AsymbayesError("DATA", message);

@@ -75,7 +75,7 @@ export function trackingTape({ starts, only }: Tracking): number[] {
 }
 
 /** Operations on a value that one call may spend: some ten seconds. */
-const BUDGET = 2e10;
+export const BUDGET = 2e10;
 
 function readModes(out: Float64Array, first: number, dimension: number): Mode[] {
   const modes: Mode[] = [];
@@ -92,11 +92,12 @@ function readModes(out: Float64Array, first: number, dimension: number): Mode[] 
   return modes;
 }
 
-function withIntegral<Result>(
+/** Loads a target for one job. `More` declares the further exports that the job calls. */
+export function withIntegral<Result, More = unknown>(
   { target, inputs, points, tracking }: Loaded,
-  job: (kernel: Kernel & Exports, integral: Pointer) => Result,
+  job: (kernel: Kernel & Exports & More, integral: Pointer) => Result,
 ): Result {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel: Kernel & Exports & More) => {
     const integral = kernel.newIntegral(uploadJob(kernel, target, inputs), uploadPoints(kernel, points));
     if (tracking) kernel.track(integral, upload(kernel, [trackingTape(tracking)]));
     return job(kernel, integral);

@@ -13,6 +13,16 @@ export const NO_POINTS: Points = { count: 0, columns: [] };
 /** A job, or a piece of one, as the kernel's `Tape` reads it. */
 export type Tape = ArrayLike<number>;
 
+export function joined(pieces: readonly Tape[]): Float64Array {
+  const tape = new Float64Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    tape.set(piece, at);
+    at += piece.length;
+  }
+  return tape;
+}
+
 export interface PointsExports {
   newPoints(count: number, columns: Pointer, weights: Pointer): Pointer;
 }

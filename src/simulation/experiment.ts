@@ -1,6 +1,6 @@
 import { SourceKind } from "../../assembly/simulate/kind.js";
 import { type Tracking, trackingTape } from "../kernel/integral.js";
-import type { Tape } from "../kernel/memory.js";
+import { joined, type Tape } from "../kernel/memory.js";
 import { counted } from "../model/program/compile.js";
 import type { Problem } from "../model/target/problem.js";
 
@@ -35,9 +35,13 @@ export interface Measurement {
   readonly highest?: boolean;
 }
 
+/** A strategy that invests through each sample, which must be drawn as observations (assembly/portfolio/investor.ts). */
+export type Investor = Tape;
+
 /**
  * What to do in each replicate, as plain data for any thread. A replicate gives a row: the observables, then for
- * each measurement the log of its integral, the error of that, and the coordinates of the highest mode.
+ * each measurement the log of its integral, the error of that, and the coordinates of the highest mode; and
+ * last, for an investor, its loss and the error of that.
  */
 export interface Experiment {
   readonly n: number;
@@ -97,6 +101,7 @@ export function experimentOf(
   sampler: Sampler,
   observables: Bound,
   measurements: readonly Measurement[],
+  investor?: Investor,
 ): Experiment {
   const pieces = [
     [n],
@@ -105,13 +110,9 @@ export function experimentOf(
     observables.program,
     [measurements.length],
     ...measurements.flatMap((measurement) => measurementTape(n, measurement)),
+    ...(investor ? [[1], investor] : [[0]]),
   ];
-  const job = new Float64Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    job.set(piece, at);
-    at += piece.length;
-  }
+  const job = joined(pieces);
 
   // A program's tape has the number of its outputs in second place.
   let width = observables.program[1];
@@ -120,5 +121,5 @@ export function experimentOf(
     width += 2 + problem.joint.charts.length;
     return offset;
   });
-  return { n, job, width, offsets };
+  return { n, job, width: width + (investor ? 2 : 0), offsets };
 }

@@ -48,7 +48,13 @@ export function rareOutcomes({ source }: Truth, { weights }: Table, kurtosis: nu
   const others = source.law.support.discrete
     ? weights.reduce((sum, weight, j) => sum + (j === heaviest ? 0 : weight), 0)
     : 1;
-  return [others, kurtosis > 50 * n ? 1 / kurtosis : 0]
-    .filter((share) => share > 0 && n * share < 0.25)
-    .map((share) => ({ probability: n * share, effect: n * share * (5 + log(n) - log(share)) }));
+  return [others, kurtosis > 50 * n ? 1 / kurtosis : 0].flatMap((share) => rareShare(share, n));
+}
+
+/** The event that outcomes with this probability turn up in a sample, if it is rare. */
+export function rareShare(share: number, n: number): RareEvent[] {
+  const probability = n * share;
+  return probability > 0 && probability < 0.25
+    ? [{ probability, effect: probability * (5 + log(n) - log(share)) }]
+    : [];
 }

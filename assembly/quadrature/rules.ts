@@ -1,0 +1,137 @@
+// The points and weights behind an integral, for work that goes on with the same ones.
+import { addressOf, doubles } from "../arrays";
+import { Points } from "../evaluate/points";
+import { BLOCK, Columns } from "../importance/columns";
+import { exp, log } from "../math/scalar";
+import { seedStream } from "../random";
+import { Tape } from "../tape";
+import { Cubature } from "./cubature";
+import { Estimate } from "./estimate";
+import { Integral } from "./integral";
+import { gaussWeight, kronrodWeight } from "./kronrod";
+import { Line, MOST_PANELS } from "./line";
+
+/** No more draws are handed out than have this many coordinates in all. */
+const MOST_COORDINATES: f64 = 1e7;
+
+/** Appends the nodes of a finished cubature and of those within it, each with its weight in both rules. */
+function appendNodes(
+  integral: Integral,
+  level: Cubature,
+  depth: i32,
+  fine: f64,
+  coarse: f64,
+  slack: f64,
+  out: f64[],
+): void {
+  const line = level.line as Line;
+  const inner = level.inner;
+  const position = doubles(1);
+  const innerSlack = max(slack, line.shift + log(0.01 * level.tolerance * line.mass));
+  for (let p = 0; p < line.count; p++) {
+    const panel = line.panels[p];
+    for (let i = 0; i < panel.count; i++) {
+      const share = panel.terms[i] / line.mass;
+      if (!(share > 0)) continue;
+      const coarseShare = (share * gaussWeight(i)) / kronrodWeight(i);
+      position[0] = integral.point[depth] = panel.positions[i];
+      if (inner !== null) {
+        level.evaluate(position, 1, innerSlack - log(abs(panel.positions[panel.count - 1] - panel.positions[0])));
+        appendNodes(integral, inner, depth + 1, fine * share, coarse * coarseShare, innerSlack, out);
+        continue;
+      }
+      out.push(fine * share);
+      out.push(coarse * coarseShare);
+      for (let k = 0; k <= depth; k++) out.push(integral.point[k]);
+    }
+  }
+}
+
+/** Appends new draws from the proposal of a finished importance sampler, `multiple` times as many as it needed. */
+function appendDraws(integral: Integral, logValue: f64, multiple: i32, out: f64[]): void {
+  const proposal = integral.continuous.importance().proposal;
+  const dimension = proposal.dimension;
+  const block = new Columns(dimension + 1, BLOCK);
+  for (let c = 0; c < proposal.count; c++) {
+    const component = proposal.at(c);
+    const share = component.pointShare / f64(multiple);
+    const blocks = multiple * component.sequence.blocks;
+    for (component.sequence.restart(); component.sequence.blocks < blocks; ) {
+      component.sequence.next(block.at(0));
+      proposal.weigh(component, integral.point, block.at(0), block.at(0, dimension));
+      for (let i = 0; i < BLOCK; i++) {
+        const weight = share * exp(block.get(i, dimension) - logValue);
+        out.push(weight);
+        out.push(weight);
+        for (let k = 0; k < dimension; k++) out.push(load<f64>(addressOf(integral.target.batch, k * BLOCK + i)));
+      }
+    }
+  }
+}
+
+/**
+ * For a target with one mode and no discrete coordinate: the log of its integral, the error and the budget left, then
+ * rows of two weights and the coordinates. With no `multiple` they are nodes, weighted by Kronrod's and by Gauss's rule.
+ */
+export function weightedPoints(
+  integral: Integral,
+  tolerance: f64,
+  multiple: i32,
+  seed: f64,
+  budget: f64,
+  reach: f64,
+): f64[] {
+  const continuous = integral.continuous;
+  const modes = continuous.search.modes;
+  const estimate = new Estimate();
+  seedStream(seed, 0);
+  integral.target.budget = budget;
+  continuous.search.climbFrom(doubles(integral.target.dimension));
+  if (modes.count === 0) return [-Infinity, Infinity, budget];
+  if (reach > 0) continuous.cubature().expectPlateaus(reach);
+  if (multiple > 0) continuous.importance().integrate(modes, tolerance, estimate);
+  else continuous.cubature().integrate(modes, 0.7 * tolerance, -Infinity, estimate);
+
+  const out: f64[] = [estimate.logValue, estimate.error, 0];
+  const draws = multiple > 0 ? f64(multiple) * continuous.importance().run.size : 0;
+  // The inner lines are laid out again, and must not be cut short this time.
+  integral.target.budget += budget;
+  if (estimate.error <= tolerance && draws * f64(integral.target.dimension) <= MOST_COORDINATES) {
+    if (multiple > 0) appendDraws(integral, estimate.logValue, multiple, out);
+    else appendNodes(integral, continuous.cubature(), 0, 1, 1, -Infinity, out);
+  }
+  out[2] = integral.target.budget - budget;
+  return out;
+}
+
+/** Refines the panels of an integral over one coordinate, so that they serve for other inputs and rows as well. */
+export function alsoCover(integral: Integral, inputs: usize, rows: Points): void {
+  const target = integral.target;
+  const values = new Tape(inputs).doubles();
+  memory.copy(addressOf(target.inputs), addressOf(values), usize(values.length) << 3);
+  target.points.count = rows.count;
+  target.points.columns = rows.columns;
+  target.points.stride = rows.stride;
+  target.points.weights = rows.weights;
+  target.refresh();
+  integral.continuous.cubature().breaks.locate(integral.point);
+  integral.line().repeat(MOST_PANELS, new Estimate());
+}
+
+/** The nodes of those panels, in rows: the weight in Kronrod's rule and in Gauss's, free of any density, and the place. */
+export function panelNodes(integral: Integral): f64[] {
+  const line = integral.line();
+  const out: f64[] = [];
+  for (let p = 0; p < line.count; p++) {
+    const panel = line.panels[p];
+    if (panel.isTail) continue;
+    line.rule.place(panel);
+    for (let i = 1; i < panel.count - 1; i++) {
+      const width = 0.5 * (panel.end - panel.start) * line.rule.stretches[i];
+      out.push(width * kronrodWeight(i));
+      out.push(width * gaussWeight(i));
+      out.push(panel.positions[i]);
+    }
+  }
+  return out;
+}

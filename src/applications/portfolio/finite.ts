@@ -1,0 +1,63 @@
+// A market with a finite list of return vectors, and a Dirichlet prior on their probabilities.
+import { AsymbayesError } from "../../errors.js";
+import { readData } from "../../inference/data.js";
+import { joined } from "../../kernel/memory.js";
+import { LIMITS } from "../../limits.js";
+import { listed } from "../../model/distributions/discrete.js";
+import { node } from "../../model/graph/node.js";
+import { model as modelOf } from "../../model/model.js";
+import { compile } from "../../model/program/compile.js";
+import { badOption, listOf, positiveNumber } from "../../options.js";
+import { rareShare } from "../../simulation/rare.js";
+import { optimumOf } from "./growth-optimal.js";
+import type { Market } from "./market.js";
+import { readProbabilities, readReturns } from "./returns.js";
+
+function readConcentrations(value: unknown, count: number): number[] {
+  if (typeof value !== "object") return new Array(count).fill(positiveNumber(value, "concentration"));
+  const concentrations = listOf(positiveNumber)(value, "concentration");
+  if (concentrations.length === count) return concentrations;
+  throw badOption("concentration", `a positive number, or ${count} of them, one an outcome`, value);
+}
+
+export function finiteMarket(returns: unknown, concentration: unknown = 0.5): Market {
+  const outcomes = readReturns(returns);
+  const { count, columns } = outcomes;
+  if (count < 2) throw new AsymbayesError("DATA", "A market needs at least two outcomes, a row of returns each.");
+  if (count > LIMITS.listedValues) {
+    throw new AsymbayesError("LIMIT", `A market can have at most ${LIMITS.listedValues} outcomes; this has ${count}.`);
+  }
+  const concentrations = readConcentrations(concentration, count);
+  const model = modelOf(`outcome ~ categorical(p); p ~ dirichlet([${concentrations}])`);
+  const tape = joined([[0, columns.length, count, columns.length * count], ...columns, [count], concentrations]);
+  return {
+    model,
+    assets: columns.length,
+    logUnit: 0,
+    readHistory: (history) => readData(model, history).points.columns[0],
+    readTruth(truth) {
+      const probabilities = readProbabilities(truth, count, "truth");
+      const given = Array.from(probabilities);
+      const possible = [...given.keys()].filter((j) => given[j] > 0);
+      const law = listed(
+        possible,
+        possible.map((j) => node(given[j])),
+      );
+      return {
+        given,
+        option: { p: given },
+        optimal: optimumOf(outcomes, probabilities),
+        sampler: () => ({ program: compile([], { emits: [law.draw()] }), inputs: [] }),
+        rareEvents: (n) => given.flatMap((p) => rareShare(p, n)),
+      };
+    },
+    fit(history) {
+      const counts = new Float64Array(count);
+      for (const outcome of history) counts[outcome]++;
+      const weights = history.length > 0 ? Array.from(counts) : concentrations;
+      const total = weights.reduce((a, b) => a + b);
+      return weights.map((weight) => weight / total);
+    },
+    forecastFor: () => ({ tape }),
+  };
+}

@@ -1,0 +1,61 @@
+import { AsymbayesError } from "../../errors.js";
+import type { Points } from "../../kernel/memory.js";
+import { optimalWeights } from "../../kernel/portfolio.js";
+import { evaluate } from "../../kernel/programs.js";
+import { abs, log, mul, sum } from "../../model/graph/algebra.js";
+import { column, node } from "../../model/graph/node.js";
+import { total } from "../../model/graph/total.js";
+import { compile } from "../../model/program/compile.js";
+import { later, readOptions } from "../../options.js";
+import { type Returns, readProbabilities, readReturns } from "./returns.js";
+
+export interface GrowthOptimalOptions {
+  /** Of each row. By default all are equal, which gives the best constant portfolio of a history. */
+  readonly probabilities?: ArrayLike<number>;
+}
+
+export interface GrowthOptimal {
+  /** The share of wealth in each asset. An asset that is not worth holding has exactly 0. */
+  readonly weights: number[];
+  /** W* = E log b·X, in nats a period. */
+  readonly growthRate: number;
+  /** A certificate: no portfolio grows faster than `growthRate` by more than this. */
+  readonly error: number;
+}
+
+/** A gap that is this wide is not rounding. */
+export const WIDEST_GAP = 1e-9;
+
+export function optimumOf({ columns }: Points, probabilities: Float64Array): GrowthOptimal {
+  const occurs = (_: number, row: number): boolean => probabilities[row] !== 0;
+  const kept = probabilities.filter(occurs);
+  const all = kept.length === probabilities.length;
+  const points = { count: kept.length, columns: all ? columns : columns.map((c) => c.filter(occurs)), weights: kept };
+  const { weights, gap } = optimalWeights(points);
+
+  const held = weights.flatMap((weight, i) => (weight > 0 ? [mul(weight, column(i))] : []));
+  const growth = log(sum(held));
+  const [growthRate, size] = evaluate(compile([growth, abs(growth)].map((f) => total(f, node(1)))), { points });
+  const error = gap + 4 * Number.EPSILON * (held.length + size);
+  if (gap <= WIDEST_GAP) return { weights, growthRate, error };
+  const message = `The optimal growth rate could only be found to ±${error.toPrecision(2)}. Use fewer assets or rows.`;
+  throw new AsymbayesError("CONVERGENCE", message, { estimate: growthRate, error });
+}
+
+/**
+ * The portfolio whose wealth grows fastest (Kelly's), with no borrowing and no short sales.
+ *
+ * @example growthOptimal([[1, 2], [1, 0]], { probabilities: [0.6, 0.4] }).weights // [0.8, 0.2]
+ */
+export function growthOptimal(returns: Returns, options?: GrowthOptimalOptions): GrowthOptimal {
+  const { probabilities } = readOptions(options, { probabilities: later });
+  const outcomes = readReturns(returns);
+  const { count } = outcomes;
+  if (count === 0) throw new AsymbayesError("DATA", "The returns need at least one row.");
+  return optimumOf(
+    outcomes,
+    probabilities === undefined
+      ? new Float64Array(count).fill(1 / count)
+      : readProbabilities(probabilities, count, "probabilities"),
+  );
+}

@@ -1,0 +1,44 @@
+// What the Bayes strategy needs of a market. finite.ts and risky.ts each make one.
+import { joined, type Tape } from "../../kernel/memory.js";
+import type { Model } from "../../model/model.js";
+import { counted } from "../../model/program/compile.js";
+import type { Bound } from "../../simulation/experiment.js";
+import type { RareEvent } from "../../simulation/mean.js";
+import type { TruthOption } from "../../truth/truth.js";
+import type { GrowthOptimal } from "./growth-optimal.js";
+
+/** The law of the returns. */
+export interface MarketTruth {
+  /** As the user would write it. */
+  readonly given: TruthOption | number[];
+  /** As the market's `model` takes it. */
+  readonly option: TruthOption;
+  readonly optimal: GrowthOptimal;
+  /** Draws observations. */
+  sampler(): Bound;
+  rareEvents(n: number): RareEvent[];
+}
+
+/** The predictive distribution, as assembly/portfolio/forecast.ts reads it. */
+export interface Forecast {
+  readonly tape: Tape;
+  /** The same by a coarser rule, where there is an integral. Its results show the error. */
+  readonly coarse?: Tape;
+}
+
+export interface Market {
+  /** The model of the observations, whose redundancy bounds the loss. */
+  readonly model: Model;
+  readonly assets: number;
+  /** The log of the return that the forecast counts as 1. */
+  readonly logUnit: number;
+  readHistory(history: unknown): Float64Array;
+  readTruth(truth: unknown): MarketTruth;
+  /** The truth that a history suggests, as `readTruth` takes it. */
+  fit(history: Float64Array): unknown;
+  /** A forecast whose relative error, all through these histories, is meant to stay within `tolerance`. */
+  forecastFor(histories: readonly Float64Array[], tolerance: number): Forecast;
+}
+
+/** The Bayes investor, beside a rival who keeps the same weights. */
+export const investorOf = (forecast: Tape, rival: readonly number[]): Tape => joined([counted(rival), forecast]);
