@@ -10,6 +10,7 @@ const NORMAL = "y ~ normal(mu, 1); mu ~ normal(0, 1)";
 const COIN = "y ~ bernoulli(p); p ~ beta(1, 1)";
 
 save("data.csv", `y\n${sample("normal(25, 3)", { n: 20 }).join("\n")}\n`);
+save("returns.csv", "cash,stock\n1,2\n1,0.5\n");
 save("book.txt", "so it goes ".repeat(100));
 
 describe("help", () => {

@@ -4,7 +4,7 @@ import { AsymbayesError, type Position } from "../../errors.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
 import { usingFile } from "./files.js";
-import { type Input, requiredFlag } from "./input.js";
+import { flag, type Input, requiredFlag } from "./input.js";
 
 /** How many characters of a long line are shown on each side of an error. */
 const MARGIN = 60;
@@ -38,6 +38,8 @@ async function readModel(given: string): Promise<Model> {
 const FLAGS = "--model <text-or-file>";
 
 export const model: Input<Model> = requiredFlag(FLAGS, "the model, or a file that holds it", readModel);
+
+export const optionalModel: Input<Model | undefined> = flag(FLAGS, "a model, or a file that holds it", readModel);
 
 /** Each with what the user called it: its text, or its file. */
 export const models: Input<{ label: string; model: Model }[]> = {

@@ -1,0 +1,37 @@
+import { bayesPortfolio, growthOptimal, model, sample, universalPortfolio } from "asymbayes";
+
+const DAYS = 5651;
+
+/** Like two decades of volatile stocks: a row of price relatives a day. */
+function market(assets) {
+  const draws = sample("lognormal(0.0003, 0.04)", { n: DAYS * assets });
+  return Array.from({ length: DAYS }, (_, day) => Array.from(draws.subarray(day * assets, (day + 1) * assets)));
+}
+
+const on = (call, assets) => () => {
+  const returns = market(assets);
+  return { run: () => call(returns) };
+};
+
+export const PORTFOLIOS = [
+  { name: `universalPortfolio: 2 assets, ${DAYS} days`, under: 20, prepare: on(universalPortfolio, 2) },
+  { name: `universalPortfolio: 3 assets, ${DAYS} days`, prepare: on(universalPortfolio, 3) },
+  { name: `universalPortfolio: 36 assets, ${DAYS} days, to 1%`, once: true, prepare: on(universalPortfolio, 36) },
+  { name: `growthOptimal: 500 assets, ${DAYS} days`, prepare: on(growthOptimal, 500) },
+  {
+    name: "bayesPortfolio: a simulated period of a bet",
+    items: 1000 * 256,
+    prepare: () => ({
+      run: async () => bayesPortfolio({ cash: [1, 1], bet: [2, 0] }, { truth: [0.6, 0.4], n: 1000, replicates: 256 }),
+    }),
+  },
+  {
+    name: `bayesPortfolio: a normal drift, ${DAYS} observed days`,
+    once: true,
+    prepare() {
+      const drift = model("r ~ normal(mu, 0.02); mu ~ normal(0, 0.001)");
+      const history = sample("normal(0.0001, 0.02)", { n: DAYS });
+      return { run: async () => bayesPortfolio(drift, { history, payoff: "exp(r)" }) };
+    },
+  },
+];

@@ -1,0 +1,128 @@
+import { AsymbayesError } from "../../errors.js";
+import {
+  bayesPortfolio,
+  type Model,
+  type ObservedPortfolio,
+  type ObservedPortfolioOptions,
+  type SimulatedPortfolio,
+} from "../../index.js";
+import { command } from "../command.js";
+import { flag, group } from "../input/input.js";
+import { optionalModel } from "../input/model.js";
+import { parseNumber, parseNumbers } from "../input/numbers.js";
+import { assets, optionalTable, show } from "../input/returns.js";
+import { parseTruth } from "../input/theta.js";
+import { rounded } from "../output/digits.js";
+import { type Cell, figures, type Table, tableOf } from "../output/table.js";
+import { simulate } from "../simulation.js";
+
+type Columns = Record<string, Float64Array>;
+type Figure = readonly [string, Cell];
+
+/** The distinct rows of a history in the order of their first appearance, and which came up in each period. */
+function outcomesOf(returns: Columns): { market: number[][]; history: number[] } {
+  const columns = Object.values(returns);
+  const places = new Map<string, number>();
+  const market: number[][] = [];
+  const history = Array.from(columns[0], (_, period) => {
+    const row = columns.map((column) => column[period]);
+    if (!places.has(`${row}`)) places.set(`${row}`, market.push(row) - 1);
+    return places.get(`${row}`) as number;
+  });
+  return { market, history };
+}
+
+const source = group(
+  {
+    n: flag(
+      "--n <periods>",
+      "simulate this many periods; without --model the file then lists the outcomes",
+      parseNumber,
+    ),
+    assets,
+    table: optionalTable,
+  },
+  async (
+    { n, assets, table },
+    { model },
+  ): Promise<{ market: Model | Columns | number[][]; names: string[]; n?: number; history?: ArrayLike<number> }> => {
+    if (model && assets) throw new AsymbayesError("OPTION", "With --model there is one asset, so leave out --assets.");
+    if (model) {
+      const history = n === undefined ? (await table([model.observed]))[model.observed] : undefined;
+      return { market: model, names: ["cash", model.observed], n, history };
+    }
+    const returns = await table(assets);
+    return { names: Object.keys(returns), ...(n === undefined ? outcomesOf(returns) : { market: returns, n }) };
+  },
+);
+
+function observedFigures(result: ObservedPortfolio, names: readonly string[]): Figure[] {
+  const { wealth, optimalWealth, loss, error, bound, weights } = result;
+  return [
+    ["wealth", { value: wealth, error: error * wealth }],
+    ["optimal wealth", optimalWealth],
+    ["loss (nats)", { value: loss, error }],
+    ["bound broken", bound.broken],
+    ...names.map((name, i): Figure => [`next weight of ${name}`, rounded(weights[i], 1e-4)]),
+  ];
+}
+
+function simulatedFigures(result: SimulatedPortfolio): Figure[] {
+  const { n, loss, growthRate, bound, replicates } = result;
+  const error = result.standardError + result.error;
+  return [
+    ["replicates", replicates],
+    ["growth rate", { value: growthRate, error: error / n }],
+    ["mean loss (nats)", { value: loss, error }],
+    ["bound broken, share", { value: bound.frequency, error: bound.standardError }],
+  ];
+}
+
+function summaryOf(result: ObservedPortfolio | SimulatedPortfolio, names: readonly string[]): Table {
+  const { n, optimal, redundancy, redundancyRate, bound } = result;
+  const error = redundancy.standardError + redundancy.error;
+  return figures(
+    ["periods", n],
+    ...("path" in result ? observedFigures(result, names) : simulatedFigures(result)),
+    ["bound on the loss", rounded(bound.loss, 0.01)],
+    ["bound broken, limit at most", rounded(bound.probability, 1e-4)],
+    ["D_n (nats)", { value: redundancy.value, error }],
+    ["D_n/n", { value: redundancyRate, error: error / Math.max(n, 1) }],
+    ["optimal growth rate", { value: optimal.growthRate, error: optimal.error }],
+    ...names.map((name, i): Figure => [`optimal weight of ${name}`, rounded(optimal.weights[i], 1e-4)]),
+  );
+}
+
+export default command({
+  name: "bayes-portfolio",
+  summary: "the wealth of the Bayes strategy on a history or by simulation, beside the optimum and D_n",
+  example: '--model "w ~ bernoulli(p); p ~ beta(1, 1)" --payoff "2 * w" --truth p=0.6 --n 50 --tolerance 0.05',
+  inputs: {
+    model: optionalModel,
+    payoff: flag("--payoff <expression>", 'with --model, the price relative, such as "exp(r)"', String),
+    cash: flag("--cash <return>", "with --model, the price relative of cash (default: 1)", parseNumber),
+    concentration: flag("--concentration <number>", "without --model, of the prior (default: 0.5)", parseNumber),
+    truth: flag("--truth <values>", "the model's truth, or the outcomes' probabilities", (text, name, earlier) =>
+      earlier.model ? parseTruth(text, name, earlier) : (parseNumbers(text, name) as ObservedPortfolioOptions["truth"]),
+    ),
+    alpha: flag("--alpha <probability>", "α of the bound (default: 0.05)", parseNumber),
+    tau: flag("--tau <number>", "τ of the bound (default: 3)", parseNumber),
+    show,
+    simulate,
+    source,
+  },
+  run({ model: _, show, simulate, source: { market, n, history }, ...options }) {
+    if (show === "path" && !history) throw new AsymbayesError("OPTION", "Only a history has a path. Leave out --n.");
+    return simulate<ObservedPortfolio | SimulatedPortfolio>((settings) =>
+      bayesPortfolio(market, { ...options, ...settings, n, history } as ObservedPortfolioOptions),
+    );
+  },
+  tabulate(result, { show, source }) {
+    if (show !== "path" || !("path" in result)) return summaryOf(result, source.names);
+    return tableOf([...result.path.keys()], {
+      period: Number,
+      wealth: (period) => result.path[period],
+      "optimal wealth": (period) => result.optimalPath[period],
+    });
+  },
+});

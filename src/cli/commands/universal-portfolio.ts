@@ -1,0 +1,40 @@
+import { universalPortfolio } from "../../index.js";
+import { command } from "../command.js";
+import { table } from "../input/data.js";
+import { flag, group } from "../input/input.js";
+import { parseNumber, seed } from "../input/numbers.js";
+import { assets, show } from "../input/returns.js";
+import { figures, tableOf } from "../output/table.js";
+
+export default command({
+  name: "universal-portfolio",
+  summary: "the wealth of Cover's universal portfolio, and its weights for the next period",
+  example: "--concentration 0.5 returns.csv",
+  inputs: {
+    concentration: flag("--concentration <number>", "of the Dirichlet prior (default: 1)", parseNumber),
+    tolerance: flag(
+      "--tolerance <error>",
+      "the relative error to reach (default: 1e-6, or 0.01 past three assets)",
+      parseNumber,
+    ),
+    seed,
+    show,
+    returns: group({ assets, table }, ({ table, assets }) => table(assets)),
+  },
+  run: ({ returns, show: _, ...options }) => universalPortfolio(returns, options),
+  tabulate({ path, logPath, error, weights, weightError, method }, { returns, show }) {
+    const wealth = (period: number) => ({ value: path[period], error: error * path[period] });
+    const logWealth = (period: number) => ({ value: logPath[period], error });
+    if (show === "path") return tableOf([...path.keys()], { period: Number, wealth, "log wealth": logWealth });
+    const n = path.length - 1;
+    return figures(
+      ["periods", n],
+      ["wealth", wealth(n)],
+      ["log wealth", logWealth(n)],
+      ...Object.keys(returns).map(
+        (name, i) => [`next weight of ${name}`, { value: weights[i], error: weightError, step: 1e-6 }] as const,
+      ),
+      ["method", method],
+    );
+  },
+});

@@ -1,0 +1,130 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import * as library from "../../../src/index.js";
+import { near } from "../../expectations.js";
+import { race, sum } from "./markets.js";
+
+const { bayesPortfolio, evidence, model, sample } = library;
+
+const BET = { cash: [1, 1], bet: [2, 0] };
+const DRIFT = model("r ~ normal(mu, 0.3); mu ~ normal(0, 0.05)");
+const rejects = (code, market, options) => expect(bayesPortfolio(market, options)).rejects.toMatchObject({ code });
+
+describe("in a horse race", () => {
+  test("the wealth is the mixture's probability times the odds", async () => {
+    const [odds, history] = [
+      [2, 3, 7],
+      [0, 2, 2, 1, 0, 0, 2],
+    ];
+    const { logWealth, error } = await bayesPortfolio(race(odds), { history, concentration: [1, 2, 0.5] });
+    const { logEvidence } = evidence(model("x ~ categorical(p); p ~ dirichlet([1, 2, 0.5])"), history);
+    near(logWealth, logEvidence + sum(history.map((horse) => Math.log(odds[horse]))), error);
+  });
+
+  test.each([
+    [[0.3, 0.7], 60],
+    [[0.2, 0.5, 0.3], 20],
+    [[0.998, 0.002], 20],
+  ])("with the chances %j the mean of log S*/S is D_n", async (truth, n) => {
+    const { loss, standardError, error, redundancy } = await bayesPortfolio(race(truth.map(() => 2)), { truth, n });
+    expect(standardError).toBeLessThanOrEqual(0.01);
+    near(loss, redundancy.value, 3.5 * Math.hypot(standardError, redundancy.standardError) + error + redundancy.error);
+  });
+
+  test("the bound is broken as often as the binomial law says", async () => {
+    const [n, p] = [200, 0.3];
+    const options = { truth: [p, 1 - p], n, concentration: 1, alpha: 0.4, tau: 0.01, replicates: 2000 };
+    const { bound, redundancy } = await bayesPortfolio(race([2, 2]), options);
+    // The lower 40% point of χ²₁ is the square of the normal 70% point.
+    near(bound.loss, redundancy.value - (0.5244005127080407 ** 2 - 1) / 2 + 0.01, 1e-8);
+    let [probability, expected] = [(1 - p) ** n, 0];
+    for (let k = 0; k <= n; probability *= ((n - k) * p) / (++k * (1 - p))) {
+      if (Math.log((n + 1) * probability) > bound.loss) expected += probability;
+    }
+    expect(expected).toBeGreaterThan(0.25);
+    near(bound.frequency, expected, 3.5 * bound.standardError);
+  });
+});
+
+describe("a period's weights use earlier periods only", () => {
+  test("among outcomes", async () => {
+    const past = [0, 0, 1, 0];
+    const { weights } = await bayesPortfolio(BET, { history: past });
+    near(weights[1], 2 * (3.5 / 5) - 1, 1e-12);
+    for (const future of [0, 1]) {
+      const { holdings } = await bayesPortfolio(BET, { history: [...past, future, future] });
+      expect(holdings[1][past.length]).toBe(weights[1]);
+    }
+  });
+
+  test("for a risky asset, whose predictive law is normal", async () => {
+    const past = [0.2, -0.3, 0.25];
+    const precision = 1 / 0.05 ** 2 + past.length / 0.3 ** 2;
+    const [mean, sd] = [sum(past) / 0.3 ** 2 / precision, Math.sqrt(0.3 ** 2 + 1 / precision)];
+    const zs = Array.from({ length: 81 }, (_, j) => (j - 40) / 4);
+    const { weights } = library.growthOptimal(
+      zs.map((z) => [1.01, Math.exp(mean + sd * z)]),
+      { probabilities: zs.map((z) => Math.exp((-z * z) / 2) / (4 * Math.sqrt(2 * Math.PI))) },
+    );
+    for (const future of [-2, 2]) {
+      const { holdings } = await bayesPortfolio(DRIFT, { history: [...past, future], payoff: "exp(r)", cash: 1.01 });
+      near(holdings[1][past.length], weights[1], 1e-7);
+    }
+  });
+});
+
+test("a model of a bet invests as its list of outcomes does", async () => {
+  const history = sample("bernoulli(0.4)", { n: 500 });
+  const listed = await bayesPortfolio(BET, { history, truth: [0.6, 0.4] });
+  const coin = model("lost ~ bernoulli(q); q ~ beta(0.5, 0.5)");
+  const modelled = await bayesPortfolio(coin, { history, truth: { q: 0.4 }, payoff: "2 - 2 * lost" });
+  near(modelled.logWealth, listed.logWealth, modelled.error + listed.error);
+  near(modelled.logOptimalWealth, listed.logOptimalWealth, 1e-9);
+  expect(modelled.error).toBeLessThan(1e-5);
+});
+
+test("a prior on two regimes gives the posterior odds' bet", async () => {
+  const regimes = model("w ~ bernoulli(p); p ~ discrete([0.4, 0.8], [0.5, 0.5])");
+  const { weights } = await bayesPortfolio(regimes, { history: [1, 1], payoff: "2 * w" });
+  near(weights[1], 2 * (0.2 * 0.4 + 0.8 * 0.8) - 1, 1e-9);
+});
+
+test("a risky asset loses less than D_n, and the same seed gives the same bits", async () => {
+  const options = { truth: { mu: 0.01 }, n: 40, payoff: "exp(r)", replicates: 256 };
+  const result = await bayesPortfolio(DRIFT, options);
+  expect(result.loss).toBeGreaterThan(0);
+  expect(result.loss).toBeLessThan(result.redundancy.value + 3 * result.standardError);
+  expect(result.bound.frequency).toBeLessThan(result.bound.probability);
+  expect(await bayesPortfolio(DRIFT, options)).toEqual(result);
+});
+
+test("a simulation reports its progress and stops at a signal", async () => {
+  const controller = new AbortController();
+  const onProgress = ({ replicates }) => controller.abort(replicates);
+  const options = { truth: [0.6, 0.4], n: 10, replicates: 1e9, signal: controller.signal, onProgress };
+  await expect(bayesPortfolio(BET, options)).rejects.toBe(64);
+});
+
+test("what is no market, history or truth is refused", async () => {
+  await rejects("OPTION", BET, {});
+  await rejects("OPTION", BET, { n: 5 });
+  await rejects("OPTION", BET, { n: 5, history: [0] });
+  await rejects("OPTION", BET, { history: [0], payoff: "x" });
+  await rejects("OPTION", BET, { history: [0], concentration: [1] });
+  await rejects("DATA", BET, { history: [2] });
+  await rejects("LIMIT", BET, { n: 1e7, truth: [0.5, 0.5] });
+  await rejects("DATA", DRIFT, { history: [-0.1] });
+  await rejects("CONDITION", DRIFT, { history: [0.1] });
+  await rejects("MODEL", DRIFT, { history: [0.1], payoff: "exp(mu)" });
+  await rejects("CONDITION", model("x ~ lognormal(m, s); m ~ normal(0, 1); s ~ half_normal(1)"), { history: [1] });
+  await rejects("CONDITION", model("x ~ uniform(0, top); top ~ uniform(1, 3)"), { history: [1] });
+});
+
+test("the manual's example gives what it says", async () => {
+  const page = readFileSync(new URL("../../../docs/portfolios.md", import.meta.url), "utf8");
+  const [, names, example] = page.match(/```js\nimport ({.*}).*\n([^`]*)```/);
+  const checked = example.replace(/^(.+); \/\/ ([\d.]+)$/gm, "check($1, '$2');");
+  const check = (value, shown) => expect(value.toFixed(shown.split(".")[1].length)).toBe(shown);
+  expect.hasAssertions();
+  await new Function(names, "check", `return (async () => {${checked}})()`)(library, check);
+});
