@@ -15,6 +15,8 @@ export class Investor {
   private returns: Doubles;
   private logWealth: f64 = 0;
   private logRival: f64 = 0;
+  /** The relative error of the last period's return, from what the optimum's conditions were missed by. */
+  private doubt: f64 = 0;
 
   constructor(tape: Tape) {
     this.rival = tape.doubles();
@@ -29,23 +31,27 @@ export class Investor {
     this.optimum.restart();
     this.logWealth = 0;
     this.logRival = 0;
+    this.doubt = 0;
   }
 
-  /** Chooses the next period's weights, and gives the error of the forecast and of its optimum. */
+  /** Chooses the next period's weights, and gives the error of the forecast, of its optimum and of the last return. */
   private decide(): f64 {
     this.forecast.predict();
     this.optimum.solve(addressOf(this.forecast.probabilities), TOLERANCE);
-    return this.forecast.error + this.optimum.gap;
+    return this.forecast.error + this.optimum.gap + this.doubt;
   }
 
   private settle(sample: Points, period: i32): void {
     let own: f64 = 0;
     let rival: f64 = 0;
+    let doubt: f64 = 0;
     this.forecast.learn(load<f64>(sample.columns + (usize(period) << 3)), this.returns);
     for (let i = 0; i < this.optimum.assets; i++) {
       own += this.optimum.weights[i] * this.returns[i];
+      doubt += this.optimum.weights[i] * this.returns[i] * abs(this.optimum.excess[i]);
       rival += this.rival[i] * this.returns[i];
     }
+    this.doubt = own > 0 ? doubt / own : 0;
     const logs = log(pair(own, rival));
     this.logWealth += firstLane(logs);
     this.logRival += secondLane(logs);
@@ -60,7 +66,7 @@ export class Investor {
       this.settle(sample, period);
     }
     row.push(this.logRival - this.logWealth);
-    row.push(error);
+    row.push(max(error, this.doubt));
   }
 
   /** Writes columns with an entry before each period and one after the last: both log wealths, the error, the weights. */

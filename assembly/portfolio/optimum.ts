@@ -16,7 +16,8 @@ export class Optimum {
   readonly weights: Doubles;
   /** That largest excess, at `weights`. */
   gap: f64 = Infinity;
-  private excess: Doubles;
+  /** For each asset, E Xᵢ/(b·X) − 1. At the optimum it is 0 for all that are held. */
+  readonly excess: Doubles;
   /** The assets in play, but for `pivot`: the heaviest, against which they are bought and sold. */
   private working: Integers;
   private pivot: i32 = 0;
@@ -58,16 +59,18 @@ export class Optimum {
     }
   }
 
-  /** Climbs from the present weights until `gap` meets the tolerance, or rounding or the budget stops it. */
+  /** Climbs from the present weights until the excesses meet the tolerance, or rounding or the budget stops it. */
   solve(probabilities: usize, tolerance: f64): void {
     this.probabilities = probabilities;
     this.step.work = 0;
     let least = Infinity;
     for (let iteration = 0, stalls = 0; ; iteration++) {
       const imbalance = this.measure();
-      if (this.gap < 1e-11 && this.gap > 0.9 * least) stalls++;
-      least = min(least, this.gap);
-      if (this.gap <= tolerance || stalls === 3 || iteration === ITERATIONS) return;
+      // A tiny weight hardly moves the gap, but decides the wealth where only its asset pays.
+      const residual = max(this.gap, imbalance);
+      if (this.gap < 1e-11 && residual > 0.9 * least) stalls++;
+      least = min(least, residual);
+      if (residual <= tolerance || stalls === 3 || iteration === ITERATIONS) return;
       if (imbalance > 0.25 && iteration % 2 === 0) this.rescale();
       else if (!this.climb()) return;
     }

@@ -169,13 +169,9 @@ function extremesOf({ structure }: Definition, rows: Points): Points {
   return extremes ? { count: 2, columns: [extremes] } : rows;
 }
 
-/**
- * Checks data against a model, and merges its ties where there are many. A `Float64Array` is not copied.
- * With `sketches`, the pass that checks it also prepares its summary.
- */
-export function readData(model: Model, data: unknown, counts?: unknown, sketches = false): Observations {
-  const definition = definitionOf(model);
-  const names = definition.columns;
+/** The rows in their order, with their values not yet checked against the model. */
+export function rowsIn(model: Model, data: unknown): Points {
+  const names = definitionOf(model).columns;
   const given = columnsIn(data, names);
   const count = given[0].length;
   const uneven = given.findIndex((column) => column.length !== count);
@@ -187,8 +183,16 @@ export function readData(model: Model, data: unknown, counts?: unknown, sketches
       `The data can hold at most ${LIMITS.values} values. Pass repeated rows as counts.`,
     );
   }
-  const columns = given.map((column, k) => toDoubles(column, names[k]));
-  const rows = { count, columns };
+  return { count, columns: given.map((column, k) => toDoubles(column, names[k])) };
+}
+
+/**
+ * Checks data against a model, and merges its ties where there are many. A `Float64Array` is not copied.
+ * With `sketches`, the pass that checks it also prepares its summary.
+ */
+export function readData(model: Model, data: unknown, counts?: unknown, sketches = false): Observations {
+  const definition = definitionOf(model);
+  const rows = rowsIn(model, data);
   if (counts !== undefined) {
     checkRows(definition, rows);
     const { n, points } = weighted(rows, counts);
@@ -196,5 +200,5 @@ export function readData(model: Model, data: unknown, counts?: unknown, sketches
   }
   const points = merged(definition, rows);
   checkRows(definition, rows, points === rows && sketches ? extremesOf(definition, rows) : points);
-  return { n: count, points };
+  return { n: rows.count, points };
 }

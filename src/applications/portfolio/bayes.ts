@@ -64,7 +64,7 @@ function run({ tape, coarse }: Forecast, { optimal }: MarketTruth, history: Floa
   const ledger = invest(investorOf(tape, optimal.weights), history);
   const failed = ledger.errors.findIndex((error) => !(error <= (coarse ? WORST_ERROR : WIDEST_GAP)));
   if (failed >= 0) {
-    const cause = "The data up to there may be impossible under the model, or the prior too vague";
+    const cause = "The data up to there may be all but impossible under the model and its prior";
     throw new AsymbayesError("CONVERGENCE", `No portfolio could be vouched for in period ${failed + 1}. ${cause}.`);
   }
   const other = coarse ? invest(investorOf(coarse, optimal.weights), history).logWealth : ledger.logWealth;

@@ -1,6 +1,5 @@
 // A market with a finite list of return vectors, and a Dirichlet prior on their probabilities.
 import { AsymbayesError } from "../../errors.js";
-import { readData } from "../../inference/data.js";
 import { joined } from "../../kernel/memory.js";
 import { LIMITS } from "../../limits.js";
 import { listed } from "../../model/distributions/discrete.js";
@@ -10,7 +9,7 @@ import { compile } from "../../model/program/compile.js";
 import { badOption, listOf, positiveNumber } from "../../options.js";
 import { rareShare } from "../../simulation/rare.js";
 import { optimumOf } from "./growth-optimal.js";
-import type { Market } from "./market.js";
+import { historyIn, type Market } from "./market.js";
 import { readProbabilities, readReturns } from "./returns.js";
 
 function readConcentrations(value: unknown, count: number): number[] {
@@ -34,7 +33,7 @@ export function finiteMarket(returns: unknown, concentration: unknown = 0.5): Ma
     model,
     assets: columns.length,
     logUnit: 0,
-    readHistory: (history) => readData(model, history).points.columns[0],
+    readHistory: (history) => historyIn(model, history),
     readTruth(truth) {
       const probabilities = readProbabilities(truth, count, "truth");
       const given = Array.from(probabilities);

@@ -1,4 +1,5 @@
 // What the Bayes strategy needs of a market. finite.ts and risky.ts each make one.
+import { readData, rowsIn } from "../../inference/data.js";
 import { joined, type Tape } from "../../kernel/memory.js";
 import type { Model } from "../../model/model.js";
 import { counted } from "../../model/program/compile.js";
@@ -24,6 +25,12 @@ export interface Forecast {
   readonly tape: Tape;
   /** The same by a coarser rule, where there is an integral. Its results show the error. */
   readonly coarse?: Tape;
+}
+
+/** Checks a history, and keeps it in order. */
+export function historyIn(model: Model, history: unknown): Float64Array {
+  readData(model, history);
+  return rowsIn(model, history).columns[0];
 }
 
 export interface Market {

@@ -1,5 +1,6 @@
 // The predictive distribution of a risky return: a mixture, over nodes in θ, of laws on one grid.
 
+import { AsymbayesError } from "../../errors.js";
 import { joined } from "../../kernel/memory.js";
 import { invest } from "../../kernel/portfolio.js";
 import { emit } from "../../kernel/programs.js";
@@ -17,6 +18,8 @@ import { type Nodes, nodesFor } from "./nodes.js";
 import { type Payoff, tabulate } from "./payoff.js";
 import { wealthOf } from "./returns.js";
 
+/** The log of a prior weight that may go without a law. */
+const NEGLIGIBLE = -18;
 const ROUNDS = 10;
 /** How many of the periods that a rule fails in are added to it in a round. */
 const ADDED = 8;
@@ -56,19 +59,23 @@ export function forecaster(
 ): (histories: readonly Float64Array[], tolerance: number) => Forecast {
   const likelihood = likelihoodOf(structure, payoff);
   const logReturnsAt = tabulate(law, payoff);
-  const spreads = new Map<number, Spread | undefined>();
+  const spreads = new Map<number, Spread | AsymbayesError>();
 
-  function spreadAt(theta: number): Spread | undefined {
+  /** Where θ gives no law of returns it gets none, and the kernel counts its posterior mass as error. */
+  function spreadAt(theta: number, logWeight: number): Spread {
     if (!spreads.has(theta)) {
       const rule = logReturnsAt([theta]);
-      spreads.set(theta, rule && spreadOf(rule.values, rule.probabilities));
+      spreads.set(theta, rule instanceof AsymbayesError ? rule : spreadOf(rule.values, rule.probabilities));
     }
-    return spreads.get(theta);
+    const spread = spreads.get(theta) as Spread | AsymbayesError;
+    if (!(spread instanceof AsymbayesError)) return spread;
+    if (logWeight > NEGLIGIBLE) throw spread;
+    return { first: 0, probabilities: new Float64Array(0) };
   }
 
   function forecastOf({ theta, logWeights, coarseLogWeights }: Nodes): Forecast {
     const count = theta.length;
-    const laws = Array.from(theta, (value) => spreadAt(value) ?? { first: 0, probabilities: new Float64Array(0) });
+    const laws = Array.from(theta, (value, j) => spreadAt(value, logWeights[j]));
     const first = laws.reduce((least, each) => Math.min(least, each.first), 0);
     const size = laws.reduce((most, each) => Math.max(most, each.first + each.probabilities.length), 1) - first;
     const doubts = wealthOf(coarseLogWeights.map((value, j) => value - logWeights[j])).map((ratio) => 1 - ratio);

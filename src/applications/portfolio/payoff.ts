@@ -3,7 +3,7 @@ import { AsymbayesError } from "../../errors.js";
 import { emit, ruleOf } from "../../kernel/programs.js";
 import { type Law, logDensityAnywhere } from "../../model/distributions/law.js";
 import { variableOn } from "../../model/distributions/normalised.js";
-import { add, div, log, min, square } from "../../model/graph/algebra.js";
+import { abs, div, log, min, softplus } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
 import { expressionOf } from "../../model/notation/expression.js";
 import { parseDistribution } from "../../model/notation/parser.js";
@@ -39,25 +39,28 @@ export interface LogReturns {
 /** Nodes with less weight are left out of a rule. */
 const LEAST = 1e-18;
 
-/** Gives a rule for the log return at given inputs of a law, or `undefined` where the law has none. */
-export function tabulate(law: Law, payoff: Payoff): (inputs: readonly number[]) => LogReturns | undefined {
+/** Gives a rule for the log return at given inputs of a law, or the reason why there is none. */
+export function tabulate(law: Law, payoff: Payoff): (inputs: readonly number[]) => LogReturns | AsymbayesError {
   const x = variableOn(law.support);
   const ratio = payoff(x);
-  // The guide makes the rule resolve where the return passes that of cash, as the investor's gradient does.
-  const guide = div(1, add(1, square(ratio)));
+  // The guide makes the rule resolve where the return passes that of cash, and find out where growth is infinite.
+  const guide = softplus(log(abs(ratio)));
   const rule = new Rule(x, law.support, law.admits ? logDensityAnywhere(law, x) : law.logDensity(x), [guide]);
   const tape = Float64Array.from(rule.tape([0], { tolerance: 1e-10 }));
   const columns = Float64Array.from(rule.tabulator([x, min(ratio, Number.MAX_VALUE), log(ratio)]));
   return (given) => {
     const inputs = rule.leaves.map(({ value }) => given[value]);
     const points = ruleOf(tape, inputs).rule;
-    if (points.count === 0) return undefined;
+    if (points.count === 0) {
+      const cause = "its tails are too heavy, or its law cannot be integrated";
+      return new AsymbayesError("CONDITION", `The payoff has no finite growth rate: ${cause}. Truncate the law.`);
+    }
     const [guides, ...rest] = emit(columns, 4, { inputs, points });
     const matters = (_: number, j: number): boolean => points.weights[j] > LEAST;
     const weights = points.weights.map((weight, j) => weight / guides[j]).filter(matters);
     const [observed, ratios, values] = rest.map((column) => column.filter(matters));
     const bad = ratios.findIndex((value) => !(value >= 0));
-    if (bad >= 0) throw badPayoff(observed[bad], ratios[bad], "CONDITION");
+    if (bad >= 0) return badPayoff(observed[bad], ratios[bad], "CONDITION");
     const mass = weights.reduce((a, b) => a + b);
     return { values, probabilities: weights.map((weight) => weight / mass) };
   };

@@ -1,6 +1,5 @@
 // A risky asset against cash, whose return is a function of the observed variable of a model with one parameter.
 import { AsymbayesError } from "../../errors.js";
-import { readData } from "../../inference/data.js";
 import { posterior } from "../../inference/posterior/posterior.js";
 import { log } from "../../kernel/math.js";
 import { emit } from "../../kernel/programs.js";
@@ -17,7 +16,7 @@ import { type Source, sourceInFamily } from "../../truth/source.js";
 import { plainTable } from "../../truth/table.js";
 import { readTruth, type TruthOption } from "../../truth/truth.js";
 import { type GrowthOptimal, optimumOf } from "./growth-optimal.js";
-import type { Market } from "./market.js";
+import { historyIn, type Market } from "./market.js";
 import { forecaster } from "./mixture.js";
 import { badPayoff, type LogReturns, readPayoff, tabulate } from "./payoff.js";
 import { LEAST_RETURN, MOST_RETURN, wealthOf } from "./returns.js";
@@ -49,8 +48,7 @@ function optimumUnder({ values, probabilities }: LogReturns): GrowthOptimal {
   const outcomes = { count: risky.length, columns: [new Float64Array(risky.length).fill(1), risky] };
   const { weights, growthRate, error } = optimumOf(outcomes, probabilities);
   const cut = probabilities.reduce((sum, p, j) => sum + p * Math.max(0, values[j] - most), 0);
-  if (cut < Infinity) return { weights, growthRate: growthRate + cut, error: error + RULE_ERROR };
-  throw new AsymbayesError("CONDITION", "Under the truth the payoff has tails too heavy for a finite growth rate.");
+  return { weights, growthRate: growthRate + cut, error: error + RULE_ERROR };
 }
 
 export function riskyMarket(model: Model, payoffText: string = model.observed, cash = 1): Market {
@@ -63,16 +61,17 @@ export function riskyMarket(model: Model, payoffText: string = model.observed, c
     assets: 2,
     logUnit,
     readHistory(history) {
-      const { points } = readData(model, history);
+      const values = historyIn(model, history);
+      const points = { count: values.length, columns: [values] };
       const [ratios] = emit(compile([], { emits: [payoff(column(0))] }), 1, { points });
       const bad = ratios.findIndex((ratio) => !(ratio >= 0 && ratio < Infinity));
-      if (bad >= 0) throw badPayoff(points.columns[0][bad], ratios[bad], "DATA");
-      return points.columns[0];
+      if (bad >= 0) throw badPayoff(values[bad], ratios[bad], "DATA");
+      return values;
     },
     readTruth(option) {
       const truth = readTruth(model, option);
       const rule = tabulate(truth.source.law, payoff)(truth.values);
-      if (!rule) throw new AsymbayesError("CONVERGENCE", "No quadrature rule could be found for the true returns.");
+      if (rule instanceof AsymbayesError) throw rule;
       const optimal = optimumUnder(rule);
       return {
         given: option as TruthOption,

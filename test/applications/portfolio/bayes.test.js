@@ -21,6 +21,11 @@ describe("in a horse race", () => {
     near(logWealth, logEvidence + sum(history.map((horse) => Math.log(odds[horse]))), error);
   });
 
+  test("a horse that the prior all but rules out still pays its share", async () => {
+    const { logWealth, error } = await bayesPortfolio(race([2, 2]), { history: [0, 0, 0, 1], concentration: 1e-14 });
+    near(logWealth, Math.log((16 * 0.5 * 1e-14) / 3), error);
+  });
+
   test.each([
     [[0.3, 0.7], 60],
     [[0.2, 0.5, 0.3], 20],
@@ -73,11 +78,24 @@ describe("a period's weights use earlier periods only", () => {
   });
 });
 
+test("under the mixture, the mean of S*/S is at most 1", async () => {
+  const mixture = model("x ~ bernoulli(p); p ~ beta(0.5, 0.5)");
+  let mean = 0;
+  for (let bits = 0; bits < 16; bits++) {
+    const history = [1, 2, 4, 8].map((bit) => Number((bits & bit) > 0));
+    const { loss } = await bayesPortfolio(BET, { history, truth: [0.7, 0.3] });
+    mean += Math.exp(evidence(mixture, history).logEvidence + loss);
+  }
+  expect(mean).toBeLessThanOrEqual(1);
+  expect(mean).toBeGreaterThan(0.5);
+});
+
 test("a model of a bet invests as its list of outcomes does", async () => {
   const history = sample("bernoulli(0.4)", { n: 500 });
   const listed = await bayesPortfolio(BET, { history, truth: [0.6, 0.4] });
   const coin = model("lost ~ bernoulli(q); q ~ beta(0.5, 0.5)");
   const modelled = await bayesPortfolio(coin, { history, truth: { q: 0.4 }, payoff: "2 - 2 * lost" });
+  expect([listed.n, modelled.n]).toEqual([500, 500]);
   near(modelled.logWealth, listed.logWealth, modelled.error + listed.error);
   near(modelled.logOptimalWealth, listed.logOptimalWealth, 1e-9);
   expect(modelled.error).toBeLessThan(1e-5);
@@ -115,6 +133,7 @@ test("what is no market, history or truth is refused", async () => {
   await rejects("LIMIT", BET, { n: 1e7, truth: [0.5, 0.5] });
   await rejects("DATA", DRIFT, { history: [-0.1] });
   await rejects("CONDITION", DRIFT, { history: [0.1] });
+  await rejects("CONDITION", model("r ~ cauchy(m, 0.01); m ~ normal(0, 1)"), { history: [0], payoff: "exp(r)" });
   await rejects("MODEL", DRIFT, { history: [0.1], payoff: "exp(mu)" });
   await rejects("CONDITION", model("x ~ lognormal(m, s); m ~ normal(0, 1); s ~ half_normal(1)"), { history: [1] });
   await rejects("CONDITION", model("x ~ uniform(0, top); top ~ uniform(1, 3)"), { history: [1] });

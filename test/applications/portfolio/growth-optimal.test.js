@@ -44,7 +44,7 @@ test("any small market is solved, with zeros, repeats and impossible rows", () =
       masses.map((mass) => mass / sum(masses)),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 300) });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test.each([
