@@ -33,6 +33,8 @@ export class Line {
   guarded: bool = false;
   /** How far in t each side is followed, however small the integrand. */
   leastReach: f64 = 0;
+  /** Whether a side is followed for as long as it rises. A sum may start in a deep dip, as no search has found its peaks. */
+  climbs: bool = false;
   /** Set where the integrand still mattered at the end of the range of doubles. */
   unbounded: bool = false;
   private sides: Side[] = [];
@@ -58,7 +60,8 @@ export class Line {
     side.center = center;
     side.scale = scale;
     side.limit = this.rule.abscissaOf(side, until);
-    side.isOpen = !isFinite(until);
+    // A sum can count only 2⁵³ steps from its center, and what lies beyond is lost.
+    side.isOpen = !isFinite(until) || (this.climbs && abs(until - center) > 9007199254740992);
     if (side.limit > 0) this.sideCount++;
   }
 
@@ -179,7 +182,8 @@ export class Line {
     const edge = this.densities[panel.count - 1];
     const run = this.rule.abscissae[last] - this.rule.abscissae[last - 1];
     const decay = scalar.log(this.densities[last - 1] / edge) / run;
-    this.addTail(side, panel.end, edge === 0 ? 0 : decay > 0 ? (2 * edge) / decay : 1e6 * panel.end * edge);
+    const rising = this.climbs && decay < 0 && panel.end < side.limit ? Infinity : 1e6 * panel.end * edge;
+    this.addTail(side, panel.end, edge === 0 ? 0 : decay > 0 ? (2 * edge) / decay : rising);
   }
 
   private split(panel: Panel): void {
