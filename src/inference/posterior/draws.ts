@@ -10,8 +10,6 @@ import { column, input } from "../../model/graph/node.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
-import { posteriorConcentrations } from "../conjugate/categorical.js";
-
 import type { Solution } from "../question.js";
 import type { Fit } from "./fit.js";
 
@@ -77,19 +75,16 @@ function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
   return columns;
 }
 
-export function drawsOf(model: Model, fit: Fit, count: number, options?: DrawOptions): Draws {
+/** A Dirichlet posterior is given by its concentrations. */
+export function drawsOf(model: Model, fit: Fit | Float64Array, count: number, options?: DrawOptions): Draws {
   const n = wholeNumber(0, LIMITS.draws)(count, "n");
   const { seed } = readOptions(options, { seed: seedCheck });
   if (n * model.dimension > LIMITS.draws) {
     const most = Math.floor(LIMITS.draws / model.dimension);
     throw new AsymbayesError("LIMIT", `One call can give at most ${most} draws of this model. Use several seeds.`);
   }
+  if (fit instanceof Float64Array) return { [model.parameters[0]]: dirichletDraws(fit, n, seed) };
   const { simplex } = definitionOf(model);
-  if (simplex?.concentrations) {
-    return {
-      [simplex.name]: dirichletDraws(posteriorConcentrations(simplex.concentrations, fit.data.points), n, seed),
-    };
-  }
   const columns = scalarDraws(fit, n, seed);
   const scalars = fit.structure.parameters.map(({ name }) => name);
   const first = simplex ? columns.slice(1 - simplex.size) : [];
