@@ -38,3 +38,13 @@ export class AsymbayesError extends Error implements ErrorDetails {
     Object.assign(this, details);
   }
 }
+
+/** The result of a computation, or null where it ends in an error with one of these codes. */
+export function orNull<T>(compute: () => T, ...codes: ErrorCode[]): T | null {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof AsymbayesError && codes.includes(error.code)) return null;
+    throw error;
+  }
+}

@@ -25,6 +25,17 @@ export {
 export { type LaplaceBounds, type LaplaceBoundsOptions, laplaceBounds } from "./asymptotics/pathwise/laplace-bounds.js";
 export { type LogRatioLaw, type LogRatioLawOptions, logRatioLaw } from "./asymptotics/pathwise/log-ratio-law.js";
 export {
+  type MutualInformation,
+  type MutualInformationOptions,
+  mutualInformation,
+} from "./asymptotics/mutual-information.js";
+export {
+  type ProfilePoint,
+  type RedundancyProfile,
+  type RedundancyProfileOptions,
+  redundancyProfile,
+} from "./asymptotics/profile.js";
+export {
   type FailedSize,
   type Redundancy,
   type RedundancyCurveOptions,

@@ -4,7 +4,8 @@ import { symbolsInRows } from "../inference/conjugate/dirichlet.js";
 import { gammaRest } from "../inference/conjugate/pair.js";
 import { evaluate } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
-import { deviance, log, mul, sub, sum } from "../model/graph/algebra.js";
+import { deviance, div, factorialRest, log, logGamma, mul, sub, sum } from "../model/graph/algebra.js";
+import { type Node, node } from "../model/graph/node.js";
 import { compile } from "../model/program/compile.js";
 import { chanceColumns, type Symbols, symbolRows } from "../truth/symbols.js";
 import { refusal } from "./limit.js";
@@ -19,6 +20,17 @@ export function categoricalLimit(symbols: Symbols): { logDeterminant: number; lo
   const program = compile([over((_, p) => log(p)), sub(gammaRest(strength), surprise)]);
   const [logProduct, logPrior] = evaluate(program, { points: symbolRows(symbols) });
   return { logDeterminant: -logProduct, logPrior };
+}
+
+/** The mean of log(√det I / w) under the Dirichlet itself, where E log p = ψ(a) − ψ(Σa). */
+export function categoricalMeanConstant(concentrations: Float64Array): number {
+  const over = symbolsInRows(node(0));
+  const strength = over((a) => a);
+  // log Γ(a) − (a − ½) ψ(a) + a, from parts that stay small.
+  const rest = (a: Node): Node =>
+    sum([gammaRest(a), mul(0.5, log(a)), mul(sub(a, 0.5), sub(div(1, a), factorialRest(a, 1)))]);
+  const constant = sub(sub(over(rest), rest(strength)), mul(0.5 * (concentrations.length - 1), logGamma(strength, 1)));
+  return evaluate(compile([constant]), { points: { count: concentrations.length, columns: [concentrations] } })[0];
 }
 
 /** Gives an object the matrices I and J in all but the last probability. Past a limit, reading one throws. */

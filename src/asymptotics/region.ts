@@ -1,6 +1,6 @@
 // The range of the priors as one region, for results that are about all θ at once.
 import { cached } from "../cached.js";
-import { AsymbayesError } from "../errors.js";
+import { AsymbayesError, orNull } from "../errors.js";
 import { log } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
 import { componentsOf } from "../model/distributions/law.js";
@@ -57,14 +57,11 @@ export const irregularityOf = cached((structure: Structure): string | undefined 
   const program = compile(regionOf(structure).joint.theta);
   const limits = INNER_POINTS.flatMap((point) => {
     const theta = [...evaluate(program, { thetas: point(parameters.length) })];
-    try {
-      return [limitOf({ source, values: theta, theta, divergence: 0, divergenceError: 0 })];
-    } catch (error) {
-      if (error instanceof AsymbayesError && error.code === "CONDITION") return [];
-      throw error;
-    }
+    const truth = { source, values: theta, theta, divergence: 0, divergenceError: 0 };
+    return orNull(() => limitOf(truth), "CONDITION") ?? [];
   });
-  if (limits.length === 0) return "the Fisher information is singular or infinite. expansion says how, at any one θ";
+  if (limits.length === 0)
+    return "the Fisher information is singular, infinite or lost in rounding. expansion says more, at any one θ";
   const isTwofold = limits.some(({ equivalents }) => equivalents.length > 0);
   return isTwofold ? "several θ give the same law. Narrow the priors until only one does" : undefined;
 });

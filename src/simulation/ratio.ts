@@ -14,7 +14,7 @@ import { compileProblem, type Problem } from "../model/target/problem.js";
 import type { Population } from "../truth/population.js";
 
 /** The coordinates of θ₀, as expressions in it. */
-function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
+export function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
   const coordinates = new Map<Node, Node>();
   charts.forEach((chart, k) => {
     coordinates.set(chart.coordinate, substitution(coordinates)(chart.inverse(theta[places[k]])));

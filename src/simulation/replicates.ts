@@ -1,6 +1,7 @@
 import { simulate } from "../kernel/programs.js";
 import type { Experiment } from "./experiment.js";
 import type { Settings } from "./options.js";
+import { pacer, SLICE } from "./pace.js";
 
 /** Replicates are merged and tested in blocks of this size, in order, however they were computed. */
 export const BLOCK = 64;
@@ -8,17 +9,12 @@ export const BLOCK = 64;
 /** Pilot runs take their replicates from here on, where no main run reaches. */
 export const PILOT = 2 ** 52;
 
-/** Milliseconds of work between two looks at the signal. */
-const SLICE = 25;
-
 /** Which replicates to run. */
 export interface Span {
   readonly first: number;
   /** How many are wanted in all, as far as is known. It is asked again after each block. */
   wanted(): number;
 }
-
-const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 
 /** Gives the rows of an experiment's replicates, a block at a time, until no more are wanted. */
 export async function* blocksOf(
@@ -29,14 +25,10 @@ export async function* blocksOf(
   const { job, width } = experiment;
   const rows: Float64Array[] = [];
   let batch = 4;
-  let sliceStart = performance.now();
+  const pause = pacer(signal);
   for (let given = 0; given < span.wanted(); given += BLOCK) {
     while (rows.length < Math.min(BLOCK, span.wanted() - given)) {
-      if (performance.now() - sliceStart > SLICE) {
-        await nextTask();
-        sliceStart = performance.now();
-      }
-      signal?.throwIfAborted();
+      await pause();
       const count = Math.min(batch, span.wanted() - given - rows.length);
       const start = performance.now();
       const out = simulate(job, seed, span.first + given + rows.length, count);

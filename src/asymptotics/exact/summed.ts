@@ -1,7 +1,7 @@
 // D_n is the divergence between the laws of a sufficient statistic under the truth and under the prior's mixture.
 // The second is one integral over θ at each node of a rule for the first.
 import { cached } from "../../cached.js";
-import { AsymbayesError } from "../../errors.js";
+import { orNull } from "../../errors.js";
 import { Question } from "../../inference/question.js";
 import { NO_POINTS } from "../../kernel/memory.js";
 import { evaluate } from "../../kernel/programs.js";
@@ -59,12 +59,9 @@ export function summedRedundancy(structure: Structure, theta: readonly number[],
     });
     return { value: evaluate(plan.logDensity, { inputs, thetas: [z] })[0] - logValue, error };
   };
-  try {
-    const effort = { tolerance: TOLERANCE, mostNodes: plan.mostNodes };
-    return latticeMean({ center, width, most, densitiesAt }, logRatioAt, effort);
-  } catch (error) {
-    // An integral that cannot be had to this tolerance may still serve a simulation.
-    if (error instanceof AsymbayesError && error.code === "CONVERGENCE") return undefined;
-    throw error;
-  }
+  const effort = { tolerance: TOLERANCE, mostNodes: plan.mostNodes };
+  // An integral that cannot be had to this tolerance may still serve a simulation.
+  return (
+    orNull(() => latticeMean({ center, width, most, densitiesAt }, logRatioAt, effort), "CONVERGENCE") ?? undefined
+  );
 }

@@ -41,6 +41,6 @@ export function conjugateEvidence(
   const points = prior ? { count: prior.length, columns: [prior, symbolCounts(prior.length, rows)] } : rows;
   const [logEvidence, error, laplace, logMaximum] = evaluate(program, { inputs: [n], points });
   if (!Number.isFinite(logEvidence + error)) return undefined;
-  const orNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
-  return { logEvidence, error, laplace: orNull(laplace), bic: orNull(logMaximum - 0.5 * model.dimension * log(n)) };
+  const ifFinite = (value: number): number | null => (Number.isFinite(value) ? value : null);
+  return { logEvidence, error, laplace: ifFinite(laplace), bic: ifFinite(logMaximum - 0.5 * model.dimension * log(n)) };
 }

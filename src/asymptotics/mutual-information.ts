@@ -1,0 +1,119 @@
+// The prior's average of D_n, which is the mutual information of θ and Xⁿ (Clarke and Barron 1990, Section II).
+import { cached } from "../cached.js";
+import { AsymbayesError, orNull } from "../errors.js";
+import { Question } from "../inference/question.js";
+import { exp } from "../kernel/math.js";
+import { NO_POINTS } from "../kernel/memory.js";
+import { add, log, mul, neg, softplus, sub, sum } from "../model/graph/algebra.js";
+import { definitionOf, type Model, structureOf } from "../model/model.js";
+import type { Structure } from "../model/structure.js";
+import { oneOf, optional, readOptions, wholeNumber } from "../options.js";
+import { meanOf } from "../simulation/mean.js";
+import { mixturePlan } from "../simulation/mixture.js";
+import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import { pacer } from "../simulation/pace.js";
+import { categoricalMeanConstant } from "./categorical.js";
+import { averageRedundancy } from "./exact/average.js";
+import type { Bounded } from "./exact/bounded.js";
+import { dimensionTerm, fisherIn, irregularityOf, refuseCovariates, regionOf } from "./region.js";
+
+export interface MutualInformationOptions extends SimulationOptions {
+  /** The number of observations. */
+  readonly n: number;
+  /** Default "auto": exact where that is possible. */
+  readonly method?: "auto" | "exact" | "simulation";
+}
+
+export interface MutualInformation {
+  readonly n: number;
+  /** ∫ w(θ) D_n(θ) dθ, in nats. */
+  readonly value: number;
+  /** 0 where exact. */
+  readonly standardError: number;
+  /** A bound on what is not sampling error. */
+  readonly error: number;
+  /** (d/2) log(n/2πe) + ∫ w log(√det I / w), or null where it does not apply or cannot be had. */
+  readonly expansion: number | null;
+  readonly method: "exact" | "simulation";
+  readonly replicates: number;
+}
+
+const CHECKS = {
+  ...SIMULATION_CHECKS,
+  n: wholeNumber(0),
+  method: optional(oneOf("auto", "exact", "simulation"), "auto"),
+};
+
+/** Past this, integrals of the information over the prior take longer than a simulation does. */
+const MOST_AVERAGED = 3;
+
+/** ∫ w log(√det I / w), which is a difference of integrals of positive functions: f = softplus(f) − softplus(−f). */
+const meanConstantOf = cached((structure: Structure): Bounded | null => {
+  if (structure.parameters.length > MOST_AVERAGED) return null;
+  const question = new Question(regionOf(structure).structure, (inputs) => {
+    const [above, below, one] = [0, 1, 2].map(() => inputs.add([0, 1]));
+    return {
+      terms(joint) {
+        const logPrior = add(joint.logPrior, joint.logJacobian);
+        const f = sub(fisherIn(structure, joint).logRoot, logPrior);
+        return { once: add(logPrior, log(sum([mul(above, softplus(f)), mul(below, softplus(neg(f))), one]))) };
+      },
+    };
+  });
+  const ask = (shares: number[]): Bounded => {
+    const { logValue, error } = question.ask({ n: 0, points: NO_POINTS }, shares, { tolerance: 1e-5 });
+    return { value: exp(logValue), error: error * exp(logValue) };
+  };
+  return orNull(
+    () => {
+      // Where the information cannot be computed the integrand counts as 0, and the prior's mass falls short.
+      if (Math.abs(ask([0, 0, 1]).value - 1) > 1e-5) return null;
+      const [above, below] = [ask([1, 0, 1]), ask([0, 1, 1])];
+      return { value: above.value - below.value, error: above.error + below.error };
+    },
+    "CONDITION",
+    "CONVERGENCE",
+  );
+});
+
+function constantOf(model: Model): Bounded | null {
+  const { structure, simplex } = definitionOf(model);
+  if (simplex?.concentrations) return { value: categoricalMeanConstant(simplex.concentrations), error: 0 };
+  return structure && !irregularityOf(structure) ? meanConstantOf(structure) : null;
+}
+
+/**
+ * What n observations tell about θ: the mean of D_n under the prior. It never exceeds the minimax redundancy, and
+ * approaches it under Jeffreys' prior.
+ *
+ * @example await mutualInformation(m, { n: 1000 })
+ */
+export async function mutualInformation(model: Model, options: MutualInformationOptions): Promise<MutualInformation> {
+  const { n, method, ...settings } = readOptions(options, CHECKS);
+  const { tolerance = DEFAULT_TOLERANCE, signal } = settings;
+  refuseCovariates(definitionOf(model));
+  signal?.throwIfAborted();
+  const unsampled = { n, standardError: 0, method: "exact", replicates: 0 } as const;
+  if (n === 0 || model.dimension === 0) return { ...unsampled, value: 0, error: 0, expansion: null };
+
+  const exact = method === "simulation" ? undefined : await averageRedundancy(model, n, tolerance, pacer(signal));
+  if (!exact && method === "exact") {
+    const cause = `The mutual information of this model has no exact form to within ${tolerance}`;
+    throw new AsymbayesError("CONDITION", `${cause}. Use the method "auto".`);
+  }
+  const constant = constantOf(model);
+  const expansion = constant && dimensionTerm(model, n) + constant.value;
+  if (exact) return { ...unsampled, ...exact, expansion };
+
+  const structure = structureOf(model);
+  const isRegular = !definitionOf(model).simplex && !irregularityOf(structure);
+  const regular = isRegular ? { joint: regionOf(structure).joint, meanConstant: constant?.value ?? null } : undefined;
+  const { experiment, ...quantity } = mixturePlan(structure, n, 0.25 * Math.min(tolerance, 0.01), regular);
+  const subject = "the mutual information";
+  const { unshifted, error, ...mean } = await meanOf(
+    experiment,
+    { ...quantity, subject, tolerance: () => tolerance },
+    settings,
+  );
+  return { n, ...mean, error: error + 2 * (constant?.error ?? 0), expansion, method: "simulation" };
+}

@@ -1,0 +1,44 @@
+import { AsymbayesError, orNull } from "../errors.js";
+import type { Model } from "../model/model.js";
+import { namedTheta, readTheta, type Theta } from "../model/values.js";
+import { later, listOf, readOptions, wholeNumber } from "../options.js";
+import { minimaxRedundancy } from "./minimax.js";
+import { CHECKS, type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
+
+export interface RedundancyProfileOptions extends Omit<RedundancyOptions, "truth"> {
+  /** The values of θ₀. */
+  readonly truths: readonly Theta[];
+}
+
+export type ProfilePoint = { readonly truth: Theta } & (Redundancy | { readonly failure: AsymbayesError });
+
+export interface RedundancyProfile {
+  readonly n: number;
+  /** The value of `minimaxRedundancy`, or null where that cannot be had. */
+  readonly minimax: number | null;
+  /** D_n and its expansion at each θ₀. One that fails gives its error, and does not discard the others. */
+  readonly points: ProfilePoint[];
+}
+
+const { truth: _, ...SETTINGS } = CHECKS;
+
+/**
+ * D_n as a function of θ₀. Under Jeffreys' prior it is nearly level, at the minimax value.
+ *
+ * @example await redundancyProfile(m, { truths: [{ p: 0.1 }, { p: 0.5 }], n: 1000 })
+ */
+export async function redundancyProfile(model: Model, options: RedundancyProfileOptions): Promise<RedundancyProfile> {
+  const { truths, ...settings } = readOptions(options, { ...SETTINGS, truths: listOf(later), n: wholeNumber(1) });
+  const { n } = settings;
+  const named = truths.map((truth, index) => namedTheta(model, readTheta(model, truth, `truths[${index}]`)));
+  const points: ProfilePoint[] = [];
+  for (const truth of named) {
+    try {
+      points.push({ truth, ...(await redundancy(model, { ...settings, truth } as RedundancyOptions)) });
+    } catch (failure) {
+      if (!(failure instanceof AsymbayesError)) throw failure;
+      points.push({ truth, failure });
+    }
+  }
+  return { n, minimax: orNull(() => minimaxRedundancy(model, { n }).value, "CONDITION", "CONVERGENCE"), points };
+}

@@ -1,0 +1,95 @@
+// Samples from the Bayes mixture itself: each has its own θ, drawn from the prior.
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { evidenceQuestion } from "../inference/evidence.js";
+import { LIMITS } from "../limits.js";
+import { variableOn } from "../model/distributions/normalised.js";
+import { abs, add, div, mul, select, square, sub, sum } from "../model/graph/algebra.js";
+import { input, type Node, nodesOf } from "../model/graph/node.js";
+import { substitution } from "../model/graph/substitute.js";
+import { total } from "../model/graph/total.js";
+import { compile } from "../model/program/compile.js";
+import type { Structure } from "../model/structure.js";
+import { fisherOf } from "../model/target/fisher.js";
+import type { Joint } from "../model/target/joint.js";
+import { type Experiment, experimentOf } from "./experiment.js";
+import type { Quantity } from "./mean.js";
+import { readerOf } from "./plan.js";
+import { coordinatesOf } from "./ratio.js";
+
+/** What the theorem offers as control variates: the coordinates to take it in, and E log(√det I / w) if it is known. */
+export interface Regular {
+  readonly joint: Joint;
+  readonly meanConstant: number | null;
+}
+
+/** Emits a draw of each parameter. */
+const priorProgram = cached(({ parameters }: Structure) => {
+  const drawn = new Map<Node, Node>();
+  const drawOf = ({ leaf, prior }: Structure["parameters"][number]): Node => {
+    if (!drawn.has(leaf)) {
+      const value = prior.draw();
+      const used = nodesOf([value]);
+      parameters.filter((parent) => used.includes(parent.leaf)).forEach(drawOf);
+      drawn.set(leaf, substitution(drawn)(value));
+    }
+    return drawn.get(leaf) as Node;
+  };
+  return compile([], { emits: parameters.map(drawOf) });
+});
+
+/** SᵀI⁻¹S − d, whose mean is 0 at every θ, and log(√det I / w). */
+function controlsAt({ likelihood, observed }: Structure, joint: Joint, theta: readonly Node[], n: Node): Node[] {
+  const x = variableOn(likelihood.support);
+  const { scores, variances, logRoot } = fisherOf(
+    x,
+    likelihood.support,
+    joint.inCoordinates(likelihood.logDensity(x)),
+    joint.charts,
+  );
+  const atTheta = substitution(new Map([...coordinatesOf(joint, theta), [x, observed]]));
+  const parts = scores.map((score, k) => sub(div(square(total(atTheta(score), n)), mul(n, atTheta(variances[k]))), 1));
+  const chiSquare = sum(parts);
+  // Where θ is too far out for a rule, 0 has the right mean too.
+  return [
+    select(sub(1e300, abs(chiSquare)), chiSquare, 0),
+    atTheta(sub(logRoot, add(joint.logPrior, joint.logJacobian))),
+  ];
+}
+
+/** How to simulate log p(Xⁿ|θ)/m(Xⁿ) over θ and Xⁿ together. `tolerance` is that of one sample's evidence. */
+export function mixturePlan(
+  structure: Structure,
+  n: number,
+  tolerance: number,
+  regular?: Regular,
+): Pick<Quantity, "value" | "error" | "controls"> & { experiment: Experiment } {
+  if (n > LIMITS.drawnObservations) {
+    const limit = `Samples from the prior's mixture are drawn one by one, up to n = ${LIMITS.drawnObservations}`;
+    throw new AsymbayesError("LIMIT", `${limit}. The result at a smaller n shows how near its expansion is.`);
+  }
+  const { parameters, observed } = structure;
+  const theta = parameters.map((_, k) => input(k));
+  const count = input(theta.length, [1, Infinity]);
+  const law = structure.likelihoodAt(theta);
+  const inputs = [...theta.map(() => 0), n];
+  const controls = regular ? controlsAt(structure, regular.joint, theta, count) : [];
+  const experiment = experimentOf(
+    n,
+    { program: compile([], { emits: [law.draw()] }), inputs, prior: priorProgram(structure) },
+    { program: compile([total(law.logDensity(observed), count), ...controls]), inputs },
+    evidenceQuestion(structure)
+      .problems()
+      .map((problem) => ({ problem, values: [], tolerance })),
+  );
+  const { logRatio, errorOf } = readerOf(experiment.offsets);
+  const mean = regular?.meanConstant ?? NaN;
+  // The two are fitted as one. Alone, the second may be nearly constant, and its mean's error would be blown up.
+  const predicted = (row: Float64Array): number => (Number.isFinite(row[2] - mean) ? row[2] - mean : 0) - 0.5 * row[1];
+  return {
+    experiment,
+    value: (row) => row[0] + logRatio(row),
+    error: errorOf,
+    controls: regular && ((row) => [predicted(row)]),
+  };
+}
