@@ -16,6 +16,11 @@ export {
 } from "./applications/portfolio/universal.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
 export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";
+export {
+  type MutualInformation,
+  type MutualInformationOptions,
+  mutualInformation,
+} from "./asymptotics/mutual-information.js";
 export { type ExpansionOnset, type ExpansionOnsetOptions, expansionOnset } from "./asymptotics/onset.js";
 export {
   type EventProbabilities,
@@ -24,11 +29,6 @@ export {
 } from "./asymptotics/pathwise/event-probabilities.js";
 export { type LaplaceBounds, type LaplaceBoundsOptions, laplaceBounds } from "./asymptotics/pathwise/laplace-bounds.js";
 export { type LogRatioLaw, type LogRatioLawOptions, logRatioLaw } from "./asymptotics/pathwise/log-ratio-law.js";
-export {
-  type MutualInformation,
-  type MutualInformationOptions,
-  mutualInformation,
-} from "./asymptotics/mutual-information.js";
 export {
   type ProfilePoint,
   type RedundancyProfile,
