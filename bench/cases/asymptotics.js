@@ -1,4 +1,17 @@
-import { divergence, expansion, model, redundancy, redundancyCurve, tailRate } from "asymbayes";
+import {
+  divergence,
+  eventProbabilities,
+  expansion,
+  expansionOnset,
+  laplaceBounds,
+  logRatioLaw,
+  minimaxRedundancy,
+  model,
+  redundancy,
+  redundancyCurve,
+  sample,
+  tailRate,
+} from "asymbayes";
 import { CAUCHY, STANDARD, short } from "../data.js";
 
 /** Smooth models, each with a truth. */
@@ -78,18 +91,29 @@ function redundancyCase(label, [text, truth], options, rest) {
   };
 }
 
+const NEIGHBOURHOOD = { truth: STANDARD, delta: 0.05, epsilon: 0.3 };
+const BRIEF = { n: 1e4, replicates: 512, workers: 1 };
+
+/** Each is handed a new Cauchy model. */
+const OTHERS = {
+  "divergence: Cauchy": (m) => divergence(m, { truth: STANDARD, at: { mu: 1, sigma: 2 } }),
+  "tailRate: Cauchy": (m) => tailRate(m, { truth: STANDARD, parameter: "mu", epsilon: 0.5 }),
+  "logRatioLaw: Cauchy, 512 replicates": (m) => logRatioLaw(m, { truth: STANDARD, ...BRIEF }),
+  "eventProbabilities: Cauchy, 512 replicates": (m) => eventProbabilities(m, { ...NEIGHBOURHOOD, ...BRIEF }),
+  "laplaceBounds: Cauchy, n = 1e4": (m) => laplaceBounds(m, sample("cauchy(0, 1)", { n: 1e4 }), NEIGHBOURHOOD),
+  "minimaxRedundancy: Bernoulli": () => minimaxRedundancy(model(EXACT.Bernoulli[0]), { n: 1e6 }),
+  "expansionOnset: Bernoulli": () =>
+    expansionOnset(model(EXACT.Bernoulli[0]), { truth: EXACT.Bernoulli[1], gap: 0.01 }),
+};
+
 export const ASYMPTOTICS = [
   ...Object.entries(SMOOTH).map(expansionCase),
   firstExpansionCase("own truth", STANDARD),
   firstExpansionCase("normal truth", "normal(1, 2)"),
-  {
-    name: "divergence: Cauchy, d = 2, from its text",
-    prepare: () => ({ run: () => divergence(model(CAUCHY), { truth: STANDARD, at: { mu: 1, sigma: 2 } }) }),
-  },
-  {
-    name: "tailRate: Cauchy, d = 2, from its text",
-    prepare: () => ({ run: () => tailRate(model(CAUCHY), { truth: STANDARD, parameter: "mu", epsilon: 0.5 }) }),
-  },
+  ...Object.entries(OTHERS).map(([name, call]) => ({
+    name: `${name}, from its text`,
+    prepare: () => ({ run: async () => call(model(CAUCHY)) }),
+  })),
   ...Object.entries(SMOOTH).map(replicateCase),
   ...[100, 1e4, 1e12].map((n) => redundancyCase("Cauchy to ±0.001", [CAUCHY, STANDARD], { n })),
   ...Object.entries(EXACT).map(([label, setting]) =>

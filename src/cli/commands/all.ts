@@ -15,6 +15,7 @@ export { default as growthOptimal } from "./growth-optimal.js";
 export { default as laplaceBounds } from "./laplace-bounds.js";
 export { default as logLikelihood } from "./log-likelihood.js";
 export { default as logRatioLaw } from "./log-ratio-law.js";
+export { default as minimaxRedundancy } from "./minimax-redundancy.js";
 export { default as posterior } from "./posterior.js";
 export { default as posteriorTail } from "./posterior-tail.js";
 export { default as redundancy } from "./redundancy.js";
