@@ -6,6 +6,7 @@ import { CODING } from "./cases/coding.js";
 import { INFERENCE } from "./cases/inference.js";
 import { KERNELS } from "./cases/kernels.js";
 import { PORTFOLIOS } from "./cases/portfolios.js";
+import { TESTING } from "./cases/testing.js";
 import { FOOTPRINTS, peakMegabytes } from "./memory.js";
 
 /**
@@ -74,7 +75,7 @@ function weigh({ name, under }) {
 // Memory comes first, since on Linux a process starts with its parent's peak.
 const jobs = [
   ...FOOTPRINTS.map((entry) => [entry, weigh]),
-  ...[...KERNELS, ...INFERENCE, ...ASYMPTOTICS, ...CODING, ...PORTFOLIOS].map((entry) => [entry, time]),
+  ...[...KERNELS, ...INFERENCE, ...ASYMPTOTICS, ...CODING, ...TESTING, ...PORTFOLIOS].map((entry) => [entry, time]),
 ].filter(([entry]) => isWanted(entry));
 
 console.log(`Node ${process.version}, ${arch()}, ${cpus()[0]?.model.trim()}. Medians, on one core.\n`);

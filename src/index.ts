@@ -1,6 +1,17 @@
 export { type CodeLength, codeLength } from "./applications/coding/code-length.js";
 export { compress, type DecompressOptions, decompress } from "./applications/coding/compress.js";
 export type { CodingOptions } from "./applications/coding/input.js";
+export type { ModelCodeLength, ModelCodingOptions } from "./applications/coding/model-length.js";
+export {
+  type PredictiveLoss,
+  type PredictiveLossOptions,
+  predictiveLoss,
+} from "./applications/estimation/predictive-loss.js";
+export {
+  type PredictiveRisk,
+  type PredictiveRiskOptions,
+  predictiveRisk,
+} from "./applications/estimation/predictive-risk.js";
 export { bayesPortfolio } from "./applications/portfolio/bayes.js";
 export {
   type GrowthOptimal,
@@ -14,6 +25,10 @@ export {
   type UniversalPortfolioOptions,
   universalPortfolio,
 } from "./applications/portfolio/universal.js";
+export { sampleSize } from "./applications/sample-size.js";
+export { type BayesTest, type BayesTestOptions, bayesTest } from "./applications/testing/bayes-test.js";
+export { type TestDesign, type TestDesignOptions, testDesign } from "./applications/testing/design.js";
+export type { PowerOptions, SizeForPower } from "./applications/testing/power.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
 export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";
 export {

@@ -26,4 +26,7 @@ export const LIMITS = {
   returns: 20_000_000,
   /** Periods that a Bayes strategy invests through. */
   periods: 1_000_000,
+  /** Looks of a path that each need an evidence, and the rows that they see between them. */
+  looks: 100_000,
+  rowsOfLooks: 200_000_000,
 } as const;

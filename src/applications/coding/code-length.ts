@@ -1,5 +1,9 @@
+import type { Data } from "../../inference/data.js";
 import { idealLengths } from "../../kernel/coder.js";
+import type { Model } from "../../model/model.js";
+import { isRecord } from "../../options.js";
 import { type CodingOptions, checkSource, readMixture } from "./input.js";
+import { type ModelCodeLength, type ModelCodingOptions, modelCodeLength } from "./model-length.js";
 
 export interface CodeLength {
   /** The ideal length, −log₂ m(xⁿ). */
@@ -21,8 +25,7 @@ export interface CodeLength {
 /** Roundings in one context's figures: a sum over 256 byte values, and log Γ itself. */
 const ROUNDINGS = 256 + 16;
 
-/** What `compress` would ideally spend on `bytes`, beside their entropy and the theorem's redundancy. */
-export function codeLength(bytes: Uint8Array, options?: CodingOptions): CodeLength {
+function byteCodeLength(bytes: Uint8Array, options?: CodingOptions): CodeLength {
   const chosen = readMixture(options);
   checkSource(bytes);
   const { mixture, entropy, asymptoticRedundancy, size, contexts } = idealLengths(bytes, chosen);
@@ -35,4 +38,18 @@ export function codeLength(bytes: Uint8Array, options?: CodingOptions): CodeLeng
     n: bytes.length,
     contexts,
   };
+}
+
+/** What `compress` would ideally spend on `bytes`, beside their entropy and the theorem's redundancy. */
+export function codeLength(bytes: Uint8Array, options?: CodingOptions): CodeLength;
+/** The same figures for the mixture of any discrete model, on its data. */
+export function codeLength(model: Model, data: Data, options?: ModelCodingOptions): ModelCodeLength;
+export function codeLength(
+  first: Uint8Array | Model,
+  second?: unknown,
+  options?: ModelCodingOptions,
+): ModelCodeLength | CodeLength {
+  return isRecord(first) && "parameters" in first
+    ? modelCodeLength(first as Model, second as Data, options)
+    : byteCodeLength(first as Uint8Array, second as CodingOptions);
 }

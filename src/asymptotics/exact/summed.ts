@@ -11,7 +11,7 @@ import { compile } from "../../model/program/compile.js";
 import type { Structure } from "../../model/structure.js";
 import { Inputs } from "../../model/target/inputs.js";
 import type { Bounded } from "./bounded.js";
-import { latticeMean } from "./lattice.js";
+import { latticeMean, type Peak } from "./lattice.js";
 import { type Statistic, statisticOf } from "./statistic.js";
 
 const TOLERANCE = 1e-10;
@@ -45,23 +45,37 @@ const planFor = cached((structure: Structure) => {
   };
 });
 
-/** D_n for one parameter and one sufficient statistic, under any prior and any link. */
-export function summedRedundancy(structure: Structure, theta: readonly number[], n: number): Bounded | undefined {
+/** The law of the statistic under the truth, and the log-ratio as a function of it. */
+export interface StatisticLaw extends Peak {
+  logDensityAt(z: number): number;
+  logRatioAt(z: number, tolerance: number): Bounded;
+}
+
+export function statisticLawOf(structure: Structure, theta: readonly number[], n: number): StatisticLaw | undefined {
   const plan = planFor(structure);
   if (!plan) return undefined;
   const inputs = [0, theta[0], n];
   const [margin, center, width, most] = evaluate(plan.outline, { inputs });
   if (!(margin >= 0)) return undefined;
-  const densitiesAt = (thetas: readonly number[]) => evaluate(plan.density, { inputs, thetas, count: thetas.length });
-  const logRatioAt = (z: number): Bounded => {
-    const { logValue, error } = plan.mixture.ask({ n: 0, points: NO_POINTS }, [theta[0], n, z], {
-      tolerance: TOLERANCE,
-    });
-    return { value: evaluate(plan.logDensity, { inputs, thetas: [z] })[0] - logValue, error };
+  const logDensityAt = (z: number): number => evaluate(plan.logDensity, { inputs, thetas: [z] })[0];
+  return {
+    center,
+    width,
+    most,
+    densitiesAt: (thetas) => evaluate(plan.density, { inputs, thetas, count: thetas.length }),
+    logDensityAt,
+    logRatioAt(z, tolerance) {
+      const { logValue, error } = plan.mixture.ask({ n: 0, points: NO_POINTS }, [theta[0], n, z], { tolerance });
+      return { value: logDensityAt(z) - logValue, error };
+    },
   };
+}
+
+/** D_n for one parameter and one sufficient statistic, under any prior and any link. */
+export function summedRedundancy(structure: Structure, theta: readonly number[], n: number): Bounded | undefined {
+  const [plan, law] = [planFor(structure), statisticLawOf(structure, theta, n)];
+  if (!plan || !law) return undefined;
   const effort = { tolerance: TOLERANCE, mostNodes: plan.mostNodes };
   // An integral that cannot be had to this tolerance may still serve a simulation.
-  return (
-    orNull(() => latticeMean({ center, width, most, densitiesAt }, logRatioAt, effort), "CONVERGENCE") ?? undefined
-  );
+  return orNull(() => latticeMean(law, (z) => law.logRatioAt(z, TOLERANCE), effort), "CONVERGENCE") ?? undefined;
 }

@@ -2,6 +2,7 @@
 
 export { default as bayesFactor } from "./bayes-factor.js";
 export { default as bayesPortfolio } from "./bayes-portfolio.js";
+export { default as bayesTest } from "./bayes-test.js";
 export { default as codeLength } from "./code-length.js";
 export { default as compare } from "./compare.js";
 export { default as compress } from "./compress.js";
@@ -18,7 +19,11 @@ export { default as logRatioLaw } from "./log-ratio-law.js";
 export { default as minimaxRedundancy } from "./minimax-redundancy.js";
 export { default as posterior } from "./posterior.js";
 export { default as posteriorTail } from "./posterior-tail.js";
+export { default as predictiveLoss } from "./predictive-loss.js";
+export { default as predictiveRisk } from "./predictive-risk.js";
 export { default as redundancy } from "./redundancy.js";
 export { default as sample } from "./sample.js";
+export { default as sampleSize } from "./sample-size.js";
 export { default as tailRate } from "./tail-rate.js";
+export { default as testDesign } from "./test-design.js";
 export { default as universalPortfolio } from "./universal-portfolio.js";

@@ -1,24 +1,53 @@
-import { codeLength } from "../../index.js";
+import { AsymbayesError } from "../../errors.js";
+import { type CodeLength, codeLength, type ModelCodeLength } from "../../index.js";
 import { command } from "../command.js";
 import { coding } from "../input/coding.js";
+import { data } from "../input/data.js";
+import type { Input } from "../input/input.js";
+import { optionalModel } from "../input/model.js";
 import { rounded } from "../output/digits.js";
 import { figures } from "../output/table.js";
 
+const { bytes, ...mixture } = coding;
+
+/** The one file, which is a table if there is a model, and any bytes if there is none. */
+const file: Input<Uint8Array | Awaited<ReturnType<typeof data.read>>> = {
+  declare: data.declare,
+  read(call, earlier) {
+    const foreign = earlier.model ? Object.keys(mixture) : ["counts", "decimal", "delimiter", "header", "footer"];
+    const given = foreign.find((name) => call.getOptionValue(name) !== undefined);
+    if (given)
+      throw new AsymbayesError("OPTION", `--${given} is for use ${earlier.model ? "without" : "with"} --model.`);
+    return (earlier.model ? data : bytes).read(call, earlier);
+  },
+};
+
 export default command({
   name: "code-length",
-  summary: "the ideal code length of a file, beside its entropy and the theorem's redundancy",
+  summary:
+    "the ideal code length of a file, or with --model of discrete CSV data, beside its entropy and the theorem's redundancy",
   example: "--order 1 book.txt",
-  inputs: coding,
-  run: ({ bytes, ...options }) => codeLength(bytes, options),
-  tabulate({ n, contexts, bits, entropyBits, redundancyBits, asymptoticRedundancyBits, error }) {
+  inputs: {
+    model: optionalModel,
+    ...mixture,
+    file,
+  },
+  run: ({ model, file, ...options }): CodeLength | ModelCodeLength =>
+    "columns" in file && model
+      ? codeLength(model, file.columns, { counts: file.counts })
+      : codeLength(file as Uint8Array, options),
+  tabulate(length) {
+    const { n, contexts, bits, entropyBits, redundancyBits, asymptoticRedundancyBits, error } = length;
     const inBits = (value: number) => ({ value, error, step: 0.01 });
+    const ofModel = "misfitBits" in length;
     return figures(
-      ["bytes", n],
+      [ofModel ? "observations" : "bytes", n],
       ["contexts", contexts],
       ["code length (bits)", inBits(bits)],
       ["entropy (bits)", inBits(entropyBits)],
       ["redundancy (bits)", inBits(redundancyBits)],
       ["asymptotic redundancy (bits)", rounded(asymptoticRedundancyBits, 0.01)],
+      ...(ofModel ? [["of which misfit (bits)", rounded(length.misfitBits, 0.01)] as const] : []),
     );
   },
 });

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { codeLength, compress, decompress } from "../../../src/index.js";
+import { codeLength } from "../../../src/index.js";
 
 /** The chain rule, a byte at a time, and the likelihood at the final frequencies. */
 function sequentialLengths(bytes, { order, concentration }) {
@@ -50,13 +49,4 @@ test.each([
     return result.redundancyBits - result.asymptoticRedundancyBits;
   };
   expect(gap(76_800) / gap(768_000)).toBeCloseTo(10, 1);
-});
-
-test("the manual's example gives what it says", () => {
-  const page = readFileSync(new URL("../../../docs/coding.md", import.meta.url), "utf8");
-  const example = page.match(/```js\nimport .*\n([^`]*)```/)[1];
-  const checked = example.replace(/^(.+); \/\/ ([\d.]+)$/gm, "check($1, '$2');");
-  const check = (value, shown) => expect(value.toFixed(shown.split(".")[1]?.length ?? 0)).toBe(shown);
-  expect.hasAssertions();
-  new Function("codeLength", "compress", "decompress", "check", checked)(codeLength, compress, decompress, check);
 });

@@ -1,0 +1,68 @@
+// The code of any discrete model's mixture, on data.
+import { AsymbayesError } from "../../errors.js";
+import { type Data, type DataOptions, readData } from "../../inference/data.js";
+import { ROUNDING } from "../../inference/question.js";
+import type { Points } from "../../kernel/memory.js";
+import { evaluate } from "../../kernel/programs.js";
+import { div, log1p, mul, sub } from "../../model/graph/algebra.js";
+import { column, node } from "../../model/graph/node.js";
+import { total } from "../../model/graph/total.js";
+import { definitionOf, type Model } from "../../model/model.js";
+import { compile } from "../../model/program/compile.js";
+import { later, readOptions } from "../../options.js";
+import { predictiveLoss } from "../estimation/predictive-loss.js";
+import type { CodeLength } from "./code-length.js";
+
+export interface ModelCodingOptions extends DataOptions {
+  /** The error of the length in nats, as for `evidence`. */
+  readonly tolerance?: number;
+}
+
+/** The contexts are the distinct rows of covariates, and `n` is the number of observations. */
+export interface ModelCodeLength extends Omit<CodeLength, "asymptoticRedundancyBits"> {
+  /** `misfitBits` + (d/2) log₂(n/2π) + log₂(√det J / w). Null where the posterior has no smooth peak. */
+  readonly asymptoticRedundancyBits: number | null;
+  /** The part of the redundancy that even the best θ leaves. Null where no θ is best, or a prior is discrete. */
+  readonly misfitBits: number | null;
+}
+
+/** Σ k log(n/k) in nats, where a value occurs k times among the n of its context. */
+function empiricalEntropy({ count, columns: [values, ...covariates], weights }: Points): [number, number] {
+  const contexts = new Map<string, Map<number, number>>();
+  for (let row = 0; row < count; row++) {
+    const key = covariates.length > 0 ? covariates.map((cells) => cells[row]).join() : "";
+    const counts = contexts.get(key) ?? (contexts.set(key, new Map()).get(key) as Map<number, number>);
+    counts.set(values[row], (counts.get(values[row]) ?? 0) + (weights ? weights[row] : 1));
+  }
+  const cells = [...contexts.values()].flatMap((counts) => {
+    const size = [...counts.values()].reduce((a, b) => a + b);
+    return Array.from(counts.values(), (own) => [own, size]);
+  });
+  if (cells.length === 0) return [0, 0];
+  const [k, n] = [column(0), column(1)];
+  const program = compile([total(mul(k, log1p(div(sub(n, k), k))), node(1))]);
+  const columns = [0, 1].map((place) => Float64Array.from(cells, (cell) => cell[place]));
+  return [evaluate(program, { points: { count: cells.length, columns } })[0], contexts.size];
+}
+
+export function modelCodeLength(model: Model, data: Data, options?: ModelCodingOptions): ModelCodeLength {
+  const { counts } = readOptions(options, { counts: later, tolerance: later });
+  if (definitionOf(model).structure?.likelihood.support.discrete === false) {
+    const advice = "Use a discrete model of the rounded values, or predictiveLoss for the log loss of a density";
+    throw new AsymbayesError("CONDITION", `${model.observed} is continuous, so it has no code length. ${advice}.`);
+  }
+  const [entropy, contexts] = empiricalEntropy(readData(model, data, counts).points);
+  const { n, logLoss, error, regret, asymptoticRegret } = predictiveLoss(model, data, options);
+  const misfit = regret === null ? null : Math.max(0, logLoss - regret - entropy);
+  return {
+    bits: logLoss / Math.LN2,
+    entropyBits: entropy / Math.LN2,
+    redundancyBits: (logLoss - entropy) / Math.LN2,
+    asymptoticRedundancyBits:
+      misfit === null || asymptoticRegret === null ? null : (misfit + asymptoticRegret) / Math.LN2,
+    misfitBits: misfit === null ? null : misfit / Math.LN2,
+    error: (error + ROUNDING * entropy) / Math.LN2,
+    n,
+    contexts,
+  };
+}

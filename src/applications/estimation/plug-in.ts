@@ -1,0 +1,81 @@
+// The risk of the density at an estimate of θ. The estimate is the posterior's mode in the coordinates of the
+// integral, which unlike the maximum of the likelihood never lies on an edge where the divergence is infinite.
+import { cached } from "../../cached.js";
+import { AsymbayesError } from "../../errors.js";
+import { evaluate } from "../../kernel/programs.js";
+import { abs } from "../../model/graph/algebra.js";
+import { column, node } from "../../model/graph/node.js";
+import { substitution } from "../../model/graph/substitute.js";
+import { total } from "../../model/graph/total.js";
+import { compile } from "../../model/program/compile.js";
+import { integrateOut } from "../../model/target/expectation.js";
+import { meanOf } from "../../simulation/mean.js";
+import type { Settings } from "../../simulation/options.js";
+import { planOf } from "../../simulation/plan.js";
+import { rulesOf } from "../../simulation/sampling.js";
+import { expectedPoints, populationOf } from "../../truth/population.js";
+import type { Source } from "../../truth/source.js";
+import { meanOver } from "../../truth/table.js";
+import type { Truth } from "../../truth/truth.js";
+
+export interface PlugIn {
+  readonly value: number;
+  readonly standardError: number;
+  /** A bound on what is not sampling error. */
+  readonly error: number;
+}
+
+/** It is a figure for comparison, and gets a fixed effort. */
+const REPLICATES = 2048;
+
+/** The mean log-density of the model, on a source's inputs. A kink that moves with θ needs a rule for each θ. */
+const meanProgram = cached(({ law, x, logDensity, kinked }: Source) => {
+  if (!kinked) return compile([total(substitution(new Map([[x, column(0)]]))(logDensity), node(1))]);
+  const { means } = integrateOut(x, law.support, law.logDensity(x), [logDensity, abs(logDensity)]);
+  return compile([means[0]]);
+});
+
+/** E D(P ‖ P_θ̂) after n observations. It is null for a model that is not regular, and where a sample has no estimate. */
+export async function plugInRisk(truth: Truth, n: number, settings: Settings): Promise<PlugIn | null> {
+  const { source, theta, values, divergence, divergenceError } = truth;
+  const { fine, whitening } = rulesOf(truth);
+  if (n === 0 || !whitening) return null;
+  const points = expectedPoints(fine, 1);
+  const trueInputs = theta.map((_, k) => values[k] ?? 0);
+  const meanAt = (at: ArrayLike<number>): number =>
+    evaluate(meanProgram(source), { inputs: [...trueInputs, ...Array.from(at)], points })[0];
+  const atBest = meanAt(theta);
+  const rounding =
+    (source.kinked ? 1e-11 : 8 * Number.EPSILON) * meanOver(fine, (j) => Math.abs(fine.logDensity[j]) + 1);
+
+  try {
+    const plan = await planOf(truth, { n, tolerance: 0.02, order: 2 }, settings);
+    // Only a mixed or discrete prior needs integrals, to say which of its parts holds the mode.
+    const [{ problem: only }, ...others] = plan.measurements;
+    const highest = others.length === 0 && only.joint.charts.every(({ limits }) => !limits);
+    const experiment = plan.measuring(plan.measurements.map((each) => ({ ...each, highest, tolerance: 1e-4 })));
+    const { offsets } = experiment;
+    const branches = plan.measurements.map(({ problem }) => populationOf(problem, fine, n, theta));
+    const value = (row: Float64Array): number => {
+      const branch = offsets.reduce((best, at, k) => (row[at] > row[offsets[best]] ? k : best), 0);
+      const { problem, inputs } = branches[branch];
+      const thetas = row.subarray(offsets[branch] + 2, offsets[branch] + 2 + problem.joint.charts.length);
+      return atBest - meanAt(evaluate(problem.parameters, { inputs, thetas }).subarray(0, -1));
+    };
+    const quantity = {
+      subject: "the plug-in risk",
+      value,
+      error: (row: Float64Array) => (plan.errorOf(row) < Infinity ? rounding : Infinity),
+      controls: plan.controls?.of,
+      rareEvents: plan.rareEvents,
+      tolerance: () => Infinity,
+      shift: divergence,
+    };
+    const replicates = settings.replicates ?? Math.min(REPLICATES, settings.maxReplicates ?? Infinity);
+    const mean = await meanOf(experiment, quantity, { ...settings, replicates, onProgress: undefined });
+    return { value: mean.value, standardError: mean.standardError, error: mean.error + divergenceError };
+  } catch (error) {
+    if (error instanceof AsymbayesError && ["CONVERGENCE", "LIMIT"].includes(error.code)) return null;
+    throw error;
+  }
+}

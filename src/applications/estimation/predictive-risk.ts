@@ -1,0 +1,136 @@
+import { type Redundancy, redundancy } from "../../asymptotics/redundancy.js";
+import { AsymbayesError } from "../../errors.js";
+import { definitionOf, type Model } from "../../model/model.js";
+import { later, readOptions, wholeNumber } from "../../options.js";
+import {
+  DEFAULT_TOLERANCE,
+  type Settings,
+  SIMULATION_CHECKS,
+  type SimulationOptions,
+} from "../../simulation/options.js";
+import { readTruth, type TruthOption } from "../../truth/truth.js";
+import { neighbours, type Stencil, stencilAround } from "./increment.js";
+import { type PlugIn, plugInRisk } from "./plug-in.js";
+
+export interface PredictiveRiskOptions extends SimulationOptions {
+  readonly truth: TruthOption;
+  /** The number of observations that the estimate has seen, from 0 to 2⁵³. */
+  readonly n: number;
+}
+
+export interface PredictiveRisk {
+  readonly n: number;
+  /** E D(P ‖ predictive density after n observations), which is D_{n+1} − D_n. */
+  readonly value: number;
+  /** 0 where exact. */
+  readonly standardError: number;
+  /** A bound on what is not sampling error. */
+  readonly error: number;
+  /** Čencov's d/2n, plus the least divergence from a truth outside the family. Null where the expansion does not apply. */
+  readonly asymptotic: number | null;
+  /** The risks after 0 to n − 1 observations together, which is D_n by the chain rule (3.2). */
+  readonly cumulative: number;
+  readonly cumulativeStandardError: number;
+  readonly cumulativeError: number;
+  /** The expansion of D_n, or null. */
+  readonly cumulativeAsymptotic: number | null;
+  /** The risk of the density at the posterior's mode. Null at n = 0, and for a model that is not regular. */
+  readonly plugIn: PlugIn | null;
+  /** Of `value` and `cumulative`. */
+  readonly method: "exact" | "simulation";
+  readonly replicates: number;
+}
+
+/** The risk beyond the truth's least divergence, with the values of D that it comes from. */
+interface Step extends PlugIn {
+  readonly terms: readonly Redundancy[];
+}
+
+type Source = (n: number, index: number) => Promise<Redundancy>;
+
+async function stepOf({ sizes, weights, gaps }: Stencil, at: Source): Promise<Step> {
+  const terms: Redundancy[] = [];
+  for (const [k, size] of sizes.entries()) terms.push(await at(size, k));
+  const sumOf = (of: (term: Redundancy, k: number) => number): number =>
+    terms.reduce((sum, term, k) => sum + of(term, k), 0);
+  const errors = sumOf(({ error }, k) => Math.abs(weights[k]) * error);
+  const variance = sumOf(({ standardError }, k) => weights[k] * standardError * weights[k] * standardError);
+  return {
+    value: sumOf(({ excess }, k) => weights[k] * excess),
+    standardError: Math.sqrt(variance),
+    error: errors + Math.abs(sumOf(({ excess }, k) => gaps[k] * excess)),
+    terms,
+  };
+}
+
+/** It is `undefined` where some D has no exact form. */
+async function exactStep(model: Model, truth: TruthOption, n: number, { signal }: Settings): Promise<Step | undefined> {
+  const at: Source = (size) => redundancy(model, { truth, n: size, method: "exact", signal });
+  try {
+    const near = n < 2 ** 53 ? await stepOf(neighbours(n), at) : undefined;
+    if (near && !(near.error > 1e-8 * near.value && n > 1e3)) return near;
+    const wide = await stepOf(stencilAround(n, 1.01), at);
+    return near && near.error < wide.error ? near : wide;
+  } catch (error) {
+    if (error instanceof AsymbayesError && error.code === "CONDITION") return undefined;
+    throw error;
+  }
+}
+
+async function simulatedStep(model: Model, truth: TruthOption, n: number, settings: Settings): Promise<Step> {
+  const stencil = stencilAround(n, 1.4);
+  const { tolerance, replicates } = settings;
+  // Each size has a stream of its own, so that the errors are independent.
+  const run = (size: number, index: number, effort: Partial<Settings>): Promise<Redundancy> =>
+    redundancy(model, { ...settings, ...effort, truth, n: size, seed: (settings.seed % 2 ** 49) * 16 + index });
+  if (replicates) return stepOf(stencil, (size, k) => run(size, k, {}));
+
+  let wanted = tolerance;
+  if (wanted === undefined) {
+    const pilot = await stepOf(stencil, (size, k) => run(size, 8 + k, { replicates: 128, onProgress: undefined }));
+    // A risk that falls faster than 1/n, as at an atom of the prior, cannot be had to a share of itself.
+    wanted = Math.min(DEFAULT_TOLERANCE, 0.01 * Math.max(pilot.value - pilot.standardError, 0.125 / (n + 1)));
+  }
+  const spread = stencil.weights.reduce((sum, weight) => sum + Math.abs(weight), 0);
+  const shares = stencil.weights.map((weight) => wanted / Math.sqrt(Math.abs(weight) * spread));
+  const most = (size: number): number => (size === n ? (tolerance ?? DEFAULT_TOLERANCE) : 0.02);
+  return stepOf(stencil, (size, k) => run(size, k, { tolerance: Math.min(shares[k], most(size)) }));
+}
+
+/**
+ * The risk of the Bayes predictive density as an estimate of the true one (Clarke and Barron 1990, section III-A).
+ *
+ * @example await predictiveRisk(m, { truth: { rate: 3.5 }, n: 10 })
+ */
+export async function predictiveRisk(model: Model, options: PredictiveRiskOptions): Promise<PredictiveRisk> {
+  const {
+    n,
+    truth: given,
+    ...settings
+  } = readOptions(options, { ...SIMULATION_CHECKS, truth: later, n: wholeNumber(0) });
+  const { structure, simplex } = definitionOf(model);
+  const truth = structure && readTruth(model, given);
+  const option = given as TruthOption;
+  const step = (await exactStep(model, option, n, settings)) ?? (await simulatedStep(model, option, n, settings));
+  const { divergence = 0, divergenceError = 0 } = truth ?? {};
+  const risk = {
+    value: Math.max(0, divergence + step.value),
+    standardError: step.standardError,
+    error: step.error + divergenceError,
+  };
+  // Under a Dirichlet prior the predictive probabilities are themselves the mode.
+  const plugIn = simplex?.concentrations || !truth ? risk : await plugInRisk(truth, n, settings);
+  const cumulative = step.terms.find((term) => term.n === n) as Redundancy;
+  return {
+    n,
+    ...risk,
+    asymptotic: cumulative.expansion === null ? null : divergence + (0.5 * model.dimension) / n,
+    cumulative: cumulative.value,
+    cumulativeStandardError: cumulative.standardError,
+    cumulativeError: cumulative.error,
+    cumulativeAsymptotic: cumulative.expansion,
+    plugIn: n > 0 ? plugIn : null,
+    method: step.terms.every(({ method }) => method === "exact") ? "exact" : "simulation",
+    replicates: step.terms.reduce((sum, term) => sum + term.replicates, 0),
+  };
+}

@@ -1,0 +1,56 @@
+// log m(xⁿ)/p₀(xⁿ) of observed data, for any model.
+import { AsymbayesError } from "../../errors.js";
+import { symbolCounts } from "../../inference/conjugate/categorical.js";
+import { readData } from "../../inference/data.js";
+import { evidence } from "../../inference/evidence.js";
+import { logLikelihood } from "../../inference/log-likelihood.js";
+import { definitionOf, structureOf } from "../../model/model.js";
+import { type Prefix, prefixesOf, type Sequence } from "../looks.js";
+import { categoricalFactor, conjugateFactors, type Factors } from "./conjugate-factor.js";
+import type { Hypothesis } from "./hypothesis.js";
+import { integratedFactor } from "./integrated-factor.js";
+
+/** The log of the factor, and its error. */
+function factorOf(hypothesis: Hypothesis, { data, counts }: Prefix, tolerance: number): ArrayLike<number> {
+  const { model, named, theta } = hypothesis;
+  const observations = readData(model, data, counts);
+  if (observations.n === 0) return [0, 0];
+  const prior = definitionOf(model).simplex?.concentrations;
+  if (prior) {
+    const factor = categoricalFactor(prior, Float64Array.from(theta), symbolCounts(prior.length, observations.points));
+    return factor[0] === Infinity ? [Infinity, 0] : factor;
+  }
+  const atNull = logLikelihood(model, data, { at: named, counts });
+  if (atNull > -Infinity) {
+    const structure = structureOf(model);
+    const size = observations.n + Math.abs(atNull);
+    return integratedFactor(structure, theta.slice(0, structure.parameters.length), observations, { tolerance, size });
+  }
+  if (evidence(model, data, { counts, tolerance: 0.1 }).logEvidence > -Infinity) return [Infinity, 0];
+  const cause = "Neither the null nor any value that the priors allow can have produced this data";
+  throw new AsymbayesError("CONDITION", `${cause}, so there is no Bayes factor. Widen the priors, or check the data.`);
+}
+
+/** The Bayes factor after each of some rising numbers of rows. */
+export function factorsOf(hypothesis: Hypothesis, sequence: Sequence, looks: Float64Array, tolerance: number): Factors {
+  const { model, theta } = hypothesis;
+  const { structure } = definitionOf(model);
+  const closed = structure && conjugateFactors(structure, theta, sequence, looks);
+  const factors = closed ?? { values: looks.map(() => 0), errors: looks.map(() => Infinity) };
+  const { values, errors } = factors;
+  const open: number[] = [];
+  for (let look = 0; look < looks.length; look++) {
+    const isSound = Number.isFinite(errors[look]) && errors[look] <= tolerance + 1e-12 * Math.abs(values[look]);
+    if (!isSound) open.push(look);
+  }
+  if (open.length === 0) return factors;
+
+  let next = 0;
+  const rest = Float64Array.from(open, (look) => looks[look]);
+  for (const prefix of prefixesOf(model, sequence, rest)) {
+    const [look, factor] = [open[next++], factorOf(hypothesis, prefix, tolerance)];
+    values[look] = factor[0];
+    errors[look] = factor[1];
+  }
+  return factors;
+}

@@ -1,0 +1,91 @@
+// The n at which the Bayes test has a wanted power, averaged over the prior.
+import { AsymbayesError } from "../../errors.js";
+import { log1p } from "../../kernel/math.js";
+import type { Model } from "../../model/model.js";
+import { openProbability, readOptions } from "../../options.js";
+import { SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
+import { designOf, logOf, type Test, type TestDesign, testsOf } from "./design.js";
+import { HYPOTHESIS_CHECKS, type HypothesisOptions, readHypothesis } from "./hypothesis.js";
+import { limitsOf } from "./limits.js";
+import type { Probability } from "./simulated-errors.js";
+
+export interface PowerOptions extends HypothesisOptions, SimulationOptions {
+  /** The probability of rejecting the null, averaged over the prior, that is wanted. */
+  readonly power: number;
+}
+
+export interface SizeForPower {
+  /** The test has the power here, and lacks it just below. */
+  readonly n: number;
+  /** Of `n`. It is 0 where the powers are exact. */
+  readonly standardError: number;
+  /** The n at which the limit of the type II error gives that power, or null if it is past 2⁵³. */
+  readonly asymptotic: number | null;
+  /** The real power at `n`. */
+  readonly power: number;
+  /** The test at `n`, with its real level. */
+  readonly design: TestDesign;
+}
+
+const MOST = 2 ** 53;
+
+/**
+ * Goes out from `start` until the answer is bracketed, then halves the bracket until it is no wider than `blur()`
+ * of its upper end, or than 1. It is null where even 2⁵³ is not enough.
+ */
+async function crossing(
+  isEnough: (n: number) => boolean | Promise<boolean>,
+  start: number,
+  blur: () => number = () => 0,
+): Promise<number | null> {
+  let [low, high] = [0, Infinity];
+  for (let n = start, factor = 1.1; high - low > 1 && !(high / low - 1 <= blur()); factor *= factor) {
+    if (await isEnough(n)) high = n;
+    else low = n;
+    if (low === MOST) return null;
+    if (high === Infinity) n = Math.min(MOST, Math.ceil(low * factor));
+    else if (low === 0) n = Math.max(1, Math.floor(high / factor));
+    else n = Math.max(low + 1, Math.floor(high > 2 * low ? Math.sqrt(low * high) : low + 0.5 * (high - low)));
+  }
+  return high;
+}
+
+export async function sizeForPower(model: Model, options: PowerOptions): Promise<SizeForPower> {
+  const checks = { ...SIMULATION_CHECKS, ...HYPOTHESIS_CHECKS, power: openProbability };
+  const { power, alpha, null: values, ...settings } = readOptions(options, checks);
+  const hypothesis = readHypothesis(model, values);
+  const [limitsAt, testAt] = [limitsOf(hypothesis, alpha), testsOf(hypothesis, alpha, settings)];
+  const wanted = log1p(-power);
+  const asymptotic = await crossing((n) => limitsAt(n).logTypeII <= wanted, 1);
+
+  const tried = new Map<number, { test: Test; typeII: Probability }>();
+  let noise = 0;
+  const logTypeIIAt = async (n: number): Promise<number> => {
+    const test = tried.get(n)?.test ?? (await testAt(n));
+    const typeII = tried.get(n)?.typeII ?? (await test.typeII());
+    tried.set(n, { test, typeII });
+    noise = typeII.value > 0 ? typeII.standardError / typeII.value : 0;
+    return logOf(typeII);
+  };
+  // How fast the log of the type II error falls with log n.
+  const start = asymptotic ?? MOST;
+  const slope = 100 * (limitsAt(start).logTypeII - limitsAt(1.01 * start).logTypeII);
+  const isEnough = async (n: number): Promise<boolean> => (await logTypeIIAt(n)) <= wanted;
+  const n = await crossing(isEnough, start, () => (0.5 * noise) / slope);
+  if (n === null) {
+    const advice = "Ask for less power, raise alpha, or give the alternative a prior with less mass near the null";
+    throw new AsymbayesError("LIMIT", `A power of ${power} needs more than 2^53 observations. ${advice}.`);
+  }
+
+  const { test, typeII } = tried.get(n) as { test: Test; typeII: Probability };
+  const design = await designOf(test, typeII);
+  let standardError = 0;
+  if (test.method === "simulation" && typeII.value > 0) {
+    // At a small n the real slope is well below that of the limit.
+    const [below, above] = [Math.ceil(0.5 * n), Math.min(MOST, 2 * n)];
+    const fall = (await logTypeIIAt(below)) - (await logTypeIIAt(above));
+    const realSlope = Math.min(slope, Math.abs(fall) / log1p(above / below - 1));
+    standardError = (n * design.standardErrors.logTypeII) / realSlope;
+  }
+  return { n, standardError, asymptotic, power: 1 - design.typeII, design };
+}

@@ -1,0 +1,16 @@
+import type { PathOption } from "../../applications/looks.js";
+import { flag, type Input, requiredFlag } from "./input.js";
+import { parseNumber, parseSizes } from "./numbers.js";
+import { parseTheta } from "./theta.js";
+
+/** The inputs of the commands that test a null. */
+export const hypothesis = {
+  null: requiredFlag("--null <values>", "the parameters under the null, such as p=0.5", parseTheta),
+  alpha: flag("--alpha <level>", "the level of the test (default: 0.05)", parseNumber),
+};
+
+export const path: Input<PathOption | undefined> = flag<PathOption>(
+  "--path <rows>",
+  "also look after these rows: all, auto for rows 5% apart, or a list such as 10,50,100..1e4",
+  (text, name) => (text === "all" ? text : text === "auto" || parseSizes(text, name)),
+);
