@@ -35,7 +35,7 @@ function logMassOf({ solution, regular, point, height, logMass }: Top, fit: Fit)
   const { joint, features } = solution.problem;
   if (point.length === 0) return height;
   if (!regular || joint.charts[0].limits || features.kinks.some(({ value }) => hasRow(value))) return NaN;
-  return solution.offset - fit.offset + logMass + (parametersAt(solution, point).at(-1) as number);
+  return fit.liftOf(solution) + logMass + (parametersAt(solution, point).at(-1) as number);
 }
 
 /** `tail` is the real probability from the cut on, and `mode` the top of the whole posterior. */

@@ -40,6 +40,16 @@ const programFor = cached(({ law, fitted }: Source) =>
   Float64Array.from(compile([coverage(law, fitted).reduce(min, node(0)), divergenceNode(law, fitted)])),
 );
 
+/** A truth outside the family, without the θ closest to it; or `undefined` where no θ covers its values. */
+function outside(model: Model, text: string): Source | undefined {
+  try {
+    return sourceOutside(structureOf(model), text);
+  } catch (error) {
+    if (error instanceof AsymbayesError && error.code === "CONDITION") return undefined;
+    throw error;
+  }
+}
+
 export interface DivergenceOptions<At> {
   readonly truth: TruthOption;
   /** One θ, or an array of them. The priors play no part. */
@@ -61,12 +71,10 @@ export function divergence(model: Model, options: DivergenceOptions<unknown>): n
     if (!isRecord(theta)) throw badOption(label, "an object of parameter values", theta);
     return readTruth(model, theta, label).theta;
   });
-  // The θ closest to an outside truth is not needed, and need not exist.
   const { source, values } =
-    typeof truth === "string"
-      ? { source: sourceOutside(structureOf(model), truth), values: [] }
-      : readTruth(model, truth);
+    typeof truth === "string" ? { source: outside(model, truth), values: [] } : readTruth(model, truth);
   const results = Float64Array.from(thetas, (theta) => {
+    if (!source) return Infinity;
     const [margin, value] = evaluate(programFor(source), {
       inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta],
     });

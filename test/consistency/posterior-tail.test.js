@@ -25,6 +25,13 @@ describe("a tail", () => {
     near(logUpper / -(0.5 ** 100), 1, 1e-6);
   });
 
+  test("of a coin keeps its digits at n = 2⁴⁴", () => {
+    const options = { counts: [2 ** 43, 2 ** 43], parameter: "p", center: 0.5, epsilon: 2 ** -21 };
+    const { logUpper, logLower, error } = posteriorTail(COIN, [0, 1], options);
+    expect(error).toBeLessThan(1e-6);
+    for (const logTail of [logUpper, logLower]) near(logTail, logNormalCdf(-4), error);
+  });
+
   test("is right at an offset of 1e9", () => {
     const far = model("x ~ normal(mu, 1 / 1024); mu ~ normal(0, 1e15)");
     const { logLower } = posteriorTail(far, [1e9], { parameter: "mu", epsilon: 1 / 64 });

@@ -20,6 +20,7 @@ describe("the divergence", () => {
     [UNIFORM, { r: 1 }, { r: 3 }, Math.log(3)],
     [UNIFORM, { r: 1 }, { r: 0.999 }, Infinity],
     [UNIFORM, "exponential(1)", { r: 100 }, Infinity],
+    [COIN, "normal(0, 1)", { p: 0.5 }, Infinity],
     [COIN, { p: 0 }, { p: 0.5 }, Math.LN2],
     [COIN, { p: 0.5 }, { p: 0 }, Infinity],
     ["x ~ mix(w, uniform(0, 1), uniform(2, 3)); w ~ beta(1, 1)", { w: 0.2 }, { w: 0.5 }, coin(0.2, 0.5)],

@@ -37,9 +37,14 @@ export function detached({ n, points }: Observations): Observations {
 /** Past this error, a figure that has none beside it is refused. Only rounding at n above 1e12 gets there. */
 const COARSEST = 0.01;
 
+/** A solution's offset in two parts. That of the rows grows with n, and would swallow the digits of the other. */
+function offsetOf({ inputs, problem }: Solution): { ofRows: number; rest: number } {
+  return { ofRows: inputs[problem.inputCount - 2], rest: inputs[problem.inputCount - 1] };
+}
+
 export class Fit {
   readonly evidence: Answer;
-  /** The heaviest branch's θ-free part, which all integrals share, and which is left out of both sides. */
+  /** The θ-free part of the log-likelihood, which the integrals share, and which is left out of both sides. */
   readonly offset: number;
   /** The log evidence less `offset`. */
   readonly denominator: Ratio;
@@ -55,15 +60,23 @@ export class Fit {
       const message = "No value of the parameters can have produced this data, so there is no posterior.";
       throw new AsymbayesError("CONDITION", `${message} Widen the priors, or check the data.`);
     }
-    this.offset = this.evidence.solutions[0].offset;
+    this.offset = offsetOf(this.evidence.solutions[0]).ofRows;
     this.denominator = this.withoutOffset(this.evidence.solutions);
   }
 
+  /** What raises a height in a solution to one that leaves out only `offset`. */
+  liftOf(solution: Solution): number {
+    const { ofRows, rest } = offsetOf(solution);
+    return ofRows - this.offset + rest;
+  }
+
   private withoutOffset(solutions: readonly Solution[]): Ratio {
-    const logs = solutions.map(({ offset, logRest }) => offset - this.offset + logRest);
+    const logs = solutions.map((solution) => this.liftOf(solution) + solution.logRest);
     const logValue = logSumExp(logs);
-    const error = solutions.reduce((sum, { offset, logRest, error, noise }, index) => {
-      const size = Math.abs(logRest) + (offset === this.offset ? 0 : Math.abs(offset));
+    const error = solutions.reduce((sum, solution, index) => {
+      const { logRest, error, noise } = solution;
+      const { ofRows, rest } = offsetOf(solution);
+      const size = Math.abs(logRest) + Math.abs(rest) + (ofRows === this.offset ? 0 : Math.abs(ofRows));
       return sum + exp(logs[index] - logValue) * (error + 2 * noise + ROUNDING * size);
     }, 0);
     return { logValue, error, solutions };

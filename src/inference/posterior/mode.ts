@@ -55,7 +55,7 @@ export function topOf(fit: Fit, solutions: readonly Solution[], find = highestPe
       const peak = find(posteriorSurface(fit, solution), solution, startsOf(solution));
       if (!peak) return undefined;
       const theta = parametersAt(solution, peak.point).subarray(0, -1);
-      return { ...peak, height: solution.offset - fit.offset + peak.height, solution, theta };
+      return { ...peak, height: fit.liftOf(solution) + peak.height, solution, theta };
     }),
   );
 }

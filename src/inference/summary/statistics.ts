@@ -7,8 +7,7 @@ import { compile } from "../../model/program/compile.js";
 import type { Problem } from "../../model/target/problem.js";
 
 /** A program for the sums and one for the statistics given those, or `undefined` if the sums need more than the data. */
-const stagesOf = cached(({ fixed, given, count, firstStatistic, needsRows }: Problem) => {
-  const statistics = [fixed, ...given.keys()];
+const stagesOf = cached(({ statisticNodes: statistics, count, firstStatistic, needsRows }: Problem) => {
   const sums = nodesOf(statistics, isReduction).filter(isReduction);
   if (needsRows || nodesOf(sums).some((x) => x.op === Op.Input && x !== count)) return undefined;
   const inputs = new Map(sums.map((sum, index) => [sum, input(firstStatistic + index)]));

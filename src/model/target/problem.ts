@@ -22,6 +22,8 @@ export interface Problem {
   readonly firstStatistic: number;
   readonly inputCount: number;
   readonly statistics: Float64Array;
+  /** What `statistics` gives. The last two add up to `fixed`: its part from the rows, and the rest. */
+  readonly statisticNodes: readonly Node[];
   readonly target: Float64Array;
   /** Gives the parameters as written, then the log of the Jacobian, for a batch of coordinates. */
   readonly parameters: Float64Array;
@@ -48,7 +50,8 @@ function statisticsIn(roots: readonly Node[]): Node[] {
 export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}): Problem {
   const { charts, theta, draws, exchanges, guard, logJacobian } = joint;
   const { perRow = joint.logLikelihood, once = add(joint.logPrior, logJacobian) } = terms;
-  const { fixed, varying } = splitByTheta(sum([total(perRow, inputs.count), once, guard]));
+  const ofRows = total(perRow, inputs.count);
+  const { fixed, varying } = splitByTheta(sum([ofRows, once, guard]));
   const features = featuresOf(sum([perRow, once, guard]), charts);
   const target: Target = { charts, logDensity: varying, features, draws, exchanges };
   const slope = slopeOf(target);
@@ -56,8 +59,9 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   const roots = [...features.landmarks, ...features.kinks, ...features.echoes].map(({ value }) => value);
   const limits = charts.flatMap((chart) => chart.limits ?? []);
   const statistics = [fixed, ...statisticsIn([...slope, ...roots, ...limits, ...draws, ...theta, logJacobian])];
+  const statisticNodes = [...statistics, splitByTheta(ofRows).fixed, splitByTheta(add(once, guard)).fixed];
   const firstStatistic = inputs.size;
-  const slots = statistics.map((statistic) => inputs.add(rangeOf(statistic)));
+  const slots = statisticNodes.map((statistic) => inputs.add(rangeOf(statistic)));
   const given = new Map(statistics.map((statistic, index) => [statistic, slots[index]] as const).slice(1));
   return {
     joint,
@@ -66,7 +70,8 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
     fixed,
     firstStatistic,
     inputCount: inputs.size,
-    statistics: Float64Array.from(compile(statistics)),
+    statistics: Float64Array.from(compile(statisticNodes)),
+    statisticNodes,
     target: Float64Array.from(targetTape(target, slope, given)),
     parameters: Float64Array.from(compile([...theta, logJacobian], { batched: true, given })),
     needsRows: nodesOf([varying]).some((x) => isReduction(x) && hasTheta(x)),
