@@ -5,112 +5,138 @@ import { RUN, SHIFTS } from "../importance/sequence";
 import { add, firstLane, mul, secondLane, splat, sumOfLanes } from "../math";
 import { log } from "../math/scalar";
 import { Tape } from "../tape";
+import { clear } from "./vectors";
 
 /** Standard errors in the error of a sampled fund: Student's quantile at 15 degrees of freedom, for 0.1%. */
 const QUANTILE: f64 = 4.1;
+/** A block of points goes through this many periods at a time, and so stays in the cache. */
+const STRETCH: i32 = 32;
+/** A period's sums: the wealth of each run, the doubt, and the largest growth. */
+const SUMS: i32 = SHIFTS + 2;
 
 /**
  * Money that is spread over constant portfolios and left there. With the points of an integral for the portfolios
  * and its weights for the stakes, the fund's wealth is that integral, carried on through later periods.
  */
 export class Fund {
-  /** The relative error of the last valuation. */
-  error: f64 = 0;
-  /** The most by which any portfolio has outgrown the fund. */
-  lead: f64 = 0;
+  /** The relative error of the last wealth that was read. */
+  private error: f64 = 0;
+  /** The most by which any portfolio had outgrown the fund there. */
+  private lead: f64 = 0;
   private count: i32;
   /** Whether the points are draws, in the independent runs of importance/sequence.ts, and not the nodes of a rule. */
   private sampled: bool;
-  /** A portfolio's weights; its stake, and what a coarser rule's differs by; its growth so far and after one more period. */
+  /** A portfolio's weights, its stake, what a coarser rule's stake differs by, and its growth so far. */
   private points: Columns;
-  private current: i32;
-  private next: i32;
-  /** 0, then the returns of a period. */
-  private coefficients: Doubles;
-  private runs: Doubles = doubles(SHIFTS);
+  /** For each period of a stretch: 0, then the returns. */
+  private returns: Doubles;
+  private sums: Doubles = doubles(STRETCH * SUMS);
+  private gains: Doubles = doubles(BLOCK);
 
   constructor(
     tape: Tape,
     private assets: i32,
   ) {
     const count = tape.integer();
-    const points = new Columns(assets + 4, count);
+    const points = new Columns(assets + 3, count);
     this.count = count;
     this.sampled = tape.flag();
     this.points = points;
-    this.current = assets + 2;
-    this.next = assets + 3;
-    this.coefficients = doubles(assets + 1);
+    this.returns = doubles(STRETCH * (assets + 1));
     for (let field = 0; field < assets + 2; field++)
       for (let i = 0; i < count; i++) points.set(i, field, tape.double());
     for (let i = 0; i < count; i++) points.set(i, assets + 2, 1);
   }
 
-  /** The wealth after a period with the returns in `coefficients`. */
-  private value(): f64 {
-    const points = this.points;
-    const runs = this.runs;
-    let doubt = splat(0);
-    let lead = splat(0);
-    for (let run = 0; run < SHIFTS; run++) runs[run] = 0;
+  /** Fills `sums` for the first `periods` of `returns`. Unless the growth is kept, it is only a trial. */
+  private advance(periods: i32, keeps: bool): void {
+    const sums = this.sums;
+    const gains = addressOf(this.gains);
+    clear(addressOf(sums), periods * SUMS);
     for (let first = 0; first < this.count; first += BLOCK) {
-      const stakes = points.at(first, this.assets);
-      const current = points.at(first, this.current);
-      const next = points.at(first, this.next);
-      combineColumns(addressOf(this.coefficients), points.at(first), this.assets, next);
-      for (let run = 0, i: usize = 0; run < SHIFTS; run++) {
-        let sum = splat(0);
-        for (const end = i + usize(RUN << 3); i < end; i += 16) {
-          const growth = mul(v128.load(current + i), v128.load(next + i));
-          v128.store(next + i, growth);
-          sum = add(sum, mul(growth, v128.load(stakes + i)));
-          doubt = add(doubt, mul(growth, v128.load(stakes + BLOCK_BYTES + i)));
-          lead = f64x2.pmax(lead, growth);
+      const stakes = this.points.at(first, this.assets);
+      const growths = stakes + 2 * BLOCK_BYTES;
+      const kept = keeps ? growths : gains;
+      for (let period = 0, at = 0; period < periods; period++, at += SUMS) {
+        let doubt = splat(0);
+        let lead = splat(sums[at + SHIFTS + 1]);
+        combineColumns(addressOf(this.returns, period * (this.assets + 1)), this.points.at(first), this.assets, gains);
+        for (let run = 0, i: usize = 0; run < SHIFTS; run++) {
+          let sum = splat(0);
+          for (const end = i + usize(RUN << 3); i < end; i += 16) {
+            const growth = mul(v128.load(growths + i), v128.load(gains + i));
+            v128.store(kept + i, growth);
+            sum = add(sum, mul(growth, v128.load(stakes + i)));
+            doubt = add(doubt, mul(growth, v128.load(stakes + BLOCK_BYTES + i)));
+            lead = f64x2.pmax(lead, growth);
+          }
+          sums[at + run] += sumOfLanes(sum);
         }
-        runs[run] += sumOfLanes(sum);
+        sums[at + SHIFTS] += sumOfLanes(doubt);
+        sums[at + SHIFTS + 1] = max(firstLane(lead), secondLane(lead));
       }
     }
+  }
+
+  /** Reads the wealth after a period of the last stretch, and sets `error` and `lead`. */
+  private wealthAfter(period: i32): f64 {
+    const sums = this.sums;
+    const at = period * SUMS;
     let wealth: f64 = 0;
     let squares: f64 = 0;
-    for (let run = 0; run < SHIFTS; run++) wealth += runs[run];
-    for (let run = 0; run < SHIFTS; run++) squares += (runs[run] - wealth / SHIFTS) * (runs[run] - wealth / SHIFTS);
-    const spread = this.sampled ? QUANTILE * sqrt((squares * SHIFTS) / (SHIFTS - 1)) : abs(sumOfLanes(doubt));
-    this.error = spread / wealth;
-    this.lead = max(firstLane(lead), secondLane(lead)) / wealth;
+    for (let run = 0; run < SHIFTS; run++) wealth += sums[at + run];
+    for (let run = 0; run < SHIFTS; run++) {
+      const deviation = sums[at + run] / wealth - 1 / f64(SHIFTS);
+      squares += deviation * deviation;
+    }
+    this.error = this.sampled ? QUANTILE * sqrt((squares * SHIFTS) / (SHIFTS - 1)) : abs(sums[at + SHIFTS]) / wealth;
+    this.lead = wealth > 1e-250 ? sums[at + SHIFTS + 1] / wealth : Infinity;
     return wealth;
+  }
+
+  /** Takes a period's returns as multiples of their mean times `divisor`, which keeps growth in range. Gives the mean. */
+  private take(periods: Points, period: i32, place: i32, divisor: f64): f64 {
+    const returns = this.returns;
+    const at = place * (this.assets + 1) + 1;
+    let mean: f64 = 0;
+    for (let i = 0; i < this.assets; i++) {
+      returns[at + i] = load<f64>(periods.column(i) + (usize(period) << 3));
+      mean += returns[at + i] / f64(this.assets);
+    }
+    for (let i = 0; i < this.assets; i++) returns[at + i] = returns[at + i] / mean / divisor;
+    return mean;
   }
 
   /**
    * Goes through periods for as long as the error stays within `tolerance` and the lead within `mostLead`. Gives the
-   * largest error, the lead at the last look and the number of periods done; the log wealth after each; and
-   * after the last of all, each asset's share of the fund and the error of that.
+   * largest error and the number of periods done; the log wealth after each; and after the last of all, each
+   * asset's share of the fund and the error of that.
    */
   carry(periods: Points, tolerance: f64, mostLead: f64): f64[] {
-    const out: f64[] = [0, 0, 0];
-    const coefficients = this.coefficients;
-    for (let i = 1; i <= this.assets; i++) coefficients[i] = 1;
-    // Growth is kept as a multiple of the fund's, by a division of the next period's returns.
-    let last = this.value();
+    const means = doubles(STRETCH);
+    for (let i = 1; i <= this.assets; i++) this.returns[i] = 1;
+    this.advance(1, false);
+    let last = this.wealthAfter(0);
     let logWealth = log(last);
-    out[0] = this.error;
-    for (let period = 0; period < periods.count; period++) {
-      for (let i = 0; i < this.assets; i++)
-        coefficients[i + 1] = load<f64>(periods.column(i) + (usize(period) << 3)) / last;
-      const wealth = this.value();
-      out[1] = this.lead;
-      if (!(this.error <= tolerance && this.lead <= mostLead)) return out;
-      const done = this.current;
-      this.current = this.next;
-      this.next = done;
-      last = wealth;
-      logWealth += log(wealth);
-      out[0] = max(out[0], this.error);
-      out[2] = period + 1;
-      out.push(logWealth);
+    const out: f64[] = [this.error, 0];
+    for (let first = 0; first < periods.count; first += STRETCH) {
+      const count = min(STRETCH, periods.count - first);
+      for (let t = 0; t < count; t++) means[t] = this.take(periods, first + t, t, t === 0 ? last : 1);
+      this.advance(count, true);
+      for (let t = 0; t < count; t++) {
+        const wealth = this.wealthAfter(t);
+        if (!(this.error <= tolerance && this.lead <= mostLead)) return out;
+        logWealth += log(means[t] * (t === 0 ? wealth : wealth / last));
+        last = wealth;
+        out[0] = max(out[0], this.error);
+        out[1] += 1;
+        out.push(logWealth);
+      }
     }
     for (let asset = 1; asset <= this.assets; asset++) {
-      for (let i = 1; i <= this.assets; i++) coefficients[i] = i === asset ? 1 / last : 0;
-      const share = this.value();
+      for (let i = 1; i <= this.assets; i++) this.returns[i] = i === asset ? 1 / last : 0;
+      this.advance(1, false);
+      const share = this.wealthAfter(0);
       out.push(share);
       out.push(share > 0 ? share * (this.error + out[0]) : 0);
     }

@@ -26,8 +26,6 @@ export interface Carried {
   /** After each period that the fund was accurate for. */
   readonly logWealth: Float64Array;
   readonly error: number;
-  /** The most by which a portfolio had outgrown the fund where it stopped. */
-  readonly lead: number;
   /** Each asset's share and its error, in pairs, if the fund lasted to the end. */
   readonly shares: Float64Array;
 }
@@ -38,7 +36,7 @@ export function carryFund(fund: Fund, periods: Points, tolerance: number, mostLe
     const tape = upload(kernel, [[count, Number(!doubts)], ...columns, weights, doubts ?? weights]);
     return download(kernel, kernel.carryFund(tape, uploadPoints(kernel, periods), columns.length, tolerance, mostLead));
   });
-  return { error: out[0], lead: out[1], logWealth: out.subarray(3, 3 + out[2]), shares: out.subarray(3 + out[2]) };
+  return { error: out[0], logWealth: out.subarray(2, 2 + out[1]), shares: out.subarray(2 + out[1]) };
 }
 
 /** Each has an entry before every period, and one after the last. */
