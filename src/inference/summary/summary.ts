@@ -20,8 +20,9 @@ const DEEPEST = 12;
 /** The least share of all observations in a lump that must be resolved, and the χ² that shows one. */
 const LUMP_SHARE = 5e-4;
 const LUMP_EVIDENCE = 60;
-/** The usual bound for each observation in a whole octave. It only saves a round of checks. */
-const OCTAVE_ERROR = 2e-10;
+/** The usual bound for each observation in a whole octave, near the centre and further out. It only saves a round of checks. */
+const OCTAVE_ERROR = { inner: 2e-9, outer: 4e-11 };
+const INNER_BINS = 3 * Layout.Octave;
 
 export class Summary {
   panels: Stretch[] = [];
@@ -96,7 +97,8 @@ export class Summary {
     const [lower, upper] = [sketch.edgeOf(first), sketch.edgeOf(first + span)];
     const fits = lower > this.domain[0] && upper < this.domain[1];
     const lopsided = span > 1 && (inLowerHalf === 0 || inLowerHalf === weight || fullest > (5 * weight) / span + 10);
-    const crowded = span === Layout.Octave && weight * OCTAVE_ERROR > this.error;
+    const usual = OCTAVE_ERROR[Math.abs(first + span / 2 - Layout.Side) < INNER_BINS ? "inner" : "outer"];
+    const crowded = span === Layout.Octave && weight * usual > this.error;
     if (!fits || lumpy || lopsided || crowded) this.divide(sketch, first, span, depth);
     else this.panels.push({ span, lower, upper, weight, moments: sketch.momentsOf(first, span), sketch, first, depth });
   }
