@@ -40,6 +40,17 @@ export class Starts {
     return this.root[0];
   }
 
+  /** A summary has as many points in its tails as in its bulk, so there the heaviest of a few is taken. */
+  private pickRow(): i32 {
+    const points = this.target.points;
+    let row = this.below(points.count);
+    for (let rivals = this.target.witness === null ? 0 : this.below(5); rivals > 0; rivals--) {
+      const rival = this.below(points.count);
+      if (load<f64>(points.weights + usize(rival << 3)) > load<f64>(points.weights + usize(row << 3))) row = rival;
+    }
+    return row;
+  }
+
   private refill(): void {
     const target = this.target;
     const prior = target.prior;
@@ -70,7 +81,7 @@ export class Starts {
       const roots = target.landmarks[i];
       if (roots.coordinate < target.discrete || this.below(roots.perRow ? 3 : 6) >= eagerness) continue;
       if (roots.perRow && target.points.count === 0) continue;
-      const root = this.landmark(roots, start, roots.perRow ? this.below(target.points.count) : 0);
+      const root = this.landmark(roots, start, roots.perRow ? this.pickRow() : 0);
       if (isFinite(root)) start[roots.coordinate] = root;
     }
   }

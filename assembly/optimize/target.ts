@@ -64,7 +64,7 @@ export class Target {
   /** Whether there are kinks that `kinks` does not locate. */
   readonly hiddenKinks: bool;
   /** How many climbs in a row must find nothing new before a search ends: 0 for a concave density. */
-  readonly restarts: i32;
+  restarts: i32;
   /** How many values of each coordinate a scan draws from the prior. */
   readonly scanSize: i32;
   readonly inputs: Doubles;

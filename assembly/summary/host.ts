@@ -80,6 +80,8 @@ export function runCheck(
 export function newScout(integral: Integral, job: usize, panels: usize, absolute: f64, relative: f64): Scout {
   const scout = new Scout(integral.target, newCheck(job, panels, integral.target.points), absolute, relative);
   integral.target.witness = scout;
+  // A mixture's search gets more climbs: they are cheap on a summary, and much data makes basins narrow.
+  if (integral.target.restarts > integral.target.dimension) integral.target.restarts *= 3;
   return scout;
 }
 
