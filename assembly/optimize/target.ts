@@ -13,6 +13,8 @@ export abstract class Witness {
   abstract arrive(mode: Mode): void;
   /** Whether it is worth integrating around the modes that have been found. */
   abstract approves(): bool;
+  /** Is told of each batch of `count` θ that has been evaluated. */
+  abstract visit(count: i32): void;
 }
 
 /** Values of one coordinate that an expression singles out, given the others: where a residual or a kink is zero. */
@@ -157,6 +159,8 @@ export class Target {
       const value = this.value.output(0, i);
       this.values[i] = value < Infinity ? value : -Infinity;
     }
+    const witness = this.witness;
+    if (witness !== null) witness.visit(count);
   }
 
   valueAt(point: Doubles): f64 {

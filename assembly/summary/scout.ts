@@ -1,5 +1,6 @@
 import { Doubles, doubles } from "../arrays";
-import { logAddExp } from "../math/scalar";
+import { Size } from "../evaluate/op";
+import { exp, logAddExp } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Target, Witness } from "../optimize/target";
 import { Tape } from "../tape";
@@ -12,6 +13,11 @@ const UNEXPLAINED: f64 = 5;
 /** The log-density falls by between these two from a mode to the rim of its mass. */
 const LEAST_FALL: f64 = 20;
 const MOST_FALL: f64 = 60;
+
+/** A quadrature is spot-checked in one of so many batches. */
+const SPOT_CHECKS: i32 = 8;
+/** Entries of a verdict before those of the panels. */
+const HEAD: i32 = 3;
 
 /** Follows an integral over a summary, to learn at which θ the summary has to be right. */
 export class Scout extends Witness {
@@ -28,6 +34,8 @@ export class Scout extends Witness {
   private verdict: f64[] = [];
   private isJudged: bool = false;
   private hasStopped: bool = false;
+  private highest: f64 = -Infinity;
+  private batches: i32 = 0;
 
   /** The summary may be off by `absolute` plus `relative` of its terms' sizes. */
   constructor(target: Target, check: Check, absolute: f64, relative: f64) {
@@ -53,10 +61,8 @@ export class Scout extends Witness {
     const isSpike = spikes > 0.5 * doubt;
     if (isSpike) mode.height -= 8 * doubt;
     // A negative weight on a huge term makes a slope without end. Nothing is gained by searching on.
-    if (!isSpike && mode.logMass > this.best && doubt > 1 + 1e-3 * check.size) {
-      this.hasStopped = true;
-      this.target.budget = -1;
-    }
+    if (!isSpike && mode.logMass > this.best && doubt > 1 + 1e-3 * check.size) this.stop();
+    if (mode.logMass > this.best) this.highest = mode.height;
     this.isJudged = false;
     this.best = max(this.best, mode.logMass);
     this.logMass = logAddExp(this.logMass, mode.logMass);
@@ -67,6 +73,34 @@ export class Scout extends Witness {
     modes.add(mode);
     mode.height = height;
     while (modes.count > 1 && modes.at(modes.count - 1).logMass < this.best - NEGLIGIBLE) modes.count--;
+  }
+
+  private stop(): void {
+    this.hasStopped = true;
+    this.target.budget = -1;
+  }
+
+  /**
+   * A quadrature may follow a ridge far from the axes that were checked. So the highest θ of some of its batches is
+   * checked too, and its error counts as much as its density does.
+   */
+  visit(count: i32): void {
+    if (!this.isJudged || this.hasStopped || ++this.batches % SPOT_CHECKS !== 0) return;
+    const target = this.target;
+    const check = this.check;
+    let top = 0;
+    for (let i = 1; i < count; i++) if (target.values[i] > target.values[top]) top = i;
+    const fall = this.highest - target.values[top];
+    if (!(fall < NEGLIGIBLE)) return;
+    for (let k = 0; k < target.dimension; k++) this.point[k] = target.batch[k * Size.Batch + top];
+    const share = exp(-max(fall, 0));
+    const error = share * check.measure(this.point);
+    const allowed = this.absolute + this.relative * check.size;
+    this.verdict[0] = error <= allowed ? max(this.verdict[0], error) : Infinity;
+    if (error <= allowed) return;
+    for (let i = 0; i < check.count; i++)
+      this.verdict[HEAD + i] = f64(share * check.errors[i] * f64(check.count) > allowed);
+    this.stop();
   }
 
   /** Moves `point` from a mode along `axis` to the rim. */
@@ -87,6 +121,7 @@ export class Scout extends Witness {
   /** Checks the summary at each mode that may matter, and at its rim both ways along each axis. */
   private judge(): void {
     const thetas: f64[] = [];
+    this.isJudged = false;
     for (let i = 0; i < this.modes.count; i++) {
       const mode = this.modes.at(i);
       const height = this.target.valueAt(mode.point);

@@ -81,6 +81,20 @@ describe("evidence", () => {
     expect(pointsUsed(m, draws("logistic(3, 2)", 1e6))).toBeLessThan(2 * pointsUsed(m, draws("logistic(3, 2)", 1e4)));
   });
 
+  test("of a mixture finds the main mode among a million observations", () => {
+    const m = model(`x ~ mix(w, normal(0, 1), normal(mu, s)); w ~ beta(1, 1); ${PRIORS}`);
+    const x = draws("mix(0.7, normal(0, 1), normal(2, 0.5))", 1e6);
+    expect(evidence(m, x).logEvidence).toBeGreaterThan(logLikelihood(m, x, { at: { w: 0.7, mu: 2, s: 0.5 } }) - 30);
+  }, 60_000);
+
+  test.each([200, 1000])("from a polynomial through the log-density is within its error at n = %d", (n) => {
+    const m = model(`x ~ logistic(mu, s); ${PRIORS}`);
+    const x = draws("logistic(3, 2)", n);
+    const [quick, slow] = [evidence(m, x), evidence(m, x, { method: "adaptive", tolerance: 1e-9 })];
+    expect(quick.method).toBe("gauss-hermite");
+    expect(Math.abs(quick.logEvidence - slow.logEvidence)).toBeLessThanOrEqual(quick.error + slow.error);
+  });
+
   test("of counts is summed over their distinct values", () => {
     const x = draws("neg_binomial(5, 2)");
     expect(pointsUsed(model(`x ~ neg_binomial(exp(mu), s); ${PRIORS}`), x)).toBe(new Set(x).size);
