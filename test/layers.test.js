@@ -5,8 +5,8 @@ import { expect, it } from "vitest";
 
 // Lowest first. Files at the top of src/ and assembly/ are shared by all, but for the entry points.
 const LAYERS = {
-  src: ["kernel", "table", "model", "inference", "truth", "simulation", "consistency", "asymptotics", "applications"],
-  assembly: ["math", "random", "evaluate", "optimize", "importance", "quadrature", "simulate", "summary", "coder", "portfolio"],
+  src: ["kernel", "table", "model", "inference", "truth", "simulation", "asymptotics", "consistency", "applications"],
+  assembly: ["math", "random", "evaluate", "optimize", "importance", "quadrature", "draws", "simulate", "summary", "coder", "portfolio"],
 };
 const TOP = { src: ["index", "cli"], assembly: ["host", "index"] };
 

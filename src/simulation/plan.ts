@@ -30,6 +30,7 @@ export interface Plan {
 
 const AUDIT = 24;
 
+/** Reads the measurements at these places of a row as the branches of one integral. */
 export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "errorOf"> {
   if (offsets.length === 1) return { logRatio: (row) => -row[offsets[0]], errorOf: (row) => row[offsets[0] + 1] };
   const logRatio = (row: Float64Array): number => -logSumExp(offsets.map((at) => row[at]));

@@ -23,46 +23,51 @@ export function coordinatesOf({ charts, places }: Joint, theta: readonly Node[])
 }
 
 /**
- * The log-likelihood ratio of a row as its Taylor polynomial of degree 3 about θ₀. The coefficients are sums over
- * the data alone, so nothing of size n is left to cancel. What it leaves out is of order 1/n in the evidence.
+ * The log-likelihood ratio of a row as its Taylor polynomial of degree 3 about θ₀, at θ₀ + `steps`. The coefficients
+ * are sums over the data alone, so nothing of size n is left to cancel. It leaves out a term of order 1/n.
  */
-function taylorForm(joint: Joint, theta: readonly Node[]): Node {
-  const center = coordinatesOf(joint, theta);
-  const atCenter = substitution(center);
-  const steps = [...center].map(([leaf, value]) => ({ d: differentiator(leaf), step: sub(leaf, value) }));
+export function taylorForm({ likelihoodAt, observed }: Structure, theta: readonly Node[], steps: readonly Node[]): Node {
+  const by = theta.map(differentiator);
   const terms: Node[] = [];
   // Each monomial once: its factors come in order, and `repeats` counts the last.
   const expand = (f: Node, monomial: Node | number, degree: number, from: number, repeats: number): void => {
-    steps.forEach(({ d, step }, k) => {
-      if (k < from) return;
+    for (let k = from; k < theta.length; k++) {
       const times = k === from ? repeats + 1 : 1;
-      const next = mul(monomial, mul(1 / times, step));
-      terms.push(mul(next, atCenter(d(f))));
-      if (degree < 3) expand(d(f), next, degree + 1, k, times);
-    });
+      const next = mul(monomial, mul(1 / times, steps[k]));
+      terms.push(mul(next, by[k](f)));
+      if (degree < 3) expand(by[k](f), next, degree + 1, k, times);
+    }
   };
-  expand(joint.logLikelihood, 1, 1, 0, 0);
+  expand(likelihoodAt(theta).logDensity(observed), 1, 1, 0, 0);
   return sum(terms);
 }
 
-function problemsOf(structure: Structure, taylor: boolean, withPrior: boolean): Problem[] {
+export interface Variant {
+  readonly taylor: boolean;
+  readonly withPrior?: boolean;
+  /** Gives constraints on θ. The inputs that it takes come after θ₀. */
+  constrain?(inputs: Inputs, theta: readonly Node[]): Node[];
+}
+
+export function compileRatio(structure: Structure, { taylor, withPrior = true, constrain }: Variant): Problem[] {
   return branchesOf(structure).map((branch) => {
     const inputs = new Inputs();
     const theta = structure.parameters.map(() => inputs.add());
-    const joint = jointOf(structure, branch, { origins: theta });
+    const joint = jointOf(structure, branch, { origins: theta, constraints: constrain?.(inputs, theta) });
     const prior = withPrior ? add(joint.logPrior, joint.logJacobian) : node(0);
-    if (taylor) return compileProblem(joint, inputs, { perRow: taylorForm(joint, theta), once: prior });
+    const steps = joint.theta.map((value, k) => sub(value, theta[k]));
+    if (taylor) return compileProblem(joint, inputs, { perRow: taylorForm(structure, theta, steps), once: prior });
     const atTruth = total(structure.likelihoodAt(theta).logDensity(structure.observed), inputs.count);
     return compileProblem(joint, inputs, { once: sum([prior, neg(atTruth)]) });
   });
 }
 
 /** One problem for each branch of the prior. Their inputs after n are θ₀, from which the coordinates also count. */
-export const ratioProblems = cached((structure: Structure, taylor: boolean) => problemsOf(structure, taylor, true));
+export const ratioProblems = cached((structure: Structure, taylor: boolean) => compileRatio(structure, { taylor }));
 
 /** The same without the prior's density: p(Xⁿ|θ)/p(Xⁿ|θ₀). */
 export const likelihoodRatioProblems = cached((structure: Structure, taylor: boolean) =>
-  problemsOf(structure, taylor, false),
+  compileRatio(structure, { taylor, withPrior: false }),
 );
 
 const startProgram = cached(({ joint, given }: Problem) => {

@@ -111,20 +111,16 @@ export function atRoundedNodes(source: Source, at: readonly number[], table: Tab
 export const hasRule = (source: Source, truth: readonly number[]): boolean =>
   run(plainTabulator(source), truth) !== undefined;
 
+function plain(source: Source, [weights, x, logTruth]: readonly Float64Array[]): Table {
+  const logDensity = new Float64Array(x.length);
+  return { weights, x: inside(source, x), logTruth, logDensity, score: [], hessian: [], third: [] };
+}
+
 /** A rule for the truth alone. `truth` holds the true parameters, if any. */
 export function plainTable(source: Source, truth: readonly number[], coarse = false): Table {
   const columns = run(plainTabulator(source), truth, coarse);
   if (!columns) throw new AsymbayesError("CONVERGENCE", "No quadrature rule could be found for the true distribution.");
-  const [weights, x, logTruth] = columns;
-  return {
-    weights,
-    x: inside(source, x),
-    logTruth,
-    logDensity: new Float64Array(x.length),
-    score: [],
-    hessian: [],
-    third: [],
-  };
+  return plain(source, columns);
 }
 
 /** A rule with the model's derivatives at `at`; or `undefined` where their moments up to `reach` are not finite. */
@@ -142,6 +138,19 @@ export function tableAt(
   const thirdStart = d + (d * (d + 1)) / 2;
   const [score, hessian, third] = [rest.slice(0, d), rest.slice(d, thirdStart), rest.slice(thirdStart)];
   return { weights, x: inside(source, x), logTruth, logDensity, score, hessian, third };
+}
+
+/** A rule for the truth that also holds for other functions of `source.x`, with their values at its nodes. */
+export type Covering = Table & { readonly functions: readonly Float64Array[] };
+
+/** The coarse and the fine covering; or `undefined` where a function has no finite variance. */
+export function coveringsOf(source: Source, truth: readonly number[], functions: readonly Node[]): Covering[] | undefined {
+  const tabulator = tabulatorOf(source, functions.map(square), functions);
+  const coverings = [true, false].flatMap((coarse) => {
+    const columns = run(tabulator, truth, coarse);
+    return columns?.every((entries) => entries.every(Number.isFinite)) ? [{ ...plain(source, columns), functions: columns.slice(3) }] : [];
+  });
+  return coverings.length === 2 ? coverings : undefined;
 }
 
 /** The mean of a function of a node's index. */

@@ -1,0 +1,102 @@
+import type { FailedSize } from "../asymptotics/redundancy.js";
+import { bySize } from "../asymptotics/redundancy.js";
+import { quantityNamed } from "../inference/posterior/quantity.js";
+import type { Model } from "../model/model.js";
+import { type Checked, finiteNumber, later, listOf, oneOf, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import { meanOf } from "../simulation/mean.js";
+import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import type { Sampling } from "../simulation/sampling.js";
+import { readTruth } from "../truth/truth.js";
+import { planTails, type Tails, tailsOf } from "./tail-plan.js";
+import type { TailRateOptions } from "./tail-rate.js";
+
+export interface ConcentrationOptions extends TailRateOptions, SimulationOptions {
+  readonly sizes: ArrayLike<number>;
+  /** The r of Clarke and Barron's (2.6). With it, each size also gives `probability`. */
+  readonly r?: number;
+  /** As for `redundancy`. */
+  readonly sampling?: Sampling | "auto";
+}
+
+export interface Concentration {
+  readonly n: number;
+  /** The mean of −(1/n) log P(|parameter − center| > ε | Xⁿ). `Infinity` where both tails are empty. */
+  readonly value: number;
+  readonly standardError: number;
+  /** A bound on what is not sampling error. */
+  readonly error: number;
+  /** The limit of `value`, from `tailRate`. */
+  readonly rate: number;
+  /** The share of samples whose tail exceeds e^(−n·r), which (2.6) bounds by O(1/n). Null without `r`. */
+  readonly probability: { readonly value: number; readonly standardError: number } | null;
+  readonly sampling: Sampling | null;
+  readonly replicates: number;
+}
+
+export const TAIL_CHECKS = {
+  ...SIMULATION_CHECKS,
+  truth: later,
+  parameter: later,
+  epsilon: positiveNumber,
+  center: optional(finiteNumber),
+  sampling: optional(oneOf("auto", "observations", "counts"), "auto"),
+};
+
+export function readTails(model: Model, options: Checked<typeof TAIL_CHECKS>): Tails {
+  const quantity = quantityNamed(model, options.parameter, "parameter");
+  const truth = readTruth(model, options.truth);
+  return tailsOf(truth, quantity, options.center ?? quantity.at(truth.theta), options.epsilon);
+}
+
+/** A share of `count` replicates. Two more, one of each kind, keep its standard error from vanishing at 0 and 1. */
+export function shareOf(hits: number, count: number): { value: number; standardError: number } {
+  const guess = (hits + 1) / (count + 2);
+  return { value: hits / count, standardError: Math.sqrt((guess * (1 - guess)) / count) };
+}
+
+async function concentrationAt(
+  tails: Tails,
+  n: number,
+  r: number | undefined,
+  settings: Checked<typeof TAIL_CHECKS>,
+): Promise<Concentration> {
+  const { rate } = tails;
+  if (rate === Infinity) {
+    const probability = r === undefined ? null : { value: 0, standardError: 0 };
+    return { n, value: Infinity, standardError: 0, error: 0, rate, probability, sampling: null, replicates: 0 };
+  }
+  const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
+  const plan = await planTails(tails, { n, sampling, accuracy: Math.min(0.1, 0.5 * tolerance * n) }, settings);
+  const exponent = (row: Float64Array): number => -plan.logTail(row) / n;
+  let hits = 0;
+  const { value, standardError, error, replicates } = await meanOf(
+    plan.experiment,
+    {
+      subject: "the exponent of the tail",
+      value: exponent,
+      error: (row) => plan.errorOf(row) / n,
+      controls: plan.controls,
+      rareEvents: plan.rareEvents.map(({ probability, effect }) => ({ probability, effect: effect / n })),
+      tolerance: () => tolerance,
+      fewest: r === undefined ? 0 : 1024,
+      observe(rows) {
+        hits += rows.filter((row) => exponent(row) < (r ?? 0)).length;
+      },
+    },
+    settings,
+  );
+  const probability = r === undefined ? null : shareOf(hits, replicates);
+  return { n, value, standardError, error: error + plan.bias / n, rate, probability, sampling: plan.sampling, replicates };
+}
+
+/**
+ * How fast the posterior really closes in: the simulated exponent of the probability beyond center ± ε at each
+ * size, beside its limit. A size that fails gives its error, and does not discard the others.
+ *
+ * @example await concentration(m, { truth: { mu: 0 }, parameter: "mu", epsilon: 0.5, sizes: [10, 1e3, 1e9] })
+ */
+export async function concentration(model: Model, options: ConcentrationOptions): Promise<(Concentration | FailedSize)[]> {
+  const { sizes, r, ...settings } = readOptions(options, { ...TAIL_CHECKS, sizes: listOf(wholeNumber(1)), r: optional(positiveNumber) });
+  const tails = readTails(model, settings);
+  return bySize(sizes, (n) => concentrationAt(tails, n, r, settings));
+}

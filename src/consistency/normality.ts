@@ -1,0 +1,168 @@
+// Clarke and Barron's Theorem 2.4, and Fu and Kass's (1.1): the posterior of T = √n(θ − θ₀) against N(J⁻¹S, J⁻¹).
+import { limitOf } from "../asymptotics/limit.js";
+import { type Estimate, averageOf } from "../asymptotics/pathwise/sample-figures.js";
+import { cached } from "../cached.js";
+import { AsymbayesError } from "../errors.js";
+import { exp, log, logNormalCdf } from "../kernel/math.js";
+import { add, mul, sub, sum } from "../model/graph/algebra.js";
+import { differentiator } from "../model/graph/derivative.js";
+import { input, type Node } from "../model/graph/node.js";
+import { total } from "../model/graph/total.js";
+import type { Model } from "../model/model.js";
+import { compile } from "../model/program/compile.js";
+import type { Structure } from "../model/structure.js";
+import { parameterIndex } from "../model/values.js";
+import { badOption, finiteNumber, isRecord, later, listOf, oneOf, optional, readOptions, satisfying, wholeNumber } from "../options.js";
+import { experimentOf, type Measurement } from "../simulation/experiment.js";
+import { meanOf } from "../simulation/mean.js";
+import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import { planOf, readerOf } from "../simulation/plan.js";
+import { compileRatio, taylorForm } from "../simulation/ratio.js";
+import { type Sampling, samplerOf } from "../simulation/sampling.js";
+import { priorAt } from "../truth/prior.js";
+import { readTruth, type TruthOption } from "../truth/truth.js";
+
+export interface PosteriorNormalityOptions extends SimulationOptions {
+  readonly truth: TruthOption;
+  readonly n: number;
+  /** Where the densities of √n(θ − θ₀) are compared: by name, in the order of the priors, or one number for all. Default 0. */
+  readonly t?: number | ArrayLike<number> | Readonly<Record<string, number>>;
+  /** The a and b of Fu and Kass's (1.1), in posterior standard deviations of `parameter`. With it, the result has `interval`. */
+  readonly interval?: readonly [number, number];
+  /** Default: the first. */
+  readonly parameter?: string;
+  /** As for `redundancy`. */
+  readonly sampling?: Sampling | "auto";
+}
+
+export interface PosteriorNormality {
+  readonly n: number;
+  /** E|log w_T(t|Xⁿ) − log φ_n(t)|, the left side of (2.14). It tends to 0. */
+  readonly value: number;
+  readonly standardError: number;
+  /** A bound on what is not sampling error. */
+  readonly error: number;
+  /** The posterior probability from a to b about the centre θ₀ + J⁻¹S/√n, with the limit Φ(b) − Φ(a); and its mean distance from that. */
+  readonly interval: { readonly probability: Estimate; readonly distance: Estimate } | null;
+  readonly sampling: Sampling;
+  readonly replicates: number;
+}
+
+const isInterval = (value: unknown): boolean =>
+  Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) && value[0] < value[1];
+
+const CHECKS = {
+  ...SIMULATION_CHECKS,
+  truth: later,
+  n: wholeNumber(1),
+  t: later,
+  interval: optional(satisfying<[number, number]>("two finite numbers in rising order", isInterval)),
+  parameter: later,
+  sampling: optional(oneOf("auto", "observations", "counts"), "auto"),
+};
+
+function readPoint({ parameters }: Structure, t: unknown = 0): number[] {
+  const names = parameters.map(({ name }) => name);
+  if (typeof t === "number") return names.map(() => finiteNumber(t, "t"));
+  const fits = isRecord(t) ? Object.keys(t).every((name) => names.includes(name)) : (t as number[])?.length === names.length;
+  if (!fits) throw badOption("t", `a number, or one for each of ${names.join(", ")}`, t);
+  return listOf(finiteNumber)(isRecord(t) ? names.map((name) => (Object.hasOwn(t, name) ? t[name] : 0)) : t, "t");
+}
+
+function scoreSums({ likelihoodAt, observed }: Structure, theta: readonly Node[], count: Node): Node[] {
+  const logDensity = likelihoodAt(theta).logDensity(observed);
+  return theta.map((leaf) => total(differentiator(leaf)(logDensity), count));
+}
+
+/** Sums the score, then log p(x|θ₀ + step)/p(x|θ₀). Its inputs are n, θ₀ and the step. */
+const observablesFor = cached((structure: Structure, taylor: boolean) => {
+  const { parameters, likelihoodAt, observed } = structure;
+  const [theta, steps] = [1, 1 + parameters.length].map((first) => parameters.map((_, k) => input(first + k)));
+  const at = (point: readonly Node[]): Node => likelihoodAt(point).logDensity(observed);
+  const ratio = taylor ? taylorForm(structure, theta, steps) : sub(at(theta.map((value, k) => add(value, steps[k]))), at(theta));
+  return Float64Array.from(compile([...scoreSums(structure, theta, input(0)), total(ratio, input(0))]));
+});
+
+/** After θ₀ their inputs are the two ends less the centre, and the centre's slope in each sum of the score. */
+const intervalProblems = cached((structure: Structure, place: number, taylor: boolean) =>
+  compileRatio(structure, {
+    taylor,
+    constrain(inputs, theta) {
+      const [lower, upper] = [inputs.add(), inputs.add()];
+      const center = add(theta[place], sum(scoreSums(structure, theta, inputs.count).map((each) => mul(inputs.add(), each))));
+      const { leaf } = structure.parameters[place];
+      return [sub(leaf, add(center, lower)), sub(add(center, upper), leaf)];
+    },
+  }),
+);
+
+const dot = (a: ArrayLike<number>, b: readonly number[]): number => b.reduce((sum, entry, k) => sum + entry * a[k], 0);
+
+/**
+ * How far the posterior is from its normal limit, in the log of the density at one point. It throws `CONDITION`
+ * where `expansion` does.
+ *
+ * @example await posteriorNormality(m, { truth: { mu: 0, sigma: 1 }, n: 1e4, t: [1, 0] })
+ */
+export async function posteriorNormality(model: Model, options: PosteriorNormalityOptions): Promise<PosteriorNormality> {
+  const { n, interval, ...settings } = readOptions(options, CHECKS);
+  const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
+  const truth = readTruth(model, settings.truth);
+  const { theta, source } = truth;
+  const { structure } = source;
+  const place = settings.parameter === undefined ? 0 : parameterIndex(model, settings.parameter, "parameter");
+  const root = Math.sqrt(n);
+  const steps = readPoint(structure, settings.t).map((t, k) => theta[k] + t / root - theta[k]);
+  const { J, whitening } = limitOf(truth);
+  const { logDensity: logPrior } = priorAt(structure, theta.map((value, k) => value + steps[k]));
+  if (!Number.isFinite(logPrior)) {
+    throw new AsymbayesError("CONDITION", "At this n, θ₀ + t/√n lies outside the prior's range. Take a smaller t or a larger n.");
+  }
+
+  const accuracy = 0.5 * Math.min(tolerance, Math.max(1e-5, 0.02 / root));
+  const plan = await planOf(truth, { n, sampling, order: 0, tolerance: accuracy }, settings);
+  const inverse = whitening.matrix.transpose().mmul(whitening.matrix).to2DArray();
+  const within = (interval ? intervalProblems(structure, place, plan.taylor) : []).map((problem): Measurement => {
+    const ends = (interval ?? []).map((end) => end * Math.sqrt(inverse[place][place] / n));
+    const values = [...theta, ...ends, ...inverse[place].map((entry) => entry / n)];
+    return { problem, values, tolerance: accuracy, tracking: { starts: [problem.joint.charts.map(() => 0)], only: true } };
+  });
+  const observables = { program: observablesFor(structure, plan.taylor), inputs: [n, ...theta, ...steps] };
+  const experiment = experimentOf(n, samplerOf(truth, plan.sampling, n), observables, [...plan.measurements, ...within]);
+  const split = plan.measurements.length;
+  const [all, inside] = [experiment.offsets.slice(0, split), experiment.offsets.slice(split)].map(readerOf);
+
+  const constant = logPrior - 0.5 * theta.length * log(n / (2 * Math.PI)) - 0.5 * whitening.logDeterminant;
+  const curvature = J.to2DArray();
+  const gapOf = (row: Float64Array): number => {
+    const offCenter = inverse.map((entries, k) => root * steps[k] - dot(row, entries) / root);
+    const square = dot(curvature.map((entries) => dot(entries, offCenter)), offCenter);
+    return Math.abs(constant + row[theta.length] + all.logRatio(row) + 0.5 * square);
+  };
+  const probabilities: number[] = [];
+  const { value, standardError, error, replicates } = await meanOf(
+    experiment,
+    {
+      subject: "the distance from normality",
+      value: gapOf,
+      error: (row) => all.errorOf(row) + (interval && inside.logRatio(row) < Infinity ? inside.errorOf(row) : 0),
+      rareEvents: plan.rareEvents,
+      tolerance: () => tolerance,
+      observe(rows) {
+        if (interval && probabilities.length < 1e6) probabilities.push(...rows.map((row) => exp(all.logRatio(row) - inside.logRatio(row))));
+      },
+    },
+    settings,
+  );
+  const limit = interval ? exp(logNormalCdf(interval[1])) - exp(logNormalCdf(interval[0])) : 0;
+  const distances = probabilities.map((probability) => Math.abs(probability - limit));
+  return {
+    n,
+    value,
+    standardError,
+    error: error + 2 * plan.bias,
+    interval: interval ? { probability: averageOf(probabilities, limit), distance: averageOf(distances, 0) } : null,
+    sampling: plan.sampling,
+    replicates,
+  };
+}

@@ -1,0 +1,120 @@
+// Simulates the posterior probability beyond center ± ε, on the samples of the main job.
+import { cached } from "../cached.js";
+import { beyond, type Side } from "../inference/posterior/marginal.js";
+import type { Quantity } from "../inference/posterior/quantity.js";
+import { sub } from "../model/graph/algebra.js";
+import { column, input, type Node, node } from "../model/graph/node.js";
+import { substitution } from "../model/graph/substitute.js";
+import { total } from "../model/graph/total.js";
+import { compile } from "../model/program/compile.js";
+import { type Experiment, experimentOf, type Measurement } from "../simulation/experiment.js";
+import type { Settings } from "../simulation/options.js";
+import { type Plan, planOf, readerOf } from "../simulation/plan.js";
+import { compileRatio } from "../simulation/ratio.js";
+import { type Sampling, samplerOf } from "../simulation/sampling.js";
+import { modesOf, populationOf } from "../truth/population.js";
+import { type Covering, coveringsOf, meanOf, meanOver, plainTable } from "../truth/table.js";
+import type { Truth } from "../truth/truth.js";
+import { cutOf } from "./cut.js";
+import { exponentOf } from "./tail-rate.js";
+
+/** The two tails of one quantity under a truth, with what does not depend on n. */
+export interface Tails {
+  readonly truth: Truth;
+  readonly quantity: Quantity;
+  /** The lesser exponent. */
+  readonly rate: number;
+  /** The tails that are not empty. */
+  readonly sides: readonly { readonly side: Side; readonly cut: number }[];
+  /** Sums log p_θ/p_θ₀ over a sample, for the θ that attains each exponent. */
+  readonly observables: Float64Array;
+  /** Rules for the truth that hold at those θ. Without them there are no counts and no controls. */
+  readonly coverings?: readonly Covering[];
+}
+
+export interface TailPlan extends Pick<Plan, "sampling" | "rareEvents"> {
+  readonly experiment: Experiment;
+  /** The log of the posterior probability of both tails, and the error of that. */
+  logTail(row: Float64Array): number;
+  errorOf(row: Float64Array): number;
+  controls(row: Float64Array): number[];
+  /** A bound on what the rule and rounding add to the mean of `logTail`. */
+  readonly bias: number;
+}
+
+const tailProblems = cached((quantity: Quantity, side: Side) =>
+  compileRatio(quantity.structure, { taylor: false, constrain: (inputs) => [beyond(quantity, inputs.add(), side)] }),
+);
+
+export function tailsOf(truth: Truth, quantity: Quantity, center: number, epsilon: number): Tails {
+  const { source, values } = truth;
+  const exponents = ([1, -1] as const)
+    .map((side) => ({ side, cut: cutOf(quantity, center, epsilon, side), ...exponentOf(truth, quantity, center, epsilon, side) }))
+    .filter(({ divergence }) => divergence < Infinity);
+  const at = (theta: readonly number[]): Node =>
+    substitution(new Map(source.at.map((leaf, k) => [leaf, node(theta[k])])))(source.logDensity);
+  const ratios = exponents.map(({ theta = truth.theta }) => sub(at(theta), at(truth.theta)));
+  const coverings = source.jumps ? undefined : coveringsOf(source, values, ratios);
+  const onRows = substitution(new Map([[source.x, column(0)]]));
+  const sums = coverings ? ratios.map((ratio) => total(onRows(ratio), input(0))) : [];
+  const rate = Math.min(...exponents.map(({ divergence }) => divergence));
+  return { truth, quantity, rate, sides: exponents, observables: Float64Array.from(compile(sums)), coverings };
+}
+
+function momentsOf(table: Covering): { mean: number; sd: number }[] {
+  return table.functions.map((entries) => {
+    const mean = meanOf(table, entries);
+    return { mean, sd: Math.sqrt(meanOver(table, (j) => (entries[j] - mean) * (entries[j] - mean))) };
+  });
+}
+
+/** The smaller rule whose error is lost in the scatter of a sample of size n, and that error in the divergences. */
+function coveringFor([coarse, fine]: readonly Covering[], n: number): { table: Covering; gap: number } {
+  const [rough, exact] = [momentsOf(coarse), momentsOf(fine)];
+  const gaps = exact.map(({ mean }, k) => Math.abs(rough[k].mean - mean));
+  const isEnough = gaps.every((gap, k) => gap * Math.sqrt(n) < 0.01 * exact[k].sd);
+  return isEnough ? { table: coarse, gap: Math.max(0, ...gaps) } : { table: fine, gap: 1e-11 };
+}
+
+/** `accuracy` is the error that one sample's log tail may have. */
+export async function planTails(
+  tails: Tails,
+  wishes: { n: number; accuracy: number; sampling: Sampling | "auto" },
+  settings: Settings,
+): Promise<TailPlan> {
+  const { truth, quantity, sides, coverings } = tails;
+  const { n } = wishes;
+  const isContinuous = !truth.source.law.support.discrete;
+  const sampling = coverings || !isContinuous || wishes.sampling === "counts" ? wishes.sampling : "observations";
+  const tolerance = 0.5 * wishes.accuracy;
+  const whole = await planOf(truth, { n, sampling, order: 0, tolerance }, settings);
+  const covering = coverings && coveringFor(coverings, n);
+  const table = covering?.table ?? plainTable(truth.source, truth.values);
+  const onRule = whole.sampling === "counts" && isContinuous;
+
+  const inTails = sides.flatMap(({ side, cut }) =>
+    tailProblems(quantity, side).map((problem): Measurement => {
+      const values = [...truth.theta, cut];
+      const starts = modesOf(populationOf(problem, table, n, values)).map(({ point }) => point);
+      return { problem, values, tolerance, tracking: whole.measurements[0].tracking && { starts, only: onRule } };
+    }),
+  );
+  const sampler = onRule ? table : samplerOf(truth, whole.sampling, n);
+  const experiment = experimentOf(n, sampler, { program: tails.observables, inputs: [n] }, [...whole.measurements, ...inTails]);
+  const split = whole.measurements.length;
+  const [all, outside] = [experiment.offsets.slice(0, split), experiment.offsets.slice(split)].map(readerOf);
+  const moments = covering ? momentsOf(covering.table) : [];
+  return {
+    experiment,
+    sampling: whole.sampling,
+    rareEvents: whole.rareEvents,
+    logTail: (row) => Math.min(0, all.logRatio(row) - outside.logRatio(row)),
+    errorOf: (row) => all.errorOf(row) + outside.errorOf(row),
+    controls: (row) =>
+      moments.flatMap(({ mean, sd }, k) => {
+        const z = (row[k] - n * mean) / (sd * Math.sqrt(n));
+        return sd > 1e-12 ? [z, z * z - 1] : [];
+      }),
+    bias: whole.bias + n * ((covering?.gap ?? 0) + 1e-14),
+  };
+}
