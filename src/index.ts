@@ -51,7 +51,6 @@ export {
   redundancyProfile,
 } from "./asymptotics/profile.js";
 export {
-  type FailedSize,
   type Redundancy,
   type RedundancyCurveOptions,
   type RedundancyOptions,
@@ -59,7 +58,13 @@ export {
   redundancyCurve,
 } from "./asymptotics/redundancy.js";
 export { type BayesFactor, type BayesFactorOptions, bayesFactor } from "./consistency/bayes-factor.js";
+export { type Concentration, type ConcentrationOptions, concentration } from "./consistency/concentration.js";
 export { type DivergenceOptions, divergence } from "./consistency/divergence.js";
+export {
+  type PosteriorNormality,
+  type PosteriorNormalityOptions,
+  posteriorNormality,
+} from "./consistency/normality.js";
 export { type PosteriorTail, type PosteriorTailOptions, posteriorTail } from "./consistency/posterior-tail.js";
 export { type TailRate, type TailRateOptions, tailRate } from "./consistency/tail-rate.js";
 export { AsymbayesError, type ErrorCode, type Position } from "./errors.js";
@@ -72,5 +77,6 @@ export { type Posterior, type PosteriorOptions, posterior } from "./inference/po
 export { type SampleOptions, sample } from "./inference/sample.js";
 export { type Model, model } from "./model/model.js";
 export type { Theta } from "./model/values.js";
+export type { FailedSize } from "./simulation/curve.js";
 export type { Progress, SimulationOptions } from "./simulation/options.js";
 export type { TruthOption } from "./truth/truth.js";

@@ -6,14 +6,29 @@ import { expect, it } from "vitest";
 // Lowest first. Files at the top of src/ and assembly/ are shared by all, but for the entry points.
 const LAYERS = {
   src: ["kernel", "table", "model", "inference", "truth", "simulation", "asymptotics", "consistency", "applications"],
-  assembly: ["math", "random", "evaluate", "optimize", "importance", "quadrature", "draws", "simulate", "summary", "coder", "portfolio"],
+  assembly: [
+    "math",
+    "random",
+    "evaluate",
+    "optimize",
+    "importance",
+    "quadrature",
+    "draws",
+    "simulate",
+    "summary",
+    "coder",
+    "portfolio",
+  ],
 };
 const TOP = { src: ["index", "cli"], assembly: ["host", "index"] };
 
 it.each(Object.keys(LAYERS))("imports in %s/ point down the layers", (name) => {
   const root = fileURLToPath(new URL(`../${name}`, import.meta.url));
   const layers = [...LAYERS[name], ...TOP[name]];
-  const layerOf = (path) => relative(root, path).split(sep)[0].replace(/\.[jt]s$/, "");
+  const layerOf = (path) =>
+    relative(root, path)
+      .split(sep)[0]
+      .replace(/\.[jt]s$/, "");
   const files = readdirSync(root, { recursive: true }).filter((file) => file.endsWith(".ts"));
   const folders = new Set(files.filter((file) => file.includes(sep)).map((file) => file.split(sep)[0]));
   expect([...folders].filter((folder) => !layers.includes(folder))).toEqual([]);

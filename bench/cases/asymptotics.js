@@ -1,4 +1,5 @@
 import {
+  concentration,
   divergence,
   eventProbabilities,
   expansion,
@@ -7,6 +8,7 @@ import {
   logRatioLaw,
   minimaxRedundancy,
   model,
+  posteriorNormality,
   redundancy,
   redundancyCurve,
   sample,
@@ -98,6 +100,7 @@ const BRIEF = { n: 1e4, replicates: 512, workers: 1 };
 const OTHERS = {
   "divergence: Cauchy": (m) => divergence(m, { truth: STANDARD, at: { mu: 1, sigma: 2 } }),
   "tailRate: Cauchy": (m) => tailRate(m, { truth: STANDARD, parameter: "mu", epsilon: 0.5 }),
+  "posteriorNormality: Cauchy, 512 replicates": (m) => posteriorNormality(m, { truth: STANDARD, ...BRIEF }),
   "logRatioLaw: Cauchy, 512 replicates": (m) => logRatioLaw(m, { truth: STANDARD, ...BRIEF }),
   "eventProbabilities: Cauchy, 512 replicates": (m) => eventProbabilities(m, { ...NEIGHBOURHOOD, ...BRIEF }),
   "laplaceBounds: Cauchy, n = 1e4": (m) => laplaceBounds(m, sample("cauchy(0, 1)", { n: 1e4 }), NEIGHBOURHOOD),
@@ -106,7 +109,24 @@ const OTHERS = {
     expansionOnset(model(EXACT.Bernoulli[0]), { truth: EXACT.Bernoulli[1], gap: 0.01 }),
 };
 
+const CONCENTRATION = {
+  name: "concentration: Cauchy, d = 1, six sizes from 10 to 1e9",
+  under: 1000,
+  prepare() {
+    const built = model("x ~ cauchy(mu, 1); mu ~ normal(0, 10)");
+    const options = {
+      truth: { mu: 0 },
+      parameter: "mu",
+      epsilon: 0.5,
+      sizes: [10, 100, 1e3, 1e5, 1e7, 1e9],
+      workers: 1,
+    };
+    return { run: async () => concentration(built, options) };
+  },
+};
+
 export const ASYMPTOTICS = [
+  CONCENTRATION,
   ...Object.entries(SMOOTH).map(expansionCase),
   firstExpansionCase("own truth", STANDARD),
   firstExpansionCase("normal truth", "normal(1, 2)"),

@@ -4,6 +4,7 @@ import { readTheta } from "../model/values.js";
 import { type Checked, later, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
 import { categoricalPlan } from "../simulation/categorical.js";
 import type { Order } from "../simulation/controls.js";
+import { bySize, type FailedSize } from "../simulation/curve.js";
 import { meanOf } from "../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
 import { planOf } from "../simulation/plan.js";
@@ -48,12 +49,6 @@ export interface Redundancy {
   /** Null where exact. */
   readonly sampling: Sampling | null;
   readonly replicates: number;
-}
-
-/** A size of a curve that could not be computed. */
-export interface FailedSize {
-  readonly n: number;
-  readonly failure: AsymbayesError;
 }
 
 export const CHECKS = {
@@ -168,14 +163,5 @@ export async function redundancyCurve(
 ): Promise<(Redundancy | FailedSize)[]> {
   const { sizes, ...settings } = readOptions(options, { ...CHECKS, sizes: listOf(wholeNumber(0)) });
   const truth = truthOf(model, settings);
-  const curve: (Redundancy | FailedSize)[] = [];
-  for (const n of sizes) {
-    try {
-      curve.push(await redundancyAt(model, truth, n, settings));
-    } catch (failure) {
-      if (!(failure instanceof AsymbayesError)) throw failure;
-      curve.push({ n, failure });
-    }
-  }
-  return curve;
+  return bySize(sizes, (n) => redundancyAt(model, truth, n, settings));
 }

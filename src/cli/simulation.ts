@@ -1,7 +1,9 @@
 // What every command that simulates shares: its flags, a progress bar, and an answer to Ctrl-C.
 import { SingleBar } from "cli-progress";
+import type { AsymbayesError } from "../errors.js";
+import type { FailedSize } from "../simulation/curve.js";
 import type { Progress, SimulationOptions } from "../simulation/options.js";
-import { flag, group } from "./input/input.js";
+import { choice, flag, group } from "./input/input.js";
 import { parseNumber, seed } from "./input/numbers.js";
 import { measured } from "./output/digits.js";
 import { type Table, tableOf } from "./output/table.js";
@@ -55,6 +57,12 @@ async function watch<Result>(work: Work<Result>, flags: SimulationOptions): Prom
     bar.stop();
   }
 }
+
+export const sampling = choice("--sampling <name>", "what a replicate draws", ["auto", "observations", "counts"]);
+
+/** The sizes of a curve that failed, as a command reports them. */
+export const failedSizes = (points: readonly (object | FailedSize)[]): [string, AsymbayesError][] =>
+  points.flatMap((point) => ("failure" in point ? [[`n = ${point.n}`, point.failure]] : []));
 
 const FLAGS = {
   tolerance: flag("--tolerance <error>", "the standard error to reach", parseNumber),

@@ -1,8 +1,17 @@
-import type { FailedSize } from "../asymptotics/redundancy.js";
-import { bySize } from "../asymptotics/redundancy.js";
 import { quantityNamed } from "../inference/posterior/quantity.js";
 import type { Model } from "../model/model.js";
-import { type Checked, finiteNumber, later, listOf, oneOf, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import {
+  type Checked,
+  finiteNumber,
+  later,
+  listOf,
+  oneOf,
+  optional,
+  positiveNumber,
+  readOptions,
+  wholeNumber,
+} from "../options.js";
+import { bySize, type FailedSize } from "../simulation/curve.js";
 import { meanOf } from "../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
 import type { Sampling } from "../simulation/sampling.js";
@@ -86,7 +95,16 @@ async function concentrationAt(
     settings,
   );
   const probability = r === undefined ? null : shareOf(hits, replicates);
-  return { n, value, standardError, error: error + plan.bias / n, rate, probability, sampling: plan.sampling, replicates };
+  return {
+    n,
+    value,
+    standardError,
+    error: error + plan.bias / n,
+    rate,
+    probability,
+    sampling: plan.sampling,
+    replicates,
+  };
 }
 
 /**
@@ -95,8 +113,15 @@ async function concentrationAt(
  *
  * @example await concentration(m, { truth: { mu: 0 }, parameter: "mu", epsilon: 0.5, sizes: [10, 1e3, 1e9] })
  */
-export async function concentration(model: Model, options: ConcentrationOptions): Promise<(Concentration | FailedSize)[]> {
-  const { sizes, r, ...settings } = readOptions(options, { ...TAIL_CHECKS, sizes: listOf(wholeNumber(1)), r: optional(positiveNumber) });
+export async function concentration(
+  model: Model,
+  options: ConcentrationOptions,
+): Promise<(Concentration | FailedSize)[]> {
+  const { sizes, r, ...settings } = readOptions(options, {
+    ...TAIL_CHECKS,
+    sizes: listOf(wholeNumber(1)),
+    r: optional(positiveNumber),
+  });
   const tails = readTails(model, settings);
   return bySize(sizes, (n) => concentrationAt(tails, n, r, settings));
 }

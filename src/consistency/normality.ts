@@ -1,6 +1,6 @@
 // Clarke and Barron's Theorem 2.4, and Fu and Kass's (1.1): the posterior of T = √n(θ − θ₀) against N(J⁻¹S, J⁻¹).
 import { limitOf } from "../asymptotics/limit.js";
-import { type Estimate, averageOf } from "../asymptotics/pathwise/sample-figures.js";
+import { averageOf, type Estimate } from "../asymptotics/pathwise/sample-figures.js";
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { exp, log, logNormalCdf } from "../kernel/math.js";
@@ -12,7 +12,18 @@ import type { Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { parameterIndex } from "../model/values.js";
-import { badOption, finiteNumber, isRecord, later, listOf, oneOf, optional, readOptions, satisfying, wholeNumber } from "../options.js";
+import {
+  badOption,
+  finiteNumber,
+  isRecord,
+  later,
+  listOf,
+  oneOf,
+  optional,
+  readOptions,
+  satisfying,
+  wholeNumber,
+} from "../options.js";
 import { experimentOf, type Measurement } from "../simulation/experiment.js";
 import { meanOf } from "../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
@@ -64,7 +75,9 @@ const CHECKS = {
 function readPoint({ parameters }: Structure, t: unknown = 0): number[] {
   const names = parameters.map(({ name }) => name);
   if (typeof t === "number") return names.map(() => finiteNumber(t, "t"));
-  const fits = isRecord(t) ? Object.keys(t).every((name) => names.includes(name)) : (t as number[])?.length === names.length;
+  const fits = isRecord(t)
+    ? Object.keys(t).every((name) => names.includes(name))
+    : (t as number[])?.length === names.length;
   if (!fits) throw badOption("t", `a number, or one for each of ${names.join(", ")}`, t);
   return listOf(finiteNumber)(isRecord(t) ? names.map((name) => (Object.hasOwn(t, name) ? t[name] : 0)) : t, "t");
 }
@@ -79,7 +92,9 @@ const observablesFor = cached((structure: Structure, taylor: boolean) => {
   const { parameters, likelihoodAt, observed } = structure;
   const [theta, steps] = [1, 1 + parameters.length].map((first) => parameters.map((_, k) => input(first + k)));
   const at = (point: readonly Node[]): Node => likelihoodAt(point).logDensity(observed);
-  const ratio = taylor ? taylorForm(structure, theta, steps) : sub(at(theta.map((value, k) => add(value, steps[k]))), at(theta));
+  const ratio = taylor
+    ? taylorForm(structure, theta, steps)
+    : sub(at(theta.map((value, k) => add(value, steps[k]))), at(theta));
   return Float64Array.from(compile([...scoreSums(structure, theta, input(0)), total(ratio, input(0))]));
 });
 
@@ -89,7 +104,10 @@ const intervalProblems = cached((structure: Structure, place: number, taylor: bo
     taylor,
     constrain(inputs, theta) {
       const [lower, upper] = [inputs.add(), inputs.add()];
-      const center = add(theta[place], sum(scoreSums(structure, theta, inputs.count).map((each) => mul(inputs.add(), each))));
+      const center = add(
+        theta[place],
+        sum(scoreSums(structure, theta, inputs.count).map((each) => mul(inputs.add(), each))),
+      );
       const { leaf } = structure.parameters[place];
       return [sub(leaf, add(center, lower)), sub(add(center, upper), leaf)];
     },
@@ -104,7 +122,10 @@ const dot = (a: ArrayLike<number>, b: readonly number[]): number => b.reduce((su
  *
  * @example await posteriorNormality(m, { truth: { mu: 0, sigma: 1 }, n: 1e4, t: [1, 0] })
  */
-export async function posteriorNormality(model: Model, options: PosteriorNormalityOptions): Promise<PosteriorNormality> {
+export async function posteriorNormality(
+  model: Model,
+  options: PosteriorNormalityOptions,
+): Promise<PosteriorNormality> {
   const { n, interval, ...settings } = readOptions(options, CHECKS);
   const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
   const truth = readTruth(model, settings.truth);
@@ -114,9 +135,15 @@ export async function posteriorNormality(model: Model, options: PosteriorNormali
   const root = Math.sqrt(n);
   const steps = readPoint(structure, settings.t).map((t, k) => theta[k] + t / root - theta[k]);
   const { J, whitening } = limitOf(truth);
-  const { logDensity: logPrior } = priorAt(structure, theta.map((value, k) => value + steps[k]));
+  const { logDensity: logPrior } = priorAt(
+    structure,
+    theta.map((value, k) => value + steps[k]),
+  );
   if (!Number.isFinite(logPrior)) {
-    throw new AsymbayesError("CONDITION", "At this n, θ₀ + t/√n lies outside the prior's range. Take a smaller t or a larger n.");
+    throw new AsymbayesError(
+      "CONDITION",
+      "At this n, θ₀ + t/√n lies outside the prior's range. Take a smaller t or a larger n.",
+    );
   }
 
   const accuracy = 0.5 * Math.min(tolerance, Math.max(1e-5, 0.02 / root));
@@ -125,10 +152,18 @@ export async function posteriorNormality(model: Model, options: PosteriorNormali
   const within = (interval ? intervalProblems(structure, place, plan.taylor) : []).map((problem): Measurement => {
     const ends = (interval ?? []).map((end) => end * Math.sqrt(inverse[place][place] / n));
     const values = [...theta, ...ends, ...inverse[place].map((entry) => entry / n)];
-    return { problem, values, tolerance: accuracy, tracking: { starts: [problem.joint.charts.map(() => 0)], only: true } };
+    return {
+      problem,
+      values,
+      tolerance: accuracy,
+      tracking: { starts: [problem.joint.charts.map(() => 0)], only: true },
+    };
   });
   const observables = { program: observablesFor(structure, plan.taylor), inputs: [n, ...theta, ...steps] };
-  const experiment = experimentOf(n, samplerOf(truth, plan.sampling, n), observables, [...plan.measurements, ...within]);
+  const experiment = experimentOf(n, samplerOf(truth, plan.sampling, n), observables, [
+    ...plan.measurements,
+    ...within,
+  ]);
   const split = plan.measurements.length;
   const [all, inside] = [experiment.offsets.slice(0, split), experiment.offsets.slice(split)].map(readerOf);
 
@@ -136,7 +171,10 @@ export async function posteriorNormality(model: Model, options: PosteriorNormali
   const curvature = J.to2DArray();
   const gapOf = (row: Float64Array): number => {
     const offCenter = inverse.map((entries, k) => root * steps[k] - dot(row, entries) / root);
-    const square = dot(curvature.map((entries) => dot(entries, offCenter)), offCenter);
+    const square = dot(
+      curvature.map((entries) => dot(entries, offCenter)),
+      offCenter,
+    );
     return Math.abs(constant + row[theta.length] + all.logRatio(row) + 0.5 * square);
   };
   const probabilities: number[] = [];
@@ -149,7 +187,8 @@ export async function posteriorNormality(model: Model, options: PosteriorNormali
       rareEvents: plan.rareEvents,
       tolerance: () => tolerance,
       observe(rows) {
-        if (interval && probabilities.length < 1e6) probabilities.push(...rows.map((row) => exp(all.logRatio(row) - inside.logRatio(row))));
+        if (interval && probabilities.length < 1e6)
+          probabilities.push(...rows.map((row) => exp(all.logRatio(row) - inside.logRatio(row))));
       },
     },
     settings,

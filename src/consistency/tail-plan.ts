@@ -49,7 +49,11 @@ const tailProblems = cached((quantity: Quantity, side: Side) =>
 export function tailsOf(truth: Truth, quantity: Quantity, center: number, epsilon: number): Tails {
   const { source, values } = truth;
   const exponents = ([1, -1] as const)
-    .map((side) => ({ side, cut: cutOf(quantity, center, epsilon, side), ...exponentOf(truth, quantity, center, epsilon, side) }))
+    .map((side) => ({
+      side,
+      cut: cutOf(quantity, center, epsilon, side),
+      ...exponentOf(truth, quantity, center, epsilon, side),
+    }))
     .filter(({ divergence }) => divergence < Infinity);
   const at = (theta: readonly number[]): Node =>
     substitution(new Map(source.at.map((leaf, k) => [leaf, node(theta[k])])))(source.logDensity);
@@ -100,7 +104,10 @@ export async function planTails(
     }),
   );
   const sampler = onRule ? table : samplerOf(truth, whole.sampling, n);
-  const experiment = experimentOf(n, sampler, { program: tails.observables, inputs: [n] }, [...whole.measurements, ...inTails]);
+  const experiment = experimentOf(n, sampler, { program: tails.observables, inputs: [n] }, [
+    ...whole.measurements,
+    ...inTails,
+  ]);
   const split = whole.measurements.length;
   const [all, outside] = [experiment.offsets.slice(0, split), experiment.offsets.slice(split)].map(readerOf);
   const moments = covering ? momentsOf(covering.table) : [];

@@ -26,7 +26,11 @@ export function coordinatesOf({ charts, places }: Joint, theta: readonly Node[])
  * The log-likelihood ratio of a row as its Taylor polynomial of degree 3 about θ₀, at θ₀ + `steps`. The coefficients
  * are sums over the data alone, so nothing of size n is left to cancel. It leaves out a term of order 1/n.
  */
-export function taylorForm({ likelihoodAt, observed }: Structure, theta: readonly Node[], steps: readonly Node[]): Node {
+export function taylorForm(
+  { likelihoodAt, observed }: Structure,
+  theta: readonly Node[],
+  steps: readonly Node[],
+): Node {
   const by = theta.map(differentiator);
   const terms: Node[] = [];
   // Each monomial once: its factors come in order, and `repeats` counts the last.

@@ -35,16 +35,20 @@ export function priorAt(structure: Structure, theta: readonly number[]): PriorAt
   const d = theta.length;
   const nudged = theta.flatMap((value, k) => {
     const step = 4 * Number.EPSILON * Math.abs(value) + 1e-300;
-    return [...theta.with(k, value - step), ...theta.with(k, value + step)];
+    return [-1, 1, -3, 3].flatMap((steps) => theta.with(k, value + steps * step));
   });
-  const outputs = evaluate(programFor(structure), { thetas: [...theta, ...nudged], count: 1 + 2 * d });
+  const outputs = evaluate(programFor(structure), { thetas: [...theta, ...nudged], count: 1 + 4 * d });
   const standings = structure.parameters.map(({ prior }, k): Standing => {
     if (prior.support.discrete) return "discrete";
     if (outputs[2 * k + 1] > -Infinity) return "atom";
-    const [here, below, above] = [0, 2 * k + 1, 2 * k + 2].map((point) => outputs[2 * d * point + 2 * k]);
+    const [here, below, above, farBelow, farAbove] = [-4 * k, 1, 2, 3, 4].map(
+      (i) => outputs[2 * d * (4 * k + i) + 2 * k],
+    );
     const sides = [below, above].filter(Number.isFinite).length;
     if (sides < 2) return sides === 1 ? "edge" : "zero";
-    return !Number.isFinite(here) ? "zero" : Math.abs(below - above) > 0.01 ? "jump" : "positive";
+    // A steep density changes as much beside θ as across it.
+    const allowed = 0.01 + 1e-14 * Math.abs(here) + Math.abs(farBelow - below) + Math.abs(farAbove - above);
+    return !Number.isFinite(here) ? "zero" : Math.abs(below - above) > allowed ? "jump" : "positive";
   });
   return { logDensity: theta.reduce((sum, _, k) => sum + outputs[2 * k], 0), standings };
 }

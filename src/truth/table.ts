@@ -144,11 +144,17 @@ export function tableAt(
 export type Covering = Table & { readonly functions: readonly Float64Array[] };
 
 /** The coarse and the fine covering; or `undefined` where a function has no finite variance. */
-export function coveringsOf(source: Source, truth: readonly number[], functions: readonly Node[]): Covering[] | undefined {
+export function coveringsOf(
+  source: Source,
+  truth: readonly number[],
+  functions: readonly Node[],
+): Covering[] | undefined {
   const tabulator = tabulatorOf(source, functions.map(square), functions);
   const coverings = [true, false].flatMap((coarse) => {
     const columns = run(tabulator, truth, coarse);
-    return columns?.every((entries) => entries.every(Number.isFinite)) ? [{ ...plain(source, columns), functions: columns.slice(3) }] : [];
+    return columns?.every((entries) => entries.every(Number.isFinite))
+      ? [{ ...plain(source, columns), functions: columns.slice(3) }]
+      : [];
   });
   return coverings.length === 2 ? coverings : undefined;
 }

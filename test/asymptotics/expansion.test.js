@@ -14,6 +14,7 @@ describe("for a truth in the family", () => {
     ["x ~ poisson(t); t ~ uniform(0, 1e10)", 3e9, 1 / 3e9, -log(1e10)],
     ["x ~ cauchy(t, 3); t ~ normal(0, 2)", 1, 1 / 18, logNormal(1, 0, 2)],
     ["x ~ logistic(t, 1e-9); t ~ normal(0, 2)", 0, 1e18 / 3, logNormal(0, 0, 2)],
+    ["x ~ normal(t, 1); t ~ normal(0, 1e-3)", 1, 1, logNormal(1, 0, 1e-3)],
     ["x ~ half_cauchy(t); t ~ exponential(1)", 2, 1 / 8, -2],
     ["x ~ weibull(3, t); t ~ exponential(1)", 2, 9 / 4, -2],
     ["x ~ laplace(t, 2); t ~ normal(0, 2)", 1, 1 / 4, logNormal(1, 0, 2)],
@@ -31,6 +32,11 @@ describe("for a truth in the family", () => {
     const { value, terms, I } = expansion(m, { truth: { mu: 0, sigma: 2 }, n: 50 });
     expect(Object.values(terms).reduce((a, b) => a + b)).toBeCloseTo(value, 12);
     expect([I[0][0], I[0][1], I[1][1]]).toEqual([0.5, 0, 0.25].map((entry) => expect.closeTo(entry, 10)));
+  });
+
+  it("takes a steep prior for continuous", () => {
+    const { terms } = expansion(model("x ~ normal(t, 1); t ~ normal(0, 10)"), { truth: { t: 1e9 }, n: 10 });
+    expect(terms.prior / 5e15).toBeCloseTo(1, 12);
   });
 
   it("does not depend on the parametrisation", () => {

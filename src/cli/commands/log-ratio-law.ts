@@ -1,13 +1,13 @@
 import type { Estimate } from "../../asymptotics/pathwise/sample-figures.js";
 import { logRatioLaw } from "../../index.js";
 import { command } from "../command.js";
-import { choice, flag } from "../input/input.js";
+import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { parseNumbers, size } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
 import { rounded } from "../output/digits.js";
 import type { Cell } from "../output/table.js";
-import { simulate } from "../simulation.js";
+import { sampling, simulate } from "../simulation.js";
 
 export default command({
   name: "log-ratio-law",
@@ -18,7 +18,7 @@ export default command({
     truth,
     n: size,
     probabilities: flag("--probabilities <list>", "where to give quantiles, such as 0.5,0.95", parseNumbers),
-    sampling: choice("--sampling <name>", "what a replicate draws", ["auto", "observations", "counts"]),
+    sampling,
     simulate,
   },
   run: ({ model, simulate, ...options }) => simulate((settings) => logRatioLaw(model, { ...options, ...settings })),

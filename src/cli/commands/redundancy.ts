@@ -6,7 +6,7 @@ import { sizes } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
 import { stepFor } from "../output/digits.js";
 import type { Cell } from "../output/table.js";
-import { simulate } from "../simulation.js";
+import { failedSizes, sampling, simulate } from "../simulation.js";
 
 type Point = Redundancy | FailedSize;
 
@@ -30,7 +30,7 @@ export default command({
     truth,
     sizes,
     method: choice("--method <name>", "how to find D_n", ["auto", "exact", "simulation"]),
-    sampling: choice("--sampling <name>", "what a replicate draws", ["auto", "observations", "counts"]),
+    sampling,
     controlVariates: choice("--control-variates <order>", "their highest order (default: 2)", [0, 1, 2]),
     simulate,
   },
@@ -41,6 +41,5 @@ export default command({
         : redundancyCurve(model, { ...options, ...settings, sizes }),
     ),
   tabulate: (result) => ({ titles: TITLES, rows: [result].flat().map(rowOf) }),
-  failures: (result) =>
-    [result].flat().flatMap((point) => ("failure" in point ? [[`n = ${point.n}`, point.failure] as const] : [])),
+  failures: (result) => failedSizes([result].flat()),
 });

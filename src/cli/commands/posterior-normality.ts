@@ -1,0 +1,56 @@
+import { type FailedSize, type PosteriorNormality, posteriorNormality } from "../../index.js";
+import { bySize } from "../../simulation/curve.js";
+import { command } from "../command.js";
+import { flag } from "../input/input.js";
+import { model } from "../input/model.js";
+import { parseNumbers, sizes } from "../input/numbers.js";
+import { truth } from "../input/theta.js";
+import { rounded } from "../output/digits.js";
+import type { Cell } from "../output/table.js";
+import { failedSizes, sampling, simulate } from "../simulation.js";
+
+type Point = PosteriorNormality | FailedSize;
+
+function rowOf(point: Point): Cell[] {
+  if ("failure" in point) return [point.n, "failed", null, null, null];
+  const { n, value, standardError, error, interval, replicates } = point;
+  const mass = interval && { value: interval.probability.value, error: interval.probability.standardError + error };
+  return [
+    n,
+    { value, error: standardError + error },
+    mass,
+    interval && rounded(interval.probability.limit, 1e-6),
+    replicates,
+  ];
+}
+
+export default command({
+  name: "posterior-normality",
+  summary: "how far the log posterior density is from its normal limit, at each n",
+  example: '--model "x ~ cauchy(mu, 1); mu ~ normal(0, 10)" --truth mu=0 --n 1e4,1e6 --t 1 --interval -1,1',
+  inputs: {
+    model,
+    truth,
+    sizes,
+    t: flag("--t <list>", "the value of √n(θ − θ₀), in the order of the priors (default: 0)", parseNumbers),
+    interval: flag(
+      "--interval <a,b>",
+      "also give the posterior probability from a to b standard deviations",
+      parseNumbers,
+    ),
+    parameter: flag("--parameter <name>", "the parameter of --interval (default: the first)", String),
+    sampling,
+    simulate,
+  },
+  run: ({ model, sizes, simulate, interval, ...options }) =>
+    simulate<Point | Point[]>((settings) => {
+      const at = (n: number): Promise<PosteriorNormality> =>
+        posteriorNormality(model, { ...options, ...settings, n, interval: interval as [number, number] | undefined });
+      return sizes.length === 1 ? at(sizes[0]) : bySize(sizes, at);
+    }),
+  tabulate: (result) => ({
+    titles: ["n", "E|log w − log φ|", "P(interval)", "Φ(b) − Φ(a)", "replicates"],
+    rows: [result].flat().map(rowOf),
+  }),
+  failures: (result) => failedSizes([result].flat()),
+});

@@ -1,0 +1,24 @@
+import { AsymbayesError } from "../errors.js";
+
+/** A size of a curve that could not be computed. */
+export interface FailedSize {
+  readonly n: number;
+  readonly failure: AsymbayesError;
+}
+
+/** Computes each size in turn. One that fails gives its error, and does not discard the others. */
+export async function bySize<Point>(
+  sizes: readonly number[],
+  compute: (n: number) => Promise<Point>,
+): Promise<(Point | FailedSize)[]> {
+  const curve: (Point | FailedSize)[] = [];
+  for (const n of sizes) {
+    try {
+      curve.push(await compute(n));
+    } catch (failure) {
+      if (!(failure instanceof AsymbayesError)) throw failure;
+      curve.push({ n, failure });
+    }
+  }
+  return curve;
+}
