@@ -35,7 +35,7 @@ const meanProgram = cached(({ law, x, logDensity, kinked }: Source) => {
   return compile([means[0]]);
 });
 
-/** E D(P ‖ P_θ̂) after n observations. It is null for a model that is not regular, and where a sample has no estimate. */
+/** E D(P ‖ P_θ̂) after n observations. It is null where J is singular, the support moves with θ, or a sample has no estimate. */
 export async function plugInRisk(truth: Truth, n: number, settings: Settings): Promise<PlugIn | null> {
   const { source, theta, values, divergence, divergenceError } = truth;
   const { fine, whitening } = rulesOf(truth);

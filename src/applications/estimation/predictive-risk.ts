@@ -34,7 +34,7 @@ export interface PredictiveRisk {
   readonly cumulativeError: number;
   /** The expansion of D_n, or null. */
   readonly cumulativeAsymptotic: number | null;
-  /** The risk of the density at the posterior's mode. Null at n = 0, and for a model that is not regular. */
+  /** The risk of the density at the posterior's mode. Null at n = 0, and where J is singular or the support moves with θ. */
   readonly plugIn: PlugIn | null;
   /** Of `value` and `cumulative`. */
   readonly method: "exact" | "simulation";
@@ -112,6 +112,10 @@ export async function predictiveRisk(model: Model, options: PredictiveRiskOption
   const truth = structure && readTruth(model, given);
   const option = given as TruthOption;
   const step = (await exactStep(model, option, n, settings)) ?? (await simulatedStep(model, option, n, settings));
+  if (step.terms.some(({ value }) => value === Infinity)) {
+    const cause = "the truth gives data that no value of the parameters within the priors can produce";
+    throw new AsymbayesError("CONDITION", `The risk is infinite: ${cause}. Widen the priors.`);
+  }
   const { divergence = 0, divergenceError = 0 } = truth ?? {};
   const risk = {
     value: Math.max(0, divergence + step.value),

@@ -39,9 +39,12 @@ export function readHypothesis(model: Model, option: unknown): Hypothesis {
 
 /** With covariates, only the rows can show that the null is out of the likelihood's range. */
 export function checkOnRows({ model, theta }: Hypothesis, points: Points): void {
-  const { requirements } = structureOf(model).likelihoodAt(theta.map((_, k) => input(k)));
-  const program = compile([], { emits: [requirements.reduce(min, node(0))] });
-  if (emit(program, 1, { inputs: theta, points })[0].every((margin) => margin >= 0)) return;
+  const { likelihoodAt, observed } = structureOf(model);
+  const law = likelihoodAt(theta.map((_, k) => input(k)));
+  const program = compile([], { emits: [law.requirements.reduce(min, node(1)), law.logDensity(observed)] });
+  const [margins, logDensities] = emit(program, 2, { inputs: theta, points });
+  // At a margin of zero it depends: a probability may be 0, and a scale may not.
+  if (margins.every((margin, row) => margin > 0 || (margin === 0 && logDensities[row] < Infinity))) return;
   throw new AsymbayesError("OPTION", "At the values in null, an argument of the likelihood is out of its range.");
 }
 

@@ -106,3 +106,8 @@ test("a model that is not regular has a risk, but no d/2n and no plug-in", async
   const redundancyAt = (n) => Math.log(n + 1) - (n + 1) / n;
   expectAgreement(risk, redundancyAt(21) - redundancyAt(20), 0.01);
 });
+
+test("an infinite risk is refused", async () => {
+  const risk = predictiveRisk(model("x ~ bernoulli(p); p ~ discrete([0], [1])"), { truth: { p: 0.3 }, n: 3 });
+  await expect(risk).rejects.toMatchObject({ code: "CONDITION" });
+});

@@ -136,6 +136,8 @@ test("bad input is refused", () => {
     failsWith("OPTION", () => bayesTest(COIN, [0, 1], options));
   }
   failsWith("OPTION", () => bayesTest(model(CASES[2][0]), CASES[2][1], { null: { r: -1 } }));
+  const regression = model("x ~ normal(t, s); s ~ lognormal(0, 1)");
+  expect(() => bayesTest(regression, CASES[4][1], { null: { s: 0 } })).toThrow(/values in null/);
   failsWith("DATA", () => bayesTest(COIN, [2], FAIR));
   failsWith("CONDITION", () => bayesTest(model("x ~ poisson(r); r ~ discrete([0], [1])"), [1], { null: { r: 0 } }));
   const long = sample("cauchy(0, 1)", { n: 50_000 });
