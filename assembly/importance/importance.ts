@@ -13,6 +13,11 @@ import { Tails } from "./shape";
 
 /** The part of the budget that may go into finding a proposal. */
 const ADAPTING: f64 = 0.55;
+/**
+ * Where the density is not concave, the mass of this many points may lie where only the guards reach, as where a
+ * mixture has an empty part. The figure is set by test/inference/coverage.js.
+ */
+const BLIND_SPOT: f64 = 200;
 
 /** Randomised quasi-Monte Carlo importance sampling, with a proposal that is refitted for as long as that pays. */
 export class Importance {
@@ -74,6 +79,8 @@ export class Importance {
     run.start(this.round === 0 ? 0 : 24 * this.proposal.dimension);
     for (run.extend(min(pilot, fewest)); ; run.extend(1.25 * run.size)) {
       run.estimate(result);
+      const misfit = run.misfit(result.logValue);
+      if (this.fit.tails === Tails.Cautious) result.error += (BLIND_SPOT * min(misfit, 1)) / run.size;
       if (result.error <= tolerance && run.size >= fewest) return false;
       if (target.budget <= 0) {
         if (run.size < fewest) result.error = Infinity;
@@ -81,7 +88,6 @@ export class Importance {
       }
       if (run.size < pilot || run.pool.count === 0) continue;
       const work = before - target.budget;
-      const misfit = run.misfit(result.logValue);
       if (run.onBrink > 0.5 && misfit < 20) return false;
       // No proposal is so much better than a fair one, even where the error falls as 1/n.
       if (this.round > 4 && misfit < 1 && (work * result.error) / tolerance > 30 * this.budget) return false;

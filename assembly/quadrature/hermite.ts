@@ -108,6 +108,8 @@ export class Hermite {
       if (error <= tolerance) return true;
       const hopeless = level > 0 && gap > tolerance && gap * gap * gap > 0.3 * tolerance * previousGap * previousGap;
       if (impatient && (!(gap < 0.2) || (hopeless && level > 2) || (tails > tolerance && dimension > 1))) return false;
+      // In many dimensions only one more order is within reach, and it will be about as far from this one.
+      if (impatient && level === 0 && dimension > 4 && mostNodes <= 5000 && gap > 5 * tolerance) return false;
       previous = value;
       previousGap = gap;
     }
