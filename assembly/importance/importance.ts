@@ -14,7 +14,7 @@ import { Tails } from "./shape";
 /** The part of the budget that may go into finding a proposal. */
 const ADAPTING: f64 = 0.55;
 /**
- * Where the density is not concave, the mass of this many points may lie where only the guards reach, as where a
+ * Where the density is not smooth and concave, the mass of this many points may lie where only the guards reach, as where a
  * mixture has an empty part. The figure is set by test/inference/coverage.js.
  */
 const BLIND_SPOT: f64 = 200;
@@ -107,7 +107,7 @@ export class Importance {
     this.budget = this.target.budget;
     this.leastPrice = Infinity;
     this.round = this.stale = 0;
-    this.fit.tails = this.target.restarts === 0 ? Tails.Light : Tails.Cautious;
+    this.fit.tails = this.target.restarts === 0 && this.target.smooth ? Tails.Light : Tails.Cautious;
     if (dimension <= 3 && tolerance < 5e-5) this.fit.tails = Tails.Heavy;
     this.seeds.plant(modes);
     for (let pilot = f64(128 * dimension); this.sample(pilot, result); this.round++) {

@@ -15,7 +15,7 @@ const GUIDES: i32 = 256;
 
 /** How much of a Cauchy law is mixed into a shape. */
 export enum Tails {
-  /** For a concave log-density, which has no heavy tail to allow for. */
+  /** For a smooth and concave log-density, which has no heavy tail to allow for. */
   Light,
   Cautious,
   /** So much that the weights fade out smoothly toward the faces of the cube, which a fine lattice rewards. */
