@@ -37,6 +37,8 @@ const checkerFor = cached((structure: Structure) => checkerOf(structure.unconfin
 
 /** At fewer θ than this, the rows themselves are quicker than making or refining a summary. */
 const THETAS_FOR_SUMMARY = 6;
+/** The first refinements mostly halve panels, which takes no pass over the rows and so is worth it even for one θ. */
+const CHEAP_ROUNDS = 5;
 /** Half of the error that is promised. The rest is left for rounding. */
 const ALLOWANCE = { absolute: 0, relative: 5e-14 };
 
@@ -65,7 +67,11 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
       : summaryOf(structure, data.points, data.n, ALLOWANCE.relative * data.n);
   const unfit: number[] = [];
   let open = thetas.map((_, place) => place);
-  while (summary?.isWorthwhile && open.length >= THETAS_FOR_SUMMARY) {
+  for (
+    let round = 0;
+    summary?.isWorthwhile && open.length >= (round < CHEAP_ROUNDS ? 1 : THETAS_FOR_SUMMARY);
+    round++
+  ) {
     const audit = summary.audit(checkerFor(structure), []);
     run(audit.points, open);
     const hasValue = (place: number): boolean => Number.isFinite(outputs[3 * place] + outputs[3 * place + 1]);
