@@ -67,6 +67,7 @@ export {
 } from "./consistency/normality.js";
 export { type PosteriorTail, type PosteriorTailOptions, posteriorTail } from "./consistency/posterior-tail.js";
 export { type TailRate, type TailRateOptions, tailRate } from "./consistency/tail-rate.js";
+export type { SizeForTail, TailSizeOptions } from "./consistency/tail-size.js";
 export { AsymbayesError, type ErrorCode, type Position } from "./errors.js";
 export { type CompareOptions, type Comparison, compare } from "./inference/compare.js";
 export type { Data } from "./inference/data.js";

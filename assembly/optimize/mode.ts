@@ -129,6 +129,23 @@ export class Modes {
     return this.list[0].logMass;
   }
 
+  /**
+   * Whether one mode lies within |z|² < `reach` of a far wider one. A rule on the wide one's scale would step over
+   * whatever narrow ridges lead away from it.
+   */
+  hasNeedle(reach: f64): bool {
+    for (let i = 0; i < this.count; i++) {
+      const wide = this.list[i];
+      for (let j = 0; j < this.count; j++) {
+        const narrow = this.list[j];
+        for (let k = wide.first; k < wide.size; k++) {
+          if (wide.spread(k) > 5 * narrow.spread(k) && wide.distanceSquared(narrow.point) < reach) return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** Drops the modes whose log mass is more than `gap` below the first's. */
   keepWithin(gap: f64): void {
     while (this.count > 1 && this.list[this.count - 1].logMass < this.list[0].logMass - gap) this.count--;

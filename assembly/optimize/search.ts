@@ -22,8 +22,6 @@ const HOPELESS: f64 = 30;
 export class Search {
   readonly newton: Newton;
   readonly modes: Modes;
-  /** Holds the discrete coordinates. */
-  readonly point: Doubles;
   precision: f64 = 1e-8;
   /** The log mass of the heaviest mode for which there was no room. */
   leftOut: f64 = -Infinity;
@@ -34,13 +32,16 @@ export class Search {
   private positions: Doubles;
   private heights: Doubles;
 
-  constructor(private target: Target) {
+  /** It searches the coordinates from `first` on. `point` holds the earlier ones. */
+  constructor(
+    private target: Target,
+    readonly point: Doubles,
+    private first: i32,
+  ) {
     const size = target.dimension;
-    const point = doubles(size);
     const longest = target.scanSize * (1 + ROWS_PER_DRAW * target.landmarks.length) + 2 * LADDER + 1;
     this.newton = new Newton(target);
     this.modes = new Modes(size);
-    this.point = point;
     this.starts = new Starts(target, point);
     this.trial = new Mode(size);
     this.center = new Mode(size);
@@ -48,13 +49,21 @@ export class Search {
     this.heights = doubles(longest);
   }
 
+  private get isWhole(): bool {
+    return this.first === this.target.discrete;
+  }
+
   /** Climbs from a start, and says whether that found a new mode that may matter. */
   climbFrom(start: Doubles): bool {
     const trial = this.trial;
     const modes = this.modes;
-    trial.first = this.target.discrete;
+    trial.first = this.first;
     for (let k = 0; k < trial.size; k++) trial.point[k] = k < trial.first ? this.point[k] : start[k];
-    if (this.newton.climb(trial, this.precision, modes.count > 0 ? modes : null) !== Climb.Arrived) return false;
+    if (
+      this.newton.climb(trial, this.precision, modes.count > 0 ? modes : null, this.isWhole ? 200 : 30) !==
+      Climb.Arrived
+    )
+      return false;
     if (!trial.isResolved()) trial.regular = false;
     const known = modes.indexOf(trial);
     if (modes.count === 0) this.irregular = 0;
@@ -66,7 +75,7 @@ export class Search {
       return false;
     }
     const witness = this.target.witness;
-    if (witness !== null) witness.arrive(trial);
+    if (witness !== null && this.isWhole) witness.arrive(trial);
     modes.add(trial);
     if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.bar() - HOPELESS;
     modes.count = MOST_MODES;
@@ -98,6 +107,14 @@ export class Search {
       this.followEchoes();
       i = -1;
     }
+  }
+
+  /** Scans through the heaviest of `modes` only, which is cheap enough for every line of a nested integral. */
+  lookAround(): void {
+    this.starts.rewind();
+    this.irregular = 0;
+    this.center.assign(this.modes.at(0));
+    for (let k = this.first; k < this.center.size; k++) this.scan(k);
   }
 
   private exchangeLabels(): void {
@@ -158,7 +175,7 @@ export class Search {
     for (let i = 0, step = 3 * this.center.spread(coordinate); i < LADDER; i++, step *= 4) {
       count = this.insert(center + step, this.insert(center - step, count));
     }
-    for (let i = 0; i < target.scanSize; i++) count = this.insert(starts.draw(coordinate, i), count);
+    for (let i = 0; i < target.scanSize && this.isWhole; i++) count = this.insert(starts.draw(coordinate, i), count);
     for (let i = 0; i < target.landmarks.length; i++) {
       const roots = target.landmarks[i];
       if (roots.coordinate !== coordinate) continue;

@@ -43,7 +43,7 @@ export class ContinuousIntegral {
   private scratch: Doubles;
 
   constructor(private target: Target) {
-    const search = new Search(target);
+    const search = new Search(target, doubles(target.dimension), target.discrete);
     const nodes = new ModeNodes(target, search.modes);
     this.search = search;
     this.nodes = nodes;
@@ -59,7 +59,7 @@ export class ContinuousIntegral {
 
   cubature(): Cubature {
     if (this.nested === null) {
-      this.nested = new Cubature(this.target, this.search.newton, this.search.point, this.target.discrete);
+      this.nested = new Cubature(this.target, this.search.point, this.target.discrete);
     }
     return this.nested as Cubature;
   }
@@ -154,6 +154,7 @@ export class ContinuousIntegral {
     const cubature = this.cubature();
     // On one line it costs little to look far out for a shoulder under a vague prior.
     if (dimension === 1 && this.target.hasPrior) (cubature.line as Line).leastReach = tolerance < 1e-5 ? 20 : 2;
+    cubature.searches = !this.trackedOnly;
     cubature.integrate(modes, 0.7 * tolerance, logSlack, result);
     this.used = Method.Adaptive;
     if (cubature.unbounded) this.status = Status.Unbounded;
@@ -165,6 +166,7 @@ export class ContinuousIntegral {
     const dimension = this.target.continuous;
     if (method === Method.Lattice && dimension > LATTICE_DIMENSIONS) return false;
     for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i))) return false;
+    if (modes.hasNeedle(-2 * log(tolerance))) return false;
 
     const forced = this.wanted === method;
     result.set(-Infinity, 0);

@@ -1,6 +1,6 @@
 import { copy, Doubles } from "../arrays";
 import { Mode, Modes } from "../optimize/mode";
-import { Newton } from "../optimize/newton";
+import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
 import { Estimate } from "./estimate";
@@ -22,7 +22,10 @@ export class Cubature extends Integrand {
   line: Line | null = null;
   inner: Cubature | null = null;
   unbounded: bool = false;
+  /** Whether inner lines look for peaks of their own. */
+  searches: bool = true;
   private isFlat: bool = false;
+  private search: Search;
   private peaks: Modes;
   private trial: Mode;
   private innerResult: Estimate = new Estimate();
@@ -30,17 +33,19 @@ export class Cubature extends Integrand {
 
   constructor(
     private target: Target,
-    private newton: Newton,
     private point: Doubles,
     private coordinate: i32,
   ) {
     super();
     const rule = new KronrodRule();
     this.breaks = new Breaks(target, coordinate, rule);
-    this.peaks = new Modes(target.dimension);
+    const search = new Search(target, point, coordinate);
+    search.precision = 0.05;
+    this.search = search;
+    this.peaks = search.modes;
     this.trial = new Mode(target.dimension);
     this.line = new Line(rule, this, this.breaks);
-    if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, newton, point, coordinate + 1);
+    if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, point, coordinate + 1);
   }
 
   /** Lays every line out from 0 to at least `reach` in t, for a density whose plateaus its peak says nothing about. */
@@ -63,6 +68,7 @@ export class Cubature extends Integrand {
     }
     for (let i = 0; i < count; i++) {
       this.point[this.coordinate] = positions[i];
+      inner.searches = this.searches;
       inner.integrate(this.peaks, 0.4 * this.tolerance, logSlack, this.innerResult);
       this.logValues[i] = this.innerResult.logValue;
       this.errors[i] = this.innerResult.error;
@@ -101,11 +107,11 @@ export class Cubature extends Integrand {
     if (trial.height === -Infinity) {
       trial.measure();
     } else if (this.target.smooth) {
-      this.newton.climb(trial, 0.05, null, 30);
+      this.search.newton.climb(trial, 0.05, null, 30);
     } else {
       trial.regular = false;
-      if (trial.height < mode.height - 8) this.newton.probe.climbAxes(trial, 0.5);
-      this.newton.probe.calibrate(trial);
+      if (trial.height < mode.height - 8) this.search.newton.probe.climbAxes(trial, 0.5);
+      this.search.newton.probe.calibrate(trial);
     }
   }
 
@@ -149,8 +155,11 @@ export class Cubature extends Integrand {
     this.peaks.count = 0;
     for (let i = 0; i < modes.count; i++) this.follow(modes.at(i));
 
-    const top = this.peaks.at(0);
     const nested = k > this.target.discrete;
+    // A ridge may fork, or run beside another, with no mode of the whole density to show for it.
+    const mayMatter = this.peaks.at(0).logMass > logSlack - 20;
+    if (nested && this.searches && this.target.restarts > 0 && mayMatter && !this.isFlat) this.search.lookAround();
+    const top = this.peaks.at(0);
     if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * abs(top.point[k]))) {
       result.set(top.regular ? top.logMass : -Infinity, 1);
       return;

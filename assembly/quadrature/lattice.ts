@@ -135,7 +135,9 @@ export class Lattice {
       if (!isFinite(value)) return false;
       if (level > 0) {
         const gap = abs(value - previous);
-        result.set(mode.height + mode.logVolume + value, errorFromGaps(gap, previousGap) + this.cutOff);
+        // Where it takes many levels the density has a narrow part, and the gaps fall slowly and unevenly.
+        const error = max(errorFromGaps(gap, previousGap), level > 3 ? 0.3 * previousGap : 0);
+        result.set(mode.height + mode.logVolume + value, error + this.cutOff);
         if (result.error <= tolerance) return true;
         if (level > 2 && gap > 0.3 * previousGap && gap > 30 * tolerance) return false;
         previousGap = gap;

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { sizeForTail } from "../../src/consistency/tail-size.ts";
-import { concentration, model } from "../../src/index.ts";
+import { concentration, model, sampleSize } from "../../src/index.ts";
 import { logNormalCdf } from "../../src/kernel/math.ts";
 import { expectAgreement } from "../asymptotics/agreement.js";
 
@@ -68,7 +67,7 @@ it("gives empty tails an infinite exponent", async () => {
 
 describe("the size for a tail", () => {
   it("brackets the n at which the exact assurance is reached", async () => {
-    const { n, range, asymptotic } = await sizeForTail(normal, {
+    const { n, range, asymptotic } = await sampleSize(normal, {
       ...tail,
       delta: 0.01,
       assurance: 0.8,
@@ -83,7 +82,7 @@ describe("the size for a tail", () => {
 
   it("does not exist where the tail holds the true law too", async () => {
     const m = model("x ~ normal(mu^2, 1); mu ~ normal(0, 2)");
-    await expect(sizeForTail(m, { ...tail, truth: { mu: 1 }, delta: 0.01 })).rejects.toMatchObject({
+    await expect(sampleSize(m, { ...tail, truth: { mu: 1 }, delta: 0.01 })).rejects.toMatchObject({
       code: "CONDITION",
     });
   });

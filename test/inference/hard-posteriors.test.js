@@ -98,6 +98,36 @@ describe("funnels and ridges", () => {
     }
   });
 
+  it("a ridge that forks toward two clusters, with one mode", () => {
+    const data = Array.from({ length: 30 }, (_, i) => (i % 2 === 0 ? -8 : 9) + 0.2 * Math.sin(i));
+    const given = (u) =>
+      logIntegral((mu) => logNormal(mu, 0, 9) + sum(data, (x) => logCauchy(x, mu, exp(u))), -40, 40, 4000);
+    const truth = logIntegral((u) => logNormal(u, 1, 2) + given(u), -4, 5, 90);
+    expectEvidence("x ~ cauchy(mu, s); mu ~ normal(0, 9); s ~ lognormal(1, 2)", data, truth);
+  });
+
+  it("a narrow ridge across the plateau of a vague prior", () => {
+    const data = [-0.94, 0.18, -1.75];
+    const density = (x, a, b) => log(0.4 * exp(logNormal(x, a, 1)) + 0.6 * exp(logNormal(x, b, 0.5)));
+    const given = (a) => exp(logIntegral((b) => logNormal(b, 0, 4) + sum(data, (x) => density(x, a, b)), -30, 30, 600));
+    const plateau = given(1000);
+    const truth = log(plateau * (6800 - 40) + exp(logIntegral((a) => log(given(a)), -20, 20, 200))) - log(6800);
+    expectEvidence(
+      "x ~ mix(0.4, normal(a, 1), normal(b, 0.5)); a ~ uniform(-500, 6300); b ~ normal(0, 4)",
+      data,
+      truth,
+    );
+  });
+
+  it("degrees of freedom whose prior has its mass beyond the doubles", () => {
+    const data = [0.3, -0.5];
+    const { logEvidence } = evidence(model("x ~ student_t(nu, 0, 1); nu ~ inv_gamma(1e-8, 1)"), data);
+    expect(logEvidence).toBeCloseTo(
+      sum(data, (x) => logNormal(x, 0, 1)),
+      6,
+    );
+  });
+
   it("a thin banana", () => {
     const f = (a) => logNormal(a, 0, 2) + logNormal(1, a * a, sqrt(1 + 1e-4));
     expectEvidence("x ~ normal(a^2 + b, 0.01); a ~ normal(0, 2); b ~ normal(0, 1)", [1], logIntegral(f, -6, 6, 2000));

@@ -1,7 +1,7 @@
 // Pieces that several log-densities share. The saddle-point forms (Loader 2000) keep their digits at any size
 // of the counts or shapes, and sum over the data to a term of order 1 at the mode.
 import { add, deviance, div, expm1, factorialRest, log, logGamma, mul, neg, sub, sum } from "../graph/algebra.js";
-import { isConstant, type Node, type Operand } from "../graph/node.js";
+import { hasTheta, isConstant, type Node, type Operand } from "../graph/node.js";
 
 export const LOG_SQRT_2PI = 0.9189385332046728;
 
@@ -9,6 +9,9 @@ export const LOG_SQRT_2PI = 0.9189385332046728;
 export const isModest = (shape: Node): boolean => isConstant(shape) && shape.value < 100;
 
 export const standardised = (x: Node, location: Operand, scale: Operand): Node => mul(sub(x, location), div(1, scale));
+
+/** A shape, smoothly held below 1e100. A vague prior has mass where it would overflow, and by then it changes nothing. */
+export const capped = (shape: Node): Node => (hasTheta(shape) ? div(1, add(div(1, shape), 1e-100)) : shape);
 
 /** log(1 − eˣ) */
 export const logComplement = (x: Node): Node => log(neg(expm1(x)));

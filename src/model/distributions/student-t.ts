@@ -2,13 +2,14 @@ import { add, div, factorialRest, log, log1p, log1pSquare, mul, neg, sqrt, sub, 
 import { REAL_LINE } from "../support.js";
 import { gammaDraw, normalDraw } from "./draws.js";
 import { family, positive, real } from "./family.js";
-import { LOG_SQRT_2PI, standardised } from "./forms.js";
+import { capped, LOG_SQRT_2PI, standardised } from "./forms.js";
 
 export const studentT = family({
   name: "student_t",
   parameters: { nu: positive, mu: real, sigma: positive },
   support: REAL_LINE,
-  logDensity(x, { nu, mu, sigma }) {
+  logDensity(x, { nu: given, mu, sigma }) {
+    const nu = capped(given);
     const half = mul(0.5, nu);
     const power = add(half, 0.5);
     // log Γ(half + ½) − log Γ(half) − ½ log(half), with nothing large to cancel as nu grows.

@@ -1,0 +1,28 @@
+import { mutualInformation } from "../../index.js";
+import { command } from "../command.js";
+import { choice } from "../input/input.js";
+import { model } from "../input/model.js";
+import { size } from "../input/numbers.js";
+import { rounded, stepFor } from "../output/digits.js";
+import { figures } from "../output/table.js";
+import { simulate } from "../simulation.js";
+
+export default command({
+  name: "mutual-information",
+  summary: "D_n averaged over the prior, which is the information that n observations give about θ",
+  example: '--model "x ~ bernoulli(p); p ~ beta(2, 2)" --n 1000',
+  inputs: {
+    model,
+    n: size,
+    method: choice("--method <name>", "how to find it", ["auto", "exact", "simulation"]),
+    simulate,
+  },
+  run: ({ model, simulate, ...options }) =>
+    simulate((settings) => mutualInformation(model, { ...options, ...settings })),
+  tabulate: ({ value, standardError, error, expansion, method }) =>
+    figures(
+      ["mutual information (nats)", { value, error: standardError + error, step: stepFor() }],
+      ["expansion", rounded(expansion, 1e-6)],
+      ["method", method],
+    ),
+});

@@ -1,0 +1,44 @@
+import { redundancyProfile } from "../../index.js";
+import { command } from "../command.js";
+import { requiredFlag } from "../input/input.js";
+import { model } from "../input/model.js";
+import { size } from "../input/numbers.js";
+import { parseTheta } from "../input/theta.js";
+import { rounded, stepFor } from "../output/digits.js";
+import { tableOf } from "../output/table.js";
+import { simulate } from "../simulation.js";
+
+const label = (truth: object): string =>
+  Object.entries(truth)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(",");
+
+export default command({
+  name: "redundancy-profile",
+  summary: "D_n at each of several θ₀, beside the minimax value to which Jeffreys' prior levels it",
+  example: '--model "x ~ bernoulli(p); p ~ beta(0.5, 0.5)" --truths "0.05; 0.2; 0.5" --n 1000',
+  inputs: {
+    model,
+    truths: requiredFlag(
+      "--truths <list>",
+      "values of θ₀ with semicolons between, each as for --truth",
+      (text, name, earlier) => Promise.all(text.split(";").map((each) => parseTheta(each, name, earlier))),
+    ),
+    n: size,
+    simulate,
+  },
+  run: ({ model, simulate, ...options }) =>
+    simulate((settings) => redundancyProfile(model, { ...options, ...settings })),
+  tabulate: ({ points, minimax }) =>
+    tableOf(points, {
+      "θ₀": ({ truth }) => label(truth),
+      "D_n (nats)": (point) =>
+        "failure" in point
+          ? "failed"
+          : { value: point.value, error: point.standardError + point.error, step: stepFor() },
+      expansion: (point) => ("failure" in point ? null : rounded(point.expansion, 1e-6)),
+      minimax: () => rounded(minimax, 1e-6),
+    }),
+  failures: ({ points }) =>
+    points.flatMap((point) => ("failure" in point ? [[label(point.truth), point.failure] as const] : [])),
+});
