@@ -1,10 +1,10 @@
 // What the façade calls. A job arrives as a tape, and its result leaves as an array of doubles.
 import { copy, doubles, integers, SLACK } from "./arrays";
+import { Estimate } from "./estimate";
 import { Points } from "./evaluate/points";
 import { Program } from "./evaluate/program";
 import { Mode, Modes } from "./optimize/mode";
 import { Target } from "./optimize/target";
-import { Estimate } from "./quadrature/estimate";
 import { Integral } from "./quadrature/integral";
 import { Law, readLaw } from "./quadrature/law";
 import { Method } from "./quadrature/method";

@@ -1,7 +1,7 @@
 import { Doubles } from "../arrays";
+import { Estimate } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Target } from "../optimize/target";
-import { Estimate } from "../quadrature/estimate";
 import { Integral, Sum } from "../quadrature/integral";
 import { Line } from "../quadrature/line";
 import { Method, Status } from "../quadrature/method";

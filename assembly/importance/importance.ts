@@ -1,8 +1,8 @@
 import { Doubles } from "../arrays";
+import { Estimate } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
-import { Estimate } from "../quadrature/estimate";
 import { Adaptation } from "./adapt";
 import { Fit } from "./fit";
 import { POOL_SIZE } from "./pool";

@@ -1,6 +1,6 @@
 import { Doubles, doubles } from "../arrays";
+import { Estimate } from "../estimate";
 import { exp, log, log1p } from "../math/scalar";
-import { Estimate } from "../quadrature/estimate";
 import { BLOCK, Columns } from "./columns";
 import { COARSENESS } from "./component";
 import { Field, Pool } from "./pool";

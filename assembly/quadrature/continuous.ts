@@ -1,4 +1,5 @@
 import { Doubles, doubles } from "../arrays";
+import { Estimate } from "../estimate";
 import { Importance } from "../importance/importance";
 import { exp, log } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
@@ -6,7 +7,6 @@ import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { Tape } from "../tape";
 import { Cubature } from "./cubature";
-import { Estimate } from "./estimate";
 import { Hermite } from "./hermite";
 import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
 import { LATTICE_DIMENSIONS, Lattice } from "./lattice";

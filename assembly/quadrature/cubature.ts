@@ -1,9 +1,9 @@
 import { copy, Doubles } from "../arrays";
+import { Estimate } from "../estimate";
 import { Mode, Modes } from "../optimize/mode";
 import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
-import { Estimate } from "./estimate";
 import { KronrodRule } from "./kronrod";
 import { Integrand, Line } from "./line";
 

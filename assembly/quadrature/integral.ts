@@ -1,9 +1,9 @@
 import { addressOf, copy, Doubles, doubles } from "../arrays";
+import { Estimate } from "../estimate";
 import { Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
 import { ContinuousIntegral } from "./continuous";
-import { Estimate } from "./estimate";
 import { Integrand, Line } from "./line";
 import { Status } from "./method";
 import { SummationRule } from "./summation";

@@ -1,9 +1,9 @@
 import { Doubles, doubles, Integers, integers } from "../arrays";
+import { Estimate, errorFromGaps } from "../estimate";
 import { Size } from "../evaluate/op";
 import { exp, log } from "../math/scalar";
 import { LOG_SQRT_2PI, Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
-import { Estimate, errorFromGaps } from "./estimate";
 import { ORDERS, ruleAt } from "./hermite";
 
 export const INTERPOLANT_DIMENSIONS: i32 = 3;

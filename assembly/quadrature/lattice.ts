@@ -1,7 +1,7 @@
 import { Doubles, doubles } from "../arrays";
+import { Estimate, errorFromGaps } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Target } from "../optimize/target";
-import { Estimate, errorFromGaps } from "./estimate";
 import { ModeNodes } from "./nodes";
 
 /** Within about this many widths of the mode the nodes are evenly spaced, and beyond it they thin out. */

@@ -1,9 +1,9 @@
 import { addressOf, copy, Doubles, doubles, Integers } from "../arrays";
+import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
 import { Program, Subroutine } from "../evaluate/program";
 import { Target } from "../optimize/target";
 import { Tape } from "../tape";
-import { Estimate } from "./estimate";
 import { Integral } from "./integral";
 import { gaussWeight, kronrodWeight } from "./kronrod";
 import { Method, Status } from "./method";

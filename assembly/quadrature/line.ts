@@ -1,8 +1,8 @@
 import { addressOf, Doubles, doubles } from "../arrays";
+import { Estimate } from "../estimate";
 import { exp, mul, splat, sub } from "../math";
 import * as scalar from "../math/scalar";
 import { Breaks } from "./breaks";
-import { Estimate } from "./estimate";
 import { NODES, Panel, PanelRule, Side } from "./panel";
 
 export const MOST_PANELS: i32 = 6000;

@@ -1,12 +1,12 @@
 // The points and weights behind an integral, for work that goes on with the same ones.
 import { addressOf, doubles } from "../arrays";
+import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
 import { BLOCK, Columns } from "../importance/columns";
 import { exp, log } from "../math/scalar";
 import { seedStream } from "../random";
 import { Tape } from "../tape";
 import { Cubature } from "./cubature";
-import { Estimate } from "./estimate";
 import { Integral } from "./integral";
 import { gaussWeight, kronrodWeight } from "./kronrod";
 import { Line, MOST_PANELS } from "./line";

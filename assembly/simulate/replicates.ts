@@ -1,8 +1,8 @@
+import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { Target } from "../optimize/target";
 import { Investor } from "../portfolio/investor";
-import { Estimate } from "../quadrature/estimate";
 import { Integral } from "../quadrature/integral";
 import { readLaw } from "../quadrature/law";
 import { Status } from "../quadrature/method";

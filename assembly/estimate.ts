@@ -1,4 +1,4 @@
-import { exp, logAddExp } from "../math/scalar";
+import { exp, logAddExp } from "./math/scalar";
 
 /** An integral in the log domain. */
 export class Estimate {
