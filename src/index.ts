@@ -81,3 +81,6 @@ export type { Theta } from "./model/values.js";
 export type { FailedSize } from "./simulation/curve.js";
 export type { Progress, SimulationOptions } from "./simulation/options.js";
 export type { TruthOption } from "./truth/truth.js";
+export { type Background, background } from "./background/background.js";
+export type { BackgroundPosterior } from "./background/posterior.js";
+export type { Executor } from "./simulation/executor.js";

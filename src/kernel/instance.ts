@@ -14,11 +14,31 @@ export interface Kernel {
   __new(bytes: number, classId: number): Pointer;
 }
 
+let compiled: WebAssembly.Module | undefined;
 let instance: Kernel | undefined;
 
+export function kernelBytes(): Uint8Array<ArrayBuffer> {
+  const text = atob(KERNEL_BASE64);
+  const bytes = new Uint8Array(text.length);
+  // `Uint8Array.from` takes ten times as long, which a process's first call would feel.
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** The compiled kernel. Threads share it, and with it the engine's optimised code. */
+export function kernelModule(): WebAssembly.Module {
+  compiled ??= new WebAssembly.Module(kernelBytes());
+  return compiled;
+}
+
+/** Runs later jobs on a new instance of this module. */
+export function adoptKernel(module: WebAssembly.Module): void {
+  compiled = module;
+  instance = undefined;
+}
+
 function load(): Kernel {
-  const bytes = Uint8Array.from(atob(KERNEL_BASE64), (character) => character.charCodeAt(0));
-  const loaded = instantiateSync(bytes);
+  const loaded = instantiateSync(kernelModule());
   // The loader's helpers, but not its wrappers: they add a call to each export, which small jobs would feel.
   return { ...loaded.exports, ...loaded.instance.exports } as unknown as Kernel;
 }

@@ -40,6 +40,8 @@ export function model(text: string): Model {
   return built;
 }
 
+export const isModel = (value: unknown): value is Model => definitions.has(value as Model);
+
 export function definitionOf(given: Model): Definition {
   const definition = definitions.get(given);
   if (!definition) throw new AsymbayesError("MODEL", `Expected the result of model(text); got ${show(given)}.`);

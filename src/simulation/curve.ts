@@ -16,7 +16,8 @@ export async function bySize<Point>(
     try {
       curve.push(await compute(n));
     } catch (failure) {
-      if (!(failure instanceof AsymbayesError)) throw failure;
+      // A bad option, such as a cluster that does not answer, is no fault of one size.
+      if (!(failure instanceof AsymbayesError) || failure.code === "OPTION") throw failure;
       curve.push({ n, failure });
     }
   }

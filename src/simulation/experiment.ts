@@ -52,6 +52,11 @@ export interface Experiment {
   readonly offsets: readonly number[];
 }
 
+/** How many observations a replicate draws one by one. */
+export function drawsIn({ n, job }: Experiment): number {
+  return job[1] === SourceKind.Observations || job[1] === SourceKind.Mixture ? n : 0;
+}
+
 /** The probability of each cell in an order, given none of the earlier ones. */
 function conditionals(weights: ArrayLike<number>, order: readonly number[]): number[] {
   let rest = 0;

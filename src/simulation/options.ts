@@ -1,4 +1,5 @@
-import { type Checked, optional, positiveNumber, satisfying, seed, wholeNumber } from "../options.js";
+import { type Checked, isRecord, optional, positiveNumber, satisfying, seed, wholeNumber } from "../options.js";
+import type { Executor } from "./executor.js";
 
 /** An estimate while its simulation runs. */
 export interface Progress {
@@ -20,8 +21,10 @@ export interface SimulationOptions {
   readonly replicates?: number;
   /** Past this many the call ends in `CONVERGENCE`. Default 10⁷. */
   readonly maxReplicates?: number;
-  /** The number of threads. It never changes the result. */
+  /** The most threads to use. It never changes the result. Default: one a core. */
   readonly workers?: number;
+  /** Runs the replicates elsewhere, such as on a cluster from `asymbayes/cluster`. Default: this machine's threads. */
+  readonly executor?: Executor;
   /** Once aborted, the call rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
@@ -34,6 +37,7 @@ export const SIMULATION_CHECKS = {
   replicates: optional(wholeNumber(2, 1e12)),
   maxReplicates: optional(wholeNumber(2, 1e12)),
   workers: optional(wholeNumber(1, 1024)),
+  executor: optional(satisfying<Executor>("a cluster", (value) => isRecord(value) && typeof value.open === "function")),
   signal: optional(satisfying<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal)),
   onProgress: optional(satisfying<(progress: Progress) => void>("a function", (value) => typeof value === "function")),
 };

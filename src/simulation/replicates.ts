@@ -1,7 +1,8 @@
-import { simulate } from "../kernel/programs.js";
+import type { Span } from "./executor.js";
+import { localExecutor } from "./local.js";
 import type { Experiment } from "./experiment.js";
 import type { Settings } from "./options.js";
-import { pacer, SLICE } from "./pace.js";
+import { pacer } from "./pace.js";
 
 /** Replicates are merged and tested in blocks of this size, in order, however they were computed. */
 export const BLOCK = 64;
@@ -9,33 +10,29 @@ export const BLOCK = 64;
 /** Pilot runs take their replicates from here on, where no main run reaches. */
 export const PILOT = 2 ** 52;
 
-/** Which replicates to run. */
-export interface Span {
-  readonly first: number;
-  /** How many are wanted in all, as far as is known. It is asked again after each block. */
-  wanted(): number;
-}
-
 /** Gives the rows of an experiment's replicates, a block at a time, until no more are wanted. */
 export async function* blocksOf(
   experiment: Experiment,
   span: Span,
-  { seed, signal }: Settings,
+  { seed, signal, workers, executor = localExecutor(workers) }: Settings,
 ): AsyncGenerator<Float64Array[]> {
-  const { job, width } = experiment;
-  const rows: Float64Array[] = [];
-  let batch = 4;
+  const { width } = experiment;
   const pause = pacer(signal);
-  for (let given = 0; given < span.wanted(); given += BLOCK) {
-    while (rows.length < Math.min(BLOCK, span.wanted() - given)) {
+  const batches = executor.open({ experiment, seed, span, signal });
+  let batch: Float64Array = new Float64Array();
+  let at = 0;
+  try {
+    for (let given = 0; given < span.wanted(); given += BLOCK) {
       await pause();
-      const count = Math.min(batch, span.wanted() - given - rows.length);
-      const start = performance.now();
-      const out = simulate(job, seed, span.first + given + rows.length, count);
-      for (let i = 0; i < count; i++) rows.push(out.subarray(i * width, (i + 1) * width));
-      batch = Math.max(1, Math.min(1024, Math.floor((0.5 * SLICE * count) / (performance.now() - start + 0.1))));
+      const rows: Float64Array[] = [];
+      for (const size = Math.min(BLOCK, span.wanted() - given); rows.length < size; at += width) {
+        if (at === batch.length) [batch, at] = [(await batches.next()).value as Float64Array, 0];
+        rows.push(batch.subarray(at, at + width));
+      }
+      yield rows;
     }
-    yield rows.splice(0, Math.min(BLOCK, span.wanted() - given));
+  } finally {
+    await batches.return();
   }
 }
 

@@ -74,8 +74,8 @@ function run({ tape, coarse }: Forecast, { optimal }: MarketTruth, history: Floa
 
 /** D_n and the bound that rests on it. */
 async function theoryOf({ model }: Market, truth: MarketTruth, n: number, settings: Settings) {
-  const { alpha, tau, seed, tolerance, workers, signal } = settings;
-  const options = { truth: truth.option, n, seed, tolerance, workers, signal };
+  const { alpha, tau, seed, tolerance, workers, executor, signal } = settings;
+  const options = { truth: truth.option, n, seed, tolerance, workers, executor, signal };
   const { value, standardError, error, expansion } = await redundancy(model, options);
   const d = model.dimension;
   const loss = value - 0.5 * (chiSquareQuantile(d, alpha, "lower") - d) + tau;

@@ -1,0 +1,58 @@
+import type * as calls from "./calls.js";
+import { posterior } from "./posterior.js";
+import { type Abortable, type Name, packed, send, withoutSignal } from "./request.js";
+
+/** Arguments whose last one, the options, may hold a signal too. */
+type WithSignal<Args extends unknown[]> =
+  Required<Args> extends [...infer Leading, infer Options]
+    ? Args extends Required<Args>
+      ? [...Leading, options: Options & Abortable]
+      : [...Leading, options?: Options & Abortable]
+    : never;
+
+/** A call, with up to two overloads, as it is made in the background. */
+type Deferred<Call> = Call extends { (...args: infer A): infer R; (...args: infer B): infer S }
+  ? ((...args: WithSignal<A>) => Promise<R>) & ((...args: WithSignal<B>) => Promise<S>)
+  : never;
+
+export type Background = {
+  readonly [Call in Name]: Call extends "posterior" ? typeof posterior : Deferred<(typeof calls)[Call]>;
+};
+
+const NAMES = [
+  "bayesFactor",
+  "bayesTest",
+  "codeLength",
+  "compare",
+  "compress",
+  "decompress",
+  "divergence",
+  "evidence",
+  "expansion",
+  "growthOptimal",
+  "laplaceBounds",
+  "logLikelihood",
+  "minimaxRedundancy",
+  "posteriorTail",
+  "predictiveLoss",
+  "sample",
+  "tailRate",
+  "universalPortfolio",
+] as const;
+
+function deferAll(): Background {
+  const defer =
+    (name: Name) =>
+    async (...given: unknown[]) => {
+      const { args, signal } = withoutSignal(given);
+      return send(packed({ name, args }), signal);
+    };
+  return Object.freeze({ ...Object.fromEntries(NAMES.map((name) => [name, defer(name)])), posterior }) as Background;
+}
+
+/**
+ * The synchronous calls, made on a worker so that this thread stays free. Each takes `signal` among its options.
+ *
+ * @example await background.evidence(m, data, { signal })
+ */
+export const background: Background = /* @__PURE__ */ deferAll();

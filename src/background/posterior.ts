@@ -1,0 +1,51 @@
+import type { Data } from "../inference/data.js";
+import type { Posterior, PosteriorOptions } from "../inference/posterior/posterior.js";
+import type { Model } from "../model/model.js";
+import type { Theta } from "../model/values.js";
+import { type Outcome, outcomeOf, unwrap } from "../threads/serve.js";
+import { type Abortable, packed, send, withoutSignal } from "./request.js";
+
+type Method = "quantile" | "logDensity" | "predictive" | "draws";
+
+/** A posterior whose summaries are already computed, and whose methods each run on a worker. */
+export type BackgroundPosterior = Omit<Posterior, Method> & {
+  [Name in Method]: (...args: Parameters<Posterior[Name]>) => Promise<ReturnType<Posterior[Name]>>;
+};
+
+/** Each parameter's value, or the error of reading it. */
+type Summary = [name: string, outcome: Outcome<unknown>][];
+
+export function summariesOf({ mode, mean, sd, errors }: Posterior): Summary[] {
+  return [mode, mean, sd, errors.mean, errors.sd].map((theta) =>
+    Object.keys(theta).map((name) => [name, outcomeOf(() => theta[name])]),
+  );
+}
+
+function thetaOf(summary: Summary): Theta {
+  const getters = summary.map(([name, outcome]) => [name, { enumerable: true, get: () => unwrap(outcome) }]);
+  return Object.freeze(Object.defineProperties({}, Object.fromEntries(getters)));
+}
+
+export async function posterior(
+  model: Model,
+  data: Data,
+  options?: PosteriorOptions & Abortable,
+): Promise<BackgroundPosterior> {
+  const { args, signal } = withoutSignal([model, data, options]);
+  const request = packed({ name: "posterior", args });
+  const [mode, mean, sd, meanError, sdError] = ((await send(request, signal)) as Summary[]).map(thetaOf);
+  const method =
+    (name: Method) =>
+    (...args: unknown[]) =>
+      send({ ...request, method: { name, args } }, signal) as Promise<never>;
+  return Object.freeze({
+    mode,
+    mean,
+    sd,
+    errors: { mean: meanError, sd: sdError },
+    quantile: method("quantile"),
+    logDensity: method("logDensity"),
+    predictive: method("predictive"),
+    draws: method("draws"),
+  });
+}

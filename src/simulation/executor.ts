@@ -1,0 +1,81 @@
+import type { Batch, Computed } from "./batch.js";
+import type { Experiment } from "./experiment.js";
+
+/** Which replicates to run. */
+export interface Span {
+  readonly first: number;
+  /** How many are wanted in all, as far as is known. It is asked again after each block. */
+  wanted(): number;
+}
+
+export interface Run {
+  readonly experiment: Experiment;
+  readonly seed: number;
+  readonly span: Span;
+  readonly signal?: AbortSignal;
+}
+
+/** Where replicates are computed. It has no say in their values, nor in how they are merged. */
+export interface Executor {
+  /** The run's rows in order, some whole number of them at a time. It is asked only while more are wanted. */
+  open(run: Run): AsyncGenerator<Float64Array, void, void>;
+}
+
+/** Who computes the next batches. */
+export interface Crew {
+  /** How many batches to have under way. */
+  readonly width: number;
+  /** How long one should take. */
+  readonly milliseconds: number;
+  compute(batch: Batch, signal: AbortSignal): Promise<Computed>;
+}
+
+/** What a crew is chosen by, in milliseconds of one core. Both are 0 until a batch has been timed. */
+export interface Forecast {
+  readonly replicate: number;
+  readonly remaining: number;
+}
+
+/** The most doubles in a batch's rows. */
+export const MOST_VALUES = 2 ** 16;
+
+/** Keeps a crew supplied with batches, and gives their rows in order. What is under way at the end is abandoned. */
+export async function* dispatch(
+  { experiment: { job, width }, seed, span, signal }: Run,
+  crewFor: (forecast: Forecast) => Crew | Promise<Crew>,
+): AsyncGenerator<Float64Array, void, void> {
+  const underWay: { result: Promise<Computed>; controller: AbortController }[] = [];
+  const abandon = (): void => {
+    for (const { controller } of underWay) controller.abort(signal?.reason);
+  };
+  let [sent, given, replicate, most] = [0, 0, 0, 1];
+  signal?.addEventListener("abort", abandon);
+  try {
+    for (;;) {
+      const crew = await crewFor({ replicate, remaining: replicate * Math.max(0, span.wanted() - sent) });
+      signal?.throwIfAborted();
+      const share = Math.ceil((span.wanted() - given) / crew.width);
+      const size = Math.max(1, Math.floor(Math.min(crew.milliseconds / replicate, MOST_VALUES / width, most, share)));
+      while (underWay.length < crew.width && sent < span.wanted()) {
+        const count = Math.min(size, span.wanted() - sent);
+        const controller = new AbortController();
+        const result = crew.compute({ job, seed, first: span.first + sent, count }, controller.signal);
+        // A failure is reported in its turn, or not at all if the run ends before.
+        result.catch(() => {});
+        underWay.push({ result, controller });
+        sent += count;
+      }
+      const { rows, milliseconds } = await underWay[0].result;
+      underWay.shift();
+      const count = rows.length / width;
+      given += count;
+      // A browser's clock may tick only every 0.1 ms.
+      replicate = (milliseconds + 0.1) / count;
+      most = Math.max(most, 16 * count);
+      yield rows;
+    }
+  } finally {
+    signal?.removeEventListener("abort", abandon);
+    abandon();
+  }
+}

@@ -1,0 +1,49 @@
+// All that differs between the threads of Node and of browsers.
+import type { Endpoint } from "comlink";
+
+/** Node's modules are asked for at run time, so that no bundler looks for them. */
+const nodeThreads = () => globalThis.process?.getBuiltinModule?.("node:worker_threads");
+
+export function cores(): number {
+  const os = globalThis.process?.getBuiltinModule?.("node:os");
+  return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
+}
+
+export interface Handle {
+  readonly endpoint: Endpoint;
+  /** Sets whether the thread keeps the process alive. */
+  hold(held: boolean): void;
+  terminate(): void;
+}
+
+/** Starts a script on a new thread. */
+export function spawn(source: string, onDeath: (cause: unknown) => void): Handle {
+  const node = nodeThreads();
+  if (!node) {
+    const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    const worker = new Worker(url);
+    worker.addEventListener("message", () => URL.revokeObjectURL(url), { once: true });
+    worker.addEventListener("error", ({ message }) => onDeath(message ?? "the page forbids workers"));
+    return { endpoint: worker, hold() {}, terminate: () => worker.terminate() };
+  }
+  // The scripts that the process preloads are none of a worker's business.
+  const worker = new node.Worker(source, { eval: true, execArgv: [] });
+  const replies = new EventTarget();
+  worker.on("message", (data) => replies.dispatchEvent(new MessageEvent("message", { data })));
+  worker.on("error", onDeath).on("exit", (code) => onDeath(`exit code ${code}`));
+  return {
+    endpoint: Object.assign(replies, { postMessage: (message: unknown) => worker.postMessage(message) }),
+    hold: (held) => (held ? worker.ref() : worker.unref()),
+    terminate: () => worker.terminate(),
+  };
+}
+
+/** Within a worker, the way to the thread that started it. */
+export const parent = (): Endpoint => (nodeThreads()?.parentPort ?? globalThis) as unknown as Endpoint;
+
+/** A timer that does not keep the process alive. Gives the function that cancels it. */
+export function after(milliseconds: number, act: () => void): () => void {
+  const timer = setTimeout(act, milliseconds);
+  timer.unref?.();
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,80 @@
+import { AsymbayesError } from "../errors.js";
+import { unwrap } from "./serve.js";
+import { Thread } from "./thread.js";
+
+/** How many threads may die of one task, or in a row at their start, before it is given up. */
+const ATTEMPTS = 3;
+
+/** Threads that run one script, shared by all calls. */
+export class Pool<Task, Result> {
+  private threads: Thread<Task, Result>[] = [];
+  private failedStarts: unknown[] = [];
+  private readonly sleepers = new Set<() => void>();
+
+  /** `depth` is how many tasks a thread holds at once. With more than one it does not wait between them. */
+  constructor(
+    private readonly source: string,
+    private readonly depth: number,
+  ) {}
+
+  /** Whether threads cannot be had here, as under a page's content security policy. */
+  get isBarred(): boolean {
+    return this.failedStarts.length >= ATTEMPTS && this.threads.length === 0;
+  }
+
+  get ready(): number {
+    return this.threads.filter(({ isReady }) => isReady).length;
+  }
+
+  /** Starts threads until there are this many. */
+  grow(size: number): void {
+    while (this.threads.length < size && this.failedStarts.length < ATTEMPTS) {
+      this.threads.push(new Thread(this.source, () => this.changed()));
+    }
+  }
+
+  private changed(): void {
+    if (this.ready > 0) this.failedStarts = [];
+    for (const { isReady, death } of this.threads) if (death && !isReady) this.failedStarts.push(death.cause);
+    this.threads = this.threads.filter(({ death }) => !death);
+    for (const wake of this.sleepers) wake();
+  }
+
+  /** Waits until a thread's state changes, or the signal is aborted. */
+  change(signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        this.sleepers.delete(wake);
+        signal?.removeEventListener("abort", wake);
+        resolve();
+      };
+      this.sleepers.add(wake);
+      signal?.addEventListener("abort", wake);
+    });
+  }
+
+  /** Runs a task on the least busy of the first `most` threads, and again on another if that one dies. */
+  async run(task: Task, most: number, signal?: AbortSignal): Promise<Result> {
+    for (let deaths = 0; ; ) {
+      signal?.throwIfAborted();
+      const usable = this.threads.slice(0, most).filter(({ isReady, load }) => isReady && load < this.depth);
+      const [thread] = usable.sort((a, b) => a.load - b.load);
+      if (!thread) {
+        this.grow(Math.min(most, this.ready + this.sleepers.size + 1));
+        if (this.isBarred) throw this.barred();
+        await this.change(signal);
+        continue;
+      }
+      const end = await thread.run(task, signal);
+      if ("value" in end || "code" in end) return unwrap(end);
+      if (end.cause !== undefined && ++deaths === ATTEMPTS) {
+        throw new AsymbayesError("LIMIT", `${ATTEMPTS} threads died of one task (${end.cause}). Make the job smaller.`);
+      }
+    }
+  }
+
+  private barred(): AsymbayesError {
+    const advice = "In a page, the content security policy must allow worker-src blob:";
+    return new AsymbayesError("LIMIT", `No thread could be started (${this.failedStarts[0]}). ${advice}.`);
+  }
+}

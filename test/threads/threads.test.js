@@ -1,0 +1,85 @@
+import { spawnSync } from "node:child_process";
+import { afterAll, describe, expect, test } from "vitest";
+import { model, redundancy } from "../../src/index.js";
+import { Pool } from "../../src/threads/pool.js";
+
+const TEXT = "x ~ cauchy(mu, sigma); mu ~ normal(0, 10); sigma ~ lognormal(0, 1)";
+const CAUCHY = model(TEXT);
+const JOB = { truth: { mu: 0, sigma: 1 }, n: 1e4, seed: 7 };
+const ENDLESS = { ...JOB, replicates: 1e9 };
+
+const workers = new Set();
+let answers = 0;
+const watch = (worker) => {
+  workers.add(worker);
+  worker.on("message", () => answers++).on("exit", () => workers.delete(worker));
+};
+process.on("worker", watch);
+afterAll(() => process.off("worker", watch));
+
+/** The estimates of a run, block by block, until workers have answered often. `midway` is called half way there. */
+async function trace(options, midway = () => {}) {
+  const [controller, estimates, before] = [new AbortController(), [], answers];
+  let isPastHalf = false;
+  const onProgress = ({ value }) => {
+    estimates.push(value);
+    if (answers >= before + 30) controller.abort("enough");
+    if (isPastHalf || answers < before + 15) return;
+    isPastHalf = true;
+    midway();
+  };
+  await expect(redundancy(CAUCHY, { ...ENDLESS, ...options, onProgress, signal: controller.signal })).rejects.toBe(
+    "enough",
+  );
+  return estimates;
+}
+
+async function inlineTrace(blocks) {
+  const estimates = [];
+  await redundancy(CAUCHY, { ...JOB, replicates: 64 * blocks, workers: 1, onProgress: (p) => estimates.push(p.value) });
+  return estimates;
+}
+
+describe("a simulation", () => {
+  test("starts no thread when told to use one", async () => {
+    await redundancy(CAUCHY, { ...JOB, replicates: 4096, workers: 1 });
+    expect(workers.size).toBe(0);
+  });
+
+  test.each([2, 3])("has the same bits after every block on %i workers", async (count) => {
+    const estimates = await trace({ workers: count });
+    expect(workers.size).toBe(count);
+    expect(estimates).toEqual(await inlineTrace(estimates.length));
+  });
+
+  test("stops at the same replicate for a tolerance, however many workers ran ahead", async () => {
+    const run = (count) => redundancy(CAUCHY, { ...JOB, n: 100, tolerance: 4e-4, workers: count });
+    expect(await run(3)).toEqual(await run(1));
+  });
+
+  test("runs the blocks of a dead worker again", async () => {
+    const estimates = await trace({ workers: 2 }, () => {
+      for (const worker of workers) worker.terminate();
+    });
+    expect(estimates).toEqual(await inlineTrace(estimates.length));
+  });
+
+  test("lets its process end, with its workers idle", () => {
+    const script = `
+      import { model, redundancy } from "asymbayes";
+      const controller = new AbortController();
+      process.on("worker", (worker) => worker.once("message", () => setTimeout(() => controller.abort(), 200)));
+      const options = { ...${JSON.stringify(ENDLESS)}, workers: 2, signal: controller.signal };
+      await redundancy(model("${TEXT}"), options).catch(({ name }) => console.log(name));
+      setImmediate(() => console.log(process.getActiveResourcesInfo().filter((kind) => !/Pipe|Immediate/.test(kind))));`;
+    const { status, stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
+    expect([status, stdout]).toEqual([0, "AbortError\n[]\n"]);
+  });
+});
+
+describe("a pool", () => {
+  test("gives a clear error where no thread can start", async () => {
+    const run = new Pool("throw new Error('forbidden')", 1).run(0, 1);
+    await expect(run).rejects.toMatchObject({ code: "LIMIT", message: expect.stringMatching(/started.*forbidden/) });
+  });
+});
