@@ -5,6 +5,7 @@ import { ASYMPTOTICS } from "./cases/asymptotics.js";
 import { CODING } from "./cases/coding.js";
 import { INFERENCE } from "./cases/inference.js";
 import { KERNELS } from "./cases/kernels.js";
+import { PLATFORMS } from "./cases/platforms.js";
 import { PORTFOLIOS } from "./cases/portfolios.js";
 import { TESTING } from "./cases/testing.js";
 import { FOOTPRINTS, peakMegabytes } from "./memory.js";
@@ -75,10 +76,15 @@ function weigh({ name, under }) {
 // Memory comes first, since on Linux a process starts with its parent's peak.
 const jobs = [
   ...FOOTPRINTS.map((entry) => [entry, weigh]),
-  ...[...KERNELS, ...INFERENCE, ...ASYMPTOTICS, ...CODING, ...TESTING, ...PORTFOLIOS].map((entry) => [entry, time]),
+  ...[...KERNELS, ...INFERENCE, ...ASYMPTOTICS, ...CODING, ...TESTING, ...PORTFOLIOS, ...PLATFORMS].map((entry) => [
+    entry,
+    time,
+  ]),
 ].filter(([entry]) => isWanted(entry));
 
-console.log(`Node ${process.version}, ${arch()}, ${cpus()[0]?.model.trim()}. Medians, on one core.\n`);
+console.log(
+  `Node ${process.version}, ${arch()}, ${cpus()[0]?.model.trim()}. Medians, on one core unless workers are named.\n`,
+);
 if (jobs.length === 0) console.log(`No case has ${words.join(" and ")} in its name.`);
 for (const [entry, measure] of jobs) {
   try {

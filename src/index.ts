@@ -57,6 +57,8 @@ export {
   redundancy,
   redundancyCurve,
 } from "./asymptotics/redundancy.js";
+export { type Background, background } from "./background/background.js";
+export type { BackgroundPosterior } from "./background/posterior.js";
 export { type BayesFactor, type BayesFactorOptions, bayesFactor } from "./consistency/bayes-factor.js";
 export { type Concentration, type ConcentrationOptions, concentration } from "./consistency/concentration.js";
 export { type DivergenceOptions, divergence } from "./consistency/divergence.js";
@@ -79,8 +81,6 @@ export { type SampleOptions, sample } from "./inference/sample.js";
 export { type Model, model } from "./model/model.js";
 export type { Theta } from "./model/values.js";
 export type { FailedSize } from "./simulation/curve.js";
+export type { Executor } from "./simulation/executor.js";
 export type { Progress, SimulationOptions } from "./simulation/options.js";
 export type { TruthOption } from "./truth/truth.js";
-export { type Background, background } from "./background/background.js";
-export type { BackgroundPosterior } from "./background/posterior.js";
-export type { Executor } from "./simulation/executor.js";

@@ -5,7 +5,20 @@ import { expect, it } from "vitest";
 
 // Lowest first. Files at the top of src/ and assembly/ are shared by all, but for the entry points.
 const LAYERS = {
-  src: ["kernel", "threads", "table", "model", "inference", "truth", "simulation", "asymptotics", "consistency", "applications", "background", "cluster"],
+  src: [
+    "kernel",
+    "threads",
+    "table",
+    "model",
+    "inference",
+    "truth",
+    "simulation",
+    "asymptotics",
+    "consistency",
+    "applications",
+    "background",
+    "cluster",
+  ],
   assembly: [
     "math",
     "random",

@@ -1,6 +1,6 @@
 import type { Span } from "./executor.js";
-import { localExecutor } from "./local.js";
 import type { Experiment } from "./experiment.js";
+import { localExecutor } from "./local.js";
 import type { Settings } from "./options.js";
 import { pacer } from "./pace.js";
 

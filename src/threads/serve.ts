@@ -5,8 +5,7 @@ import { parent } from "./platform.js";
 
 /** A value or an `AsymbayesError`, as data that can pass between threads. */
 export type Outcome<Value> =
-  | { readonly value: Value }
-  | { readonly code: ErrorCode; readonly message: string; readonly details: ErrorDetails };
+  { readonly value: Value } | { readonly code: ErrorCode; readonly message: string; readonly details: ErrorDetails };
 
 export function outcomeOf<Value>(compute: () => Value): Outcome<Value> {
   try {
@@ -23,13 +22,7 @@ export function unwrap<Value>(outcome: Outcome<Value>): Value {
   throw new AsymbayesError(outcome.code, outcome.message, outcome.details);
 }
 
-export interface Service<Task, Result> {
-  start(kernel: WebAssembly.Module): void;
-  run(task: Task): Outcome<Result>;
-}
-
 /** Makes this thread a worker that answers each task with `perform`. */
 export function serve<Task, Result>(perform: (task: Task) => Result): void {
-  const service: Service<Task, Result> = { start: adoptKernel, run: (task) => outcomeOf(() => perform(task)) };
-  expose(service, parent());
+  expose({ start: adoptKernel, run: (task: Task) => outcomeOf(() => perform(task)) }, parent());
 }

@@ -1,7 +1,7 @@
-import { type Remote, wrap } from "comlink";
+import { wrap } from "comlink";
 import { kernelModule } from "../kernel/instance.js";
 import { after, type Handle, spawn } from "./platform.js";
-import type { Outcome, Service } from "./serve.js";
+import type { Outcome } from "./serve.js";
 
 /** Milliseconds that a task nobody waits for may take to end. After that its thread is ended. */
 const GRACE = 80;
@@ -13,6 +13,12 @@ export interface Death {
   readonly cause?: unknown;
 }
 
+/** What `serve` offers, as it is seen from here. */
+interface Remote<Task, Result> {
+  start(kernel: WebAssembly.Module): Promise<void>;
+  run(task: Task): Promise<Outcome<Result>>;
+}
+
 /** One worker. It keeps the process alive only while it starts, or somebody waits for it. */
 export class Thread<Task, Result> {
   isReady = false;
@@ -20,7 +26,7 @@ export class Thread<Task, Result> {
   private readonly tasks = new Set<(death: Death) => void>();
   private waiting = 0;
   private handle?: Handle;
-  private service?: Remote<Service<Task, Result>>;
+  private service!: Remote<Task, Result>;
   private cancelRetirement?: () => void;
 
   /** `onChange` is called once the thread is ready, has finished a task, or is dead. */
@@ -37,7 +43,7 @@ export class Thread<Task, Result> {
 
   private async start(source: string): Promise<void> {
     this.handle = spawn(source, (cause) => this.end({ cause }));
-    this.service = wrap(this.handle.endpoint);
+    this.service = wrap<object>(this.handle.endpoint) as unknown as Remote<Task, Result>;
     await this.service.start(kernelModule());
     this.isReady = true;
     this.changed();
@@ -82,7 +88,7 @@ export class Thread<Task, Result> {
       this.handle?.hold(++this.waiting > 0);
       this.cancelRetirement?.();
       signal?.addEventListener("abort", abandon);
-      (this.service as unknown as { run(task: Task): Promise<Outcome<Result>> }).run(task).then(settle, (error) => {
+      this.service.run(task).then(settle, (error) => {
         reject(error);
         finish();
       });

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
-import * as library from "../../src/index.js";
+import * as exported from "../../src/index.js";
 import { SOURCE } from "../../src/kernel/generated/background-worker.js";
 import { Pool } from "../../src/threads/pool.js";
+import { runExamples } from "../manual.js";
 
+const library = { ...exported };
 const { AsymbayesError, background, compress, evidence, model, posterior, sample } = library;
 const CAUCHY = model("x ~ cauchy(mu, 1); mu ~ normal(0, 10)");
 const NORMAL = model("x ~ normal(mu, 1); mu ~ normal(0, 10)");
@@ -83,7 +85,11 @@ test("an abort ends the call and its thread, and spares other calls", async () =
   const at = Array.from({ length: 1e4 }, (_, mu) => ({ mu }));
   const wavy = Object("x ~ normal(exp(-mu * z * z), 1); mu ~ normal(0, 1)");
   const column = sample("normal(0, 1)", { n: 1e6 });
-  const long = pool.run({ name: "logLikelihood", args: [wavy, { x: column, z: column }, { at }] }, 1, controller.signal);
+  const long = pool.run(
+    { name: "logLikelihood", args: [wavy, { x: column, z: column }, { at }] },
+    1,
+    controller.signal,
+  );
   const [queued, exited] = [pool.run(brief, 1), once(worker, "exit")];
   controller.abort("stop");
   await expect(long).rejects.toBe("stop");
@@ -91,3 +97,5 @@ test("an abort ends the call and its thread, and spares other calls", async () =
   expect(await queued).toEqual(DATA);
   await expect(background.evidence(CAUCHY, DATA, { signal: controller.signal })).rejects.toBe("stop");
 });
+
+test("the examples of the manual hold", () => runExamples("threads.md"));
