@@ -15,14 +15,12 @@ const withoutEmbedded = {
   },
 };
 
-export async function embedWorkers() {
+export async function embedWorkers(options) {
   for (const [name, entry] of Object.entries(WORKERS)) {
     const { outputFiles } = await build({
+      ...options,
       entryPoints: [entry],
-      bundle: true,
-      minify: true,
       write: false,
-      target: "es2022",
       plugins: [withoutEmbedded],
     });
     const source = JSON.stringify(outputFiles[0].text);

@@ -3,6 +3,7 @@ import { SingleBar } from "cli-progress";
 import type { AsymbayesError } from "../errors.js";
 import type { FailedSize } from "../simulation/curve.js";
 import type { Progress, SimulationOptions } from "../simulation/options.js";
+import { queue, withExecutor, workers } from "./executor.js";
 import { choice, flag, group } from "./input/input.js";
 import { parseNumber, seed } from "./input/numbers.js";
 import { measured } from "./output/digits.js";
@@ -69,13 +70,18 @@ const FLAGS = {
   replicates: flag("--replicates <count>", "a fixed number of replicates, in place of a tolerance", parseNumber),
   maxReplicates: flag("--max-replicates <count>", "give up after this many replicates", parseNumber),
   seed,
-  workers: flag("--workers <count>", "how many threads to use", parseNumber),
+  workers,
+  checkpoint: flag("--checkpoint <file>", "save the work in this file as it is done, and resume from it", String),
+  redis: flag("--redis <url>", "compute on the workers that share this Redis", String),
+  queue,
 };
 
 /** Runs a call of the library that may simulate, handing it the options that all such calls take. */
 export const simulate = group(
   FLAGS,
-  (flags) =>
+  ({ checkpoint, redis, queue, ...flags }) =>
     <Result>(work: Work<Result>) =>
-      watch(work, flags),
+      withExecutor({ checkpoint, redis, queue, workers: flags.workers }, (executor) =>
+        watch(work, { ...flags, executor }),
+      ),
 );

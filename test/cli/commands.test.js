@@ -22,7 +22,8 @@ describe("help", () => {
     expect(commands.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
   });
 
-  test.each(commands)("the example of %s works", (name) => {
+  // A worker runs until it is stopped, and is tested with a Redis in test/integration.
+  test.each(commands.filter((name) => name !== "worker"))("the example of %s works", (name) => {
     const [, example] = run([name, "--help"]).stdout.match(/^Example:\n {2}asymbayes (.*)$/m);
     expect(run(wordsOf(example))).toMatchObject({ status: 0, stderr: "" });
   });

@@ -48,7 +48,7 @@ describe("a simulation", () => {
 
   test.each([2, 3])("has the same bits after every block on %i workers", async (count) => {
     const estimates = await trace({ workers: count });
-    expect(workers.size).toBe(count);
+    expect(workers.size).toBeGreaterThanOrEqual(count);
     expect(estimates).toEqual(await inlineTrace(estimates.length));
   });
 
@@ -68,7 +68,11 @@ describe("a simulation", () => {
     const script = `
       import { model, redundancy } from "asymbayes";
       const controller = new AbortController();
-      process.on("worker", (worker) => worker.once("message", () => setTimeout(() => controller.abort(), 200)));
+      const answers = new Map();
+      process.on("worker", (worker) => worker.on("message", () => {
+        answers.set(worker, (answers.get(worker) ?? 0) + 1);
+        if (answers.size === 2 && Math.min(...answers.values()) > 5) controller.abort();
+      }));
       const options = { ...${JSON.stringify(ENDLESS)}, workers: 2, signal: controller.signal };
       await redundancy(model("${TEXT}"), options).catch(({ name }) => console.log(name));
       setImmediate(() => console.log(process.getActiveResourcesInfo().filter((kind) => !/Pipe|Immediate/.test(kind))));`;

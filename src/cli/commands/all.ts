@@ -31,3 +31,4 @@ export { default as sampleSize } from "./sample-size.js";
 export { default as tailRate } from "./tail-rate.js";
 export { default as testDesign } from "./test-design.js";
 export { default as universalPortfolio } from "./universal-portfolio.js";
+export { default as worker } from "./worker.js";

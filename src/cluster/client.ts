@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Queue, QueueEvents } from "bullmq";
+import { AsymbayesError } from "../errors.js";
+import { optional, positiveNumber, readOptions } from "../options.js";
+import type { Batch, Computed } from "../simulation/batch.js";
+import { dispatch, type Executor } from "../simulation/executor.js";
+import { fromText, type Message, messageOf, type Reply } from "./message.js";
+import { connectTo, type QueueOptions, queue as queueName } from "./redis.js";
+
+export interface ClusterOptions extends QueueOptions {
+  /** Seconds that a batch waits while there is no worker or no Redis, before the call fails. Default 10. */
+  readonly patience?: number;
+}
+
+/** To pass as the option `executor`. */
+export interface Cluster extends Executor {
+  /** Ends the connection, which keeps the process alive until then. */
+  close(): Promise<void>;
+}
+
+/** Milliseconds that a batch aims at, and between two counts of the workers. */
+const [BATCH, CENSUS] = [250, 500];
+/** Batches are removed once they are read. This clears away those of a caller that has died. */
+const ORPHANS = { age: 600 };
+
+/**
+ * Connects to the workers that share a Redis.
+ *
+ * @example await redundancy(m, { truth, n, executor: await connect("redis://127.0.0.1:6379") })
+ */
+export async function connect(url: string, options?: ClusterOptions): Promise<Cluster> {
+  const { queue: name, patience } = readOptions(options, { queue: queueName, patience: optional(positiveNumber, 10) });
+  const { redis, place, end } = await connectTo(url);
+  // Results pass through the stream of events, so it is kept short.
+  const queue = new Queue<Message, Reply>(name, { connection: redis, streams: { events: { maxLen: 4000 } } });
+  const events = new QueueEvents(name, { connection: redis });
+  // The library reconnects by itself, and the census notices if it cannot.
+  queue.setMaxListeners(0).on("error", () => {});
+  events.on("error", () => {});
+
+  const waiting = new Set<(reason: unknown) => void>();
+  const fail = (message: string): void => {
+    for (const reject of waiting) reject(new AsymbayesError("OPTION", message));
+  };
+  let [threads, misses, isClosed] = [0, 0, false];
+
+  async function count(): Promise<void> {
+    const workers = (await queue.getWorkers()).filter(({ db }) => Number(db ?? 0) === (redis.options.db ?? 0));
+    // A worker's name is its number of threads.
+    threads = workers.reduce((sum, { rawname = "" }) => sum + (Number(rawname.split(":").at(-1)) || 1), 0);
+    if (threads > 0) misses = 0;
+  }
+
+  const census = setInterval(() => {
+    if (redis.status === "ready") count().catch(() => {});
+    misses = waiting.size > 0 ? misses + 1 : 0;
+    if ((misses - 1) * CENSUS < 1000 * patience) return;
+    const advice = "Start one with: asymbayes worker --redis URL";
+    const lacksWorkers = redis.status === "ready" && threads === 0;
+    fail(
+      lacksWorkers
+        ? `The queue ${name} at ${place} has no worker. ${advice}`
+        : `Redis at ${place} has stopped answering.`,
+    );
+  }, CENSUS);
+  count().catch(() => {});
+
+  async function submit(batch: Batch, width: number, signal: AbortSignal): Promise<Computed> {
+    const job = await queue.add("batch", messageOf(batch, width), { removeOnComplete: ORPHANS, removeOnFail: ORPHANS });
+    // One that a worker holds cannot be removed, and becomes an orphan.
+    const remove = (): void => void job.remove().catch(() => {});
+    if (signal.aborted) remove();
+    signal.addEventListener("abort", remove);
+    const { rows, milliseconds } = await job.waitUntilFinished(events).finally(remove);
+    const computed = { rows: fromText(rows), milliseconds };
+    if (computed.rows.length !== batch.count * width) throw new Error("Its answer has the wrong length.");
+    return computed;
+  }
+
+  function compute(batch: Batch, width: number, signal: AbortSignal): Promise<Computed> {
+    return new Promise((resolve, reject) => {
+      const stop = (reason: unknown): void => {
+        waiting.delete(stop);
+        reject(reason);
+      };
+      waiting.add(stop);
+      if (isClosed) return fail("The cluster has been closed.");
+      signal.addEventListener("abort", () => stop(signal.reason));
+      submit(batch, width, signal)
+        .then(resolve, ({ message }) =>
+          stop(new AsymbayesError("OPTION", `A worker at ${place} did not run the job. ${message}`)),
+        )
+        .finally(() => waiting.delete(stop));
+    });
+  }
+
+  return {
+    open: (run) =>
+      dispatch(run, () => ({
+        width: 2 * Math.min(500, Math.max(1, threads)),
+        milliseconds: BATCH,
+        compute: (batch, signal) => compute(batch, run.experiment.width, signal),
+      })),
+    async close() {
+      isClosed = true;
+      clearInterval(census);
+      fail("The cluster has been closed.");
+      // Closing in good order waits for Redis, which may be gone.
+      const closed = Promise.allSettled([events.close(), queue.close()]);
+      await Promise.race([closed, sleep(1000, undefined, { ref: false })]);
+      end();
+    },
+  };
+}

@@ -1,0 +1,2 @@
+export { type Cluster, type ClusterOptions, connect } from "./client.js";
+export { type ClusterWorker, startWorker, type WorkerOptions } from "./worker.js";

@@ -1,0 +1,57 @@
+import { type Job, UnrecoverableError, Worker } from "bullmq";
+import { optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import { pool } from "../simulation/local.js";
+import { cores } from "../threads/platform.js";
+import { type Reply, readMessage, toText } from "./message.js";
+import { connectTo, type QueueOptions, queue } from "./redis.js";
+
+export interface WorkerOptions extends QueueOptions {
+  /** How many threads compute. Default: one a core. */
+  readonly workers?: number;
+  /** Seconds after which a batch is given up. One aims at a quarter of a second. Default 600. */
+  readonly timeLimit?: number;
+}
+
+export interface ClusterWorker {
+  /** The host and port of its Redis. */
+  readonly place: string;
+  /** Finishes the batches in hand, and stops. */
+  close(): Promise<void>;
+}
+
+const CHECKS = { queue, workers: optional(wholeNumber(1, 1024)), timeLimit: optional(positiveNumber, 600) };
+
+/** A dead worker's batch goes to another within about 15 s. */
+const STALLS = { lockDuration: 10_000, stalledInterval: 2500, maxStalledCount: 5 };
+
+/** Computes batches for every caller that shares this Redis, until it is closed. */
+export async function startWorker(url: string, options?: WorkerOptions): Promise<ClusterWorker> {
+  const { queue: name, workers = cores(), timeLimit } = readOptions(options, CHECKS);
+  const { redis, place, end } = await connectTo(url);
+
+  // The kernel trusts a job, so one runs only on a thread that can be ended, in memory that is then discarded.
+  async function perform({ data }: Job): Promise<Reply> {
+    try {
+      const { width, ...batch } = readMessage(data);
+      pool.grow(workers);
+      const limit = AbortSignal.timeout(Math.min(2 ** 31 - 1, Math.ceil(1000 * timeLimit)));
+      const { rows, milliseconds } = await pool.run(batch, workers, limit);
+      if (rows.length !== batch.count * width) throw new Error("The job does not give the rows that it declares.");
+      return { rows: toText(rows), milliseconds };
+    } catch (error) {
+      throw new UnrecoverableError((error as Error).message);
+    }
+  }
+
+  const worker = new Worker(name, perform, { connection: redis, concurrency: workers, name: `${workers}`, ...STALLS });
+  // It reconnects by itself, for as long as it takes.
+  worker.on("error", () => {});
+  await worker.waitUntilReady();
+  return {
+    place,
+    async close() {
+      await worker.close(redis.status !== "ready");
+      end();
+    },
+  };
+}

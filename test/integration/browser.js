@@ -1,0 +1,22 @@
+// Debian's Chromium, or the one that CHROMIUM names, on pages served from a folder on loopback.
+import { execFileSync } from "node:child_process";
+import { chromium } from "playwright-core";
+import { preview } from "vite";
+
+export function launch() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Gives the folder's address, and the function that ends the server. */
+export async function serve(folder) {
+  const server = await preview({
+    configFile: false,
+    logLevel: "silent",
+    appType: "mpa",
+    root: folder,
+    build: { outDir: "." },
+    preview: { host: "127.0.0.1", port: 0 },
+  });
+  return { address: `http://127.0.0.1:${server.httpServer.address().port}`, close: () => server.close() };
+}

@@ -1,0 +1,154 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { text } from "node:stream/consumers";
+import { AsymbayesError, model, redundancy } from "asymbayes";
+import { connect, startWorker } from "asymbayes/cluster";
+import { Queue, QueueEvents } from "bullmq";
+import { Redis } from "ioredis";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { messageOf } from "../../src/cluster/message.js";
+import { folder, start } from "../cli/run.js";
+import { CAUCHY, FLAGS, JOB } from "./job.js";
+
+const PASSWORD = "open-sesame";
+const eventually = (check) => vi.waitFor(check, { timeout: 120_000, interval: 10 });
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+async function saying(stream, words) {
+  let said = "";
+  stream.on("data", (piece) => {
+    said += piece;
+  });
+  await eventually(() => expect(said).toContain(words));
+}
+
+async function startRedis() {
+  const port = await freePort();
+  const flags = ["--bind", "127.0.0.1", "--port", port, "--requirepass", PASSWORD, "--save", "", "--dir", folder];
+  const child = spawn("redis-server", flags);
+  await once(child, "spawn");
+  await saying(child.stdout, "Ready to accept connections");
+  return { child, url: `redis://:${PASSWORD}@127.0.0.1:${port}` };
+}
+
+let [server, url] = [];
+beforeAll(async () => {
+  ({ child: server, url } = await startRedis());
+});
+afterAll(() => server?.kill("SIGKILL"));
+
+async function workerProcess(queue) {
+  const child = start(["worker", "--redis", url, "--queue", queue, "--workers", "1"]);
+  onTestFinished(() => child.kill("SIGKILL"));
+  await saying(child.stderr, "Waiting for work at 127.0.0.1");
+  return child;
+}
+
+async function closing(opened) {
+  const resource = await opened;
+  onTestFinished(() => resource.close());
+  return resource;
+}
+
+/** The queue as BullMQ shows it. */
+async function inspect(name) {
+  const connection = new Redis(url, { maxRetriesPerRequest: null });
+  onTestFinished(() => connection.disconnect());
+  return [await closing(new Queue(name, { connection })), await closing(new QueueEvents(name, { connection }))];
+}
+
+async function command(...flags) {
+  const child = start([...FLAGS, ...flags]);
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  return { status, stdout, stderr };
+}
+
+test("the bits are those of one thread, though one of two workers is killed in mid-run", async () => {
+  const [victim] = await Promise.all([workerProcess("killed"), workerProcess("killed")]);
+  const [executor, [queue, events]] = [await closing(connect(url, { queue: "killed" })), await inspect("killed")];
+  const stalled = once(events, "stalled");
+  const [controller, estimates] = [new AbortController(), []];
+  const onProgress = ({ value }) => estimates.push(value);
+  const run = redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor, onProgress, signal: controller.signal });
+  const ended = expect(run).rejects.toBe("enough");
+
+  // It is frozen first, to be sure that it dies with a batch in hand.
+  await eventually(() => expect(estimates.length).toBeGreaterThan(10));
+  await eventually(async () => {
+    victim.kill("SIGSTOP");
+    const active = await queue.getActiveCount();
+    if (active < 2) victim.kill("SIGCONT");
+    expect(active).toBe(2);
+  });
+  victim.kill("SIGKILL");
+  await stalled;
+  const before = estimates.length;
+  await eventually(() => expect(estimates.length).toBeGreaterThan(before + 10));
+  controller.abort("enough");
+  await ended;
+
+  const alone = [];
+  const options = { ...JOB, replicates: 64 * estimates.length, workers: 1 };
+  await redundancy(model(CAUCHY), { ...options, onProgress: ({ value }) => alone.push(value) });
+  expect(estimates).toEqual(alone);
+});
+
+test("a command gives on the cluster what it gives alone, and a worker stops when asked", async () => {
+  const worker = await workerProcess("command");
+  const [, events] = await inspect("command");
+  await events.waitUntilReady();
+  const completed = once(events, "completed");
+  expect(await command("--redis", url, "--queue", "command")).toEqual({ ...(await command()), status: 0 });
+  await completed;
+  worker.kill("SIGTERM");
+  expect(await once(worker, "close")).toEqual([0, null]);
+});
+
+test("a worker refuses another kernel and a bad job, and is none the worse", async () => {
+  await closing(startWorker(url, { queue: "bad", workers: 1, timeLimit: 30 }));
+  const [queue, events] = await inspect("bad");
+  const outcome = async (data) => (await queue.add("batch", data)).waitUntilFinished(events);
+  const message = messageOf({ job: new Float64Array(64), seed: 1, first: 0, count: 1 }, 3);
+  await expect(outcome({ ...message, kernel: "0" })).rejects.toThrow(/another version of the kernel/);
+  await expect(outcome({ ...message, count: -1 })).rejects.toThrow(/count must be a whole number/);
+  await expect(outcome({ ...message, seed: 2 })).rejects.toThrow(/damaged/);
+  await expect(outcome(message)).rejects.toThrow();
+  const executor = await closing(connect(url, { queue: "bad" }));
+  expect(await redundancy(model(CAUCHY), { ...JOB, executor })).toEqual(await redundancy(model(CAUCHY), JOB));
+});
+
+test("a queue with no worker says so", async () => {
+  const executor = await closing(connect(url, { queue: "empty", patience: 1 }));
+  const error = await redundancy(model(CAUCHY), { ...JOB, executor }).catch((error) => error);
+  expect(error).toBeInstanceOf(AsymbayesError);
+  expect(error.message).toMatch(/has no worker.*asymbayes worker --redis URL/);
+});
+
+test("a command ends with a message when its Redis dies", async () => {
+  const doomed = await startRedis();
+  onTestFinished(() => doomed.child.kill("SIGKILL"));
+  const spy = new Redis(doomed.url);
+  const result = command("--redis", doomed.url);
+  await eventually(async () => expect(await spy.exists("bull:asymbayes:wait")).toBe(1));
+  spy.disconnect();
+  doomed.child.kill("SIGKILL");
+  expect(await result).toMatchObject({ status: 2, stderr: expect.stringMatching(/^error: Redis at .* answering.\n$/) });
+});
+
+test.each([
+  ["a closed port", async () => `redis://:${PASSWORD}@127.0.0.1:${await freePort()}`, /Cannot use Redis at 127.0.0.1/],
+  ["a wrong password", () => url.replace(PASSWORD, `${PASSWORD}-not`), /WRONGPASS/],
+  ["a password that is not encoded", () => url.replace(PASSWORD, `${PASSWORD}/#`), /must have the form/],
+])("%s gives a message that holds no password", async (_, address, message) => {
+  const { status, stdout, stderr } = await command("--redis", await address());
+  expect([status, stdout, stderr]).toEqual([2, "", expect.stringMatching(message)]);
+  expect(stderr).not.toContain(PASSWORD);
+});

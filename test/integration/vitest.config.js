@@ -1,0 +1,6 @@
+import { defineConfig } from "vitest/config";
+
+// These tests need Chromium, Redis and the npm registry. Their limits only catch a hang.
+export default defineConfig({
+  test: { include: ["test/integration/*.test.js"], testTimeout: 300_000, hookTimeout: 600_000, fileParallelism: false },
+});
