@@ -9,11 +9,12 @@ import { PLATFORMS } from "./cases/platforms.js";
 import { PORTFOLIOS } from "./cases/portfolios.js";
 import { TESTING } from "./cases/testing.js";
 import { FOOTPRINTS, peakMegabytes } from "./memory.js";
+import { gzippedKilobytes, SIZES } from "./size.js";
 
 /**
  * @typedef {object} Case
  * @property {string} name
- * @property {() => { run: Function, beside?: Function }} prepare Makes the data, and what is to be timed on it.
+ * @property {() => { run: Function, beside?: Function, close?: Function }} prepare Makes the data, and what is to be timed on it.
  * @property {string} [against] What `beside` is. By default a plain JavaScript loop that does the same.
  * @property {number} [items] How many terms, draws or replicates one run has. The times shown are for one.
  * @property {number} [bytes] How many bytes one run codes.
@@ -56,9 +57,10 @@ function printRow(name, own, note = "", verdict = "") {
 
 /** @param {Case} entry */
 async function time({ name, prepare, against = "a plain loop", items = 1, bytes, once, under, speedup }) {
-  const { run, beside } = prepare();
+  const { run, beside, close } = await prepare();
   const own = await medianMilliseconds(run, once);
   const other = beside && (await medianMilliseconds(beside, once));
+  await close?.();
   const note = beside
     ? `${figure(other / own)}× the speed of ${against}`
     : bytes && `${figure(bytes / own / 1e3)} MB/s`;
@@ -73,9 +75,15 @@ function weigh({ name, under }) {
   printRow(name, `${figure(peak)} MB`, "", goal(`under ${under} MB`, peak < under));
 }
 
+function pack({ name, names, under }) {
+  const size = gzippedKilobytes(names);
+  printRow(name, `${figure(size)} KB`, "", goal(`under ${under} KB`, size <= under));
+}
+
 // Memory comes first, since on Linux a process starts with its parent's peak.
 const jobs = [
   ...FOOTPRINTS.map((entry) => [entry, weigh]),
+  ...SIZES.map((entry) => [entry, pack]),
   ...[...KERNELS, ...INFERENCE, ...ASYMPTOTICS, ...CODING, ...TESTING, ...PORTFOLIOS, ...PLATFORMS].map((entry) => [
     entry,
     time,

@@ -16,6 +16,7 @@ export function gzippedKilobytes(names) {
     format: "esm",
     external: ["./background-worker-*"],
     write: false,
+    logLevel: "error",
   });
   return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
 }

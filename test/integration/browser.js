@@ -1,10 +1,14 @@
 // Debian's Chromium, or the one that CHROMIUM names, on pages served from a folder on loopback.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { chromium } from "playwright-core";
 import { preview } from "vite";
 
+export const chromiumPath = () =>
+  process.env.CHROMIUM ?? spawnSync("which", ["chromium"], { encoding: "utf8" }).stdout?.trim();
+
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const executablePath = chromiumPath();
+  if (!executablePath) throw new Error("Put chromium on the PATH, or name its executable in CHROMIUM.");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
