@@ -172,3 +172,19 @@ it("a forced method that cannot vouch for its result is refused", () => {
     expect.objectContaining({ code: "CONDITION" }),
   );
 });
+
+describe("a support that moves with a covariate", () => {
+  it("leaves a narrow range between rows of both signs", () => {
+    const t = Array.from({ length: 200 }, (_, i) => (i % 5) - 2);
+    const y = t.map((time, i) => 3 * time + 0.999 * (i % 2 === 0 ? 1 : -1));
+    const truth = log(0.001 / 2000) - 200 * log(2);
+    expectEvidence("y ~ uniform(b * t - 1, b * t + 1); b ~ uniform(-1000, 1000)", { y, t }, truth);
+    expectEvidence("y ~ uniform(b * t - 1, b * t + 1); b ~ cauchy(3, 2000 / pi)", { y, t }, truth);
+  });
+
+  it("rules out data that no slope covers", () => {
+    const m = model("y ~ uniform(b * t - 1, b * t + 1); b ~ normal(0, 3)");
+    expect(evidence(m, { y: [3, 3], t: [1, -1] }).logEvidence).toBe(-Infinity);
+    expect(evidence(m, { y: [3, 3], t: [1, 0] }).logEvidence).toBe(-Infinity);
+  });
+});
