@@ -48,6 +48,12 @@ const FEWEST = 256;
 export const DEFAULT_MOST = 1e7;
 /** How often a run must expect to see a rare event before its standard error accounts for it. */
 const SIGHTINGS = 50;
+/**
+ * Controls that take out nearly all the variance leave a polynomial of degree 4 or more in the score. Its kurtosis is
+ * in the hundreds, so most runs of that length miss the samples that carry its variance. What a run of R replicates
+ * sees is raised by the factor 1 + UNSEEN/R.
+ */
+const UNSEEN = 384;
 
 function checked(quantity: Quantity, row: Float64Array): number {
   const value = quantity.value(row);
@@ -57,24 +63,23 @@ function checked(quantity: Quantity, row: Float64Array): number {
   throw new AsymbayesError("CONVERGENCE", `A simulated sample gave no value for ${quantity.subject}. ${cause}.`);
 }
 
-/** Fits the controls on a run of their own, which keeps the mean unbiased. Gives the controlled value and its variance there. */
+/** Fits the controls on a run of their own, which keeps the mean unbiased. Gives the controlled value, its variance there, and the allowance for its tails. */
 async function control(
   experiment: Experiment,
   quantity: Quantity,
   settings: Settings,
-): Promise<{ value(row: Float64Array): number; variance: number }> {
+): Promise<{ value(row: Float64Array): number; variance: number; unseen: number }> {
   const { controls = () => [] } = quantity;
   const size = controls(new Float64Array(experiment.width)).length;
   if (size === 0 && (settings.replicates ?? FEWEST) >= FEWEST)
-    return { value: (row) => checked(quantity, row), variance: 0 };
+    return { value: (row) => checked(quantity, row), variance: 0, unseen: 0 };
   const rows = await rowsOf(experiment, PILOT, Math.max(BLOCK, 16 * size), settings);
-  const coefficients = regress(
-    rows.map((row) => checked(quantity, row)),
-    rows.map(controls),
-  );
+  const plain = rows.map((row) => checked(quantity, row));
+  const coefficients = regress(plain, rows.map(controls));
   const value = (row: Float64Array): number =>
     controls(row).reduce((rest, entry, k) => rest - coefficients[k] * entry, checked(quantity, row));
-  return { value, variance: varianceOf(tallyOf(rows.map(value))) };
+  const variance = varianceOf(tallyOf(rows.map(value)));
+  return { value, variance, unseen: variance < 0.05 * varianceOf(tallyOf(plain)) ? UNSEEN : 0 };
 }
 
 /** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
@@ -85,20 +90,23 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
   let tally: Tally = EMPTY;
   let errors = 0;
 
-  const variance = (): number => Math.max(varianceOf(tally), pilot.variance * Math.min(1, FEWEST / tally.count));
+  const seen = (): number => Math.max(varianceOf(tally), pilot.variance * Math.min(1, FEWEST / tally.count));
   const needed = (): number => {
     const tolerance = quantity.tolerance(shift + tally.mean);
     const waits = rareEvents.map(({ probability, effect }) =>
       effect > 0.25 * tolerance ? SIGHTINGS / probability : 0,
     );
-    return BLOCK * Math.ceil(Math.max(FEWEST, variance() / (tolerance * tolerance) || 0, ...waits) / BLOCK);
+    // The root R of R² = plain · (R + unseen).
+    const plain = seen() / (tolerance * tolerance) || 0;
+    const enough = 0.5 * (plain + Math.sqrt(plain * (plain + 4 * pilot.unseen)));
+    return BLOCK * Math.ceil(Math.max(FEWEST, enough, ...waits) / BLOCK);
   };
   const soFar = (): Mean => {
     const unseen = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS / 5);
     return {
       value: shift + tally.mean,
       unshifted: tally.mean,
-      standardError: Math.sqrt(variance() / tally.count),
+      standardError: Math.sqrt((seen() * (1 + pilot.unseen / tally.count)) / tally.count),
       error: unseen.reduce((sum, { effect }) => sum + effect, errors / tally.count),
       replicates: tally.count,
     };
