@@ -71,6 +71,30 @@ it("adds n times the divergence for a truth outside the family", async () => {
   expect(result.value - result.excess).toBeCloseTo(1e4 * divergence, 7);
 });
 
+it("allows in a short run for the heavy tails that the controls leave", async () => {
+  const m = model("x ~ exponential(t); t ~ gamma(2, 1)");
+  const options = { truth: { t: 2 }, n: 100 };
+  const { value: exact } = await redundancy(m, options);
+  const scores = [];
+  for (let seed = 1; seed <= 300; seed++) {
+    const { value, standardError } = await redundancy(m, { ...options, ...simulation, replicates: 256, seed });
+    scores.push(Math.abs(value - exact) / standardError);
+  }
+  expect(scores.filter((z) => z > 2).length).toBeLessThanOrEqual(18);
+  expect(Math.max(...scores)).toBeLessThan(5);
+});
+
+it.each([
+  ["inv_gamma(3, 1 / t)", "gamma(3, 1 / t)"],
+  ["weibull(2, sqrt(t))", "exponential(1 / t)"],
+  ["laplace(4, t)", "exponential(1 / t)"],
+  ["half_normal(t)", "normal(0, t)"],
+])("is exact for %s, which tells as much of t as %s", async (...laws) => {
+  const options = { truth: { t: 1.5 }, n: 7, method: "exact" };
+  const [a, b] = await Promise.all(laws.map((law) => redundancy(model(`x ~ ${law}; t ~ inv_gamma(2, 1)`), options)));
+  expect(a.value).toBeCloseTo(b.value, 9);
+});
+
 it("has standard errors that miss by two about one time in twenty", async () => {
   const m = model("x ~ exponential(t); t ~ gamma(2, 1)");
   const options = { truth: { t: 2 }, n: 12 };

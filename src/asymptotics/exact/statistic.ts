@@ -4,7 +4,7 @@ import { logBinomialTerm, logGammaTerm } from "../../model/distributions/forms.j
 import type { Law } from "../../model/distributions/law.js";
 import { normal } from "../../model/distributions/normal.js";
 import { poisson } from "../../model/distributions/poisson.js";
-import { div, exp, log1p, mul, sqrt, square, sub } from "../../model/graph/algebra.js";
+import { div, exp, log1p, mul, pow, sqrt, square, sub } from "../../model/graph/algebra.js";
 import { isConstant, type Node, node } from "../../model/graph/node.js";
 
 export interface Statistic {
@@ -73,7 +73,11 @@ export function statisticOf({ family, args }: Law, truth: readonly Node[], n: No
   if (family === "geometric") return failures(n, first);
   if (family === "poisson") return events(n, first);
   if (family === "exponential") return logWaiting(n, ([rate]) => div(rate, first));
-  if (family === "gamma" && isKnown[0]) return logWaiting(mul(n, first), ([, rate]) => div(rate, second));
+  if ((family === "gamma" || family === "inv_gamma") && isKnown[0])
+    return logWaiting(mul(n, first), ([, rate]) => div(rate, second));
+  if (family === "weibull" && isKnown[0]) return logWaiting(n, ([, scale]) => pow(div(second, scale), first));
+  if (family === "laplace" && isKnown[0]) return logWaiting(n, ([, b]) => div(second, b));
+  if (family === "half_normal") return logWaiting(mul(0.5, n), ([sd]) => square(div(first, sd)));
   if (family !== "normal" && family !== "lognormal") return undefined;
   if (isKnown[1]) return drift(n, truth);
   return isKnown[0] ? logWaiting(mul(0.5, n), ([, sd]) => square(div(second, sd))) : undefined;
