@@ -54,6 +54,8 @@ export const positiveNumber: Check<number> = numberWhere("a positive number", (x
 export const openProbability: Check<number> = numberWhere("a number between 0 and 1", (x) => x > 0 && x < 1);
 export const flag: Check<boolean> = satisfying("true or false", (value) => typeof value === "boolean");
 
+export const callback = <T>(): Check<T> => satisfying("a function", (value) => typeof value === "function");
+
 /** Passes any value on, for an option that is checked once the model is known. */
 export const later: Check<unknown> = (value) => value;
 

@@ -1,4 +1,4 @@
-import { type Checked, isRecord, optional, positiveNumber, satisfying, seed, wholeNumber } from "../options.js";
+import { type Checked, callback, isRecord, optional, positiveNumber, satisfying, seed, wholeNumber } from "../options.js";
 import type { Executor } from "./executor.js";
 
 /** An estimate while its simulation runs. */
@@ -39,7 +39,7 @@ export const SIMULATION_CHECKS = {
   workers: optional(wholeNumber(1, 1024)),
   executor: optional(satisfying<Executor>("a cluster", (value) => isRecord(value) && typeof value.open === "function")),
   signal: optional(satisfying<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal)),
-  onProgress: optional(satisfying<(progress: Progress) => void>("a function", (value) => typeof value === "function")),
+  onProgress: optional(callback<(progress: Progress) => void>()),
 };
 
 export type Settings = Checked<typeof SIMULATION_CHECKS>;

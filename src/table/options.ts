@@ -1,4 +1,4 @@
-import { AsymbayesError } from "../errors.js";
+import { callback, oneOf, optional, satisfying } from "../options.js";
 
 /** In order of preference, where several would do. A single column counts as separated by tabs. */
 export const DELIMITERS = ["\t", ";", "|", ","] as const;
@@ -25,22 +25,11 @@ const isCount = (value: unknown) => Number.isInteger(value) && (value as number)
 const isNames = (value: unknown) =>
   Array.isArray(value) && value.length > 0 && value.every((name) => typeof name === "string" && name.trim() !== "");
 
-const RULES = new Map<string, [holds: (value: unknown) => boolean, expected: string]>([
-  ["columns", [isNames, "a list of one or more names"]],
-  ["decimal", [(value) => value === "." || value === ",", '"." or ","']],
-  ["delimiter", [(value) => DELIMITERS.includes(value as Delimiter), '",", ";", "|" or a tab']],
-  ["header", [isCount, "a line number, or 0 for no header"]],
-  ["footer", [isCount, "a number of rows, 0 or more"]],
-  ["onNotice", [(value) => typeof value === "function", "a function"]],
-]);
-
-export function checkTableOptions(options: TableOptions): void {
-  for (const [name, value] of Object.entries(options)) {
-    const rule = RULES.get(name);
-    if (!rule) throw new AsymbayesError("OPTION", `Unknown option "${name}". Use ${[...RULES.keys()].join(", ")}.`);
-    const [holds, expected] = rule;
-    if (value !== undefined && !holds(value)) {
-      throw new AsymbayesError("OPTION", `The option ${name} must be ${expected}.`);
-    }
-  }
-}
+export const TABLE_CHECKS = {
+  columns: optional(satisfying("a list of one or more names", isNames)),
+  decimal: optional(oneOf(".", ",")),
+  delimiter: optional(oneOf(...DELIMITERS)),
+  header: optional(satisfying("a line number, or 0 for no header", isCount)),
+  footer: optional(satisfying("a number of rows, 0 or more", isCount)),
+  onNotice: optional(callback()),
+};

@@ -1,6 +1,7 @@
+import { readOptions } from "../options.js";
 import { Body } from "./body.js";
 import { findLayout } from "./layout.js";
-import { checkTableOptions, type TableOptions } from "./options.js";
+import { TABLE_CHECKS, type TableOptions } from "./options.js";
 import { LONGEST_ROW, lengthError, RowSplitter } from "./rows.js";
 import { piecesOfText, type TableSource } from "./text.js";
 
@@ -30,7 +31,7 @@ export async function readTable(
   source: TableSource,
   options: TableOptions = {},
 ): Promise<Record<string, Float64Array>> {
-  checkTableOptions(options);
+  readOptions(options, TABLE_CHECKS);
   const pieces = piecesOfText(source);
   try {
     const opening = await takeOpening(pieces);

@@ -1,10 +1,8 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import * as library from "../../../src/index.js";
+import { bayesPortfolio, evidence, growthOptimal, model, sample } from "../../../src/index.js";
 import { near } from "../../expectations.js";
+import { runExamples } from "../../manual.js";
 import { race, sum } from "./markets.js";
-
-const { bayesPortfolio, evidence, model, sample } = library;
 
 const BET = { cash: [1, 1], bet: [2, 0] };
 const DRIFT = model("r ~ normal(mu, 0.3); mu ~ normal(0, 0.05)");
@@ -67,7 +65,7 @@ describe("a period's weights use earlier periods only", () => {
     const precision = 1 / 0.05 ** 2 + past.length / 0.3 ** 2;
     const [mean, sd] = [sum(past) / 0.3 ** 2 / precision, Math.sqrt(0.3 ** 2 + 1 / precision)];
     const zs = Array.from({ length: 81 }, (_, j) => (j - 40) / 4);
-    const { weights } = library.growthOptimal(
+    const { weights } = growthOptimal(
       zs.map((z) => [1.01, Math.exp(mean + sd * z)]),
       { probabilities: zs.map((z) => Math.exp((-z * z) / 2) / (4 * Math.sqrt(2 * Math.PI))) },
     );
@@ -139,11 +137,4 @@ test("what is no market, history or truth is refused", async () => {
   await rejects("CONDITION", model("x ~ uniform(0, top); top ~ uniform(1, 3)"), { history: [1] });
 });
 
-test("the manual's example gives what it says", async () => {
-  const page = readFileSync(new URL("../../../docs/portfolios.md", import.meta.url), "utf8");
-  const [, names, example] = page.match(/```js\nimport ({.*}).*\n([^`]*)```/);
-  const checked = example.replace(/^(.+); \/\/ ([\d.]+)$/gm, "check($1, '$2');");
-  const check = (value, shown) => expect(value.toFixed(shown.split(".")[1].length)).toBe(shown);
-  expect.hasAssertions();
-  await new Function(names, "check", `return (async () => {${checked}})()`)(library, check);
-});
+test("the manual's example gives what it says", () => runExamples("portfolios.md"));
