@@ -49,7 +49,11 @@ const CHECKS = {
   method: optional(oneOf("auto", "exact", "gauss-hermite", "adaptive", "importance"), "auto"),
 };
 
-export const defaultTolerance = ({ dimension }: Model): number => (dimension <= 3 ? 1e-6 : 1e-3);
+export function defaultTolerance(model: Model): number {
+  // Options are read first, so this is where a call learns that it was given no model.
+  definitionOf(model);
+  return model.dimension <= 3 ? 1e-6 : 1e-3;
+}
 
 /** The integral of likelihood times prior. */
 export const evidenceQuestion = cached((structure: Structure) => new Question(structure));

@@ -1,4 +1,13 @@
-import { type Checked, callback, isRecord, optional, positiveNumber, satisfying, seed, wholeNumber } from "../options.js";
+import {
+  type Checked,
+  callback,
+  isRecord,
+  optional,
+  positiveNumber,
+  satisfying,
+  seed,
+  wholeNumber,
+} from "../options.js";
 import type { Executor } from "./executor.js";
 
 /** An estimate while its simulation runs. */

@@ -61,3 +61,7 @@ describe("the profile of D_n", () => {
     near(points[1].value, Math.log(10), 1e-13);
   });
 });
+
+it("refuses a missing model in its own words", () => {
+  expect(() => minimaxRedundancy(undefined, { n: 10 })).toThrow("Expected the result of model(text)");
+});
