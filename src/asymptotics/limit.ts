@@ -3,8 +3,8 @@ import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { logSumExp } from "../kernel/math.js";
-import { logRatioVariance, minimaOf, separation } from "../truth/closest.js";
-import { type Information, packed, type Whitening, whiten } from "../truth/information.js";
+import { logRatioVariance, type Minimum, minimaOf, separation } from "../truth/closest.js";
+import { type Information, packed, type Singular, type Whitening, whiten } from "../truth/information.js";
 import { priorAt, type Standing } from "../truth/prior.js";
 import { meanOf } from "../truth/table.js";
 import { informationOf, type Truth } from "../truth/truth.js";
@@ -23,7 +23,7 @@ export interface Limit {
   readonly logMultiplicity: number;
 }
 
-const REFUSALS: Record<Exclude<Standing, "positive">, (name: string, value: number) => string> = {
+export const REFUSALS: Record<Exclude<Standing, "positive">, (name: string, value: number) => string> = {
   discrete: (name) => `the prior of ${name} is discrete. With an atom at θ₀, D_n tends to −log w(θ₀)`,
   atom: (name, value) => `the prior of ${name} has an atom at ${value}, so ${name} adds no log n to D_n`,
   zero: (name, value) =>
@@ -36,12 +36,12 @@ export function refusal(cause: string): AsymbayesError {
   return new AsymbayesError("CONDITION", `The expansion does not apply: ${cause}. redundancy still gives D_n.`);
 }
 
-function singular({ source }: Truth, direction: readonly number[]): AsymbayesError {
+export function singularity({ source }: Truth, direction: readonly number[]): string {
   const largest = Math.max(...direction.map(Math.abs));
   const moves = source.structure.parameters.flatMap(({ name }, k) =>
     Math.abs(direction[k]) > 1e-6 * largest ? [`${name} by ${Number((direction[k] / largest).toPrecision(3))}`] : [],
   );
-  return refusal(`J is singular at θ₀. To first order, the law stays the same on moving ${moves.join(" and ")}`);
+  return `J is singular at θ₀. To first order, the law stays the same on moving ${moves.join(" and ")}`;
 }
 
 /** The parameter, if any, whose information is only what rounding has left of zero. */
@@ -50,6 +50,22 @@ function emptyParameter({ source, minima }: Truth, theta: readonly number[], { J
     const gap = Math.abs(J.get(k, k) + meanOf(table, table.hessian[packed(k, k)]));
     return (minima || source.kinked || gap > 1e-3 * J.get(k, k)) && J.get(k, k) * Math.max(1, value * value) < 1e-24;
   });
+}
+
+/** J taken apart, or a direction in which it is flat. */
+export function whiteningAt(truth: Truth, theta: readonly number[], information: Information): Whitening | Singular {
+  const empty = emptyParameter(truth, theta, information);
+  return empty >= 0 ? { flat: theta.map((_, k) => Number(k === empty)) } : whiten(information.J);
+}
+
+/** The minima that are as close to the truth as θ₀ is, and lie apart from it and from each other. */
+export function tiesOf({ source, values, theta, minima }: Truth, { table, divergence }: Information): Minimum[] {
+  const ties: Minimum[] = [];
+  for (const other of minima ?? minimaOf(source, values, table, theta)) {
+    const isKnown = [{ theta }, ...ties].some((known) => separation(table, other.theta, known.theta) < 1e-4);
+    if (other.information.divergence < divergence + 1e-11 && !isKnown) ties.push(other);
+  }
+  return ties;
 }
 
 /** The checks at one θ that gives the closest law. */
@@ -65,16 +81,15 @@ function localLimit(
   }
   if (!information?.I) throw refusal("the Fisher information I is infinite at θ₀, as the score has no finite variance");
   const { I, J } = information;
-  const empty = emptyParameter(truth, theta, information);
-  const whitening = empty >= 0 ? { flat: theta.map((_, k) => Number(k === empty)) } : whiten(J);
-  if ("flat" in whitening) throw singular(truth, whitening.flat);
+  const whitening = whiteningAt(truth, theta, information);
+  if ("flat" in whitening) throw refusal(singularity(truth, whitening.flat));
   const trace = I === J ? theta.length : whitening.matrix.mmul(I).mmul(whitening.matrix.transpose()).trace();
   return { I, J, whitening, trace, logPrior: prior.logDensity };
 }
 
 /** What the theorem says of a truth, apart from n. It throws `CONDITION` where the theorem says nothing. */
 export const limitOf = cached((truth: Truth): Limit => {
-  const { source, values, theta, minima } = truth;
+  const { source, theta, minima } = truth;
   if (theta.length === 0) throw refusal("the model has no parameter");
   if (source.jumps && !source.structure.parameters.some(({ prior }) => prior.support.discrete)) {
     throw refusal("the support of the likelihood moves with θ, so the divergence is not twice differentiable");
@@ -84,15 +99,11 @@ export const limitOf = cached((truth: Truth): Limit => {
   if (minima && !minima[0].stationary)
     throw refusal("the θ closest to the truth lies on the boundary of the prior's range");
 
-  const { table, divergence } = information as Information;
-  const others = (minima ?? minimaOf(source, values, table, theta)).filter(
-    (other) => other.information.divergence < divergence + 1e-11,
-  );
+  const { table } = information as Information;
   const equivalents: (readonly number[])[] = [];
   const logShare = ({ logPrior, whitening }: typeof own): number => logPrior - 0.5 * whitening.logDeterminant;
   const logShares = [0];
-  for (const other of others) {
-    if ([theta, ...equivalents].some((known) => separation(table, other.theta, known) < 1e-4)) continue;
+  for (const other of tiesOf(truth, information as Information)) {
     if (minima && logRatioVariance(source, table, other.theta, theta) > 1e-10) {
       throw refusal(
         "two different laws of the family are equally close to the truth, so the posterior does not settle",

@@ -12,7 +12,7 @@ import { Rule } from "../model/target/expectation.js";
 import type { Theta } from "../model/values.js";
 import { badOption, isRecord, later, readOptions } from "../options.js";
 import { type Source, sourceOutside } from "../truth/source.js";
-import { readTruth, type TruthOption } from "../truth/truth.js";
+import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
 
 /** Expressions that are not negative where the fitted law's support holds the truth's. Elsewhere K is infinite. */
 export function coverage({ support: truth }: Law, { support: fitted }: Law): Node[] {
@@ -22,7 +22,7 @@ export function coverage({ support: truth }: Law, { support: fitted }: Law): Nod
   return isShort ? [node(-1)] : [...below, ...above];
 }
 
-const withGaps = (law: Law, x: Node): Node => (law.admits ? logDensityAnywhere(law, x) : law.logDensity(x));
+export const withGaps = (law: Law, x: Node): Node => (law.admits ? logDensityAnywhere(law, x) : law.logDensity(x));
 
 /** K where `coverage` holds. Its rule is made anew for each θ, and follows the size of the log ratio. */
 export function divergenceNode(truth: Law, fitted: Law): Node {
@@ -50,6 +50,12 @@ function outside(model: Model, text: string): Source | undefined {
   }
 }
 
+/** It is NaN where no rule is found, as where θ leaves a `density` with no normalising constant. */
+export function divergenceAt({ source, values }: Pick<Truth, "source" | "values">, theta: readonly number[]): number {
+  const [margin, value] = evaluate(programFor(source), { inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta] });
+  return margin < 0 ? Infinity : Math.max(value, 0);
+}
+
 export interface DivergenceOptions<At> {
   readonly truth: TruthOption;
   /** One θ, or an array of them. The priors play no part. */
@@ -73,15 +79,8 @@ export function divergence(model: Model, options: DivergenceOptions<unknown>): n
   });
   const { source, values } =
     typeof truth === "string" ? { source: outside(model, truth), values: [] } : readTruth(model, truth);
-  const results = Float64Array.from(thetas, (theta) => {
-    if (!source) return Infinity;
-    const [margin, value] = evaluate(programFor(source), {
-      inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta],
-    });
-    if (margin < 0) return Infinity;
-    if (Number.isNaN(value)) throw noRule();
-    return Math.max(value, 0);
-  });
+  const results = Float64Array.from(thetas, (theta) => (source ? divergenceAt({ source, values }, theta) : Infinity));
+  if (results.some(Number.isNaN)) throw noRule();
   return Array.isArray(at) ? results : results[0];
 }
 
