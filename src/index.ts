@@ -61,6 +61,12 @@ export { type Background, background } from "./background/background.js";
 export type { BackgroundPosterior } from "./background/posterior.js";
 export { type BayesFactor, type BayesFactorOptions, bayesFactor } from "./consistency/bayes-factor.js";
 export { type Concentration, type ConcentrationOptions, concentration } from "./consistency/concentration.js";
+export {
+  type CheckConditionsOptions,
+  type Condition,
+  type Conditions,
+  checkConditions,
+} from "./consistency/conditions/check.js";
 export { type DivergenceOptions, divergence } from "./consistency/divergence.js";
 export {
   type PosteriorNormality,
@@ -70,6 +76,14 @@ export {
 export { type PosteriorTail, type PosteriorTailOptions, posteriorTail } from "./consistency/posterior-tail.js";
 export { type TailRate, type TailRateOptions, tailRate } from "./consistency/tail-rate.js";
 export type { SizeForTail, TailSizeOptions } from "./consistency/tail-size.js";
+export {
+  type UniformTest,
+  type UniformTestErrors,
+  type UniformTestErrorsOptions,
+  type UniformTestOptions,
+  uniformTest,
+  uniformTestErrors,
+} from "./consistency/uniform-test.js";
 export { AsymbayesError, type ErrorCode, type Position } from "./errors.js";
 export { type CompareOptions, type Comparison, compare } from "./inference/compare.js";
 export type { Data } from "./inference/data.js";

@@ -22,6 +22,7 @@ export type Background = {
 const NAMES = [
   "bayesFactor",
   "bayesTest",
+  "checkConditions",
   "codeLength",
   "compare",
   "compress",
@@ -37,6 +38,7 @@ const NAMES = [
   "predictiveLoss",
   "sample",
   "tailRate",
+  "uniformTest",
   "universalPortfolio",
 ] as const;
 

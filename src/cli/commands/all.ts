@@ -3,6 +3,7 @@
 export { default as bayesFactor } from "./bayes-factor.js";
 export { default as bayesPortfolio } from "./bayes-portfolio.js";
 export { default as bayesTest } from "./bayes-test.js";
+export { default as checkConditions } from "./check-conditions.js";
 export { default as codeLength } from "./code-length.js";
 export { default as compare } from "./compare.js";
 export { default as compress } from "./compress.js";
@@ -30,5 +31,7 @@ export { default as sample } from "./sample.js";
 export { default as sampleSize } from "./sample-size.js";
 export { default as tailRate } from "./tail-rate.js";
 export { default as testDesign } from "./test-design.js";
+export { default as uniformTest } from "./uniform-test.js";
+export { default as uniformTestErrors } from "./uniform-test-errors.js";
 export { default as universalPortfolio } from "./universal-portfolio.js";
 export { default as worker } from "./worker.js";

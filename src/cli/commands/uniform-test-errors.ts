@@ -1,0 +1,40 @@
+import { uniformTestErrors } from "../../index.js";
+import { command } from "../command.js";
+import { critical } from "../input/critical.js";
+import { flag } from "../input/input.js";
+import { model } from "../input/model.js";
+import { size } from "../input/numbers.js";
+import { parseTruth } from "../input/theta.js";
+import { tableOf } from "../output/table.js";
+import { simulate } from "../simulation.js";
+
+export default command({
+  name: "uniform-test-errors",
+  summary: "the simulated errors of uniform-test, beside Clarke and Barron's bound",
+  example: '--model "x ~ normal(mu, 1); mu ~ normal(0, 1)" --null mu=0 --alternatives "mu=0.5; cauchy(1, 1)" --n 2000',
+  inputs: {
+    model,
+    ...critical,
+    alternatives: flag(
+      "--alternatives <laws>",
+      "parameter values or distributions, with semicolons between them",
+      (text, name, earlier) => Promise.all(text.split(";").map((each) => parseTruth(each.trim(), name, earlier))),
+    ),
+    n: size,
+    simulate,
+  },
+  run: ({ model, simulate, ...options }) =>
+    simulate((settings) => uniformTestErrors(model, { ...options, ...settings })),
+  tabulate: ({ typeI, typeII, epsilon }) =>
+    tableOf(
+      [{ law: "null", distance: 0, ...typeI }, ...typeII.map((each, i) => ({ law: `alternative ${i + 1}`, ...each }))],
+      {
+        law: ({ law }) => law,
+        distance: ({ distance }) => distance,
+        epsilon: () => epsilon,
+        "wrong decisions": ({ value, standardError }) => ({ value, error: standardError }),
+        bound: ({ bound }) => bound,
+        replicates: ({ replicates }) => replicates,
+      },
+    ),
+});
