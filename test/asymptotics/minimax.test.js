@@ -62,6 +62,6 @@ describe("the profile of D_n", () => {
   });
 });
 
-it("refuses a missing model in its own words", () => {
+test("refuses a missing model in its own words", () => {
   expect(() => minimaxRedundancy(undefined, { n: 10 })).toThrow("Expected the result of model(text)");
 });
