@@ -65,13 +65,13 @@ async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECK
   const { tolerance = DEFAULT_TOLERANCE, replicates, sampling, controlVariates: order } = settings;
   const plan = await planOf(
     truth,
-    { n, sampling, order, tolerance: (replicates ? 0.1 : 0.5) * Math.min(tolerance, 0.003) },
+    { n, sampling, order, standardError: tolerance, tolerance: (replicates ? 0.1 : 0.5) * Math.min(tolerance, 0.003) },
     settings,
   );
   const shift = n * truth.divergence;
   const quantity = {
     subject: "D_n",
-    value: plan.logRatio,
+    value: (row: Float64Array) => plan.logRatio(row) + plan.misfit(row),
     error: plan.errorOf,
     controls: plan.controls?.of,
     rareEvents: plan.rareEvents,

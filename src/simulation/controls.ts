@@ -3,6 +3,7 @@
 // The mean of each under the truth is known exactly at every n.
 import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
+import { sub } from "../model/graph/algebra.js";
 import { column, input } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
@@ -21,12 +22,15 @@ export interface Controls {
   of(row: ArrayLike<number>): number[];
 }
 
-/** Sums the score, and at order 2 the Hessian, over a sample. Its inputs are a source's, then n. */
-export const observablesProgram = cached((source: Source, order: Order) => {
+/** Sums over a sample the score, and at order 2 the Hessian; or the misfit log p(x)/p(x|θ₀). Its inputs are a source's, then n. */
+export const observablesProgram = cached((source: Source, order: Order | "misfit") => {
   const { score, hessian } = derivativesOf(source);
   const onRows = substitution(new Map([[source.x, column(0)]]));
   const count = input(2 * score.length);
-  const entries = [[], score, [...score, ...hessian]][order];
+  const entries =
+    order === "misfit"
+      ? [sub(source.law.logDensity(source.x), source.logDensity)]
+      : [[], score, [...score, ...hessian]][order];
   return Float64Array.from(compile(entries.map((entry) => total(onRows(entry), count))));
 });
 
@@ -109,7 +113,7 @@ export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 
   };
 }
 
-function squaredScores(table: Table, whitening: Matrix): number[] {
+export function squaredScores(table: Table, whitening: Matrix): number[] {
   const w = whitening.to2DArray();
   return Array.from(table.weights, (_, j) =>
     squareOf(

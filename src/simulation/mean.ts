@@ -55,6 +55,10 @@ const SIGHTINGS = 50;
  */
 const UNSEEN = 384;
 
+/** The replicates in which every event that matters at this tolerance is seen often enough. */
+export const replicatesToSee = (events: readonly RareEvent[], tolerance: number): number =>
+  Math.max(0, ...events.map(({ probability, effect }) => (effect > 0.25 * tolerance ? SIGHTINGS / probability : 0)));
+
 function checked(quantity: Quantity, row: Float64Array): number {
   const value = quantity.value(row);
   if (Number.isFinite(value) && quantity.error(row) < 0.1) return value;
@@ -93,13 +97,10 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
   const seen = (): number => Math.max(varianceOf(tally), pilot.variance * Math.min(1, FEWEST / tally.count));
   const needed = (): number => {
     const tolerance = quantity.tolerance(shift + tally.mean);
-    const waits = rareEvents.map(({ probability, effect }) =>
-      effect > 0.25 * tolerance ? SIGHTINGS / probability : 0,
-    );
     // The root R of R² = plain · (R + unseen).
     const plain = seen() / (tolerance * tolerance) || 0;
     const enough = 0.5 * (plain + Math.sqrt(plain * (plain + 4 * pilot.unseen)));
-    return BLOCK * Math.ceil(Math.max(FEWEST, enough, ...waits) / BLOCK);
+    return BLOCK * Math.ceil(Math.max(FEWEST, enough, replicatesToSee(rareEvents, tolerance)) / BLOCK);
   };
   const soFar = (): Mean => {
     const unseen = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS / 5);

@@ -5,6 +5,7 @@ import { type Controls, controlsOf, kurtosisOf, type Order, observablesProgram }
 import { type Experiment, experimentOf, type Measurement } from "./experiment.js";
 import type { RareEvent } from "./mean.js";
 import type { Settings } from "./options.js";
+import { chooseEstimator } from "./outliers.js";
 import { rareOutcomes, rivalsOf } from "./rare.js";
 import { ratioProblems, startsAtTruth } from "./ratio.js";
 import { PILOT, rowsOf } from "./replicates.js";
@@ -19,6 +20,8 @@ export interface Plan {
   /** log p(Xⁿ|θ₀)/m(Xⁿ) of a replicate, and the error of its integral. */
   logRatio(row: Float64Array): number;
   errorOf(row: Float64Array): number;
+  /** A term of mean 0 that, added to `logRatio`, lightens its tails. */
+  misfit(row: Float64Array): number;
   readonly controls?: Controls;
   readonly rareEvents: readonly RareEvent[];
   /** A bound on what the rule, rounding and the Taylor form add to the mean. */
@@ -62,15 +65,18 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   const { source, theta, values } = truth;
   const rules = rulesOf(truth);
   const { branches, events } = survey(truth, n);
-  const { sampling, bias: ruleBias } = chooseSampling(truth, branches, wishes);
+  const usual = chooseSampling(truth, branches, wishes);
   const form = chooseForm(truth, branches, wishes);
   // Under a continuous truth from outside, a large score is no rare outcome: the log-ratio goes with its square.
   const hasOutcomes = !truth.minima || source.law.support.discrete;
   const kurtosis = rules.whitening && hasOutcomes ? kurtosisOf(rules.fine, rules.whitening) : 1;
-  const order = kurtosis > 4 * n ? 0 : (Math.min(rules.order, wishes.order ?? 2, kurtosis > 0.25 * n ? 1 : 2) as Order);
+  const highest =
+    kurtosis > 4 * n ? 0 : (Math.min(rules.order, wishes.order ?? 2, kurtosis > 0.25 * n ? 1 : 2) as Order);
+  const { order, againstTruth, events: outliers } = chooseEstimator(truth, highest, usual.sampling, wishes);
+  const { sampling, bias: ruleBias } = againstTruth ? ({ sampling: "observations", bias: 0 } as const) : usual;
   const sampler = samplerOf(truth, sampling, n);
   const observables = {
-    program: observablesProgram(source, order || (wishes.withScore ? 1 : 0)),
+    program: observablesProgram(source, againstTruth ? "misfit" : order || (wishes.withScore ? 1 : 0)),
     inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta, n],
   };
   const measuring = (measurements: readonly Measurement[]): Experiment =>
@@ -87,11 +93,12 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
     sampling,
     taylor: form.tracked !== branches,
     ...readerOf(experiment.offsets),
+    misfit: (row) => (againstTruth ? row[0] - n * truth.divergence : 0),
     controls:
       order === 0 || !rules.whitening
         ? undefined
         : controlsOf(sampling === "counts" ? rules.coarse : rules.fine, rules.whitening, n, order),
-    rareEvents: [...events, ...rareOutcomes(truth, rules.fine, kurtosis, n)],
+    rareEvents: [...events, ...outliers, ...rareOutcomes(truth, rules.fine, kurtosis, n)],
     bias: ruleBias + form.bias,
     measuring,
     measurements,

@@ -15,6 +15,8 @@ export interface Wishes {
   readonly n: number;
   /** The error that one replicate's integral may have. */
   readonly tolerance: number;
+  /** The standard error that is wanted of the log-ratio's mean, where nothing but that mean is wanted. */
+  readonly standardError?: number;
   readonly sampling?: Sampling | "auto";
   /** The highest order of control variates to use. */
   readonly order?: Order;
