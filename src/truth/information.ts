@@ -66,13 +66,18 @@ export function whiten(matrix: Matrix): Whitening | Singular {
 
 /** J where the log-density has a kink, whose curvature no node sees: the slope of the mean score. */
 function curvatureByDifferences(source: Source, truth: readonly number[], at: readonly number[], table: Table): Matrix {
-  const slopes = at.map((_, k) => {
-    const step = 1e-5 / Math.sqrt(meanOver(table, (j) => table.score[k][j] * table.score[k][j]));
+  const slopeOver = (k: number, step: number): number[] => {
     const [above, below] = [step, -step].map((shift) => {
       const moved = tableAt(source, truth, at.with(k, at[k] + shift), { power: 1, scales: scalesOf(table, at) });
       return at.map((_, i) => (moved ? meanOf(moved, moved.score[i]) : NaN));
     });
     return at.map((_, i) => (below[i] - above[i]) / (at[k] + step - (at[k] - step)));
+  };
+  const slopes = at.map((_, k) => {
+    const step = 1e-5 / Math.sqrt(meanOver(table, (j) => table.score[k][j] * table.score[k][j]));
+    // Where the truth has a kink at the same place, the error is of first order in the step.
+    const wide = slopeOver(k, 2 * step);
+    return slopeOver(k, step).map((slope, i) => 2 * slope - wide[i]);
   });
   return symmetric(at.length, (i, j) => 0.5 * (slopes[i][j] + slopes[j][i]));
 }

@@ -140,3 +140,8 @@ it("names the covariates that have no law", () => {
   const m = model("y ~ normal(b * dose, 1); b ~ normal(0, 1)");
   expect(() => expansion(m, { truth: { b: 1 }, n: 10 })).toThrow(/dose/);
 });
+
+it("finds J where the truth has its kink at the model's", () => {
+  const { J } = expansion(model("x ~ laplace(mu, 1); mu ~ normal(0, 3)"), { truth: "laplace(1, 2)", n: 100 });
+  expect(J[0][0]).toBeCloseTo(0.5, 8);
+});
