@@ -4,10 +4,9 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { logSumExp } from "../kernel/math.js";
 import { logRatioVariance, type Minimum, minimaOf, separation } from "../truth/closest.js";
-import { type Information, packed, type Singular, type Whitening, whiten } from "../truth/information.js";
+import type { Information, Whitening } from "../truth/information.js";
 import { priorAt, type Standing } from "../truth/prior.js";
-import { meanOf } from "../truth/table.js";
-import { informationOf, type Truth } from "../truth/truth.js";
+import { informationOf, type Truth, whiteningAt } from "../truth/truth.js";
 
 export interface Limit {
   readonly I: Matrix;
@@ -42,20 +41,6 @@ export function singularity({ source }: Truth, direction: readonly number[]): st
     Math.abs(direction[k]) > 1e-6 * largest ? [`${name} by ${Number((direction[k] / largest).toPrecision(3))}`] : [],
   );
   return `J is singular at θ₀. To first order, the law stays the same on moving ${moves.join(" and ")}`;
-}
-
-/** The parameter, if any, whose information is only what rounding has left of zero. */
-function emptyParameter({ source, minima }: Truth, theta: readonly number[], { J, table }: Information): number {
-  return theta.findIndex((value, k) => {
-    const gap = Math.abs(J.get(k, k) + meanOf(table, table.hessian[packed(k, k)]));
-    return (minima || source.kinked || gap > 1e-3 * J.get(k, k)) && J.get(k, k) * Math.max(1, value * value) < 1e-24;
-  });
-}
-
-/** J taken apart, or a direction in which it is flat. */
-export function whiteningAt(truth: Truth, theta: readonly number[], information: Information): Whitening | Singular {
-  const empty = emptyParameter(truth, theta, information);
-  return empty >= 0 ? { flat: theta.map((_, k) => Number(k === empty)) } : whiten(information.J);
 }
 
 /** The minima that are as close to the truth as θ₀ is, and lie apart from it and from each other. */

@@ -4,10 +4,9 @@
 import { integrate } from "../kernel/integral.js";
 import { log, logSumExp } from "../kernel/math.js";
 import { LIMITS } from "../limits.js";
-import { whiten } from "../truth/information.js";
 import { populationOf } from "../truth/population.js";
 import type { Table } from "../truth/table.js";
-import { informationOf, type Truth } from "../truth/truth.js";
+import { informationOf, type Truth, whiteningAt } from "../truth/truth.js";
 import { type Order, squaredScores } from "./controls.js";
 import { type RareEvent, replicatesToSee } from "./mean.js";
 import { ratioProblems } from "./ratio.js";
@@ -57,7 +56,7 @@ export function chooseEstimator(
 ): Estimator {
   const usual = { order: highest, againstTruth: false, events: [] };
   const information = standardError && truth.minima?.[0].stationary ? informationOf(truth) : undefined;
-  const whitening = information && whiten(information.J);
+  const whitening = information && whiteningAt(truth, truth.theta, information);
   if (!information || !whitening || "flat" in whitening || isQuadratic(information.table)) return usual;
   const table = information.I ? rulesOf(truth).fine : information.table;
   const scores = squaredScores(table, whitening.matrix).map(Math.sqrt);

@@ -7,7 +7,7 @@ import { compile } from "../model/program/compile.js";
 import { whiten } from "../truth/information.js";
 import type { Source } from "../truth/source.js";
 import { atRoundedNodes, meanOf, meanOver, plainTable, type Table, tableAt } from "../truth/table.js";
-import { informationOf, type Truth } from "../truth/truth.js";
+import { informationOf, type Truth, whiteningAt } from "../truth/truth.js";
 import type { Order } from "./controls.js";
 import type { Sampler } from "./experiment.js";
 
@@ -25,10 +25,10 @@ export interface Rules {
   readonly order: Order;
 }
 
-/** Reweights a rule so that its mean score moves to `wanted`, up to the square of the step. */
-function tilt(table: Table, wanted: readonly number[]): Table {
+/** Reweights a rule so that its mean score moves to `wanted`, up to the square of the step. A score that is not live is only rounding. */
+function tilt(table: Table, wanted: readonly number[], isLive: readonly boolean[]): Table {
   const means = table.score.map((entries) => meanOf(table, entries));
-  const centred = table.score.map((entries, k) => entries.map((entry) => entry - means[k]));
+  const centred = table.score.map((entries, k) => entries.map((entry) => (isLive[k] ? entry - means[k] : 0)));
   const variances = centred.map((entries) => meanOver(table, (j) => entries[j] * entries[j]) || 1);
   // The far tail is left alone, where a linear tilt would be huge.
   const damping = table.x.map(
@@ -51,7 +51,8 @@ export const rulesOf = cached((truth: Truth): Rules => {
   const information = source.jumps || theta.length === 0 ? undefined : informationOf(truth);
   if (!information?.I) return { fine: plainTable(source, values), coarse: plainTable(source, values, true), order: 0 };
 
-  const { scales, table, J } = information;
+  const { scales, table } = information;
+  const whitening = whiteningAt(truth, theta, information);
   const deep =
     source.kinked || table.third.length === 0 ? undefined : tableAt(source, values, theta, { power: 3, scales });
   const fine = deep ?? table;
@@ -61,10 +62,10 @@ export const rulesOf = cached((truth: Truth): Rules => {
   const meanScore =
     minima || source.law.support.discrete ? fine.score.map((entries) => meanOf(fine, entries)) : theta.map(() => 0);
   // Any error in the mean score would grow with n.
-  const coarse = tilt(tilt(atRoundedNodes(source, theta, light ?? fine), meanScore), meanScore);
-  const whitening = whiten(J);
-  if ("flat" in whitening) return { fine, coarse, whitening: whitening.steep, order: whitening.steep ? 1 : 0 };
-  return { fine, coarse, whitening: whitening.matrix, order: deep ? 2 : 1 };
+  const steep = "flat" in whitening ? whitening.steep : whitening.matrix;
+  const isLive = theta.map((_, k) => steep?.getColumn(k).some(Boolean) ?? false);
+  const coarse = tilt(tilt(atRoundedNodes(source, theta, light ?? fine), meanScore, isLive), meanScore, isLive);
+  return { fine, coarse, whitening: steep, order: !steep ? 0 : deep && !("flat" in whitening) ? 2 : 1 };
 });
 
 const drawProgram = cached(({ law }: Source) => Float64Array.from(compile([], { emits: [law.draw()] })));

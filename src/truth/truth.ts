@@ -8,9 +8,9 @@ import { compile } from "../model/program/compile.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { badOption } from "../options.js";
 import { type Minimum, minimaOf } from "./closest.js";
-import { type Information, informationAt } from "./information.js";
+import { type Information, informationAt, packed, type Singular, type Whitening, whiten } from "./information.js";
 import { type Source, sourceInFamily, sourceOutside } from "./source.js";
-import { hasRule, plainTable } from "./table.js";
+import { hasRule, meanOf, plainTable } from "./table.js";
 
 /** Parameter values such as `{ mu: 0, sigma: 1 }`, or any distribution such as `"student_t(3, 0, 1)"`. */
 export type TruthOption = Theta | string;
@@ -78,3 +78,17 @@ export function readTruth(model: Model, option: unknown, name = "truth"): Truth 
 export const informationOf = cached(({ source, values, theta, minima }: Truth): Information | undefined =>
   minima ? minima[0].information : informationAt(source, values, theta, true),
 );
+
+/** Whitens J at `theta`. A parameter whose information is only what rounding has left of zero counts as flat. */
+export function whiteningAt(
+  { source, minima }: Truth,
+  theta: readonly number[],
+  { J, table }: Information,
+): Whitening | Singular {
+  const kept = theta.map((value, k) => {
+    const gap = Math.abs(J.get(k, k) + meanOf(table, table.hessian[packed(k, k)]));
+    const isDoubtful = minima || source.kinked || gap > 1e-3 * J.get(k, k);
+    return isDoubtful && J.get(k, k) * Math.max(1, value * value) < 1e-24 ? 0 : 1;
+  });
+  return whiten(J.clone().mulRowVector(kept).mulColumnVector(kept));
+}

@@ -1,5 +1,5 @@
 // Whether the data can single θ₀ out: soundness, Clarke and Barron's Condition 3, and Fu and Kass's Condition 6.
-import { tiesOf, whiteningAt } from "../../asymptotics/limit.js";
+import { tiesOf } from "../../asymptotics/limit.js";
 import { quantityNamed } from "../../inference/posterior/quantity.js";
 import { isConcave } from "../../model/graph/curvature.js";
 import type { Node } from "../../model/graph/node.js";
@@ -8,6 +8,7 @@ import type { Model } from "../../model/model.js";
 import { logRatioVariance } from "../../truth/closest.js";
 import { informationAt, type Singular, type Whitening } from "../../truth/information.js";
 import { priorAt } from "../../truth/prior.js";
+import { whiteningAt } from "../../truth/truth.js";
 import { infimumOf } from "../infimum.js";
 import { isMonotoneIn } from "./proofs.js";
 import { hasName, isRegular, isWithin, type Setting } from "./setting.js";

@@ -1,5 +1,5 @@
 // What the conditions of both papers ask about a model and a truth, worked out once.
-import { whiteningAt } from "../../asymptotics/limit.js";
+
 import { evaluate } from "../../kernel/programs.js";
 import { square } from "../../model/graph/algebra.js";
 import { hasRow, type Node } from "../../model/graph/node.js";
@@ -11,7 +11,7 @@ import { Rule } from "../../model/target/expectation.js";
 import { namedTheta } from "../../model/values.js";
 import type { Information, Singular, Whitening } from "../../truth/information.js";
 import { type PriorAt, priorAt } from "../../truth/prior.js";
-import { informationOf, isPossible, type Truth } from "../../truth/truth.js";
+import { informationOf, isPossible, type Truth, whiteningAt } from "../../truth/truth.js";
 import { divergenceAt, withGaps } from "../divergence.js";
 import { naturalParametersOf } from "./proofs.js";
 import { refuted, type Verdict, type Witness } from "./verdict.js";
