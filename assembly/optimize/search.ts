@@ -11,6 +11,8 @@ const MOST_IRREGULAR: i32 = 24;
 const MOST_SCANS: i32 = 16;
 /** Rows whose landmarks a scan visits, for each value that it draws from the prior. */
 const ROWS_PER_DRAW: i32 = 2;
+/** A larger scan than this is asked for where peaks may be many and narrow, as in a mixture. */
+const PLAIN_SCAN: i32 = 8;
 const LADDER: i32 = 5;
 /** Modes this far below the best in log mass are not searched from. */
 const HOPELESS: f64 = 30;
@@ -39,7 +41,7 @@ export class Search {
     private first: i32,
   ) {
     const size = target.dimension;
-    const longest = target.scanSize * (1 + ROWS_PER_DRAW * target.landmarks.length) + 2 * LADDER + 1;
+    const longest = 2 * (target.scanSize * (1 + ROWS_PER_DRAW * target.landmarks.length) + 2 * LADDER + 1);
     this.newton = new Newton(target);
     this.modes = new Modes(size);
     this.starts = new Starts(target, point);
@@ -65,7 +67,8 @@ export class Search {
     )
       return false;
     if (!trial.isResolved()) trial.regular = false;
-    const known = modes.indexOf(trial);
+    let known = modes.indexOf(trial);
+    if (known < 0 && !trial.regular && !this.target.smooth) known = this.sameHill();
     if (modes.count === 0) this.irregular = 0;
     if (known >= 0) {
       if (modes.at(known).regular || (!trial.regular && trial.height <= modes.at(known).height)) return false;
@@ -81,6 +84,16 @@ export class Search {
     modes.count = MOST_MODES;
     this.leftOut = max(this.leftOut, modes.at(MOST_MODES).logMass);
     return false;
+  }
+
+  /** Climbs stall all along a crease. This gives the index of a mode of like width that no valley parts from `trial`, or −1. */
+  private sameHill(): i32 {
+    const trial = this.trial;
+    for (let i = 0; i < this.modes.count; i++) {
+      const mode = this.modes.at(i);
+      if (!mode.regular && abs(mode.logVolume - trial.logVolume) < 3 && this.newton.probe.joins(trial, mode)) return i;
+    }
+    return -1;
   }
 
   /** Adds to `modes` all that it can find. */
@@ -189,7 +202,27 @@ export class Search {
         if (!roots.perRow && target.continuous === 1 && isFinite(root)) this.climbAlong(coordinate, root);
       }
     }
+    return target.scanSize > PLAIN_SCAN ? this.addValleys(count) : count;
+  }
+
+  /** Halves each gap of the scan, since its two ends may lie on narrow peaks of their own. */
+  private addValleys(count: i32): i32 {
+    const positions = this.positions;
+    for (let i = count - 1; i > 0; i--) count = this.insert(0.5 * (positions[i] + positions[i - 1]), count);
     return count;
+  }
+
+  /** Whether a point of the scan lies just below the top of a known mode. */
+  private isAtMode(coordinate: i32, position: f64, height: f64): bool {
+    const point = this.trial.point;
+    copy(point, this.center.point, this.center.size);
+    point[coordinate] = position;
+    for (let i = 0; i < this.modes.count; i++) {
+      const mode = this.modes.at(i);
+      const distance = mode.distanceSquared(point);
+      if (distance < 1 && abs(mode.height - height) < distance + 1e-6) return true;
+    }
+    return false;
   }
 
   private climbAlong(coordinate: i32, position: f64): bool {
@@ -214,8 +247,9 @@ export class Search {
       let best = 0;
       for (let i = 1; i < count; i++) if (heights[i] > heights[best]) best = i;
       if (heights[best] === -Infinity) return;
+      const position = this.positions[best];
+      if (!this.isAtMode(coordinate, position, heights[best]) && !this.climbAlong(coordinate, position)) misses++;
       heights[best] = -Infinity;
-      if (!this.climbAlong(coordinate, this.positions[best])) misses++;
     }
   }
 }

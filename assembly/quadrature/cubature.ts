@@ -131,19 +131,23 @@ export class Cubature extends Integrand {
       let lower = -Infinity;
       let upper = Infinity;
       let repeats = false;
+      // A needle's fall says nothing of the wider peak on which it stands.
+      let span: f64 = 0;
       for (let j = 0; j < peaks.count; j++) {
         const other = peaks.at(j).point[k];
+        const width = peaks.at(j).spread(k);
+        if (abs(other - center) < 6 * width) span = max(span, width);
         if (other < center) lower = max(lower, 0.5 * (other + center));
         else if (other > center) upper = min(upper, 0.5 * (other + center));
         else if (j < i) repeats = true;
-        else spread = min(spread, peaks.at(j).spread(k));
+        else spread = min(spread, width);
       }
       if (repeats) continue;
       const scale = 2 * max(spread, RESOLUTION * abs(center));
       // A climb that ended at an overflow has left that cliff at the center, where no panel would see it.
       if (!peaks.at(i).regular && this.target.smooth) center += min(0.1 * scale, 0.5 * (upper - center));
-      line.addSide(center, scale, upper);
-      line.addSide(center, -scale, lower);
+      line.addSide(center, scale, upper, span);
+      line.addSide(center, -scale, lower, span);
     }
   }
 

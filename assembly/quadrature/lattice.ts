@@ -114,7 +114,11 @@ export class Lattice {
       sum += nodes.evaluate();
       for (let i = first; i < done && contained; i++) {
         const term = nodes.terms[i - first];
-        if (term <= negligible * sum) fringe += term;
+        // A mode's share may resume beyond another mode, so the flood follows the whole density.
+        const whole = nodes.whole(i - first);
+        // In a plane, nested lines are quicker than a lattice for each of several modes that overlap.
+        if (dimension === 2 && whole - term > tolerance * sum) contained = false;
+        else if (whole <= negligible * sum) fringe += term;
         else contained = this.spread(this.queue[i]) && this.queued <= mostNodes && this.target.budget > 0;
       }
     }

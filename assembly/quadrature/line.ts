@@ -53,13 +53,14 @@ export class Line {
     this.sideCount = 0;
   }
 
-  /** Adds the stretch from a center to `until`, which may be infinite. */
-  addSide(center: f64, scale: f64, until: f64): void {
+  /** Adds the stretch from a center to `until`, which may be infinite. It is followed for at least `span`. */
+  addSide(center: f64, scale: f64, until: f64, span: f64 = 0): void {
     if (this.sideCount === this.sides.length) this.sides.push(new Side());
     const side = this.sides[this.sideCount];
     side.center = center;
     side.scale = scale;
     side.limit = this.rule.abscissaOf(side, until);
+    side.leastReach = span > 0 ? this.rule.abscissaOf(side, center + copysign(span, scale)) : 0;
     // A sum can count only 2⁵³ steps from its center, and what lies beyond is lost.
     side.isOpen = !isFinite(until) || (this.climbs && abs(until - center) > 9007199254740992);
     if (side.limit > 0) this.sideCount++;
@@ -139,7 +140,8 @@ export class Line {
       if (panel.isTail && panel.isFinal) lost += panel.error;
       if (!this.guarded) lost += panel.cliff;
     }
-    this.unbounded = lost > max(1e-4 * this.mass, this.allowance());
+    // Inner integrals that were cut short look like cliffs too.
+    this.unbounded = lost > max(1e-4 * this.mass, this.allowance()) && !this.integrand.isExhausted();
     if (this.mass > 0) result.set(this.shift + scalar.log(this.mass), (error + lost) / this.mass);
     else result.set(-Infinity, 0);
   }
@@ -160,7 +162,7 @@ export class Line {
     tail.isFinal = start >= side.limit;
     // The density before a jump says nothing of what follows it, so a jump at `start` itself counts too.
     const jump = this.breaks.nextJump(side, start * (1 - 1e-12));
-    const owed = start < this.leastReach || this.mass === 0 || jump < side.limit;
+    const owed = start < max(this.leastReach, side.leastReach) || this.mass === 0 || jump < side.limit;
     tail.error = owed && !tail.isFinal ? Infinity : error;
   }
 

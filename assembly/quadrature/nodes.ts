@@ -14,6 +14,8 @@ export class ModeNodes {
   readonly z: Doubles;
   /** After `evaluate`: weight times density for each node, relative to the mode's height. */
   readonly terms: Doubles = doubles(Size.Batch);
+  /** After `evaluate` with several modes: the log of each term before it was shared. */
+  private logWholes: Doubles = doubles(Size.Batch);
   count: i32 = 0;
   mode: Mode;
 
@@ -44,7 +46,10 @@ export class ModeNodes {
     this.count = 0;
     if (count === 0) return 0;
     this.target.evaluate(count);
-    if (this.modes.count > 1) for (let i = 0; i < count; i++) terms[i] += this.logShare(i);
+    for (let i = 0; i < count && this.modes.count > 1; i++) {
+      this.logWholes[i] = terms[i] + values[i] - this.mode.height;
+      terms[i] += this.logShare(i);
+    }
     terms[count] = 0;
     values[count] = this.mode.height;
     const shift = splat(-this.mode.height);
@@ -55,6 +60,11 @@ export class ModeNodes {
     let sum: f64 = 0;
     for (let i = 0; i < count; i++) sum += terms[i];
     return sum;
+  }
+
+  /** A term of the last `evaluate` with the other modes' shares left in. */
+  whole(node: i32): f64 {
+    return this.modes.count > 1 ? scalar.exp(this.logWholes[node]) : this.terms[node];
   }
 
   private logShare(node: i32): f64 {

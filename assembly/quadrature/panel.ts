@@ -5,6 +5,8 @@ export const NODES: i32 = 17;
 
 /** One side of a peak, out to `limit` in the stretched coordinate t. */
 export class Side {
+  /** How far in t it is followed, however small the integrand. */
+  leastReach: f64 = 0;
   center: f64 = 0;
   /** Negative on the lower side. */
   scale: f64 = 1;

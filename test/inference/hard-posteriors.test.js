@@ -188,3 +188,33 @@ describe("a support that moves with a covariate", () => {
     expect(evidence(m, { y: [3, 3], t: [1, 0] }).logEvidence).toBe(-Infinity);
   });
 });
+
+describe("overlapping modes", () => {
+  it("the two halves of a peak that wraps around a circle", () => {
+    // Over m the likelihood averages to I₀(kR)/(2π I₀(k))ⁿ. The integral of that over k is from SciPy.
+    const text = "x ~ density(k * cos(x - m), -pi, pi); m ~ uniform(-pi, pi); k ~ half_cauchy(2)";
+    expectEvidence(text, [3.1, -3.1, 3, 2.9, -2.8], -4.109642569379);
+  });
+
+  it("a spike on each observation, standing on the prior's plateau", () => {
+    const data = [-1.9, -0.4, 0.1, 0.3, 1.2, 2.2];
+    // Given which rows the first component took, its location integrates out row by row.
+    const given = (s, row = 0, mean = 0, variance = 100) => {
+      if (row === data.length) return 1;
+      const [x, total] = [data[row], variance + s * s];
+      const taken = given(s, row + 1, mean + (variance / total) * (x - mean), (variance * s * s) / total);
+      const left = given(s, row + 1, mean, variance);
+      return 0.2 * exp(logNormal(x, mean, sqrt(total))) * taken + 0.8 * exp(logNormal(x, 0, 1)) * left;
+    };
+    const truth = logIntegral((u) => u - exp(u) + log(given(exp(u))), -25, 4, 400);
+    expectEvidence("x ~ mix(0.2, normal(m, s), normal(0, 1)); s ~ exponential(1); m ~ normal(0, 10)", data, truth);
+  });
+
+  it("the many places where a climb stalls on a crease", () => {
+    // With one row, a + b·t is normal with variance 1 + 4·t² = 2, and s integrates out to a Lomax density.
+    const f = (r) => log(2 / (2 * (1 + abs(r)) ** 3)) + logNormal(2 - r, 0, sqrt(2));
+    const text = "y ~ laplace(a + b * t, s); a ~ normal(0, 1); b ~ normal(0, 2); s ~ inv_gamma(2, 1)";
+    const [coarse, fine] = [20000, 40000].map((steps) => logIntegral(f, -20, 20, steps));
+    expectEvidence(text, { y: [2], t: [0.5] }, fine + (fine - coarse) / 3);
+  });
+});
