@@ -46,6 +46,15 @@ export class Breaks {
     return false;
   }
 
+  /** The kink nearest to a position, or ∞ if there is none. */
+  kinkNear(position: f64): f64 {
+    let best = Infinity;
+    for (let i = this.jumps; i < this.count; i++) {
+      if (abs(this.positions[i] - position) < abs(best - position)) best = this.positions[i];
+    }
+    return best;
+  }
+
   /** The t of the first jump past `start` on a side. */
   nextJump(side: Side, start: f64): f64 {
     let next = Infinity;

@@ -110,9 +110,22 @@ export class Cubature extends Integrand {
       this.search.newton.climb(trial, 0.05, null, 30);
     } else {
       trial.regular = false;
+      this.snapToKink();
       if (trial.height < mode.height - 8) this.search.newton.probe.climbAxes(trial, 0.5);
       this.search.newton.probe.calibrate(trial);
     }
+  }
+
+  /** Moves `trial` onto the nearest kink if that is higher. A climb only comes close, which a narrow peak does not forgive. */
+  private snapToKink(): void {
+    const trial = this.trial;
+    const position = trial.point[this.coordinate];
+    const kink = this.breaks.kinkNear(position);
+    if (kink === Infinity) return;
+    trial.point[this.coordinate] = kink;
+    const height = this.target.valueAt(trial.point);
+    if (height > trial.height) trial.height = height;
+    else trial.point[this.coordinate] = position;
   }
 
   /** Gives each peak the stretch of the line that is nearer to it than to the others. */
@@ -143,7 +156,7 @@ export class Cubature extends Integrand {
         else spread = min(spread, width);
       }
       if (repeats) continue;
-      const scale = 2 * max(spread, RESOLUTION * abs(center));
+      const scale = 2 * max(spread, max(NARROWEST, RESOLUTION * abs(center)));
       // A climb that ended at an overflow has left that cliff at the center, where no panel would see it.
       if (!peaks.at(i).regular && this.target.smooth) center += min(0.1 * scale, 0.5 * (upper - center));
       line.addSide(center, scale, upper, span);
@@ -157,6 +170,7 @@ export class Cubature extends Integrand {
     const line = this.line as Line;
     this.tolerance = tolerance;
     this.peaks.count = 0;
+    this.breaks.locate(this.point);
     for (let i = 0; i < modes.count; i++) this.follow(modes.at(i));
 
     const nested = k > this.target.discrete;
@@ -168,7 +182,6 @@ export class Cubature extends Integrand {
       result.set(top.regular ? top.logMass : -Infinity, 1);
       return;
     }
-    this.breaks.locate(this.point);
     this.addSides(line);
     line.guarded = this.target.guarded;
     const noise = nested ? (1e-15 * abs(top.point[k])) / top.spread(k) : 0;
