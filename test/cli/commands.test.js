@@ -35,7 +35,13 @@ describe("help", () => {
 });
 
 test("the library's entry point holds nothing of the command line", () => {
-  const { metafile } = buildSync({ entryPoints: ["dist/index.js"], bundle: true, write: false, metafile: true });
+  const { metafile } = buildSync({
+    entryPoints: ["dist/index.js"],
+    bundle: true,
+    logLevel: "error",
+    write: false,
+    metafile: true,
+  });
   expect(
     Object.keys(metafile.inputs).filter((path) => /commander|cli/.test(path.split("node_modules").at(-1))),
   ).toEqual([]);
