@@ -10,7 +10,7 @@ const withoutEmbedded = {
   setup(bundler) {
     bundler.onResolve({ filter: /\/generated\// }, () => ({ path: "nothing", namespace: "embedded" }));
     bundler.onLoad({ filter: /^/, namespace: "embedded" }, () => ({
-      contents: 'export const KERNEL_BASE64 = "", SOURCE = "";',
+      contents: 'export const KERNEL_HEX = "", SOURCE = "";',
     }));
   },
 };

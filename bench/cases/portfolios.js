@@ -22,7 +22,8 @@ export const PORTFOLIOS = [
     name: "bayesPortfolio: a simulated period of a bet",
     items: 1000 * 256,
     prepare: () => ({
-      run: async () => bayesPortfolio({ cash: [1, 1], bet: [2, 0] }, { truth: [0.6, 0.4], n: 1000, replicates: 256 }),
+      run: async () =>
+        bayesPortfolio({ cash: [1, 1], bet: [2, 0] }, { truth: [0.6, 0.4], n: 1000, replicates: 256, workers: 1 }),
     }),
   },
   {
@@ -31,7 +32,7 @@ export const PORTFOLIOS = [
     prepare() {
       const drift = model("r ~ normal(mu, 0.02); mu ~ normal(0, 0.001)");
       const history = sample("normal(0.0001, 0.02)", { n: DAYS });
-      return { run: async () => bayesPortfolio(drift, { history, payoff: "exp(r)" }) };
+      return { run: async () => bayesPortfolio(drift, { history, payoff: "exp(r)", workers: 1 }) };
     },
   },
 ];

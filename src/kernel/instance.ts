@@ -1,6 +1,6 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import { AsymbayesError } from "../errors.js";
-import { KERNEL_BASE64 } from "./generated/binary.js";
+import { KERNEL_HEX } from "./generated/binary.js";
 
 /** An address in the kernel's memory. It is valid until the end of the `withKernel` call that made it. */
 export type Pointer = number;
@@ -18,10 +18,10 @@ let compiled: WebAssembly.Module | undefined;
 let instance: Kernel | undefined;
 
 export function kernelBytes(): Uint8Array<ArrayBuffer> {
-  const text = atob(KERNEL_BASE64);
-  const bytes = new Uint8Array(text.length);
-  // `Uint8Array.from` takes ten times as long, which a process's first call would feel.
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const codes = new TextEncoder().encode(KERNEL_HEX);
+  const bytes = new Uint8Array(codes.length / 2);
+  // A digit's code c has the value c mod 39 − 9: "0" is 48, and "a" is 97.
+  for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * ((codes[2 * i] % 39) - 9) + (codes[2 * i + 1] % 39) - 9;
   return bytes;
 }
 

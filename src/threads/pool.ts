@@ -43,7 +43,10 @@ export class Pool<Task, Result> {
   /** Waits until a thread's state changes, or the signal is aborted. */
   change(signal?: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
+      // Threads that hold only abandoned tasks do not keep the process alive, so this does.
+      const anchor = setInterval(() => {}, 2 ** 30);
       const wake = (): void => {
+        clearInterval(anchor);
         this.sleepers.delete(wake);
         signal?.removeEventListener("abort", wake);
         resolve();

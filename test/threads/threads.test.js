@@ -82,6 +82,20 @@ describe("a simulation", () => {
 });
 
 describe("a pool", () => {
+  test("keeps its process alive for a call that waits behind abandoned ones", () => {
+    const script = `
+      import os from "node:os";
+      import { background } from "asymbayes";
+      os.availableParallelism = () => 2;
+      const onEachCore = (options) =>
+        Promise.allSettled(Array.from({ length: 2 }, () => background.sample("gamma(2, 1)", options)));
+      await onEachCore({ n: 5e6 });
+      await onEachCore({ n: 2e7, signal: AbortSignal.timeout(20) });
+      console.log((await background.sample("gamma(2, 1)", { n: 3 })).length);`;
+    const { status, stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
+    expect([status, stdout]).toEqual([0, "3\n"]);
+  });
+
   test("gives a clear error where no thread can start", async () => {
     const run = new Pool("throw new Error('forbidden')", 1).run(0, 1);
     await expect(run).rejects.toMatchObject({ code: "LIMIT", message: expect.stringMatching(/started.*forbidden/) });
