@@ -1,8 +1,8 @@
 // The package as users get it: packed, installed outside the checkout, and run in each way that is promised.
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { evidence, model, redundancy } from "asymbayes";
@@ -48,13 +48,10 @@ beforeAll(async () => {
   await install(packed, tarball);
 });
 
-/** Installs the working tree's sources, with nothing built, through a repository of their own. */
+/** Installs the working tree's sources through a repository of their own, which ignores what is built. */
 async function installFromGit() {
   const repository = join(scratch, "repository");
-  const files = (await shell(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0");
-  for (const file of files.filter((file) => file && existsSync(join(ROOT, file)))) {
-    cpSync(join(ROOT, file), join(repository, file));
-  }
+  cpSync(ROOT, repository, { recursive: true, filter: (path) => !["node_modules", ".git"].includes(basename(path)) });
   const git = (...args) => shell(repository, "git", "-c", "user.name=test", "-c", "user.email=test@localhost", ...args);
   for (const args of [["init"], ["add", "."], ["commit", "-m", "Sources"]]) await git(...args);
   await install(cloned, `git+${pathToFileURL(repository)}`);
