@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Queue, QueueEvents } from "bullmq";
 import { AsymbayesError } from "../errors.js";
@@ -30,17 +31,18 @@ const ORPHANS = { age: 600 };
  */
 export async function connect(url: string, options?: ClusterOptions): Promise<Cluster> {
   const { queue: name, patience } = readOptions(options, { queue: queueName, patience: optional(positiveNumber, 10) });
-  const { redis, place, end } = await connectTo(url);
+  const { redis, place, time, end } = await connectTo(url);
   // Results pass through the stream of events, so it is kept short.
   const queue = new Queue<Message, Reply>(name, { connection: redis, streams: { events: { maxLen: 4000 } } });
-  const events = new QueueEvents(name, { connection: redis });
+  // Read from now on, and not from whenever its own connection is made, so that no result is missed.
+  const events = new QueueEvents(name, { connection: redis, lastEventId: `${time - 1}-0` });
   // The library reconnects by itself, and the census notices if it cannot.
-  queue.setMaxListeners(0).on("error", () => {});
+  queue.on("error", () => {});
   events.on("error", () => {});
 
-  const waiting = new Set<(reason: unknown) => void>();
+  const waiting = new Map<string, { resolve(reply: Reply): void; reject(reason: unknown): void }>();
   const fail = (message: string): void => {
-    for (const reject of waiting) reject(new AsymbayesError("OPTION", message));
+    for (const { reject } of waiting.values()) reject(new AsymbayesError("OPTION", message));
   };
   let [threads, misses, isClosed] = [0, 0, false];
 
@@ -65,33 +67,33 @@ export async function connect(url: string, options?: ClusterOptions): Promise<Cl
   }, CENSUS);
   count().catch(() => {});
 
-  async function submit(batch: Batch, width: number, signal: AbortSignal): Promise<Computed> {
-    const job = await queue.add("batch", messageOf(batch, width), { removeOnComplete: ORPHANS, removeOnFail: ORPHANS });
-    // One that a worker holds cannot be removed, and becomes an orphan.
-    const remove = (): void => void job.remove().catch(() => {});
-    if (signal.aborted) remove();
-    signal.addEventListener("abort", remove);
-    const { rows, milliseconds } = await job.waitUntilFinished(events).finally(remove);
-    const computed = { rows: fromText(rows), milliseconds };
-    if (computed.rows.length !== batch.count * width) throw new Error("Its answer has the wrong length.");
-    return computed;
-  }
+  events.on("completed", ({ jobId, returnvalue }) => waiting.get(jobId)?.resolve(returnvalue as unknown as Reply));
+  events.on("failed", ({ jobId, failedReason }) => {
+    waiting
+      .get(jobId)
+      ?.reject(new AsymbayesError("OPTION", `A worker at ${place} did not run the job. ${failedReason}`));
+  });
 
-  function compute(batch: Batch, width: number, signal: AbortSignal): Promise<Computed> {
-    return new Promise((resolve, reject) => {
-      const stop = (reason: unknown): void => {
-        waiting.delete(stop);
-        reject(reason);
-      };
-      waiting.add(stop);
-      if (isClosed) return fail("The cluster has been closed.");
-      signal.addEventListener("abort", () => stop(signal.reason));
-      submit(batch, width, signal)
-        .then(resolve, ({ message }) =>
-          stop(new AsymbayesError("OPTION", `A worker at ${place} did not run the job. ${message}`)),
-        )
-        .finally(() => waiting.delete(stop));
-    });
+  async function compute(batch: Batch, width: number, signal: AbortSignal): Promise<Computed> {
+    if (isClosed) throw new AsymbayesError("OPTION", "The cluster has been closed.");
+    const jobId = randomUUID();
+    try {
+      // `Job.waitUntilFinished` would do this, but leaves a rejection unhandled if Redis dies meanwhile.
+      const reply = await new Promise<Reply>((resolve, reject) => {
+        waiting.set(jobId, { resolve, reject });
+        signal.addEventListener("abort", () => reject(signal.reason));
+        queue
+          .add("batch", messageOf(batch, width), { jobId, removeOnComplete: ORPHANS, removeOnFail: ORPHANS })
+          .catch(({ message }) => reject(new AsymbayesError("OPTION", `Redis at ${place} took no job. ${message}`)));
+      });
+      const rows = fromText(reply.rows);
+      if (rows.length === batch.count * width) return { rows, milliseconds: reply.milliseconds };
+      throw new AsymbayesError("OPTION", `A worker at ${place} gave an answer of the wrong length.`);
+    } finally {
+      waiting.delete(jobId);
+      // One that a worker holds cannot be removed, and becomes an orphan.
+      queue.remove(jobId).catch(() => {});
+    }
   }
 
   return {

@@ -19,6 +19,8 @@ export interface Connection {
   readonly redis: Redis;
   /** The host and port. It is all of the URL that a message may show, since the rest can hold a password. */
   readonly place: string;
+  /** The time by Redis's clock when it first answered, in milliseconds, rounded down to a second. */
+  readonly time: number;
   /** Drops the connection, and keeps its duplicates from coming back. */
   end(): void;
 }
@@ -45,10 +47,11 @@ export async function connectTo(url: string): Promise<Connection> {
   redis.on("error", ({ message }) => {
     cause ??= message;
   });
+  let time: number;
   const timer = setTimeout(end, FIRST_ANSWER);
   try {
     await redis.connect();
-    await redis.ping();
+    time = 1000 * Number((await redis.time())[0]);
     if (cause) throw new Error(cause);
   } catch {
     end();
@@ -58,5 +61,5 @@ export async function connectTo(url: string): Promise<Connection> {
     clearTimeout(timer);
   }
   isWanted = true;
-  return { redis, place: parsed.host, end };
+  return { redis, place: parsed.host, time, end };
 }

@@ -62,7 +62,10 @@ async function closing(opened) {
 async function inspect(name) {
   const connection = new Redis(url, { maxRetriesPerRequest: null });
   onTestFinished(() => connection.disconnect());
-  return [await closing(new Queue(name, { connection })), await closing(new QueueEvents(name, { connection }))];
+  return [
+    await closing(new Queue(name, { connection })),
+    await closing(new QueueEvents(name, { connection, lastEventId: "0-0" })),
+  ];
 }
 
 async function command(...flags) {
