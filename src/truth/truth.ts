@@ -10,7 +10,7 @@ import { badOption } from "../options.js";
 import { type Minimum, minimaOf } from "./closest.js";
 import { type Information, informationAt, packed, type Singular, type Whitening, whiten } from "./information.js";
 import { type Source, sourceInFamily, sourceOutside } from "./source.js";
-import { hasRule, meanOf, plainTable } from "./table.js";
+import { hasRule, meanOf, meanOver, plainTable } from "./table.js";
 
 /** Parameter values such as `{ mu: 0, sigma: 1 }`, or any distribution such as `"student_t(3, 0, 1)"`. */
 export type TruthOption = Theta | string;
@@ -86,9 +86,16 @@ export function whiteningAt(
   { J, table }: Information,
 ): Whitening | Singular {
   const kept = theta.map((value, k) => {
-    const gap = Math.abs(J.get(k, k) + meanOf(table, table.hessian[packed(k, k)]));
-    const isDoubtful = minima || source.kinked || gap > 1e-3 * J.get(k, k);
-    return isDoubtful && J.get(k, k) * Math.max(1, value * value) < 1e-24 ? 0 : 1;
+    const [own, unit] = [J.get(k, k), Math.max(1, value * value)];
+    const [score, hessian] = [table.score[k], table.hessian[packed(k, k)]];
+    if (minima && !source.kinked) {
+      // Here J is a mean of second derivatives, which may cancel among themselves or each be rounding.
+      const hasNoScore = unit * meanOver(table, (j) => score[j] * score[j]) < 1e-24;
+      const size = meanOver(table, (j) => Math.abs(hessian[j])) + (hasNoScore ? 1 / unit : 0);
+      if (own < 1e-10 * size) return 0;
+    }
+    const isDoubtful = minima || source.kinked || Math.abs(own + meanOf(table, hessian)) > 1e-3 * own;
+    return isDoubtful && own * unit < 1e-24 ? 0 : 1;
   });
   return whiten(J.clone().mulRowVector(kept).mulColumnVector(kept));
 }

@@ -145,3 +145,10 @@ it("finds J where the truth has its kink at the model's", () => {
   const { J } = expansion(model("x ~ laplace(mu, 1); mu ~ normal(0, 3)"), { truth: "laplace(1, 2)", n: 100 });
   expect(J[0][0]).toBeCloseTo(0.5, 8);
 });
+
+it.each([
+  ["x ~ mix(w, normal(0, 1), normal(b, 1)); w ~ beta(2, 2); b ~ normal(0, 3)", "normal(0, 0.8)"],
+  ["x ~ normal(t^2, 1); t ~ normal(0, 2)", "normal(0, 1)"],
+])("takes no rounding for information in %s under %s", (text, truth) => {
+  expect(() => expansion(model(text), { truth, n: 200 })).toThrow("J is singular");
+});
