@@ -55,6 +55,26 @@ export class Breaks {
     return best;
   }
 
+  /**
+   * The point with as many jumps below it as above, or NaN. Where each row allows an interval, whatever all of them
+   * allow lies there.
+   */
+  amidJumps(): f64 {
+    const positions = this.positions;
+    let lower = -Infinity;
+    let upper = Infinity;
+    for (let i = 0; i < this.jumps; i++) {
+      // In strides, or sorted rows would take quadratic time.
+      const pivot = positions[i32((i64(i) * 15485863) % i64(this.jumps))];
+      if (!(pivot > lower && pivot < upper)) continue;
+      let below = 0;
+      for (let j = 0; j < this.jumps; j++) below += i32(positions[j] < pivot);
+      if (2 * below < this.jumps) lower = pivot;
+      else upper = pivot;
+    }
+    return upper - lower < Infinity ? 0.5 * (lower + upper) : NaN;
+  }
+
   /** The t of the first jump past `start` on a side. */
   nextJump(side: Side, start: f64): f64 {
     let next = Infinity;

@@ -104,25 +104,25 @@ export class Cubature extends Integrand {
       if (height > trial.height) copy(trial.point, point, trial.size);
       trial.height = max(trial.height, height);
     }
+    if (trial.height === -Infinity) this.moveIfHigher(this.breaks.amidJumps());
     if (trial.height === -Infinity) {
       trial.measure();
     } else if (this.target.smooth) {
       this.search.newton.climb(trial, 0.05, null, 30);
     } else {
       trial.regular = false;
-      this.snapToKink();
+      // A climb only comes close to a kink, which a narrow peak does not forgive.
+      this.moveIfHigher(this.breaks.kinkNear(trial.point[this.coordinate]));
       if (trial.height < mode.height - 8) this.search.newton.probe.climbAxes(trial, 0.5);
       this.search.newton.probe.calibrate(trial);
     }
   }
 
-  /** Moves `trial` onto the nearest kink if that is higher. A climb only comes close, which a narrow peak does not forgive. */
-  private snapToKink(): void {
+  private moveIfHigher(candidate: f64): void {
     const trial = this.trial;
     const position = trial.point[this.coordinate];
-    const kink = this.breaks.kinkNear(position);
-    if (kink === Infinity) return;
-    trial.point[this.coordinate] = kink;
+    if (!isFinite(candidate)) return;
+    trial.point[this.coordinate] = candidate;
     const height = this.target.valueAt(trial.point);
     if (height > trial.height) trial.height = height;
     else trial.point[this.coordinate] = position;
