@@ -5,9 +5,13 @@ import { caseOf } from "./cases.js";
 import { logSum } from "./integrate.js";
 import { bruteForce } from "./oracle.js";
 
-const cases = Array.from({ length: Number(process.env.CALIBRATION_CASES ?? 60) }, (_, i) => {
-  const drawn = caseOf(i + 1);
-  return { seed: i + 1, m: model(drawn.text), ...drawn };
+/** A regression with uniform noise, whose slope has only a narrow range near the least scale. */
+const NARROW_RANGE = 403;
+
+const seeds = Array.from({ length: Number(process.env.CALIBRATION_CASES ?? 50) }, (_, i) => i + 1);
+const cases = [...seeds, NARROW_RANGE].map((seed) => {
+  const drawn = caseOf(seed);
+  return { seed, m: model(drawn.text), ...drawn };
 });
 const withDimension = (dimension) => cases.filter(({ m }) => m.dimension === dimension);
 const isContinuous = ({ tail }) => !/[nv]/.test(tail.parameter);

@@ -130,9 +130,9 @@ export function caseOf(seed, sizes = [1, 2, 3, 5, 10, 30, 100]) {
 
   const text = [`x ~ ${likelihood}`, ...parameters.map(([name, , prior]) => `${name} ~ ${prior}`)].join("; ");
   const fits = data.x.slice(0, 30).map((x, i) => x / (data.t?.[i] ?? 1));
-  const hints = Object.fromEntries(
-    parameters.map(([name, value]) => [name, [value, ...(name[0] === "m" ? fits : [])]]),
-  );
+  const mean = Math.abs(data.x.reduce((sum, x) => sum + x) / n);
+  const mirrored = { a: [Math.sqrt(mean), -Math.sqrt(mean)], m: [...fits, mean, -mean] };
+  const hints = Object.fromEntries(parameters.map(([name, value]) => [name, [value, ...(mirrored[name[0]] ?? [])]]));
   const units = Object.fromEntries(parameters.map(([name, , , size]) => [name, size]));
   const [parameter, value, , size] = pick(parameters);
   const tail = { parameter, center: value, epsilon: random.spread(0.03 * size, 3 * size) };

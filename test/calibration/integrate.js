@@ -53,6 +53,11 @@ const MOST_PANELS = 1500;
 /** log ∫ exp f, halving the worst panel until the error is below `tolerance`. Panels end at the `hints`. */
 export function logIntegral(f, lower, upper, { hints = [], unit = 1, tolerance = 1e-9 } = {}) {
   if (!(lower < upper)) return -Infinity;
+  if (lower < 0 && upper > 0 && upper - lower < Infinity) {
+    // Counted from a far end, values near 0 would lose their digits.
+    const options = { hints, unit, tolerance };
+    return logSum([logIntegral(f, lower, 0, options), logIntegral(f, 0, upper, options)]);
+  }
   const [valueAt, logSlope, inverse] = mapOnto(lower, upper, unit);
   const mapped = (u) => f(valueAt(u)) + logSlope(u);
   const edges = [...new Set([...EDGES, ...hints.map(inverse).filter(Number.isFinite)])].sort((a, b) => a - b);
