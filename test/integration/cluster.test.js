@@ -77,7 +77,6 @@ async function command(...flags) {
 test("the bits are those of one thread, though one of two workers is killed in mid-run", async () => {
   const [victim] = await Promise.all([workerProcess("killed"), workerProcess("killed")]);
   const [executor, [queue, events]] = [await closing(connect(url, { queue: "killed" })), await inspect("killed")];
-  const stalled = once(events, "stalled");
   const [controller, estimates] = [new AbortController(), []];
   const onProgress = ({ value }) => estimates.push(value);
   const run = redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor, onProgress, signal: controller.signal });
@@ -92,9 +91,10 @@ test("the bits are those of one thread, though one of two workers is killed in m
     expect(active).toBe(2);
   });
   victim.kill("SIGKILL");
-  await stalled;
-  const before = estimates.length;
-  await eventually(() => expect(estimates.length).toBeGreaterThan(before + 10));
+  // Four batches are under way at most, and they are read in order, so the run cannot get far past the victim's.
+  let completions = 0;
+  events.on("completed", () => completions++);
+  await eventually(() => expect(completions).toBeGreaterThan(10));
   controller.abort("enough");
   await ended;
 
@@ -107,7 +107,6 @@ test("the bits are those of one thread, though one of two workers is killed in m
 test("a command gives on the cluster what it gives alone, and a worker stops when asked", async () => {
   const worker = await workerProcess("command");
   const [, events] = await inspect("command");
-  await events.waitUntilReady();
   const completed = once(events, "completed");
   expect(await command("--redis", url, "--queue", "command")).toEqual({ ...(await command()), status: 0 });
   await completed;
