@@ -8,7 +8,7 @@ const job = (replicates, workers) => ({ truth: STANDARD, n: 1e4, replicates, wor
 const simulate = (options) => async () => redundancy(model(CAUCHY), options);
 
 /** About two seconds of one core. */
-const LONG = 32_768;
+const LONG = 65_536;
 
 const FIRST_EVIDENCE = `import { evidence, model } from "asymbayes"; evidence(model("${CAUCHY}"), [0.3, -1.2, 4, 0.8]);`;
 const node = (script) => () => execFileSync(process.execPath, ["--input-type=module", "-e", script]);
