@@ -21,16 +21,18 @@ const LAYERS = {
   ],
   assembly: [
     "math",
+    "estimate",
     "random",
     "evaluate",
     "optimize",
     "importance",
     "quadrature",
     "draws",
+    "portfolio",
     "simulate",
     "summary",
     "coder",
-    "portfolio",
+    
   ],
 };
 const TOP = { src: ["index", "cli"], assembly: ["host", "index"] };

@@ -63,6 +63,10 @@ export enum Op {
   Total,
   /** Σ a·b */
   TotalProduct,
+  /** Σ |a − b| */
+  TotalDistance,
+  /** Σ log(1 + eᵃ) */
+  TotalSoftplus,
   /** Σ log(1 + a), for a ≥ 0. */
   TotalLog1p,
   /** Σ log(1 + ((a − b)·c)²) */

@@ -1,4 +1,4 @@
-import { add, firstLane, log, log1p, log1pSquare, mul, splat, sub, sumOfLanes } from "../math";
+import { add, decay, softplus, firstLane, log, log1p, log1pSquare, mul, splat, sub, sumOfLanes } from "../math";
 import { Op } from "./op";
 import { Step } from "./operand";
 
@@ -6,16 +6,23 @@ import { Step } from "./operand";
 function operandAt(op: Op, a: usize, b: usize, offset: usize, center: v128, scale: v128): v128 {
   const x = v128.load(a + offset);
   if (op === Op.TotalProduct) return mul(x, v128.load(b + offset));
+  if (op === Op.TotalDistance) return f64x2.abs(sub(x, center));
   return op === Op.TotalLog1pSquare ? mul(sub(x, center), scale) : x;
 }
 
 function term(op: Op, x: v128): v128 {
   if (op === Op.TotalLog1p) return log1p(x);
+  if (op === Op.TotalSoftplus) return softplus(x);
   return op === Op.TotalLog1pSquare ? log1pSquare(x) : x;
 }
 
 function factor(op: Op, x: v128): v128 {
-  return add(splat(1), op === Op.TotalLog1pSquare ? mul(x, x) : x);
+  return add(splat(1), op === Op.TotalSoftplus ? decay(x) : op === Op.TotalLog1pSquare ? mul(x, x) : x);
+}
+
+/** What a term has beside the log of its factor. */
+function remainder(op: Op, sum: v128, x: v128): v128 {
+  return op === Op.TotalSoftplus ? add(sum, f64x2.pmax(x, splat(0))) : sum;
 }
 
 function sumOfLine(op: Op, a: usize, b: usize, c: usize, weights: usize, width: i32): f64 {
@@ -24,14 +31,17 @@ function sumOfLine(op: Op, a: usize, b: usize, c: usize, weights: usize, width: 
   const bytes = usize(width) << 3;
   let sum = splat(0);
   let other = splat(0);
-  for (let i: usize = 0; i < bytes; i += 16) {
+  let i: usize = 0;
+  // Where a term is cheap, two sums take turns, so that an addition need not wait for the one before.
+  for (; op < Op.TotalSoftplus && !weights && i + 32 <= bytes; i += 32) {
+    sum = add(sum, operandAt(op, a, b, i, center, scale));
+    other = add(other, operandAt(op, a, b, i + 16, center, scale));
+  }
+  for (; i < bytes; i += 16) {
     let value = term(op, operandAt(op, a, b, i, center, scale));
     if (weights) value = mul(value, v128.load(weights + i));
     if (i + 8 === bytes) value = f64x2.replace_lane(value, 1, 0);
-    // Two sums take turns, so that an addition need not wait for the one before.
-    const next = add(other, value);
-    other = sum;
-    sum = next;
+    sum = add(sum, value);
   }
   return sumOfLanes(add(sum, other));
 }
@@ -48,21 +58,24 @@ function logOfProduct(op: Op, a: usize, b: usize, c: usize, width: i32): f64 {
   let q = splat(1);
   let r = splat(1);
   let s = splat(1);
+  let rest = splat(0);
   let i: usize = 0;
-  for (; i + 64 <= bytes; i += 64) {
+  for (; op !== Op.TotalSoftplus && i + 64 <= bytes; i += 64) {
     p = mul(p, factor(op, operandAt(op, a, b, i, center, scale)));
     q = mul(q, factor(op, operandAt(op, a, b, i + 16, center, scale)));
     r = mul(r, factor(op, operandAt(op, a, b, i + 32, center, scale)));
     s = mul(s, factor(op, operandAt(op, a, b, i + 48, center, scale)));
   }
   for (; i < bytes; i += 16) {
-    const last = factor(op, operandAt(op, a, b, i, center, scale));
-    p = mul(p, i + 8 === bytes ? f64x2.replace_lane(last, 1, 1) : last);
+    let x = operandAt(op, a, b, i, center, scale);
+    if (i + 8 === bytes) x = f64x2.replace_lane(x, 1, op === Op.TotalSoftplus ? -100.0 : 0.0);
+    p = mul(p, factor(op, x));
+    rest = remainder(op, rest, x);
   }
   const product = mul(mul(p, q), mul(r, s));
-  const sum = f64x2.lt(product, splat(Infinity));
-  const logs = i64x2.all_true(sum) ? log(product) : add(add(log(p), log(q)), add(log(r), log(s)));
-  const total = sumOfLanes(logs);
+  const fits = f64x2.lt(product, splat(Infinity));
+  const logs = i64x2.all_true(fits) ? log(product) : add(add(log(p), log(q)), add(log(r), log(s)));
+  const total = sumOfLanes(add(logs, rest));
   return total > 0.25 && total < Infinity ? total : NaN;
 }
 
@@ -77,7 +90,7 @@ function accumulate(sum: usize, lost: usize, value: f64): void {
 
 function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void {
   const width = step.width;
-  const byProduct = op >= Op.TotalLog1p && !weights;
+  const byProduct = op >= Op.TotalSoftplus && !weights;
   for (let line = 0; line < step.lines; line++) {
     const a = step.a.line(line);
     const b = step.b.line(line);
@@ -107,6 +120,8 @@ function largestOfLines(step: Step): void {
 export function reduce(op: Op, step: Step, weights: usize, lostOffset: usize): void {
   if (op === Op.Total) inline.always(totalLines(Op.Total, step, weights, lostOffset));
   else if (op === Op.TotalProduct) inline.always(totalLines(Op.TotalProduct, step, weights, lostOffset));
+  else if (op === Op.TotalDistance) inline.always(totalLines(Op.TotalDistance, step, weights, lostOffset));
+  else if (op === Op.TotalSoftplus) inline.always(totalLines(Op.TotalSoftplus, step, weights, lostOffset));
   else if (op === Op.TotalLog1p) inline.always(totalLines(Op.TotalLog1p, step, weights, lostOffset));
   else if (op === Op.TotalLog1pSquare) inline.always(totalLines(Op.TotalLog1pSquare, step, weights, lostOffset));
   else largestOfLines(step);

@@ -75,7 +75,7 @@ export class ContinuousIntegral {
     const modes = search.modes;
     const tracked = this.tracked;
     modes.count = 0;
-    search.precision = tracked === null ? 1e-8 : 1e-3;
+    search.precision = tracked === null ? 1e-8 : this.target.smooth ? 1e-3 : 0.1;
     this.status = Status.Done;
     if (tracked !== null) {
       for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);

@@ -6,7 +6,7 @@ import { withArguments } from "../graph/substitute.js";
 
 /** log(eᵃ + eᵇ) as its larger argument, and the t that adds log(1 + t). */
 function logSumParts(x: Node): [top: Node, excess: Node] {
-  const [a, b = node(0)] = x.args;
+  const [a, b] = x.args;
   return [make(Op.Max, [a, b]), make(Op.Decay, [sub(a, b)])];
 }
 
@@ -19,7 +19,10 @@ function affineParts(z: Node): [Node, Node, Node] {
 
 function lowerTotal(f: Node, lower: (x: Node) => Node): Node {
   const reduction = (op: Op, ...args: Node[]): Node => make(op, args.map(lower));
-  if (f.op === Op.Softplus || f.op === Symbolic.LogAddExp) {
+  if (f.op === Op.Softplus) return reduction(Op.TotalSoftplus, f.args[0]);
+  const [inner] = f.args;
+  if (f.op === Op.Abs && inner.op === Op.Sub && !hasRow(inner.args[1])) return reduction(Op.TotalDistance, ...inner.args);
+  if (f.op === Symbolic.LogAddExp) {
     const [top, excess] = logSumParts(f);
     return add(reduction(Op.Total, top), reduction(Op.TotalLog1p, excess));
   }
