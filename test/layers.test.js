@@ -32,7 +32,6 @@ const LAYERS = {
     "simulate",
     "summary",
     "coder",
-    
   ],
 };
 const TOP = { src: ["index", "cli"], assembly: ["host", "index"] };

@@ -1,4 +1,4 @@
-import { add, decay, softplus, firstLane, log, log1p, log1pSquare, mul, splat, sub, sumOfLanes } from "../math";
+import { add, decay, firstLane, log, log1p, log1pSquare, mul, softplus, splat, sub, sumOfLanes } from "../math";
 import { Op } from "./op";
 import { Step } from "./operand";
 

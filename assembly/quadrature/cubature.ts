@@ -53,6 +53,7 @@ export class Cubature extends Integrand {
     for (let level: Cubature | null = this; level !== null; level = level.inner) {
       level.isFlat = true;
       (level.line as Line).leastReach = reach;
+      (level.line as Line).hasPlateaus = true;
     }
   }
 

@@ -33,6 +33,8 @@ export class Line {
   guarded: bool = false;
   /** How far in t each side is followed, however small the integrand. */
   leastReach: f64 = 0;
+  /** Whether that holds even where the density has fallen too far for a shoulder to matter. */
+  hasPlateaus: bool = false;
   /** Whether a side is followed for as long as it rises. A sum may start in a deep dip, as no search has found its peaks. */
   climbs: bool = false;
   /** Set where the integrand still mattered at the end of the range of doubles. */
@@ -162,7 +164,8 @@ export class Line {
     tail.isFinal = start >= side.limit;
     // The density before a jump says nothing of what follows it, so a jump at `start` itself counts too.
     const jump = this.breaks.nextJump(side, start * (1 - 1e-12));
-    const owed = start < max(this.leastReach, side.leastReach) || this.mass === 0 || jump < side.limit;
+    const reach = this.hasPlateaus || error > 1e-26 * this.mass ? this.leastReach : 0;
+    const owed = start < max(reach, side.leastReach) || this.mass === 0 || jump < side.limit;
     tail.error = owed && !tail.isFinal ? Infinity : error;
   }
 

@@ -6,14 +6,14 @@ import { check } from "../kernel/summary.js";
 import { min } from "../model/graph/algebra.js";
 import { hasRow, input, isMixed, node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
-import { definitionOf, type Model, structureOf } from "../model/model.js";
+import { definitionOf, type Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { constraintsOf, guardFor } from "../model/target/joint.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { later, readOptions } from "../options.js";
 import { categoricalLogLikelihoods } from "./conjugate/categorical.js";
-import { type Data, type DataOptions, type Observations, readData } from "./data.js";
+import { type Data, type DataOptions, type Observations, readData, rowsIn } from "./data.js";
 import { checkerOf } from "./summary/checker.js";
 import { summaryOf } from "./summary/store.js";
 
@@ -21,6 +21,8 @@ export interface LogLikelihoodOptions<At> extends DataOptions {
   /** One θ, or an array of them. */
   readonly at: At;
 }
+
+const ON_THE_LINE: ReadonlySet<string> = new Set(["normal", "student_t", "cauchy", "logistic", "laplace", "gumbel"]);
 
 /** Gives the sum, whether all rows are possible (0 or −∞), and the margin by which the arguments are in range. */
 const programFor = cached((structure: Structure) => {
@@ -32,6 +34,10 @@ const programFor = cached((structure: Structure) => {
   const outputs = [total(likelihood.logDensity(observed), count), total(guard, count), margin];
   return Float64Array.from(compile(outputs, { batched: true }));
 });
+
+/** Whether a bad value in the data is sure to show in the sum: any real number is good, and no other has a finite term. */
+const checksItself = ({ likelihood, columns }: Structure): boolean =>
+  columns.length === 1 && ON_THE_LINE.has(likelihood.family);
 
 const checkerFor = cached((structure: Structure) => checkerOf(structure.unconfined().logDensity(structure.observed)));
 
@@ -102,14 +108,19 @@ export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOp
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<readonly Theta[]>): Float64Array;
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<unknown>): number | Float64Array {
   const { at, counts } = readOptions(options, { at: later, counts: later });
-  const observations = readData(model, data, counts, Array.isArray(at) && at.length >= THETAS_FOR_SUMMARY);
+  const { structure } = definitionOf(model);
+  const sketches = Array.isArray(at) && at.length >= THETAS_FOR_SUMMARY;
+  // Checking the rows would take longer than summing them, so it waits for a sum that is not finite.
+  const rows = structure && checksItself(structure) && !sketches && counts === undefined && rowsIn(model, data);
+  const observations = rows ? { n: rows.count, points: rows } : readData(model, data, counts, sketches);
   const label = (index: number): string => (Array.isArray(at) ? `at[${index}]` : "at");
   const thetas = (Array.isArray(at) ? at : [at]).map((theta, index) => readTheta(model, theta, label(index)));
   const sums = new Float64Array(thetas.length);
-  if (!definitionOf(model).structure) {
+  if (!structure) {
     sums.set(categoricalLogLikelihoods(observations.points, thetas));
   } else if (observations.n > 0) {
-    const outputs = outputsAt(structureOf(model), observations, thetas);
+    const outputs = outputsAt(structure, observations, thetas);
+    if (rows && !(thetas.length > 0 && Number.isFinite(outputs[0]))) readData(model, data);
     for (let index = 0; index < sums.length; index++) sums[index] = sumAt(outputs, index, label(index));
   }
   return Array.isArray(at) ? sums : sums[0];

@@ -21,7 +21,8 @@ function lowerTotal(f: Node, lower: (x: Node) => Node): Node {
   const reduction = (op: Op, ...args: Node[]): Node => make(op, args.map(lower));
   if (f.op === Op.Softplus) return reduction(Op.TotalSoftplus, f.args[0]);
   const [inner] = f.args;
-  if (f.op === Op.Abs && inner.op === Op.Sub && !hasRow(inner.args[1])) return reduction(Op.TotalDistance, ...inner.args);
+  if (f.op === Op.Abs && inner.op === Op.Sub && !hasRow(inner.args[1]))
+    return reduction(Op.TotalDistance, ...inner.args);
   if (f.op === Symbolic.LogAddExp) {
     const [top, excess] = logSumParts(f);
     return add(reduction(Op.Total, top), reduction(Op.TotalLog1p, excess));
