@@ -48,7 +48,9 @@ export function tiesOf({ source, values, theta, minima }: Truth, { table, diverg
   const ties: Minimum[] = [];
   for (const other of minima ?? minimaOf(source, values, table, theta)) {
     const isKnown = [{ theta }, ...ties].some((known) => separation(table, other.theta, known.theta) < 1e-4);
-    if (other.information.divergence < divergence + 1e-11 && !isKnown) ties.push(other);
+    // A minimum at an end of the range is only approached.
+    const slack = other.stationary ? 1e-11 : 1e-7;
+    if (other.information.divergence < divergence + slack && !isKnown) ties.push(other);
   }
   return ties;
 }
@@ -89,6 +91,7 @@ export const limitOf = cached((truth: Truth): Limit => {
   const logShare = ({ logPrior, whitening }: typeof own): number => logPrior - 0.5 * whitening.logDeterminant;
   const logShares = [0];
   for (const other of tiesOf(truth, information as Information)) {
+    if (!other.stationary) throw refusal("another θ with the same law lies on the boundary of the prior's range");
     if (minima && logRatioVariance(source, table, other.theta, theta) > 1e-10) {
       throw refusal(
         "two different laws of the family are equally close to the truth, so the posterior does not settle",

@@ -110,6 +110,7 @@ it.each([
   ["x ~ normal(t, 1); t ~ mix(0.5, discrete([0], [1]), normal(0, 1))", { t: 0 }, /atom/],
   ["x ~ normal(t, 1); t ~ poisson(3)", { t: 2 }, /discrete/],
   ["x ~ normal(t^2, 1); t ~ normal(0, 1)", { t: 0 }, /singular/],
+  ["x ~ normal(t^2, 1); t ~ uniform(-1, 3)", { t: 1 }, /same law lies on the boundary/],
   ["x ~ normal(a * b, 1); a ~ normal(0, 1); b ~ normal(0, 1)", { a: 1, b: 2 }, /moving a by -?0.5 and b by -?1/],
   ["x ~ mix(w, normal(0, 1), normal(t, 1)); w ~ beta(2, 2); t ~ normal(0, 3)", { w: 0.4, t: 0 }, /moving w/],
   ["x ~ truncate(normal(0, 1), t, inf); t ~ normal(0, 1)", { t: 0 }, /support/],
