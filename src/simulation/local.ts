@@ -10,7 +10,7 @@ import { pacer, SLICE } from "./pace.js";
 /** Batches that a thread holds, so that it has work while the calling thread merges. */
 const DEPTH = 3;
 /** Milliseconds of work that repay starting a thread, and handing batches to one that is there. */
-const [WORTH_STARTING, WORTH_SENDING] = [60, 4];
+const [WORTH_STARTING, WORTH_SENDING] = [60, 20];
 /** A replicate of this many draws may take longer than a slice. */
 const MANY_DRAWS = 50_000;
 
@@ -48,7 +48,7 @@ function crews({ experiment, signal }: Run, workers: number): (forecast: Forecas
     }
     const past = performance.now() - streak.end < 2 * SLICE ? streak.length / 2 : 0;
     const worthwhile = Math.min(workers, Math.floor((ahead + past) / WORTH_STARTING));
-    if (worthwhile > 1) pool.grow(worthwhile);
+    if (worthwhile > 1 && ahead > WORTH_SENDING) pool.grow(worthwhile);
     hasMoved ||= Boolean(blocks) || (Math.min(workers, pool.ready) > 1 && ahead > WORTH_SENDING);
     if (!hasMoved || pool.ready === 0) return inline;
     return {
