@@ -36,9 +36,9 @@ export class Quantiles {
       panels[place] = panel;
     }
     this.count = panels.length;
-    if (this.cumulative.length < this.count + 1) {
+    if (this.polynomials.length < (this.count + 1) * TERMS) {
       this.cumulative = doubles(2 * this.count);
-      this.polynomials = doubles(this.cumulative.length * TERMS);
+      this.polynomials = doubles(2 * this.count * TERMS);
     }
     for (let p = 0; p < this.count; p++) {
       this.cumulative[p + 1] = this.cumulative[p] + panels[p].mass;

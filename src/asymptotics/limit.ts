@@ -48,8 +48,8 @@ export function tiesOf({ source, values, theta, minima }: Truth, { table, diverg
   const ties: Minimum[] = [];
   for (const other of minima ?? minimaOf(source, values, table, theta)) {
     const isKnown = [{ theta }, ...ties].some((known) => separation(table, other.theta, known.theta) < 1e-4);
-    // A minimum at an end of the range is only approached.
-    const slack = other.stationary ? 1e-11 : 1e-7;
+    // A far minimum at an end of the range is only approached.
+    const slack = other.stationary || separation(table, other.theta, theta) < 0.1 ? 1e-11 : 1e-7;
     if (other.information.divergence < divergence + slack && !isKnown) ties.push(other);
   }
   return ties;
