@@ -138,7 +138,10 @@ export class ContinuousIntegral {
     }
     const samples = wanted === Method.Importance || (wanted === Method.Auto && dimension > CUBATURE_DIMENSIONS);
     if (!samples || (wanted === Method.Auto && tolerance < SAMPLING_REACH && dimension <= LATTICE_DIMENSIONS)) {
-      for (let i = 0; i < modes.count; i++) if (modes.at(i).regular) this.search.newton.probe.calibrate(modes.at(i));
+      // One line finds its own scale for less than it costs to measure it.
+      const measures = dimension > 1 || wanted !== Method.Auto;
+      for (let i = 0; i < modes.count; i++)
+        if (measures && modes.at(i).regular) this.search.newton.probe.calibrate(modes.at(i));
       const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
       if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
     }

@@ -95,6 +95,7 @@ export class Hermite {
     const mode = this.nodes.mode;
     const dimension = mode.size - mode.first;
     const tails = this.tails();
+    if (impatient && tails > (dimension > 1 ? 1 : 100) * tolerance) return false;
     let previous = f64(dimension) * LOG_SQRT_2PI;
     let previousGap = Infinity;
     for (let level = 0; level < ORDERS.length; level++) {
@@ -107,7 +108,7 @@ export class Hermite {
       result.set(mode.height + mode.logVolume + value, error);
       if (error <= tolerance) return true;
       const hopeless = level > 0 && gap > tolerance && gap * gap * gap > 0.3 * tolerance * previousGap * previousGap;
-      if (impatient && (!(gap < 0.2) || (hopeless && level > 2) || (tails > tolerance && dimension > 1))) return false;
+      if (impatient && (!(gap < 0.2) || (hopeless && level > 2))) return false;
       // In many dimensions only one more order is within reach, and it will be about as far from this one.
       if (impatient && level === 0 && dimension > 4 && mostNodes <= 5000 && gap > 5 * tolerance) return false;
       previous = value;

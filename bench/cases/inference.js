@@ -44,6 +44,18 @@ function mixture(variances) {
 }
 
 /** A case on n Student values. `use` takes the two-parameter Student model and the data. */
+function tailCase(family, scale, under) {
+  return {
+    name: `posteriorTail: ${family}, d = ${scale ? 2 : 1}, n = 1e5`,
+    under,
+    prepare() {
+      const built = model(`x ~ ${family}(mu, ${scale ? "sigma" : 2}); ${LOCATION}; ${scale}`);
+      const data = sample(`${family}(3, 2)`, { n: 1e5 });
+      return { run: () => posteriorTail(built, data, { parameter: "mu", epsilon: 0.5 }) };
+    },
+  };
+}
+
 function studentCase(name, n, use) {
   return {
     name: `${name}, n = ${short(n)}`,
@@ -90,4 +102,5 @@ export const INFERENCE = [
     studentCase("bayesFactor: d = 2", n, (built, data) => bayesFactor(built, data, { parameter: "mu", lower: 0 })),
     studentCase("posterior: a quantile, d = 2", n, (built, data) => posterior(built, data).quantile("mu", 0.975)),
   ]),
+  ...["normal", "logistic", "cauchy"].flatMap((family) => [tailCase(family, "", 2), tailCase(family, SCALE, 20)]),
 ];

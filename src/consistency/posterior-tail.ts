@@ -1,8 +1,9 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
-import { type Data, type DataOptions, readData } from "../inference/data.js";
+import { isConjugate } from "../inference/conjugate/closed-form.js";
+import { type Data, type DataOptions, readOwnData } from "../inference/data.js";
 import { defaultTolerance } from "../inference/evidence.js";
-import { detached, Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
+import { Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
 import { type Model, structureOf } from "../model/model.js";
@@ -85,9 +86,13 @@ function unlessRefused<T>(compute: () => T): T | undefined {
  */
 export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOptions): PosteriorTail {
   const { parameter, epsilon, counts, tolerance, ...checked } = readOptions(options, CHECKS);
-  const { model, quantity, observations, ...subject } = subjectOf(whole, parameter, readData(whole, data, counts));
+  const { model, quantity, observations, ...subject } = subjectOf(
+    whole,
+    parameter,
+    readOwnData(whole, data, counts, !isConjugate(whole)),
+  );
   const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth);
-  const fit = new Fit(structureOf(model), detached(observations), (tolerance ?? defaultTolerance(model)) / 2);
+  const fit = new Fit(structureOf(model), observations, (tolerance ?? defaultTolerance(model)) / 2);
   const mode = cached((_: Fit) => modeOf(fit, NO_CENTER));
   const center = checked.center ?? subject.jointMode?.() ?? quantity.at(mode(fit).theta);
   const tailAt = (side: Side): Ratio => tailOf(fit, quantity, cutOf(quantity, center, epsilon, side), side);

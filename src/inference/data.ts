@@ -202,3 +202,10 @@ export function readData(model: Model, data: unknown, counts?: unknown, sketches
   checkRows(definition, rows, points === rows && sketches ? extremesOf(definition, rows) : points);
   return { n: rows.count, points };
 }
+
+/** `readData` on a copy, so that what is computed later does not depend on what the caller does with the arrays. */
+export function readOwnData(model: Model, data: unknown, counts: unknown, sketches: boolean): Observations {
+  const names = definitionOf(model).columns;
+  const copies = rowsIn(model, data).columns.map((column, k) => [names[k], column.slice()]);
+  return readData(model, Object.fromEntries(copies), counts, sketches);
+}

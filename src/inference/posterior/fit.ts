@@ -29,11 +29,6 @@ export function sumOf(a: Ratio, b: Ratio): Ratio {
   return { logValue, error: Math.max(a.error, b.error), solutions: [...a.solutions, ...b.solutions] };
 }
 
-/** A copy of the data, so that what is computed later does not depend on what the caller does with the arrays. */
-export function detached({ n, points }: Observations): Observations {
-  return { n, points: { ...points, columns: points.columns.map((column) => column.slice()) } };
-}
-
 /** Past this error, a figure that has none beside it is refused. Only rounding at n above 1e12 gets there. */
 const COARSEST = 0.01;
 

@@ -3,11 +3,11 @@ import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import type { Theta } from "../../model/values.js";
 import { finiteNumber, later, openProbability, optional, positiveNumber, readOptions } from "../../options.js";
 import { posteriorConcentrations } from "../conjugate/categorical.js";
-import { type Data, type DataOptions, readData } from "../data.js";
+import { type Data, type DataOptions, readOwnData } from "../data.js";
 import { defaultTolerance } from "../evidence.js";
 import { dirichletPosterior } from "./dirichlet.js";
 import { type DrawOptions, type Draws, drawsOf } from "./draws.js";
-import { detached, Fit } from "./fit.js";
+import { Fit } from "./fit.js";
 import { logDensityOf } from "./marginal.js";
 import { modeOf } from "./mode.js";
 import { momentsOf } from "./moments.js";
@@ -59,13 +59,13 @@ function byName(model: Model, compute: (quantity: Quantity) => number): Theta {
  */
 export function posterior(model: Model, data: Data, options?: PosteriorOptions): Posterior {
   const { counts, tolerance } = readOptions(options, { counts: later, tolerance: optional(positiveNumber) });
-  const observations = readData(model, data, counts);
+  const observations = readOwnData(model, data, counts, false);
   const prior = definitionOf(model).simplex?.concentrations;
   if (prior) {
     const concentrations = posteriorConcentrations(prior, observations.points);
     return dirichletPosterior(model, concentrations, (marginal) => posterior(marginal, [], { tolerance }));
   }
-  const fit = new Fit(structureOf(model), detached(observations), tolerance ?? defaultTolerance(model));
+  const fit = new Fit(structureOf(model), observations, tolerance ?? defaultTolerance(model));
   const mode = cached((_: Fit) => modeOf(fit, "Use the mean or the quantiles.").theta);
   const { mean, sd } = momentsOf(fit);
   return {
