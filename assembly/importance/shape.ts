@@ -1,7 +1,7 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { add, div, log1p, mul, pair, splat } from "../math";
+import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp, log } from "../math/scalar";
-import { LOG_SQRT_2PI } from "../optimize/mode";
 import { BLOCK_BYTES } from "./columns";
 
 // The knots are where |z| + 2 has a mantissa of two bits: 0, ½, …, 2, 3, …, 6, 8, …, 14, 18, … up to 131,070.

@@ -6,7 +6,7 @@ import { polynomial } from "./tables";
 import { sin } from "./trigonometry";
 
 const LARGE: f64 = 10;
-const HALF_LOG_TWO_PI: f64 = 0.9189385332046728;
+export const LOG_SQRT_2PI: f64 = 0.9189385332046728;
 const MAX_ORDER: i32 = 4;
 const TERMS: i32 = 10;
 
@@ -64,7 +64,7 @@ function positiveLogGamma(x: v128): Outlined {
   const small = f64x2.lt(x, splat(LARGE));
   if (inBoth(small)) return shiftedLogGamma(x, 0, small);
   const leading = mul(sub(x, splat(0.5)), sub(log(x), splat(1)));
-  const large = add(leading, add(splat(HALF_LOG_TWO_PI - 0.5), stirlingSeries(div(splat(1), x), 0)));
+  const large = add(leading, add(splat(LOG_SQRT_2PI - 0.5), stirlingSeries(div(splat(1), x), 0)));
   return inEither(small) ? choose(small, shiftedLogGamma(x, 0, small), large) : large;
 }
 
@@ -118,7 +118,7 @@ export function factorialRest(x: v128, order: i32): Outlined {
   const small = f64x2.lt(x, splat(LARGE));
   if (inBoth(small)) return smallFactorialRest(x, order, small);
   const inverse = div(splat(1), x);
-  const logarithm = order > 0 ? logDerivative(inverse, order) : add(log(x), splat(2 * HALF_LOG_TWO_PI));
+  const logarithm = order > 0 ? logDerivative(inverse, order) : add(log(x), splat(2 * LOG_SQRT_2PI));
   const large = add(mul(splat(0.5), logarithm), stirlingSeries(inverse, order));
   return inEither(small) ? choose(small, smallFactorialRest(x, order, small), large) : large;
 }

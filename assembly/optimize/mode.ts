@@ -1,9 +1,8 @@
 import { copy, Doubles, doubles } from "../arrays";
+import { LOG_SQRT_2PI } from "../math/gamma";
 import { log } from "../math/scalar";
 import { Tape } from "../tape";
 import { divide } from "./cholesky";
-
-export const LOG_SQRT_2PI: f64 = 0.9189385332046728;
 
 /** A peak over the coordinates from `first` on, with the normal shape that fits it. */
 export class Mode {

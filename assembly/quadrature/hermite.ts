@@ -1,7 +1,7 @@
 import { Integers, integers } from "../arrays";
 import { Estimate, errorFromGaps } from "../estimate";
+import { LOG_SQRT_2PI } from "../math/gamma";
 import { log } from "../math/scalar";
-import { LOG_SQRT_2PI } from "../optimize/mode";
 import { ModeNodes } from "./nodes";
 
 /** The error at order k falls as n^−⌊(k+2)/3⌋, so each step gains a power of n. */

@@ -1,8 +1,9 @@
 import { Doubles, doubles, Integers, integers } from "../arrays";
 import { Estimate, errorFromGaps } from "../estimate";
 import { Size } from "../evaluate/op";
+import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp, log } from "../math/scalar";
-import { LOG_SQRT_2PI, Mode } from "../optimize/mode";
+import { Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { ORDERS, ruleAt } from "./hermite";
 

@@ -1,4 +1,5 @@
 // The asymptotic forms of a posterior tail (docs/tails.md), to set beside its real value.
+
 import { cached } from "../cached.js";
 import type { Fit, Ratio } from "../inference/posterior/fit.js";
 import { heldQuestion, type Side } from "../inference/posterior/marginal.js";
@@ -7,9 +8,9 @@ import type { Quantity } from "../inference/posterior/quantity.js";
 import { parametersAt } from "../inference/question.js";
 import { log, logNormalCdf } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
-import { LOG_SQRT_2PI } from "../model/distributions/forms.js";
 import { logDensityAnywhere } from "../model/distributions/law.js";
 import { sum } from "../model/graph/algebra.js";
+import { LOG_SQRT_2PI } from "../model/graph/constants.js";
 import { differentiator } from "../model/graph/derivative.js";
 import { hasRow, input } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";

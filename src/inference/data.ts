@@ -34,7 +34,7 @@ export interface Observations {
 export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 
-const dataError = (message: string): AsymbayesError => new AsymbayesError("DATA", message);
+export const dataError = (message: string): AsymbayesError => new AsymbayesError("DATA", message);
 
 function cellError(row: number, column: string, value: unknown, reason: string): AsymbayesError {
   return dataError(`Row ${row + 1} of ${column} is ${show(value)}, ${reason}.`);

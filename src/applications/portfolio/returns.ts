@@ -1,5 +1,5 @@
 import { AsymbayesError } from "../../errors.js";
-import { isList } from "../../inference/data.js";
+import { dataError, isList } from "../../inference/data.js";
 import type { Points } from "../../kernel/memory.js";
 import { emit } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
@@ -14,8 +14,6 @@ export type Returns = readonly ArrayLike<number>[] | Readonly<Record<string, Arr
 /** Within these, the square of a ratio of two returns is far from overflow. */
 export const LEAST_RETURN = 1e-50;
 export const MOST_RETURN = 1e50;
-
-const dataError = (message: string): AsymbayesError => new AsymbayesError("DATA", message);
 
 function checked(value: unknown, row: number, asset: string | number): number {
   if (typeof value === "number" && (value === 0 || (value >= LEAST_RETURN && value <= MOST_RETURN))) return value;

@@ -1,9 +1,11 @@
 // Likelihoods of the form φ^events · exp(−φ·exposure), under a gamma prior on φ: Poisson and exponential rates here,
 // and a normal's precision in ./normal.ts.
+
 import { exponential } from "../../model/distributions/exponential.js";
-import { LOG_SQRT_2PI, logGammaTerm } from "../../model/distributions/forms.js";
+import { logGammaTerm } from "../../model/distributions/forms.js";
 import { poisson } from "../../model/distributions/poisson.js";
 import { abs, add, deviance, div, log, mul, select, sub } from "../../model/graph/algebra.js";
+import { LOG_SQRT_2PI } from "../../model/graph/constants.js";
 import { coordinate, isConstant, type Node, node } from "../../model/graph/node.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { smallest, total } from "../../model/graph/total.js";

@@ -1,7 +1,8 @@
 // A normal likelihood with a normal prior on its mean, a gamma prior on its precision φ, or both, in which case the
 // mean's prior has a variance in proportion to the data's.
-import { LOG_SQRT_2PI } from "../../model/distributions/forms.js";
+
 import { abs, add, div, log, log1p, max, mul, neg, square, sub } from "../../model/graph/algebra.js";
+import { LOG_SQRT_2PI } from "../../model/graph/constants.js";
 import { hasTheta, isConstant, type Node, node } from "../../model/graph/node.js";
 import { largest, total } from "../../model/graph/total.js";
 import type { Structure } from "../../model/structure.js";

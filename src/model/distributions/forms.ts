@@ -3,8 +3,6 @@
 import { add, deviance, div, expm1, factorialRest, log, logGamma, mul, neg, sub, sum } from "../graph/algebra.js";
 import { hasTheta, isConstant, type Node, type Operand } from "../graph/node.js";
 
-export const LOG_SQRT_2PI = 0.9189385332046728;
-
 /** Whether a shape is a number so small that the textbook formula, which is quicker, loses nothing. */
 export const isModest = (shape: Node): boolean => isConstant(shape) && shape.value < 100;
 

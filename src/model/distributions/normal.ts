@@ -1,8 +1,9 @@
 import { add, log, logNormalCdf, mul, neg, square, sub } from "../graph/algebra.js";
+import { LOG_SQRT_2PI } from "../graph/constants.js";
 import { REAL_LINE } from "../support.js";
 import { normalDraw } from "./draws.js";
 import { family, positive, real } from "./family.js";
-import { LOG_SQRT_2PI, standardised } from "./forms.js";
+import { standardised } from "./forms.js";
 
 export const normal = family({
   name: "normal",

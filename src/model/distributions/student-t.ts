@@ -1,8 +1,9 @@
 import { add, div, factorialRest, log, log1p, log1pSquare, mul, neg, sqrt, sub, sum } from "../graph/algebra.js";
+import { LOG_SQRT_2PI } from "../graph/constants.js";
 import { REAL_LINE } from "../support.js";
 import { gammaDraw, normalDraw } from "./draws.js";
 import { family, positive, real } from "./family.js";
-import { capped, LOG_SQRT_2PI, standardised } from "./forms.js";
+import { capped, standardised } from "./forms.js";
 
 export const studentT = family({
   name: "student_t",

@@ -16,10 +16,9 @@ import {
   sub,
   sum,
 } from "./algebra.js";
+import { LOG_SQRT_2PI } from "./constants.js";
 import { is, memoised, type Node, node, Op, Symbolic } from "./node.js";
 import { total } from "./total.js";
-
-const LOG_SQRT_2PI = 0.9189385332046728;
 
 /** The derivative of a function of one argument `a`, whose value is `x`. */
 function outerSlope(x: Node, a: Node): Node {

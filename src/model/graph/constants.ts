@@ -1,0 +1,1 @@
+export const LOG_SQRT_2PI = 0.9189385332046728;
