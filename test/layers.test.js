@@ -16,6 +16,7 @@ const LAYERS = {
     "asymptotics",
     "consistency",
     "applications",
+    "text",
     "background",
     "cluster",
   ],

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
+import type { Table } from "../text/table.js";
 import { report } from "./failure.js";
 import { type Inputs, readInputs, type Values } from "./input/input.js";
 import { type Format, print } from "./output/print.js";
-import type { Table } from "./output/table.js";
 import { Interruption } from "./simulation.js";
 
 export interface Definition<Given extends Inputs, Result> {

@@ -2,10 +2,10 @@
 import { AsymbayesError } from "../errors.js";
 import type { Executor } from "../simulation/executor.js";
 import { localExecutor } from "../simulation/local.js";
+import { parseNumber } from "../text/numbers.js";
 import { Checkpoint } from "./checkpoint.js";
 import { usingFile } from "./input/files.js";
 import { flag } from "./input/input.js";
-import { parseNumber } from "./input/numbers.js";
 
 export const workers = flag("--workers <count>", "the most threads to use (default: one a core)", parseNumber);
 export const queue = flag("--queue <name>", "the cluster's queue in Redis (default: asymbayes)", String);

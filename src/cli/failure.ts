@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { AsymbayesError, type ErrorCode, type ErrorDetails } from "../errors.js";
-import { measured } from "./output/digits.js";
+import { measured } from "../text/digits.js";
 
 const BAD_INPUT: readonly ErrorCode[] = ["MODEL", "DATA", "OPTION", "LIMIT"];
 

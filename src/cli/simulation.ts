@@ -3,11 +3,12 @@ import { SingleBar } from "cli-progress";
 import type { AsymbayesError } from "../errors.js";
 import type { FailedSize } from "../simulation/curve.js";
 import type { Progress, SimulationOptions } from "../simulation/options.js";
+import { measured } from "../text/digits.js";
+import { parseNumber } from "../text/numbers.js";
+import { type Table, tableOf } from "../text/table.js";
 import { queue, withExecutor, workers } from "./executor.js";
 import { choice, flag, group } from "./input/input.js";
-import { parseNumber, seed } from "./input/numbers.js";
-import { measured } from "./output/digits.js";
-import { type Table, tableOf } from "./output/table.js";
+import { seed } from "./input/numbers.js";
 
 /** Work that is done within this many milliseconds shows no bar. */
 const PATIENCE = 500;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { parseSizes } from "../../src/cli/input/numbers.js";
-import { parseTheta } from "../../src/cli/input/theta.js";
 import { model } from "../../src/index.js";
+import { parseSizes } from "../../src/text/numbers.js";
+import { parseTheta } from "../../src/text/theta.js";
 
 const refusal = expect.objectContaining({ code: "OPTION" });
 

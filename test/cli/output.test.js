@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { measured, plain } from "../../src/cli/output/digits.js";
-import { flattened, toCsv, toText } from "../../src/cli/output/table.js";
+import { toText } from "../../src/cli/output/table.js";
+import { measured, plain } from "../../src/text/digits.js";
+import { flattened, toCsv } from "../../src/text/table.js";
 
 test.each([
   [{ value: 12.345678, error: 0.00123 }, "12.3457 ± 0.0012"],

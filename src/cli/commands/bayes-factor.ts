@@ -1,12 +1,13 @@
 import { bayesFactor } from "../../index.js";
+import { stepFor } from "../../text/digits.js";
+import { parseNumber } from "../../text/numbers.js";
+import { figures, flattened } from "../../text/table.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { parseNumber, tolerance } from "../input/numbers.js";
+import { tolerance } from "../input/numbers.js";
 import { parameter } from "../input/tail.js";
-import { stepFor } from "../output/digits.js";
-import { figures, flattened } from "../output/table.js";
 
 export default command({
   name: "bayes-factor",

@@ -6,18 +6,17 @@ import {
   type ObservedPortfolioOptions,
   type SimulatedPortfolio,
 } from "../../index.js";
+import { parseNumber, parseNumbers } from "../../text/numbers.js";
+import { tableOf } from "../../text/table.js";
+import { portfolioTable } from "../../text/tables/bayes-portfolio.js";
 import { command } from "../command.js";
 import { flag, group } from "../input/input.js";
 import { optionalModel } from "../input/model.js";
-import { parseNumber, parseNumbers } from "../input/numbers.js";
 import { assets, optionalTable, show } from "../input/returns.js";
 import { parseTruth } from "../input/theta.js";
-import { rounded } from "../output/digits.js";
-import { type Cell, figures, type Table, tableOf } from "../output/table.js";
 import { simulate } from "../simulation.js";
 
 type Columns = Record<string, Float64Array>;
-type Figure = readonly [string, Cell];
 
 /** The distinct rows of a history in the order of their first appearance, and which came up in each period. */
 function outcomesOf(returns: Columns): { market: number[][]; history: number[] } {
@@ -56,43 +55,6 @@ const source = group(
   },
 );
 
-function observedFigures(result: ObservedPortfolio, names: readonly string[]): Figure[] {
-  const { wealth, optimalWealth, loss, error, bound, weights } = result;
-  return [
-    ["wealth", { value: wealth, error: error * wealth }],
-    ["optimal wealth", optimalWealth],
-    ["loss (nats)", { value: loss, error }],
-    ["bound broken", bound.broken],
-    ...names.map((name, i): Figure => [`next weight of ${name}`, rounded(weights[i], 1e-4)]),
-  ];
-}
-
-function simulatedFigures(result: SimulatedPortfolio): Figure[] {
-  const { n, loss, growthRate, bound, replicates } = result;
-  const error = result.standardError + result.error;
-  return [
-    ["replicates", replicates],
-    ["growth rate", { value: growthRate, error: error / n }],
-    ["mean loss (nats)", { value: loss, error }],
-    ["bound broken, share", { value: bound.frequency, error: bound.standardError }],
-  ];
-}
-
-function summaryOf(result: ObservedPortfolio | SimulatedPortfolio, names: readonly string[]): Table {
-  const { n, optimal, redundancy, redundancyRate, bound } = result;
-  const error = redundancy.standardError + redundancy.error;
-  return figures(
-    ["periods", n],
-    ...("path" in result ? observedFigures(result, names) : simulatedFigures(result)),
-    ["bound on the loss", rounded(bound.loss, 0.01)],
-    ["bound broken, limit at most", rounded(bound.probability, 1e-4)],
-    ["D_n (nats)", { value: redundancy.value, error }],
-    ["D_n/n", { value: redundancyRate, error: error / Math.max(n, 1) }],
-    ["optimal growth rate", { value: optimal.growthRate, error: optimal.error }],
-    ...names.map((name, i): Figure => [`optimal weight of ${name}`, rounded(optimal.weights[i], 1e-4)]),
-  );
-}
-
 export default command({
   name: "bayes-portfolio",
   summary: "the wealth of the Bayes strategy on a history or by simulation, beside the optimum and D_n",
@@ -118,7 +80,7 @@ export default command({
     );
   },
   tabulate(result, { show, source }) {
-    if (show !== "path" || !("path" in result)) return summaryOf(result, source.names);
+    if (show !== "path" || !("path" in result)) return portfolioTable(result, source.names);
     return tableOf([...result.path.keys()], {
       period: Number,
       wealth: (period) => result.path[period],

@@ -1,12 +1,11 @@
 import { AsymbayesError } from "../../errors.js";
 import { type CodeLength, codeLength, type ModelCodeLength } from "../../index.js";
+import { codeLengthTable } from "../../text/tables/code-length.js";
 import { command } from "../command.js";
 import { coding } from "../input/coding.js";
 import { data } from "../input/data.js";
 import type { Input } from "../input/input.js";
 import { optionalModel } from "../input/model.js";
-import { rounded } from "../output/digits.js";
-import { figures } from "../output/table.js";
 
 const { bytes, ...mixture } = coding;
 
@@ -36,18 +35,5 @@ export default command({
     "columns" in file && model
       ? codeLength(model, file.columns, { counts: file.counts })
       : codeLength(file as Uint8Array, options),
-  tabulate(length) {
-    const { n, contexts, bits, entropyBits, redundancyBits, asymptoticRedundancyBits, error } = length;
-    const inBits = (value: number) => ({ value, error, step: 0.01 });
-    const ofModel = "misfitBits" in length;
-    return figures(
-      [ofModel ? "observations" : "bytes", n],
-      ["contexts", contexts],
-      ["code length (bits)", inBits(bits)],
-      ["entropy (bits)", inBits(entropyBits)],
-      ["redundancy (bits)", inBits(redundancyBits)],
-      ["asymptotic redundancy (bits)", rounded(asymptoticRedundancyBits, 0.01)],
-      ...(ofModel ? [["of which misfit (bits)", rounded(length.misfitBits, 0.01)] as const] : []),
-    );
-  },
+  tabulate: codeLengthTable,
 });

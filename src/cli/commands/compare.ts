@@ -1,9 +1,9 @@
 import { compare } from "../../index.js";
+import { stepFor } from "../../text/digits.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
 import { models } from "../input/model.js";
 import { tolerance } from "../input/numbers.js";
-import { stepFor } from "../output/digits.js";
 
 export default command({
   name: "compare",

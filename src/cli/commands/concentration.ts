@@ -1,20 +1,13 @@
-import { type Concentration, concentration, type FailedSize } from "../../index.js";
+import { concentration } from "../../index.js";
+import { parseNumber } from "../../text/numbers.js";
+import { concentrationTable } from "../../text/tables/concentration.js";
 import { command } from "../command.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { parseNumber, sizes } from "../input/numbers.js";
+import { sizes } from "../input/numbers.js";
 import { tails } from "../input/tail.js";
 import { truth } from "../input/theta.js";
-import { rounded } from "../output/digits.js";
-import type { Cell } from "../output/table.js";
 import { failedSizes, sampling, simulate } from "../simulation.js";
-
-function rowOf(point: Concentration | FailedSize): Cell[] {
-  if ("failure" in point) return [point.n, "failed", null, null, null];
-  const { n, value, standardError, error, rate, probability, replicates } = point;
-  const share = probability && { value: probability.value, error: probability.standardError };
-  return [n, { value, error: standardError + error }, rounded(rate, 1e-6), share, replicates];
-}
 
 export default command({
   name: "concentration",
@@ -30,9 +23,6 @@ export default command({
     simulate,
   },
   run: ({ model, simulate, ...options }) => simulate((settings) => concentration(model, { ...options, ...settings })),
-  tabulate: (points) => ({
-    titles: ["n", "−log tail / n", "rate", "P(tail > exp(−nr))", "replicates"],
-    rows: points.map(rowOf),
-  }),
+  tabulate: concentrationTable,
   failures: (points) => failedSizes(points),
 });

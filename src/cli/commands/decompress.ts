@@ -1,9 +1,9 @@
 import { MOST_BYTES } from "../../applications/coding/input.js";
 import { decompress } from "../../index.js";
+import { parseNumber } from "../../text/numbers.js";
 import { command } from "../command.js";
 import { bytesOf } from "../input/files.js";
 import { flag } from "../input/input.js";
-import { parseNumber } from "../input/numbers.js";
 import { destination } from "../output/destination.js";
 
 export default command({

@@ -1,8 +1,8 @@
 import { divergence } from "../../index.js";
+import { figures } from "../../text/table.js";
 import { command } from "../command.js";
 import { model } from "../input/model.js";
 import { at, truth } from "../input/theta.js";
-import { figures } from "../output/table.js";
 
 export default command({
   name: "divergence",

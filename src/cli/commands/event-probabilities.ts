@@ -1,11 +1,10 @@
 import { eventProbabilities } from "../../index.js";
+import { eventsTable } from "../../text/tables/event-probabilities.js";
 import { command } from "../command.js";
 import { model } from "../input/model.js";
 import { neighbourhood } from "../input/neighbourhood.js";
 import { size } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
-import { rounded } from "../output/digits.js";
-import { figures } from "../output/table.js";
 import { simulate } from "../simulation.js";
 
 export default command({
@@ -15,11 +14,5 @@ export default command({
   inputs: { model, truth, n: size, ...neighbourhood, simulate },
   run: ({ model, simulate, ...options }) =>
     simulate((settings) => eventProbabilities(model, { ...options, ...settings })),
-  tabulate: ({ B, C, replicates }) =>
-    figures(
-      [`P(B fails at one of ${B.probes} probes)`, { value: B.value, error: B.standardError }],
-      ["P(C fails)", { value: C.value, error: C.standardError }],
-      ["Markov's bound on it", rounded(C.bound, 1e-6)],
-      ["replicates", replicates],
-    ),
+  tabulate: eventsTable,
 });

@@ -1,11 +1,10 @@
 import { evidence } from "../../index.js";
+import { evidenceTable } from "../../text/tables/evidence.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
 import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
 import { tolerance } from "../input/numbers.js";
-import { rounded, stepFor } from "../output/digits.js";
-import { tableOf } from "../output/table.js";
 
 export default command({
   name: "evidence",
@@ -18,11 +17,5 @@ export default command({
     data,
   },
   run: ({ model, data: { columns, counts }, ...options }) => evidence(model, columns, { counts, ...options }),
-  tabulate: (result, { tolerance }) =>
-    tableOf([result], {
-      "log evidence": ({ logEvidence, error }) => ({ value: logEvidence, error, step: stepFor(tolerance) }),
-      Laplace: ({ laplace }) => rounded(laplace, 1e-3),
-      BIC: ({ bic }) => rounded(bic, 1e-3),
-      method: ({ method }) => method,
-    }),
+  tabulate: evidenceTable,
 });

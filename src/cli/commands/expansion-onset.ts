@@ -1,10 +1,10 @@
 import { expansionOnset } from "../../index.js";
+import { parseNumber } from "../../text/numbers.js";
+import { tableOf } from "../../text/table.js";
 import { command } from "../command.js";
 import { choice, flag, requiredFlag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { parseNumber } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
-import { tableOf } from "../output/table.js";
 import { simulate } from "../simulation.js";
 
 export default command({

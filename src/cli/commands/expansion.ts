@@ -1,10 +1,9 @@
 import { expansion } from "../../index.js";
+import { expansionTable } from "../../text/tables/expansion.js";
 import { command } from "../command.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
-import { rounded } from "../output/digits.js";
-import { figures, flattened } from "../output/table.js";
 
 export default command({
   name: "expansion",
@@ -12,6 +11,5 @@ export default command({
   example: '--model "x ~ normal(mu, 1); mu ~ normal(0, 10)" --truth "laplace(1, 2)" --n 1e6',
   inputs: { model, truth, n: size },
   run: ({ model, ...options }) => expansion(model, options),
-  tabulate: ({ value, terms, upperBounds, ...rest }) =>
-    figures(...flattened({ expansion: value, terms, upperBounds }, (nats) => rounded(nats, 1e-6)), ...flattened(rest)),
+  tabulate: expansionTable,
 });

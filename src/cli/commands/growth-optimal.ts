@@ -1,10 +1,10 @@
 import { growthOptimal } from "../../index.js";
+import { rounded } from "../../text/digits.js";
+import { figures } from "../../text/table.js";
 import { command } from "../command.js";
 import { table } from "../input/data.js";
 import { flag, group } from "../input/input.js";
 import { assets, readOutcomes } from "../input/returns.js";
-import { rounded } from "../output/digits.js";
-import { figures } from "../output/table.js";
 
 export default command({
   name: "growth-optimal",

@@ -1,10 +1,10 @@
 import { logLikelihood } from "../../index.js";
+import { rounded } from "../../text/digits.js";
+import { figures } from "../../text/table.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
 import { model } from "../input/model.js";
 import { at } from "../input/theta.js";
-import { rounded } from "../output/digits.js";
-import { figures } from "../output/table.js";
 
 export default command({
   name: "log-likelihood",

@@ -1,9 +1,9 @@
 import { minimaxRedundancy } from "../../index.js";
+import { stepFor } from "../../text/digits.js";
+import { figures } from "../../text/table.js";
 import { command } from "../command.js";
 import { model } from "../input/model.js";
 import { size, tolerance } from "../input/numbers.js";
-import { stepFor } from "../output/digits.js";
-import { figures } from "../output/table.js";
 
 export default command({
   name: "minimax-redundancy",

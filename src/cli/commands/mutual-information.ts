@@ -1,10 +1,10 @@
 import { mutualInformation } from "../../index.js";
+import { rounded, stepFor } from "../../text/digits.js";
+import { figures } from "../../text/table.js";
 import { command } from "../command.js";
 import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
-import { rounded, stepFor } from "../output/digits.js";
-import { figures } from "../output/table.js";
 import { simulate } from "../simulation.js";
 
 export default command({

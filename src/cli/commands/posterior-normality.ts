@@ -1,28 +1,15 @@
 import { type FailedSize, type PosteriorNormality, posteriorNormality } from "../../index.js";
 import { bySize } from "../../simulation/curve.js";
+import { parseNumbers } from "../../text/numbers.js";
+import { normalityTable } from "../../text/tables/posterior-normality.js";
 import { command } from "../command.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { parseNumbers, sizes } from "../input/numbers.js";
+import { sizes } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
-import { rounded } from "../output/digits.js";
-import type { Cell } from "../output/table.js";
 import { failedSizes, sampling, simulate } from "../simulation.js";
 
 type Point = PosteriorNormality | FailedSize;
-
-function rowOf(point: Point): Cell[] {
-  if ("failure" in point) return [point.n, "failed", null, null, null];
-  const { n, value, standardError, error, interval, replicates } = point;
-  const mass = interval && { value: interval.probability.value, error: interval.probability.standardError + error };
-  return [
-    n,
-    { value, error: standardError + error },
-    mass,
-    interval && rounded(interval.probability.limit, 1e-6),
-    replicates,
-  ];
-}
 
 export default command({
   name: "posterior-normality",
@@ -48,9 +35,6 @@ export default command({
         posteriorNormality(model, { ...options, ...settings, n, interval: interval as [number, number] | undefined });
       return sizes.length === 1 ? at(sizes[0]) : bySize(sizes, at);
     }),
-  tabulate: (result) => ({
-    titles: ["n", "E|log w − log φ|", "P(interval)", "Φ(b) − Φ(a)", "replicates"],
-    rows: [result].flat().map(rowOf),
-  }),
+  tabulate: normalityTable,
   failures: (result) => failedSizes([result].flat()),
 });

@@ -1,4 +1,5 @@
 import { posteriorTail } from "../../index.js";
+import { tailTable } from "../../text/tables/posterior-tail.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
 import { flag } from "../input/input.js";
@@ -6,7 +7,6 @@ import { model } from "../input/model.js";
 import { tolerance } from "../input/numbers.js";
 import { tails } from "../input/tail.js";
 import { parseTruth } from "../input/theta.js";
-import { plain, rounded, stepFor } from "../output/digits.js";
 
 export default command({
   name: "posterior-tail",
@@ -20,18 +20,5 @@ export default command({
     data,
   },
   run: ({ model, data: { columns, counts }, ...options }) => posteriorTail(model, columns, { counts, ...options }),
-  tabulate({ center, logUpper, logLower, logOutside, error, approximation }, { parameter, epsilon, tolerance }) {
-    const exact = (value: number) => ({ value, error, step: stepFor(tolerance) });
-    const [above, below] = [approximation.upper, approximation.lower].map(({ fuKass, laplace, normal }) =>
-      [fuKass, laplace, normal].map((each) => rounded(each?.value ?? null, 1e-3)),
-    );
-    return {
-      titles: ["tail", "log probability", "Fu–Kass", "Laplace", "normal"],
-      rows: [
-        [`${parameter} > ${plain(center + epsilon)}`, exact(logUpper), ...above],
-        [`${parameter} < ${plain(center - epsilon)}`, exact(logLower), ...below],
-        ["both", exact(logOutside), null, null, null],
-      ],
-    };
-  },
+  tabulate: tailTable,
 });

@@ -1,47 +1,15 @@
-import { AsymbayesError, type Posterior, posterior, type Theta } from "../../index.js";
-import { defaultTolerance } from "../../inference/evidence.js";
+import { type AsymbayesError, posterior } from "../../index.js";
+import { parseNumbers } from "../../text/numbers.js";
+import { LEVELS, posteriorTable, summarise } from "../../text/tables/posterior.js";
 import { command } from "../command.js";
 import { report, say } from "../failure.js";
 import { data } from "../input/data.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { parseNumbers, tolerance } from "../input/numbers.js";
-import { plain } from "../output/digits.js";
-import { flattened } from "../output/table.js";
+import { tolerance } from "../input/numbers.js";
 
-type Figures = Record<string, Theta[string] | null>;
-
-/** Reads what a posterior computes on demand. What does not exist or cannot be found is null, and the user hears why. */
-function summarise(found: Posterior, parameters: readonly string[], levels: readonly number[]) {
-  const refusals = new Map<string, AsymbayesError>();
-  function orNull<Value>(read: () => Value): Value | null {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof AsymbayesError && ["CONDITION", "CONVERGENCE"].includes(error.code))) throw error;
-      refusals.set(error.message, error);
-      return null;
-    }
-  }
-  const byName = (read: (name: string) => Theta[string]): Figures =>
-    Object.fromEntries(parameters.map((name) => [name, orNull(() => read(name))]));
-  const all = (theta: Theta): Figures => byName((name) => theta[name]);
-
-  const [mode, mean, sd] = [found.mode, found.mean, found.sd].map(all);
-  const errors = { mean: all(found.errors.mean), sd: all(found.errors.sd) };
-  const quantiles = levels.map((p) => ({
-    p,
-    values: byName((name) => {
-      const means = mean[name];
-      return Array.isArray(means) ? means.map((_, k) => found.quantile(`${name}[${k}]`, p)) : found.quantile(name, p);
-    }),
-  }));
-  for (const error of refusals.values()) {
-    if (error.code === "CONDITION") say("note", error.message);
-    else report(error);
-  }
-  return { mode, mean, sd, errors, quantiles };
-}
+const tell = (refusal: AsymbayesError): void =>
+  refusal.code === "CONDITION" ? say("note", refusal.message) : report(refusal);
 
 export default command({
   name: "posterior",
@@ -53,20 +21,7 @@ export default command({
     tolerance,
     data,
   },
-  run: ({ model, quantiles = [0.025, 0.5, 0.975], tolerance, data: { columns, counts } }) =>
-    summarise(posterior(model, columns, { tolerance, counts }), model.parameters, quantiles),
-  tabulate({ mode, mean, sd, errors, quantiles }, { model, tolerance = defaultTolerance(model) }) {
-    const rows = flattened(mean).map(([name]) => {
-      const of = (figures: Figures) => (new Map(flattened(figures)).get(name) ?? null) as number | null;
-      // The mode and the quantiles are right to about ten tolerances of a standard deviation.
-      const rough = 10 * tolerance * (of(sd) ?? Math.abs(of(mode) ?? 1));
-      const cell = (value: number | null, error?: number | null) =>
-        value === null
-          ? null
-          : { value, error: error ?? rough, step: rough / 10 || undefined, bare: error === undefined };
-      const moments = [cell(of(mean), of(errors.mean)), cell(of(sd), of(errors.sd))];
-      return [name, cell(of(mode)), ...moments, ...quantiles.map(({ values }) => cell(of(values)))];
-    });
-    return { titles: ["parameter", "mode", "mean", "sd", ...quantiles.map(({ p }) => `${plain(100 * p)}%`)], rows };
-  },
+  run: ({ model, quantiles = LEVELS, tolerance, data: { columns, counts } }) =>
+    summarise(posterior(model, columns, { tolerance, counts }), model.parameters, quantiles, tell),
+  tabulate: posteriorTable,
 });

@@ -1,10 +1,9 @@
 import { predictiveRisk } from "../../index.js";
+import { riskTable } from "../../text/tables/predictive-risk.js";
 import { command } from "../command.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
-import { rounded } from "../output/digits.js";
-import { figures } from "../output/table.js";
 import { simulate } from "../simulation.js";
 
 export default command({
@@ -13,13 +12,5 @@ export default command({
   example: '--model "x ~ poisson(rate); rate ~ gamma(2, 0.5)" --truth rate=3.5 --n 10',
   inputs: { model, truth, n: size, simulate },
   run: ({ model, simulate, ...options }) => simulate((settings) => predictiveRisk(model, { ...options, ...settings })),
-  tabulate: ({ plugIn, ...risk }) =>
-    figures(
-      ["risk", { value: risk.value, error: risk.standardError + risk.error }],
-      ["d/2n", risk.asymptotic],
-      ["plug-in risk", plugIn && { value: plugIn.value, error: plugIn.standardError + plugIn.error }],
-      ["cumulative risk", { value: risk.cumulative, error: risk.cumulativeStandardError + risk.cumulativeError }],
-      ["expansion", rounded(risk.cumulativeAsymptotic, 1e-6)],
-      ["method", risk.method],
-    ),
+  tabulate: riskTable,
 });

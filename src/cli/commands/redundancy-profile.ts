@@ -1,17 +1,11 @@
 import { redundancyProfile } from "../../index.js";
+import { label, profileTable } from "../../text/tables/redundancy-profile.js";
+import { parseTheta } from "../../text/theta.js";
 import { command } from "../command.js";
 import { requiredFlag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
-import { parseTheta } from "../input/theta.js";
-import { rounded, stepFor } from "../output/digits.js";
-import { tableOf } from "../output/table.js";
 import { simulate } from "../simulation.js";
-
-const label = (truth: object): string =>
-  Object.entries(truth)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(",");
 
 export default command({
   name: "redundancy-profile",
@@ -29,16 +23,7 @@ export default command({
   },
   run: ({ model, simulate, ...options }) =>
     simulate((settings) => redundancyProfile(model, { ...options, ...settings })),
-  tabulate: ({ points, minimax }) =>
-    tableOf(points, {
-      "θ₀": ({ truth }) => label(truth),
-      "D_n (nats)": (point) =>
-        "failure" in point
-          ? "failed"
-          : { value: point.value, error: point.standardError + point.error, step: stepFor() },
-      expansion: (point) => ("failure" in point ? null : rounded(point.expansion, 1e-6)),
-      minimax: () => rounded(minimax, 1e-6),
-    }),
+  tabulate: profileTable,
   failures: ({ points }) =>
     points.flatMap((point) => ("failure" in point ? [[label(point.truth), point.failure] as const] : [])),
 });

@@ -1,25 +1,13 @@
 import { type FailedSize, type Redundancy, redundancy, redundancyCurve } from "../../index.js";
+import { redundancyTable } from "../../text/tables/redundancy.js";
 import { command } from "../command.js";
 import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
 import { sizes } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
-import { stepFor } from "../output/digits.js";
-import type { Cell } from "../output/table.js";
 import { failedSizes, sampling, simulate } from "../simulation.js";
 
 type Point = Redundancy | FailedSize;
-
-const TITLES = ["n", "D_n (nats)", "expansion", "gap", "method", "replicates"];
-
-function rowOf(point: Point): Cell[] {
-  if ("failure" in point) return [point.n, null, null, null, "failed", null];
-  const { n, value, expansion, method, sampling, replicates } = point;
-  const [error, step] = [point.standardError + point.error, stepFor()];
-  const beside = expansion === null ? [null, null] : [expansion, value - expansion];
-  const others = beside.map((value) => (value === null ? null : { value, error, step, bare: true }));
-  return [n, { value, error, step }, ...others, sampling ? `simulated ${sampling}` : method, replicates];
-}
 
 export default command({
   name: "redundancy",
@@ -40,6 +28,6 @@ export default command({
         ? redundancy(model, { ...options, ...settings, n: sizes[0] })
         : redundancyCurve(model, { ...options, ...settings, sizes }),
     ),
-  tabulate: (result) => ({ titles: TITLES, rows: [result].flat().map(rowOf) }),
+  tabulate: redundancyTable,
   failures: (result) => failedSizes([result].flat()),
 });

@@ -1,15 +1,16 @@
 import type { PowerOptions, SizeForPower } from "../../applications/testing/power.js";
 import type { SizeForTail } from "../../consistency/tail-size.js";
 import { sampleSize, type TailSizeOptions } from "../../index.js";
+import { rounded } from "../../text/digits.js";
+import { parseNumber } from "../../text/numbers.js";
+import { figures, type Table } from "../../text/table.js";
+import { designFigures } from "../../text/tables/test-design.js";
+import { parseTheta } from "../../text/theta.js";
 import { command } from "../command.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { parseNumber } from "../input/numbers.js";
 import { hypothesis } from "../input/testing.js";
-import { parseTheta, parseTruth } from "../input/theta.js";
-import { designFigures } from "../output/design.js";
-import { rounded } from "../output/digits.js";
-import { figures, type Table } from "../output/table.js";
+import { parseTruth } from "../input/theta.js";
 import { simulate } from "../simulation.js";
 
 function forPower({ n, standardError, asymptotic, design }: SizeForPower): Table {

@@ -1,9 +1,9 @@
 import { tailRate } from "../../index.js";
+import { figures, flattened } from "../../text/table.js";
 import { command } from "../command.js";
 import { model } from "../input/model.js";
 import { tails } from "../input/tail.js";
 import { truth } from "../input/theta.js";
-import { figures, flattened } from "../output/table.js";
 
 export default command({
   name: "tail-rate",

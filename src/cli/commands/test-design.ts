@@ -1,10 +1,10 @@
 import { testDesign } from "../../index.js";
+import { figures } from "../../text/table.js";
+import { designFigures } from "../../text/tables/test-design.js";
 import { command } from "../command.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
 import { hypothesis } from "../input/testing.js";
-import { designFigures } from "../output/design.js";
-import { figures } from "../output/table.js";
 import { simulate } from "../simulation.js";
 
 export default command({

@@ -1,11 +1,11 @@
 import { uniformTestErrors } from "../../index.js";
+import { uniformErrorsTable } from "../../text/tables/uniform-test-errors.js";
 import { command } from "../command.js";
 import { critical } from "../input/critical.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
 import { parseTruth } from "../input/theta.js";
-import { tableOf } from "../output/table.js";
 import { simulate } from "../simulation.js";
 
 export default command({
@@ -25,16 +25,5 @@ export default command({
   },
   run: ({ model, simulate, ...options }) =>
     simulate((settings) => uniformTestErrors(model, { ...options, ...settings })),
-  tabulate: ({ typeI, typeII, epsilon }) =>
-    tableOf(
-      [{ law: "null", distance: 0, ...typeI }, ...typeII.map((each, i) => ({ law: `alternative ${i + 1}`, ...each }))],
-      {
-        law: ({ law }) => law,
-        distance: ({ distance }) => distance,
-        epsilon: () => epsilon,
-        "wrong decisions": ({ value, standardError }) => ({ value, error: standardError }),
-        bound: ({ bound }) => bound,
-        replicates: ({ replicates }) => replicates,
-      },
-    ),
+  tabulate: uniformErrorsTable,
 });

@@ -1,9 +1,9 @@
 import { uniformTest } from "../../index.js";
+import { figures, flattened } from "../../text/table.js";
 import { command } from "../command.js";
 import { critical } from "../input/critical.js";
 import { data } from "../input/data.js";
 import { model } from "../input/model.js";
-import { figures, flattened } from "../output/table.js";
 
 export default command({
   name: "uniform-test",

@@ -1,10 +1,11 @@
 import { universalPortfolio } from "../../index.js";
+import { parseNumber } from "../../text/numbers.js";
+import { figures, tableOf } from "../../text/table.js";
 import { command } from "../command.js";
 import { table } from "../input/data.js";
 import { flag, group } from "../input/input.js";
-import { parseNumber, seed } from "../input/numbers.js";
+import { seed } from "../input/numbers.js";
 import { assets, show } from "../input/returns.js";
-import { figures, tableOf } from "../output/table.js";
 
 export default command({
   name: "universal-portfolio",

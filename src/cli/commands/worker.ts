@@ -1,8 +1,8 @@
+import { parseNumber } from "../../text/numbers.js";
 import { command } from "../command.js";
 import { loadCluster, queue, workers } from "../executor.js";
 import { say } from "../failure.js";
 import { flag, requiredFlag } from "../input/input.js";
-import { parseNumber } from "../input/numbers.js";
 
 export default command({
   name: "worker",

@@ -1,7 +1,7 @@
 import { MOST_BYTES } from "../../applications/coding/input.js";
+import { parseNumber } from "../../text/numbers.js";
 import { bytesOf } from "./files.js";
 import { choice, flag } from "./input.js";
-import { parseNumber } from "./numbers.js";
 
 /** The inputs of the commands that code a file. */
 export const coding = {

@@ -1,6 +1,6 @@
+import { parseNumber } from "../../text/numbers.js";
+import { parseTheta } from "../../text/theta.js";
 import { flag, requiredFlag } from "./input.js";
-import { parseNumber } from "./numbers.js";
-import { parseTheta } from "./theta.js";
 
 /** The null and the critical region of the uniformly consistent test. */
 export const critical = {

@@ -1,10 +1,10 @@
 import type { Data } from "../../inference/data.js";
 import type { Model } from "../../model/model.js";
 import { readTable, type TableOptions } from "../../table/read.js";
+import { parseNumber } from "../../text/numbers.js";
 import { say } from "../failure.js";
 import { source } from "./files.js";
 import { choice, flag, group, type Input } from "./input.js";
-import { parseNumber } from "./numbers.js";
 
 type Columns = Record<string, Float64Array>;
 

@@ -1,5 +1,5 @@
+import { parseNumber } from "../../text/numbers.js";
 import { requiredFlag } from "./input.js";
-import { parseNumber } from "./numbers.js";
 
 /** The two constants of Clarke and Barron's Lemma 4.1. */
 export const neighbourhood = {

@@ -1,5 +1,5 @@
+import { parseNumber } from "../../text/numbers.js";
 import { flag, type Input, requiredFlag } from "./input.js";
-import { parseNumber } from "./numbers.js";
 
 export const parameter: Input<string> = requiredFlag("--parameter <name>", "the parameter to ask about", String);
 

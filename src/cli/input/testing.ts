@@ -1,7 +1,7 @@
 import type { PathOption } from "../../applications/looks.js";
+import { parseNumber, parseSizes } from "../../text/numbers.js";
+import { parseTheta } from "../../text/theta.js";
 import { flag, type Input, requiredFlag } from "./input.js";
-import { parseNumber, parseSizes } from "./numbers.js";
-import { parseTheta } from "./theta.js";
 
 /** The inputs of the commands that test a null. */
 export const hypothesis = {

@@ -1,36 +1,11 @@
-import type { Model } from "../../model/model.js";
 import type { Theta } from "../../model/values.js";
-import { badOption } from "../../options.js";
+import { isDistribution, parseTheta } from "../../text/theta.js";
 import type { TruthOption } from "../../truth/truth.js";
 import { type Input, type Parse, requiredFlag } from "./input.js";
 import { checkDistribution } from "./model.js";
-import { isNumber, parseNumber, parseNumbers } from "./numbers.js";
-
-const withoutBrackets = (text: string): string => text.trim().replace(/^\[(.*)\]$/s, "$1");
-
-function parseValue(text: string, name: string): number | number[] {
-  return /[[,]/.test(text) ? parseNumbers(withoutBrackets(text), name) : parseNumber(text, name);
-}
-
-/** Reads "a=1,b=2", "p=[0.2,0.8]", or just the values in the order of the priors. */
-export const parseTheta: Parse<Theta> = (text, name, { model }) => {
-  const { parameters } = model as Model;
-  const bad = () =>
-    badOption(name, `a value for each of the parameters (${parameters.join(", ")}), as in a=1,b=2`, text);
-  if (!text.includes("=")) {
-    const values = withoutBrackets(text).split(",");
-    if (!values.every(isNumber)) throw bad();
-    if (values.length === parameters.length) return Object.fromEntries(parameters.map((key, i) => [key, +values[i]]));
-    if (parameters.length === 1) return Object.fromEntries([[parameters[0], values.map(Number)]]);
-    throw bad();
-  }
-  const pairs = text.split(/,(?=[^,=]*=)/).map((pair) => pair.split("=").map((side) => side.trim()));
-  if (pairs.some((pair) => pair.length !== 2) || new Map(pairs as [string, string][]).size < pairs.length) throw bad();
-  return Object.fromEntries(pairs.map(([key, value]) => [key, parseValue(value, name)]));
-};
 
 export const parseTruth: Parse<TruthOption> = (text, name, earlier) =>
-  text.includes("(") && !text.includes("=") ? checkDistribution(text) : parseTheta(text, name, earlier);
+  isDistribution(text) ? checkDistribution(text) : parseTheta(text, name, earlier);
 
 export const truth: Input<TruthOption> = requiredFlag(
   "--truth <values>",

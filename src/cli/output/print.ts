@@ -1,6 +1,7 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
-import { type Table, toCsv, toText } from "./table.js";
+import { type Table, toCsv } from "../../text/table.js";
+import { toText } from "./table.js";
 
 export type Format = "text" | "csv" | "json";
 

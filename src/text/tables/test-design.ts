@@ -1,6 +1,6 @@
 import type { DesignErrors, TestDesign } from "../../applications/testing/design.js";
-import { rounded } from "./digits.js";
-import type { Cell } from "./table.js";
+import { rounded } from "../digits.js";
+import type { Cell } from "../table.js";
 
 /** The figures of a test's design, each real error with its standard error and its bound together. */
 export function designFigures(design: TestDesign): [name: string, value: Cell][] {

@@ -1,0 +1,64 @@
+import { AsymbayesError } from "../../errors.js";
+import { defaultTolerance } from "../../inference/evidence.js";
+import type { Posterior } from "../../inference/posterior/posterior.js";
+import type { Model } from "../../model/model.js";
+import type { Theta } from "../../model/values.js";
+import { plain } from "../digits.js";
+import { flattened, type Table } from "../table.js";
+
+/** The default probabilities of the quantiles. */
+export const LEVELS = [0.025, 0.5, 0.975];
+
+type Figures = Record<string, Theta[string] | null>;
+
+/** Reads what a posterior computes on demand. What does not exist or cannot be found is null, and the user hears why. */
+export function summarise(
+  found: Posterior,
+  parameters: readonly string[],
+  levels: readonly number[],
+  onRefusal: (error: AsymbayesError) => void,
+) {
+  const refusals = new Map<string, AsymbayesError>();
+  function orNull<Value>(read: () => Value): Value | null {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof AsymbayesError && ["CONDITION", "CONVERGENCE"].includes(error.code))) throw error;
+      refusals.set(error.message, error);
+      return null;
+    }
+  }
+  const byName = (read: (name: string) => Theta[string]): Figures =>
+    Object.fromEntries(parameters.map((name) => [name, orNull(() => read(name))]));
+  const all = (theta: Theta): Figures => byName((name) => theta[name]);
+
+  const [mode, mean, sd] = [found.mode, found.mean, found.sd].map(all);
+  const errors = { mean: all(found.errors.mean), sd: all(found.errors.sd) };
+  const quantiles = levels.map((p) => ({
+    p,
+    values: byName((name) => {
+      const means = mean[name];
+      return Array.isArray(means) ? means.map((_, k) => found.quantile(`${name}[${k}]`, p)) : found.quantile(name, p);
+    }),
+  }));
+  for (const error of refusals.values()) onRefusal(error);
+  return { mode, mean, sd, errors, quantiles };
+}
+
+export function posteriorTable(
+  { mode, mean, sd, errors, quantiles }: ReturnType<typeof summarise>,
+  { model, tolerance = defaultTolerance(model) }: { model: Model; tolerance?: number },
+): Table {
+  const rows = flattened(mean).map(([name]) => {
+    const of = (figures: Figures) => (new Map(flattened(figures)).get(name) ?? null) as number | null;
+    // The mode and the quantiles are right to about ten tolerances of a standard deviation.
+    const rough = 10 * tolerance * (of(sd) ?? Math.abs(of(mode) ?? 1));
+    const cell = (value: number | null, error?: number | null) =>
+      value === null
+        ? null
+        : { value, error: error ?? rough, step: rough / 10 || undefined, bare: error === undefined };
+    const moments = [cell(of(mean), of(errors.mean)), cell(of(sd), of(errors.sd))];
+    return [name, cell(of(mode)), ...moments, ...quantiles.map(({ values }) => cell(of(values)))];
+  });
+  return { titles: ["parameter", "mode", "mean", "sd", ...quantiles.map(({ p }) => `${plain(100 * p)}%`)], rows };
+}

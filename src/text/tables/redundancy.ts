@@ -1,0 +1,21 @@
+import type { Redundancy } from "../../asymptotics/redundancy.js";
+import type { FailedSize } from "../../simulation/curve.js";
+import { stepFor } from "../digits.js";
+import type { Cell, Table } from "../table.js";
+
+type Point = Redundancy | FailedSize;
+
+const TITLES = ["n", "D_n (nats)", "expansion", "gap", "method", "replicates"];
+
+function rowOf(point: Point): Cell[] {
+  if ("failure" in point) return [point.n, null, null, null, "failed", null];
+  const { n, value, expansion, method, sampling, replicates } = point;
+  const [error, step] = [point.standardError + point.error, stepFor()];
+  const beside = expansion === null ? [null, null] : [expansion, value - expansion];
+  const others = beside.map((value) => (value === null ? null : { value, error, step, bare: true }));
+  return [n, { value, error, step }, ...others, sampling ? `simulated ${sampling}` : method, replicates];
+}
+
+export function redundancyTable(result: Point | readonly Point[]): Table {
+  return { titles: TITLES, rows: [result].flat().map(rowOf) };
+}

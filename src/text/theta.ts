@@ -1,0 +1,30 @@
+import type { Model } from "../model/model.js";
+import type { Theta } from "../model/values.js";
+import { badOption } from "../options.js";
+import { isNumber, parseNumber, parseNumbers } from "./numbers.js";
+
+const withoutBrackets = (text: string): string => text.trim().replace(/^\[(.*)\]$/s, "$1");
+
+function parseValue(text: string, name: string): number | number[] {
+  return /[[,]/.test(text) ? parseNumbers(withoutBrackets(text), name) : parseNumber(text, name);
+}
+
+/** Reads "a=1,b=2", "p=[0.2,0.8]", or just the values in the order of the priors. */
+export function parseTheta(text: string, name: string, { model }: { readonly model?: Model }): Theta {
+  const { parameters } = model as Model;
+  const bad = () =>
+    badOption(name, `a value for each of the parameters (${parameters.join(", ")}), as in a=1,b=2`, text);
+  if (!text.includes("=")) {
+    const values = withoutBrackets(text).split(",");
+    if (!values.every(isNumber)) throw bad();
+    if (values.length === parameters.length) return Object.fromEntries(parameters.map((key, i) => [key, +values[i]]));
+    if (parameters.length === 1) return Object.fromEntries([[parameters[0], values.map(Number)]]);
+    throw bad();
+  }
+  const pairs = text.split(/,(?=[^,=]*=)/).map((pair) => pair.split("=").map((side) => side.trim()));
+  if (pairs.some((pair) => pair.length !== 2) || new Map(pairs as [string, string][]).size < pairs.length) throw bad();
+  return Object.fromEntries(pairs.map(([key, value]) => [key, parseValue(value, name)]));
+}
+
+/** Whether a truth is written as a distribution, such as "student_t(3, 0, 1)". */
+export const isDistribution = (text: string): boolean => text.includes("(") && !text.includes("=");
