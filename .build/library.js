@@ -20,7 +20,12 @@ await embedWorkers(common);
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   ...common,
-  entryPoints: { index: "src/index.ts", cluster: "src/cluster/index.ts", cli: "src/cli/main.ts" },
+  entryPoints: {
+    index: "src/index.ts",
+    cluster: "src/cluster/index.ts",
+    plot: "src/plot/index.ts",
+    cli: "src/cli/main.ts",
+  },
   outdir: "dist",
   splitting: true,
   external: [
@@ -33,7 +38,7 @@ const { metafile } = await build({
 writeNotices(metafile, "dist/NOTICES.txt");
 
 // `require` gets the very module that `import` does, so there is one kernel and one class of errors.
-for (const [name, types] of Object.entries({ index: "index", cluster: "cluster/index" })) {
+for (const [name, types] of Object.entries({ index: "index", cluster: "cluster/index", plot: "plot/index" })) {
   writeFileSync(`dist/${name}.cjs`, `module.exports = require("./${name}.js");\n`);
   writeFileSync(`dist/${name}.d.cts`, `export * from "./types/src/${types}.js";\n`);
 }

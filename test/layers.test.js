@@ -19,6 +19,7 @@ const LAYERS = {
     "text",
     "background",
     "cluster",
+    "plot",
   ],
   assembly: [
     "math",

@@ -1,0 +1,6 @@
+// What the pictures need and no analysis returns. Each result is plain data, and none of this loads Plot.
+export { type LogRatioCurve, logRatioCurve } from "./log-ratio.js";
+export { codeLengthPath, tailPath } from "./paths.js";
+export { type PosteriorCurve, type PosteriorCurvesOptions, posteriorCurves } from "./posterior.js";
+export { type PowerCurveOptions, powerCurve } from "./power.js";
+export { wealthBenchmarks } from "./wealth.js";

@@ -1,0 +1,61 @@
+// The normal law of Fu and Kass's (1.1): about the mode, with the inverse of the curvature there.
+import { inverse, Matrix } from "ml-matrix";
+import { expansion } from "../../asymptotics/expansion.js";
+import { orNull } from "../../errors.js";
+import type { Fit } from "../../inference/posterior/fit.js";
+import { modeOf } from "../../inference/posterior/mode.js";
+import type { Quantity } from "../../inference/posterior/quantity.js";
+import { evaluate } from "../../kernel/programs.js";
+import { logDensityAnywhere } from "../../model/distributions/law.js";
+import { neg, sum } from "../../model/graph/algebra.js";
+import { differentiator } from "../../model/graph/derivative.js";
+import { hasRow, input } from "../../model/graph/node.js";
+import { total } from "../../model/graph/total.js";
+import type { Model } from "../../model/model.js";
+import { compile } from "../../model/program/compile.js";
+import { namedTheta } from "../../model/values.js";
+
+export interface Normal {
+  readonly mean: number;
+  readonly sd: number;
+}
+
+/** Minus the Hessian of the log of likelihood times prior. */
+function observedCurvature({ structure, data }: Fit, thetas: Float64Array): Matrix {
+  const { likelihood, observed, parameters } = structure;
+  const along = parameters.map(({ leaf }) => differentiator(leaf));
+  const logPrior = sum(parameters.map(({ prior, leaf }) => logDensityAnywhere(prior, leaf)));
+  const logDensity = sum([total(likelihood.logDensity(observed), input(0, [0, Infinity])), logPrior]);
+  const entries = along.flatMap((first) => along.map((second) => neg(second(first(logDensity)))));
+  const values = evaluate(compile(entries), { inputs: [data.n], points: data.points, thetas });
+  return Matrix.from1DArray(along.length, along.length, values);
+}
+
+function jointLimit(fit: Fit, model: Model): { theta: Float64Array; covariance: Matrix } | null {
+  const top = orNull(() => modeOf(fit, ""), "CONDITION");
+  if (!top || fit.structure.parameters.some(({ prior }) => prior.support.discrete)) return null;
+  const { theta } = top;
+  const { n } = fit.data;
+  // Between the kinks of the rows the Hessian misses their curvature, so Fisher's information stands in.
+  const fisher = () => Matrix.mul(expansion(model, { truth: namedTheta(model, theta), n }).J, n);
+  const curvature = top.solution.problem.features.kinks.some(({ value }) => hasRow(value))
+    ? orNull(fisher, "CONDITION", "CONVERGENCE", "OPTION")
+    : top.regular
+      ? observedCurvature(fit, theta)
+      : null;
+  if (!curvature?.diag().every((entry) => entry > 0 && entry < Infinity)) return null;
+  return { theta, covariance: inverse(curvature) };
+}
+
+/** Null where the posterior has no smooth peak inside the parameters' ranges. */
+export function normalLimitOf(model: Model, fit: Fit, quantity: Quantity): Normal | null {
+  const limit = jointLimit(fit, model);
+  if (!limit) return null;
+  // A quantity is a parameter, or 1 less some of them.
+  const origin = limit.theta.map(() => 0);
+  const slopes = Matrix.columnVector(
+    Array.from(origin, (_, k) => quantity.at(origin.with(k, 1)) - quantity.at(origin)),
+  );
+  const variance = slopes.dot(limit.covariance.mmul(slopes));
+  return variance > 0 ? { mean: quantity.at(limit.theta), sd: Math.sqrt(variance) } : null;
+}

@@ -1,0 +1,3 @@
+// `asymbayes/plot`. A page can import pictures/ alone, and leave curves/ to its workers.
+export * from "./curves/index.js";
+export * from "./pictures/index.js";

@@ -1,0 +1,12 @@
+// The pictures alone. They take plain data and compute nothing, so a page that imports only these loads no kernel.
+export type { PlotOptions } from "../draw/figure.js";
+export { svgText } from "../draw/svg.js";
+export { type CodeLengthPoint, plotCodeLength } from "./code-length.js";
+export type { Estimate, Missing } from "./estimates.js";
+export { plotLogRatioLaw } from "./log-ratio.js";
+export { plotNormality, plotPosterior } from "./posterior.js";
+export { type LabelledProfile, plotProfile } from "./profile.js";
+export { plotRedundancy, type RedundancyPoint } from "./redundancy.js";
+export { plotEnvelopes, plotTail, type TailPoint } from "./tail.js";
+export { plotBayesFactor, plotPower } from "./testing.js";
+export { type Benchmark, plotWealth, type Wealth } from "./wealth.js";

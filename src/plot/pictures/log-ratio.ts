@@ -1,0 +1,41 @@
+import type { LogRatioCurve } from "../curves/log-ratio.js";
+import { numeral } from "../draw/axis.js";
+import { figure, type PlotOptions } from "../draw/figure.js";
+import { BLUE, type Panel } from "../draw/panel.js";
+
+/**
+ * The simulated law of (1.7) over its chi-square limit: the density, and below it the upper tail.
+ *
+ * @example plotLogRatioLaw(logRatioCurve(await logRatioLaw(m, { truth, n: 1e4 })))
+ */
+export function plotLogRatioLaw(
+  { n, weights, bins, tail, limit }: LogRatioCurve,
+  options?: PlotOptions,
+): SVGSVGElement {
+  const x = { label: "log m/p₀ less its mean (nats)", including: [limit[0].value, limit[limit.length - 1].value] };
+  const d = weights.length;
+  const label = weights.every((weight) => weight === 1) ? `limit ½(χ² − ${d}), ${d} d.f.` : "limit ½Σλ(Z² − 1)";
+  const densities: Panel = {
+    x,
+    y: { label: "density (per nat)", including: [0, 1.1 * Math.max(...bins.map(({ density }) => density))] },
+    series: [
+      {
+        label: `simulated at n = ${numeral(n)}`,
+        kind: "bars",
+        color: BLUE,
+        points: bins.map(({ value, density }) => ({ x: value, y: density })),
+        isClipped: true,
+      },
+      { label, kind: "dashed", points: limit.map(({ value, density }) => ({ x: value, y: density })), isClipped: true },
+    ],
+  };
+  const tails: Panel = {
+    x,
+    y: { label: "probability of more", log: true },
+    series: [
+      { kind: "line", color: BLUE, points: tail.map(({ value, above }) => ({ x: value, y: above })) },
+      { kind: "dashed", points: limit.map(({ value, above }) => ({ x: value, y: above })) },
+    ],
+  };
+  return figure("The law of the log ratio over its chi-square limit", [densities, tails], options);
+}

@@ -1,0 +1,43 @@
+import type { PosteriorCurve } from "../curves/posterior.js";
+import { numeral } from "../draw/axis.js";
+import { figure, type PlotOptions } from "../draw/figure.js";
+import { BLUE, type Panel, type Series } from "../draw/panel.js";
+import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
+
+function panelOf({ parameter, n, points, atoms }: PosteriorCurve): Panel {
+  const label = `posterior at n = ${numeral(n, 7)}`;
+  const curve = points.map(({ value, density }) => ({ x: value, y: density, low: 0, high: density }));
+  const stems = atoms.map(({ value, probability }) => ({ x: value, y: probability, low: 0, high: probability }));
+  const series: Series[] = [
+    { kind: "band", color: BLUE, points: curve },
+    { label, kind: "line", color: BLUE, points: curve },
+    { label: curve.length > 0 ? "probability of one value" : label, kind: "dots", color: BLUE, points: stems },
+    { label: "normal limit", kind: "dashed", points: points.map(({ value, normal }) => ({ x: value, y: normal })) },
+  ];
+  const y = { label: curve.length > 0 ? `density (per unit of ${parameter})` : "probability", including: [0] };
+  return { x: { label: parameter }, y, series };
+}
+
+/**
+ * Marginal posteriors beside their normal limits, a panel each.
+ *
+ * @example plotPosterior(posteriorCurves(m, data))
+ */
+export function plotPosterior(curves: readonly PosteriorCurve[], options?: PlotOptions): SVGSVGElement {
+  const blank: Panel = { x: { label: "parameter" }, y: { label: "density" }, series: [] };
+  return figure("Posteriors beside their normal limits", curves.length > 0 ? curves.map(panelOf) : [blank], options);
+}
+
+/** Results of `posteriorNormality` against n, beside a fall as 1/√n from the last of them. */
+export function plotNormality(curve: readonly (Estimate | Missing)[], options?: PlotOptions): SVGSVGElement {
+  const points = having<Estimate>("value", curve);
+  const last = points[points.length - 1];
+  const slope = points.length > 1 ? points.map(({ n }) => ({ x: n, y: last.value * Math.sqrt(last.n / n) })) : [];
+  const dots = points.map((point) => barred(point.n, point.value, reachOf(point)));
+  const series: Series[] = [
+    { label: "slope of 1/√n", kind: "dotted", points: slope, isClipped: true },
+    { label: withBars("distance from the normal limit", points), kind: "dots", color: BLUE, points: dots },
+  ];
+  const panel = { x: sizeAxis(curve), y: { label: "E|log w − log φ| (nats)", log: true }, series };
+  return figure("The posterior's distance from its normal limit", [panel], options);
+}

@@ -1,0 +1,48 @@
+import type { Theta } from "../../model/values.js";
+import { numeral } from "../draw/axis.js";
+import { figure, type PlotOptions } from "../draw/figure.js";
+import { COLORS, level, type Series } from "../draw/panel.js";
+import { barred, type Estimate, reachOf } from "./estimates.js";
+
+/** A result of `redundancyProfile`, whole or in part, with the name of its prior. */
+export interface LabelledProfile {
+  readonly label?: string;
+  readonly n: number;
+  readonly minimax?: number | null;
+  readonly points: readonly ({ readonly truth: Theta; readonly expansion?: number | null } & Partial<Estimate>)[];
+}
+
+const coordinatesOf = (truth: Theta): [string, number][] =>
+  Object.entries(truth).flatMap(([name, value]): [string, number][] =>
+    typeof value === "number" ? [[name, value]] : value.map((each, k) => [`${name}[${k}]`, each]),
+  );
+
+/**
+ * D_n over θ₀ under each of several priors, with its expansion and the first minimax value. The axis is the first
+ * parameter that varies.
+ *
+ * @example plotProfile([{ label: "Jeffreys", ...(await redundancyProfile(m, { truths, n: 1000 })) }])
+ */
+export function plotProfile(profiles: readonly LabelledProfile[], options?: PlotOptions): SVGSVGElement {
+  const truths = profiles.flatMap(({ points }) => points.map(({ truth }) => new Map(coordinatesOf(truth))));
+  const names = [...(truths[0]?.keys() ?? [])];
+  const name = names.find((each) => truths.some((truth) => truth.get(each) !== truths[0].get(each))) ?? names[0];
+  const series = profiles.flatMap(({ label = "Dₙ", points }, k): Series[] => {
+    const color = COLORS[k % COLORS.length];
+    const placed = points
+      .map((point) => ({ ...point, x: new Map(coordinatesOf(point.truth)).get(name) ?? NaN }))
+      .sort((a, b) => a.x - b.x);
+    return [
+      { kind: "line", color, points: placed.map(({ x, expansion }) => ({ x, y: expansion })) },
+      { label, kind: "dots", color, points: placed.map((each) => barred(each.x, each.value ?? NaN, reachOf(each))) },
+    ];
+  });
+  const key: Series[] = series.some(({ kind, points }) => kind === "line" && points.some(({ y }) => y != null))
+    ? [{ label: "expansion", kind: "line", points: [{ x: NaN, y: 0 }], isClipped: true }]
+    : [];
+  const minimax = level(profiles.find((profile) => profile.minimax != null)?.minimax, "minimax value");
+  const size = profiles.length > 0 ? ` at n = ${numeral(profiles[0].n)}` : "";
+  const x = { label: `true value of ${name ?? "θ"}`, including: truths.flatMap((truth) => truth.get(name) ?? []) };
+  const panel = { x, y: { label: `Dₙ${size} (nats)` }, series: [...series, ...key, minimax] };
+  return figure("The redundancy over the true parameter", [panel], options);
+}

@@ -1,0 +1,63 @@
+import type { TestPath } from "../../applications/testing/bayes-test.js";
+import type { TestDesign } from "../../applications/testing/design.js";
+import { numeral } from "../draw/axis.js";
+import { figure, type PlotOptions } from "../draw/figure.js";
+import { BLUE, GREEN, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
+import { BAR, barred, having, type Missing, sizeAxis } from "./estimates.js";
+
+/**
+ * The Bayes test's average power and real level against n; and below them its type II error beside the limit and the
+ * bounds of Proposition 3.C.
+ *
+ * @example plotPower(await powerCurve(m, { null: { p: 0.5 }, sizes: [10, 100, 1000] }))
+ */
+export function plotPower(curve: readonly (TestDesign | Missing)[], options?: PlotOptions): SVGSVGElement {
+  const designs = having<TestDesign>("typeII", curve);
+  const bars = designs.some(({ method }) => method === "simulation") ? ` ${BAR}` : "";
+  const real = (kind: "typeI" | "typeII", map = (error: number) => error) =>
+    designs.map((each) => barred(each.n, map(each[kind]), 2 * each.standardErrors[kind] + each.errors[kind]));
+  const theory = (field: keyof TestDesign["asymptotic"], map = (error: number) => error) =>
+    designs.map(({ n, asymptotic }) => ({ x: n, y: map(asymptotic[field]) }));
+  const power = (error: number): number => 1 - error;
+  const x = sizeAxis(curve);
+  const powers: Panel = {
+    x,
+    y: { label: "probability of rejecting", including: [0, 1] },
+    series: [
+      { label: `average power${bars}`, kind: "dots", color: BLUE, points: real("typeII", power) },
+      { label: "its limit", kind: "dashed", points: theory("typeII", power), isClipped: true },
+      { label: "type I error", kind: "dots", color: ORANGE, points: real("typeI") },
+    ],
+  };
+  const errors: Panel = {
+    x,
+    y: { label: "type II error (probability)", log: true },
+    series: [
+      { label: "real", kind: "dots", color: BLUE, points: real("typeII") },
+      { label: "limit", kind: "dashed", points: theory("typeII") },
+      { label: "bounds (3.5), (3.6)", kind: "dotted", color: GREEN, points: theory("upper") },
+      { kind: "dotted", color: GREEN, points: theory("lower") },
+    ],
+  };
+  return figure("The power of the Bayes test against the sample size", [powers, errors], options);
+}
+
+/**
+ * The log Bayes factor as observations arrive, and the line past which an anytime test of level `alpha` rejects.
+ *
+ * @example plotBayesFactor({ alpha: 0.05, ...bayesTest(m, data, { null: { p: 0.5 }, path: true }).path })
+ */
+export function plotBayesFactor(
+  path: Pick<TestPath, "n" | "logBayesFactor"> & { readonly stoppedAt?: number | null; readonly alpha?: number },
+  options?: PlotOptions,
+): SVGSVGElement {
+  const { n, logBayesFactor, stoppedAt, alpha = 0.05 } = path;
+  const points = [{ x: 0, y: 0 }, ...Array.from(n, (x, look) => ({ x, y: logBayesFactor[look] }))];
+  const series: Series[] = [
+    { label: "log m/p₀", kind: "line", color: BLUE, points },
+    { ...level(-Math.log(alpha), `log 1/α, for α = ${numeral(alpha)}`), color: ORANGE },
+    { label: `rejects at n = ${stoppedAt}`, kind: "upright", points: [{ x: stoppedAt ?? NaN, y: null }] },
+  ];
+  const panel = { x: { label: "observations so far" }, y: { label: "log Bayes factor (nats)" }, series };
+  return figure("The path of the Bayes factor against the null", [panel], options);
+}
