@@ -40,3 +40,9 @@ export function prose(length) {
     .encode(Array.from(ranks, (u) => words[Math.floor(2000 ** u) - 1]).join(" "))
     .slice(0, length);
 }
+
+/** Like volatile stocks: a row of price relatives a day. */
+export function market(assets, days) {
+  const draws = sample("lognormal(0.0003, 0.04)", { n: days * assets });
+  return Array.from({ length: days }, (_, day) => Array.from(draws.subarray(day * assets, (day + 1) * assets)));
+}

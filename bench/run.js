@@ -1,43 +1,15 @@
-// npm run bench [-- WORD…] times the cases whose names hold every word.
+// npm run bench [-- WORD…] times the cases whose names hold every word, and lists the ten that lag most.
 import { arch, cpus } from "node:os";
-import { Bench } from "tinybench";
-import { ASYMPTOTICS } from "./cases/asymptotics.js";
-import { CODING } from "./cases/coding.js";
-import { INFERENCE } from "./cases/inference.js";
-import { KERNELS } from "./cases/kernels.js";
-import { PLATFORMS } from "./cases/platforms.js";
-import { PORTFOLIOS } from "./cases/portfolios.js";
-import { TESTING } from "./cases/testing.js";
+import { LIBRARY } from "./cases/all.js";
+import { timesOf } from "./measure.js";
 import { FOOTPRINTS, peakMegabytes } from "./memory.js";
+import { CHROMIUM, openPage } from "./platforms/chromium.js";
+import { COMMANDS } from "./platforms/command-line.js";
+import { PROCESSES } from "./platforms/processes.js";
 import { gzippedKilobytes, SIZES } from "./size.js";
-
-/**
- * @typedef {object} Case
- * @property {string} name
- * @property {() => { run: Function, beside?: Function, close?: Function }} prepare Makes the data, and what is to be timed on it.
- * @property {string} [against] What `beside` is. By default a plain JavaScript loop that does the same.
- * @property {number} [items] How many terms, draws or replicates one run has. The times shown are for one.
- * @property {number} [bytes] How many bytes one run codes.
- * @property {boolean} [once] Whether a run takes so long that one is enough.
- * @property {number} [under] The goal for a run, in milliseconds.
- * @property {number} [speedup] The goal for the time of `beside` over that of `run`.
- */
 
 const words = process.argv.slice(2).map((word) => word.toLowerCase());
 const isWanted = ({ name }) => words.every((word) => name.toLowerCase().includes(word));
-
-async function medianMilliseconds(run, once) {
-  const bench = new Bench({
-    throws: true,
-    warmup: !once,
-    warmupIterations: 2,
-    warmupTime: 150,
-    time: 200,
-    iterations: once ? 1 : 3,
-  });
-  const [task] = await bench.add("", run, { async: run.constructor.name === "AsyncFunction" }).run();
-  return task.result.latency.p50;
-}
 
 const figure = (value) => Number(value.toPrecision(3));
 
@@ -52,22 +24,31 @@ function duration(milliseconds) {
 const goal = (text, isMet) => `${text}: ${isMet ? "met" : "MISSED"}`;
 
 function printRow(name, own, note = "", verdict = "") {
-  console.log(`${name.padEnd(62)}${own.padStart(9)}  ${note.padEnd(42)}${verdict}`.trimEnd());
+  console.log(`${name.padEnd(72)}${own.padStart(9)}  ${note.padEnd(46)}${verdict}`.trimEnd());
 }
 
-/** @param {Case} entry */
-async function time({ name, prepare, against = "a plain loop", items = 1, bytes, once, under, speedup }) {
-  const { run, beside, close } = await prepare();
-  const own = await medianMilliseconds(run, once);
-  const other = beside && (await medianMilliseconds(beside, once));
-  await close?.();
-  const note = beside
-    ? `${figure(other / own)}× the speed of ${against}`
-    : bytes && `${figure(bytes / own / 1e3)} MB/s`;
+/** The times of each case so far, and its row. */
+const results = new Map();
+
+function record(entry, { own, other }, against = entry.against ?? "a plain loop") {
+  const { name, items = 1, bytes, under, speedup } = entry;
+  const note = other ? `${figure(other / own)}× the speed of ${against}` : bytes && `${figure(bytes / own / 1e3)} MB/s`;
   const verdict = under
     ? goal(`under ${duration(under)}`, own < under)
     : speedup && goal(`${speedup}×`, other / own >= speedup);
-  printRow(name, duration(own / items), note, verdict);
+  results.set(entry, { own, other, row: [name, duration(own / items), note, verdict] });
+  printRow(...results.get(entry).row);
+}
+
+const time = async (entry) => record(entry, await timesOf(entry));
+
+let page;
+
+async function timeInPage(entry) {
+  page ??= await openPage();
+  const { own } = await page.timesOf(entry.inNode);
+  const { own: other } = results.get(entry.inNode) ?? (await timesOf(entry.inNode, true));
+  record(entry, { own, other }, "Node");
 }
 
 function weigh({ name, under }) {
@@ -84,10 +65,8 @@ function pack({ name, names, under }) {
 const jobs = [
   ...FOOTPRINTS.map((entry) => [entry, weigh]),
   ...SIZES.map((entry) => [entry, pack]),
-  ...[...KERNELS, ...INFERENCE, ...ASYMPTOTICS, ...CODING, ...TESTING, ...PORTFOLIOS, ...PLATFORMS].map((entry) => [
-    entry,
-    time,
-  ]),
+  ...[...LIBRARY, ...PROCESSES, ...COMMANDS].map((entry) => [entry, time]),
+  ...CHROMIUM.map((entry) => [entry, timeInPage]),
 ].filter(([entry]) => isWanted(entry));
 
 console.log(
@@ -98,7 +77,14 @@ for (const [entry, measure] of jobs) {
   try {
     await measure(entry);
   } catch (error) {
-    printRow(entry.name, "FAILED", error.message);
+    printRow(entry.name, "FAILED", error.message.split("\n")[0]);
     process.exitCode = 1;
   }
+}
+await page?.close();
+
+const compared = [...results.values()].filter(({ other }) => other).sort((a, b) => a.other / a.own - b.other / b.own);
+if (compared.length > 10) {
+  console.log("\nThe ten furthest behind their yardsticks:");
+  for (const { row } of compared.slice(0, 10)) printRow(...row);
 }

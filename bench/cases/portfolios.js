@@ -1,15 +1,11 @@
 import { bayesPortfolio, growthOptimal, model, sample, universalPortfolio } from "asymbayes";
+import { market } from "../data.js";
 
+/** Two decades. */
 const DAYS = 5651;
 
-/** Like two decades of volatile stocks: a row of price relatives a day. */
-function market(assets) {
-  const draws = sample("lognormal(0.0003, 0.04)", { n: DAYS * assets });
-  return Array.from({ length: DAYS }, (_, day) => Array.from(draws.subarray(day * assets, (day + 1) * assets)));
-}
-
 const on = (call, assets) => () => {
-  const returns = market(assets);
+  const returns = market(assets, DAYS);
   return { run: () => call(returns) };
 };
 

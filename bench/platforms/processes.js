@@ -1,40 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { model, redundancy } from "asymbayes";
-import { chromiumPath, launch, serve } from "../../test/integration/browser.js";
 import { CAUCHY, STANDARD } from "../data.js";
 
 const job = (replicates, workers) => ({ truth: STANDARD, n: 1e4, replicates, workers });
 const simulate = (options) => async () => redundancy(model(CAUCHY), options);
 
-/** About two seconds of one core. */
+/** Enough to repay starting a thread many times over. */
 const LONG = 65_536;
 
 const FIRST_EVIDENCE = `import { evidence, model } from "asymbayes"; evidence(model("${CAUCHY}"), [0.3, -1.2, 4, 0.8]);`;
 const node = (script) => () => execFileSync(process.execPath, ["--input-type=module", "-e", script]);
 
-const CHROMIUM = {
-  name: `Chromium: ${LONG} replicates`,
-  against: "Node",
-  speedup: 0.77,
-  async prepare() {
-    const [browser, server] = [await launch(), await serve(fileURLToPath(new URL("../../dist", import.meta.url)))];
-    const tab = await browser.newPage();
-    await tab.goto(`${server.address}/NOTICES.txt`);
-    const inPage = async ([text, options]) => {
-      const { model, redundancy } = await import("/index.js");
-      await redundancy(model(text), options);
-    };
-    return {
-      run: async () => tab.evaluate(inPage, [CAUCHY, job(LONG, 1)]),
-      beside: simulate(job(LONG, 1)),
-      close: () => Promise.all([browser.close(), server.close()]),
-    };
-  },
-};
-
-export const PLATFORMS = [
-  ...(chromiumPath() ? [CHROMIUM] : []),
+export const PROCESSES = [
   {
     name: `threads: ${LONG} replicates on two workers`,
     against: "one",
