@@ -1,9 +1,17 @@
+import { AsymbayesError } from "./errors.js";
+
 /** Past one of these a call throws `LIMIT`. docs/limits.md explains them. */
 export const LIMITS = {
   /** Characters in a model's text. */
   modelLength: 200_000,
   /** Operations nested or chained in one expression. */
   nesting: 200,
+  /** Operations and distributions in a model, apart from those on numbers alone. */
+  operations: 2000,
+  /** Uses of `truncate` around one another. Each doubles the work. */
+  truncations: 4,
+  /** Operations on top of one another in a compiled expression, which the call stack must hold. */
+  depth: 2000,
   /** Scalar parameters that are integrated numerically. */
   dimension: 32,
   /** Values of a `discrete` distribution. */
@@ -30,3 +38,8 @@ export const LIMITS = {
   looks: 100_000,
   rowsOfLooks: 200_000_000,
 } as const;
+
+/** Refuses a model that has too many of something. */
+export function checkLimit(count: number, limit: number, what: string): void {
+  if (count > limit) throw new AsymbayesError("LIMIT", `A model can have at most ${limit} ${what}.`);
+}

@@ -1,7 +1,7 @@
 import { AsymbayesError, orNull } from "../errors.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, readTheta, type Theta } from "../model/values.js";
-import { later, listOf, readOptions, wholeNumber } from "../options.js";
+import { listOf, readOptions, wholeNumber } from "../options.js";
 import { minimaxRedundancy } from "./minimax.js";
 import { CHECKS, type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
@@ -28,11 +28,14 @@ const { truth: _, ...SETTINGS } = CHECKS;
  * @example await redundancyProfile(m, { truths: [{ p: 0.1 }, { p: 0.5 }], n: 1000 })
  */
 export async function redundancyProfile(model: Model, options: RedundancyProfileOptions): Promise<RedundancyProfile> {
-  const { truths, ...settings } = readOptions(options, { ...SETTINGS, truths: listOf(later), n: wholeNumber(1) });
+  const { truths, ...settings } = readOptions(options, {
+    ...SETTINGS,
+    truths: listOf((truth, name) => namedTheta(model, readTheta(model, truth, name))),
+    n: wholeNumber(1),
+  });
   const { n } = settings;
-  const named = truths.map((truth, index) => namedTheta(model, readTheta(model, truth, `truths[${index}]`)));
   const points: ProfilePoint[] = [];
-  for (const truth of named) {
+  for (const truth of truths) {
     try {
       points.push({ truth, ...(await redundancy(model, { ...settings, truth } as RedundancyOptions)) });
     } catch (failure) {

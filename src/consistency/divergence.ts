@@ -72,7 +72,7 @@ export function divergence(model: Model, options: DivergenceOptions<Theta>): num
 export function divergence(model: Model, options: DivergenceOptions<readonly Theta[]>): Float64Array;
 export function divergence(model: Model, options: DivergenceOptions<unknown>): number | Float64Array {
   const { truth, at } = readOptions(options, { truth: later, at: later });
-  const thetas = (Array.isArray(at) ? at : [at]).map((theta, index) => {
+  const thetas = Array.from(Array.isArray(at) ? at : [at], (theta, index) => {
     const label = Array.isArray(at) ? `at[${index}]` : "at";
     if (!isRecord(theta)) throw badOption(label, "an object of parameter values", theta);
     return readTruth(model, theta, label).theta;

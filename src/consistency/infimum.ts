@@ -10,14 +10,13 @@ import type { Mode } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
-import { add, floor, max, min, mul, neg, square, sub, sum } from "../model/graph/algebra.js";
+import { add, mul, neg, square, sub, sum } from "../model/graph/algebra.js";
 import { hasRow, hasTheta, type Node } from "../model/graph/node.js";
-import { substitution } from "../model/graph/substitute.js";
 import { termsOf } from "../model/graph/terms.js";
 import { compile } from "../model/program/compile.js";
 import { isSmooth } from "../model/target/features.js";
 import { Inputs } from "../model/target/inputs.js";
-import { type Branch, branchesOf, type Joint, jointOf } from "../model/target/joint.js";
+import { type Branch, branchesOf, coordinatesOf, type Joint, jointOf } from "../model/target/joint.js";
 import { compileProblem } from "../model/target/problem.js";
 import { expectedPoints } from "../truth/population.js";
 import type { Source } from "../truth/source.js";
@@ -58,16 +57,6 @@ interface Sample {
   readonly meanLogTruth: number;
 }
 
-function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Node[] {
-  const known = new Map<Node, Node>();
-  for (const [k, { coordinate, inverse, limits }] of charts.entries()) {
-    const free = inverse(theta[places[k]]);
-    const within = limits ? max(neg(floor(neg(limits[0]))), min(floor(free), floor(limits[1]))) : free;
-    known.set(coordinate, substitution(known)(within));
-  }
-  return [...known.values()];
-}
-
 /**
  * No prior keeps this search from θ at which a normalising constant is so large that K is all rounding. The
  * handicap outgrows that rounding, and is below 1e-12 for a constant whose log is below 1e5.
@@ -94,7 +83,7 @@ function landscapeOf(source: Source, isOutside: boolean, branch: Branch, within:
   // The mean smooths the kinks of the rows away, but its second derivative misses their curvature.
   const features = { ...rough.features, kinks: [], hiddenKinks: !isSmooth(rough.features) };
   const exact = { ...rough, logDensity, features };
-  return { rough, exact, start: Float64Array.from(compile(coordinatesOf(joint, start))) };
+  return { rough, exact, start: Float64Array.from(compile([...coordinatesOf(joint, start).values()])) };
 }
 
 const wholeLandscapes = cached((source: Source, isOutside: boolean) =>

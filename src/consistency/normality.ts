@@ -11,7 +11,6 @@ import { total } from "../model/graph/total.js";
 import type { Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
-import { parameterIndex } from "../model/values.js";
 import {
   badOption,
   finiteNumber,
@@ -59,6 +58,9 @@ export interface PosteriorNormality {
   readonly replicates: number;
 }
 
+/** An end further out than this many standard deviations would overflow, and leaves no more mass beyond it. */
+const FAR = 1e100;
+
 const isInterval = (value: unknown): boolean =>
   Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) && value[0] < value[1];
 
@@ -72,8 +74,7 @@ const CHECKS = {
   sampling: optional(oneOf("auto", "observations", "counts"), "auto"),
 };
 
-function readPoint({ parameters }: Structure, t: unknown = 0): number[] {
-  const names = parameters.map(({ name }) => name);
+function readPoint(names: readonly string[], t: unknown = 0): number[] {
   if (typeof t === "number") return names.map(() => finiteNumber(t, "t"));
   const fits = isRecord(t)
     ? Object.keys(t).every((name) => names.includes(name))
@@ -131,9 +132,10 @@ export async function posteriorNormality(
   const truth = readTruth(model, settings.truth);
   const { theta, source } = truth;
   const { structure } = source;
-  const place = settings.parameter === undefined ? 0 : parameterIndex(model, settings.parameter, "parameter");
+  const names = structure.parameters.map(({ name }) => name);
+  const place = names.indexOf(optional(oneOf(...names), names[0])(settings.parameter, "parameter"));
   const root = Math.sqrt(n);
-  const steps = readPoint(structure, settings.t).map((t, k) => theta[k] + t / root - theta[k]);
+  const steps = readPoint(names, settings.t).map((t, k) => theta[k] + t / root - theta[k]);
   const { J, whitening } = limitOf(truth);
   const { logDensity: logPrior } = priorAt(
     structure,
@@ -150,7 +152,9 @@ export async function posteriorNormality(
   const plan = await planOf(truth, { n, sampling, order: 0, tolerance: accuracy }, settings);
   const inverse = whitening.matrix.transpose().mmul(whitening.matrix).to2DArray();
   const within = (interval ? intervalProblems(structure, place, plan.taylor) : []).map((problem): Measurement => {
-    const ends = (interval ?? []).map((end) => end * Math.sqrt(inverse[place][place] / n));
+    const ends = (interval ?? []).map(
+      (end) => Math.max(-FAR, Math.min(end, FAR)) * Math.sqrt(inverse[place][place] / n),
+    );
     const values = [...theta, ...ends, ...inverse[place].map((entry) => entry / n)];
     return {
       problem,

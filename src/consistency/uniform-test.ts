@@ -175,12 +175,15 @@ export async function uniformTestErrors(model: Model, options: UniformTestErrors
     ...SIMULATION_CHECKS,
     ...CRITICAL_CHECKS,
     n: wholeNumber(1),
-    alternatives: optional(listOf(later), []),
+    alternatives: optional(
+      listOf((option, name) => readAlternative(model, option, name)),
+      [],
+    ),
   };
   const { n, alternatives, ...settings } = readOptions(options, checks);
   const metric = metricOf(readTruth(model, settings.null, "null"));
-  const others = alternatives.map((option, i) => {
-    const masses = massesOf(readAlternative(model, option, `alternatives[${i}]`), metric.cuts);
+  const others = alternatives.map((alternative) => {
+    const masses = massesOf(alternative, metric.cuts);
     return { masses, distance: metric.distance(masses, 1) };
   });
   const nearest = others.reduce((least, { distance }) => Math.min(least, distance), Infinity);

@@ -62,7 +62,7 @@ export function compare(models: object, data: Data, options?: CompareOptions): o
   readOptions(options, { counts: later, tolerance: optional(positiveNumber) });
   const isList = Array.isArray(models);
   const entries: Entry[] = isList
-    ? Array.from(models, (model, index) => [`${index + 1}`, model])
+    ? Array.from(models, (model, index) => definitionOf(model) && [`${index + 1}`, model])
     : Object.entries(isRecord(models) ? (models as Record<string, Model>) : {});
   if (entries.length === 0) {
     throw new AsymbayesError("MODEL", `compare needs one or more models, in a list or by name; got ${show(models)}.`);

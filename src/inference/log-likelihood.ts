@@ -4,7 +4,7 @@ import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check } from "../kernel/summary.js";
 import { min } from "../model/graph/algebra.js";
-import { hasRow, input, isMixed, node } from "../model/graph/node.js";
+import { coordinate, hasRow, input, isMixed, node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
@@ -24,10 +24,13 @@ export interface LogLikelihoodOptions<At> extends DataOptions {
 
 const ON_THE_LINE: ReadonlySet<string> = new Set(["normal", "student_t", "cauchy", "logistic", "laplace", "gumbel"]);
 
+/** The likelihood for any θ, within the priors or not, on new leaves. */
+const unconfined = ({ likelihoodAt, parameters }: Structure) => likelihoodAt(parameters.map((_, k) => coordinate(k)));
+
 /** Gives the sum, whether all rows are possible (0 or −∞), and the margin by which the arguments are in range. */
 const programFor = cached((structure: Structure) => {
   const { observed } = structure;
-  const likelihood = structure.unconfined();
+  const likelihood = unconfined(structure);
   const count = input(0, [0, Infinity]);
   const guard = guardFor(constraintsOf(likelihood, observed).filter(isMixed));
   const margin = likelihood.requirements.filter((each) => !hasRow(each)).reduce(min, node(Infinity));
@@ -39,7 +42,7 @@ const programFor = cached((structure: Structure) => {
 const checksItself = ({ likelihood, columns }: Structure): boolean =>
   columns.length === 1 && ON_THE_LINE.has(likelihood.family);
 
-const checkerFor = cached((structure: Structure) => checkerOf(structure.unconfined().logDensity(structure.observed)));
+const checkerFor = cached((structure: Structure) => checkerOf(unconfined(structure).logDensity(structure.observed)));
 
 /** At fewer θ than this, the rows themselves are quicker than making or refining a summary. */
 const THETAS_FOR_SUMMARY = 6;
@@ -114,7 +117,7 @@ export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOp
   const rows = structure && checksItself(structure) && !sketches && counts === undefined && rowsIn(model, data);
   const observations = rows ? { n: rows.count, points: rows } : readData(model, data, counts, sketches);
   const label = (index: number): string => (Array.isArray(at) ? `at[${index}]` : "at");
-  const thetas = (Array.isArray(at) ? at : [at]).map((theta, index) => readTheta(model, theta, label(index)));
+  const thetas = Array.from(Array.isArray(at) ? at : [at], (theta, index) => readTheta(model, theta, label(index)));
   const sums = new Float64Array(thetas.length);
   if (!structure) {
     sums.set(categoricalLogLikelihoods(observations.points, thetas));

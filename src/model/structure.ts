@@ -1,5 +1,4 @@
-import { AsymbayesError } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { checkLimit, LIMITS } from "../limits.js";
 import { suggestion } from "../spelling.js";
 import type { Law } from "./distributions/law.js";
 import { hasOneDensity } from "./distributions/mix.js";
@@ -27,8 +26,6 @@ export interface Structure {
   readonly likelihood: Law;
   /** In the order of their priors. */
   readonly parameters: readonly Parameter[];
-  /** The likelihood for any θ, within the priors or not, on new leaves. */
-  unconfined(): Law;
   /** The likelihood with other nodes in the place of the parameters. */
   likelihoodAt(theta: readonly Node[]): Law;
 }
@@ -47,9 +44,7 @@ function checkNames(statements: readonly Statement[]): void {
     if (seen.has(name)) throw modelError(place, `${name} is given a distribution twice.`);
     seen.add(name);
   }
-  if (statements.length > LIMITS.dimension + 1) {
-    throw new AsymbayesError("LIMIT", `A model can have at most ${LIMITS.dimension} parameters.`);
-  }
+  checkLimit(statements.length - 1, LIMITS.dimension, "parameters");
 }
 
 /** Binds the statements' names. A prior is built when its parameter is first used, which finds any cycle. */
@@ -132,8 +127,7 @@ class Binder {
   ): Definition {
     const { columns } = this;
     const observed = column(0, hullOf(likelihood.support));
-    const unconfined = (): Law => likelihoodAt(parameters.map((_, index) => coordinate(index)));
-    return { columns, structure: { columns, observed, likelihood, parameters, unconfined, likelihoodAt } };
+    return { columns, structure: { columns, observed, likelihood, parameters, likelihoodAt } };
   }
 
   bind(): Definition {

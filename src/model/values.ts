@@ -18,6 +18,7 @@ function readProbabilities(value: unknown, size: number, label: string): number[
 
 /** The scalar parameters in order, then all the probabilities of a categorical one. */
 export function readTheta(model: Model, theta: unknown, option: string): number[] {
+  const { simplex } = definitionOf(model);
   const { parameters } = model;
   if (!isRecord(theta)) throw badOption(option, `an object with a value for each of ${parameters.join(", ")}`, theta);
   for (const name in theta) {
@@ -27,7 +28,6 @@ export function readTheta(model: Model, theta: unknown, option: string): number[
       `${option} gives ${name}, which is no parameter.${suggestion(name, parameters)}`,
     );
   }
-  const { simplex } = definitionOf(model);
   const own = (name: string): unknown => (Object.hasOwn(theta, name) ? theta[name] : undefined);
   const values = parameters
     .filter((name) => name !== simplex?.name)
@@ -46,12 +46,4 @@ export function namedTheta(model: Model, values: ArrayLike<number>): Theta {
   return Object.fromEntries(
     model.parameters.map((name) => [name, name === simplex?.name ? probabilities : values[scalars.indexOf(name)]]),
   );
-}
-
-/** The place of a scalar parameter among a structure's, from its name in an option. */
-export function parameterIndex(model: Model, name: unknown, option: string): number {
-  const names = definitionOf(model).structure?.parameters.map((parameter) => parameter.name) ?? [];
-  const index = names.indexOf(name as string);
-  if (index < 0) throw badOption(option, `one of the parameters ${names.join(", ")}`, name);
-  return index;
 }

@@ -12,10 +12,10 @@ import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { fisherOf } from "../model/target/fisher.js";
 import type { Joint } from "../model/target/joint.js";
+import { coordinatesOf } from "../model/target/joint.js";
 import { type Experiment, experimentOf } from "./experiment.js";
 import type { Quantity } from "./mean.js";
 import { readerOf } from "./plan.js";
-import { coordinatesOf } from "./ratio.js";
 
 /** What the theorem offers as control variates: the coordinates to take it in, and E log(√det I / w) if it is known. */
 export interface Regular {

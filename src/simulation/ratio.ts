@@ -4,23 +4,13 @@ import { evaluate } from "../kernel/programs.js";
 import { add, mul, neg, sub, sum } from "../model/graph/algebra.js";
 import { differentiator } from "../model/graph/derivative.js";
 import { input, type Node, node } from "../model/graph/node.js";
-import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
-import { branchesOf, type Joint, jointOf } from "../model/target/joint.js";
+import { branchesOf, coordinatesOf, jointOf } from "../model/target/joint.js";
 import { compileProblem, type Problem } from "../model/target/problem.js";
 import type { Population } from "../truth/population.js";
-
-/** The coordinates of θ₀, as expressions in it. */
-export function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
-  const coordinates = new Map<Node, Node>();
-  charts.forEach((chart, k) => {
-    coordinates.set(chart.coordinate, substitution(coordinates)(chart.inverse(theta[places[k]])));
-  });
-  return coordinates;
-}
 
 /**
  * The log-likelihood ratio of a row as its Taylor polynomial of degree 3 about θ₀, at θ₀ + `steps`. The coefficients

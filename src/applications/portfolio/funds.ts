@@ -35,7 +35,6 @@ const integralOf = cached((_: typeof beta, assets: number) => {
     observed: column(0),
     likelihood,
     parameters,
-    unconfined: () => likelihood,
     likelihoodAt: () => likelihood,
   };
   const joint = jointOf(structure, branchesOf(structure)[0], { priorOnly: true });

@@ -30,8 +30,11 @@ function checked(value: unknown, row: number, asset: string | number): number {
 /** Checks returns, and gives a column for each asset. */
 export function readReturns(returns: unknown, mostAssets: number = LIMITS.assets): Points {
   const names = isRecord(returns) ? Object.keys(returns) : undefined;
-  const lists = isRecord(returns) ? Object.values(returns) : Array.isArray(returns) ? Array.from(returns) : undefined;
-  if (!lists?.every(isList) || lists.length === 0 || (!names && lists[0].length === 0)) {
+  const lists = (
+    isRecord(returns) ? Object.values(returns) : Array.isArray(returns) ? returns : []
+  ) as ArrayLike<unknown>[];
+  // Unlike `every`, this sees the holes of an array.
+  if (lists.findIndex((list) => !isList(list)) >= 0 || lists.length === 0 || (!names && lists[0].length === 0)) {
     throw dataError("The returns must be rows with a price relative for each asset, or columns of them by name.");
   }
   const uneven = lists.findIndex((list) => list.length !== lists[0].length);

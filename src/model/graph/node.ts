@@ -1,5 +1,6 @@
 import { Op } from "../../../assembly/evaluate/op.js";
 import { apply } from "../../kernel/math.js";
+import { checkLimit, LIMITS } from "../../limits.js";
 
 export { Op };
 
@@ -37,6 +38,8 @@ export interface Node {
   /** A constant's value, a leaf's index, a draw's kind or which result of a subroutine. */
   readonly value: number;
   readonly varies: number;
+  /** The longest way down to a leaf. */
+  readonly depth: number;
   readonly subroutine?: Subroutine;
   /** Given for a leaf, and worked out on demand for the rest. */
   range?: Interval;
@@ -62,7 +65,9 @@ function create(
   range?: Interval,
   subroutine?: Subroutine,
 ): Node {
-  return { id: newId(), op, args, value, varies, subroutine, range, users: undefined };
+  const depth = args.reduce((most, arg) => Math.max(most, arg.depth + 1), 0);
+  checkLimit(depth, LIMITS.depth, "operations on top of one another, once its priors and derivatives are written out");
+  return { id: newId(), op, args, value, varies, depth, subroutine, range, users: undefined };
 }
 
 export function node(operand: Operand): Node {

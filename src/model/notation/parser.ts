@@ -1,5 +1,5 @@
 import { AsymbayesError } from "../../errors.js";
-import { LIMITS } from "../../limits.js";
+import { checkLimit, LIMITS } from "../../limits.js";
 import { show } from "../../options.js";
 import { modelError, type Operator, type Statement, type Syntax } from "./syntax.js";
 import { type Token, tokenise } from "./tokens.js";
@@ -8,16 +8,17 @@ const BINDING_POWERS: ReadonlyMap<string, number> = new Map(Object.entries({ "+"
 /** A sign binds tighter than a product and looser than a power, so -x^2 is -(x^2). */
 const SIGN = 3;
 
+const checkNesting = (depth: number): void => checkLimit(depth, LIMITS.nesting, "operations nested or chained");
+
 /** A Pratt parser. */
 class Parser {
   private readonly tokens: Token[];
   private next = 0;
+  private operations = 0;
 
   constructor(text: unknown) {
     if (typeof text !== "string") throw new AsymbayesError("MODEL", `A model is written as text; got ${show(text)}.`);
-    if (text.length > LIMITS.modelLength) {
-      throw new AsymbayesError("LIMIT", `A model's text can have at most ${LIMITS.modelLength} characters.`);
-    }
+    checkLimit(text.length, LIMITS.modelLength, "characters");
     this.tokens = tokenise(text);
   }
 
@@ -52,14 +53,31 @@ class Parser {
     if (kind !== "name") throw this.unexpected('a statement such as "x ~ normal(mu, 1)"');
     this.next++;
     this.expect("~");
-    const distribution = this.expression();
+    const distribution = this.distribution();
     if (this.token.kind !== "end") this.expect(";", '";" or a new line');
     return { variable: { kind, place, name: text }, distribution };
   }
 
-  expression(depth = 0, power = 0): Syntax {
+  /** A chain in brackets at the head of another is deeper than the parser went, so the whole is measured. */
+  distribution(): Syntax {
+    const syntax = this.expression();
+    const measure = (part: Syntax, depth: number, truncations: number): boolean => {
+      checkNesting(depth);
+      if (!("items" in part)) return part.kind === "name";
+      const around = truncations + Number(part.kind === "call" && part.name === "truncate");
+      checkLimit(around, LIMITS.truncations, "uses of truncate around one another");
+      const varies = part.items.filter((item) => measure(item, depth + 1, around)).length > 0;
+      if (varies || (part.kind === "call" && part.items.length > 1)) this.operations++;
+      return varies;
+    };
+    measure(syntax, 0, 0);
+    checkLimit(this.operations, LIMITS.operations, "operations and distributions");
+    return syntax;
+  }
+
+  private expression(depth = 0, power = 0): Syntax {
     let left = this.operand(depth);
-    for (; ; depth++) {
+    for (;;) {
       const { kind, text } = this.token;
       const own = (kind === "symbol" && BINDING_POWERS.get(text)) || 0;
       if (own <= power) return left;
@@ -70,9 +88,7 @@ class Parser {
   }
 
   private operand(depth: number): Syntax {
-    if (depth > LIMITS.nesting) {
-      throw new AsymbayesError("LIMIT", `An expression can nest or chain at most ${LIMITS.nesting} operations.`);
-    }
+    checkNesting(depth);
     const { kind, text, place } = this.token;
     if (kind === "number" || kind === "name") {
       this.next++;
@@ -110,7 +126,7 @@ export function parseModel(text: unknown): Statement[] {
 export function parseDistribution(text: unknown): Syntax {
   const parser = new Parser(text);
   parser.isFinished();
-  const syntax = parser.expression();
+  const syntax = parser.distribution();
   if (!parser.isFinished()) throw parser.unexpected('just a distribution, such as "gamma(2.5, 1)"');
   return syntax;
 }

@@ -1,8 +1,6 @@
-// The joint density of θ and a row, in coordinates that the kernel can integrate over.
-import { AsymbayesError } from "../../errors.js";
-import { LIMITS } from "../../limits.js";
+import { checkLimit, LIMITS } from "../../limits.js";
 import { type Component, componentsOf, type Law } from "../distributions/law.js";
-import { add, select, sum } from "../graph/algebra.js";
+import { add, floor, max, min, neg, select, sum } from "../graph/algebra.js";
 import { dependenceOn, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
@@ -51,13 +49,26 @@ export interface Joint {
 export function branchesOf({ parameters }: Structure): Branch[] {
   return parameters.reduce<Branch[]>(
     (branches, { prior }) => {
-      if (branches.length * componentsOf(prior).length > LIMITS.priorComponents) {
-        throw new AsymbayesError("LIMIT", `The mixed priors combine in more than ${LIMITS.priorComponents} ways.`);
-      }
+      checkLimit(
+        branches.length * componentsOf(prior).length,
+        LIMITS.priorComponents,
+        "combinations of the parts of mixed priors",
+      );
       return branches.flatMap((branch) => componentsOf(prior).map((component) => [...branch, component]));
     },
     [[]],
   );
+}
+
+/** The coordinates of a θ, as expressions in it. A whole-numbered one is rounded into its limits. */
+export function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
+  const known = new Map<Node, Node>();
+  for (const [k, { coordinate, inverse, limits }] of charts.entries()) {
+    const free = inverse(theta[places[k]]);
+    const within = limits ? max(neg(floor(neg(limits[0]))), min(floor(free), floor(limits[1]))) : free;
+    known.set(coordinate, substitution(known)(within));
+  }
+  return known;
 }
 
 /** What must not be negative for x to have a density under a law. */
