@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander";
+import type { PlotOptions } from "../plot/index.js";
 import type { Table } from "../text/table.js";
 import { report } from "./failure.js";
 import { type Inputs, readInputs, type Values } from "./input/input.js";
+import { noPicture, type Plots, picture } from "./output/picture.js";
 import { type Format, print } from "./output/print.js";
 import { Interruption } from "./simulation.js";
 
@@ -16,18 +18,29 @@ export interface Definition<Given extends Inputs, Result> {
   run(values: Values<Given>): Result | Promise<Result>;
   /** The result for people and for `--csv`. A command without it writes its own output. */
   tabulate?(result: Result, values: Values<Given>): Table | Float64Array;
+  /** The picture for `--plot`. */
+  readonly plot?: {
+    /** What it shows, for the help. */
+    readonly subject: string;
+    draw(plots: Plots, result: Result, values: Values<Given>, size: PlotOptions): SVGSVGElement;
+  };
   /** Errors that ride in the result, such as a size of a curve that failed. */
   failures?(result: Result): (readonly [where: string, error: Error])[];
 }
 
 async function execute<Given extends Inputs, Result>(
-  { inputs, run, tabulate, failures }: Definition<Given, Result>,
+  { inputs, run, tabulate, plot, failures }: Definition<Given, Result>,
   call: Command,
+  canvas: ReturnType<typeof picture>,
 ): Promise<void> {
   const format: Format = call.opts().json ? "json" : call.opts().csv ? "csv" : "text";
+  const save = await canvas.read(call, {});
   const values = await readInputs(inputs, call);
   try {
     const result = await run(values);
+    // The picture comes first, so that a closed pipe does not cost it. If it fails, the table is still printed.
+    if (plot)
+      await save?.((plots, size) => plot.draw(plots, result, values, size)).catch((error) => report(error, "--plot: "));
     if (tabulate) await print(format, result, () => tabulate(result, values));
     for (const [where, error] of failures?.(result) ?? []) report(error, `${where}: `);
   } catch (error) {
@@ -40,7 +53,8 @@ async function execute<Given extends Inputs, Result>(
 export function command<Given extends Inputs, Result>(
   definition: Definition<Given, Result>,
 ): (program: Command) => void {
-  const { name, summary, example, inputs, tabulate } = definition;
+  const { name, summary, example, inputs, tabulate, plot } = definition;
+  const canvas = plot ? picture(plot.subject) : noPicture;
   return (program) => {
     const call = program.command(name).description(summary);
     for (const input of Object.values(inputs)) input.declare(call);
@@ -48,6 +62,9 @@ export function command<Given extends Inputs, Result>(
       call.addOption(new Option("--json", "print the library's result as JSON").conflicts("csv"));
       call.option("--csv", "print the table as CSV, with every digit");
     }
-    call.addHelpText("after", `\nExample:\n  asymbayes ${name} ${example}`).action(() => execute(definition, call));
+    canvas.declare(call);
+    call
+      .addHelpText("after", `\nExample:\n  asymbayes ${name} ${example}`)
+      .action(() => execute(definition, call, canvas));
   };
 }

@@ -26,5 +26,21 @@ export function parseTheta(text: string, name: string, { model }: { readonly mod
   return Object.fromEntries(pairs.map(([key, value]) => [key, parseValue(value, name)]));
 }
 
+const RANGE_STEPS = 24;
+
+/** Reads several θ with semicolons between. One value in each may be a range, "p=0.02..0.98", which gives 25. */
+export function parseTruths(text: string, name: string, earlier: { readonly model?: Model }): Theta[] {
+  return text.split(";").flatMap((each) => {
+    const range = each.match(/([^\s,=]+)\.\.([^\s,]+)/);
+    if (!range) return parseTheta(each, name, earlier);
+    const [first, last] = range.slice(1).map((end) => parseNumber(end, name));
+    if (!(first < last)) throw badOption(name, "a rising range, such as 0.1..0.9", range[0]);
+    return Array.from({ length: RANGE_STEPS + 1 }, (_, k) => {
+      const value = (first * (RANGE_STEPS - k) + last * k) / RANGE_STEPS;
+      return parseTheta(each.replace(range[0], value.toPrecision(12)), name, earlier);
+    });
+  });
+}
+
 /** Whether a truth is written as a distribution, such as "student_t(3, 0, 1)". */
 export const isDistribution = (text: string): boolean => text.includes("(") && !text.includes("=");

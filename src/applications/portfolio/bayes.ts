@@ -120,6 +120,8 @@ async function observed(market: Market, settings: Settings): Promise<ObservedPor
     holdings: weights.map((column) => column.subarray(0, n)),
     path,
     optimalPath,
+    logPath: own,
+    logOptimalPath: optimal,
   };
 }
 

@@ -66,6 +66,9 @@ export interface ObservedPortfolio extends Common {
   /** The wealth after 0, 1, …, n periods, and the optimal portfolio's. */
   readonly path: Float64Array;
   readonly optimalPath: Float64Array;
+  /** Their logs, which stay finite where doubles overflow. */
+  readonly logPath: Float64Array;
+  readonly logOptimalPath: Float64Array;
   /** For each asset, its weight in each period. */
   readonly holdings: Float64Array[];
   /** The portfolio for the next period. */

@@ -31,6 +31,8 @@ function outcomesOf(returns: Columns): { market: number[][]; history: number[] }
   return { market, history };
 }
 
+const noPath = (): Error => new AsymbayesError("OPTION", "Only a history has a path. Leave out --n.");
+
 const source = group(
   {
     n: flag(
@@ -74,7 +76,7 @@ export default command({
     source,
   },
   run({ model: _, show, simulate, source: { market, n, history }, ...options }) {
-    if (show === "path" && !history) throw new AsymbayesError("OPTION", "Only a history has a path. Leave out --n.");
+    if (show === "path" && !history) throw noPath();
     return simulate<ObservedPortfolio | SimulatedPortfolio>((settings) =>
       bayesPortfolio(market, { ...options, ...settings, n, history } as ObservedPortfolioOptions),
     );
@@ -86,5 +88,12 @@ export default command({
       wealth: (period) => result.path[period],
       "optimal wealth": (period) => result.optimalPath[period],
     });
+  },
+  plot: {
+    subject: "the wealth on a history, beside the optimal portfolio's",
+    draw(plots, result, _, size) {
+      if (!("path" in result)) throw noPath();
+      return plots.plotWealth(result, size);
+    },
   },
 });

@@ -1,3 +1,4 @@
+import type { TestPath } from "../../applications/testing/bayes-test.js";
 import { bayesTest } from "../../index.js";
 import { parseNumber } from "../../text/numbers.js";
 import { bayesTestTable } from "../../text/tables/bayes-test.js";
@@ -20,4 +21,11 @@ export default command({
   },
   run: ({ model, data: { columns, counts }, ...options }) => bayesTest(model, columns, { counts, ...options }),
   tabulate: bayesTestTable,
+  plot: {
+    subject: "the path of the Bayes factor",
+    draw(plots, { path }, { model, data: { columns, counts }, ...options }, size) {
+      const looks = path ?? (bayesTest(model, columns, { counts, ...options, path: true }).path as TestPath);
+      return plots.plotBayesFactor({ ...looks, alpha: options.alpha }, size);
+    },
+  },
 });

@@ -18,4 +18,8 @@ export default command({
   },
   run: ({ model, ...options }) => checkConditions(model, options),
   tabulate: conditionsTable,
+  plot: {
+    subject: "K between its envelopes",
+    draw: (plots, _, { model, ...options }, size) => plots.plotEnvelopes(plots.envelopeCurve(model, options), size),
+  },
 });

@@ -36,4 +36,14 @@ export default command({
       ? codeLength(model, file.columns, { counts: file.counts })
       : codeLength(file as Uint8Array, options),
   tabulate: codeLengthTable,
+  plot: {
+    subject: "the length and the redundancy as the symbols arrive",
+    draw(plots, _, { model, file, ...options }, size) {
+      const lengths =
+        "columns" in file && model
+          ? plots.codeLengthPath(model, file.columns, { counts: file.counts })
+          : plots.codeLengthPath(file as Uint8Array, options);
+      return plots.plotCodeLength(lengths, size);
+    },
+  },
 });

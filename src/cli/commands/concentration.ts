@@ -25,4 +25,8 @@ export default command({
   run: ({ model, simulate, ...options }) => simulate((settings) => concentration(model, { ...options, ...settings })),
   tabulate: concentrationTable,
   failures: (points) => failedSizes(points),
+  plot: {
+    subject: "the log of the tails against n, with the Fu–Kass slope",
+    draw: (plots, points, _, size) => plots.plotTail(points, size),
+  },
 });

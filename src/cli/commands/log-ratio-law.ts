@@ -22,4 +22,8 @@ export default command({
   },
   run: ({ model, simulate, ...options }) => simulate((settings) => logRatioLaw(model, { ...options, ...settings })),
   tabulate: logRatioTable,
+  plot: {
+    subject: "the law of log m/p over its chi-square limit",
+    draw: (plots, law, _, size) => plots.plotLogRatioLaw(plots.logRatioCurve(law), size),
+  },
 });

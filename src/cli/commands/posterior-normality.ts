@@ -37,4 +37,8 @@ export default command({
     }),
   tabulate: normalityTable,
   failures: (result) => failedSizes([result].flat()),
+  plot: {
+    subject: "the distance against n",
+    draw: (plots, result, _, size) => plots.plotNormality([result].flat(), size),
+  },
 });

@@ -21,4 +21,9 @@ export default command({
   },
   run: ({ model, data: { columns, counts }, ...options }) => posteriorTail(model, columns, { counts, ...options }),
   tabulate: tailTable,
+  plot: {
+    subject: "the log of both tails as the rows arrive, with the Fu–Kass slope",
+    draw: (plots, _, { model, data: { columns, counts }, ...options }, size) =>
+      plots.plotTail(plots.tailPath(model, columns, { counts, ...options }), size),
+  },
 });

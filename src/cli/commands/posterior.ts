@@ -24,4 +24,9 @@ export default command({
   run: ({ model, quantiles = LEVELS, tolerance, data: { columns, counts } }) =>
     summarise(posterior(model, columns, { tolerance, counts }), model.parameters, quantiles, tell),
   tabulate: posteriorTable,
+  plot: {
+    subject: "the posteriors of the first six parameters, beside their normal limits",
+    draw: (plots, _, { model, data: { columns, counts } }, size) =>
+      plots.plotPosterior(plots.posteriorCurves(model, columns, { counts }), size),
+  },
 });

@@ -1,29 +1,64 @@
-import { redundancyProfile } from "../../index.js";
+import { type Model, type RedundancyProfile, redundancyProfile } from "../../index.js";
 import { label, profileTable } from "../../text/tables/redundancy-profile.js";
-import { parseTheta } from "../../text/theta.js";
+import { parseTruths } from "../../text/theta.js";
 import { command } from "../command.js";
 import { requiredFlag } from "../input/input.js";
-import { model } from "../input/model.js";
+import { models } from "../input/model.js";
 import { size } from "../input/numbers.js";
 import { simulate } from "../simulation.js";
 
+/** A model's file, or the statements of its text that the others do not all share. */
+function namesOf(given: readonly { label: string; model: Model }[]): string[] {
+  const statements = given.map(({ label }) => label.split(/[;\n]/).map((statement) => statement.trim()));
+  return statements.map(
+    (own) =>
+      own.filter((each) => !statements.every((other) => other.includes(each))).join("; ") ||
+      own.slice(1).join("; ") ||
+      own[0],
+  );
+}
+
 export default command({
   name: "redundancy-profile",
-  summary: "D_n at each of several θ₀, beside the minimax value to which Jeffreys' prior levels it",
+  summary: "D_n at each of several θ₀ under one prior or several, beside the minimax value",
   example: '--model "x ~ bernoulli(p); p ~ beta(0.5, 0.5)" --truths "0.05; 0.2; 0.5" --n 1000',
   inputs: {
-    model,
+    models,
     truths: requiredFlag(
       "--truths <list>",
-      "values of θ₀ with semicolons between, each as for --truth",
-      (text, name, earlier) => Promise.all(text.split(";").map((each) => parseTheta(each, name, earlier))),
+      "values of θ₀ with semicolons between, each as for --truth; one value may be a range, as in p=0.02..0.98",
+      (text, name, { models = [] }) => models.map((earlier) => parseTruths(text, name, earlier)),
     ),
     n: size,
     simulate,
   },
-  run: ({ model, simulate, ...options }) =>
-    simulate((settings) => redundancyProfile(model, { ...options, ...settings })),
-  tabulate: profileTable,
-  failures: ({ points }) =>
-    points.flatMap((point) => ("failure" in point ? [[label(point.truth), point.failure] as const] : [])),
+  run: ({ models, truths, n, simulate }) =>
+    simulate(async (settings) => {
+      const profiles: RedundancyProfile[] = [];
+      for (const [k, { model }] of models.entries()) {
+        profiles.push(await redundancyProfile(model, { ...settings, n, truths: truths[k] }));
+      }
+      return profiles.length === 1 ? profiles[0] : profiles;
+    }),
+  tabulate(result, { models }) {
+    if (!Array.isArray(result)) return profileTable(result);
+    const [tables, names] = [result.map((profile) => profileTable(profile)), namesOf(models)];
+    const rows = tables.flatMap(({ rows }, k) => rows.map((row) => [...row, names[k]]));
+    return { titles: [...tables[0].titles, "model"], rows };
+  },
+  failures: (result) =>
+    [result]
+      .flat()
+      .flatMap(({ points }) => points)
+      .flatMap((point) => ("failure" in point ? [[label(point.truth), point.failure] as const] : [])),
+  plot: {
+    subject: "D_n over θ₀ under each prior",
+    draw(plots, result, { models }, size) {
+      const names = namesOf(models);
+      return plots.plotProfile(
+        [result].flat().map((profile, k) => ({ ...profile, label: names[k] })),
+        size,
+      );
+    },
+  },
 });

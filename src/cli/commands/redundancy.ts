@@ -30,4 +30,8 @@ export default command({
     ),
   tabulate: redundancyTable,
   failures: (result) => failedSizes([result].flat()),
+  plot: {
+    subject: "D_n against log n beside the expansion, and their gap",
+    draw: (plots, result, _, size) => plots.plotRedundancy([result].flat(), size),
+  },
 });

@@ -1,17 +1,28 @@
-import { testDesign } from "../../index.js";
+import { type FailedSize, type TestDesign, testDesign } from "../../index.js";
+import { powerCurve } from "../../plot/curves/power.js";
 import { figures } from "../../text/table.js";
-import { designFigures } from "../../text/tables/test-design.js";
+import { designFigures, powerTable } from "../../text/tables/test-design.js";
 import { command } from "../command.js";
 import { model } from "../input/model.js";
-import { size } from "../input/numbers.js";
+import { sizes } from "../input/numbers.js";
 import { hypothesis } from "../input/testing.js";
-import { simulate } from "../simulation.js";
+import { failedSizes, simulate } from "../simulation.js";
 
 export default command({
   name: "test-design",
-  summary: "the real errors of the Bayes test at one n, beside the theorem's limit and bounds",
-  example: '--model "x ~ bernoulli(p); p ~ beta(1, 1)" --null p=0.3 --n 1000',
-  inputs: { model, ...hypothesis, n: size, simulate },
-  run: ({ model, simulate, ...options }) => simulate((settings) => testDesign(model, { ...options, ...settings })),
-  tabulate: (design) => figures(...designFigures(design)),
+  summary: "the real errors of the Bayes test at each n, beside the theorem's limit and bounds",
+  example: '--model "x ~ bernoulli(p); p ~ beta(1, 1)" --null p=0.3 --n 10..1e4',
+  inputs: { model, ...hypothesis, sizes, simulate },
+  run: ({ model, sizes, simulate, ...options }) =>
+    simulate<TestDesign | (TestDesign | FailedSize)[]>((settings) =>
+      sizes.length === 1
+        ? testDesign(model, { ...options, ...settings, n: sizes[0] })
+        : powerCurve(model, { ...options, ...settings, sizes }),
+    ),
+  tabulate: (result) => (Array.isArray(result) ? powerTable(result) : figures(...designFigures(result))),
+  failures: (result) => failedSizes([result].flat()),
+  plot: {
+    subject: "the power and the errors against n",
+    draw: (plots, result, _, size) => plots.plotPower([result].flat(), size),
+  },
 });

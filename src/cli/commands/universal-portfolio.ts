@@ -38,4 +38,9 @@ export default command({
       ["method", method],
     );
   },
+  plot: {
+    subject: "the wealth, beside the best constant portfolio and the best assets",
+    draw: (plots, result, { returns }, size) =>
+      plots.plotWealth({ ...result, benchmarks: plots.wealthBenchmarks(returns) }, size),
+  },
 });

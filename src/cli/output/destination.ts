@@ -30,6 +30,11 @@ function writeWhole(path: string, bytes: Uint8Array, force: boolean): void {
   }
 }
 
+export async function fileAt(path: string, force: boolean): Promise<(bytes: Uint8Array) => Promise<void>> {
+  await usingFile("write", path, () => checkPlace(path, force));
+  return (bytes) => usingFile("write", path, () => writeWhole(path, bytes, force));
+}
+
 /** Writes bytes to the file that the user names, or to standard output. A bad place is refused before any work. */
 export function destination({ binary }: { binary: boolean }): Input<(bytes: Uint8Array) => Promise<void>> {
   const inputs = {
@@ -41,7 +46,6 @@ export function destination({ binary }: { binary: boolean }): Input<(bytes: Uint
       if (!(binary && process.stdout.isTTY)) return (bytes) => write([bytes]);
       throw new AsymbayesError("OPTION", "This output is not text. Name a file with --output, or pipe it.");
     }
-    await usingFile("write", path, () => checkPlace(path, force));
-    return (bytes) => usingFile("write", path, () => writeWhole(path, bytes, force));
+    return fileAt(path, force);
   });
 }

@@ -1,5 +1,6 @@
 import type { LogRatioLaw } from "../../asymptotics/pathwise/log-ratio-law.js";
 import { weightedChiSquare } from "../../asymptotics/pathwise/weighted-chi-square.js";
+import { shareOf } from "../../consistency/concentration.js";
 
 export interface LogRatioCurve {
   readonly n: number;
@@ -7,7 +8,7 @@ export interface LogRatioCurve {
   /** The histogram of (1.7), by the middles of its bins. */
   readonly bins: readonly { readonly value: number; readonly density: number }[];
   /** The share of the replicates above each value. */
-  readonly tail: readonly { readonly value: number; readonly above: number }[];
+  readonly tail: readonly { readonly value: number; readonly above: number; readonly standardError: number }[];
   /** The same two figures of the limit law. */
   readonly limit: readonly { readonly value: number; readonly density: number; readonly above: number }[];
 }
@@ -29,7 +30,8 @@ export function logRatioCurve({ n, values, weights }: LogRatioLaw): LogRatioCurv
   const tail = Array.from({ length: STEPS + 1 }, (_, k) => {
     const value = low + k * step;
     while (sorted[passed] < value) passed++;
-    return { value, above: 1 - passed / sorted.length };
+    const { value: above, standardError } = shareOf(sorted.length - passed, sorted.length);
+    return { value, above, standardError };
   });
   const stride = STEPS / BINS;
   const bins = Array.from({ length: BINS }, (_, k) => {

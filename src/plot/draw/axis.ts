@@ -1,9 +1,14 @@
 import type { Axis } from "./panel.js";
 
-export interface Scale {
-  readonly domain: [number, number];
+interface Ticks {
   readonly ticks: number[];
   format(tick: number): string;
+}
+
+export interface Scale extends Ticks {
+  readonly domain: [number, number];
+  /** How far a value lies from the low end, as a share of the whole. */
+  shareAt(value: number): number;
 }
 
 const raised = (power: string): string =>
@@ -20,7 +25,7 @@ export function numeral(value: number, digits = 4, isPower = Math.abs(value) >= 
 const steps = (first: number, last: number): number[] =>
   Array.from({ length: Math.max(0, last - first + 1) }, (_, k) => first + k);
 
-function linearTicks([low, high]: readonly number[], most: number): Omit<Scale, "domain"> {
+function linearTicks([low, high]: readonly number[], most: number): Ticks {
   const least = (high - low) / most;
   const unit = 10 ** Math.floor(Math.log10(least));
   const step = unit * ([1, 2, 5].find((factor) => factor * unit >= least) ?? 10);
@@ -31,7 +36,7 @@ function linearTicks([low, high]: readonly number[], most: number): Omit<Scale, 
   };
 }
 
-function logTicks(domain: readonly number[], most: number): Omit<Scale, "domain"> {
+function logTicks(domain: readonly number[], most: number): Ticks {
   const sign = Math.sign(domain[0]);
   const [low, high] = domain.map((end) => Math.log10(sign * end)).sort((a, b) => a - b);
   if (high - low < 0.9) return linearTicks(domain, most);
@@ -57,5 +62,7 @@ export function scaleOf({ log, including = [] }: Axis, values: readonly number[]
   const room = isLevel ? (log || high === 0 ? 0.5 : 0.1 * Math.abs(high)) : 0.03 * (high - low);
   const ends = [low - room, high + room].map((end) => (log ? sign * 10 ** Math.max(end, -323) : end));
   const domain = ends.sort((a, b) => a - b) as [number, number];
-  return { domain, ...(log ? logTicks : linearTicks)(domain, Math.max(3, most)) };
+  const shareAt = (value: number): number =>
+    log ? Math.log(value / domain[0]) / Math.log(domain[1] / domain[0]) : (value - domain[0]) / (domain[1] - domain[0]);
+  return { domain, shareAt, ...(log ? logTicks : linearTicks)(domain, Math.max(3, most)) };
 }

@@ -1,6 +1,7 @@
 // Plot's own legends are HTML, which a file of SVG cannot hold.
 import { OPACITIES, STROKES } from "./marks.js";
 import type { Series } from "./panel.js";
+import { cornersOf } from "./shapes.js";
 import { append, shortened, widthOf } from "./svg.js";
 
 const [ROW, SWATCH, GAP] = [18, 26, 14];
@@ -11,8 +12,11 @@ function drawSwatch(entry: Element, { kind, color = "currentColor" }: Series): v
     const { strokeWidth, strokeDasharray = "none" } = stroke;
     const look = { "stroke-width": strokeWidth, "stroke-dasharray": strokeDasharray, "stroke-linecap": "round" };
     append(entry, "path", { d: kind === "upright" ? "M10,-7v14" : "M1,0h18", stroke: color, ...look });
-  } else if (kind === "dots") append(entry, "circle", { cx: 10, r: 3, fill: color });
-  else append(entry, "rect", { y: -5, width: 20, height: 10, fill: color, "fill-opacity": OPACITIES[kind] ?? 1 });
+  } else if (kind === "dots") {
+    const corners = cornersOf(color, 3);
+    const look = { transform: "translate(14,0)", fill: color };
+    append(entry, corners ? "polygon" : "circle", corners ? { points: corners.join(" "), ...look } : { r: 3, ...look });
+  } else append(entry, "rect", { y: -5, width: 20, height: 10, fill: color, "fill-opacity": OPACITIES[kind] ?? 1 });
 }
 
 /** Draws the entries in rows from `left` to `right`, and gives the height that they took. */

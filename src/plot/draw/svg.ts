@@ -35,13 +35,17 @@ export function append(parent: Element, tag: string, attributes: Record<string, 
 
 const escaped = (text: string): string => printable(text).replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
+/** Text for people, such as a label, keeps its digits. */
+const rounded = (name: string, value: string): string =>
+  name.startsWith("aria-") ? value : value.replace(/-?\d+\.\d{3,}(e-\d+)?/g, (long) => `${+Number(long).toFixed(2)}`);
+
 /** A page and linkedom both write HTML, whose escapes differ from XML's. */
 function markupOf(node: Node, first = ""): string {
   if (node.nodeType !== node.ELEMENT_NODE) return escaped(node.textContent ?? "");
   const { localName, attributes, childNodes } = node as Element;
   const pairs = Array.from(attributes)
     .filter(({ name }) => name !== "xmlns")
-    .map(({ name, value }) => ` ${name}="${escaped(value)}"`)
+    .map(({ name, value }) => ` ${name}="${escaped(rounded(name, value))}"`)
     .sort();
   const inner = first + Array.from(childNodes, (child) => markupOf(child)).join("");
   return `<${localName}${pairs.join("")}${inner ? `>${inner}</${localName}>` : "/>"}`;

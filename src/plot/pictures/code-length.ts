@@ -1,5 +1,6 @@
 import type { ModelCodeLength } from "../../applications/coding/model-length.js";
-import { figure, type PlotOptions } from "../draw/figure.js";
+import { figure } from "../draw/figure.js";
+import type { PlotOptions } from "../draw/options.js";
 import { BLUE, ORANGE, type Panel } from "../draw/panel.js";
 import { having, type Missing, sizeAxis } from "./estimates.js";
 

@@ -1,7 +1,9 @@
 import type { LogRatioCurve } from "../curves/log-ratio.js";
 import { numeral } from "../draw/axis.js";
-import { figure, type PlotOptions } from "../draw/figure.js";
+import { figure } from "../draw/figure.js";
+import type { PlotOptions } from "../draw/options.js";
 import { BLUE, type Panel } from "../draw/panel.js";
+import { BAR, barred } from "./estimates.js";
 
 /**
  * The simulated law of (1.7) over its chi-square limit: the density, and below it the upper tail.
@@ -29,12 +31,14 @@ export function plotLogRatioLaw(
       { label, kind: "dashed", points: limit.map(({ value, density }) => ({ x: value, y: density })), isClipped: true },
     ],
   };
+  const shares = tail.map(({ value, above, standardError }) => barred(value, above, 2 * standardError));
   const tails: Panel = {
     x,
-    y: { label: "probability of more", log: true },
+    y: { label: "upper tail probability", log: true },
     series: [
-      { kind: "line", color: BLUE, points: tail.map(({ value, above }) => ({ x: value, y: above })) },
-      { kind: "dashed", points: limit.map(({ value, above }) => ({ x: value, y: above })) },
+      { label: `simulated ${BAR}`, kind: "band", color: BLUE, points: shares, isClipped: true },
+      { kind: "line", color: BLUE, points: shares },
+      { label: "limit", kind: "dashed", points: limit.map(({ value, above }) => ({ x: value, y: above })) },
     ],
   };
   return figure("The law of the log ratio over its chi-square limit", [densities, tails], options);

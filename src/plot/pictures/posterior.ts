@@ -1,6 +1,7 @@
 import type { PosteriorCurve } from "../curves/posterior.js";
 import { numeral } from "../draw/axis.js";
-import { figure, type PlotOptions } from "../draw/figure.js";
+import { figure } from "../draw/figure.js";
+import type { PlotOptions } from "../draw/options.js";
 import { BLUE, type Panel, type Series } from "../draw/panel.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 

@@ -1,6 +1,7 @@
 import type { Theta } from "../../model/values.js";
 import { numeral } from "../draw/axis.js";
-import { figure, type PlotOptions } from "../draw/figure.js";
+import { figure } from "../draw/figure.js";
+import type { PlotOptions } from "../draw/options.js";
 import { COLORS, level, type Series } from "../draw/panel.js";
 import { barred, type Estimate, reachOf } from "./estimates.js";
 

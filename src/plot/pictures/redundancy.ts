@@ -1,4 +1,5 @@
-import { figure, type PlotOptions } from "../draw/figure.js";
+import { figure } from "../draw/figure.js";
+import type { PlotOptions } from "../draw/options.js";
 import { BLUE, level, type Panel } from "../draw/panel.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 

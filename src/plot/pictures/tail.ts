@@ -1,6 +1,7 @@
 import type { Envelope } from "../../consistency/conditions/convergence.js";
 import { numeral } from "../draw/axis.js";
-import { figure, type PlotOptions } from "../draw/figure.js";
+import { figure } from "../draw/figure.js";
+import type { PlotOptions } from "../draw/options.js";
 import { BLUE, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
@@ -43,7 +44,7 @@ export function plotTail(curve: readonly (TailPoint | Missing)[], options?: Plot
   };
   const exponents: Panel = {
     x,
-    y: { label: "−(log P)/n (nats each)" },
+    y: { label: "exponent −(log P)/n (nats)" },
     series: [
       level(rate, "Fu–Kass rate"),
       { kind: "dots", color: BLUE, points: points.map((point) => barred(point.n, point.value, reachOf(point))) },
@@ -55,7 +56,7 @@ export function plotTail(curve: readonly (TailPoint | Missing)[], options?: Plot
 /**
  * K(θ₀, θ) between Fu and Kass's envelopes K ± δ|Q|.
  *
- * @example plotEnvelopes({ parameter: "mu", ...checkConditions(m, { truth }) })
+ * @example plotEnvelopes(envelopeCurve(m, { truth }))
  */
 export function plotEnvelopes(
   { envelopes, parameter = "θ" }: { readonly envelopes: readonly Envelope[]; readonly parameter?: string },

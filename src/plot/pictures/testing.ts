@@ -1,9 +1,11 @@
 import type { TestPath } from "../../applications/testing/bayes-test.js";
 import type { TestDesign } from "../../applications/testing/design.js";
 import { numeral } from "../draw/axis.js";
-import { figure, type PlotOptions } from "../draw/figure.js";
+import { figure } from "../draw/figure.js";
+import type { PlotOptions } from "../draw/options.js";
 import { BLUE, GREEN, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
 import { BAR, barred, having, type Missing, sizeAxis } from "./estimates.js";
+import { thinned } from "./thinned.js";
 
 /**
  * The Bayes test's average power and real level against n; and below them its type II error beside the limit and the
@@ -33,7 +35,7 @@ export function plotPower(curve: readonly (TestDesign | Missing)[], options?: Pl
     x,
     y: { label: "type II error (probability)", log: true },
     series: [
-      { label: "real", kind: "dots", color: BLUE, points: real("typeII") },
+      { label: "real error", kind: "dots", color: BLUE, points: real("typeII") },
       { label: "limit", kind: "dashed", points: theory("typeII") },
       { label: "bounds (3.5), (3.6)", kind: "dotted", color: GREEN, points: theory("upper") },
       { kind: "dotted", color: GREEN, points: theory("lower") },
@@ -52,7 +54,7 @@ export function plotBayesFactor(
   options?: PlotOptions,
 ): SVGSVGElement {
   const { n, logBayesFactor, stoppedAt, alpha = 0.05 } = path;
-  const points = [{ x: 0, y: 0 }, ...Array.from(n, (x, look) => ({ x, y: logBayesFactor[look] }))];
+  const points = [{ x: 0, y: 0 }, ...thinned(logBayesFactor, (look) => n[look])];
   const series: Series[] = [
     { label: "log m/p₀", kind: "line", color: BLUE, points },
     { ...level(-Math.log(alpha), `log 1/α, for α = ${numeral(alpha)}`), color: ORANGE },

@@ -1,5 +1,7 @@
-import { figure, type PlotOptions } from "../draw/figure.js";
+import { figure } from "../draw/figure.js";
+import type { PlotOptions } from "../draw/options.js";
 import { COLORS, type Series } from "../draw/panel.js";
+import { thinned } from "./thinned.js";
 
 export interface Benchmark {
   readonly label: string;
@@ -8,33 +10,24 @@ export interface Benchmark {
 
 /** A result of `universalPortfolio`, or of `bayesPortfolio` on a history. */
 export interface Wealth {
-  readonly path: ArrayLike<number>;
-  readonly logPath?: ArrayLike<number>;
-  readonly optimalPath?: ArrayLike<number>;
+  readonly logPath: ArrayLike<number>;
+  readonly logOptimalPath?: ArrayLike<number>;
   /** Other strategies to draw beside it, as from `wealthBenchmarks`. */
   readonly benchmarks?: readonly Benchmark[];
 }
-
-const byPeriod = (logs: ArrayLike<number>) => Array.from(logs, (y, x) => ({ x, y }));
-const logsOf = (path: ArrayLike<number>): Float64Array => Float64Array.from(path).map(Math.log);
 
 /**
  * The log of the wealth in each period.
  *
  * @example plotWealth({ ...universalPortfolio(returns), benchmarks: wealthBenchmarks(returns) })
  */
-export function plotWealth(
-  { path, logPath, optimalPath, benchmarks = [] }: Wealth,
-  options?: PlotOptions,
-): SVGSVGElement {
-  const label = optimalPath ? "Bayes portfolio" : "universal portfolio";
-  const others = optimalPath
-    ? [{ label: "optimal portfolio", logPath: logsOf(optimalPath) }, ...benchmarks]
-    : benchmarks;
+export function plotWealth({ logPath, logOptimalPath, benchmarks = [] }: Wealth, options?: PlotOptions): SVGSVGElement {
+  const label = logOptimalPath ? "Bayes portfolio" : "universal portfolio";
+  const others = logOptimalPath ? [{ label: "optimal portfolio", logPath: logOptimalPath }, ...benchmarks] : benchmarks;
   const series: Series[] = [
-    { label, kind: "line", color: COLORS[0], points: byPeriod(logPath ?? logsOf(path)) },
+    { label, kind: "line", color: COLORS[0], points: thinned(logPath) },
     ...others.map(({ label, logPath }, k): Series => {
-      return { label, kind: "thin", color: COLORS[1 + (k % (COLORS.length - 1))], points: byPeriod(logPath) };
+      return { label, kind: "thin", color: COLORS[1 + (k % (COLORS.length - 1))], points: thinned(logPath) };
     }),
   ];
   const panel = { x: { label: "period" }, y: { label: "log wealth, from 1 (nats)" }, series };
