@@ -99,6 +99,23 @@ function arithmeticLines(op: Op, step: Step, aRepeats: bool, bRepeats: bool, cRe
   }
 }
 
+function maskedLine(op: Op, out: usize, a: usize, aMask: usize, b: usize, bMask: usize, bytes: usize): void {
+  let i: usize = 0;
+  do {
+    const y = v128.load(b + (i & bMask));
+    v128.store(out + i, arithmetic(op, v128.load(a + (i & aMask)), y, y));
+    i += 16;
+  } while (i < bytes);
+}
+
+/** `Add` to `Div` on one short line, which a `Step` would take longer to describe. A mask of 0 repeats its operand. */
+export function applyAlong(op: Op, out: usize, a: usize, aMask: usize, b: usize, bMask: usize, bytes: usize): void {
+  if (op === Op.Mul) inline.always(maskedLine(Op.Mul, out, a, aMask, b, bMask, bytes));
+  else if (op === Op.Add) inline.always(maskedLine(Op.Add, out, a, aMask, b, bMask, bytes));
+  else if (op === Op.Sub) inline.always(maskedLine(Op.Sub, out, a, aMask, b, bMask, bytes));
+  else inline.always(maskedLine(Op.Div, out, a, aMask, b, bMask, bytes));
+}
+
 function binaryLines(op: Op, step: Step): void {
   if (step.b.repeats) inline.always(arithmeticLines(op, step, false, true, true));
   else if (step.a.repeats) inline.always(arithmeticLines(op, step, true, false, true));

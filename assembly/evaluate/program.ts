@@ -1,7 +1,7 @@
 import { addressOf, Doubles, Integers, SLACK } from "../arrays";
 import { fillDraws } from "../random";
 import { Tape } from "../tape";
-import { applyElementwise } from "./elementwise";
+import { applyAlong, applyElementwise } from "./elementwise";
 import { Op, Shape, Size } from "./op";
 import { Operand, Step } from "./operand";
 import { Points } from "./points";
@@ -135,7 +135,9 @@ export class Program {
 
   private sweep(start: i32, tileStart: i32, end: i32, count: i32): void {
     const code = this.code;
+    let fillsTiles = false;
     for (let at = tileStart; at < end; at += Size.Instruction) {
+      fillsTiles = fillsTiles || code[at] < Op.Total;
       if (code[at] < Op.Total) continue;
       fill(this.addressOf(code[at + 1]), count, code[at] === Op.Largest ? -Infinity : 0);
       fill(this.addressOf(code[at + 1]) + this.lostOffset(), count, 0);
@@ -143,7 +145,7 @@ export class Program {
     const rows = this.points.count;
     for (this.firstRow = 0; this.firstRow < rows; this.firstRow += Size.Block) {
       const width = min<i32>(Size.Block, rows - this.firstRow);
-      const lines = Size.Block / ((width + 1) & ~1);
+      const lines = fillsTiles && count > 1 ? Size.Block / ((width + 1) & ~1) : count;
       this.execute(start, tileStart, Shape.PerRow, 1, width);
       for (this.firstPoint = 0; this.firstPoint < count; this.firstPoint += lines) {
         this.execute(tileStart, end, Shape.Tile, min(lines, count - this.firstPoint), width);
@@ -173,9 +175,18 @@ export class Program {
   private execute(start: i32, end: i32, shape: Shape, lines: i32, width: i32): void {
     const code = this.code;
     const step = this.step;
+    const registers = this.registers;
     step.setExtent(lines, width);
+    const bytes = step.bytes;
     for (let at = start; at < end; at += Size.Instruction) {
       const op: Op = code[at];
+      if (shape <= Shape.PerPoint && op >= Op.Add && op <= Op.Div) {
+        const out = registers + usize(code[at + 1] & ~3);
+        const a = usize(code[at + 2]);
+        const b = usize(code[at + 3]);
+        inline.always(applyAlong(op, out, registers + (a & ~3), 0 - (a & 1), registers + (b & ~3), 0 - (b & 1), bytes));
+        continue;
+      }
       step.out = this.addressOf(code[at + 1]);
       if (op >= Op.Input && op <= Op.Weight) {
         this.load(op, code[at + 2]);

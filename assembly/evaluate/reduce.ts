@@ -1,4 +1,6 @@
-import { add, decay, firstLane, log, log1p, log1pSquare, mul, softplus, splat, sub, sumOfLanes } from "../math";
+import { add, firstLane, log1p, log1pSquare, mul, Outlined, softplus, splat, sub, sumOfLanes } from "../math";
+import { flooredDecay } from "../math/exp";
+import { ordinaryLog, ordinaryLog1p } from "../math/log";
 import { Op } from "./op";
 import { Step } from "./operand";
 
@@ -16,34 +18,69 @@ function term(op: Op, x: v128): v128 {
   return op === Op.TotalLog1pSquare ? log1pSquare(x) : x;
 }
 
-function factor(op: Op, x: v128): v128 {
-  return add(splat(1), op === Op.TotalSoftplus ? decay(x) : op === Op.TotalLog1pSquare ? mul(x, x) : x);
+/** The t for which a term of a sum of logs is log(1 + t), but for its `remainder`. */
+function excess(op: Op, x: v128): v128 {
+  return op === Op.TotalSoftplus ? flooredDecay(x) : op === Op.TotalLog1pSquare ? mul(x, x) : x;
 }
 
-/** What a term has beside the log of its factor. */
 function remainder(op: Op, sum: v128, x: v128): v128 {
   return op === Op.TotalSoftplus ? add(sum, f64x2.pmax(x, splat(0))) : sum;
 }
 
-function sumOfLine(op: Op, a: usize, b: usize, c: usize, weights: usize, width: i32): f64 {
+/** Any sum, over any doubles. The quicker ones below fall back on it. */
+function carefulSum(op: Op, a: usize, b: usize, c: usize, weights: usize, width: i32): f64 {
   const center = v128.load64_splat(b);
   const scale = v128.load64_splat(c);
   const bytes = usize(width) << 3;
   let sum = splat(0);
-  let other = splat(0);
-  let i: usize = 0;
-  // Where a term is cheap, two sums take turns, so that an addition need not wait for the one before.
-  for (; op < Op.TotalSoftplus && !weights && i + 32 <= bytes; i += 32) {
-    sum = add(sum, operandAt(op, a, b, i, center, scale));
-    other = add(other, operandAt(op, a, b, i + 16, center, scale));
-  }
-  for (; i < bytes; i += 16) {
+  for (let i: usize = 0; i < bytes; i += 16) {
     let value = term(op, operandAt(op, a, b, i, center, scale));
     if (weights) value = mul(value, v128.load(weights + i));
-    if (i + 8 === bytes) value = f64x2.replace_lane(value, 1, 0);
-    sum = add(sum, value);
+    sum = add(sum, i + 8 === bytes ? f64x2.replace_lane(value, 1, 0) : value);
+  }
+  return sumOfLanes(sum);
+}
+
+function weighed(x: v128, weights: usize, offset: usize): v128 {
+  return weights ? mul(x, v128.load(weights + offset)) : x;
+}
+
+/** A sum of cheap terms. Two sums take turns, so that an addition need not wait for the one before. */
+function plainSum(op: Op, a: usize, b: usize, weights: usize, width: i32): f64 {
+  const center = v128.load64_splat(b);
+  const bytes = usize(width) << 3;
+  let sum = splat(0);
+  let other = splat(0);
+  let i: usize = 0;
+  for (; i + 32 <= bytes; i += 32) {
+    sum = add(sum, weighed(operandAt(op, a, b, i, center, center), weights, i));
+    other = add(other, weighed(operandAt(op, a, b, i + 16, center, center), weights, i + 16));
+  }
+  for (; i < bytes; i += 16) {
+    const value = weighed(operandAt(op, a, b, i, center, center), weights, i);
+    sum = add(sum, i + 8 === bytes ? f64x2.replace_lane(value, 1, 0) : value);
   }
   return sumOfLanes(add(sum, other));
+}
+
+/** A weighted sum of logs with no test in its loop. NaN where a term overflows, or all are too small to trust. */
+function weightedLogs(op: Op, a: usize, b: usize, c: usize, weights: usize, width: i32): f64 {
+  const center = v128.load64_splat(b);
+  const scale = v128.load64_splat(c);
+  const bytes = usize(width) << 3;
+  let sum = splat(0);
+  let last = splat(0);
+  for (let i: usize = 0; i < bytes; i += 16) {
+    const x = operandAt(op, a, b, i, center, scale);
+    sum = add(sum, last);
+    last = mul(remainder(op, ordinaryLog1p(excess(op, x)), x), v128.load(weights + i));
+  }
+  const total = sumOfLanes(add(sum, width & 1 ? f64x2.replace_lane(last, 1, 0) : last));
+  return abs(total) > 1e-250 ? total : NaN;
+}
+
+function factorAt(op: Op, a: usize, offset: usize, center: v128, scale: v128): v128 {
+  return add(splat(1), excess(op, operandAt(op, a, a, offset, center, scale)));
 }
 
 /**
@@ -61,22 +98,26 @@ function logOfProduct(op: Op, a: usize, b: usize, c: usize, width: i32): f64 {
   let rest = splat(0);
   let i: usize = 0;
   for (; op !== Op.TotalSoftplus && i + 64 <= bytes; i += 64) {
-    p = mul(p, factor(op, operandAt(op, a, b, i, center, scale)));
-    q = mul(q, factor(op, operandAt(op, a, b, i + 16, center, scale)));
-    r = mul(r, factor(op, operandAt(op, a, b, i + 32, center, scale)));
-    s = mul(s, factor(op, operandAt(op, a, b, i + 48, center, scale)));
+    p = mul(p, factorAt(op, a, i, center, scale));
+    q = mul(q, factorAt(op, a, i + 16, center, scale));
+    r = mul(r, factorAt(op, a, i + 32, center, scale));
+    s = mul(s, factorAt(op, a, i + 48, center, scale));
   }
   for (; i < bytes; i += 16) {
     let x = operandAt(op, a, b, i, center, scale);
     if (i + 8 === bytes) x = f64x2.replace_lane(x, 1, op === Op.TotalSoftplus ? -100.0 : 0.0);
-    p = mul(p, factor(op, x));
+    p = mul(p, add(splat(1), excess(op, x)));
     rest = remainder(op, rest, x);
   }
-  const product = mul(mul(p, q), mul(r, s));
-  const fits = f64x2.lt(product, splat(Infinity));
-  const logs = i64x2.all_true(fits) ? log(product) : add(add(log(p), log(q)), add(log(r), log(s)));
+  // The factors are at least 1. An infinite product gives NaN.
+  let logs = ordinaryLog(mul(mul(p, q), mul(r, s)));
+  if (op !== Op.TotalSoftplus && isNaN(sumOfLanes(logs))) logs = logOfParts(p, q, r, s);
   const total = sumOfLanes(add(logs, rest));
   return total > 0.25 && total < Infinity ? total : NaN;
+}
+
+function logOfParts(p: v128, q: v128, r: v128, s: v128): Outlined {
+  return add(add(ordinaryLog(p), ordinaryLog(q)), add(ordinaryLog(r), ordinaryLog(s)));
 }
 
 /** Adds to a sum, and keeps what rounding took from it (Knuth's two-sum). */
@@ -90,13 +131,15 @@ function accumulate(sum: usize, lost: usize, value: f64): void {
 
 function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void {
   const width = step.width;
-  const byProduct = op >= Op.TotalSoftplus && !weights;
   for (let line = 0; line < step.lines; line++) {
     const a = step.a.line(line);
     const b = step.b.line(line);
     const c = step.c.line(line);
-    let sum = byProduct ? inline.always(logOfProduct(op, a, b, c, width)) : NaN;
-    if (isNaN(sum)) sum = inline.always(sumOfLine(op, a, b, c, weights, width));
+    let sum: f64;
+    if (op < Op.TotalSoftplus) sum = inline.always(plainSum(op, a, b, weights, width));
+    else if (weights) sum = inline.always(weightedLogs(op, a, b, c, weights, width));
+    else sum = inline.always(logOfProduct(op, a, b, c, width));
+    if (op >= Op.TotalSoftplus && isNaN(sum)) sum = carefulSum(op, a, b, c, weights, width);
     const out = step.out + (usize(line) << 3);
     inline.always(accumulate(out, out + lostOffset, sum));
   }

@@ -47,6 +47,11 @@ export function exp(x: v128): v128 {
   return shiftedExp(x, splat(ROUNDER));
 }
 
+/** exp(−|x|), but at least e⁻⁶⁷⁰, which needs no test. It is that for NaN too. */
+export function flooredDecay(x: v128): v128 {
+  return shiftedExp(f64x2.pmax(splat(-ORDINARY), v128.or(x, splat(-0.0))), splat(ROUNDER));
+}
+
 /** exp(−|x|), and 0 for NaN. Worst error 1.1 ULP. */
 export function decay(x: v128): v128 {
   const negative = v128.or(x, splat(-0.0));

@@ -42,11 +42,15 @@ function extremeLog(x: v128): Outlined {
   return choose(f64x2.gt(x, splat(0)), positive, choose(f64x2.eq(x, splat(0)), splat(-Infinity), splat(NaN)));
 }
 
-/** The natural logarithm. Worst error 1.9 ULP. */
-export function log(x: v128): v128 {
-  if (!inBoth(isOrdinary(x))) return extremeLog(x);
+/** log x for a positive normal x, unchecked. It is NaN where x rounds to infinity at 9 bits. */
+export function ordinaryLog(x: v128): v128 {
   const c = nearestStep(x);
   return logNearStep(c, sub(x, c), splat(BIAS));
+}
+
+/** The natural logarithm. Worst error 1.9 ULP. */
+export function log(x: v128): v128 {
+  return inBoth(isOrdinary(x)) ? ordinaryLog(x) : extremeLog(x);
 }
 
 /** log(1 + x) for −1 < x ≤ 10³⁰⁸, unchecked. The offset is taken from x itself, which has the bits that 1 + x lost. */
