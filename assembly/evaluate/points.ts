@@ -19,6 +19,13 @@ export class Points {
     return new Points(count, addressOf(values), count, weights ? addressOf(weights) : 0);
   }
 
+  assign(other: Points): void {
+    this.count = other.count;
+    this.columns = other.columns;
+    this.stride = other.stride;
+    this.weights = other.weights;
+  }
+
   column(index: i32): usize {
     return this.columns + ((usize(index) * usize(this.stride)) << 3);
   }

@@ -35,6 +35,11 @@ export class Mode {
     return 1 / this.factor[coordinate * this.size + coordinate];
   }
 
+  /** Whether the peak is as wide as one in the log of the distance from an end at which the density is positive. */
+  mayBeEdge(coordinate: i32): bool {
+    return this.spread(coordinate) > 0.35 && this.spread(coordinate) < 1.05;
+  }
+
   /** Whether doubles are fine enough here to sample the peak along every coordinate. */
   isResolved(): bool {
     for (let k = this.first; k < this.size; k++) if (this.spread(k) < 1e-14 * abs(this.point[k])) return false;

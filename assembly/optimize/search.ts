@@ -1,5 +1,6 @@
 import { copy, Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
+import { log } from "../math/scalar";
 import { Mode, Modes } from "./mode";
 import { Climb, Newton } from "./newton";
 import { Starts } from "./starts";
@@ -13,7 +14,9 @@ const MOST_SCANS: i32 = 16;
 const ROWS_PER_DRAW: i32 = 2;
 /** A larger scan than this is asked for where peaks may be many and narrow, as in a mixture. */
 const PLAIN_SCAN: i32 = 8;
-const LADDER: i32 = 5;
+/** Rungs in this ratio cannot step over a second peak as high as the first, where the two form a quartic. */
+const RUNG_RATIO: f64 = 1.7;
+const MOST_RUNGS: i32 = 80;
 /** Modes this far below the best in log mass are not searched from. */
 const HOPELESS: f64 = 30;
 
@@ -41,7 +44,7 @@ export class Search {
     private first: i32,
   ) {
     const size = target.dimension;
-    const longest = 2 * (target.scanSize * (1 + ROWS_PER_DRAW * target.landmarks.length) + 2 * LADDER + 1);
+    const longest = 2 * (target.scanSize * (1 + ROWS_PER_DRAW * target.landmarks.length) + 2 * MOST_RUNGS + 1);
     this.newton = new Newton(target);
     this.modes = new Modes(size);
     this.starts = new Starts(target, point);
@@ -98,6 +101,39 @@ export class Search {
 
   /** Adds to `modes` all that it can find. */
   run(): void {
+    if (!this.runRoughly()) this.explore();
+  }
+
+  /**
+   * Explores on the rough points, and climbs on the real ones from each mode found. That stands for the whole
+   * search only if each mode stays in its place and keeps its width: otherwise the rough points blur what matters.
+   */
+  private runRoughly(): bool {
+    const target = this.target;
+    const modes = this.modes;
+    const witness = target.witness;
+    if (target.rough === null || !target.smooth || target.scanSize > PLAIN_SCAN || modes.count > 0) return false;
+    target.witness = null;
+    target.swapPoints();
+    this.explore();
+    target.swapPoints();
+    target.witness = witness;
+
+    const guesses = new Modes(target.dimension);
+    for (let i = 0; i < modes.count; i++) guesses.add(modes.at(i));
+    modes.count = 0;
+    for (let i = 0; i < guesses.count; i++) {
+      const guess = guesses.at(i);
+      if (!guess.regular) return false;
+      this.climbFrom(guess.point);
+      const trial = this.trial;
+      const stays = modes.count === i + 1 && trial.regular && trial.distanceSquared(guess.point) < 1;
+      if (!(stays && abs(trial.logVolume - guess.logVolume) < 0.05)) return false;
+    }
+    return modes.count > 0;
+  }
+
+  private explore(): void {
     const target = this.target;
     const modes = this.modes;
     this.starts.rewind();
@@ -180,14 +216,30 @@ export class Search {
     return count + 1;
   }
 
+  /**
+   * Begins a scan with rungs on both sides of `center`. They lie close together for as far as the width that one
+   * observation would leave, which from the end of a range means even steps in the log of the distance.
+   */
+  private layLadder(coordinate: i32): i32 {
+    const center = this.center.point[coordinate];
+    const spread = this.center.spread(coordinate);
+    const n = this.isWhole ? this.target.observations : 0;
+    const isEven = this.center.mayBeEdge(coordinate);
+    const reach = isEven ? log(8 * n) : 8 * sqrt(n) * spread;
+    let count = this.insert(center, 0);
+    for (let i = 0, far = 0, step = 3 * spread; i < MOST_RUNGS && (i < 5 || far < 3); i++) {
+      count = this.insert(center + step, this.insert(center - step, count));
+      if (step < reach) step = isEven ? step + 0.5 : RUNG_RATIO * step;
+      else step *= 4;
+      if (!(step < reach)) far++;
+    }
+    return count;
+  }
+
   private choosePositions(coordinate: i32): i32 {
     const target = this.target;
     const starts = this.starts;
-    const center = this.center.point[coordinate];
-    let count = this.insert(center, 0);
-    for (let i = 0, step = 3 * this.center.spread(coordinate); i < LADDER; i++, step *= 4) {
-      count = this.insert(center + step, this.insert(center - step, count));
-    }
+    let count = this.layLadder(coordinate);
     for (let i = 0; i < target.scanSize && this.isWhole; i++) count = this.insert(starts.draw(coordinate, i), count);
     for (let i = 0; i < target.landmarks.length; i++) {
       const roots = target.landmarks[i];

@@ -44,7 +44,7 @@ export class Starts {
   private pickRow(): i32 {
     const points = this.target.points;
     let row = this.below(points.count);
-    for (let rivals = this.target.witness === null ? 0 : this.below(5); rivals > 0; rivals--) {
+    for (let rivals = this.target.rough === null ? 0 : this.below(5); rivals > 0; rivals--) {
       const rival = this.below(points.count);
       if (load<f64>(points.weights + usize(rival << 3)) > load<f64>(points.weights + usize(row << 3))) row = rival;
     }

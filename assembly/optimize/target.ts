@@ -91,6 +91,8 @@ export class Target {
   /** Operations that may still be spent before the job gives up. */
   budget: f64 = Infinity;
   witness: Witness | null = null;
+  /** Where the points are a summary: far fewer that sum the data roughly. */
+  rough: Points | null = null;
   private value: Program;
 
   constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
@@ -121,6 +123,11 @@ export class Target {
     return this.dimension - this.discrete;
   }
 
+  /** The first input of a posterior. Other targets have no prior. */
+  get observations(): f64 {
+    return this.hasPrior ? this.inputs[0] : 0;
+  }
+
   /** Whether a value of the log-density takes a sum over many rows, or an integral. */
   get isDear(): bool {
     return this.value.hasCalls || (this.value.sweeps && this.points.count >= MANY_ROWS);
@@ -143,6 +150,14 @@ export class Target {
     for (let i = 0; i < this.landmarks.length; i++) this.landmarks[i].program.refresh();
     for (let i = 0; i < this.kinks.length; i++) this.kinks[i].program.refresh();
     for (let i = 0; i < this.echoes.length; i++) this.echoes[i].program.refresh();
+  }
+
+  /** Exchanges the points and the rough ones. */
+  swapPoints(): void {
+    const points = this.points;
+    const rough = this.rough as Points;
+    this.rough = new Points(points.count, points.columns, points.stride, points.weights);
+    points.assign(rough);
   }
 
   /** Makes `point` the i-th θ of the batch. */

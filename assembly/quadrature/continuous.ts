@@ -179,9 +179,12 @@ export class ContinuousIntegral {
       const allowed = min(0.3, tolerance / share);
       let met: bool;
       if (method === Method.GaussHermite) {
+        if (modes.count === 1) this.hermite.findEdge();
+        const tails = this.hermite.tails();
         met =
-          this.tryInterpolant(allowed) ||
-          this.hermite.integrate(allowed, forced ? 2e6 : this.mostNodes(tolerance), !forced, this.part);
+          this.tryInterpolant(allowed, tails) ||
+          this.hermite.integrate(allowed, tails, forced ? 2e6 : this.mostNodes(tolerance), !forced, this.part);
+        this.nodes.edge = -1;
       } else {
         if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes);
         met = (this.lattice as Lattice).integrate(allowed, this.part);
@@ -193,12 +196,12 @@ export class ContinuousIntegral {
     return result.error <= tolerance;
   }
 
-  private tryInterpolant(tolerance: f64): bool {
+  private tryInterpolant(tolerance: f64, tails: f64): bool {
     const target = this.target;
     const fits = target.continuous > 1 && target.continuous <= INTERPOLANT_DIMENSIONS && this.search.modes.count === 1;
-    if (!fits || !target.isDear || this.tracked !== null) return false;
+    if (!fits || !target.isDear || this.tracked !== null || this.nodes.edge >= 0) return false;
     if (this.interpolant === null) this.interpolant = new Interpolant(target);
-    return (this.interpolant as Interpolant).integrate(this.nodes.mode, tolerance, this.hermite.tails(), this.part);
+    return (this.interpolant as Interpolant).integrate(this.nodes.mode, tolerance, tails, this.part);
   }
 
   /** The size of Gauss–Hermite rule beyond which another method is quicker. */

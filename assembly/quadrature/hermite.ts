@@ -2,6 +2,8 @@ import { Integers, integers } from "../arrays";
 import { Estimate, errorFromGaps } from "../estimate";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { log } from "../math/scalar";
+import { Edge, HIGHEST_AT_EDGE } from "./edge";
+import { Recurrence } from "./gauss";
 import { ModeNodes } from "./nodes";
 
 /** The error at order k falls as n^−⌊(k+2)/3⌋, so each step gains a power of n. */
@@ -12,42 +14,24 @@ const RULES: usize = memory.data(10 * HIGHEST * 16, 16);
 /** The order from which the nodes reach as far out as the check of the tails does. */
 const REACHES_TAILS: i32 = 16;
 
-/** The orthonormal Hermite polynomial of a degree, at z. */
-function hermite(degree: i32, z: f64): f64 {
-  let before: f64 = 0;
-  let value: f64 = 1;
-  for (let k = 0; k < degree; k++) {
-    const next = (z * value - sqrt(f64(k)) * before) / sqrt(f64(k + 1));
-    before = value;
-    value = next;
-  }
-  return value;
-}
-
 export function ruleAt(level: i32): usize {
   const rule = RULES + usize(level * HIGHEST * 16);
   if (load<f64>(rule) !== 0) return rule;
   const order = ORDERS[level];
-  // Newton's method from above finds the largest root of what is left once the known roots are divided out.
-  let z = 2 * sqrt(f64(order));
-  for (let i = 0; i < order; i++) {
-    for (let step: f64 = 1; abs(step) > 1e-14; z -= step) {
-      let known: f64 = 0;
-      for (let j = 0; j < i; j++) known += 1 / (z - load<f64>(rule + usize(j << 4)));
-      const value = hermite(order, z);
-      step = value / (sqrt(f64(order)) * hermite(order - 1, z) - value * known);
-    }
-    const below = hermite(order - 1, z);
-    store<f64>(rule + usize(i << 4), z);
-    store<f64>(rule + usize(i << 4), LOG_SQRT_2PI + 0.5 * z * z - log(f64(order) * below * below), 8);
-    z -= 0.05;
+  const recurrence = new Recurrence(order);
+  for (let k = 0; k <= order; k++) recurrence.b[k] = sqrt(f64(k));
+  recurrence.writeRule(order, rule);
+  for (let at = rule; at < rule + usize(order << 4); at += 16) {
+    const z = load<f64>(at);
+    store<f64>(at, LOG_SQRT_2PI + 0.5 * z * z + log(load<f64>(at, 8)), 8);
   }
   return rule;
 }
 
-/** Gauss–Hermite product rules scaled to a mode, of rising order until they agree. */
+/** Gauss–Hermite product rules scaled to a mode, of rising order until they agree. One axis may have an edge's rule. */
 export class Hermite {
   private digits: Integers;
+  private edge: Edge | null = null;
 
   constructor(
     private nodes: ModeNodes,
@@ -56,18 +40,30 @@ export class Hermite {
     this.digits = integers(size);
   }
 
+  /** Sets `nodes.edge` to a coordinate along which the mode's density runs into an end, if there is one. */
+  findEdge(): void {
+    const mode = this.nodes.mode;
+    for (let k = mode.first; k < mode.size; k++) {
+      if (!mode.mayBeEdge(k)) continue;
+      if (this.edge === null) this.edge = new Edge(this.nodes);
+      if ((this.edge as Edge).fits(k)) return;
+    }
+  }
+
   private logSum(level: i32): f64 {
     const nodes = this.nodes;
     const mode = nodes.mode;
     const digits = this.digits;
     const rule = ruleAt(level);
     const order = ORDERS[level];
+    const atEdge = nodes.edge < 0 ? rule : (this.edge as Edge).ruleOf(order);
     let sum: f64 = 0;
     for (let carry = mode.size; carry >= mode.first; ) {
       let logWeight: f64 = 0;
       for (let k = mode.first; k < mode.size; k++) {
-        nodes.z[k] = load<f64>(rule + usize(digits[k] << 4));
-        logWeight += load<f64>(rule + usize(digits[k] << 4), 8);
+        const node = (k === nodes.edge ? atEdge : rule) + usize(digits[k] << 4);
+        nodes.z[k] = load<f64>(node);
+        logWeight += load<f64>(node, 8);
       }
       nodes.push(logWeight);
       if (nodes.isFull) sum += nodes.evaluate();
@@ -80,9 +76,9 @@ export class Hermite {
   tails(): f64 {
     const nodes = this.nodes;
     const mode = nodes.mode;
-    for (let i = 2 * mode.first; i < 2 * mode.size; i++) {
-      for (let k = mode.first; k < mode.size; k++) nodes.z[k] = k !== i >> 1 ? 0 : i & 1 ? 8 : -8;
-      nodes.push(0);
+    for (let k = mode.first; k < mode.size; k++) {
+      if (k !== nodes.edge) nodes.pushOnAxis(k, -8);
+      nodes.pushOnAxis(k, k === nodes.edge ? (this.edge as Edge).farthest : 8);
     }
     return nodes.evaluate();
   }
@@ -91,20 +87,20 @@ export class Hermite {
    * Integrates around `nodes.mode` with at most `mostNodes` a rule, and says whether that met the tolerance.
    * If `impatient`, it gives up as soon as the orders converge too slowly to get there.
    */
-  integrate(tolerance: f64, mostNodes: f64, impatient: bool, result: Estimate): bool {
+  integrate(tolerance: f64, tails: f64, mostNodes: f64, impatient: bool, result: Estimate): bool {
     const mode = this.nodes.mode;
     const dimension = mode.size - mode.first;
-    const tails = this.tails();
+    const atEdge = this.nodes.edge >= 0;
     if (impatient && tails > (dimension > 1 ? 1 : 100) * tolerance) return false;
-    let previous = f64(dimension) * LOG_SQRT_2PI;
+    let previous = f64(dimension) * LOG_SQRT_2PI + (atEdge ? (this.edge as Edge).logExcess : 0);
     let previousGap = Infinity;
     for (let level = 0; level < ORDERS.length; level++) {
       let size: f64 = 1;
       for (let k = 0; k < dimension; k++) size *= f64(ORDERS[level]);
-      if (size > mostNodes) return false;
+      if (size > mostNodes || (atEdge && ORDERS[level] > HIGHEST_AT_EDGE)) return false;
       const value = this.logSum(level);
       const gap = abs(value - previous);
-      const error = errorFromGaps(gap, previousGap) + (ORDERS[level] < REACHES_TAILS ? tails : 0);
+      const error = errorFromGaps(gap, previousGap) + (ORDERS[level] < REACHES_TAILS || atEdge ? tails : 0);
       result.set(mode.height + mode.logVolume + value, error);
       if (error <= tolerance) return true;
       const hopeless = level > 0 && gap > tolerance && gap * gap * gap > 0.3 * tolerance * previousGap * previousGap;

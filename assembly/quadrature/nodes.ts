@@ -18,6 +18,10 @@ export class ModeNodes {
   private logWholes: Doubles = doubles(Size.Batch);
   count: i32 = 0;
   mode: Mode;
+  /** A coordinate whose z is the distance from an end of its range (edge.ts), or −1. */
+  edge: i32 = -1;
+  /** 1 where that coordinate rises with the distance, and −1 where it falls. */
+  side: f64 = 1;
 
   constructor(
     private target: Target,
@@ -33,9 +37,22 @@ export class ModeNodes {
 
   /** Adds the node `z`, which it overwrites. */
   push(logWeight: f64): void {
-    this.mode.unwhiten(this.z);
-    this.target.place(this.count, this.z);
+    const z = this.z;
+    const edge = this.edge;
+    const distance = z[max(edge, 0)];
+    // Near an end, the ridge of the later coordinates is straight in the distance and not in its log.
+    if (edge >= 0) z[edge] = (this.side * (distance - 1)) / this.mode.spread(edge);
+    this.mode.unwhiten(z);
+    if (edge >= 0) z[edge] += this.side * (scalar.log(distance) - (distance - 1));
+    this.target.place(this.count, z);
     this.terms[this.count++] = logWeight;
+  }
+
+  /** Adds the node that differs from the mode in one z alone, with weight 1. */
+  pushOnAxis(coordinate: i32, position: f64): void {
+    for (let k = this.mode.first; k < this.mode.size; k++)
+      this.z[k] = k === coordinate ? position : f64(k === this.edge);
+    this.push(0);
   }
 
   /** Evaluates and clears the nodes added so far, and gives the sum of their terms. */

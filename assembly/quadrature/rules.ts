@@ -109,10 +109,7 @@ export function alsoCover(integral: Integral, inputs: usize, rows: Points): void
   const target = integral.target;
   const values = new Tape(inputs).doubles();
   memory.copy(addressOf(target.inputs), addressOf(values), usize(values.length) << 3);
-  target.points.count = rows.count;
-  target.points.columns = rows.columns;
-  target.points.stride = rows.stride;
-  target.points.weights = rows.weights;
+  target.points.assign(rows);
   target.refresh();
   integral.continuous.cubature().breaks.locate(integral.point);
   integral.line().repeat(MOST_PANELS, new Estimate());

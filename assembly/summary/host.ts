@@ -8,6 +8,7 @@ import { Check } from "./check";
 import { Histogram } from "./histogram";
 import { Layout } from "./layout";
 import { prepareTables, writePanel } from "./panel";
+import { roughen } from "./rough";
 import { Scout } from "./scout";
 
 export function newHistogram(capacity: i32): Histogram {
@@ -78,7 +79,9 @@ export function runCheck(
 }
 
 export function newScout(integral: Integral, job: usize, panels: usize, absolute: f64, relative: f64): Scout {
-  const scout = new Scout(integral.target, newCheck(job, panels, integral.target.points), absolute, relative);
+  const check = newCheck(job, panels, integral.target.points);
+  const scout = new Scout(integral.target, check, absolute, relative);
+  integral.target.rough = roughen(integral.target.points, check.count);
   integral.target.witness = scout;
   // A mixture's search gets more climbs: they are cheap on a summary, and much data makes basins narrow.
   if (integral.target.restarts > integral.target.dimension) integral.target.restarts *= 3;

@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { evidence, model, posteriorTail, sample } from "../../src/index.js";
+import { logNormalCdf } from "../../src/kernel/math.js";
+
+const x = sample("normal(1, 2)", { n: 400, seed: 2 });
+const mean = x.reduce((a, b) => a + b) / x.length;
+
+test.each([0.01, 0.3, 1, 2.5, 6, 40, 3000])("a normal posterior's tail from %d widths out is Φ's", (widths) => {
+  const precision = x.length / 4 + 1 / 100;
+  const m = model("x ~ normal(mu, 2); mu ~ normal(0, 10)");
+  const epsilon = widths / Math.sqrt(precision);
+  const tail = posteriorTail(m, x, { parameter: "mu", epsilon, center: (mean * x.length) / 4 / precision });
+  for (const side of [tail.logUpper, tail.logLower]) {
+    expect(Math.abs(side - logNormalCdf(-widths))).toBeLessThanOrEqual(tail.error);
+  }
+});
+
+test.each([0.5, 2, 8])("a range that ends %d widths past the peak needs no adaptive rule, however tilted", (widths) => {
+  const z = x.map((_, row) => 2 + (row % 3));
+  const m = model(`x ~ normal(a + b * z, 2); a ~ normal(0, 10); b ~ truncate(normal(0, 10), ${0.122 * widths}, inf)`);
+  const [quick, slow] = [evidence(m, { x, z }), evidence(m, { x, z }, { method: "adaptive", tolerance: 1e-10 })];
+  expect(quick.method).toBe("gauss-hermite");
+  expect(Math.abs(quick.logEvidence - slow.logEvidence)).toBeLessThanOrEqual(quick.error + slow.error);
+});
+
+test.each([0.98, 0.9999, 0.999999, 1, 1.00001, 1.003, 1.03])(
+  "a density that goes as a power %d of the distance from its end is not taken for a smooth one",
+  (shape) => {
+    const m = model(`x ~ poisson(rate); rate ~ density((${shape} - 1) * log(rate) - rate, 0, inf)`);
+    const { logEvidence, error } = evidence(m, [0, 0, 0]);
+    expect(Math.abs(logEvidence + shape * Math.log(4))).toBeLessThanOrEqual(error);
+  },
+);
