@@ -6,22 +6,11 @@ import { FOOTPRINTS, peakMegabytes } from "./memory.js";
 import { CHROMIUM, openPage } from "./platforms/chromium.js";
 import { COMMANDS } from "./platforms/command-line.js";
 import { PROCESSES } from "./platforms/processes.js";
+import { figure, goal, holding, rowOf } from "./report.js";
 import { gzippedKilobytes, SIZES } from "./size.js";
 
-const words = process.argv.slice(2).map((word) => word.toLowerCase());
-const isWanted = ({ name }) => words.every((word) => name.toLowerCase().includes(word));
-
-const figure = (value) => Number(value.toPrecision(3));
-
-function duration(milliseconds) {
-  const [unit, size] = Object.entries({ s: 1e3, ms: 1, µs: 1e-3 }).find(([, size]) => milliseconds >= size) ?? [
-    "ns",
-    1e-6,
-  ];
-  return `${figure(milliseconds / size)} ${unit}`;
-}
-
-const goal = (text, isMet) => `${text}: ${isMet ? "met" : "MISSED"}`;
+const words = process.argv.slice(2);
+const isWanted = holding(words);
 
 function printRow(name, own, note = "", verdict = "") {
   console.log(`${name.padEnd(72)}${own.padStart(9)}  ${note.padEnd(46)}${verdict}`.trimEnd());
@@ -30,13 +19,8 @@ function printRow(name, own, note = "", verdict = "") {
 /** The times of each case so far, and its row. */
 const results = new Map();
 
-function record(entry, { own, other }, against = entry.against ?? "a plain loop") {
-  const { name, items = 1, bytes, under, speedup } = entry;
-  const note = other ? `${figure(other / own)}× the speed of ${against}` : bytes && `${figure(bytes / own / 1e3)} MB/s`;
-  const verdict = under
-    ? goal(`under ${duration(under)}`, own < under)
-    : speedup && goal(`${speedup}×`, other / own >= speedup);
-  results.set(entry, { own, other, row: [name, duration(own / items), note, verdict] });
+function record(entry, times, against) {
+  results.set(entry, { ...times, row: rowOf(entry, times, against) });
   printRow(...results.get(entry).row);
 }
 

@@ -1,4 +1,5 @@
 import { badOption } from "../options.js";
+import type { Delimiter } from "../table/options.js";
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
@@ -26,3 +27,11 @@ export function parseSizes(text: string, name: string): number[] {
     return [...sizes, last];
   });
 }
+
+/** Reads the rows after which to look: "all", "auto" or a list of sizes. */
+export function parsePath(text: string, name: string): "all" | true | number[] {
+  return text === "all" ? text : text === "auto" || parseSizes(text, name);
+}
+
+/** What separates the numbers of a file. The reader checks it. */
+export const parseDelimiter = (text: string) => (["tab", "\\t"].includes(text) ? "\t" : text) as Delimiter;

@@ -1,14 +1,12 @@
 import type { Data } from "../../inference/data.js";
 import type { Model } from "../../model/model.js";
-import { readTable, type TableOptions } from "../../table/read.js";
-import { parseNumber } from "../../text/numbers.js";
+import { readTable } from "../../table/read.js";
+import { parseDelimiter, parseNumber } from "../../text/numbers.js";
 import { say } from "../failure.js";
 import { source } from "./files.js";
 import { choice, flag, group, type Input } from "./input.js";
 
 type Columns = Record<string, Float64Array>;
-
-const parseDelimiter = (text: string) => (["tab", "\\t"].includes(text) ? "\t" : text) as TableOptions["delimiter"];
 
 /** Reads the named columns of a CSV file, or all that hold numbers. */
 export const table: Input<(columns?: readonly string[]) => Promise<Columns>> = group(

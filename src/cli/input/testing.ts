@@ -1,5 +1,5 @@
 import type { PathOption } from "../../applications/looks.js";
-import { parseNumber, parseSizes } from "../../text/numbers.js";
+import { parseNumber, parsePath } from "../../text/numbers.js";
 import { parseTheta } from "../../text/theta.js";
 import { flag, type Input, requiredFlag } from "./input.js";
 
@@ -12,5 +12,5 @@ export const hypothesis = {
 export const path: Input<PathOption | undefined> = flag<PathOption>(
   "--path <rows>",
   "also look after these rows: all, auto for rows 5% apart, or a list such as 10,50,100..1e4",
-  (text, name) => (text === "all" ? text : text === "auto" || parseSizes(text, name)),
+  parsePath,
 );
