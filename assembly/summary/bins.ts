@@ -1,26 +1,19 @@
-import { addressOf, Doubles, doubles, Integers, integers } from "../arrays";
-import { add, firstLane, mul, secondLane, splat, sub, timesSign } from "../math";
+import { add, firstLane, mul, pair, secondLane, splat, sub } from "../math";
 import { Layout } from "./layout";
 
-const BINS: i32 = 2 * Layout.Side;
 const BIN_BYTES: i32 = 8 * Layout.Moments;
-const OCTAVE_BITS: i32 = 5;
 const FARTHEST: f64 = 2147483648.0;
 /** Sums are set aside after so many pieces, so that their rounding does not grow with n. */
 const PIECES_PER_FLUSH: i32 = 40;
 
-function emptyTable(): usize {
-  const table = (heap.alloc((BINS + 1) * BIN_BYTES) + BIN_BYTES - 1) & ~usize(BIN_BYTES - 1);
-  memory.fill(table, 0, BINS * BIN_BYTES);
+function emptyTable(bins: i32): usize {
+  const table = (heap.alloc((bins + 1) * BIN_BYTES) + BIN_BYTES - 1) & ~usize(BIN_BYTES - 1);
+  memory.fill(table, 0, bins * BIN_BYTES);
   return table;
 }
 
 function distanceOf(y: v128): v128 {
   return f64x2.pmin(splat(FARTHEST), add(f64x2.abs(y), splat(1)));
-}
-
-function placeOf(u: v128): v128 {
-  return sub(v128.or(v128.and(i64x2.shl(u, OCTAVE_BITS), i64x2.splat(0xfffffffffffff)), splat(2)), splat(3));
 }
 
 function highWords(a: v128, b: v128): v128 {
@@ -32,29 +25,42 @@ function highWords(a: v128, b: v128): v128 {
  * |x − centre|/scale + 1 name the bin, and the others are the place within it, from −1 to 1.
  */
 export class Bins {
-  readonly moments: usize = emptyTable();
+  readonly count: i32;
+  readonly moments: usize;
   /** A bin's observations, each as often as its weight, as long as there is room for all of them. */
-  readonly kept: usize = heap.alloc(BINS * BIN_BYTES);
+  readonly kept: usize;
   /** The bin of each row of the last piece. */
-  readonly found: Integers = integers(Layout.Piece + 4);
+  readonly found: usize = heap.alloc(4 * (Layout.Piece + 4));
   least: f64 = Infinity;
   most: f64 = -Infinity;
-  private places: Doubles = doubles(Layout.Piece);
+  /** The place of each row, outward from the middle of its bin and in units of its octave. */
+  private places: usize = heap.alloc(8 * (Layout.Piece + 4));
   private earlier: usize = 0;
   private pieces: i32 = 0;
 
-  /** `scale` is a power of 2. */
+  /** `scale` and `octave`, the bins in one, are powers of 2. */
   constructor(
     private center: f64,
     private scale: f64,
-  ) {}
+    private octave: i32,
+  ) {
+    const count = 2 * (Layout.Octaves + 1) * octave;
+    this.count = count;
+    this.moments = emptyTable(count);
+    this.kept = heap.alloc(count * BIN_BYTES);
+  }
 
   /** Fills `found` and `places`. What is not a number goes to an outermost bin. */
   locate(values: usize, count: i32): void {
     const center = splat(this.center);
     const shrink = splat(1 / this.scale);
-    const found = changetype<usize>(this.found);
-    const places = addressOf(this.places);
+    const bits = ctz(this.octave);
+    const lowBits = i64x2.splat(0xfffffffffffff >> i64(bits));
+    const middle = splat(1 + 0.5 / f64(this.octave));
+    const bias = i32x4.splat(1023 << bits);
+    const side = i32x4.splat(this.count >> 1);
+    const found = this.found;
+    const places = this.places;
     const bytes = usize(count) << 3;
     let least = splat(this.least);
     let most = splat(this.most);
@@ -66,11 +72,10 @@ export class Bins {
       const nextY = mul(sub(nextX, center), shrink);
       const u = distanceOf(y);
       const nextU = distanceOf(nextY);
-      v128.store(places + i, timesSign(placeOf(u), y));
-      v128.store(places + i, timesSign(placeOf(nextU), nextY), 16);
-      const outward = i32x4.sub(i32x4.shr_u(highWords(u, nextU), 20 - OCTAVE_BITS), i32x4.splat(1023 << OCTAVE_BITS));
-      const signs = i32x4.shr_s(highWords(y, nextY), 31);
-      v128.store(found + (i >> 1), i32x4.add(v128.xor(outward, signs), i32x4.splat(Layout.Side)));
+      v128.store(places + i, sub(v128.or(v128.and(u, lowBits), splat(1)), middle));
+      v128.store(places + i, sub(v128.or(v128.and(nextU, lowBits), splat(1)), middle), 16);
+      const outward = i32x4.sub(i32x4.shr_u(highWords(u, nextU), 20 - bits), bias);
+      v128.store(found + (i >> 1), i32x4.add(v128.xor(outward, i32x4.shr_s(highWords(y, nextY), 31)), side));
       least = f64x2.pmin(least, f64x2.pmin(x, nextX));
       most = f64x2.pmax(most, f64x2.pmax(x, nextX));
     }
@@ -84,13 +89,26 @@ export class Bins {
     if (weights) inline.always(this.accumulate(values, weights, count, true));
     else inline.always(this.accumulate(values, 0, count, false));
     if (++this.pieces % PIECES_PER_FLUSH !== 0) return;
-    if (!this.earlier) this.earlier = emptyTable();
+    if (!this.earlier) this.earlier = emptyTable(this.count);
     this.move(this.moments, this.earlier);
   }
 
-  /** Must be called before `moments` is read. */
+  weightOf(bin: i32): f64 {
+    return load<f64>(this.moments + usize(bin * BIN_BYTES));
+  }
+
+  /** Must be called once, before `moments` is read. It counts the places from left to right, in halves of a bin. */
   finish(): void {
     if (this.earlier) this.move(this.earlier, this.moments);
+    for (let bin = 0; bin < this.count; bin++) {
+      if (this.weightOf(bin) === 0) continue;
+      const unit = f64(2 * bin < this.count ? -2 * this.octave : 2 * this.octave);
+      let powers = pair(1, unit);
+      for (let at = this.moments + usize(bin * BIN_BYTES), end = at + BIN_BYTES; at < end; at += 16) {
+        v128.store(at, mul(v128.load(at), powers));
+        powers = mul(powers, splat(unit * unit));
+      }
+    }
   }
 
   private accumulate(values: usize, weights: usize, count: i32, weighted: bool): void {
@@ -100,16 +118,16 @@ export class Bins {
     const places = this.places;
     const ones = splat(1);
     const room = f64(Layout.Moments);
-    for (let i = 0; i < count; i++) {
-      const bin = moments + usize(found[i] * BIN_BYTES);
-      const t = v128.load64_splat(addressOf(places, i));
+    for (let i: usize = 0, bytes = usize(count) << 3; i < bytes; i += 8) {
+      const bin = moments + usize(load<i32>(found + (i >> 1)) * BIN_BYTES);
+      const t = v128.load64_splat(places + i);
       const square = mul(t, t);
       let powers = f64x2.shuffle(ones, t, 0, 2);
-      if (weighted) powers = mul(powers, v128.load64_splat(weights + usize(i << 3)));
+      if (weighted) powers = mul(powers, v128.load64_splat(weights + i));
       const before = v128.load(bin);
       const after = add(before, powers);
       if (firstLane(after) <= room) {
-        const value = load<f64>(values + usize(i << 3));
+        const value = load<f64>(values + i);
         let slot = i32(firstLane(before));
         do store<f64>(bin + toKept + usize(slot << 3), value);
         while (weighted && ++slot < i32(firstLane(after)));
@@ -125,7 +143,7 @@ export class Bins {
 
   /** Moves all moments but the weights, which are whole numbers and so add up exactly. */
   private move(from: usize, to: usize): void {
-    for (let bin: usize = 0; bin < usize(BINS * BIN_BYTES); bin += BIN_BYTES) {
+    for (let bin: usize = 0; bin < usize(this.count * BIN_BYTES); bin += BIN_BYTES) {
       if (load<f64>(this.moments + bin) === 0) continue;
       for (let at = bin + 8; at < bin + BIN_BYTES; at += 8) {
         store<f64>(to + at, load<f64>(to + at) + load<f64>(from + at));

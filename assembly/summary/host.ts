@@ -24,8 +24,8 @@ export function describeHistogram(histogram: Histogram): f64[] {
   return [f64(histogram.count), f64(changetype<usize>(histogram.values)), f64(changetype<usize>(histogram.weights))];
 }
 
-export function newBins(center: f64, scale: f64): Bins {
-  return new Bins(center, scale);
+export function newBins(center: f64, scale: f64, octave: i32): Bins {
+  return new Bins(center, scale, octave);
 }
 
 export function addToBins(bins: Bins, values: usize, weights: usize, count: i32): void {
@@ -35,16 +35,16 @@ export function addToBins(bins: Bins, values: usize, weights: usize, count: i32)
 /** The address of each value's bin, as 32-bit integers. */
 export function findBins(bins: Bins, values: usize, count: i32): usize {
   bins.locate(values, count);
-  return changetype<usize>(bins.found);
+  return bins.found;
 }
 
 /** The least and greatest value, the first and last bin in use, and the addresses of the moments and the kept values. */
 export function describeBins(bins: Bins): f64[] {
   let first = 0;
-  let last = 2 * Layout.Side - 1;
+  let last = bins.count - 1;
   bins.finish();
-  while (load<f64>(bins.moments + usize(first * Layout.Moments * 8)) === 0) first++;
-  while (load<f64>(bins.moments + usize(last * Layout.Moments * 8)) === 0) last--;
+  while (bins.weightOf(first) === 0) first++;
+  while (bins.weightOf(last) === 0) last--;
   return [bins.least, bins.most, f64(first), f64(last), f64(bins.moments), f64(bins.kept)];
 }
 

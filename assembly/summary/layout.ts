@@ -1,10 +1,10 @@
 // The shape of a summary. src/kernel/summary.ts imports this file too.
 
 export enum Layout {
-  /** Bins in an octave of distance from the centre, which is also the most in a panel. */
-  Octave = 32,
-  /** Bins on each side of the centre. The last octave has only its first bin, for all that lies beyond the others. */
-  Side = 1024,
+  /** The most bins in an octave of distance from the centre, and so in a panel. */
+  MostBins = 32,
+  /** Octaves on each side of the centre. One more bin holds all that lies beyond them. */
+  Octaves = 31,
   /** Moments of a bin, and the most observations that it keeps. */
   Moments = 8,
   /** Points that stand for a panel. */

@@ -63,7 +63,7 @@ export function prepareTables(): void {
     set(PLACES, j, -nearest(grid * firstLane(cos(splat((Math.PI * f64(j)) / f64(NODES - 1))))) / grid);
   }
   fillToPoints();
-  for (let index = 1; index < 2 * Layout.Octave; index++) {
+  for (let index = 1; index < 2 * Layout.MostBins; index++) {
     const span = 1 << (31 - clz(index));
     for (let i = 0; i < MOMENTS; i++) {
       const t = (f64(2 * (index - span) + 1 - span) + chebyshev(1, i, MOMENTS)) / f64(span);
@@ -140,8 +140,8 @@ export function writePanel(moments: usize, span: i32, lower: f64, upper: f64, no
 
 /**
  * A bound on the error, for each observation, of a panel's sum of a smooth function with these values at the nodes.
- * The last two Chebyshev coefficients stand for all later ones, and those from degree 8 on count as far as they
- * bend within one bin. What is under `noise` is the rounding of the values, and no sign of an error.
+ * The last Chebyshev coefficients and their rate of fall stand for all later ones, and those from degree 8 on count as
+ * far as they bend within one bin. What is under `noise` is the rounding of the values, and no sign of an error.
  */
 export function errorOfPanel(values: usize, span: i32, noise: f64): f64 {
   inline.always(product(values, NODES, TO_COEFFICIENTS));
@@ -149,9 +149,13 @@ export function errorOfPanel(values: usize, span: i32, noise: f64): f64 {
   const shrink = 2 / (fourth * fourth);
   let error: f64 = 0;
   for (let k = 0; k < MOMENTS; k++) {
-    const size = abs(entry(EIGHT, k)) - noise;
-    if (size <= 0) continue;
-    error += size * (min(shrink * entry(SHARES, k), 3) + (k < MOMENTS - 2 ? 0 : 1));
+    set(EIGHT, k, max(abs(entry(EIGHT, k)) - noise, 0));
+    error += entry(EIGHT, k) * min(shrink * entry(SHARES, k), 3);
   }
-  return error;
+  const last = entry(EIGHT, 6) + entry(EIGHT, 7);
+  if (last === 0) return error;
+  const middle = entry(EIGHT, 4) + entry(EIGHT, 5);
+  const fall = max(last / middle, middle / (entry(EIGHT, 2) + entry(EIGHT, 3)));
+  // A later coefficient counts twice, as the nodes take it for an earlier one. Here the fall is given room to slow.
+  return error + last * (fall < 0.3 ? 3 * fall : 1);
 }

@@ -6,6 +6,7 @@ import { defaultTolerance } from "../inference/evidence.js";
 import { Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
+import { allowanceFor } from "../inference/summary/store.js";
 import { type Model, structureOf } from "../model/model.js";
 import { namedTheta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
@@ -89,7 +90,12 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
   const { model, quantity, observations, ...subject } = subjectOf(
     whole,
     parameter,
-    readOwnData(whole, data, counts, !isConjugate(whole)),
+    readOwnData(
+      whole,
+      data,
+      counts,
+      isConjugate(whole) ? undefined : allowanceFor((tolerance ?? defaultTolerance(whole)) / 2),
+    ),
   );
   const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth);
   const fit = new Fit(structureOf(model), observations, (tolerance ?? defaultTolerance(model)) / 2);

@@ -2,6 +2,7 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import type { Points } from "../kernel/memory.js";
 import { emit } from "../kernel/programs.js";
+import type { Allowance } from "../kernel/summary.js";
 import { LIMITS } from "../limits.js";
 import { hasRow, hasTheta } from "../model/graph/node.js";
 import { definitionOf, type Model } from "../model/model.js";
@@ -12,7 +13,7 @@ import { constraintsOf } from "../model/target/joint.js";
 import { badOption, isRecord, show } from "../options.js";
 import { suggestion } from "../spelling.js";
 import { withoutTies } from "./summary/sketch.js";
-import { sketchOf } from "./summary/store.js";
+import { errorOfEach, sketchOf } from "./summary/store.js";
 
 export type Column = ArrayLike<number>;
 
@@ -163,9 +164,9 @@ function merged(definition: Definition, rows: Points): Points {
 }
 
 /** The least and the greatest row where a sketch gives them and they speak for all; else all. */
-function extremesOf({ structure }: Definition, rows: Points): Points {
+function extremesOf({ structure }: Definition, rows: Points, allowance: Allowance): Points {
   if (!structure || structure.likelihood.support.discrete || rowConstraints(structure).length > 0) return rows;
-  const extremes = sketchOf(structure, rows)?.extremes;
+  const extremes = sketchOf(structure, rows, errorOfEach(allowance, rows.count))?.extremes;
   return extremes ? { count: 2, columns: [extremes] } : rows;
 }
 
@@ -188,9 +189,9 @@ export function rowsIn(model: Model, data: unknown): Points {
 
 /**
  * Checks data against a model, and merges its ties where there are many. A `Float64Array` is not copied.
- * With `sketches`, the pass that checks it also prepares its summary.
+ * With an `allowance`, the pass that checks it also prepares a summary to that.
  */
-export function readData(model: Model, data: unknown, counts?: unknown, sketches = false): Observations {
+export function readData(model: Model, data: unknown, counts?: unknown, allowance?: Allowance): Observations {
   const definition = definitionOf(model);
   const rows = rowsIn(model, data);
   if (counts !== undefined) {
@@ -199,13 +200,13 @@ export function readData(model: Model, data: unknown, counts?: unknown, sketches
     return { n, points: merged(definition, points) };
   }
   const points = merged(definition, rows);
-  checkRows(definition, rows, points === rows && sketches ? extremesOf(definition, rows) : points);
+  checkRows(definition, rows, points === rows && allowance ? extremesOf(definition, rows, allowance) : points);
   return { n: rows.count, points };
 }
 
 /** `readData` on a copy, so that what is computed later does not depend on what the caller does with the arrays. */
-export function readOwnData(model: Model, data: unknown, counts: unknown, sketches: boolean): Observations {
+export function readOwnData(model: Model, data: unknown, counts: unknown, allowance?: Allowance): Observations {
   const names = definitionOf(model).columns;
   const copies = rowsIn(model, data).columns.map((column, k) => [names[k], column.slice()]);
-  return readData(model, Object.fromEntries(copies), counts, sketches);
+  return readData(model, Object.fromEntries(copies), counts, allowance);
 }

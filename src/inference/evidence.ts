@@ -8,6 +8,7 @@ import { conjugateEvidence, isConjugate } from "./conjugate/closed-form.js";
 import { type Data, type DataOptions, readData } from "./data.js";
 import { Question } from "./question.js";
 import { type Shortcuts, shortcutsOf } from "./shortcuts.js";
+import { allowanceFor } from "./summary/store.js";
 
 export type EvidenceMethod = "exact" | "gauss-hermite" | "adaptive" | "importance";
 
@@ -77,7 +78,7 @@ function checkMethod(model: Model, method: EvidenceMethod | "auto"): void {
  */
 export function evidence(model: Model, data: Data, options?: EvidenceOptions): Evidence {
   const { counts, tolerance = defaultTolerance(model), method } = readOptions(options, CHECKS);
-  const observations = readData(model, data, counts, !isConjugate(model));
+  const observations = readData(model, data, counts, isConjugate(model) ? undefined : allowanceFor(tolerance));
   if (observations.n === 0) return { logEvidence: 0, error: 0, method: "exact", laplace: null, bic: null };
   const closed = method === "auto" || method === "exact" ? conjugateEvidence(model, observations) : undefined;
   if (closed) return { ...closed, method: "exact" };

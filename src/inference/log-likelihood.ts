@@ -70,10 +70,7 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
     for (let k = 0; k < found.length; k++) outputs[3 * places[Math.floor(k / 3)] + (k % 3)] = found[k];
   };
 
-  const summary =
-    thetas.length < THETAS_FOR_SUMMARY
-      ? undefined
-      : summaryOf(structure, data.points, data.n, ALLOWANCE.relative * data.n);
+  const summary = thetas.length < THETAS_FOR_SUMMARY ? undefined : summaryOf(structure, data.points, data.n, ALLOWANCE);
   const unfit: number[] = [];
   let open = thetas.map((_, place) => place);
   for (
@@ -115,7 +112,9 @@ export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOp
   const sketches = Array.isArray(at) && at.length >= THETAS_FOR_SUMMARY;
   // Checking the rows would take longer than summing them, so it waits for a sum that is not finite.
   const rows = structure && checksItself(structure) && !sketches && counts === undefined && rowsIn(model, data);
-  const observations = rows ? { n: rows.count, points: rows } : readData(model, data, counts, sketches);
+  const observations = rows
+    ? { n: rows.count, points: rows }
+    : readData(model, data, counts, sketches ? ALLOWANCE : undefined);
   const label = (index: number): string => (Array.isArray(at) ? `at[${index}]` : "at");
   const thetas = Array.from(Array.isArray(at) ? at : [at], (theta, index) => readTheta(model, theta, label(index)));
   const sums = new Float64Array(thetas.length);

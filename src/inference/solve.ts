@@ -13,7 +13,7 @@ import type { Observations } from "./data.js";
 import { checkerOf } from "./summary/checker.js";
 import { spreadRows } from "./summary/sketch.js";
 import { sufficientStatistics } from "./summary/statistics.js";
-import { isSketched, ROWS_FOR_SUMMARY, summaryOf } from "./summary/store.js";
+import { allowanceFor, isSketched, ROWS_FOR_SUMMARY, summaryOf } from "./summary/store.js";
 import type { Summary } from "./summary/summary.js";
 
 /** The integral of one branch of the prior. `logValue` includes `offset`; heights of modes do not. */
@@ -33,8 +33,6 @@ export interface Goal {
 
 type Ready = Omit<Solution, keyof Integration | "logRest">;
 
-/** The share of the tolerance that a summary may take. */
-const SUMMARY_SHARE = 0.2;
 /** How often an integral is tried on a summary, and how often the summary is refined between two tries. */
 const ATTEMPTS = 10;
 const REFINEMENTS = 7;
@@ -91,7 +89,7 @@ function solveOnSummary(
   goal: Goal,
 ): Solution | undefined {
   const checker = checkerFor(problem);
-  const allowance = { absolute: SUMMARY_SHARE * goal.tolerance, relative: 2 * Number.EPSILON };
+  const allowance = allowanceFor(goal.tolerance);
   for (let attempt = 0; attempt < ATTEMPTS && summary.isWorthwhile; attempt++) {
     const loaded = load(problem, given, summary.points);
     if (!loaded) return undefined;
@@ -118,7 +116,7 @@ export function solve(
   const rows = data.points;
   const sumsOnce = rows.count >= ROWS_FOR_SUMMARY && !isSketched(rows);
   const statistics = sumsOnce ? sufficientStatistics(problem, given, rows) : undefined;
-  const summary = statistics ? undefined : summaryOf(structure, rows, data.n, SUMMARY_SHARE * goal.tolerance);
+  const summary = statistics ? undefined : summaryOf(structure, rows, data.n, allowanceFor(goal.tolerance));
   const solution = summary && solveOnSummary(problem, given, summary, goal);
   if (solution) return { ...solution, rows };
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);

@@ -18,7 +18,7 @@ interface Exports extends PointsExports {
   newHistogram(capacity: number): Pointer;
   addToHistogram(histogram: Pointer, values: Pointer, weights: Pointer, count: number): number;
   describeHistogram(histogram: Pointer): Pointer;
-  newBins(center: number, scale: number): Pointer;
+  newBins(center: number, scale: number, octave: number): Pointer;
   addToBins(bins: Pointer, values: Pointer, weights: Pointer, count: number): void;
   findBins(bins: Pointer, values: Pointer, count: number): Pointer;
   describeBins(bins: Pointer): Pointer;
@@ -66,6 +66,8 @@ export function histogramOf(rows: Points, capacity: number): Points | undefined 
 export interface Frame {
   readonly center: number;
   readonly scale: number;
+  /** The bins in an octave. */
+  readonly octave: number;
 }
 
 /** Bins `first` to `last`, with `Layout.Moments` entries for each in both tables. */
@@ -80,12 +82,12 @@ export interface Bins {
 }
 
 /** The bins of whole octaves that hold a column, which must not be empty. */
-export function binsOf(rows: Points, { center, scale }: Frame): Bins {
+export function binsOf(rows: Points, { center, scale, octave }: Frame): Bins {
   return withKernel((kernel: Kernel & Exports) => {
-    const bins = kernel.newBins(center, scale);
+    const bins = kernel.newBins(center, scale, octave);
     stream(kernel, rows, (values, weights, count) => kernel.addToBins(bins, values, weights, count));
     const [least, most, lowest, highest, moments, kept] = kernel.__getArrayView(kernel.describeBins(bins));
-    const [first, last] = [lowest & -Layout.Octave, highest | (Layout.Octave - 1)];
+    const [first, last] = [lowest & -octave, highest | (octave - 1)];
     const size = (last + 1 - first) * Layout.Moments;
     const tables = new Float64Array(2 * size);
     tables.set(doublesAt(kernel, moments + 8 * first * Layout.Moments, size));
@@ -97,7 +99,7 @@ export function binsOf(rows: Points, { center, scale }: Frame): Bins {
 /** Calls `visit` with the bins of the rows from `first` on, piece by piece. It must not call the kernel. */
 export function visitBins(rows: Points, frame: Frame, visit: (bins: Int32Array, first: number) => void): void {
   withKernel((kernel: Kernel & Exports) => {
-    const bins = kernel.newBins(frame.center, frame.scale);
+    const bins = kernel.newBins(frame.center, frame.scale, frame.octave);
     stream(kernel, { ...rows, weights: undefined }, (values, _, count, first) => {
       const found = kernel.findBins(bins, values, count);
       visit(new Int32Array(kernel.memory.buffer, found, count), first);

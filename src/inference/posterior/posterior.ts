@@ -59,7 +59,7 @@ function byName(model: Model, compute: (quantity: Quantity) => number): Theta {
  */
 export function posterior(model: Model, data: Data, options?: PosteriorOptions): Posterior {
   const { counts, tolerance } = readOptions(options, { counts: later, tolerance: optional(positiveNumber) });
-  const observations = readOwnData(model, data, counts, false);
+  const observations = readOwnData(model, data, counts);
   const prior = definitionOf(model).simplex?.concentrations;
   if (prior) {
     const concentrations = posteriorConcentrations(prior, observations.points);

@@ -4,8 +4,10 @@ import { type Bins, binsOf, type Frame, histogramOf, Layout, visitBins } from ".
 
 const PILOT = 63;
 const MOST_DISTINCT = 1 << 16;
-/** The first bin on each side that has no outer edge. */
-const BEYOND = Layout.Side - Layout.Octave;
+/** The usual bound on what a bin's moments leave out, for each observation, with eight bins to an octave. */
+const BIN_ERROR = 4e-12;
+/** With more rows, a second pass costs more than the finer bins that make it rare. */
+const ROWS_FOR_FINEST = 2e5;
 
 /** The Legendre polynomials of degree 3 to 7, from the constant term up. */
 const LEGENDRE = [
@@ -49,31 +51,42 @@ function powerBelow(x: number): number {
   return BITS.getFloat64(0);
 }
 
+/** The fewest bins to an octave with which the sums may be right to `error` for each observation. */
+export function octaveFor(rows: Points, error: number): number {
+  if (rows.count > ROWS_FOR_FINEST || error < BIN_ERROR / 2 ** 8) return Layout.MostBins;
+  return error < BIN_ERROR ? 16 : 8;
+}
+
 /** Centres the bins on the bulk of the data, or on `origin` if that is near: a density in log x needs ever finer bins there. */
-export function frameOf(rows: Points, origin = -Infinity): Frame {
+export function frameOf(rows: Points, octave: number, origin = -Infinity): Frame {
   const pilot = pilotOf(rows);
   const [lower, median, upper, top] = [0.25, 0.5, 0.75, 0.95].map((share) => pilot[Math.floor(share * pilot.length)]);
   const spread = 0.5 * upper - 0.5 * lower;
-  const [center, wanted] = median - origin < 6 * spread ? [origin, (top - origin) / 2 ** 24] : [median, spread];
+  const [center, wanted] = median - origin < 6 * spread ? [origin, (top - origin) / 2 ** 24] : [median, 0.4 * spread];
   // Every node must be a double, and the outermost edge too.
   const scale = powerBelow(Math.min(Math.max(wanted, Math.abs(center) / 2 ** 36, 1e-290), 1e298));
-  return { center: Math.round(center / scale) * scale, scale };
+  return { center: Math.round(center / scale) * scale, scale, octave };
 }
 
 export class Sketch {
   readonly bins: Bins;
+  /** The bins in an octave, and on each side of the centre. */
+  readonly octave: number;
+  readonly side: number;
 
   constructor(
     readonly rows: Points,
     private readonly frame: Frame,
   ) {
     this.bins = binsOf(rows, frame);
+    this.octave = frame.octave;
+    this.side = (Layout.Octaves + 1) * frame.octave;
   }
 
   /** The least and the greatest observation, unless some lie so far out that they may not be numbers. */
   get extremes(): Float64Array | undefined {
     const { first, last, least, most } = this.bins;
-    return first > 0 && last < 2 * Layout.Side - 1 ? Float64Array.of(least, most) : undefined;
+    return first > 0 && last < 2 * this.side - 1 ? Float64Array.of(least, most) : undefined;
   }
 
   weightOf(bin: number): number {
@@ -96,10 +109,10 @@ export class Sketch {
 
   /** Where a bin begins. */
   edgeOf(bin: number): number {
-    const outward = Math.abs(bin - Layout.Side);
-    const octave = Math.floor(outward / Layout.Octave);
-    const distance = outward > BEYOND ? Infinity : ((1 << octave) >>> 0) * (1 + outward / Layout.Octave - octave) - 1;
-    return this.frame.center + Math.sign(bin - Layout.Side) * distance * this.frame.scale;
+    const outward = Math.abs(bin - this.side) / this.octave;
+    const whole = Math.floor(outward);
+    const distance = outward > Layout.Octaves ? Infinity : ((1 << whole) >>> 0) * (1 + outward - whole) - 1;
+    return this.frame.center + Math.sign(bin - this.side) * distance * this.frame.scale;
   }
 
   /**
@@ -122,7 +135,7 @@ export class Sketch {
     const { rows, frame } = this;
     const [values] = rows.columns;
     const { weights } = rows;
-    const places = new Int32Array(2 * Layout.Side).fill(-1);
+    const places = new Int32Array(2 * this.side).fill(-1);
     for (const [place, bin] of wanted.entries()) places[bin] = place;
     const counts = new Int32Array(wanted.length);
     const pass = (take: (place: number, index: number, row: number) => void): void =>

@@ -20,9 +20,8 @@ const DEEPEST = 12;
 /** The least share of all observations in a lump that must be resolved, and the χ² that shows one. */
 const LUMP_SHARE = 5e-4;
 const LUMP_EVIDENCE = 60;
-/** The usual bound for each observation in a whole octave, near the centre and further out. It only saves a round of checks. */
-const OCTAVE_ERROR = { inner: 2e-9, outer: 4e-11 };
-const INNER_BINS = 3 * Layout.Octave;
+/** The usual bound for each observation in a whole octave. It only saves a round of checks. */
+const OCTAVE_ERROR = 5e-12;
 
 export class Summary {
   panels: Stretch[] = [];
@@ -74,7 +73,7 @@ export class Summary {
 
   private lay(sketch: Sketch, depth: number): void {
     const { first, last } = sketch.bins;
-    for (let bin = first; bin < last; bin += Layout.Octave) this.place(sketch, bin, Layout.Octave, depth);
+    for (let bin = first; bin < last; bin += sketch.octave) this.place(sketch, bin, sketch.octave, depth);
   }
 
   /** Makes some bins a panel, unless their observations are few or call for a closer look whatever θ is. */
@@ -97,8 +96,7 @@ export class Summary {
     const [lower, upper] = [sketch.edgeOf(first), sketch.edgeOf(first + span)];
     const fits = lower > this.domain[0] && upper < this.domain[1];
     const lopsided = span > 1 && (inLowerHalf === 0 || inLowerHalf === weight || fullest > (5 * weight) / span + 10);
-    const usual = OCTAVE_ERROR[Math.abs(first + span / 2 - Layout.Side) < INNER_BINS ? "inner" : "outer"];
-    const crowded = span === Layout.Octave && weight * usual > this.error;
+    const crowded = span === sketch.octave && weight * OCTAVE_ERROR > this.error;
     if (!fits || lumpy || lopsided || crowded) this.divide(sketch, first, span, depth);
     else this.panels.push({ span, lower, upper, weight, moments: sketch.momentsOf(first, span), sketch, first, depth });
   }
@@ -120,7 +118,7 @@ export class Summary {
       for (const part of sketch.open(bins)) {
         const rows = withoutTies(part, false);
         if (rows.count <= FEW_FOR_SKETCH || depth === DEEPEST) this.parts.push(rows);
-        else this.lay(new Sketch(rows, frameOf(rows, this.origin)), depth + 1);
+        else this.lay(new Sketch(rows, frameOf(rows, sketch.octave, this.origin)), depth + 1);
       }
     }
   }
