@@ -35,9 +35,11 @@ export function parseTruths(text: string, name: string, earlier: { readonly mode
     if (!range) return parseTheta(each, name, earlier);
     const [first, last] = range.slice(1).map((end) => parseNumber(end, name));
     if (!(first < last)) throw badOption(name, "a rising range, such as 0.1..0.9", range[0]);
+    const decimals = Math.min(100, Math.max(0, Math.ceil(3 - Math.log10(last - first))));
     return Array.from({ length: RANGE_STEPS + 1 }, (_, k) => {
       const value = (first * (RANGE_STEPS - k) + last * k) / RANGE_STEPS;
-      return parseTheta(each.replace(range[0], value.toPrecision(12)), name, earlier);
+      const text = k === 0 ? first : k === RANGE_STEPS ? last : value.toFixed(decimals);
+      return parseTheta(each.replace(range[0], `${text}`), name, earlier);
     });
   });
 }

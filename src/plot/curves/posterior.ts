@@ -25,6 +25,8 @@ export interface PosteriorCurve {
   readonly atoms: readonly { readonly value: number; readonly probability: number }[];
   /** About the joint mode, with the inverse of the curvature there. Null where there is no smooth peak. */
   readonly normal: Normal | null;
+  /** Where the density soars at an end of its range: the height up to which it is worth drawing. */
+  readonly ceiling: number | null;
 }
 
 interface Density {
@@ -35,6 +37,8 @@ interface Density {
 
 const MOST_PANELS = 6;
 const LEVELS = [0.001, 0.1, 0.25, 0.5, 0.75, 0.9, 0.999];
+/** A multiple of the mean density between the quartiles. */
+const SOARING = 6;
 const [FIRST_STEPS, MOST_POINTS] = [32, 200];
 
 const CHECKS = {
@@ -70,9 +74,9 @@ function atomsWithin({ listed, wholeNumbers }: Atoms, low: number, high: number)
 
 function curveOf({ model, quantity }: Subject, fit: Fit, slack: number): Omit<PosteriorCurve, "parameter" | "n"> {
   const quantiles = LEVELS.map((p) => quantileOf(fit, quantity, p));
-  const normal = normalLimitOf(model, fit, quantity);
+  const normal = quantity.atoms ? null : normalLimitOf(model, fit, quantity);
   // Heavy tails are cut short, or the body would be a spike.
-  const body = 2 * (quantiles[5] - quantiles[1]) || Infinity;
+  const body = quantity.atoms ? Infinity : 2 * (quantiles[5] - quantiles[1]);
   const ends = [Math.max(quantiles[0], quantiles[1] - body), Math.min(quantiles[6], quantiles[5] + body)];
   const heightAt = (value: number): number | null => {
     const log = orNull(() => logDensityOf(fit, quantity, value).logValue, "CONDITION", "CONVERGENCE");
@@ -80,7 +84,7 @@ function curveOf({ model, quantity }: Subject, fit: Fit, slack: number): Omit<Po
   };
   const lumps = quantity.atoms ? atomsWithin(quantity.atoms, ends[0], ends[1]) : [];
   const atoms = lumps.map((value) => ({ value, probability: heightAt(value) ?? NaN }));
-  if (quantity.atoms?.only) return { points: [], atoms, normal };
+  if (quantity.atoms?.only) return { points: [], atoms, normal, ceiling: null };
 
   if (normal) ends.push(normal.mean - 3.2 * normal.sd, normal.mean + 3.2 * normal.sd);
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
@@ -92,7 +96,9 @@ function curveOf({ model, quantity }: Subject, fit: Fit, slack: number): Omit<Po
   });
   const starts = [...even, ...quantiles.slice(1, -1), ...(normal ? [normal.mean] : [])];
   const points = refined(starts, at, slack).filter(({ value }) => !lumps.includes(value));
-  return { points, atoms, normal };
+  const ceiling = SOARING * (0.5 / (quantiles[4] - quantiles[2]));
+  const soars = [points[0], points[points.length - 1]].some((end) => Number(end?.density) > ceiling);
+  return { points, atoms, normal, ceiling: soars ? ceiling : null };
 }
 
 function firstNames(model: Model): string[] {

@@ -64,5 +64,5 @@ export function scaleOf({ log, including = [] }: Axis, values: readonly number[]
   const domain = ends.sort((a, b) => a - b) as [number, number];
   const shareAt = (value: number): number =>
     log ? Math.log(value / domain[0]) / Math.log(domain[1] / domain[0]) : (value - domain[0]) / (domain[1] - domain[0]);
-  return { domain, shareAt, ...(log ? logTicks : linearTicks)(domain, Math.max(3, most)) };
+  return { domain, shareAt, ...(log ? logTicks : linearTicks)(domain, most), ...(all.length === 0 && { ticks: [] }) };
 }

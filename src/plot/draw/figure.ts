@@ -29,25 +29,35 @@ function visible(panel: Panel): Series[] {
     ),
   );
   const place = ({ x, y, low, high }: Point): Point => ({ x: onX(x), y: onY(y), low: onY(low), high: onY(high) });
-  return all
-    .map((series) => ({ ...series, points: series.points.map(place) }))
-    .filter(({ kind, points }) => points.some(({ x, y }) => Number.isFinite(kind === "upright" ? x : y)));
+  return (
+    all
+      .map((series) => ({ ...series, points: series.points.map(place) }))
+      // A reference of one point would be no line at all.
+      .map(
+        (series): Series =>
+          series.kind === "dashed" && series.points.length === 1 ? { ...series, kind: "level" } : series,
+      )
+      .filter(({ kind, points }) => points.some(({ x, y }) => Number.isFinite(kind === "upright" ? x : y)))
+  );
 }
 
 function laidOut(panel: Panel, height: number) {
   const series = visible(panel);
   const points = series.flatMap(({ points, isClipped }) => (isClipped ? [] : points));
   const heights = points.flatMap(({ y, low, high }) => [y, low, high]).filter(Number.isFinite) as number[];
-  const y = scaleOf(panel.y, heights, Math.floor(height / 32));
+  const y = scaleOf(panel.y, heights, Math.max(3, Math.floor(height / 32)));
   const places = points.map(({ x }) => x).filter(Number.isFinite);
-  return { panel, series, places, y, margin: 38 + Math.max(...y.ticks.map((tick) => widthOf(y.format(tick)))) };
+  return { panel, series, places, y, margin: 38 + Math.max(8, ...y.ticks.map((tick) => widthOf(y.format(tick)))) };
 }
 
 /** As many ticks as their labels have room for. */
 function horizontal(axis: Axis, places: readonly number[], width: number) {
   const dense = scaleOf(axis, places, Math.floor(width / 44));
   const room = 22 + Math.max(22, ...dense.ticks.map((tick) => widthOf(dense.format(tick))));
-  return scaleOf(axis, places, Math.floor(width / room));
+  const scale = scaleOf(axis, places, Math.max(2, Math.floor(width / room)));
+  const fits = (tick: number): boolean =>
+    widthOf(scale.format(tick)) / 2 <= (1 - scale.shareAt(tick)) * width + MARGINS.marginRight;
+  return { ...scale, ticks: scale.ticks.filter(fits) };
 }
 
 /** `title` says what the picture shows, for those who cannot see it. */
@@ -93,6 +103,9 @@ export function figure(title: string, panels: readonly Panel[], options?: PlotOp
           labelOffset: marginLeft - 8,
           label: shortened(panel.y.label, height + 30),
         }),
+        series.every(({ kind }) => kind === "level")
+          ? Plot.text(["no values to draw"], { frameAnchor: "top", dy: 12 })
+          : null,
         series.map((each) => marksOf(each, y.domain[0], (value) => inner * y.shareAt(value))),
       ],
     });

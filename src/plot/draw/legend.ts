@@ -12,7 +12,7 @@ function drawSwatch(entry: Element, { kind, color = "currentColor" }: Series): v
     const { strokeWidth, strokeDasharray = "none" } = stroke;
     const look = { "stroke-width": strokeWidth, "stroke-dasharray": strokeDasharray, "stroke-linecap": "round" };
     append(entry, "path", { d: kind === "upright" ? "M10,-7v14" : "M1,0h18", stroke: color, ...look });
-  } else if (kind === "dots") {
+  } else if (kind === "dots" || kind === "stems") {
     const corners = cornersOf(color, 3);
     const look = { transform: "translate(14,0)", fill: color };
     append(entry, corners ? "polygon" : "circle", corners ? { points: corners.join(" "), ...look } : { r: 3, ...look });

@@ -40,6 +40,8 @@ export function marksOf(
     const half = (data[1].x - data[0].x) / 2;
     return Plot.rect(data, { x1: ({ x }) => x - half, x2: ({ x }) => x + half, y1: 0, y2: "y", inset: 0.25, ...fill });
   }
+  if (kind === "stems")
+    return [Plot.ruleX(data, { x: "x", y: "y", ...stroke }), Plot.dot(data, { x: "x", y: "y", ...fill })];
   if (kind !== "dots") return Plot.line(data, { x: "x", y: "y", ...stroke });
   const r = data.length > 40 ? 2 : 3;
   // The ends of a bar that is shorter than its dot would only blur the dot.

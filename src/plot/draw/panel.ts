@@ -10,7 +10,7 @@ export interface Point {
 }
 
 /** `level` spans the panel at its point's y, and `upright` at its x. `bars` are equally far apart. */
-export type Kind = "dots" | "line" | "thin" | "dashed" | "dotted" | "band" | "bars" | "level" | "upright";
+export type Kind = "dots" | "stems" | "line" | "thin" | "dashed" | "dotted" | "band" | "bars" | "level" | "upright";
 
 export interface Series {
   /** For the legend. */

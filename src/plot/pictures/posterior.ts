@@ -5,18 +5,20 @@ import type { PlotOptions } from "../draw/options.js";
 import { BLUE, type Panel, type Series } from "../draw/panel.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
-function panelOf({ parameter, n, points, atoms }: PosteriorCurve): Panel {
+function panelOf({ parameter, n, points, atoms, ceiling }: PosteriorCurve): Panel {
   const label = `posterior at n = ${numeral(n, 7)}`;
   const curve = points.map(({ value, density }) => ({ x: value, y: density, low: 0, high: density }));
-  const stems = atoms.map(({ value, probability }) => ({ x: value, y: probability, low: 0, high: probability }));
+  const stems = atoms.map(({ value, probability }) => ({ x: value, y: probability }));
+  const isClipped = ceiling != null;
   const series: Series[] = [
-    { kind: "band", color: BLUE, points: curve },
-    { label, kind: "line", color: BLUE, points: curve },
-    { label: curve.length > 0 ? "probability of one value" : label, kind: "dots", color: BLUE, points: stems },
+    { kind: "band", color: BLUE, points: curve, isClipped },
+    { label, kind: "line", color: BLUE, points: curve, isClipped },
+    { label: curve.length > 0 ? "probability of one value" : label, kind: "stems", color: BLUE, points: stems },
     { label: "normal limit", kind: "dashed", points: points.map(({ value, normal }) => ({ x: value, y: normal })) },
   ];
-  const y = { label: curve.length > 0 ? `density (per unit of ${parameter})` : "probability", including: [0] };
-  return { x: { label: parameter }, y, series };
+  const density = atoms.length > 0 ? "density, or probability" : `density (per unit of ${parameter})`;
+  const y = { label: curve.length > 0 ? density : "probability", including: [0, ceiling ?? 0] };
+  return { x: { label: parameter, including: points.map(({ value }) => value) }, y, series };
 }
 
 /**

@@ -3,9 +3,31 @@ import type { TestDesign } from "../../applications/testing/design.js";
 import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { BLUE, GREEN, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
+import { type Axis, BLUE, GREEN, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
 import { BAR, barred, having, type Missing, sizeAxis } from "./estimates.js";
 import { thinned } from "./thinned.js";
+
+/** The type II error on a log axis; or, where it is too small for a double, its log. */
+function errorPanel(designs: readonly TestDesign[], x: Axis): Panel {
+  const log = designs.every(({ logTypeII }) => logTypeII > -690);
+  const shown = log ? Math.exp : Number;
+  const real = designs.map(({ n, logTypeII, standardErrors, errors }) => {
+    const reach = 2 * standardErrors.logTypeII + errors.logTypeII;
+    const [y, low, high] = [0, -Math.min(reach, 1), reach].map((share) => shown(logTypeII + Math.log1p(share)));
+    return { x: n, y, low, high };
+  });
+  const along = (logOf: (design: TestDesign) => number) => designs.map((at) => ({ x: at.n, y: shown(logOf(at)) }));
+  return {
+    x,
+    y: { label: log ? "type II error (probability)" : "log type II error (nats)", log },
+    series: [
+      { label: "real error", kind: "dots", color: BLUE, points: real },
+      { label: "limit", kind: "dashed", points: along((at) => at.asymptotic.logTypeII) },
+      { label: "bounds (3.5), (3.6)", kind: "dotted", color: GREEN, points: along((at) => -at.criticalValue) },
+      { kind: "dotted", color: GREEN, points: along((at) => Math.log(at.asymptotic.lower)) },
+    ],
+  };
+}
 
 /**
  * The Bayes test's average power and real level against n; and below them its type II error beside the limit and the
@@ -18,30 +40,19 @@ export function plotPower(curve: readonly (TestDesign | Missing)[], options?: Pl
   const bars = designs.some(({ method }) => method === "simulation") ? ` ${BAR}` : "";
   const real = (kind: "typeI" | "typeII", map = (error: number) => error) =>
     designs.map((each) => barred(each.n, map(each[kind]), 2 * each.standardErrors[kind] + each.errors[kind]));
-  const theory = (field: keyof TestDesign["asymptotic"], map = (error: number) => error) =>
-    designs.map(({ n, asymptotic }) => ({ x: n, y: map(asymptotic[field]) }));
   const power = (error: number): number => 1 - error;
+  const limit = designs.map(({ n, asymptotic }) => ({ x: n, y: power(asymptotic.typeII) }));
   const x = sizeAxis(curve);
   const powers: Panel = {
     x,
     y: { label: "probability of rejecting", including: [0, 1] },
     series: [
       { label: `average power${bars}`, kind: "dots", color: BLUE, points: real("typeII", power) },
-      { label: "its limit", kind: "dashed", points: theory("typeII", power), isClipped: true },
+      { label: "its limit", kind: "dashed", points: limit, isClipped: true },
       { label: "type I error", kind: "dots", color: ORANGE, points: real("typeI") },
     ],
   };
-  const errors: Panel = {
-    x,
-    y: { label: "type II error (probability)", log: true },
-    series: [
-      { label: "real error", kind: "dots", color: BLUE, points: real("typeII") },
-      { label: "limit", kind: "dashed", points: theory("typeII") },
-      { label: "bounds (3.5), (3.6)", kind: "dotted", color: GREEN, points: theory("upper") },
-      { kind: "dotted", color: GREEN, points: theory("lower") },
-    ],
-  };
-  return figure("The power of the Bayes test against the sample size", [powers, errors], options);
+  return figure("The power of the Bayes test against the sample size", [powers, errorPanel(designs, x)], options);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { COLORS, type Series } from "../draw/panel.js";
+import { COLORS, level, type Panel, type Series } from "../draw/panel.js";
 import { thinned } from "./thinned.js";
 
 export interface Benchmark {
@@ -17,7 +17,7 @@ export interface Wealth {
 }
 
 /**
- * The log of the wealth in each period.
+ * The log of the wealth in each period; and below a Bayes portfolio's, how far it falls short of the optimal one's.
  *
  * @example plotWealth({ ...universalPortfolio(returns), benchmarks: wealthBenchmarks(returns) })
  */
@@ -30,6 +30,15 @@ export function plotWealth({ logPath, logOptimalPath, benchmarks = [] }: Wealth,
       return { label, kind: "thin", color: COLORS[1 + (k % (COLORS.length - 1))], points: thinned(logPath) };
     }),
   ];
-  const panel = { x: { label: "period" }, y: { label: "log wealth, from 1 (nats)" }, series };
-  return figure("The wealth in each period", [panel], options);
+  const x = { label: "period" };
+  const panels: Panel[] = [{ x, y: { label: "log wealth, from 1 (nats)" }, series }];
+  if (logOptimalPath) {
+    const points = thinned(Float64Array.from(logOptimalPath).map((optimal, period) => optimal - logPath[period]));
+    panels.push({
+      x,
+      y: { label: "shortfall log S*/S (nats)" },
+      series: [level(0), { kind: "line", color: COLORS[0], points }],
+    });
+  }
+  return figure("The wealth in each period", panels, options);
 }
