@@ -1,22 +1,11 @@
-import { type Model, type RedundancyProfile, redundancyProfile } from "../../index.js";
-import { label, profileTable } from "../../text/tables/redundancy-profile.js";
+import { type RedundancyProfile, redundancyProfile } from "../../index.js";
+import { label, namesOf, profileTable } from "../../text/tables/redundancy-profile.js";
 import { parseTruths } from "../../text/theta.js";
 import { command } from "../command.js";
 import { requiredFlag } from "../input/input.js";
 import { models } from "../input/model.js";
 import { size } from "../input/numbers.js";
 import { simulate } from "../simulation.js";
-
-/** A model's file, or the statements of its text that the others do not all share. */
-function namesOf(given: readonly { label: string; model: Model }[]): string[] {
-  const statements = given.map(({ label }) => label.split(/[;\n]/).map((statement) => statement.trim()));
-  return statements.map(
-    (own) =>
-      own.filter((each) => !statements.every((other) => other.includes(each))).join("; ") ||
-      own.slice(1).join("; ") ||
-      own[0],
-  );
-}
 
 export default command({
   name: "redundancy-profile",
@@ -40,12 +29,7 @@ export default command({
       }
       return profiles.length === 1 ? profiles[0] : profiles;
     }),
-  tabulate(result, { models }) {
-    if (!Array.isArray(result)) return profileTable(result);
-    const [tables, names] = [result.map((profile) => profileTable(profile)), namesOf(models)];
-    const rows = tables.flatMap(({ rows }, k) => rows.map((row) => [...row, names[k]]));
-    return { titles: [...tables[0].titles, "model"], rows };
-  },
+  tabulate: (result, { models }) => profileTable([result].flat(), namesOf(models)),
   failures: (result) =>
     [result]
       .flat()

@@ -1,25 +1,9 @@
-import { measured, plain } from "../../text/digits.js";
-import { type Cell, isMeasure, showsError, type Table } from "../../text/table.js";
+import { alignNumbers, hasNumbers, widest } from "../../text/align.js";
+import type { Cell, Table } from "../../text/table.js";
 import { printable } from "../failure.js";
 
-function widest(texts: readonly string[]): number {
-  return texts.reduce((width, text) => Math.max(width, text.length), 0);
-}
-
-/** Numbers line up on their decimal points, and errors on their signs. */
-function alignNumbers(cells: readonly Cell[]): string[] {
-  const pairs = cells.map((cell) =>
-    isMeasure(cell) ? measured(cell) : [typeof cell === "number" ? plain(cell) : String(cell ?? "-")],
-  );
-  const wholes = pairs.map(([text], row) => (typeof cells[row] === "string" ? text : text.split(".")[0]));
-  const indent = widest(wholes);
-  const values = pairs.map(([text], row) => " ".repeat(indent - wholes[row].length) + text);
-  const width = widest(values);
-  return values.map((text, row) => text.padEnd(width) + (showsError(cells[row]) ? ` ± ${pairs[row][1]}` : ""));
-}
-
 function alignColumn(title: string, cells: readonly Cell[]): string[] {
-  const numeric = cells.some((cell) => typeof cell === "number" || isMeasure(cell));
+  const numeric = hasNumbers(cells);
   const texts = numeric ? alignNumbers(cells) : cells.map((cell) => String(cell ?? "-"));
   const [inner, outer] = [widest(texts), widest([title, ...texts])];
   if (!numeric) return [title, ...texts].map((text) => text.padEnd(outer));

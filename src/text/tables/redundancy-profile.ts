@@ -7,7 +7,18 @@ export const label = (truth: object): string =>
     .map(([name, value]) => `${name}=${value}`)
     .join(",");
 
-export function profileTable({ points, minimax }: RedundancyProfile): Table {
+/** A model's file, or the statements of its text that the others do not all share. */
+export function namesOf(given: readonly { label: string }[]): string[] {
+  const statements = given.map(({ label }) => label.split(/[;\n]/).map((statement) => statement.trim()));
+  return statements.map(
+    (own) =>
+      own.filter((each) => !statements.every((other) => other.includes(each))).join("; ") ||
+      own.slice(1).join("; ") ||
+      own[0],
+  );
+}
+
+function tableOfOne({ points, minimax }: RedundancyProfile): Table {
   return tableOf(points, {
     "θ₀": ({ truth }) => label(truth),
     "D_n (nats)": (point) =>
@@ -15,4 +26,12 @@ export function profileTable({ points, minimax }: RedundancyProfile): Table {
     expansion: (point) => ("failure" in point ? null : rounded(point.expansion, 1e-6)),
     minimax: () => rounded(minimax, 1e-6),
   });
+}
+
+/** Several profiles come one after another, with a column that names their models. */
+export function profileTable(profiles: readonly RedundancyProfile[], names: readonly string[]): Table {
+  const tables = profiles.map(tableOfOne);
+  if (names.length === 1) return tables[0];
+  const rows = tables.flatMap(({ rows }, k) => rows.map((row) => [...row, names[k]]));
+  return { titles: [...tables[0].titles, "model"], rows };
 }
