@@ -1,5 +1,6 @@
 // eˣ = 2^(k/512) · eʳ with |r| ≤ log 2 / 1024: a table and a quartic (the scheme of Tang 1989).
 import { add, choose, inBoth, inEither, mul, Outlined, splat, sub } from "./lanes";
+import { fillPowers } from "./precise";
 import { fillInverseFactorials, gather, polynomial, ROUNDER } from "./tables";
 
 const STEPS: i32 = 512;
@@ -12,9 +13,8 @@ const ORDINARY: f64 = 670;
 
 // Entry j holds the bits of 2^(j/512) less j << 43, so that adding k << 43 gives those of 2^(k/512).
 const POWERS = memory.data(STEPS * 8, 16);
-for (let j = 0; j < STEPS; j++) {
-  store<i64>(POWERS + (j << 3), reinterpret<i64>(2 ** (f64(j) / STEPS)) - (i64(j) << STEP_SHIFT));
-}
+fillPowers(POWERS, STEPS);
+for (let j = 0; j < STEPS; j++) store<i64>(POWERS + (j << 3), load<i64>(POWERS + (j << 3)) - (i64(j) << STEP_SHIFT));
 
 const EXPM1_TERMS: i32 = 16;
 const EXPM1_SERIES = memory.data(EXPM1_TERMS * 8, 16);

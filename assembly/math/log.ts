@@ -1,5 +1,6 @@
 // log x = log c + 2 atanh((x − c) / (x + c)), where c is x rounded to 9 bits and log c comes from a table.
 import { add, choose, div, inBoth, mul, Outlined, splat, sub } from "./lanes";
+import { fillLogs } from "./precise";
 import { gather, SMALLEST_NORMAL } from "./tables";
 
 const STEPS: i32 = 256;
@@ -12,7 +13,8 @@ const TWO_TO_52: f64 = 4503599627370496;
 const BIAS: f64 = TWO_TO_52 + 1023;
 
 const LOGS = memory.data(STEPS * 8, 16);
-for (let j = 0; j < STEPS; j++) store<f64>(LOGS + (j << 3), Math.log(f64(STEPS + j) / (j < FOLD ? STEPS : 2 * STEPS)));
+fillLogs(LOGS, STEPS, 1, FOLD - 1);
+fillLogs(LOGS + STEPS * 8, 2 * STEPS, -1, STEPS - FOLD);
 
 function nearestStep(x: v128): v128 {
   return v128.and(i64x2.add(x, i64x2.splat(i64(1) << (STEP_SHIFT - 1))), i64x2.splat(i64(-1) << STEP_SHIFT));
