@@ -1,44 +1,47 @@
-// Bundles the library, the cluster and the command line.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+// Bundles the library, the cluster, the pictures and the command line.
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { build } from "rolldown";
+import { optionsWith } from "./bundling.js";
+import { asOneFunction, WITHIN } from "./core.js";
 import { writeNotices } from "./notices.js";
 import { embedWorkers } from "./workers.js";
+
+const ENTRIES = { index: "index", cluster: "cluster/index", plot: "plot/index" };
 
 /** What the library itself uses goes inside it, so that a page can load it with no bundler, and Node starts sooner. */
 const INSIDE = ["@assemblyscript/loader", "comlink", "crc-32", "fastest-levenshtein", "ml-matrix"];
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const outside = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !INSIDE.includes(name));
 
-const common = {
-  bundle: true,
-  minify: true,
-  target: "es2022",
-  // Its modules, unlike its one CommonJS file, let the unused decompositions drop out.
-  alias: { "ml-matrix": "./node_modules/ml-matrix/src/index.js" },
-};
-
-await embedWorkers(common);
+await embedWorkers();
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  ...common,
-  entryPoints: {
-    index: "src/index.ts",
-    cluster: "src/cluster/index.ts",
-    plot: "src/plot/index.ts",
+const options = optionsWith(WITHIN);
+const { output } = await build({
+  ...options,
+  plugins: [...options.plugins, asOneFunction],
+  input: {
+    ...Object.fromEntries(Object.entries(ENTRIES).map(([name, path]) => [name, `src/${path}.ts`])),
     cli: "src/cli/main.ts",
   },
-  outdir: "dist",
-  splitting: true,
-  external: [
-    "node:*",
-    ...Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !INSIDE.includes(name)),
-  ],
-  format: "esm",
-  metafile: true,
+  // The command line awaits at its top, which the syntax of the rest lacks.
+  checks: { toleratedTransform: false },
+  external: [/^node:/, ...outside],
+  output: {
+    dir: "dist",
+    minify: true,
+    comments: false,
+    chunkFileNames: ({ name }) => (name === "core" ? "core.js" : "[name]-[hash].js"),
+    // All that the entry point reaches.
+    codeSplitting: { groups: [{ name: "core", test: (path) => path === resolve("src/index.ts") }] },
+  },
 });
-writeNotices(metafile, "dist/NOTICES.txt");
+chmodSync("dist/cli.js", 0o755);
+const inputs = Object.assign({}, ...output.map(({ modules }) => modules));
+writeNotices({ inputs }, "dist/NOTICES.txt");
 
 // `require` gets the very module that `import` does, so there is one kernel and one class of errors.
-for (const [name, types] of Object.entries({ index: "index", cluster: "cluster/index", plot: "plot/index" })) {
+for (const [name, path] of Object.entries(ENTRIES)) {
   writeFileSync(`dist/${name}.cjs`, `module.exports = require("./${name}.js");\n`);
-  writeFileSync(`dist/${name}.d.cts`, `export * from "./types/src/${types}.js";\n`);
+  writeFileSync(`dist/${name}.d.cts`, `export * from "./types/src/${path}.js";\n`);
 }

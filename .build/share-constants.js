@@ -19,5 +19,7 @@ export function shareConstants(binary) {
   const globals = Array.from(names, ([constant, name]) => `(global ${name} v128 ${constant})`);
   const module = binaryen.parseText(`${text.slice(0, text.lastIndexOf(")"))}${globals.join("\n")})`);
   module.setFeatures(FEATURES);
+  // Parsing has numbered the locals afresh. In order of use they compress better.
+  module.runPasses(["reorder-locals"]);
   return module.emitBinary();
 }

@@ -7,7 +7,7 @@ import { CHROMIUM, openPage } from "./platforms/chromium.js";
 import { COMMANDS } from "./platforms/command-line.js";
 import { PROCESSES } from "./platforms/processes.js";
 import { figure, goal, holding, rowOf } from "./report.js";
-import { gzippedKilobytes, SIZES } from "./size.js";
+import { SIZES } from "./size.js";
 
 const words = process.argv.slice(2);
 const isWanted = holding(words);
@@ -40,8 +40,8 @@ function weigh({ name, under }) {
   printRow(name, `${figure(peak)} MB`, "", goal(`under ${under} MB`, peak < under));
 }
 
-function pack({ name, names, under }) {
-  const size = gzippedKilobytes(names);
+function pack({ name, measure, under }) {
+  const size = measure();
   printRow(name, `${figure(size)} KB`, "", goal(`under ${under} KB`, size <= under));
 }
 

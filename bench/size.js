@@ -1,22 +1,33 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-export const SIZES = [
-  { name: "size: the whole entry point, gzipped", names: "*", under: 150 },
-  { name: "size: model, evidence and redundancy alone, gzipped", names: "{ evidence, model, redundancy }", under: 150 },
-];
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const kilobytes = (bytes) => gzipSync(bytes, { level: 9 }).length / 1000;
 
-/** What a page loads at first, after a bundler. The worker of `background` comes only when it is called. */
-export function gzippedKilobytes(names) {
-  const { outputFiles } = buildSync({
-    stdin: { contents: `export ${names} from "asymbayes";`, resolveDir: fileURLToPath(new URL(".", import.meta.url)) },
+const bundled = () =>
+  buildSync({
+    absWorkingDir: ROOT,
+    entryPoints: ["dist/index.js"],
     bundle: true,
     minify: true,
     format: "esm",
-    external: ["./background-worker-*"],
+    metafile: true,
     write: false,
-    logLevel: "error",
   });
-  return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
-}
+
+/** Each counts all that the entry point can ever load: the library, the kernel and the workers. */
+export const SIZES = [
+  {
+    name: "size: the entry point as it is shipped, gzipped",
+    under: 150,
+    measure: () =>
+      Object.keys(bundled().metafile.inputs).reduce((sum, path) => sum + kilobytes(readFileSync(ROOT + path)), 0),
+  },
+  {
+    name: "size: the entry point minified again by esbuild, gzipped",
+    under: 150,
+    measure: () => kilobytes(bundled().outputFiles[0].contents),
+  },
+];

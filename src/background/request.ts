@@ -1,4 +1,5 @@
 import { AsymbayesError } from "../errors.js";
+import { SOURCE } from "../kernel/generated/background-worker.js";
 import { isModel } from "../model/model.js";
 import { isRecord } from "../options.js";
 import { cores } from "../threads/platform.js";
@@ -37,7 +38,7 @@ export function withoutSignal(args: readonly unknown[]): Abortable & { args: rea
   return isOption ? { args: [...args.slice(0, -1), options], signal } : { args };
 }
 
-let pool: Promise<Pool<Request, unknown>> | undefined;
+const pool = new Pool<Request, unknown>(SOURCE, 1);
 
 /** A copy of the request as it is now, so that the caller may change the data while a thread is found. */
 export function packed(request: Request): Request {
@@ -49,8 +50,4 @@ export function packed(request: Request): Request {
   }
 }
 
-export async function send(request: Request, signal?: AbortSignal): Promise<unknown> {
-  // This worker holds most of the library, so it is loaded only for those who use it.
-  pool ??= import("../kernel/generated/background-worker.js").then(({ SOURCE }) => new Pool(SOURCE, 1));
-  return (await pool).run(request, cores(), signal);
-}
+export const send = (request: Request, signal?: AbortSignal): Promise<unknown> => pool.run(request, cores(), signal);

@@ -1,16 +1,4 @@
 // The script of a thread that makes background calls.
-import { model } from "../model/model.js";
-import { serve } from "../threads/serve.js";
-import * as calls from "./calls.js";
-import { summariesOf } from "./posterior.js";
-import { mapModels, type Request } from "./request.js";
+import { serveCalls } from "./serve.js";
 
-const functions = { ...calls };
-
-serve((request: Request) => {
-  const { name, method } = request;
-  const args = mapModels(request, (value) => (value instanceof String ? model(String(value)) : value));
-  const result = Reflect.apply(functions[name], undefined, args);
-  if (method) return result[method.name](...method.args);
-  return name === "posterior" ? summariesOf(result) : result;
-});
+serveCalls();

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { kernelBytes } from "../kernel/instance.js";
+import { kernelBytes } from "../kernel/bytes.js";
 
 export const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array): Buffer =>
   Buffer.from(buffer, byteOffset, byteLength);

@@ -1,6 +1,6 @@
 import { instantiateSync } from "@assemblyscript/loader";
 import { AsymbayesError } from "../errors.js";
-import { KERNEL_HEX } from "./generated/binary.js";
+import { kernelBytes } from "./bytes.js";
 
 /** An address in the kernel's memory. It is valid until the end of the `withKernel` call that made it. */
 export type Pointer = number;
@@ -17,18 +17,15 @@ export interface Kernel {
 let compiled: WebAssembly.Module | undefined;
 let instance: Kernel | undefined;
 
-export function kernelBytes(): Uint8Array<ArrayBuffer> {
-  const codes = new TextEncoder().encode(KERNEL_HEX);
-  const bytes = new Uint8Array(codes.length / 2);
-  // A digit's code c has the value c mod 39 − 9: "0" is 48, and "a" is 97.
-  for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * ((codes[2 * i] % 39) - 9) + (codes[2 * i + 1] % 39) - 9;
-  return bytes;
-}
-
 /** The compiled kernel. Threads share it, and with it the engine's optimised code. */
 export function kernelModule(): WebAssembly.Module {
-  compiled ??= new WebAssembly.Module(kernelBytes());
-  return compiled;
+  try {
+    compiled ??= new WebAssembly.Module(kernelBytes());
+    return compiled;
+  } catch (cause) {
+    const advice = "It needs WebAssembly SIMD, and a content security policy must allow 'wasm-unsafe-eval'";
+    throw new AsymbayesError("LIMIT", `The kernel cannot be compiled here (${cause}). ${advice}.`);
+  }
 }
 
 /** Runs later jobs on a new instance of this module. */
@@ -37,10 +34,18 @@ export function adoptKernel(module: WebAssembly.Module): void {
   instance = undefined;
 }
 
+function outOfMemory(): never {
+  instance = undefined;
+  throw new AsymbayesError("LIMIT", "The job needs more memory than WebAssembly can give here. Make it smaller.");
+}
+
 function load(): Kernel {
-  const loaded = instantiateSync(kernelModule());
+  // The runtime aborts on a block of over 1 GB, and on nothing else.
+  const loaded = instantiateSync(kernelModule(), { env: { abort: outOfMemory } });
   // The loader's helpers, but not its wrappers: they add a call to each export, which small jobs would feel.
-  return { ...loaded.exports, ...loaded.instance.exports } as unknown as Kernel;
+  const bare = { ...loaded.exports, ...loaded.instance.exports } as unknown as Kernel;
+  // A size of 4 GB would wrap round to nothing, and an address above 2 GB arrives negative.
+  return { ...bare, allocate: (doubles) => (doubles < 2 ** 27 ? bare.allocate(doubles) >>> 0 : outOfMemory()) };
 }
 
 /**
@@ -54,8 +59,7 @@ export function withKernel<Exports, Result>(job: (kernel: Kernel & Exports) => R
     return job(instance as Kernel & Exports);
   } catch (error) {
     // The runtime's allocator traps when memory cannot grow.
-    if (!(error instanceof WebAssembly.RuntimeError && error.message.includes("unreachable"))) throw error;
-    instance = undefined;
-    throw new AsymbayesError("LIMIT", "The job needs more memory than WebAssembly can give here. Make it smaller.");
+    if (error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message)) outOfMemory();
+    throw error;
   }
 }

@@ -29,7 +29,7 @@ export interface PointsExports {
 
 /** A window on the kernel's memory. It goes empty when the memory grows, so it must be used at once. */
 export function doublesAt(kernel: Kernel, start: Pointer, count: number): Float64Array {
-  return new Float64Array(kernel.memory.buffer, start, count);
+  return new Float64Array(kernel.memory.buffer, start >>> 0, count);
 }
 
 /** Copies lists into the kernel, one behind the other. */

@@ -1,5 +1,5 @@
 // The normal law of Fu and Kass's (1.1): about the mode, with the inverse of the curvature there.
-import { inverse, Matrix } from "ml-matrix";
+import { Matrix } from "ml-matrix";
 import { expansion } from "../../asymptotics/expansion.js";
 import { orNull } from "../../errors.js";
 import type { Fit } from "../../inference/posterior/fit.js";
@@ -14,6 +14,7 @@ import { total } from "../../model/graph/total.js";
 import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { namedTheta } from "../../model/values.js";
+import { whiten } from "../../truth/information.js";
 
 export interface Normal {
   readonly mean: number;
@@ -31,20 +32,21 @@ function observedCurvature({ structure, data }: Fit, thetas: Float64Array): Matr
   return Matrix.from1DArray(along.length, along.length, values);
 }
 
-function jointLimit(fit: Fit, model: Model): { theta: Float64Array; covariance: Matrix } | null {
+function jointLimit(fit: Fit, model: Model): { theta: Float64Array; whitening: Matrix } | null {
   const top = orNull(() => modeOf(fit, ""), "CONDITION");
   if (!top || fit.structure.parameters.some(({ prior }) => prior.support.discrete)) return null;
   const { theta } = top;
   const { n } = fit.data;
   // Between the kinks of the rows the Hessian misses their curvature, so Fisher's information stands in.
-  const fisher = () => Matrix.mul(expansion(model, { truth: namedTheta(model, theta), n }).J, n);
+  const fisher = () => new Matrix(expansion(model, { truth: namedTheta(model, theta), n }).J).mul(n);
   const curvature = top.solution.problem.features.kinks.some(({ value }) => hasRow(value))
     ? orNull(fisher, "CONDITION", "CONVERGENCE", "OPTION")
     : top.regular
       ? observedCurvature(fit, theta)
       : null;
   if (!curvature?.diag().every((entry) => entry > 0 && entry < Infinity)) return null;
-  return { theta, covariance: inverse(curvature) };
+  const whitening = whiten(curvature);
+  return "flat" in whitening ? null : { theta, whitening: whitening.matrix };
 }
 
 /** Null where the posterior has no smooth peak inside the parameters' ranges. */
@@ -56,6 +58,6 @@ export function normalLimitOf(model: Model, fit: Fit, quantity: Quantity): Norma
   const slopes = Matrix.columnVector(
     Array.from(origin, (_, k) => quantity.at(origin.with(k, 1)) - quantity.at(origin)),
   );
-  const variance = slopes.dot(limit.covariance.mmul(slopes));
-  return variance > 0 ? { mean: quantity.at(limit.theta), sd: Math.sqrt(variance) } : null;
+  const sd = limit.whitening.mmul(slopes).norm();
+  return sd > 0 ? { mean: quantity.at(limit.theta), sd } : null;
 }

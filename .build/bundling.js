@@ -1,0 +1,33 @@
+// What all bundles of the library have in common.
+import { resolve } from "node:path";
+import { trim } from "./trim.js";
+
+/** Puts other code in the place of the generated modules that are named. */
+const replacing = (modules) => ({
+  name: "replacing",
+  resolveId: {
+    filter: { id: /\/generated\// },
+    handler(path) {
+      const name = path.match(/([\w-]+)\.js$/)[1];
+      return name in modules ? { id: `\0generated/${name}`, moduleSideEffects: true } : null;
+    },
+  },
+  load: { filter: { id: /^\0generated/ }, handler: (id) => modules[id.split("/")[1]] },
+});
+
+export const optionsWith = (modules) => ({
+  platform: "neutral",
+  tsconfig: false,
+  plugins: [trim, replacing(modules)],
+  resolve: {
+    mainFields: ["module", "main"],
+    // Its modules, unlike its one CommonJS file, let the unused decompositions drop out.
+    alias: { "ml-matrix": resolve("node_modules/ml-matrix/src/index.js") },
+  },
+  // Syntax that every bundler leaves as it is, so that none adds helpers outside the function of core.js.
+  transform: {
+    target: "es2020",
+    assumptions: { setPublicClassFields: true },
+    typescript: { removeClassFieldsWithoutInitializer: true },
+  },
+});

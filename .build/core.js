@@ -1,0 +1,30 @@
+// Makes the library one function that knows its own text. A worker runs that text, so nothing is shipped twice, and
+// no bundler has to find a worker's file. The kernel is the function's argument: a worker is sent it compiled.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { RUNTIME_MODULE_ID } from "rolldown";
+
+/** What the generated modules become within the function. */
+export const WITHIN = {
+  binary: "export const KERNEL_TEXT = __kernel;",
+  "background-worker": `
+    import { serveCalls } from ${JSON.stringify(resolve("src/background/serve.ts"))};
+    // A bundler that keeps names passes each function through a helper, which lies outside the text.
+    const helper = /([\\w$]+)\\(\\(\\)/.exec((named = () => 0) => named)?.[1] ?? "_";
+    export const SOURCE = \`"use strict";var \${helper}=f=>f;(\${__library})()\`;
+    if (!__kernel) queueMicrotask(serveCalls);`,
+};
+
+export const asOneFunction = {
+  name: "as-one-function",
+  renderChunk(code, { name, imports }, _, { chunks }) {
+    if (name !== "core") return null;
+    // All that it imports is the bundler's own helpers, which are kept in a chunk apart.
+    const helpers = imports.map((file) => chunks[file].modules[RUNTIME_MODULE_ID].code);
+    const [kernel] = readFileSync("src/kernel/generated/binary.ts", "utf8").match(/".*"/);
+    const [exports, list] = code.match(/^export \{(.*)\};$/m);
+    const names = new Set(list.split(",").map((entry) => entry.trim().split(" ")[0]));
+    const body = [...helpers, code.replace(/^(import|export) .*;$/gm, ""), `return [${[...names]}];`].join("\n");
+    return `const [${[...names]}] = (function __library(__kernel) {\n${body}\n})(${kernel});\n${exports}`;
+  },
+};

@@ -1,0 +1,38 @@
+// The part of ml-matrix that the build keeps (trim.js). tsconfig.json points here, so a use of any other part is a
+// type error, and declaring a method here is all it takes to keep it.
+export class Matrix {
+  constructor(rows: number, columns: number);
+  constructor(data: ArrayLike<ArrayLike<number>>);
+  static columnVector(data: ArrayLike<number>): Matrix;
+  static from1DArray(rows: number, columns: number, data: ArrayLike<number>): Matrix;
+  readonly rows: number;
+  readonly columns: number;
+  get(row: number, column: number): number;
+  set(row: number, column: number, value: number): this;
+  getRow(row: number): number[];
+  getColumn(column: number): number[];
+  diag(): number[];
+  sum(): number;
+  norm(): number;
+  clone(): Matrix;
+  mulRowVector(factors: ArrayLike<number>): this;
+  mulColumnVector(factors: ArrayLike<number>): this;
+  trace(): number;
+  to1DArray(): number[];
+  to2DArray(): number[][];
+  subMatrixColumn(columns: ArrayLike<number>): Matrix;
+  transpose(): Matrix;
+  mmul(other: Matrix): Matrix;
+  mul(factor: number): this;
+}
+
+export class EigenvalueDecomposition {
+  constructor(matrix: Matrix, options: { assumeSymmetric: true });
+  readonly realEigenvalues: number[];
+  readonly eigenvectorMatrix: Matrix;
+}
+
+export class CholeskyDecomposition {
+  constructor(matrix: Matrix);
+  readonly lowerTriangularMatrix: Matrix;
+}
