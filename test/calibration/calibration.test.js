@@ -1,42 +1,38 @@
-// Random models against brute force. CALIBRATION_CASES sets how many seeds are tried.
-import { expect, it } from "vitest";
-import { evidence, model, posteriorTail } from "../../src/index.ts";
+// A quick slice of `npm run calibrate`, and checks of its oracle.
+import { describe, expect, it } from "vitest";
+import * as library from "../../src/index.ts";
 import { caseOf } from "./cases.js";
-import { logSum } from "./integrate.js";
-import { bruteForce } from "./oracle.js";
+import { judge } from "./judge.js";
+import { oracle } from "./oracle.js";
 
-/** A regression with uniform noise, whose slope has only a narrow range near the least scale. */
-const NARROW_RANGE = 403;
+const cases = Array.from({ length: 120 }, (_, i) => ({ number: i + 1, ...caseOf(1, i + 1) }));
+const quick = cases.filter(({ dimension, kind, n }) => n <= 1e4 && (dimension === 1 || !kind.startsWith("grid")));
 
-const seeds = Array.from({ length: Number(process.env.CALIBRATION_CASES ?? 50) }, (_, i) => i + 1);
-const cases = [...seeds, NARROW_RANGE].map((seed) => {
-  const drawn = caseOf(seed);
-  return { seed, m: model(drawn.text), ...drawn };
-});
-const withDimension = (dimension) => cases.filter(({ m }) => m.dimension === dimension);
-const isContinuous = ({ tail }) => !/[nv]/.test(tail.parameter);
-
-/** Beyond `error`, this allows for the oracle's own error and for rounding. */
-function expectWithin(value, truth, error) {
-  if (truth === -Infinity) expect(value).toBe(truth);
-  else expect(Math.abs(value - truth)).toBeLessThanOrEqual(error + 1e-8 + 1e-13 * Math.abs(truth));
-}
-
-it.each(withDimension(1))("seed $seed: the evidence and the tails are within their errors", (drawn) => {
-  const { m, data, tail } = drawn;
-  const whole = bruteForce(drawn);
-  const { logEvidence, error } = evidence(m, data);
-  expectWithin(logEvidence, whole, error);
-  if (whole === -Infinity || !isContinuous(drawn)) return;
-  const { parameter, center, epsilon } = tail;
-  const tails = posteriorTail(m, data, tail);
-  expectWithin(tails.logUpper, bruteForce(drawn, { [parameter]: [center + epsilon, Infinity] }) - whole, tails.error);
-  expectWithin(tails.logLower, bruteForce(drawn, { [parameter]: [-Infinity, center - epsilon] }) - whole, tails.error);
+it.each(quick)("case $number: the evidence and the tails are within their errors", (drawn) => {
+  const verdict = judge(library, drawn, oracle(drawn));
+  expect(verdict).toMatchObject({ settled: true, evidence: { outcome: "right" }, tail: { outcome: "right" } });
 });
 
-// Each side of a cut is an integral of its own, in other coordinates than the evidence.
-it.each(withDimension(2).filter(isContinuous))("seed $seed: the two sides of a cut add up to 1", (drawn) => {
-  const { m, data, tail, units } = drawn;
-  const { logUpper, logLower, error } = posteriorTail(m, data, { ...tail, epsilon: 1e-14 * units[tail.parameter] });
-  expectWithin(logSum([logUpper, logLower]), 0, error);
+describe("the judge", () => {
+  const drawn = quick.find(({ n }) => n > 0);
+  const shiftedBy = (shift) => ({
+    ...library,
+    evidence: (...given) => ({ logEvidence: library.evidence(...given).logEvidence + shift, error: 1e-9 }),
+  });
+
+  it.each([
+    [3e-6, "missed"],
+    [Number.NaN, "missed"],
+    [5e-7, "uncovered"],
+  ])("calls an evidence that is off by %s %s", (shift, outcome) => {
+    expect(judge(shiftedBy(shift), drawn, oracle(drawn)).evidence.outcome).toBe(outcome);
+  });
 });
+
+it.each(cases.filter(({ kind }) => kind.endsWith("beta") || kind.endsWith("gamma")))(
+  "case $number: the grid is within its error of the closed form",
+  (drawn) => {
+    const { evidence, grid } = oracle(drawn);
+    expect(Math.abs(grid.value - evidence.value)).toBeLessThanOrEqual(grid.error + evidence.error);
+  },
+);

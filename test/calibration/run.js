@@ -1,0 +1,78 @@
+// npm run calibrate -- [--seed 1] [--settled 10000] [--case NUMBER]...
+import { inspect, parseArgs } from "node:util";
+import * as library from "../../dist/index.js";
+import { cachedOracle } from "./cache.js";
+import { caseOf } from "./cases.js";
+import { judge } from "./judge.js";
+
+const { values: options } = parseArgs({
+  options: {
+    seed: { type: "string", default: "1" },
+    settled: { type: "string", default: "10000" },
+    case: { type: "string", multiple: true },
+  },
+});
+
+/** Runs a case, and prints it if it was asked for or is not simply right. */
+function run(number) {
+  const drawn = caseOf(Number(options.seed), number);
+  const truth = cachedOracle(drawn);
+  const verdict = judge(library, drawn, truth);
+  const { kind, dimension, n, text, data, counts, flaw, tail } = drawn;
+  const outcomes = [verdict.evidence.outcome, verdict.tail.outcome];
+  if (options.case)
+    console.log(
+      inspect({ number, kind, text, n, flaw, data, counts, tail, truth, verdict }, { depth: 3, breakLength: 160 }),
+    );
+  else if (outcomes.some((outcome) => outcome !== "right")) {
+    console.log(`${number}: ${verdict.settled ? "" : "unsettled, "}${outcomes.join(", ")}; n = ${n}; ${text}`);
+  }
+  return { dimension, n, kind, settled: verdict.settled, outcomes };
+}
+
+function figuresOf(results) {
+  const having = (test) => results.filter(({ outcomes }) => outcomes.some(test)).length;
+  const answers = results.flatMap(({ outcomes }) =>
+    outcomes.filter((outcome) => /right|uncovered|missed/.test(outcome)),
+  );
+  const percent = (count, all) => Number(((100 * count) / all).toFixed(2));
+  return {
+    cases: results.length,
+    settled: results.filter(({ settled }) => settled).length,
+    "silent misses": having((outcome) => outcome === "missed"),
+    "covered %": percent(answers.filter((outcome) => outcome === "right").length, answers.length),
+    "CONVERGENCE %": percent(
+      having((outcome) => outcome === "CONVERGENCE"),
+      results.length,
+    ),
+    "other refusals": having((outcome) => /^[A-Z]+$/.test(outcome) && outcome !== "CONVERGENCE"),
+    crashes: having((outcome) => outcome === "crashed"),
+  };
+}
+
+const results = options.case?.map(Number).map(run) ?? [];
+for (let settled = 0; !options.case && settled < Number(options.settled); settled += results.at(-1).settled) {
+  results.push(run(results.length + 1));
+}
+
+const SIZES = [
+  ["n = 0", 0],
+  ["n ≤ 10", 10],
+  ["n ≤ 100", 100],
+  ["n ≤ 10⁴", 1e4],
+  ["n ≤ 10⁶", 1e6],
+];
+const ROWS = [
+  ["all", () => true],
+  ...[1, 2, 3].map((d) => [`d = ${d}`, ({ dimension }) => dimension === d]),
+  ...SIZES.map(([name, most], i) => [name, ({ n }) => n <= most && !(n <= SIZES[i - 1]?.[1])]),
+  ["unsettled", ({ settled }) => !settled],
+];
+const table = Object.fromEntries(ROWS.map(([name, test]) => [name, figuresOf(results.filter(test))]));
+if (!options.case) console.table(table);
+
+const { all } = table;
+if (all["silent misses"] + all.crashes > 0 || all["covered %"] < 99 || all["CONVERGENCE %"] >= 1) {
+  console.error("The bar is no silent miss and no crash, 99% covered, and under 1% in CONVERGENCE.");
+  process.exitCode = 1;
+}
