@@ -18,5 +18,5 @@ export function kernelText(binary) {
   for (const byte of [...code, ...locals, ...doubles]) counts[byte]++;
   const order = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
   const parts = [code, locals, doubles].map((bytes) => bytes.map((byte) => order.indexOf(byte)));
-  return [order, ...parts].map(written).join(" ");
+  return [binary.length, ...[order, ...parts].map(written)].join(" ");
 }
