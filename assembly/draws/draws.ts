@@ -34,6 +34,7 @@ class Draws {
   constructor(
     private integral: Integral,
     private out: usize,
+    private known: f64,
   ) {
     const target = integral.target;
     this.target = target;
@@ -46,6 +47,7 @@ class Draws {
 
   private isSound(): bool {
     const estimate = this.estimate;
+    if (abs(estimate.logValue - this.known) > 2 * estimate.error + 1e-4) return false;
     return this.integral.status === Status.Done && isFinite(estimate.logValue) && estimate.error <= COARSEST;
   }
 
@@ -129,11 +131,15 @@ function shuffle(rows: usize, count: i32, rowBytes: usize): void {
   }
 }
 
-/** Writes `count` independent draws at `out`, one after another, and says whether it can vouch for them. */
-export function drawPoints(integral: Integral, count: i32, budget: f64, out: usize): bool {
+/**
+ * Writes `count` independent draws at `out`, one after another, and says whether it can vouch for them. Unless `known`
+ * is NaN, the target holds only near its tracked modes, and that is the log of the mass which must be found there.
+ */
+export function drawPoints(integral: Integral, count: i32, budget: f64, out: usize, known: f64): bool {
   const target = integral.target;
   target.budget = budget;
-  if (count > 0 && !new Draws(integral, out).draw(integral.outermost, count)) return false;
+  if (!isNaN(known)) target.restarts = 0;
+  if (count > 0 && !new Draws(integral, out, known).draw(integral.outermost, count)) return false;
   if (target.discrete > 0) shuffle(out, count, usize(target.dimension) << 3);
   return true;
 }

@@ -79,8 +79,8 @@ export class ContinuousIntegral {
     this.status = Status.Done;
     if (tracked !== null) {
       for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);
-      if (modes.count > 0 && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result))
-        return;
+      const tries = modes.count > 0 && this.wanted === Method.Auto;
+      if (tries && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result)) return;
     }
     if (modes.count === 0 || (this.target.restarts > 0 && !this.trackedOnly)) search.run();
     const witness = this.target.witness;

@@ -1,5 +1,4 @@
 import { Method, Status } from "../../assembly/quadrature/method.js";
-import { AsymbayesError } from "../errors.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
 import {
   doublesAt,
@@ -19,7 +18,7 @@ interface Exports extends PointsExports {
   track(integral: Pointer, tracking: Pointer): void;
   integrate(integral: Pointer, tolerance: number, method: Method, budget: number): Pointer;
   seedStream(seed: number, stream: number): void;
-  drawPoints(integral: Pointer, count: number, budget: number, out: Pointer): number;
+  drawPoints(integral: Pointer, count: number, budget: number, out: Pointer, known: number): number;
   findModes(
     integral: Pointer,
     starts: Pointer,
@@ -142,15 +141,21 @@ export function findModes(
   return readModes(out, 0, loaded.target[0]);
 }
 
-/** `count` independent draws from a target, in its coordinates and one after another; or it throws. */
-export function drawFrom(loaded: Loaded, count: number, seed: number, stream = 1): Float64Array {
+/**
+ * `count` independent draws from a target, in its coordinates and one after another; `undefined` where it is too
+ * irregular. With the `known` log of its integral, they keep near the tracked modes, if all of the mass is found there.
+ */
+export function drawFrom(
+  loaded: Loaded,
+  count: number,
+  seed: number,
+  stream: number,
+  known = NaN,
+): Float64Array | undefined {
   const size = count * loaded.target[0];
   return withIntegral(loaded, (kernel, integral) => {
     const out = kernel.allocate(size);
     kernel.seedStream(seed, stream);
-    if (kernel.drawPoints(integral, count, BUDGET, out)) return doublesAt(kernel, out, size).slice();
-    const message =
-      "The posterior is too irregular for independent draws. Use its means and quantiles, or tighter priors.";
-    throw new AsymbayesError("CONVERGENCE", message);
+    return kernel.drawPoints(integral, count, BUDGET, out, known) ? doublesAt(kernel, out, size).slice() : undefined;
   });
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { model, posterior } from "../../src/index.js";
+import { model, posterior, sample } from "../../src/index.js";
 import { continuousScore, discreteScore, fitScore, grid, logGammaCdf, normalCdf } from "../kernel/goodness-of-fit.js";
 
 const N = 20000;
@@ -107,4 +107,18 @@ describe("posterior draws", () => {
     expect(() => fit.draws(5, { sed: 1 })).toThrow(expect.objectContaining({ code: "OPTION" }));
     expect(() => fit.draws(1e8)).toThrow(expect.objectContaining({ code: "LIMIT" }));
   });
+});
+
+test.each([
+  ["gumbel(mu, s)", "gumbel(1, 2)"],
+  ["mix(0.3, normal(-1, 1), normal(mu, s))", "mix(0.3, normal(-1, 1), normal(2, 0.7))"],
+])("of %s on summarised data keep to where the summary holds", (likelihood, law) => {
+  const m = model(`x ~ ${likelihood}; mu ~ normal(0, 5); s ~ gamma(3, 2)`);
+  const fit = posterior(m, sample(law, { n: 3000 }));
+  const draws = fit.draws(4000);
+  for (const name of m.parameters) {
+    const z = Array.from(draws[name], (value) => (value - fit.mean[name]) / fit.sd[name]);
+    expect(Math.abs(z.reduce((a, b) => a + b)) / Math.sqrt(4000)).toBeLessThan(4);
+    expect(z.reduce((a, b) => a + b * b, 0) / 4000).toBeCloseTo(1, 0.7);
+  }
 });

@@ -22,7 +22,7 @@ export interface Site extends Omit<Loaded, "target"> {
 }
 
 /** The site for looking far from the modes, where a summary does not hold. */
-export const farFromModes = (site: Site): Site => (site.rows ? { ...site, points: site.rows } : site);
+export const farFromModes = <S extends Site>(site: S): S => (site.rows ? { ...site, points: site.rows } : site);
 
 /** The log-likelihood plus one more term, in a problem's coordinates and on its inputs. */
 export interface Surface extends Target {

@@ -10,6 +10,7 @@ import { column, input } from "../../model/graph/node.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
+import { farFromModes } from "../peaks/surface.js";
 import type { Solution } from "../question.js";
 import type { Fit } from "./fit.js";
 
@@ -65,12 +66,25 @@ function place({ problem, inputs }: Solution, points: Float64Array, rows: number
   }
 }
 
+/** A summary holds only around the modes. Where the draws cannot keep to those, they are taken on the rows. */
+function pointsOf(solution: Solution, count: number, seed: number, stream: number): Float64Array {
+  const tracking = { starts: solution.modes.map(({ point }) => point), only: true };
+  const keepsNear = solution.rows && !solution.problem.joint.charts[0].limits;
+  const points =
+    (keepsNear && drawFrom({ ...solution, tracking }, count, seed, stream, solution.logRest)) ||
+    drawFrom(farFromModes(solution), count, seed, stream);
+  if (points) return points;
+  const message =
+    "The posterior is too irregular for independent draws. Use its means and quantiles, or tighter priors.";
+  throw new AsymbayesError("CONVERGENCE", message);
+}
+
 /** A column for each scalar parameter. */
 function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
   const columns = fit.structure.parameters.map(() => new Float64Array(n));
   rowsByBranch(fit, n, seed).forEach((rows, branch) => {
     const solution = fit.evidence.solutions[branch];
-    place(solution, drawFrom(solution, rows.length, seed, 1 + branch), rows, columns);
+    place(solution, pointsOf(solution, rows.length, seed, 1 + branch), rows, columns);
   });
   return columns;
 }
