@@ -27,7 +27,13 @@ export class Tape {
 
   integers(): Integers {
     const list = integers(this.integer());
-    for (let i = 0; i < list.length; i++) list[i] = this.integer();
+    const first = this.at;
+    this.at += usize(list.length) << 3;
+    // The list is the last block on the heap, so an odd count may be rounded up.
+    for (let i: usize = 0; i < usize(list.length) << 2; i += 8) {
+      const whole = i32x4.trunc_sat_f64x2_s_zero(v128.load(first + (i << 1)));
+      v128.store64_lane(changetype<usize>(list) + i, whole, 0);
+    }
     return list;
   }
 }

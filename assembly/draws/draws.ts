@@ -133,12 +133,15 @@ function shuffle(rows: usize, count: i32, rowBytes: usize): void {
 
 /**
  * Writes `count` independent draws at `out`, one after another, and says whether it can vouch for them. Unless `known`
- * is NaN, the target holds only near its tracked modes, and that is the log of the mass which must be found there.
+ * is NaN, the target holds only near its tracked modes: that is the log of their mass, and `summit` their height.
  */
-export function drawPoints(integral: Integral, count: i32, budget: f64, out: usize, known: f64): bool {
+export function drawPoints(integral: Integral, count: i32, budget: f64, out: usize, known: f64, summit: f64): bool {
   const target = integral.target;
   target.budget = budget;
-  if (!isNaN(known)) target.restarts = 0;
+  if (!isNaN(known)) {
+    target.restarts = 0;
+    target.ceiling = summit + 5;
+  }
   if (count > 0 && !new Draws(integral, out, known).draw(integral.outermost, count)) return false;
   if (target.discrete > 0) shuffle(out, count, usize(target.dimension) << 3);
   return true;

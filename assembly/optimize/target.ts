@@ -90,6 +90,8 @@ export class Target {
   readonly values: Doubles = doubles(Size.Batch);
   /** Operations that may still be spent before the job gives up. */
   budget: f64 = Infinity;
+  /** A value from here on is taken for a fault of the points, and counts as −∞. */
+  ceiling: f64 = Infinity;
   witness: Witness | null = null;
   /** Where the points are a summary: far fewer that sum the data roughly. */
   rough: Points | null = null;
@@ -172,7 +174,7 @@ export class Target {
     this.budget -= this.value.cost(count);
     for (let i = 0; i < count; i++) {
       const value = this.value.output(0, i);
-      this.values[i] = value < Infinity ? value : -Infinity;
+      this.values[i] = value < this.ceiling ? value : -Infinity;
     }
     const witness = this.witness;
     if (witness !== null) witness.visit(count);

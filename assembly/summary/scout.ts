@@ -13,6 +13,7 @@ const UNEXPLAINED: f64 = 5;
 /** The log-density falls by between these two from a mode to the rim of its mass. */
 const LEAST_FALL: f64 = 20;
 const MOST_FALL: f64 = 60;
+const SLIGHT: f64 = 0.01;
 
 /** A quadrature is spot-checked in one of so many batches. */
 const SPOT_CHECKS: i32 = 8;
@@ -62,6 +63,9 @@ export class Scout extends Witness {
     if (isSpike) mode.height -= 8 * doubt;
     // A negative weight on a huge term makes a slope without end. Nothing is gained by searching on.
     if (!isSpike && mode.logMass > this.best && doubt > 1 + 1e-3 * check.size) this.stop();
+    // Finer panels will mend a slight error, and the search has to be made on those anyway.
+    const isSlight = doubt > this.absolute + this.relative * check.size && doubt < SLIGHT;
+    if (isSlight && mode.regular && mode.logMass > this.best) this.stop();
     if (mode.logMass > this.best) this.highest = mode.height;
     this.isJudged = false;
     this.best = max(this.best, mode.logMass);

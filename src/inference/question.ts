@@ -53,14 +53,14 @@ function liesFarOut({ problem, summit, method, error }: Solution, tolerance: num
 }
 
 function vouch(solutions: readonly Solution[], { tolerance, method, subject = "the evidence" }: Accuracy): Answer {
-  const Subject = subject[0].toUpperCase() + subject.slice(1);
+  const Subject = (): string => subject[0].toUpperCase() + subject.slice(1);
   if (solutions.some(({ status }) => status === Status.Unbounded)) {
     const cause = "the integrand does not fall off toward an end of a parameter's range";
     const advice =
       "Tied observations under a scale that may shrink to 0 do this; a prior that vanishes there faster cures it.";
     throw new AsymbayesError(
       "CONDITION",
-      `${Subject} is infinite, or beyond what doubles can hold: ${cause}. ${advice}`,
+      `${Subject()} is infinite, or beyond what doubles can hold: ${cause}. ${advice}`,
     );
   }
   if (solutions.some(({ status }) => status === Status.Unsuitable)) {
@@ -91,7 +91,7 @@ function vouch(solutions: readonly Solution[], { tolerance, method, subject = "t
   const error = mean((solution) => solution.error) + rounding;
   // Rounding excuses an error only as far as the size of the value explains it.
   if (!(error <= tolerance + Math.min(6 * rounding, 1e-4 + 1e-12 * Math.abs(logValue)))) {
-    const message = `${Subject} could only be found to ±${error.toPrecision(2)}, and the tolerance is ${tolerance}. Raise the tolerance.`;
+    const message = `${Subject()} could only be found to ±${error.toPrecision(2)}, and the tolerance is ${tolerance}. Raise the tolerance.`;
     throw new AsymbayesError("CONVERGENCE", message, { estimate: logValue, error });
   }
   return { logValue, error, method: possible[0].method, solutions: possible };
@@ -129,7 +129,7 @@ export class Question {
     const solutions = this.problems(data.n === 0).flatMap((problem, branch) => {
       const solution = solve(this.structure, problem, given, data, accuracy);
       if (!solution || !liesFarOut(solution, accuracy.tolerance)) return solution ?? [];
-      const origins = parametersAt(solution, solution.summit.point).subarray(0, -1);
+      const origins = parametersAt(solution, solution.summit.point).slice(0, -1);
       return (
         solve(this.structure, this.problems(data.n === 0, true)[branch], [...given, ...origins], data, accuracy) ?? []
       );

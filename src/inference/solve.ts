@@ -31,7 +31,7 @@ export interface Goal {
   readonly method?: Method;
 }
 
-type Ready = Omit<Solution, keyof Integration | "logRest">;
+type Ready = Omit<Solution, keyof Integration | "logRest" | "rows">;
 
 /** How often an integral is tried on a summary, and how often the summary is refined between two tries. */
 const ATTEMPTS = 10;
@@ -61,7 +61,7 @@ function load(
     : undefined;
 }
 
-function solutionOf(loaded: Ready, integration: Integration, extraError = 0): Solution {
+function solutionOf(loaded: Ready, integration: Integration, extraError = 0, rows?: Points): Solution {
   const { status, method, logValue, error, noise, summit, modes } = integration;
   const { target, inputs, points, problem, offset } = loaded;
   return {
@@ -78,6 +78,7 @@ function solutionOf(loaded: Ready, integration: Integration, extraError = 0): So
     points,
     problem,
     offset,
+    rows,
   };
 }
 
@@ -96,7 +97,7 @@ function solveOnSummary(
     const audit = summary.audit(checker, given);
     const tolerance = goal.tolerance - allowance.absolute;
     const { integration, error, blamed, probes } = integrateScouting(loaded, audit, allowance, tolerance, goal.method);
-    if (error < Infinity) return solutionOf(loaded, integration, error);
+    if (error < Infinity) return solutionOf(loaded, integration, error, summary.rows);
     if (!summary.refine(blamed)) return undefined;
     for (let round = 1; round < REFINEMENTS && summary.isWorthwhile; round++) {
       if (!summary.refine(check(summary.audit(checker, given), probes, allowance).blamed)) break;
@@ -118,7 +119,7 @@ export function solve(
   const statistics = sumsOnce ? sufficientStatistics(problem, given, rows) : undefined;
   const summary = statistics ? undefined : summaryOf(structure, rows, data.n, allowanceFor(goal.tolerance));
   const solution = summary && solveOnSummary(problem, given, summary, goal);
-  if (solution) return { ...solution, rows };
+  if (solution) return solution;
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
   return loaded && solutionOf(loaded, integrate(loaded, goal.tolerance, goal.method));
 }

@@ -1,15 +1,6 @@
 import { Method, Status } from "../../assembly/quadrature/method.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
-import {
-  doublesAt,
-  download,
-  type Points,
-  type PointsExports,
-  type Tape,
-  upload,
-  uploadJob,
-  uploadPoints,
-} from "./memory.js";
+import { doublesAt, type Points, type PointsExports, type Tape, upload, uploadJob, uploadPoints } from "./memory.js";
 
 export { Method, Status };
 
@@ -18,7 +9,7 @@ interface Exports extends PointsExports {
   track(integral: Pointer, tracking: Pointer): void;
   integrate(integral: Pointer, tolerance: number, method: Method, budget: number): Pointer;
   seedStream(seed: number, stream: number): void;
-  drawPoints(integral: Pointer, count: number, budget: number, out: Pointer, known: number): number;
+  drawPoints(integral: Pointer, count: number, budget: number, out: Pointer, known: number, summit: number): number;
   findModes(
     integral: Pointer,
     starts: Pointer,
@@ -76,6 +67,7 @@ export function trackingTape({ starts, only }: Tracking): number[] {
 /** Operations on a value that one call may spend: some ten seconds. */
 export const BUDGET = 2e10;
 
+/** Copies the modes out of a view of a result. Short arrays are far quicker to make than one long one. */
 function readModes(out: Float64Array, first: number, dimension: number): Mode[] {
   const modes: Mode[] = [];
   for (let at = first; at < out.length; at += 3 + dimension * (dimension + 1)) {
@@ -84,8 +76,8 @@ function readModes(out: Float64Array, first: number, dimension: number): Mode[] 
       height: out[at],
       logMass: out[at + 1],
       regular: out[at + 2] !== 0,
-      point: out.subarray(at + 3, factor),
-      factor: out.subarray(factor, factor + dimension * dimension),
+      point: out.slice(at + 3, factor),
+      factor: out.slice(factor, factor + dimension * dimension),
     });
   }
   return modes;
@@ -103,10 +95,6 @@ export function withIntegral<Result, More = unknown>(
   });
 }
 
-function run(loaded: Loaded, job: (kernel: Kernel & Exports, integral: Pointer) => Pointer): Float64Array {
-  return withIntegral(loaded, (kernel, integral) => download(kernel, job(kernel, integral)));
-}
-
 /** Runs in the kernel's job before an integration, and what it returns runs after it. */
 export type Observer = (kernel: Kernel, integral: Pointer) => (result: Pointer) => void;
 
@@ -116,14 +104,14 @@ export function integrate(
   method: Method = Method.Auto,
   observer?: Observer,
 ): Integration {
-  const out = run(loaded, (kernel, integral) => {
+  return withIntegral(loaded, (kernel, integral) => {
     const finish = observer?.(kernel, integral);
     const result = kernel.integrate(integral, tolerance, method, BUDGET);
     finish?.(result);
-    return result;
+    const out = kernel.__getArrayView(result);
+    const [summit, ...modes] = readModes(out, 5, loaded.target[0]);
+    return { status: out[0], method: out[1], logValue: out[2], error: out[3], noise: out[4], summit, modes };
   });
-  const [summit, ...modes] = readModes(out, 5, loaded.target[0]);
-  return { status: out[0], method: out[1], logValue: out[2], error: out[3], noise: out[4], summit, modes };
 }
 
 /**
@@ -135,27 +123,29 @@ export function findModes(
   starts: readonly ArrayLike<number>[],
   { search = false, precision = 1e-12 }: { search?: boolean; precision?: number } = {},
 ): Mode[] {
-  const out = run(loaded, (kernel, integral) =>
-    kernel.findModes(integral, upload(kernel, starts), starts.length, search, precision, BUDGET),
-  );
-  return readModes(out, 0, loaded.target[0]);
+  return withIntegral(loaded, (kernel, integral) => {
+    const result = kernel.findModes(integral, upload(kernel, starts), starts.length, search, precision, BUDGET);
+    return readModes(kernel.__getArrayView(result), 0, loaded.target[0]);
+  });
 }
 
 /**
  * `count` independent draws from a target, in its coordinates and one after another; `undefined` where it is too
- * irregular. With the `known` log of its integral, they keep near the tracked modes, if all of the mass is found there.
+ * irregular. Given the log of its integral and its greatest height, they keep near the tracked modes.
  */
 export function drawFrom(
   loaded: Loaded,
   count: number,
   seed: number,
   stream: number,
-  known = NaN,
+  [known, summit] = [NaN, NaN],
 ): Float64Array | undefined {
   const size = count * loaded.target[0];
   return withIntegral(loaded, (kernel, integral) => {
     const out = kernel.allocate(size);
     kernel.seedStream(seed, stream);
-    return kernel.drawPoints(integral, count, BUDGET, out, known) ? doublesAt(kernel, out, size).slice() : undefined;
+    return kernel.drawPoints(integral, count, BUDGET, out, known, summit)
+      ? doublesAt(kernel, out, size).slice()
+      : undefined;
   });
 }

@@ -27,19 +27,29 @@ export interface PointsExports {
   newPoints(count: number, columns: Pointer, weights: Pointer): Pointer;
 }
 
-/** A window on the kernel's memory. It goes empty when the memory grows, so it must be used at once. */
+let view: { readonly of: Kernel; readonly doubles: Float64Array } | undefined;
+
+/** All of the kernel's memory, with address a at index a >>> 3. It goes empty when that grows, so it must be used at once. */
+export function heapOf(kernel: Kernel): Float64Array {
+  if (view?.of !== kernel || view.doubles.length === 0)
+    view = { of: kernel, doubles: new Float64Array(kernel.memory.buffer) };
+  return view.doubles;
+}
+
+/** A window on the heap. */
 export function doublesAt(kernel: Kernel, start: Pointer, count: number): Float64Array {
-  return new Float64Array(kernel.memory.buffer, start >>> 0, count);
+  return new Float64Array(heapOf(kernel).buffer, start >>> 0, count);
 }
 
 /** Copies lists into the kernel, one behind the other. */
 export function upload(kernel: Kernel, lists: readonly ArrayLike<number>[]): Pointer {
-  const count = lists.reduce((sum, list) => sum + list.length, 0);
+  let count = 0;
+  for (const list of lists) count += list.length;
   const start = kernel.allocate(count);
-  const memory = doublesAt(kernel, start, count);
-  let at = 0;
+  const heap = heapOf(kernel);
+  let at = start >>> 3;
   for (const list of lists) {
-    memory.set(list, at);
+    heap.set(list, at);
     at += list.length;
   }
   return start;

@@ -4,6 +4,7 @@ import { type Integration, integrate, type Loaded, type Method } from "./integra
 import {
   doublesAt,
   download,
+  heapOf,
   type Points,
   type PointsExports,
   type Tape,
@@ -36,10 +37,9 @@ function stream(
   take: (values: Pointer, weights: Pointer, count: number, first: number) => unknown,
 ): boolean {
   const [valuesAt, weightsAt] = [kernel.allocate(Layout.Piece), weights ? kernel.allocate(Layout.Piece) : 0];
-  let memory: Float64Array = new Float64Array(0);
   for (let first = 0; first < count; first += Layout.Piece) {
     const size = Math.min(Layout.Piece, count - first);
-    if (memory.length === 0) memory = new Float64Array(kernel.memory.buffer);
+    const memory = heapOf(kernel);
     memory.set(column.subarray(first, first + size), valuesAt / 8);
     if (weights) memory.set(weights.subarray(first, first + size), weightsAt / 8);
     if (take(valuesAt, weightsAt, size, first) === 0) return false;
@@ -53,7 +53,7 @@ export function histogramOf(rows: Points, capacity: number): Points | undefined 
     const histogram = kernel.newHistogram(capacity);
     if (!stream(kernel, rows, (...piece) => kernel.addToHistogram(histogram, piece[0], piece[1], piece[2])))
       return undefined;
-    const [count, values, weights] = kernel.__getArrayView(kernel.describeHistogram(histogram));
+    const [count, values, weights] = download(kernel, kernel.describeHistogram(histogram));
     return {
       count,
       columns: [doublesAt(kernel, values, count).slice()],
@@ -86,7 +86,7 @@ export function binsOf(rows: Points, { center, scale, octave }: Frame): Bins {
   return withKernel((kernel: Kernel & Exports) => {
     const bins = kernel.newBins(center, scale, octave);
     stream(kernel, rows, (values, weights, count) => kernel.addToBins(bins, values, weights, count));
-    const [least, most, lowest, highest, moments, kept] = kernel.__getArrayView(kernel.describeBins(bins));
+    const [least, most, lowest, highest, moments, kept] = download(kernel, kernel.describeBins(bins));
     const [first, last] = [lowest & -octave, highest | (octave - 1)];
     const size = (last + 1 - first) * Layout.Moments;
     const tables = new Float64Array(2 * size);

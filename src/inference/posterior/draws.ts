@@ -71,7 +71,8 @@ function pointsOf(solution: Solution, count: number, seed: number, stream: numbe
   const tracking = { starts: solution.modes.map(({ point }) => point), only: true };
   const keepsNear = solution.rows && !solution.problem.joint.charts[0].limits;
   const points =
-    (keepsNear && drawFrom({ ...solution, tracking }, count, seed, stream, solution.logRest)) ||
+    (keepsNear &&
+      drawFrom({ ...solution, tracking }, count, seed, stream, [solution.logRest, solution.summit.height])) ||
     drawFrom(farFromModes(solution), count, seed, stream);
   if (points) return points;
   const message =

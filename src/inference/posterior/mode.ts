@@ -54,7 +54,7 @@ export function topOf(fit: Fit, solutions: readonly Solution[], find = highestPe
     comparable(fit, solutions).map((solution) => {
       const peak = find(posteriorSurface(fit, solution), solution, startsOf(solution));
       if (!peak) return undefined;
-      const theta = parametersAt(solution, peak.point).subarray(0, -1);
+      const theta = parametersAt(solution, peak.point).slice(0, -1);
       return { ...peak, height: fit.liftOf(solution) + peak.height, solution, theta };
     }),
   );

@@ -9,15 +9,6 @@ const BIN_ERROR = 4e-12;
 /** With more rows, a second pass costs more than the finer bins that make it rare. */
 const ROWS_FOR_FINEST = 2e5;
 
-/** The Legendre polynomials of degree 3 to 7, from the constant term up. */
-const LEGENDRE = [
-  [0, -3, 0, 5].map((c) => c / 2),
-  [3, 0, -30, 0, 35].map((c) => c / 8),
-  [0, 15, 0, -70, 0, 63].map((c) => c / 8),
-  [-5, 0, 105, 0, -315, 0, 231].map((c) => c / 16),
-  [0, -35, 0, 315, 0, -693, 0, 429].map((c) => c / 16),
-];
-
 /** One row from each of `size` equal stretches, so that neither order nor period misleads. */
 export function spreadRows(count: number, size: number): number[] {
   const rows: number[] = [];
@@ -120,14 +111,15 @@ export class Sketch {
    * smooth trend takes. A lump of L observations makes it about 3L².
    */
   unevenness(bin: number): number {
-    const { moments, first } = this.bins;
-    let sum = 0;
-    for (const polynomial of LEGENDRE) {
-      let moment = 0;
-      for (let k = 0; k < polynomial.length; k++) moment += polynomial[k] * moments[(bin - first) * Layout.Moments + k];
-      sum += (2 * polynomial.length - 1) * moment * moment;
-    }
-    return sum;
+    const { moments: m, first } = this.bins;
+    const at = (bin - first) * Layout.Moments;
+    // The sums of the Legendre polynomials of degree 3 to 7.
+    const p3 = (5 * m[at + 3] - 3 * m[at + 1]) / 2;
+    const p4 = (35 * m[at + 4] - 30 * m[at + 2] + 3 * m[at]) / 8;
+    const p5 = (63 * m[at + 5] - 70 * m[at + 3] + 15 * m[at + 1]) / 8;
+    const p6 = (231 * m[at + 6] - 315 * m[at + 4] + 105 * m[at + 2] - 5 * m[at]) / 16;
+    const p7 = (429 * m[at + 7] - 693 * m[at + 5] + 315 * m[at + 3] - 35 * m[at + 1]) / 16;
+    return 7 * p3 * p3 + 9 * p4 * p4 + 11 * p5 * p5 + 13 * p6 * p6 + 15 * p7 * p7;
   }
 
   /** The rows of each of some bins, from another pass. */

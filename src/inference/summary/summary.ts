@@ -51,9 +51,13 @@ export class Summary {
     return this.built;
   }
 
+  get rows(): Points {
+    return this.whole.rows;
+  }
+
   /** Whether it is quicker than the rows themselves. */
   get isWorthwhile(): boolean {
-    return this.points.count < 0.6 * this.whole.rows.count;
+    return this.points.count < 0.6 * this.rows.count;
   }
 
   audit(checker: Audit["checker"], inputs: ArrayLike<number>): Audit {
