@@ -1,5 +1,4 @@
 // What every command that simulates shares: its flags, a progress bar, and an answer to Ctrl-C.
-import { SingleBar } from "cli-progress";
 import type { AsymbayesError } from "../errors.js";
 import type { FailedSize } from "../simulation/curve.js";
 import type { Progress, SimulationOptions } from "../simulation/options.js";
@@ -9,9 +8,7 @@ import { type Table, tableOf } from "../text/table.js";
 import { queue, withExecutor, workers } from "./executor.js";
 import { choice, flag, group } from "./input/input.js";
 import { seed } from "./input/numbers.js";
-
-/** Work that is done within this many milliseconds shows no bar. */
-const PATIENCE = 500;
+import { progressBar } from "./output/progress.js";
 
 export class Interruption extends Error {
   constructor(readonly estimates: readonly Progress[]) {
@@ -33,21 +30,12 @@ async function watch<Result>(work: Work<Result>, flags: SimulationOptions): Prom
   const latest = new Map<number, Progress>();
   const controller = new AbortController();
   const interrupt = (): void => controller.abort(new Interruption([...latest.values()]));
-  // It draws on standard error, and only if that is a terminal.
-  const bar = new SingleBar({
-    format: "{bar} {percentage}%  {estimate}",
-    barsize: 24,
-    clearOnComplete: true,
-    linewrap: true,
-  });
-  const start = performance.now();
+  const bar = progressBar();
 
   function onProgress(progress: Progress): void {
     const { n, value, standardError, fraction } = progress;
     latest.set(n, progress);
-    const payload = { estimate: `n = ${n}: ${measured({ value, error: standardError }).join(" ± ")}` };
-    if (bar.isActive) bar.update(fraction, payload);
-    else if (performance.now() - start > PATIENCE) bar.start(1, fraction, payload);
+    bar.show(fraction, `n = ${n}: ${measured({ value, error: standardError }).join(" ± ")}`);
   }
 
   // A second Ctrl-C finds no listener, and ends the process at once.

@@ -1,7 +1,7 @@
-import { createReadStream } from "node:fs";
-import type { Readable } from "node:stream";
+import { createReadStream, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { AsymbayesError } from "../../errors.js";
+import { progressBar } from "../output/progress.js";
 import { argument, group, type Input } from "./input.js";
 
 /** Failures that the user mends by naming another path. */
@@ -19,7 +19,21 @@ export async function usingFile<Value>(verb: string, path: string, use: () => Va
   }
 }
 
-type Reader = <Value>(consume: (stream: Readable) => Promise<Value>) => Promise<Value>;
+type Pieces = AsyncIterable<Uint8Array>;
+type Reader = <Value>(consume: (stream: Pieces) => Promise<Value>) => Promise<Value>;
+
+/** The bar is gone by the time that the reader says what it found. */
+async function* piecesOf(path: string): Pieces {
+  const [{ size }, stream, bar] = [statSync(path), createReadStream(path), progressBar()];
+  try {
+    for await (const piece of stream) {
+      if (size > 0) bar.show(stream.bytesRead / size, "reading");
+      yield piece;
+    }
+  } finally {
+    bar.stop();
+  }
+}
 
 /** A file, or standard input. */
 export function source(help: string): Input<Reader> {
@@ -28,14 +42,14 @@ export function source(help: string): Input<Reader> {
       throw new AsymbayesError("OPTION", "There is no input. Name a file, or pipe one in.");
     }
     if (path === undefined || path === "-") return (consume) => consume(process.stdin);
-    return (consume) => usingFile("read", path, () => consume(createReadStream(path)));
+    return (consume) => usingFile("read", path, () => consume(piecesOf(path)));
   });
 }
 
 /** All of a file, which is refused as soon as it shows more than `limit` bytes. */
 export function bytesOf(help: string, limit: number): Input<Uint8Array> {
-  async function collect(stream: Readable): Promise<Uint8Array> {
-    const pieces: Buffer[] = [];
+  async function collect(stream: Pieces): Promise<Uint8Array> {
+    const pieces: Uint8Array[] = [];
     let length = 0;
     for await (const piece of stream) {
       length += piece.length;

@@ -40,14 +40,14 @@ const rounded = (name: string, value: string): string =>
   name.startsWith("aria-") ? value : value.replace(/-?\d+\.\d{3,}(e-\d+)?/g, (long) => `${+Number(long).toFixed(2)}`);
 
 /** A page and linkedom both write HTML, whose escapes differ from XML's. */
-function markupOf(node: Node, first = ""): string {
+function markupOf(node: Node, last = ""): string {
   if (node.nodeType !== node.ELEMENT_NODE) return escaped(node.textContent ?? "");
   const { localName, attributes, childNodes } = node as Element;
   const pairs = Array.from(attributes)
     .filter(({ name }) => name !== "xmlns")
     .map(({ name, value }) => ` ${name}="${escaped(rounded(name, value))}"`)
     .sort();
-  const inner = first + Array.from(childNodes, (child) => markupOf(child)).join("");
+  const inner = Array.from(childNodes, (child) => markupOf(child)).join("") + last;
   return `<${localName}${pairs.join("")}${inner ? `>${inner}</${localName}>` : "/>"}`;
 }
 

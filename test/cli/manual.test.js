@@ -1,0 +1,54 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect, test } from "vitest";
+import { runExamples } from "../manual.js";
+import { CLI, folder, save } from "./run.js";
+
+const DOCS = new URL("../../docs/", import.meta.url);
+const read = (name) => readFileSync(new URL(name, DOCS), "utf8");
+
+chmodSync(join(folder, save("asymbayes", `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`)), 0o755);
+const env = { ...process.env, PATH: folder + delimiter + process.env.PATH };
+
+/** Each command of a page's console blocks, with what it is shown to print. */
+const commandsIn = (page) =>
+  Array.from(read(page).matchAll(/```console\n([^`]*)```/g), ([, block]) => block.split(/^\$ /m).slice(1))
+    .flat()
+    .map((entry) => entry.match(/^((?:.*\\\n)*.*)\n([\s\S]*)$/).slice(1));
+
+/** A table's words and numbers, less its error bounds, whose last digits follow the integrator. */
+const cellsOf = (table, numberOf) =>
+  table
+    .replace(/± \S+/g, "")
+    .trim()
+    .split(/\s+/)
+    .map((cell) => (Number.isNaN(Number(cell)) ? cell : numberOf(cell)));
+
+/** The names of a picture's axes and its title. Its points may move with the samplers. */
+const labelsOf = (svg) =>
+  Array.from(svg.matchAll(/<title>.*?<|axis label".*?<\/text>/g), ([text]) => text.match(/>([^<>]+)</)[1]);
+
+test.each(["../README.md", "tutorial.md", "command-line.md", "plots.md"])(
+  "the commands in %s run, print what is shown, and draw the pictures beside them",
+  (page) => {
+    const commands = commandsIn(page);
+    expect(commands.length).toBeGreaterThan(0);
+    for (const [command, shown] of commands) {
+      const options = { cwd: folder, env, encoding: "utf8" };
+      const { status, stdout, stderr } = spawnSync("sh", ["-c", command.replace(/^npx /, "")], options);
+      expect({ command, status, stderr }).toEqual({ command, status: 0, stderr: "" });
+      if (shown) expect(cellsOf(stdout, Number)).toEqual(cellsOf(shown, (text) => expect.closeTo(Number(text), 4)));
+    }
+    for (const [path, name] of read(page).matchAll(/pictures\/(\w+\.svg)/g)) {
+      expect(labelsOf(readFileSync(join(folder, name), "utf8"))).toEqual(labelsOf(read(path)));
+    }
+  },
+  300_000,
+);
+
+test.each(["tutorial.md", "plots.md"])("the script in %s gives what it says, and saves a picture", async (page) => {
+  const saved = [];
+  await runExamples(page, { "node:fs": { writeFileSync: (_, text) => saved.push(text) } });
+  expect(saved).toEqual([expect.stringMatching(/^<svg /)]);
+});

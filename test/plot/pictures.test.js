@@ -1,0 +1,135 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { numeral, scaleOf } from "../../src/plot/draw/axis.js";
+import * as plots from "../../src/plot/index.js";
+import { thinned } from "../../src/plot/pictures/thinned.js";
+
+const { plotRedundancy, plotWealth, svgText } = plots;
+
+const all = (svg, selector) => Array.from(svg.querySelectorAll(selector));
+const textsOf = (svg, part) => all(svg, `[aria-label="${part}"] text`).map(({ textContent }) => textContent);
+const panelsOf = (svg) => Array.from(svg.children).slice(1);
+
+/** Turns a pixel of a panel's vertical axis back into a value, as a reader would: by the ticks. */
+function readerOf(panel) {
+  const [[a, atA], [b, atB]] = all(panel, '[aria-label="y-axis tick label"] text').map((tick) => [
+    Number(tick.textContent.replace("−", "-")),
+    Number(tick.getAttribute("transform").match(/,(.*)\)/)[1]),
+  ]);
+  return (pixel) => a + ((Number(pixel) - atA) * (b - a)) / (atB - atA);
+}
+const dotsOf = (panel) => all(panel, '[aria-label="dot"] circle').map((dot) => readerOf(panel)(dot.getAttribute("cy")));
+const near = (...values) => values.map((value) => expect.closeTo(value, 6));
+
+const CURVE = [
+  { n: 10, value: 3, excess: 3, standardError: 0.1, error: 0.05, expansion: 2.5 },
+  { n: 1000, value: 5, excess: 5, standardError: 0, error: 0, expansion: 5.25 },
+];
+
+describe("the redundancy", () => {
+  test("is read back off its axes, with its gap, and a bar of two standard errors and the bound", () => {
+    const [values, gaps] = panelsOf(plotRedundancy(CURVE));
+    expect([dotsOf(values), dotsOf(gaps)]).toEqual([near(3, 5), near(0.5, -0.25)]);
+    const bars = all(values, '[aria-label="rule"] line');
+    const ends = bars.flatMap((bar) => ["y1", "y2"].map((end) => readerOf(values)(bar.getAttribute(end))));
+    expect(ends).toEqual(near(2.75, 3.25));
+    expect(textsOf(values, "legend")).toEqual(["Clarke–Barron expansion", "Dₙ ± 2 s.e."]);
+  });
+
+  test("of a truth outside the family loses n times the divergence, in an estimate so far too", () => {
+    const outside = [
+      { n: 10, value: 23, excess: 3, expansion: 22.5 },
+      { n: 1000, value: 2005, standardError: 0.1 },
+    ];
+    expect(dotsOf(panelsOf(plotRedundancy(outside))[0])).toEqual(near(3, 5));
+  });
+
+  test("keeps a place for a size that failed or is still to come", () => {
+    const [panel] = panelsOf(plotRedundancy([CURVE[0], { n: 100, failure: new Error() }, { n: 1e6 }]));
+    expect(dotsOf(panel)).toHaveLength(1);
+    expect(textsOf(panel, "x-axis tick label").at(-1)).toBe("10⁶");
+  });
+
+  test("has no gap where there is no expansion", () => {
+    expect(panelsOf(plotRedundancy(CURVE.map((point) => ({ ...point, expansion: null }))))).toHaveLength(1);
+  });
+});
+
+test("a tail's dots are −n times the exponent, and then the exponent", () => {
+  const [logs, exponents] = panelsOf(plots.plotTail([10, 20].map((n) => ({ n, value: 0.5 + 1 / n, rate: 0.5 }))));
+  expect([dotsOf(logs), dotsOf(exponents)]).toEqual([near(-6, -11), near(0.6, 0.55)]);
+});
+
+test("a type II error that is too small for a double is drawn as its log", () => {
+  const none = { typeI: 0, typeII: 0, logTypeII: 0 };
+  const designs = [-5, -5000].map((logTypeII, k) => {
+    const second = { logTypeII, typeII: Math.exp(logTypeII) };
+    const errors = { standardErrors: none, errors: none, asymptotic: { ...second, lower: 0 } };
+    return { n: 10 ** (k + 1), typeI: 0.05, criticalValue: -logTypeII, ...second, ...errors };
+  });
+  const [powers, errors] = panelsOf(plots.plotPower(designs));
+  expect([dotsOf(powers), dotsOf(errors)]).toEqual([near(1 - Math.exp(-5), 1), near(-5, -5000)]);
+});
+
+test("a profile lies along the parameter that varies", () => {
+  const points = [1, 2].map((s) => ({ truth: { mu: 0, s }, value: s }));
+  expect(textsOf(plots.plotProfile([{ n: 5, points }]), "x-axis label")).toEqual(["true value of s"]);
+});
+
+test.each([
+  ["plotRedundancy", []],
+  ["plotProfile", []],
+  ["plotPosterior", []],
+  ["plotNormality", [{ n: 10 }]],
+  ["plotTail", [{ n: 10, value: Infinity, rate: Infinity }]],
+  ["plotEnvelopes", { envelopes: [] }],
+  ["plotPower", [{ n: 10 }]],
+  ["plotBayesFactor", { n: [1], logBayesFactor: [Infinity] }],
+  ["plotCodeLength", []],
+  ["plotWealth", { logPath: [0, -Infinity] }],
+])("%s draws labelled axes where it has next to nothing to show", (name, data) => {
+  const svg = plots[name](data, { width: 320 });
+  for (const axis of "xy") expect(textsOf(svg, `${axis}-axis label`)).toHaveLength(panelsOf(svg).length);
+  expect(svgText(svg)).not.toMatch(/NaN|Infinity|undefined/);
+});
+
+test("a name stays text, and holds nothing that XML forbids", () => {
+  const label = '<b a="1">&amp;\u0000\ud800</b>';
+  const text = svgText(plotWealth({ logPath: [0, 1], benchmarks: [{ label, logPath: [0, 2] }] }));
+  expect(text).toContain(">&#60;b a=&#34;1&#34;&#62;&#38;amp;  &#60;/b&#62;</text>");
+  expect(text.match(/xmlns=/g)).toHaveLength(1);
+});
+
+test("a picture has the size that is asked for, and refuses one that is no size", () => {
+  const svg = plotRedundancy(CURVE, { width: 360, height: 500 });
+  expect(svg.getAttribute("viewBox")).toBe("0 0 360 500");
+  expect(() => plotRedundancy(CURVE, { width: 0 })).toThrow(/width must be a number from 200/);
+  expect(() => plotRedundancy(CURVE, { widht: 400 })).toThrow(/Did you mean width/);
+});
+
+test("a long path keeps its ends and its spikes in a few thousand points", () => {
+  const heights = new Float64Array(1e6).with(123_457, 9).with(765_433, -9);
+  const points = thinned(heights);
+  expect(points.length).toBeLessThanOrEqual(4000);
+  const kept = [0, 123_457, 765_433, 999_999].map((x) => ({ x, y: heights[x] }));
+  expect(points).toEqual(expect.arrayContaining(kept));
+});
+
+test("numerals are those of a paper", () => {
+  const texts = [0, 0.1 + 0.2, -1234, 1e6, -2.5e-7].map((value) => numeral(value));
+  expect(texts).toEqual(["0", "0.3", "−1234", "10⁶", "−2.5×10⁻⁷"]);
+});
+
+test("an axis holds its values, and has a few ticks within it, all with different labels", () => {
+  const size = fc.double({ min: 1e-200, max: 1e200, noNaN: true });
+  const ratio = fc.oneof(...[1 + 1e-9, 30, 1e40].map((max) => fc.double({ min: 1, max, noNaN: true })));
+  const property = fc.property(size, ratio, fc.constantFrom(1, -1), fc.boolean(), (size, ratio, sign, log) => {
+    const values = [sign * size, sign * size * ratio];
+    const { ticks, format, shareAt } = scaleOf({ log }, values, 6);
+    for (const value of [...values, ...ticks]) expect(Math.abs(shareAt(value) - 0.5)).toBeLessThan(0.501);
+    expect(new Set(ticks.map(format)).size).toBe(ticks.length);
+    expect(ticks.length).toBeGreaterThanOrEqual(2);
+    expect(ticks.length).toBeLessThanOrEqual(8);
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
+});
