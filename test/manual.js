@@ -15,8 +15,9 @@ export async function runExamples(name, others = {}) {
     .replace(/^(.+); \/\/ (-?[\d.]+)$/gm, "check($1, '$2');");
   const check = (value, shown) => expect(value.toFixed(shown.split(".")[1]?.length ?? 0)).toBe(shown);
   expect.hasAssertions();
-  await new Function("modules", "check", `return (async () => {${script}})();`)(
+  await new Function("modules", "check", "console", `return (async () => {${script}})();`)(
     { asymbayes: library, "asymbayes/plot": plots, ...others },
     check,
+    { log: (value) => value },
   );
 }

@@ -77,18 +77,18 @@ test("a profile lies along the parameter that varies", () => {
 });
 
 test.each([
-  ["plotRedundancy", []],
-  ["plotProfile", []],
-  ["plotPosterior", []],
-  ["plotNormality", [{ n: 10 }]],
-  ["plotTail", [{ n: 10, value: Infinity, rate: Infinity }]],
-  ["plotEnvelopes", { envelopes: [] }],
-  ["plotPower", [{ n: 10 }]],
-  ["plotBayesFactor", { n: [1], logBayesFactor: [Infinity] }],
-  ["plotCodeLength", []],
-  ["plotWealth", { logPath: [0, -Infinity] }],
-])("%s draws labelled axes where it has next to nothing to show", (name, data) => {
-  const svg = plots[name](data, { width: 320 });
+  ["plotRedundancy", plots.plotRedundancy, []],
+  ["plotProfile", plots.plotProfile, []],
+  ["plotPosterior", plots.plotPosterior, []],
+  ["plotNormality", plots.plotNormality, [{ n: 10 }]],
+  ["plotTail", plots.plotTail, [{ n: 10, value: Infinity, rate: Infinity }]],
+  ["plotEnvelopes", plots.plotEnvelopes, { envelopes: [] }],
+  ["plotPower", plots.plotPower, [{ n: 10 }]],
+  ["plotBayesFactor", plots.plotBayesFactor, { n: [1], logBayesFactor: [Infinity] }],
+  ["plotCodeLength", plots.plotCodeLength, []],
+  ["plotWealth", plots.plotWealth, { logPath: [0, -Infinity] }],
+])("%s draws labelled axes where it has next to nothing to show", (_, plot, data) => {
+  const svg = plot(data, { width: 320 });
   for (const axis of "xy") expect(textsOf(svg, `${axis}-axis label`)).toHaveLength(panelsOf(svg).length);
   expect(svgText(svg)).not.toMatch(/NaN|Infinity|undefined/);
 });
