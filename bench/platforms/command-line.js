@@ -21,6 +21,9 @@ const FILES = {
 /** Commands that serve until they are stopped, or compute nothing. */
 const ENDLESS = ["worker", "lab", "help"];
 
+/** The large size where it is not 1e5. This example takes an evidence after every row. */
+const LARGE = { "predictive-loss": 1000 };
+
 function commandCase(command, n) {
   return {
     name: `command line: ${command}${n ? `, n = ${short(n)}` : ""}`,
@@ -41,5 +44,7 @@ function commandCase(command, n) {
 export const COMMANDS = [...help().matchAll(/^ {2}([a-z][a-z-]*) (\[options\] \[file\])?/gm)]
   .filter(([, command]) => !ENDLESS.includes(command))
   .flatMap(([, command, reads]) =>
-    (reads && command !== "bayes-portfolio" ? [30, 1e5] : [undefined]).map((n) => commandCase(command, n)),
+    (reads && command !== "bayes-portfolio" ? [30, LARGE[command] ?? 1e5] : [undefined]).map((n) =>
+      commandCase(command, n),
+    ),
   );
