@@ -46,7 +46,7 @@ export class Quantiles {
     }
   }
 
-  /** The density on [−1, 1] in powers of s, by divided differences. */
+  /** The mass from 0 to s in [−1, 1], in powers of s from the first on, by divided differences of the density. */
   private interpolate(panel: Panel, at: i32): void {
     const c = this.polynomials;
     for (let i = 0; i < TERMS; i++) c[at + i] = panel.terms[i + 1] / kronrodWeight(i + 1);
@@ -58,13 +58,14 @@ export class Quantiles {
     for (let k = TERMS - 2; k >= 0; k--) {
       for (let i = k; i < TERMS - 1; i++) c[at + i] -= kronrodNode(k + 1) * c[at + i + 1];
     }
+    for (let i = 0; i < TERMS; i++) c[at + i] /= f64(i + 1);
   }
 
   /** The s in [−1, 1] below which a panel has the given mass: Newton's method, kept within a bracket. */
   private solve(at: i32, mass: f64, whole: f64): f64 {
     const c = this.polynomials;
     let start: f64 = 0;
-    for (let i = TERMS - 1; i >= 0; i--) start = -(start + c[at + i] / f64(i + 1));
+    for (let i = TERMS - 1; i >= 0; i--) start = -(start + c[at + i]);
     let lower: f64 = -1;
     let upper: f64 = 1;
     let s = (2 * mass) / whole - 1;
@@ -72,8 +73,9 @@ export class Quantiles {
       let density: f64 = 0;
       let integral: f64 = 0;
       for (let i = TERMS - 1; i >= 0; i--) {
-        density = density * s + c[at + i];
-        integral = (integral + c[at + i] / f64(i + 1)) * s;
+        integral += c[at + i];
+        density = density * s + integral;
+        integral *= s;
       }
       const excess = integral - start - mass;
       if (excess > 0) upper = s;
