@@ -20,7 +20,6 @@ import {
   softplus,
   splat,
   sub,
-  tanPi,
 } from "../math";
 import { Op } from "./op";
 import { lanesAt, Step } from "./operand";
@@ -57,7 +56,6 @@ function applyFunction(op: Op, out: usize, a: usize, bytes: usize): void {
   else if (op === Op.Sigmoid) for (; i < bytes; i += 16) v128.store(out + i, sigmoid(v128.load(a + i)));
   else if (op === Op.Softplus) for (; i < bytes; i += 16) v128.store(out + i, softplus(v128.load(a + i)));
   else if (op === Op.Log1p) for (; i < bytes; i += 16) v128.store(out + i, log1p(v128.load(a + i)));
-  else if (op === Op.TanPi) for (; i < bytes; i += 16) v128.store(out + i, tanPi(v128.load(a + i)));
   else for (; i < bytes; i += 16) v128.store(out + i, rareFunction(op, v128.load(a + i)));
 }
 

@@ -12,7 +12,6 @@ export enum Op {
   Log1p,
   Sin,
   Cos,
-  TanPi,
   Sigmoid,
   Softplus,
   /** exp(−|a|) */

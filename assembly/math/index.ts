@@ -7,4 +7,4 @@ export * from "./lanes";
 export { log, log1p, log1pSquare } from "./log";
 export { sigmoid, softplus } from "./logistic";
 export { logNormalCdf, normalQuantile } from "./normal";
-export { cos, sin, tanPi } from "./trigonometry";
+export { cos, sin } from "./trigonometry";

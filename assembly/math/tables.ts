@@ -30,11 +30,6 @@ export function polynomial(x: v128, table: usize, terms: i32): v128 {
   return add(even, mul(odd, x));
 }
 
-export function cubic(x: v128, table: usize): v128 {
-  const low = add(entry(table, 0), mul(x, entry(table, 1)));
-  return add(low, mul(mul(x, x), add(entry(table, 2), mul(x, entry(table, 3)))));
-}
-
 /** Fills a table with the Taylor coefficients signᵏ / (first + k · step)!. */
 export function fillInverseFactorials(table: usize, terms: i32, first: i32, step: i32, sign: f64): void {
   let factorial = 1.0;

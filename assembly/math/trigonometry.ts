@@ -1,6 +1,5 @@
-import { TANGENT } from "./coefficients";
-import { add, choose, div, firstLane, inEither, mul, Outlined, pair, secondLane, splat, sub, timesSign } from "./lanes";
-import { cubic, entry, fillInverseFactorials, polynomial, ROUNDER } from "./tables";
+import { add, choose, firstLane, inEither, mul, Outlined, pair, secondLane, splat, sub, timesSign } from "./lanes";
+import { fillInverseFactorials, polynomial, ROUNDER } from "./tables";
 
 // π/2 in four parts. The first three have 23 bits, so that their products with a quadrant below 2³⁰ are exact.
 const HALF_PI_1: f64 = 1.570796251296997;
@@ -45,14 +44,4 @@ export function sin(x: v128): v128 {
 /** The cosine. Worst error 1.4 ULP. */
 export function cos(x: v128): v128 {
   return turnedSine(f64x2.abs(x), 1);
-}
-
-/** tan πx, with its two nearest poles as exact factors. Worst error 4.3 ULP. */
-export function tanPi(x: v128): v128 {
-  // Adding zero keeps the sign of x = −0.
-  const r = sub(x, add(f64x2.nearest(x), splat(0)));
-  const square = mul(r, r);
-  const poles = mul(sub(splat(0.5), r), add(splat(0.5), r));
-  const quartic = add(entry(TANGENT, 0), mul(square, cubic(square, TANGENT + 8)));
-  return div(mul(r, quartic), mul(poles, cubic(square, TANGENT + 40)));
 }

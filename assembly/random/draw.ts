@@ -11,4 +11,5 @@ export enum Draw {
   Poisson,
   /** a trials, probability b. */
   Binomial,
+  Cauchy,
 }

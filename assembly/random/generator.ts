@@ -1,5 +1,5 @@
 // Two xoshiro256++ generators (Blackman and Vigna 2021), one in each lane.
-import { splat, sub } from "../math/lanes";
+import { add, inEither, mul, splat, sub } from "../math/lanes";
 
 const STATE = memory.data(64, 16);
 let poolBytesLeft: usize = 0;
@@ -40,14 +40,26 @@ export function endOf(start: usize, count: i32): usize {
   return start + (usize(count) << 3);
 }
 
-/** Writes `count` random 64-bit words, rounded up to a pair. */
-export function fillBits(out: usize, count: i32): void {
+export const LAYERS: i32 = 1024;
+/** The pairs of the last block that were not both under their next layers: the address, and each one's layer in bytes. */
+export const DOUBTFUL = memory.data(256 * 12, 16);
+
+/**
+ * Writes `count` uniforms, rounded up to a pair: the odd multiples of 2⁻⁵³ in (0, 1), or if `signed` of 2⁻⁵² in (−1, 1),
+ * that the top 52 bits of each word name. With a table of `edges`, each is scaled to the layer of a ziggurat that the
+ * low bits name. Gives the end of `DOUBTFUL`. The loop has no call in it, so the state stays in registers.
+ */
+function generate(out: usize, count: i32, signed: bool, layered: bool, edges: usize): usize {
+  const binade = splat(signed ? 2 : 1);
+  const origin = splat(signed ? 3 : 1);
+  const halfStep = splat(signed ? f64.EPSILON : f64.EPSILON / 2);
+  let doubtful = DOUBTFUL;
   let s0 = v128.load(STATE);
   let s1 = v128.load(STATE, 16);
   let s2 = v128.load(STATE, 32);
   let s3 = v128.load(STATE, 48);
   for (let at = out, end = endOf(out, count); at < end; at += 16) {
-    v128.store(at, i64x2.add(rotateLeft(i64x2.add(s0, s3), 23), s0));
+    const bits = i64x2.add(rotateLeft(i64x2.add(s0, s3), 23), s0);
     const shifted = i64x2.shl(s1, 17);
     s2 = v128.xor(s2, s0);
     s3 = v128.xor(s3, s1);
@@ -55,21 +67,35 @@ export function fillBits(out: usize, count: i32): void {
     s0 = v128.xor(s0, s3);
     s2 = v128.xor(s2, shifted);
     s3 = rotateLeft(s3, 45);
+    let x = add(sub(v128.or(i64x2.shr_u(bits, 12), binade), origin), halfStep);
+    if (layered) {
+      const firstLayer = (i32x4.extract_lane(bits, 0) & (LAYERS - 1)) << 3;
+      const secondLayer = (i32x4.extract_lane(bits, 2) & (LAYERS - 1)) << 3;
+      const first = v128.load(edges + firstLayer);
+      const second = v128.load(edges + secondLayer);
+      x = mul(x, v128.shuffle<f64>(first, second, 0, 2));
+      if (inEither(f64x2.ge(f64x2.abs(x), v128.shuffle<f64>(first, second, 1, 3)))) {
+        store<usize>(doubtful, at);
+        store<i32>(doubtful, firstLayer, 4);
+        store<i32>(doubtful, secondLayer, 8);
+        doubtful += 12;
+      }
+    }
+    v128.store(at, x);
   }
   v128.store(STATE, s0);
   v128.store(STATE, s1, 16);
   v128.store(STATE, s2, 32);
   v128.store(STATE, s3, 48);
-}
-
-/** The odd multiple of 2⁻⁵³ in (0, 1) that a word's top 52 bits name. */
-export function toUniform(bits: v128): v128 {
-  return sub(v128.or(i64x2.shr_u(bits, 12), splat(1)), splat(1 - f64.EPSILON / 2));
+  return doubtful;
 }
 
 export function fillUniform(out: usize, count: i32): void {
-  fillBits(out, count);
-  for (let at = out, end = endOf(out, count); at < end; at += 16) v128.store(at, toUniform(v128.load(at)));
+  inline.always(generate(out, count, false, false, 0));
+}
+
+export function fillLayered(out: usize, count: i32, signed: bool, edges: usize): usize {
+  return inline.always(generate(out, count, signed, true, edges));
 }
 
 // Single uniforms are handed out from a pool, which is filled by the vector loop.

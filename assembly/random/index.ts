@@ -4,7 +4,7 @@ import { Draw } from "./draw";
 import { fillGamma } from "./gamma";
 import { fillUniform, seedGenerator } from "./generator";
 import { discardLifetimes } from "./waiting";
-import { fillExponential, fillNormal } from "./ziggurat";
+import { fillCauchy, fillExponential, fillNormal } from "./ziggurat";
 
 export { multinomial } from "./binomial";
 export { Draw } from "./draw";
@@ -26,6 +26,7 @@ export function fillDraws(kind: Draw, out: usize, count: i32, a: usize, aStep: i
   if (kind === Draw.Uniform) fillUniform(out, count);
   else if (kind === Draw.Normal) fillNormal(out, count);
   else if (kind === Draw.Exponential) fillExponential(out, count);
+  else if (kind === Draw.Cauchy) fillCauchy(out, count);
   else if (kind === Draw.Poisson) fillPoisson(out, count, a, aStep);
   else if (kind === Draw.Binomial) fillBinomial(out, count, a, aStep, b, bStep);
   else fillGamma(out, count, a, aStep, kind === Draw.LogGamma);

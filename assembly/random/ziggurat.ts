@@ -1,17 +1,16 @@
-// Normal and exponential draws by the ziggurat of Marsaglia and Tsang (2000). The layer and the position come from
-// separate bits (Doornik 2005). With 1024 layers, under 1% of draws leave the vector loop.
-import { inBoth, mul, splat, sub } from "../math/lanes";
+// Normal, exponential and Cauchy draws by the ziggurat of Marsaglia and Tsang (2000). The layer and the position come
+// from separate bits (Doornik 2005). With 1024 layers, about 1% of draws or fewer need more than the vector loop.
 import { exp, log } from "../math/scalar";
-import { endOf, fillBits, toUniform, uniform } from "./generator";
+import { DOUBTFUL, fillLayered, LAYERS, uniform } from "./generator";
 
-const LAYERS: i32 = 1024;
 /** A table holds the layers' right edges, widest first, and then the density at each edge. */
 const HEIGHTS: usize = (LAYERS + 1) * 8;
 const NORMAL = memory.data((LAYERS + 1) * 16, 16);
 const EXPONENTIAL = memory.data((LAYERS + 1) * 16, 16);
+const CAUCHY = memory.data((LAYERS + 1) * 16, 16);
 
 function density(table: usize, x: f64): f64 {
-  return exp(table === NORMAL ? -0.5 * x * x : -x);
+  return table === CAUCHY ? 1 / (1 + x * x) : exp(table === NORMAL ? -0.5 * x * x : -x);
 }
 
 /** Stacks layers of equal area on a base that holds the tail past `edge`. */
@@ -22,7 +21,7 @@ function build(table: usize, edge: f64, area: f64): void {
     store<f64>(table + (layer << 3), edge);
     store<f64>(table + (layer << 3), height, HEIGHTS);
     height += area / edge;
-    edge = table === NORMAL ? sqrt(-2 * log(height)) : -log(height);
+    edge = table === CAUCHY ? sqrt(1 / height - 1) : table === NORMAL ? sqrt(-2 * log(height)) : -log(height);
   }
   store<f64>(table + (LAYERS << 3), 1, HEIGHTS);
 }
@@ -30,10 +29,16 @@ function build(table: usize, edge: f64, area: f64): void {
 // test/kernel/reference/ziggurat.py solves for the edge and area at which the last layer ends at height 1.
 build(NORMAL, 4.038849846109504, 0.001226324646353088);
 build(EXPONENTIAL, 9.256164544265543, 0.0009796789906620208);
+build(CAUCHY, 1297.5096744763734, 0.0015414137153324174);
 
 function tail(table: usize): f64 {
   const edge = load<f64>(table, 8);
   if (table === EXPONENTIAL) return edge + draw(EXPONENTIAL);
+  // The density 1/x² lies above the Cauchy's.
+  while (table === CAUCHY) {
+    const x = edge / uniform();
+    if (uniform() * (1 + x * x) < x * x) return x;
+  }
   while (true) {
     const excess = draw(EXPONENTIAL) / edge;
     if (2 * draw(EXPONENTIAL) > excess * excess) return edge + excess;
@@ -52,7 +57,7 @@ function settle(table: usize, offset: usize, x: f64): f64 {
 
 function draw(table: usize): f64 {
   const offset = usize(i32(uniform() * LAYERS)) << 3;
-  const position = table === NORMAL ? 2 * uniform() - 1 : uniform();
+  const position = table === EXPONENTIAL ? uniform() : 2 * uniform() - 1;
   return settle(table, offset, position * load<f64>(table + offset));
 }
 
@@ -61,31 +66,22 @@ export function normal(): f64 {
   return draw(NORMAL);
 }
 
-/** The odd multiple of 2⁻⁵² in (−1, 1) that a word's top 52 bits name. */
-function toSignedUniform(bits: v128): v128 {
-  return sub(mul(toUniform(bits), splat(2)), splat(1));
-}
-
-function fill(table: usize, signed: bool, out: usize, count: i32): void {
-  fillBits(out, count);
-  for (let at = out, end = endOf(out, count); at < end; at += 16) {
-    const firstLayer = load<u32>(at) & (LAYERS - 1);
-    const secondLayer = load<u32>(at, 8) & (LAYERS - 1);
-    const first = v128.load(table + (firstLayer << 3));
-    const second = v128.load(table + (secondLayer << 3));
-    const bits = v128.load(at);
-    const x = mul(signed ? toSignedUniform(bits) : toUniform(bits), v128.shuffle<f64>(first, second, 0, 2));
-    v128.store(at, x);
-    if (inBoth(f64x2.lt(signed ? f64x2.abs(x) : x, v128.shuffle<f64>(first, second, 1, 3)))) continue;
-    store<f64>(at, settle(table, firstLayer << 3, load<f64>(at)));
-    store<f64>(at, settle(table, secondLayer << 3, load<f64>(at, 8)), 8);
+function fill(table: usize, out: usize, count: i32): void {
+  for (let pair = DOUBTFUL, end = fillLayered(out, count, table !== EXPONENTIAL, table); pair < end; pair += 12) {
+    const at = load<usize>(pair);
+    store<f64>(at, settle(table, load<usize>(pair, 4), load<f64>(at)));
+    store<f64>(at, settle(table, load<usize>(pair, 8), load<f64>(at, 8)), 8);
   }
 }
 
 export function fillNormal(out: usize, count: i32): void {
-  inline.always(fill(NORMAL, true, out, count));
+  fill(NORMAL, out, count);
 }
 
 export function fillExponential(out: usize, count: i32): void {
-  inline.always(fill(EXPONENTIAL, false, out, count));
+  fill(EXPONENTIAL, out, count);
+}
+
+export function fillCauchy(out: usize, count: i32): void {
+  fill(CAUCHY, out, count);
 }

@@ -15,7 +15,6 @@ import {
   sigmoid,
   sin,
   softplus,
-  tanPi,
 } from "../../assembly/math/index";
 
 export { logAddExp } from "../../assembly/math/scalar";
@@ -61,10 +60,6 @@ export function sinBlock(start: usize, end: usize): void {
 
 export function cosBlock(start: usize, end: usize): void {
   for (let at = start; at < end; at += 16) v128.store(at, cos(v128.load(at)));
-}
-
-export function tanPiBlock(start: usize, end: usize): void {
-  for (let at = start; at < end; at += 16) v128.store(at, tanPi(v128.load(at)));
 }
 
 export function logNormalCdfBlock(start: usize, end: usize): void {

@@ -75,6 +75,14 @@ describe("continuous draws", () => {
     expect(continuousScore(exponentials, grid(0.01, 15), (x) => -Math.expm1(-x))).toBeLessThan(CRITICAL);
   });
 
+  test("Cauchy draws fit, also in both tails far beyond the ziggurat's base", () => {
+    const draws = draw(Draw.Cauchy, 0, 0, { count: 10_000_000 });
+    const cdf = (t) => 0.5 + Math.atan(Math.sinh(t)) / Math.PI;
+    expect(continuousScore(draws.map(Math.asinh), grid(-11, 11), cdf)).toBeLessThan(CRITICAL);
+    const beyond = draws.filter((x) => Math.abs(x) > 1300).map((x) => Math.atan(1 / Math.abs(x)) / Math.atan(1 / 1300));
+    expect(uniformScore(beyond)).toBeLessThan(CRITICAL);
+  });
+
   test.each([0.0005, 0.05, 0.999, 1, 2.5, 100])("gamma draws of shape %d and their logs fit", (shape) => {
     const lowest = Math.log(shape) - 12 / shape - 4 / Math.sqrt(shape);
     const highest = Math.log(shape + 5 * Math.sqrt(shape) + 10);

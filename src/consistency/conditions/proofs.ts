@@ -32,7 +32,7 @@ function isAnalyticStep(x: Node): boolean {
     case Op.Select:
       return !hasTheta(a);
     default:
-      return ![Op.Abs, Op.Floor, Op.Max, Op.Min, Op.TanPi, Op.Call].includes(x.op as Op);
+      return ![Op.Abs, Op.Floor, Op.Max, Op.Min, Op.Call].includes(x.op as Op);
   }
 }
 

@@ -1,6 +1,6 @@
-import { add, log, log1pSquare, mul, neg, tanPi } from "../graph/algebra.js";
+import { add, log, log1pSquare, mul, neg } from "../graph/algebra.js";
 import { REAL_LINE } from "../support.js";
-import { uniformDraw } from "./draws.js";
+import { cauchyDraw } from "./draws.js";
 import { family, positive, real } from "./family.js";
 import { standardised } from "./forms.js";
 
@@ -9,5 +9,5 @@ export const cauchy = family({
   parameters: { mu: real, sigma: positive },
   support: REAL_LINE,
   logDensity: (x, { mu, sigma }) => neg(add(log1pSquare(standardised(x, mu, sigma)), log(mul(Math.PI, sigma)))),
-  draw: ({ mu, sigma }) => add(mu, mul(sigma, tanPi(uniformDraw()))),
+  draw: ({ mu, sigma }) => add(mu, mul(sigma, cauchyDraw())),
 });

@@ -7,6 +7,7 @@ import { rangeOf } from "../graph/range.js";
 export const uniformDraw = (): Node => draw(Draw.Uniform);
 export const normalDraw = (): Node => draw(Draw.Normal);
 export const exponentialDraw = (): Node => draw(Draw.Exponential);
+export const cauchyDraw = (): Node => draw(Draw.Cauchy);
 export const poissonDraw = (rate: Operand): Node => draw(Draw.Poisson, rate);
 export const binomialDraw = (trials: Operand, p: Operand): Node => draw(Draw.Binomial, trials, p);
 

@@ -1,8 +1,8 @@
-import { abs, add, mul, tanPi } from "../graph/algebra.js";
+import { abs, add, mul } from "../graph/algebra.js";
 import { node } from "../graph/node.js";
 import { interval } from "../support.js";
 import { cauchy } from "./cauchy.js";
-import { uniformDraw } from "./draws.js";
+import { cauchyDraw } from "./draws.js";
 import { family, positive } from "./family.js";
 
 export const halfCauchy = family({
@@ -10,5 +10,5 @@ export const halfCauchy = family({
   parameters: { sigma: positive },
   support: interval(0, Infinity),
   logDensity: (x, { sigma }) => add(cauchy.of({ mu: node(0), sigma }).logDensity(x), Math.LN2),
-  draw: ({ sigma }) => mul(sigma, abs(tanPi(uniformDraw()))),
+  draw: ({ sigma }) => mul(sigma, abs(cauchyDraw())),
 });

@@ -135,7 +135,6 @@ export const expm1: Unary = unary(Op.Expm1);
 export const floor: Unary = unary(Op.Floor);
 export const sin: Unary = unary(Op.Sin);
 export const cos: Unary = unary(Op.Cos);
-export const tanPi: Unary = unary(Op.TanPi);
 export const sigmoid: Unary = unary(Op.Sigmoid);
 export const softplus: Unary = unary(Op.Softplus);
 export const log1pSquare: Unary = unary(Op.Log1pSquare);

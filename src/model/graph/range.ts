@@ -60,7 +60,7 @@ function compute(x: Node): Interval {
       return product(a, [0, Infinity]);
     case Op.Draw:
       if (x.value === Draw.Uniform) return [0, 1];
-      return x.value === Draw.Normal || x.value === Draw.LogGamma ? LINE : [0, Infinity];
+      return [Draw.Normal, Draw.LogGamma, Draw.Cauchy].includes(x.value) ? LINE : [0, Infinity];
     default:
       return LINE;
   }

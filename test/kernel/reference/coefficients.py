@@ -2,8 +2,8 @@
 
     python test/kernel/reference/coefficients.py > assembly/math/coefficients.ts && npm run lint -- --write
 """
-from mpmath import bernoulli, chebyfit, cospi, erfinv, exp, expm1, findroot, log, loggamma, lu_solve
-from mpmath import mp, mpf, ncdf, sqrt, tan
+from mpmath import bernoulli, chebyfit, erfinv, exp, expm1, findroot, log, loggamma
+from mpmath import mp, mpf, ncdf, sqrt
 
 mp.dps = 50
 
@@ -42,19 +42,9 @@ def tail_quantile(t):
     return findroot(lambda a: log(ncdf(-a)) - log_p, sqrt(2 * w)) / sqrt(w)
 
 
-def tangent_ratio():
-    """Interpolates (1/4 - s) tan(pi r) / r at eight Chebyshev points of s = r^2 by a quartic over a cubic."""
-    nodes = [(1 + cospi(mpf(2 * j + 1) / 16)) / 8 for j in range(8)]
-    values = [(0.25 - s) * tan(mp.pi * sqrt(s)) / sqrt(s) for s in nodes]
-    rows = [[1, s, s**2, s**3, s**4, -y * s, -y * s**2, -y * s**3] for s, y in zip(nodes, values)]
-    solution = list(lu_solve(rows, values))
-    return solution[:5] + [1] + solution[5:]
-
-
 print("// Written by test/kernel/reference/coefficients.py. Polynomials start with their constant term.")
 table("STIRLING", "B₂ₖ / (2k (2k − 1)) for k = 1 … 10.", [bernoulli(k) / (k * (k - 1)) for k in range(2, 22, 2)])
 fit("LOG_GAMMA_NEAR_TWO", "log Γ(2 + t) / t for |t| ≤ ½", log_gamma_near_two, 0.5, 20)
 fit("NORMAL_TAIL", "(a + 4) Φ(−a) exp(a²/2) in t = (a − 4) / (a + 4)", scaled_normal_tail, 1, 26)
 fit("CENTRAL_QUANTILE", "Φ⁻¹(p) / (2p − 1) in w − 3, for w = −log 4p(1 − p) ≤ 6", central_quantile, 3, 24)
 fit("TAIL_QUANTILE", "|Φ⁻¹(p)| / √w in w^(−¼) − 0.415, for 6 ≤ w ≤ 745", tail_quantile, 0.224, 20)
-table("TANGENT", "(¼ − r²) tan(πr) / r for |r| ≤ ½, as a quartic in r² over a cubic.", tangent_ratio())

@@ -77,7 +77,6 @@ cases = {
     "log1pSquare": (lambda z: m.log1p(z * z), even(-3, 3) + signed(decades(-9, 9)) + signed(decades(-160, 308.25))),
     "sin": (m.sin, angles),
     "cos": (m.cos, angles),
-    "tanPi": (lambda x: m.sinpi(x) / m.cospi(x), even(-1, 1) + around(0.5, decades(-15, 0)) + signed(decades(-30, 8))),
     "logNormalCdf": (log_normal_cdf, even(-3, 3) + even(-40, 39) + [-x for x in decades(0, 8) + decades(8, 154)]),
     "normalQuantile": (normal_quantile, even(0, 1) + decades(-323, -1) + decades(-6, -1) + around(0.5, decades(-15, -1)) + [1 - p for p in decades(-15, -1)]),
     "logGamma 0": (log_gamma(0), positives + around(1, decades(-15, -1)) + around(2, decades(-15, -1)) + decades(-323, 305)),
