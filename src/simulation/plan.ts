@@ -1,16 +1,25 @@
 import { exp, logSumExp } from "../kernel/math.js";
+import { isSmooth } from "../model/target/features.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import type { Truth } from "../truth/truth.js";
 import { type Controls, controlsOf, kurtosisOf, type Order, observablesProgram } from "./controls.js";
 import { type Experiment, experimentOf, type Measurement } from "./experiment.js";
-import type { RareEvent } from "./mean.js";
+import { type RareEvent, replicatesToSee } from "./mean.js";
 import type { Settings } from "./options.js";
 import { chooseEstimator } from "./outliers.js";
 import { rareOutcomes, rivalsOf } from "./rare.js";
 import { ratioProblems, startsAtTruth } from "./ratio.js";
 import { PILOT, rowsOf } from "./replicates.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
-import { chooseForm, chooseSampling, type Tracked, type Wishes } from "./shortcuts.js";
+import {
+  byObservations,
+  byThinning,
+  chooseForm,
+  chooseSampling,
+  type Drawing,
+  type Tracked,
+  type Wishes,
+} from "./shortcuts.js";
 
 export interface Plan {
   readonly experiment: Experiment;
@@ -48,7 +57,9 @@ export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "e
 function survey(truth: Truth, n: number): { branches: Tracked[]; events: readonly RareEvent[] } {
   const { coarse, fine } = rulesOf(truth);
   const populations = ratioProblems(truth.source.structure, false).map((problem) => {
-    const population = populationOf(problem, n > 1e3 ? coarse : fine, n, truth.theta);
+    // Few nodes would give a mixture or a kink modes that the truth does not have.
+    const isPlain = isSmooth(problem.features) && !problem.features.hasMixture;
+    const population = populationOf(problem, n > 1e3 || (isPlain && n > 30) ? coarse : fine, n, truth.theta);
     return { ...population, modes: modesOf(population, startsAtTruth(population)) };
   });
   const { starts, events } = rivalsOf(truth, populations, n);
@@ -61,7 +72,7 @@ function survey(truth: Truth, n: number): { branches: Tracked[]; events: readonl
 }
 
 export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): Promise<Plan> {
-  const { n, tolerance } = wishes;
+  const { n, tolerance, standardError } = wishes;
   const { source, theta, values } = truth;
   const rules = rulesOf(truth);
   const { branches, events } = survey(truth, n);
@@ -73,33 +84,39 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   const highest =
     kurtosis > 4 * n ? 0 : (Math.min(rules.order, wishes.order ?? 2, kurtosis > 0.25 * n ? 1 : 2) as Order);
   const { order, againstTruth, events: outliers } = chooseEstimator(truth, highest, usual.sampling, wishes);
-  const { sampling, bias: ruleBias } = againstTruth ? ({ sampling: "observations", bias: 0 } as const) : usual;
-  const sampler = samplerOf(truth, sampling, n);
+  const rareEvents = [...events, ...outliers, ...rareOutcomes(truth, rules.fine, kurtosis, n)];
   const observables = {
     program: observablesProgram(source, againstTruth ? "misfit" : order || (wishes.withScore ? 1 : 0)),
     inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta, n],
   };
-  const measuring = (measurements: readonly Measurement[]): Experiment =>
-    experimentOf(n, sampler, observables, measurements);
+  const measuringOn =
+    ({ sampling, table }: Drawing) =>
+    (measurements: readonly Measurement[]): Experiment =>
+      experimentOf(n, sampling === "counts" ? table : samplerOf(truth, sampling, n), observables, measurements);
+  const tracking = (only: boolean): Measurement[] =>
+    form.tracked.map((each) => ({ ...each, tolerance, tracking: { ...each.tracking, only } }));
+  const searching = form.tracked.map((each) => ({ ...each, tolerance, tracking: undefined }));
 
-  const onRule = sampling === "counts" && !source.law.support.discrete;
-  const tracking = form.tracked.map((each) => ({ ...each, tolerance, tracking: { ...each.tracking, only: onRule } }));
-  const searching = tracking.map((each) => ({ ...each, tracking: undefined }));
-  const isTracked = onRule || form.tracked !== branches || (await tracks(tracking, searching, measuring, settings));
-  const measurements = isTracked ? tracking : searching;
+  const whole = againstTruth ? byObservations(truth) : usual;
+  const onRule = whole.sampling === "counts" && !source.law.support.discrete;
+  const isTracked =
+    onRule || form.tracked !== branches || (await tracks(tracking(false), searching, measuringOn(whole), settings));
+  // Whether only the mean is wanted, and ordinary samples carry it.
+  const isOrdinary = standardError && order > 0 && events.length === 0 && !replicatesToSee(rareEvents, standardError);
+  const thin = isOrdinary && isTracked ? byThinning(truth, branches, wishes) : undefined;
+  const drawing = thin ?? whole;
+  const measurements = isTracked ? tracking(onRule || drawing === thin) : searching;
+  const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
   return {
     experiment,
-    sampling,
+    sampling: drawing.sampling,
     taylor: form.tracked !== branches,
     ...readerOf(experiment.offsets),
     misfit: (row) => (againstTruth ? row[0] - n * truth.divergence : 0),
-    controls:
-      order === 0 || !rules.whitening
-        ? undefined
-        : controlsOf(sampling === "counts" ? rules.coarse : rules.fine, rules.whitening, n, order),
-    rareEvents: [...events, ...outliers, ...rareOutcomes(truth, rules.fine, kurtosis, n)],
-    bias: ruleBias + form.bias,
+    controls: order === 0 || !rules.whitening ? undefined : controlsOf(drawing.table, rules.whitening, n, order),
+    rareEvents,
+    bias: drawing.bias + form.bias,
     measuring,
     measurements,
   };

@@ -10,6 +10,7 @@ import { type Order, traceOf } from "./controls.js";
 import type { Measurement } from "./experiment.js";
 import { ratioProblems } from "./ratio.js";
 import { obstacleToCounts, rulesOf, type Sampling } from "./sampling.js";
+import { thinned } from "./thin.js";
 
 export interface Wishes {
   readonly n: number;
@@ -57,37 +58,77 @@ function gapBetween([a, errorA]: [number, number], [b, errorB]: [number, number]
   return errorA + errorB < Infinity ? Math.max(0, Math.abs(a - b) - errorA - errorB) : Infinity;
 }
 
-/** How far counts on the coarse rule move the mean, or why they cannot be used. */
-function biasOfCounts(truth: Truth, branches: readonly Tracked[], { n, tolerance }: Wishes): number | string {
+/** How far counts on a rule move the mean, or why they cannot be used. */
+function biasOfCounts(
+  truth: Truth,
+  branches: readonly Tracked[],
+  rule: Table,
+  { n, tolerance }: Wishes,
+): number | string {
   const { fine, coarse, whitening } = rulesOf(truth);
   const d = truth.theta.length;
-  if (truth.source.law.support.discrete) return 0;
+  if (truth.source.law.support.discrete && rule === coarse) return 0;
   const obstacle = obstacleToCounts(truth);
   if (obstacle) return obstacle;
   if (d > 1 && n < 10 * d) return "ties among so few observations would change the evidence";
   const on = (table: Table): [number, number] =>
     populationIntegral(branches, table, Math.min(n, COMPARABLE), 0.5 * tolerance);
-  const inTrace = whitening ? Math.abs(traceOf(fine, whitening) - traceOf(coarse, whitening)) : 0;
+  const inTrace = whitening ? Math.abs(traceOf(fine, whitening) - traceOf(rule, whitening)) : 0;
   // A sample's posterior strays further than the population's, to where the rule is worse.
-  const bias = 4 * gapBetween(on(fine), on(coarse)) + inTrace;
+  const bias = 4 * gapBetween(on(fine), on(rule)) + inTrace;
   return bias < tolerance + 1e-5 ? bias : "at this n the posterior reaches θ for which the rule does not hold";
 }
 
-export function chooseSampling(
-  truth: Truth,
-  branches: readonly Tracked[],
-  wishes: Wishes,
-): { sampling: Sampling; bias: number } {
+/** A way to draw samples. */
+export interface Drawing {
+  readonly sampling: Sampling;
+  /** The law that they follow, as a rule. */
+  readonly table: Table;
+  /** How far that moves the mean log-ratio. */
+  readonly bias: number;
+}
+
+export const byObservations = (truth: Truth): Drawing => ({
+  sampling: "observations",
+  table: rulesOf(truth).fine,
+  bias: 0,
+});
+
+/** Whether counts on the coarse rule cost less than the observations. */
+function prefersCounts(truth: Truth, n: number): boolean {
+  const { weights } = rulesOf(truth).coarse;
+  if (!truth.source.law.support.discrete) return n > NODE_COST * weights.length;
+  // Values that are not drawn cost nothing.
+  return n > Math.min(weights.length, NODE_COST * weights.reduce((sum, weight) => sum + Math.min(1, n * weight), 0));
+}
+
+export function chooseSampling(truth: Truth, branches: readonly Tracked[], wishes: Wishes): Drawing {
   const { n, sampling = "auto" } = wishes;
-  const isCheaper = n > (truth.source.law.support.discrete ? 1 : NODE_COST) * rulesOf(truth).coarse.x.length;
-  if (sampling === "observations" || (sampling === "auto" && !isCheaper)) return { sampling: "observations", bias: 0 };
-  const bias = biasOfCounts(truth, branches, wishes);
-  if (typeof bias === "number") return { sampling: "counts", bias };
-  if (sampling === "auto") return { sampling: "observations", bias: 0 };
+  if (sampling === "observations" || (sampling === "auto" && !prefersCounts(truth, n))) return byObservations(truth);
+  const table = rulesOf(truth).coarse;
+  const bias = biasOfCounts(truth, branches, table, wishes);
+  if (typeof bias === "number") return { sampling: "counts", table, bias };
+  if (sampling === "auto") return byObservations(truth);
   throw new AsymbayesError(
     "CONDITION",
     `Counts on a rule cannot stand in for the sample: ${bias}. Use the sampling "auto".`,
   );
+}
+
+/** Counts on a thinned rule, where that has far fewer nodes and moves the mean log-ratio by next to nothing. */
+export function byThinning(truth: Truth, branches: readonly Tracked[], wishes: Wishes): Drawing | undefined {
+  const { n, tolerance, sampling } = wishes;
+  const { coarse, whitening, order } = rulesOf(truth);
+  const d = truth.theta.length;
+  const isPlain = order === 2 && branches.length === 1 && !branches[0].problem.joint.charts[0]?.limits;
+  if (sampling === "observations" || !isPlain || !whitening || coarse.x.length < 12 * d || n < 30 * d) return undefined;
+  const allowed = 0.2 * tolerance;
+  const { table, bias } = thinned(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
+  // The population's posterior shows whether the rule also holds where the prior pulls it.
+  const more = bias < allowed ? biasOfCounts(truth, branches, table, wishes) : Infinity;
+  return typeof more === "number" && bias + more < allowed
+    ? { sampling: "counts", table, bias: bias + more }
+    : undefined;
 }
 
 /** The Taylor form, where rounding calls for it and it holds; with the bias of the form that is chosen. */

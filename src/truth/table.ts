@@ -78,9 +78,31 @@ function run(tabulator: Tabulator, values: readonly number[], coarse = false): F
   const least = coarse ? 1e-13 : 1e-22;
   const weights = rule.weights.map((weight, j) => weight / guide[j]);
   const mass = weights.reduce((a, b) => a + b);
-  const matters = (_: number, j: number): boolean =>
-    weights[j] > 0 && (rule.weights[j] > least || weights[j] > least * mass);
-  return [weights.map((weight) => weight / mass), ...columns].map((values) => values.filter(matters));
+  const kept = weights.map((weight, j) => (rule.weights[j] > least || weight > least * mass ? weight / mass : 0));
+  return [kept, ...columns].map(whereWeighted(kept));
+}
+
+/** Gives a column at the nodes that have weight. A typed array's `filter` is far slower. */
+function whereWeighted(weights: ArrayLike<number>): (entries: ArrayLike<number>) => Float64Array {
+  const nodes: number[] = [];
+  for (let j = 0; j < weights.length; j++) if (weights[j] > 0) nodes.push(j);
+  return (entries) => {
+    const kept = new Float64Array(nodes.length);
+    for (let i = 0; i < nodes.length; i++) kept[i] = entries[nodes[i]];
+    return kept;
+  };
+}
+
+/** A table with other weights, and without the nodes that have none. */
+export function reweighted({ x, logTruth, logDensity, score, hessian, third }: Table, weights: number[]): Table {
+  const only = whereWeighted(weights);
+  const columns = { score: score.map(only), hessian: hessian.map(only), third: third.map(only) };
+  return { weights: only(weights), x: only(x), logTruth: only(logTruth), logDensity: only(logDensity), ...columns };
+}
+
+function isFiniteColumn(entries: Float64Array): boolean {
+  for (let j = 0; j < entries.length; j++) if (!Number.isFinite(entries[j])) return false;
+  return true;
 }
 
 /** Moves nodes that have rounded onto an end that the support leaves out to the nearest double inside. */
@@ -133,7 +155,7 @@ export function tableAt(
   const d = at.length;
   const values = [...at.map((_, k) => truth[k] ?? 0), ...at, reach.power, ...(reach.scales ?? [])];
   const columns = run(fullTabulator(source), values, reach.coarse);
-  if (!columns?.slice(2).every((entries) => entries.every(Number.isFinite))) return undefined;
+  if (!columns?.slice(2).every(isFiniteColumn)) return undefined;
   const [weights, x, logTruth, logDensity, ...rest] = columns;
   const thirdStart = d + (d * (d + 1)) / 2;
   const [score, hessian, third] = [rest.slice(0, d), rest.slice(d, thirdStart), rest.slice(thirdStart)];
@@ -152,9 +174,7 @@ export function coveringsOf(
   const tabulator = tabulatorOf(source, functions.map(square), functions);
   const coverings = [true, false].flatMap((coarse) => {
     const columns = run(tabulator, truth, coarse);
-    return columns?.every((entries) => entries.every(Number.isFinite))
-      ? [{ ...plain(source, columns), functions: columns.slice(3) }]
-      : [];
+    return columns?.every(isFiniteColumn) ? [{ ...plain(source, columns), functions: columns.slice(3) }] : [];
   });
   return coverings.length === 2 ? coverings : undefined;
 }
@@ -166,4 +186,8 @@ export function meanOver({ weights }: Pick<Table, "weights">, f: (j: number) => 
   return mean;
 }
 
-export const meanOf = (table: Table, entries: Float64Array): number => meanOver(table, (j) => entries[j]);
+export function meanOf({ weights }: Pick<Table, "weights">, entries: ArrayLike<number>): number {
+  let mean = 0;
+  for (let j = 0; j < weights.length; j++) mean += weights[j] * entries[j];
+  return mean;
+}

@@ -1,0 +1,62 @@
+// Carathéodory's theorem at work: the means of r functions under a rule are also those of a rule on r of its nodes.
+
+/** Takes from each of the other rows the multiple of `row` that clears it at a node. */
+function eliminate(others: readonly number[][], row: readonly number[], node: number): void {
+  for (const other of others) {
+    const factor = other[node] / row[node];
+    if (other !== row) for (let j = 0; j < row.length; j++) other[j] -= factor * row[j];
+  }
+}
+
+/**
+ * Gauss–Jordan elimination with complete pivoting, until no entry times the root of its weight exceeds 1. Gives rows
+ * that span the functions so far, and for each a node at which the others are 0.
+ */
+function basisOf(functions: number[][], weights: Float64Array): { rows: number[][]; nodes: number[] } {
+  const rows: number[][] = [];
+  const nodes: number[] = [];
+  for (let left = functions; ; ) {
+    let largest = 1;
+    let [pivot, node] = [left[0], -1];
+    left = left.filter((row) => {
+      let own = 0;
+      let at = 0;
+      for (let j = 0; j < row.length; j++) {
+        const size = row[j] * row[j] * weights[j];
+        if (size > own) {
+          own = size;
+          at = j;
+        }
+      }
+      if (own > largest) [largest, pivot, node] = [own, row, at];
+      return own > 1;
+    });
+    if (node < 0) return { rows, nodes };
+    left.splice(left.indexOf(pivot), 1);
+    eliminate(rows.concat(left), pivot, node);
+    rows.push(pivot);
+    nodes.push(node);
+  }
+}
+
+/** Weights on few nodes under which each function keeps its mean, but for what `basisOf` leaves out. */
+export function recombine(weights: Float64Array, functions: number[][]): number[] {
+  const { rows, nodes } = basisOf(functions, weights);
+  const kept = [...weights];
+  // Each other node hands its weight to those, the lightest first. If one of them runs dry, the two change places.
+  for (const j of [...kept.keys()].filter((j) => !nodes.includes(j)).sort((a, b) => kept[a] - kept[b])) {
+    const gains = rows.map((row, i) => row[j] / row[nodes[i]]);
+    let moved = kept[j];
+    let dry = -1;
+    for (let i = 0; i < nodes.length; i++) {
+      if (kept[nodes[i]] + moved * gains[i] < 0) [moved, dry] = [-kept[nodes[i]] / gains[i], i];
+    }
+    for (let i = 0; i < nodes.length; i++)
+      kept[nodes[i]] = i === dry ? 0 : Math.max(0, kept[nodes[i]] + moved * gains[i]);
+    kept[j] -= moved;
+    if (dry < 0) continue;
+    eliminate(rows, rows[dry], j);
+    nodes[dry] = j;
+  }
+  return kept;
+}

@@ -1,0 +1,90 @@
+// A sample acts on its evidence through sums of Δ(x, θ) = log p(x|θ)/p(x|θ₀), so a rule need only have the right joint
+// cumulants of Δ at the θ in play. The k-th counts about as n·E Δ₁⋯Δₖ/k!, which falls fast with k. Those products span
+// few dimensions, so as many nodes, with new positive weights, give them the same means.
+import type { Matrix } from "ml-matrix";
+import { cached } from "../cached.js";
+import { draw, emit } from "../kernel/programs.js";
+import { normalDraw } from "../model/distributions/draws.js";
+import { mul, sub } from "../model/graph/algebra.js";
+import { column } from "../model/graph/node.js";
+import { compile } from "../model/program/compile.js";
+import type { Source } from "../truth/source.js";
+import { meanOf, reweighted, type Table } from "../truth/table.js";
+import type { Truth } from "../truth/truth.js";
+import { recombine } from "./recombine.js";
+
+/** Its columns are x and θ, and its inputs a source's. */
+const ratioProgram = cached(({ structure, at, fitted }: Source) => {
+  const moved = structure.likelihoodAt(at.map((_, k) => column(1 + k)));
+  return Float64Array.from(compile([], { emits: [sub(moved.logDensity(column(0)), fitted.logDensity(column(0)))] }));
+});
+
+/** Scatters θ twice as widely as a posterior does. */
+const scatterProgram = cached((_: Source) => compile([], { emits: [mul(2, normalDraw())] }));
+
+/** Δ at the nodes, for each of `count` θ. */
+function ratiosAt(
+  { source, theta }: Truth,
+  x: Float64Array,
+  whitening: Matrix,
+  n: number,
+  count: number,
+): Float64Array[] {
+  const d = theta.length;
+  const z = draw(scatterProgram(source), [], count * d, 1);
+  const columns = Array.from({ length: 1 + d }, () => new Float64Array(count * x.length));
+  for (let a = 0; a < count; a++) {
+    columns[0].set(x, a * x.length);
+    theta.forEach((value, k) => {
+      for (let i = 0; i < d; i++) value += (z[a * d + i] * whitening.get(i, k)) / Math.sqrt(n);
+      columns[1 + k].fill(value, a * x.length, (a + 1) * x.length);
+    });
+  }
+  const points = { count: columns[0].length, columns };
+  const [all] = emit(ratioProgram(source), 1, { inputs: [...theta, ...theta], points });
+  return Array.from({ length: count }, (_, a) => all.subarray(a * x.length, (a + 1) * x.length));
+}
+
+/** scale·Δ₁⋯Δₖ/k! for each k up to a degree, and for each of the ratios as Δ₁. */
+function productsOf(ratios: readonly Float64Array[], degree: number, scale: number): number[][] {
+  const products: number[][] = [];
+  for (let first = 0; first < ratios.length; first++) {
+    for (let k = 0; k < degree; k++) {
+      const [ratio, before] = [ratios[(first + k) % ratios.length], products[products.length - 1]];
+      const product = new Array<number>(ratio.length);
+      for (let j = 0; j < ratio.length; j++) product[j] = (k === 0 ? scale : before[j] / (k + 1)) * ratio[j];
+      products.push(product);
+    }
+  }
+  return products;
+}
+
+/** The products that are matched, and those that are checked at θ which the matching has not seen. */
+const [MATCHED_DEGREE, CHECKED_DEGREE, CHECKS] = [5, 6, 8];
+
+/** A table on some of the nodes, and about how far it moves the mean log-ratio. That is meant to be under `allowed`. */
+export function thinned(
+  truth: Truth,
+  table: Table,
+  whitening: Matrix,
+  n: number,
+  allowed: number,
+): { table: Table; bias: number } {
+  const count = 2 * truth.theta.length * truth.theta.length + 3;
+  const ratios = ratiosAt(truth, table.x, whitening, n, count + CHECKS);
+  if (!ratios.every((ratio) => Number.isFinite(meanOf(table, ratio)))) return { table, bias: Infinity };
+  const [matched, checked] = [ratios.slice(0, count), ratios.slice(count)];
+  // The mass and the mean score must stay as they are, since n multiplies any change.
+  const exact = [table.x.map(() => 1), ...table.score].map((entries) => {
+    const scale = 1e12 / meanOf(table, entries.map(Math.abs));
+    return [...entries].map((entry) => scale * entry);
+  });
+  const products = productsOf(matched, MATCHED_DEGREE, (5 * n) / allowed);
+  const weights = recombine(table.weights, [...exact, ...products]);
+  const change = { weights: table.weights.map((weight, j) => weights[j] - weight) };
+  const bias = productsOf(checked, CHECKED_DEGREE, n / CHECKS).reduce(
+    (sum, product) => sum + Math.abs(meanOf(change, product)),
+    0,
+  );
+  return { table: reweighted(table, weights), bias };
+}

@@ -1,0 +1,49 @@
+import { expect, it } from "vitest";
+import { model, redundancy } from "../../src/index.ts";
+import { recombine } from "../../src/simulation/recombine.ts";
+import { rulesOf } from "../../src/simulation/sampling.ts";
+import { thinned } from "../../src/simulation/thin.ts";
+import { meanOf } from "../../src/truth/table.ts";
+import { readTruth } from "../../src/truth/truth.ts";
+
+const PRIORS = "mu ~ normal(0, 10); sigma ~ lognormal(0, 1)";
+const truth = { mu: 0, sigma: 1 };
+
+it("keeps the means of r functions on r nodes of positive weight", () => {
+  const x = Array.from({ length: 60 }, (_, j) => j / 10 - 3);
+  const weights = Float64Array.from(x, (at) => Math.exp(-at * at));
+  const powers = () => [0, 1, 2, 3, 4, 5].map((k) => x.map((at) => 1e9 * at ** k));
+  const kept = recombine(weights, [...powers(), ...powers()]);
+  expect(kept.filter((weight) => weight !== 0)).toHaveLength(6);
+  expect(Math.min(...kept)).toBe(0);
+  for (const power of powers()) {
+    expect(meanOf({ weights: kept }, power) / 1e9).toBeCloseTo(meanOf({ weights }, power) / 1e9, 10);
+  }
+});
+
+it("cuts the Cauchy's rule to a few nodes that keep its information, and sees when too few are left", () => {
+  const cauchy = readTruth(model(`x ~ cauchy(mu, sigma); ${PRIORS}`), truth);
+  const { coarse, whitening } = rulesOf(cauchy);
+  const { table, bias } = thinned(cauchy, coarse, whitening, 1000, 1e-4);
+  expect(table.x.length).toBeLessThan(20);
+  expect(bias).toBeLessThan(1e-4);
+  for (const score of table.score) {
+    expect(meanOf(table, score)).toBeCloseTo(0, 12);
+    expect(
+      meanOf(
+        table,
+        score.map((entry) => entry * entry),
+      ),
+    ).toBeCloseTo(0.5, 4);
+  }
+  expect(thinned(cauchy, coarse, whitening, 1000, 100).bias).toBeGreaterThan(1e-2);
+});
+
+it.each(["cauchy", "logistic"])("gives the D_n that observations give, for the %s at n = 100", async (family) => {
+  const built = model(`x ~ ${family}(mu, sigma); ${PRIORS}`);
+  const options = { truth, n: 100, replicates: 4096, tolerance: 0.003, workers: 1 };
+  const thin = await redundancy(built, options);
+  const literal = await redundancy(built, { ...options, sampling: "observations" });
+  expect(thin.sampling).toBe("counts");
+  expect(Math.abs(thin.value - literal.value)).toBeLessThan(3 * Math.hypot(thin.standardError, literal.standardError));
+});
