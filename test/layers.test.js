@@ -36,7 +36,7 @@ const LAYERS = {
     "coder",
   ],
 };
-const TOP = { src: ["index", "cli"], assembly: ["host", "index"] };
+const TOP = { src: ["index", "cli", "lab"], assembly: ["host", "index"] };
 
 it.each(Object.keys(LAYERS))("imports in %s/ point down the layers", (name) => {
   const root = fileURLToPath(new URL(`../${name}`, import.meta.url));

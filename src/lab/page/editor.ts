@@ -1,0 +1,43 @@
+// The model's text, checked on a worker as it is typed.
+import type { Position } from "../../errors.js";
+import { byId, element } from "./dom.js";
+import { Engine } from "./engine.js";
+
+/** Milliseconds without a key after which the model is checked. */
+const REST = 250;
+
+const [input, underlay, verdict] = [byId<HTMLTextAreaElement>("model"), byId("underlay"), byId("verdict")];
+const checker = new Engine();
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function mark(text: string, { offset }: Position): void {
+  const [word] = /^(?:[\w.]+|.)/u.exec(text.slice(offset)) ?? [""];
+  underlay.replaceChildren(
+    text.slice(0, offset),
+    element("mark", {}, word || " "),
+    `${text.slice(offset + word.length)}\n`,
+  );
+  underlay.scrollTop = input.scrollTop;
+}
+
+export async function checkModel(): Promise<void> {
+  const text = input.value;
+  underlay.replaceChildren();
+  const { message, isError, position } = await checker.call((service) => service.check(text));
+  if (text !== input.value) return;
+  verdict.textContent = message;
+  input.ariaInvalid = `${isError}`;
+  if (position) mark(text, position);
+}
+
+export async function startEditor(): Promise<void> {
+  input.addEventListener("input", () => {
+    underlay.replaceChildren();
+    clearTimeout(timer);
+    timer = setTimeout(checkModel, REST);
+  });
+  input.addEventListener("scroll", () => {
+    underlay.scrollTop = input.scrollTop;
+  });
+  byId("distributions").textContent = (await checker.call((service) => service.distributions())).join(", ");
+}

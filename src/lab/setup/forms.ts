@@ -1,0 +1,37 @@
+// The analyses on offer, by the names of their commands, and what each asks for.
+import type { FieldName } from "./fields.js";
+
+export interface Form {
+  readonly title: string;
+  readonly fields: readonly FieldName[];
+  readonly takesData?: true;
+}
+
+const onTruth = (title: string, ...fields: FieldName[]): Form => ({ title, fields });
+const simulated = (title: string, ...fields: FieldName[]): Form => onTruth(title, ...fields, "tolerance", "seed");
+const onData = (title: string, ...fields: FieldName[]): Form => ({ title, fields, takesData: true });
+
+export const FORMS = {
+  redundancy: simulated("Redundancy Dₙ against n", "truth", "sizes"),
+  "redundancy-profile": simulated("Redundancy Dₙ over θ₀", "rival", "truths", "n"),
+  expansion: onTruth("Terms of the expansion", "truth", "n"),
+  "log-ratio-law": simulated("Law of the log ratio", "truth", "n"),
+  "event-probabilities": simulated("Events of Lemma 4.1", "truth", "n", "delta", "epsilon"),
+  "check-conditions": onTruth("Conditions of the theorems", "truth"),
+  concentration: simulated("Posterior tails against n", "truth", "sizes", "parameter", "epsilon", "r"),
+  "posterior-normality": simulated("Posterior normality against n", "truth", "sizes", "t", "interval"),
+  "predictive-risk": simulated("Risk of prediction", "truth", "n"),
+  "test-design": simulated("Power of the Bayes test", "null", "sizes", "alpha"),
+  "uniform-test-errors": simulated("Errors of the uniform test", "null", "alternatives", "n"),
+
+  evidence: onData("Evidence", "tolerance"),
+  posterior: onData("Posterior"),
+  "posterior-tail": onData("Posterior tails", "parameter", "epsilon"),
+  "laplace-bounds": onData("Bounds of Lemma 4.1", "truth", "delta", "epsilon"),
+  "predictive-loss": onData("Loss of prediction", "path"),
+  "code-length": onData("Code length"),
+  "bayes-test": onData("Bayes factor against a null", "null", "alpha"),
+  "bayes-portfolio": onData("Wealth of the Bayes strategy", "truth", "payoff"),
+} satisfies Record<string, Form>;
+
+export type AnalysisName = keyof typeof FORMS;

@@ -1,0 +1,98 @@
+// From the texts of a setup to the arguments of the library.
+import { AsymbayesError } from "../../errors.js";
+import { sample } from "../../inference/sample.js";
+import { type Model, model as modelOf } from "../../model/model.js";
+import { standaloneLaw } from "../../model/standalone.js";
+import { readTable, type TableOptions } from "../../table/read.js";
+import { parseDelimiter, parseNumber, parseNumbers, parsePath, parseSizes } from "../../text/numbers.js";
+import { isDistribution, parseTheta, parseTruths } from "../../text/theta.js";
+import { FIELDS, type Field, type FieldName, SOURCES } from "../setup/fields.js";
+import type { Setup } from "../setup/setup.js";
+
+/** The points of a curve, and the rows of a table, that the page shows. */
+export const MOST_ROWS = 100;
+
+type Parse<Value> = (text: string, label: string, earlier: { model: Model }) => Value;
+
+/** The position in an error's message is not one in the editor, so the message names the field. */
+function inField<Value>(label: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof AsymbayesError ? new AsymbayesError(error.code, `In ${label}: ${error.message}`) : error;
+  }
+}
+
+function parseLaw(text: string, label: string): string {
+  inField(label, () => standaloneLaw(text));
+  return text;
+}
+
+const parseTruth = (text: string, label: string, earlier: { model: Model }) =>
+  isDistribution(text) ? parseLaw(text, label) : parseTheta(text, label, earlier);
+
+function few<Item>(items: Item[], label: string): Item[] {
+  if (items.length <= MOST_ROWS) return items;
+  throw new AsymbayesError("LIMIT", `${label} has ${items.length} entries, and can have ${MOST_ROWS}.`);
+}
+
+const PARSERS = {
+  rival: (text, label) => inField(label, () => modelOf(text)),
+  truth: parseTruth,
+  truths: (text, label, earlier) => few(parseTruths(text, label, earlier), label),
+  null: parseTheta,
+  alternatives: (text, label, earlier) =>
+    few(text.split(";"), label).map((each) => parseTruth(each.trim(), label, earlier)),
+  sizes: (text, label) => few(parseSizes(text, label), label),
+  n: parseNumber,
+  parameter: String,
+  epsilon: parseNumber,
+  delta: parseNumber,
+  payoff: String,
+  path: parsePath,
+  r: parseNumber,
+  t: parseNumbers,
+  interval: (text, label) => parseNumbers(text, label) as [number, number],
+  alpha: parseNumber,
+  tolerance: parseNumber,
+  seed: parseNumber,
+  law: parseLaw,
+  rows: parseNumber,
+  drawSeed: parseNumber,
+  decimal: (text) => text as TableOptions["decimal"],
+  delimiter: parseDelimiter,
+  header: parseNumber,
+  footer: parseNumber,
+} satisfies Record<FieldName, Parse<unknown>>;
+
+/** An analysis finds here only the fields of its form that are filled in. The library checks them. */
+export type Options = { readonly [Name in FieldName]: ReturnType<(typeof PARSERS)[Name]> };
+
+export function readFields(setup: Setup, names: readonly FieldName[], model: Model): Options {
+  const entries = names.flatMap((name) => {
+    const { label, optional, hint }: Field = FIELDS[name];
+    const text = setup[name]?.trim();
+    if (text) return [[name, (PARSERS[name] as Parse<unknown>)(text, `“${label}”`, { model })]];
+    if (optional) return [];
+    throw new AsymbayesError("OPTION", `Fill in “${label}”, as in: ${hint}`);
+  });
+  return Object.fromEntries(entries);
+}
+
+export type Columns = Record<string, Float64Array>;
+
+export async function readData(
+  setup: Setup,
+  file: Blob | undefined,
+  model: Model,
+  onNotice: (message: string) => void,
+): Promise<Columns> {
+  if (setup.source === "draw") {
+    const { law, rows, drawSeed } = readFields(setup, SOURCES.draw, model);
+    return { [model.observed]: sample(law, { n: rows, seed: drawSeed }) };
+  }
+  const source = file?.stream() ?? setup.csv;
+  if (!source) throw new AsymbayesError("DATA", "There is no data yet. Drop a CSV file on the page, or paste one.");
+  const columns = [model.observed, ...model.covariates];
+  return readTable(source, { ...readFields(setup, SOURCES.csv, model), columns, onNotice });
+}

@@ -1,0 +1,27 @@
+// What the editor asks about the notation.
+import { AsymbayesError, type Position } from "../../errors.js";
+import { FAMILIES } from "../../model/distributions/registry.js";
+import { model } from "../../model/model.js";
+
+/** What a model is, or what is wrong with it. */
+export interface Verdict {
+  readonly message: string;
+  readonly isError: boolean;
+  readonly position?: Position;
+}
+
+export function check(text: string): Verdict {
+  try {
+    const { observed, covariates, parameters, dimension } = model(text);
+    const columns = [observed, ...covariates].join(", ");
+    return { message: `Data: ${columns}. Parameters: ${parameters.join(", ")} (d = ${dimension}).`, isError: false };
+  } catch (error) {
+    if (!(error instanceof AsymbayesError)) throw error;
+    return { message: error.message, isError: true, position: error.position };
+  }
+}
+
+export const distributions = (): string[] => [
+  ...Array.from(FAMILIES.values(), ({ name, parameters }) => `${name}(${parameters.join(", ")})`),
+  "dirichlet(k, a)",
+];

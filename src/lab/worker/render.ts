@@ -1,0 +1,69 @@
+// Turns a view into what the page can show with next to no work of its own.
+import { parseHTML } from "linkedom";
+import { svgText } from "../../plot/pictures/index.js";
+import type { Progress } from "../../simulation/options.js";
+import { alignNumbers, hasNumbers, widest } from "../../text/align.js";
+import { measured, plain } from "../../text/digits.js";
+import { type Table, toCsv } from "../../text/table.js";
+import { MOST_ROWS } from "./inputs.js";
+import type { Picture, View } from "./job.js";
+
+export interface ShownTable {
+  readonly titles: readonly string[];
+  /** For each column, whether it holds numbers. Those are padded to line up in a fixed-width font. */
+  readonly numeric: readonly boolean[];
+  readonly rows: readonly (readonly string[])[];
+  /** How many more rows the CSV has. */
+  readonly omitted: number;
+  readonly csv: Blob;
+}
+
+export interface ShownPicture {
+  readonly title: string;
+  readonly svg: Blob;
+}
+
+export interface Update {
+  readonly table?: ShownTable;
+  readonly picture?: ShownPicture;
+  readonly fraction?: number;
+  readonly estimate?: string;
+}
+
+function padded(texts: readonly string[]): string[] {
+  const width = widest(texts);
+  return texts.map((text) => text.padEnd(width));
+}
+
+function renderTable(table: Table): ShownTable {
+  const rows = table.rows.slice(0, MOST_ROWS);
+  const cells = table.titles.map((_, k) => rows.map((row) => row[k]));
+  const numeric = cells.map(hasNumbers);
+  const texts = cells.map((column, k) =>
+    numeric[k] ? padded(alignNumbers(column)) : column.map((cell) => String(cell ?? "-")),
+  );
+  return {
+    titles: table.titles,
+    numeric,
+    rows: rows.map((_, row) => texts.map((column) => column[row])),
+    omitted: table.rows.length - rows.length,
+    csv: new Blob([toCsv(table)], { type: "text/csv" }),
+  };
+}
+
+const describe = ({ n, value, standardError: error }: Progress): string =>
+  `n = ${plain(n)}: ${measured({ value, error }).join(" ± ")}`;
+
+export function renderPicture(picture: Picture, width: number): ShownPicture {
+  const svg = picture({ width, document: parseHTML("<html></html>").document });
+  return { title: svg.firstChild?.textContent ?? "", svg: new Blob([svgText(svg)], { type: "image/svg+xml" }) };
+}
+
+export function render({ table, picture, fraction, estimate }: View, width: number): Update {
+  return {
+    table: table && renderTable(table),
+    picture: picture && renderPicture(picture, width),
+    fraction,
+    estimate: estimate && describe(estimate),
+  };
+}
