@@ -1,24 +1,25 @@
 // What all bundles of the library have in common.
 import { resolve } from "node:path";
+import { asOneFunction, WITHIN } from "./core.js";
 import { trim } from "./trim.js";
 
-/** Puts other code in the place of the generated modules that are named. */
-const replacing = (modules) => ({
+/** Puts other code in the place of the generated modules. */
+const replacing = {
   name: "replacing",
   resolveId: {
     filter: { id: /\/generated\// },
     handler(path) {
       const name = path.match(/([\w-]+)\.js$/)[1];
-      return name in modules ? { id: `\0generated/${name}`, moduleSideEffects: true } : null;
+      return `\0generated/${name}`;
     },
   },
-  load: { filter: { id: /^\0generated/ }, handler: (id) => modules[id.split("/")[1]] },
-});
+  load: { filter: { id: /^\0generated/ }, handler: (id) => WITHIN[id.split("/")[1]] },
+};
 
-export const optionsWith = (modules) => ({
+export const OPTIONS = {
   platform: "neutral",
   tsconfig: false,
-  plugins: [trim, replacing(modules)],
+  plugins: [trim, replacing, asOneFunction],
   resolve: {
     mainFields: ["module", "main"],
     // Its modules, unlike its one CommonJS file, let the unused decompositions drop out.
@@ -30,4 +31,4 @@ export const optionsWith = (modules) => ({
     assumptions: { setPublicClassFields: true },
     typescript: { removeClassFieldsWithoutInitializer: true },
   },
-});
+};

@@ -7,16 +7,18 @@ import { RUNTIME_MODULE_ID } from "rolldown";
 /** What the generated modules become within the function. */
 export const WITHIN = {
   binary: "export const KERNEL_TEXT = __kernel;",
-  "background-worker": `
-    import { serveCalls } from ${JSON.stringify(resolve("src/background/serve.ts"))};
+  worker: `
     // A bundler that keeps names passes each function through a helper, which lies outside the text.
     const helper = /([\\w$]+)\\(\\(\\)/.exec((named = () => 0) => named)?.[1] ?? "_";
-    export const SOURCE = \`"use strict";var \${helper}=f=>f;(\${__library})()\`;
-    if (!__kernel) queueMicrotask(serveCalls);`,
+    export const SOURCE = \`"use strict";var \${helper}=f=>f;(\${__library})()\`;`,
 };
+
+/** Without a kernel, the function is running on a worker. */
+const SERVING = 'import { serveTasks } from "./background/serve.js"; if (!__kernel) serveTasks();';
 
 export const asOneFunction = {
   name: "as-one-function",
+  transform: { filter: { id: resolve("src/index.ts") }, handler: (code) => code + SERVING },
   renderChunk(code, { name, imports }, _, { chunks }) {
     if (name !== "core") return null;
     // All that it imports is the bundler's own helpers, which are kept in a chunk apart.

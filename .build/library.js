@@ -2,10 +2,9 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "rolldown";
-import { optionsWith } from "./bundling.js";
-import { asOneFunction, WITHIN } from "./core.js";
+import { OPTIONS } from "./bundling.js";
 import { writeNotices } from "./notices.js";
-import { embedWorkers } from "./workers.js";
+import { embedWorker } from "./worker.js";
 
 const ENTRIES = { index: "index", cluster: "cluster/index", plot: "plot/index" };
 
@@ -14,12 +13,10 @@ const INSIDE = ["@assemblyscript/loader", "comlink", "crc-32", "fastest-levensht
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const outside = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !INSIDE.includes(name));
 
-await embedWorkers();
+await embedWorker();
 rmSync("dist", { recursive: true, force: true });
-const options = optionsWith(WITHIN);
 const { output } = await build({
-  ...options,
-  plugins: [...options.plugins, asOneFunction],
+  ...OPTIONS,
   input: {
     ...Object.fromEntries(Object.entries(ENTRIES).map(([name, path]) => [name, `src/${path}.ts`])),
     cli: "src/cli/main.ts",

@@ -7,12 +7,7 @@ export {
   type PredictiveLossOptions,
   predictiveLoss,
 } from "./applications/estimation/predictive-loss.js";
-export {
-  type PredictiveRisk,
-  type PredictiveRiskOptions,
-  predictiveRisk,
-} from "./applications/estimation/predictive-risk.js";
-export { bayesPortfolio } from "./applications/portfolio/bayes.js";
+export type { PredictiveRisk, PredictiveRiskOptions } from "./applications/estimation/predictive-risk.js";
 export {
   type GrowthOptimal,
   type GrowthOptimalOptions,
@@ -25,42 +20,23 @@ export {
   type UniversalPortfolioOptions,
   universalPortfolio,
 } from "./applications/portfolio/universal.js";
-export { sampleSize } from "./applications/sample-size.js";
 export { type BayesTest, type BayesTestOptions, bayesTest } from "./applications/testing/bayes-test.js";
-export { type TestDesign, type TestDesignOptions, testDesign } from "./applications/testing/design.js";
+export type { TestDesign, TestDesignOptions } from "./applications/testing/design.js";
 export type { PowerOptions, SizeForPower } from "./applications/testing/power.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
 export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";
-export {
-  type MutualInformation,
-  type MutualInformationOptions,
-  mutualInformation,
-} from "./asymptotics/mutual-information.js";
-export { type ExpansionOnset, type ExpansionOnsetOptions, expansionOnset } from "./asymptotics/onset.js";
-export {
-  type EventProbabilities,
-  type EventProbabilitiesOptions,
-  eventProbabilities,
-} from "./asymptotics/pathwise/event-probabilities.js";
+export type { MutualInformation, MutualInformationOptions } from "./asymptotics/mutual-information.js";
+export type { ExpansionOnset, ExpansionOnsetOptions } from "./asymptotics/onset.js";
+export type { EventProbabilities, EventProbabilitiesOptions } from "./asymptotics/pathwise/event-probabilities.js";
 export { type LaplaceBounds, type LaplaceBoundsOptions, laplaceBounds } from "./asymptotics/pathwise/laplace-bounds.js";
-export { type LogRatioLaw, type LogRatioLawOptions, logRatioLaw } from "./asymptotics/pathwise/log-ratio-law.js";
-export {
-  type ProfilePoint,
-  type RedundancyProfile,
-  type RedundancyProfileOptions,
-  redundancyProfile,
-} from "./asymptotics/profile.js";
-export {
-  type Redundancy,
-  type RedundancyCurveOptions,
-  type RedundancyOptions,
-  redundancy,
-  redundancyCurve,
-} from "./asymptotics/redundancy.js";
+export type { LogRatioLaw, LogRatioLawOptions } from "./asymptotics/pathwise/log-ratio-law.js";
+export type { ProfilePoint, RedundancyProfile, RedundancyProfileOptions } from "./asymptotics/profile.js";
+export type { Redundancy, RedundancyCurveOptions, RedundancyOptions } from "./asymptotics/redundancy.js";
 export { type Background, background } from "./background/background.js";
 export type { BackgroundPosterior } from "./background/posterior.js";
+export * from "./background/stoppable.js";
 export { type BayesFactor, type BayesFactorOptions, bayesFactor } from "./consistency/bayes-factor.js";
-export { type Concentration, type ConcentrationOptions, concentration } from "./consistency/concentration.js";
+export type { Concentration, ConcentrationOptions } from "./consistency/concentration.js";
 export {
   type CheckConditionsOptions,
   type Condition,
@@ -68,11 +44,7 @@ export {
   checkConditions,
 } from "./consistency/conditions/check.js";
 export { type DivergenceOptions, divergence } from "./consistency/divergence.js";
-export {
-  type PosteriorNormality,
-  type PosteriorNormalityOptions,
-  posteriorNormality,
-} from "./consistency/normality.js";
+export type { PosteriorNormality, PosteriorNormalityOptions } from "./consistency/normality.js";
 export { type PosteriorTail, type PosteriorTailOptions, posteriorTail } from "./consistency/posterior-tail.js";
 export { type TailRate, type TailRateOptions, tailRate } from "./consistency/tail-rate.js";
 export type { SizeForTail, TailSizeOptions } from "./consistency/tail-size.js";
@@ -82,7 +54,6 @@ export {
   type UniformTestErrorsOptions,
   type UniformTestOptions,
   uniformTest,
-  uniformTestErrors,
 } from "./consistency/uniform-test.js";
 export { AsymbayesError, type ErrorCode, type Position } from "./errors.js";
 export { type CompareOptions, type Comparison, compare } from "./inference/compare.js";

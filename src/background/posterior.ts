@@ -15,10 +15,10 @@ export type BackgroundPosterior = Omit<Posterior, Method> & {
 /** Each parameter's value, or the error of reading it. */
 type Summary = [name: string, outcome: Outcome<unknown>][];
 
-export function summariesOf({ mode, mean, sd, errors }: Posterior): Summary[] {
-  return [mode, mean, sd, errors.mean, errors.sd].map((theta) =>
-    Object.keys(theta).map((name) => [name, outcomeOf(() => theta[name])]),
-  );
+export function summariesOf({ mode, mean, sd, errors }: Posterior): Promise<Summary[]> {
+  const read = (theta: Theta): Promise<Summary> =>
+    Promise.all(Object.keys(theta).map(async (name) => [name, await outcomeOf(() => theta[name])]));
+  return Promise.all([mode, mean, sd, errors.mean, errors.sd].map(read));
 }
 
 function thetaOf(summary: Summary): Theta {

@@ -1,10 +1,12 @@
 import { AsymbayesError } from "../errors.js";
-import { SOURCE } from "../kernel/generated/background-worker.js";
+import { SOURCE } from "../kernel/generated/worker.js";
 import { isModel } from "../model/model.js";
 import { isRecord } from "../options.js";
 import { cores } from "../threads/platform.js";
 import { Pool } from "../threads/pool.js";
 import type * as calls from "./calls.js";
+import type { Relayed } from "./relay.js";
+import type * as simulations from "./simulations.js";
 
 export type Name = keyof typeof calls;
 
@@ -15,8 +17,10 @@ export interface Abortable {
 
 /** A call as it passes to a worker. Its models travel as their texts, in `String` objects, which no other argument is. */
 export interface Request {
-  readonly name: Name;
+  readonly name: Name | keyof typeof simulations;
   readonly args: readonly unknown[];
+  /** Given for a simulation. */
+  readonly relayed?: Relayed;
   /** A method to call on the result, which cannot travel itself. */
   readonly method?: { readonly name: string; readonly args: readonly unknown[] };
 }

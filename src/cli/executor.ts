@@ -29,15 +29,16 @@ interface Flags {
 
 export async function withExecutor<Result>(
   { workers, checkpoint: path, redis, queue }: Flags,
-  work: (executor: Executor) => Promise<Result>,
+  work: (executor?: Executor) => Promise<Result>,
 ): Promise<Result> {
   if (queue !== undefined && redis === undefined) throw new AsymbayesError("OPTION", "--queue needs --redis.");
   const cluster = redis === undefined ? undefined : await (await loadCluster()).connect(redis, { queue });
   let checkpoint: Checkpoint | undefined;
   try {
-    const executor = cluster ?? localExecutor(workers);
-    if (path !== undefined) checkpoint = await usingFile("open", path, () => new Checkpoint(path, executor));
-    return await work(checkpoint ?? executor);
+    if (path !== undefined) {
+      checkpoint = await usingFile("open", path, () => new Checkpoint(path, cluster ?? localExecutor(workers)));
+    }
+    return await work(checkpoint ?? cluster);
   } finally {
     await cluster?.close();
     checkpoint?.close();

@@ -1,5 +1,5 @@
 // The executor of one machine: a run starts on the calling thread, and moves to workers once they would pay.
-import { SOURCE } from "../kernel/generated/simulation-worker.js";
+import { SOURCE } from "../kernel/generated/worker.js";
 import { cores } from "../threads/platform.js";
 import { Pool } from "../threads/pool.js";
 import { type Batch, type Computed, compute } from "./batch.js";

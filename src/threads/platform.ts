@@ -22,7 +22,8 @@ export function spawn(source: string, onDeath: (cause: unknown) => void): Handle
   if (!node) {
     const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     const worker = new Worker(url);
-    worker.addEventListener("message", () => URL.revokeObjectURL(url), { once: true });
+    for (const event of ["message", "error"])
+      worker.addEventListener(event, () => URL.revokeObjectURL(url), { once: true });
     worker.addEventListener("error", ({ message }) => onDeath(message ?? "the page forbids workers"));
     return { endpoint: worker, hold() {}, terminate: () => worker.terminate() };
   }
@@ -30,7 +31,9 @@ export function spawn(source: string, onDeath: (cause: unknown) => void): Handle
   const worker = new node.Worker(source, { eval: true, execArgv: [] });
   const replies = new EventTarget();
   worker.on("message", (data) => replies.dispatchEvent(new MessageEvent("message", { data })));
-  worker.on("error", onDeath).on("exit", (code) => onDeath(`exit code ${code}`));
+  // A message that cannot be read would leave its task waiting for ever.
+  worker.on("error", onDeath).on("messageerror", onDeath);
+  worker.on("exit", (code) => onDeath(`exit code ${code}`));
   return {
     endpoint: Object.assign(replies, { postMessage: (message: unknown) => worker.postMessage(message) }),
     hold: (held) => (held ? worker.ref() : worker.unref()),

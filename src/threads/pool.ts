@@ -1,9 +1,11 @@
 import { AsymbayesError } from "../errors.js";
-import { unwrap } from "./serve.js";
+import { type Answer, unwrap } from "./serve.js";
 import { Thread } from "./thread.js";
 
 /** How many threads may die of one task, or in a row at their start, before it is given up. */
 const ATTEMPTS = 3;
+/** How many waiting calls look for a thread at each change. If all did, a long queue would cost its square. */
+const WOKEN = 64;
 
 /** Threads that run one script, shared by all calls. */
 export class Pool<Task, Result> {
@@ -11,7 +13,10 @@ export class Pool<Task, Result> {
   private failedStarts: unknown[] = [];
   private readonly sleepers = new Set<() => void>();
 
-  /** `depth` is how many tasks a thread holds at once. With more than one it does not wait between them. */
+  /**
+   * `depth` is how many tasks a thread holds at once. With more than one it does not wait between them, and with
+   * no limit they take turns.
+   */
   constructor(
     private readonly source: string,
     private readonly depth: number,
@@ -29,7 +34,7 @@ export class Pool<Task, Result> {
   /** Starts threads until there are this many. */
   grow(size: number): void {
     while (this.threads.length < size && this.failedStarts.length < ATTEMPTS) {
-      this.threads.push(new Thread(this.source, () => this.changed()));
+      this.threads.push(new Thread(this.source, this.depth === Infinity, () => this.changed()));
     }
   }
 
@@ -37,7 +42,11 @@ export class Pool<Task, Result> {
     if (this.ready > 0) this.failedStarts = [];
     for (const { isReady, death } of this.threads) if (death && !isReady) this.failedStarts.push(death.cause);
     this.threads = this.threads.filter(({ death }) => !death);
-    for (const wake of this.sleepers) wake();
+    let left = this.isBarred ? Infinity : WOKEN;
+    for (const wake of this.sleepers) {
+      if (left-- === 0) break;
+      wake();
+    }
   }
 
   /** Waits until a thread's state changes, or the signal is aborted. */
@@ -57,10 +66,12 @@ export class Pool<Task, Result> {
   }
 
   /** Runs a task on the least busy of the first `most` threads, and again on another if that one dies. */
-  async run(task: Task, most: number, signal?: AbortSignal): Promise<Result> {
+  async run(task: Task, most: number, signal?: AbortSignal, answer?: Answer): Promise<Result> {
     for (let deaths = 0; ; ) {
       signal?.throwIfAborted();
-      const usable = this.threads.slice(0, most).filter(({ isReady, load }) => isReady && load < this.depth);
+      const usable = this.threads
+        .slice(0, most)
+        .filter(({ isReady, isDeserted, load }) => isReady && !isDeserted && load < this.depth);
       const [thread] = usable.sort((a, b) => a.load - b.load);
       if (!thread) {
         this.grow(Math.min(most, this.ready + this.sleepers.size + 1));
@@ -68,7 +79,7 @@ export class Pool<Task, Result> {
         await this.change(signal);
         continue;
       }
-      const end = await thread.run(task, signal);
+      const end = await thread.run(task, signal, answer);
       if ("value" in end || "code" in end) return unwrap(end);
       if (end.cause !== undefined && ++deaths === ATTEMPTS) {
         throw new AsymbayesError("LIMIT", `${ATTEMPTS} threads died of one task (${end.cause}). Make the job smaller.`);
@@ -77,7 +88,8 @@ export class Pool<Task, Result> {
   }
 
   private barred(): AsymbayesError {
-    const advice = "In a page, the content security policy must allow worker-src blob:";
+    const advice =
+      "A page's policy must allow worker-src blob:, and its bundler must leave the syntax of ES2020 as it is";
     return new AsymbayesError("LIMIT", `No thread could be started (${this.failedStarts[0]}). ${advice}.`);
   }
 }

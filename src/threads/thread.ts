@@ -1,7 +1,7 @@
-import { wrap } from "comlink";
+import { expose, wrap } from "comlink";
 import { kernelModule } from "../kernel/instance.js";
 import { after, type Handle, spawn } from "./platform.js";
-import type { Outcome } from "./serve.js";
+import { type Answer, type Outcome, outcomeOf } from "./serve.js";
 
 /** Milliseconds that a task nobody waits for may take to end. After that its thread is ended. */
 const GRACE = 80;
@@ -16,22 +16,28 @@ export interface Death {
 /** What `serve` offers, as it is seen from here. */
 interface Remote<Task, Result> {
   start(kernel: WebAssembly.Module): Promise<void>;
-  run(task: Task): Promise<Outcome<Result>>;
+  run(id: number, task: Task): Promise<Outcome<Result>>;
+  stop(id: number): Promise<void>;
 }
 
 /** One worker. It keeps the process alive only while it starts, or somebody waits for it. */
 export class Thread<Task, Result> {
   isReady = false;
   death?: Death;
-  private readonly tasks = new Set<(death: Death) => void>();
+  private readonly tasks = new Map<number, { settle(death: Death): void; answer?: Answer }>();
+  private lastId = 0;
   private waiting = 0;
   private handle?: Handle;
   private service!: Remote<Task, Result>;
   private cancelRetirement?: () => void;
 
-  /** `onChange` is called once the thread is ready, has finished a task, or is dead. */
+  /**
+   * `onChange` is called once the thread is ready, has finished a task, or is dead. The tasks of a thread that
+   * `isShared` are too long to run again, so it is ended only when nobody waits for any.
+   */
   constructor(
     source: string,
+    private readonly isShared: boolean,
     private readonly onChange: () => void,
   ) {
     this.start(source).catch((cause) => this.end({ cause }));
@@ -41,9 +47,16 @@ export class Thread<Task, Result> {
     return this.tasks.size;
   }
 
+  /** Whether it may be about to be ended, and would be spared by a new task. */
+  get isDeserted(): boolean {
+    return this.isShared && this.load > 0 && this.waiting === 0;
+  }
+
   private async start(source: string): Promise<void> {
     this.handle = spawn(source, (cause) => this.end({ cause }));
     this.service = wrap<object>(this.handle.endpoint) as unknown as Remote<Task, Result>;
+    const reply = (id: number, question: never) => outcomeOf(() => this.tasks.get(id)?.answer?.(question));
+    expose(reply, this.handle.endpoint);
     await this.service.start(kernelModule());
     this.isReady = true;
     this.changed();
@@ -60,21 +73,27 @@ export class Thread<Task, Result> {
     if (this.death) return;
     this.death = death;
     this.handle?.terminate();
-    for (const settle of this.tasks) settle(death);
+    for (const { settle } of this.tasks.values()) settle(death);
     this.changed();
   }
 
   /** Rejects as soon as the signal is aborted. */
-  run(task: Task, signal?: AbortSignal): Promise<Outcome<Result> | Death> {
+  run(task: Task, signal?: AbortSignal, answer?: Answer): Promise<Outcome<Result> | Death> {
     return new Promise((resolve, reject) => {
+      const id = ++this.lastId;
       let cancelEnd: (() => void) | undefined;
       const abandon = (): void => {
         this.handle?.hold(--this.waiting > 0);
-        cancelEnd = after(GRACE, () => this.end({}));
+        this.service.stop(id);
+        const look = (): void => {
+          if (this.isShared && this.waiting > 0) cancelEnd = after(GRACE, look);
+          else this.end({});
+        };
+        cancelEnd = after(GRACE, look);
         reject(signal?.reason);
       };
       const finish = (): void => {
-        if (!this.tasks.delete(settle)) return;
+        if (!this.tasks.delete(id)) return;
         signal?.removeEventListener("abort", abandon);
         if (cancelEnd) cancelEnd();
         else this.waiting--;
@@ -84,11 +103,11 @@ export class Thread<Task, Result> {
         resolve(end);
         finish();
       };
-      this.tasks.add(settle);
+      this.tasks.set(id, { settle, answer });
       this.handle?.hold(++this.waiting > 0);
       this.cancelRetirement?.();
       signal?.addEventListener("abort", abandon);
-      this.service.run(task).then(settle, (error) => {
+      this.service.run(id, task).then(settle, (error) => {
         reject(error);
         finish();
       });

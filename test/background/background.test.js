@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
 import * as exported from "../../src/index.js";
-import { SOURCE } from "../../src/kernel/generated/background-worker.js";
+import { SOURCE } from "../../src/kernel/generated/worker.js";
 import { Pool } from "../../src/threads/pool.js";
 import { runExamples } from "../manual.js";
 

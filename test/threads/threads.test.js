@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { afterAll, describe, expect, test } from "vitest";
-import { model, redundancy } from "../../src/index.js";
+import { background, model, redundancy } from "../../src/index.js";
 import { Pool } from "../../src/threads/pool.js";
 
 const TEXT = "x ~ cauchy(mu, sigma); mu ~ normal(0, 10); sigma ~ lognormal(0, 1)";
@@ -19,18 +19,16 @@ afterAll(() => process.off("worker", watch));
 
 /** The estimates of a run, block by block, until workers have answered often. `midway` is called half way there. */
 async function trace(options, midway = () => {}) {
-  const [controller, estimates, before] = [new AbortController(), [], answers];
+  const [estimates, before] = [[], answers];
   let isPastHalf = false;
   const onProgress = ({ value }) => {
     estimates.push(value);
-    if (answers >= before + 30) controller.abort("enough");
+    if (answers >= before + 30) throw "enough";
     if (isPastHalf || answers < before + 15) return;
     isPastHalf = true;
     midway();
   };
-  await expect(redundancy(CAUCHY, { ...ENDLESS, ...options, onProgress, signal: controller.signal })).rejects.toBe(
-    "enough",
-  );
+  await expect(redundancy(CAUCHY, { ...ENDLESS, ...options, onProgress })).rejects.toBe("enough");
   return estimates;
 }
 
@@ -67,13 +65,13 @@ describe("a simulation", () => {
   test("lets its process end, with its workers idle", () => {
     const script = `
       import { model, redundancy } from "asymbayes";
-      const controller = new AbortController();
+      let isEnough = false;
       const answers = new Map();
       process.on("worker", (worker) => worker.on("message", () => {
         answers.set(worker, (answers.get(worker) ?? 0) + 1);
-        if (answers.size === 2 && Math.min(...answers.values()) > 5) controller.abort();
+        if (answers.size === 2 && Math.min(...answers.values()) > 5) isEnough = true;
       }));
-      const options = { ...${JSON.stringify(ENDLESS)}, workers: 2, signal: controller.signal };
+      const options = { ...${JSON.stringify(ENDLESS)}, workers: 2, onProgress: () => isEnough && AbortSignal.abort().throwIfAborted() };
       await redundancy(model("${TEXT}"), options).catch(({ name }) => console.log(name));
       setImmediate(() => console.log(process.getActiveResourcesInfo().filter((kind) => !/Pipe|Immediate/.test(kind))));`;
     const { status, stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
@@ -82,6 +80,12 @@ describe("a simulation", () => {
 });
 
 describe("a pool", () => {
+  test("answers every call of a queue that is longer than it wakes at once", async () => {
+    const sizes = Array.from({ length: 500 }, (_, k) => k + 1);
+    const samples = await Promise.all(sizes.map((n) => background.sample("normal(0, 1)", { n })));
+    expect(samples.map(({ length }) => length)).toEqual(sizes);
+  });
+
   test("keeps its process alive for a call that waits behind abandoned ones", () => {
     const script = `
       import os from "node:os";

@@ -1,4 +1,5 @@
-import { type TestDesign, type TestDesignOptions, testDesign } from "../../applications/testing/design.js";
+import type { TestDesign, TestDesignOptions } from "../../applications/testing/design.js";
+import { testDesign } from "../../background/stoppable.js";
 import type { Model } from "../../model/model.js";
 import { listOf, wholeNumber } from "../../options.js";
 import { bySize, type FailedSize } from "../../simulation/curve.js";
