@@ -4,7 +4,7 @@ import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
 import { later, readOptions, wholeNumber } from "../options.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
-import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, type Truth, type TruthOption } from "../truth/truth.js";
 import { categoricalLimit, withMatrices } from "./categorical.js";
 import { limitOf } from "./limit.js";
 
@@ -94,7 +94,7 @@ export function expansionOrNull(truth: Truth | Symbols, n: number): number | nul
  */
 export function expansion(model: Model, options: ExpansionOptions): Expansion {
   const checked = readOptions(options, { truth: later, n: wholeNumber(1) });
-  const truth = readSymbols(model, checked.truth) ?? readTruth(model, checked.truth);
+  const truth = readSymbols(model, checked.truth) ?? readAbstractTruth(model, checked.truth);
   const terms = termsOf(truth, checked.n);
   const value = sumOf(terms);
   const upperBounds = { smooth: value - terms.equivalents - terms.trace, differentiable: value - terms.equivalents };

@@ -7,7 +7,7 @@ import { later, oneOf, optional, positiveNumber, readOptions, wholeNumber } from
 import { SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
 import { obstacleToCounts } from "../simulation/sampling.js";
 import { readSymbols } from "../truth/symbols.js";
-import { readTruth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, type TruthOption } from "../truth/truth.js";
 import { termsOf } from "./expansion.js";
 import { type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
@@ -107,7 +107,7 @@ function notReached(top: CheckedSize, gap: number): AsymbayesError {
  */
 export async function expansionOnset(model: Model, options: ExpansionOnsetOptions): Promise<ExpansionOnset> {
   const { gap, upTo: given, tolerance = gap / 20, ...settings } = readOptions(options, CHECKS);
-  const truth = readSymbols(model, settings.truth) ?? readTruth(model, settings.truth);
+  const truth = readSymbols(model, settings.truth) ?? readAbstractTruth(model, settings.truth);
   const upTo = given ?? ("source" in truth && obstacleToCounts(truth) ? 1e4 : 1e9);
   const divergenceError = "source" in truth ? truth.divergenceError : 0;
 

@@ -10,7 +10,7 @@ import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "..
 import { planOf } from "../simulation/plan.js";
 import type { Sampling } from "../simulation/sampling.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
-import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, type Truth, type TruthOption } from "../truth/truth.js";
 import { exactRedundancy } from "./exact/redundancy.js";
 import { expansionOrNull } from "./expansion.js";
 
@@ -128,7 +128,7 @@ function exactly(
 
 function truthOf(model: Model, { truth, sampling }: Checked<typeof CHECKS>): Truth | Symbols {
   const isDrawnSingly = sampling === "observations" && definitionOf(model).structure;
-  return (!isDrawnSingly && readSymbols(model, truth)) || readTruth(model, truth);
+  return (!isDrawnSingly && readSymbols(model, truth)) || readAbstractTruth(model, truth);
 }
 
 async function redundancyAt(

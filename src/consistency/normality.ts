@@ -30,7 +30,7 @@ import { planOf, readerOf } from "../simulation/plan.js";
 import { compileRatio, taylorForm } from "../simulation/ratio.js";
 import { type Sampling, samplerOf } from "../simulation/sampling.js";
 import { priorAt } from "../truth/prior.js";
-import { readTruth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, type TruthOption } from "../truth/truth.js";
 
 export interface PosteriorNormalityOptions extends SimulationOptions {
   readonly truth: TruthOption;
@@ -129,7 +129,7 @@ export async function posteriorNormality(
 ): Promise<PosteriorNormality> {
   const { n, interval, ...settings } = readOptions(options, CHECKS);
   const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
-  const truth = readTruth(model, settings.truth);
+  const truth = readAbstractTruth(model, settings.truth);
   const { theta, source } = truth;
   const { structure } = source;
   const names = structure.parameters.map(({ name }) => name);

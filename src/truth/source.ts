@@ -60,7 +60,7 @@ function checkOverlap({ support: truth }: Law, { support: family }: Law): void {
   }
 }
 
-function sourceOf(structure: Structure, outside?: Law): Source {
+export function sourceOf(structure: Structure, outside?: Law): Source {
   const { parameters } = structure;
   const law = outside ?? structure.likelihoodAt(parameters.map((_, k) => input(k)));
   const at = parameters.map((_, k) => input(parameters.length + k));

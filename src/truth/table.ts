@@ -69,11 +69,12 @@ const fullTabulator = cached((source: Source) => {
   return tabulatorOf(source, [expm1(mul(power, log1p(size)))], [logDensity, ...score, ...hessian, ...third]);
 });
 
-/** The nodes with some weight, and the columns there; or `undefined` where the guided integral is not finite. */
+/** The nodes with some weight, and the columns there; or `undefined` where the guided integral is not finite or hides the law. */
 function run(tabulator: Tabulator, values: readonly number[], coarse = false): Float64Array[] | undefined {
   const inputs = tabulator.inputs.map((index) => values[index] ?? 0);
-  const { rule } = ruleOf(coarse ? tabulator.coarse : tabulator.fine, inputs);
-  if (rule.count === 0) return undefined;
+  const { rule, result } = ruleOf(coarse ? tabulator.coarse : tabulator.fine, inputs);
+  // The result is the log of the law's mass. A guide that is huge in a rare part of it can make the rule miss the rest.
+  if (rule.count === 0 || !(Math.abs(result) < (coarse ? 1e-3 : 1e-6))) return undefined;
   const [guide, ...columns] = emit(tabulator.columns, tabulator.width, { inputs, points: rule });
   const least = coarse ? 1e-13 : 1e-22;
   const weights = rule.weights.map((weight, j) => weight / guide[j]);

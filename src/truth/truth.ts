@@ -10,6 +10,7 @@ import { badOption } from "../options.js";
 import { type Minimum, minimaOf } from "./closest.js";
 import { type Information, informationAt, packed, type Singular, type Whitening, whiten } from "./information.js";
 import { type Source, sourceInFamily, sourceOutside } from "./source.js";
+import { unrounded } from "./stretched.js";
 import { hasRule, meanOf, meanOver, plainTable } from "./table.js";
 
 /** Parameter values such as `{ mu: 0, sigma: 1 }`, or any distribution such as `"student_t(3, 0, 1)"`. */
@@ -38,7 +39,7 @@ const validityProgram = cached(({ law }: Source) =>
 export const isPossible = ({ source }: Truth, theta: readonly number[]): boolean =>
   evaluate(validityProgram(sourceInFamily(source.structure)), { inputs: theta })[0] > 0;
 
-function truthInFamily(model: Model, option: unknown, name: string): Truth {
+function truthInFamily(model: Model, option: unknown, name: string, onAnyScale: boolean): Truth {
   const source = sourceInFamily(structureOf(model));
   const theta = readTheta(model, option, name).slice(0, source.at.length);
   const [margin] = evaluate(validityProgram(source), { inputs: theta });
@@ -46,11 +47,18 @@ function truthInFamily(model: Model, option: unknown, name: string): Truth {
   if (!(margin > 0 || (margin > -1e-12 && hasRule(source, theta)))) {
     throw new AsymbayesError("OPTION", `At the values in ${name}, an argument of the likelihood is out of its range.`);
   }
-  return { source, values: theta, theta, divergence: 0, divergenceError: 0 };
+  return {
+    source: onAnyScale && margin > 0 ? unrounded(source, theta) : source,
+    values: theta,
+    theta,
+    divergence: 0,
+    divergenceError: 0,
+  };
 }
 
-function truthOutside(model: Model, text: string): Truth {
-  const source = sourceOutside(structureOf(model), text);
+function truthOutside(model: Model, text: string, onAnyScale: boolean): Truth {
+  const written = sourceOutside(structureOf(model), text);
+  const source = onAnyScale ? unrounded(written) : written;
   const minima = minimaOf(source, [], plainTable(source, []));
   if (minima.length === 0) {
     const cause = "its tails are too heavy for the model, or it gives values that the model cannot";
@@ -60,8 +68,8 @@ function truthOutside(model: Model, text: string): Truth {
   return { source, values: [], theta: minima[0].theta, divergence, divergenceError, minima };
 }
 
-/** Reads the option `truth`, or another of its kind. */
-export function readTruth(model: Model, option: unknown, name = "truth"): Truth {
+/** Reads the option `truth`, or another of its kind. With `onAnyScale` its source may be of a function of the observations. */
+export function readTruth(model: Model, option: unknown, name = "truth", onAnyScale = false): Truth {
   if (option === undefined) throw badOption(name, "parameter values or a distribution", option);
   const covariates = structureOf(model).columns.slice(1);
   if (covariates.length > 0) {
@@ -71,8 +79,13 @@ export function readTruth(model: Model, option: unknown, name = "truth"): Truth 
       `There can be no ${name} here: ${cause}. Give each a prior if it is a parameter.`,
     );
   }
-  return typeof option === "string" ? truthOutside(model, option) : truthInFamily(model, option, name);
+  return typeof option === "string"
+    ? truthOutside(model, option, onAnyScale)
+    : truthInFamily(model, option, name, onAnyScale);
 }
+
+/** Reads the option `truth` for an analysis that meets no observation: none that is given, and none that it returns. */
+export const readAbstractTruth = (model: Model, option: unknown): Truth => readTruth(model, option, "truth", true);
 
 /** The information at θ₀, or `undefined` where the derivatives have no mean there. */
 export const informationOf = cached(({ source, values, theta, minima }: Truth): Information | undefined =>

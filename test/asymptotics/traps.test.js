@@ -62,6 +62,29 @@ it.each([3, 4])("a Student truth with %i degrees of freedom has no finite I", (n
   expect(() => expansion(m, { truth: `student_t(${nu}, 0, 1)`, n: 100 })).toThrow(/I is infinite/);
 });
 
+it.each([0.1, 0.002])(
+  "beta draws of shape %d, which round onto 1, tell as much as their exponential logs",
+  async (t) => {
+    for (const n of [30, 1e12]) {
+      const [exact, found] = await Promise.all(
+        ["exponential(t)", "beta(1, t)"].map((law) =>
+          redundancy(model(`x ~ ${law}; t ~ gamma(2, 1)`), { truth: { t }, n, tolerance: 0.01 }),
+        ),
+      );
+      expectAgreement(found, exact.value, 0.012);
+    }
+  },
+);
+
+it.each([
+  ["beta(a, b)", "beta(0.1, 0.1)"],
+  ["gamma(a, b)", { a: 0.002, b: 1 }],
+])("%s at %j meets its expansion, on a rule that holds the whole law", async (law, truth) => {
+  const m = model(`x ~ ${law}; a ~ exponential(1); b ~ exponential(1)`);
+  const result = await redundancy(m, { truth, n: 1e8, replicates: 256 });
+  expectAgreement(result, result.expansion, 0.003);
+});
+
 it("a far mode that rarely wins is counted", async () => {
   const text = "x ~ mix(0.49, normal(m, 1), normal(-m, 1)); m ~ normal(0, 3)";
   const options = { truth: { m: 2 }, n: 30000 };

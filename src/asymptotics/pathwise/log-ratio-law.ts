@@ -5,7 +5,7 @@ import { meanOf } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
 import { rulesOf, type Sampling } from "../../simulation/sampling.js";
-import { readTruth, type TruthOption } from "../../truth/truth.js";
+import { readAbstractTruth, type TruthOption } from "../../truth/truth.js";
 import { termsOf } from "../expansion.js";
 import { limitOf } from "../limit.js";
 import { type Redundancy, redundancy } from "../redundancy.js";
@@ -86,7 +86,7 @@ const accuracyFor = (n: number, d: number): number =>
 export async function logRatioLaw(model: Model, options: LogRatioLawOptions): Promise<LogRatioLaw> {
   const { n, probabilities, ...settings } = readOptions(options, CHECKS);
   const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
-  const truth = readTruth(model, settings.truth);
+  const truth = readAbstractTruth(model, settings.truth);
   const { I, J, whitening, trace } = limitOf(truth);
   const terms = termsOf(truth, n);
   const constant = terms.dimension + terms.information + terms.prior + terms.equivalents;
