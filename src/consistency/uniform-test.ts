@@ -20,7 +20,13 @@ import {
 } from "../options.js";
 import { experimentOf } from "../simulation/experiment.js";
 import { meanOf } from "../simulation/mean.js";
-import { DEFAULT_TOLERANCE, type Settings, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import {
+  DEFAULT_SHARE,
+  DEFAULT_TOLERANCE,
+  type Settings,
+  SIMULATION_CHECKS,
+  type SimulationOptions,
+} from "../simulation/options.js";
 import { readTruth, type TruthOption } from "../truth/truth.js";
 import { shareOf } from "./concentration.js";
 import { counterOf, type Distribution, type Metric, massesOf, metricOf } from "./distance.js";
@@ -63,6 +69,8 @@ export interface SimulatedError {
   readonly standardError: number;
   readonly bound: number;
   readonly replicates: number;
+  /** False where the run ended before a small error was known to 1% of itself. Set `maxReplicates` to go on. */
+  readonly onTarget: boolean;
 }
 
 export interface UniformTestErrors extends Design {
@@ -149,19 +157,22 @@ async function errorOf(
   settings: Settings,
 ): Promise<Omit<SimulatedError, "bound">> {
   const { tolerance = DEFAULT_TOLERANCE } = settings;
+  const aim = (estimate: number): number => settings.tolerance ?? Math.min(tolerance, DEFAULT_SHARE * estimate);
   const { value, replicates } = await meanOf(
     experimentOf(n, cellsOf(metric.cuts, masses), counterOf(metric), []),
     {
       subject: `the type ${wrong === "reject" ? "I" : "II"} error`,
       value: (row) => Number((metric.distance(row, n) > epsilon ? "reject" : "accept") === wrong),
       error: () => 0,
-      // These two leave room for what `shareOf` adds, so that a run with no error does not end early.
+      // These leave room for what `shareOf` adds, so that a run with no error does not end early.
       tolerance: () => 0.98 * tolerance,
+      aim: (estimate) => 0.99 * aim(estimate),
       rareEvents: [{ probability: 6 * tolerance, effect: tolerance }],
     },
     settings,
   );
-  return { ...shareOf(Math.round(value * replicates), replicates), replicates };
+  const share = shareOf(Math.round(value * replicates), replicates);
+  return { ...share, replicates, onTarget: share.standardError <= aim(value) };
 }
 
 /**

@@ -18,6 +18,9 @@ export interface Quantity {
   readonly shift?: number;
   /** The standard error to reach, given the estimate so far. */
   tolerance(estimate: number): number;
+  /** A smaller one, which is pursued for `patience` replicates, or `maxReplicates` where that is set. */
+  aim?(estimate: number): number;
+  readonly patience?: number;
   /** Events that move the mean, and are too rare for a short run to show. */
   readonly rareEvents?: readonly RareEvent[];
   /** The fewest replicates to run toward a tolerance, where more is wanted of them than this mean. */
@@ -46,6 +49,8 @@ export interface Mean {
 /** With fewer, a standard error is not to be trusted. */
 const FEWEST = 256;
 export const DEFAULT_MOST = 1e7;
+/** Enough for 1% of a probability of 0.05. */
+const PATIENCE = 2e5;
 /** How often a run must expect to see a rare event before its standard error accounts for it. */
 const SIGHTINGS = 50;
 /**
@@ -79,28 +84,40 @@ async function control(
     return { value: (row) => checked(quantity, row), variance: 0, unseen: 0 };
   const rows = await rowsOf(experiment, PILOT, Math.max(BLOCK, 16 * size), settings);
   const plain = rows.map((row) => checked(quantity, row));
-  const coefficients = regress(plain, rows.map(controls));
-  const value = (row: Float64Array): number =>
-    controls(row).reduce((rest, entry, k) => rest - coefficients[k] * entry, checked(quantity, row));
+  // Where outcomes are rare the pilot has few distinct samples, and a fit through all of them is far off at the next.
+  const distinct = new Set(rows.map((row) => `${controls(row).map((entry) => Math.fround(1 + entry))}`));
+  const fitted = Math.floor(distinct.size / 3);
+  const coefficients = regress(
+    plain,
+    rows.map((row) => controls(row).slice(0, fitted)),
+  );
+  const value = (row: Float64Array): number => {
+    const entries = controls(row);
+    return coefficients.reduce((rest, coefficient, k) => rest - coefficient * entries[k], checked(quantity, row));
+  };
   const variance = varianceOf(tallyOf(rows.map(value)));
   return { value, variance, unseen: variance < 0.05 * varianceOf(tallyOf(plain)) ? UNSEEN : 0 };
 }
 
 /** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
 export async function meanOf(experiment: Experiment, quantity: Quantity, settings: Settings): Promise<Mean> {
-  const { subject, shift = 0, rareEvents = [], fewest = 0 } = quantity;
+  const { subject, shift = 0, rareEvents = [], fewest = 0, aim } = quantity;
   const { replicates, maxReplicates = DEFAULT_MOST, onProgress } = settings;
   const pilot = await control(experiment, quantity, settings);
   let tally: Tally = EMPTY;
   let errors = 0;
 
   const seen = (): number => Math.max(varianceOf(tally), pilot.variance * Math.min(1, FEWEST / tally.count));
-  const needed = (): number => {
-    const tolerance = quantity.tolerance(shift + tally.mean);
+  const needed = (tolerance = quantity.tolerance(shift + tally.mean)): number => {
     // The root R of R² = plain · (R + unseen).
     const plain = seen() / (tolerance * tolerance) || 0;
     const enough = 0.5 * (plain + Math.sqrt(plain * (plain + 4 * pilot.unseen)));
     return BLOCK * Math.ceil(Math.max(FEWEST, enough, replicatesToSee(rareEvents, tolerance)) / BLOCK);
+  };
+  const patience = settings.maxReplicates ?? quantity.patience ?? PATIENCE;
+  const aimed = (): number => {
+    const wish = aim?.(shift + tally.mean) ?? Infinity;
+    return Math.min(wish > 0 ? needed(wish) : Infinity, patience);
   };
   const soFar = (): Mean => {
     const unseen = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS / 5);
@@ -119,7 +136,7 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
     tally = merge(tally, tallyOf(rows.map(pilot.value)));
     quantity.observe?.(rows);
     errors += rows.reduce((sum, row) => sum + quantity.error(row), 0);
-    wanted = replicates ?? (isHopeless() ? tally.count : Math.min(Math.max(needed(), fewest), maxReplicates));
+    wanted = replicates ?? (isHopeless() ? tally.count : Math.min(Math.max(needed(), aimed(), fewest), maxReplicates));
     if (!onProgress) continue;
     const { value, standardError } = soFar();
     const fraction = Math.min(1, tally.count / wanted);

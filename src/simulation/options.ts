@@ -54,3 +54,5 @@ export const SIMULATION_CHECKS = {
 export type Settings = Checked<typeof SIMULATION_CHECKS>;
 
 export const DEFAULT_TOLERANCE = 1e-3;
+/** By default, a small probability is found to this share of itself. */
+export const DEFAULT_SHARE = 0.01;

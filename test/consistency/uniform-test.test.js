@@ -75,6 +75,16 @@ describe("the simulated errors", () => {
     }
   });
 
+  test("are by default within 1% of a small error, or say that they are not", async () => {
+    const run = async (epsilon, more) =>
+      (await uniformTestErrors(COIN, { null: { p: 0.5 }, n: 1e12, epsilon, ...more })).typeI;
+    const common = await run(0.9e-6);
+    expect(common.standardError).toBeLessThanOrEqual(0.01 * common.value);
+    expect(common.onTarget).toBe(true);
+    expect(await run(1.1e-6)).toMatchObject({ onTarget: false, replicates: 2e5 });
+    expect(await run(1.1e-6, { maxReplicates: 1e6 })).toMatchObject({ onTarget: true });
+  });
+
   test("follow the normal limit at n = 10¹²", async () => {
     const options = { null: { p: 0.5 }, n: 1e12, epsilon: 0.5e-6, replicates: 4000 };
     const { typeI } = await uniformTestErrors(COIN, options);

@@ -20,7 +20,7 @@ import {
 } from "../../options.js";
 import { experimentOf } from "../../simulation/experiment.js";
 import { meanOf } from "../../simulation/mean.js";
-import { SIMULATION_CHECKS } from "../../simulation/options.js";
+import { DEFAULT_TOLERANCE, SIMULATION_CHECKS } from "../../simulation/options.js";
 import { finiteMarket } from "./finite.js";
 import { WIDEST_GAP } from "./growth-optimal.js";
 import { type Forecast, investorOf, type Market, type MarketTruth } from "./market.js";
@@ -35,7 +35,6 @@ import { riskyMarket } from "./risky.js";
 
 const CHECKS = {
   ...SIMULATION_CHECKS,
-  tolerance: optional(positiveNumber, 0.01),
   history: later,
   n: optional(wholeNumber(1, LIMITS.periods)),
   truth: later,
@@ -52,6 +51,8 @@ type Settings = Checked<typeof CHECKS>;
 const PILOTS = 8;
 /** The relative error that a forecast aims at, for a history and for a simulation; and one that is beyond use. */
 const [OBSERVED_ERROR, SIMULATED_ERROR, WORST_ERROR] = [1e-6, 1e-4, 0.01];
+/** The default tolerance is pursued through this many periods in all. Past them, 1% of the wealth will do. */
+const [PATIENCE, ROUGHEST] = [5e6, 0.01];
 
 function drawn(truth: MarketTruth, n: number, count: number, seed: number): Float64Array[] {
   const { program, inputs } = truth.sampler();
@@ -134,12 +135,15 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
 
   const investor = investorOf(forecast.tape, truth.optimal.weights);
   const experiment = experimentOf(n, truth.sampler(), { program: compile([]), inputs: [] }, [], investor);
+  const { tolerance = DEFAULT_TOLERANCE } = settings;
   let broken = 0;
   const quantity = {
     subject: "the loss in log wealth",
     value: (row: Float64Array) => row[0],
     error: (row: Float64Array) => row[1],
-    tolerance: () => settings.tolerance,
+    tolerance: () => settings.tolerance ?? ROUGHEST,
+    aim: () => tolerance,
+    patience: Math.ceil(PATIENCE / n),
     rareEvents: truth.rareEvents(n),
     observe(rows: readonly Float64Array[]): void {
       broken += rows.filter((row) => row[0] > bound.loss).length;
@@ -158,6 +162,7 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
     standardError,
     error: error + bias + WIDEST_GAP * Math.sqrt(n),
     replicates,
+    onTarget: standardError <= tolerance,
     lossRate: loss / n,
     growthRate: truth.optimal.growthRate - loss / n,
     bound: { ...bound, ...frequency },

@@ -13,8 +13,6 @@ interface CommonOptions extends SimulationOptions {
   /** The bound may fail with probability α + e^−τ. Defaults 0.05 and 3. */
   readonly alpha?: number;
   readonly tau?: number;
-  /** The standard error to reach, in nats of the final wealth. Default 0.01, which is 1% of it. */
-  readonly tolerance?: number;
 }
 
 export interface ObservedPortfolioOptions extends CommonOptions {
@@ -80,6 +78,8 @@ export interface SimulatedPortfolio extends Common {
   /** Of `loss`, and n times that of `lossRate` and `growthRate`. */
   readonly standardError: number;
   readonly replicates: number;
+  /** False where a long run settled for more than the default tolerance, and at most 0.01. Set `tolerance` to go on. */
+  readonly onTarget: boolean;
   /** The mean of (log Sₙ)/n. */
   readonly growthRate: number;
   /** `frequency` is the share of the replicates that broke it. */

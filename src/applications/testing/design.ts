@@ -43,6 +43,8 @@ export interface TestDesign {
   };
   readonly method: "exact" | "simulation";
   readonly replicates: number;
+  /** False where the run ended before a small error was known to 1% of itself. Set `maxReplicates` to go on. */
+  readonly onTarget: boolean;
 }
 
 /** A test at one n, whose errors are computed when they are asked for. */
@@ -94,6 +96,7 @@ export async function designOf({ n, limits, method, typeI }: Test, second: Proba
     },
     method,
     replicates: first.replicates + second.replicates,
+    onTarget: first.onTarget && second.onTarget,
   };
 }
 

@@ -121,6 +121,7 @@ function errorsOf(
     value,
     error,
     logUnit,
+    onTarget: true,
     standardError: 0,
     replicates: 0,
   });

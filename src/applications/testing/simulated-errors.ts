@@ -6,7 +6,7 @@ import { definitionOf } from "../../model/model.js";
 import { categoricalPlan } from "../../simulation/categorical.js";
 import type { Experiment } from "../../simulation/experiment.js";
 import { type Mean, meanOf, type Quantity, type RareEvent } from "../../simulation/mean.js";
-import { DEFAULT_TOLERANCE, type Settings } from "../../simulation/options.js";
+import { DEFAULT_SHARE, DEFAULT_TOLERANCE, type Settings } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
 import type { Truth } from "../../truth/truth.js";
 import type { Hypothesis } from "./hypothesis.js";
@@ -15,6 +15,7 @@ import type { Limits } from "./limits.js";
 /** A probability, in units of e^`logUnit` so that it cannot underflow. */
 export interface Probability extends Pick<Mean, "value" | "standardError" | "error" | "replicates"> {
   readonly logUnit: number;
+  readonly onTarget: boolean;
 }
 
 export interface Errors {
@@ -32,8 +33,8 @@ interface Samples {
   readonly rareEvents: readonly RareEvent[];
 }
 
-/** A share of a small probability is not pursued past about this many replicates. */
-const PATIENCE = 2e5;
+/** A probability whose standard error cannot be brought below this share of it is refused. */
+const ROUGHEST = 0.2;
 
 /** With fewer samples than this near t or beyond it, the run says nothing of what lies there. */
 const FEW = 10;
@@ -64,7 +65,8 @@ async function probabilityOf(
     // A run in which every replicate agreed can have missed an event of probability 3/replicates.
     const unseen = standardError > 0 ? 0 : 3 / replicates;
     const bounded = Math.max(0, Math.min(value, 1, 1 / unit));
-    return { value: bounded, standardError, error: error + unseen, replicates, logUnit };
+    const onTarget = standardError <= Math.min(quantity.tolerance(value), quantity.aim?.(value) ?? Infinity);
+    return { value: bounded, standardError, error: error + unseen, replicates, logUnit, onTarget };
   } catch (failure) {
     if (!(failure instanceof AsymbayesError) || failure.estimate === undefined) throw failure;
     const { code, message, estimate, error = 0 } = failure;
@@ -84,7 +86,6 @@ export async function simulatedErrors(
   // An error in the log-ratio moves a probability by that times the density at t, which this window estimates.
   const nearness = (row: Float64Array): number => Number(Math.abs(logRatio(row) - t) < 0.5);
   const weight = (row: Float64Array): number => (logRatio(row) <= t ? 0 : exp(t - logRatio(row)));
-  const shareOf = (estimate: number): number => Math.max(10 * tolerance * estimate, Math.sqrt(estimate / PATIENCE));
   const meanWeight = Math.min(1, exp(logTypeII + t));
 
   let reached = 0;
@@ -94,7 +95,8 @@ export async function simulatedErrors(
     value: (row) => Number(logRatio(row) <= t),
     error: (row) => errorOf(row) * nearness(row),
     controls,
-    tolerance: (estimate) => settings.tolerance ?? Math.min(tolerance, shareOf(Math.max(estimate, alpha))),
+    tolerance: (estimate) => settings.tolerance ?? Math.min(tolerance, ROUGHEST * Math.max(estimate, alpha)),
+    aim: (estimate) => settings.tolerance ?? DEFAULT_SHARE * estimate,
     rareEvents: [...rareEvents, { probability: alpha, effect: alpha }],
   };
   const typeII: Quantity = {
@@ -102,7 +104,8 @@ export async function simulatedErrors(
     value: weight,
     error: (row) => errorOf(row) * (weight(row) + nearness(row)),
     controls,
-    tolerance: (estimate) => Math.min(tolerance * exp(t), shareOf(estimate > 0 ? estimate : meanWeight)),
+    tolerance: (estimate) => Math.min(tolerance * exp(t), ROUGHEST * (estimate > 0 ? estimate : meanWeight)),
+    aim: (estimate) => (tolerance / DEFAULT_TOLERANCE) * DEFAULT_SHARE * (estimate > 0 ? estimate : meanWeight),
     rareEvents: [...rareEvents, { probability: meanWeight, effect: meanWeight }],
     fewest: (2 * FEW) / Math.max(alpha, 0.01),
     observe(rows) {

@@ -29,9 +29,22 @@ describe("in a horse race", () => {
     [[0.2, 0.5, 0.3], 20],
     [[0.998, 0.002], 20],
   ])("with the chances %j the mean of log S*/S is D_n", async (truth, n) => {
-    const { loss, standardError, error, redundancy } = await bayesPortfolio(race(truth.map(() => 2)), { truth, n });
+    const { loss, standardError, error, redundancy } = await bayesPortfolio(race(truth.map(() => 2)), {
+      truth,
+      n,
+      tolerance: 0.01,
+    });
     expect(standardError).toBeLessThanOrEqual(0.01);
     near(loss, redundancy.value, 3.5 * Math.hypot(standardError, redundancy.standardError) + error + redundancy.error);
+  });
+
+  test("the default tolerance is met through a few periods, and a long run says that it settled for less", async () => {
+    const [short, long] = await Promise.all(
+      [2, 1000].map((n) => bayesPortfolio(race([2, 2]), { truth: [0.3, 0.7], n })),
+    );
+    expect([short.onTarget, long.onTarget]).toEqual([true, false]);
+    expect(short.standardError).toBeLessThanOrEqual(0.001);
+    expect(long.standardError).toBeLessThanOrEqual(0.01);
   });
 
   test("the bound is broken as often as the binomial law says", async () => {

@@ -1,0 +1,66 @@
+// How often D_n misses its true value. `npm run calibrate:redundancy` takes many more seeds, and prints the figures.
+import { afterAll, expect, it } from "vitest";
+import { model, redundancy } from "../../src/index.ts";
+import { CASES } from "./redundancy-cases.js";
+
+const IS_FULL = import.meta.env.MODE === "full";
+const SEEDS = IS_FULL ? 200 : 4;
+/** So loose that most runs end at the fewest replicates, where a standard error is hardest to get right. */
+const TOLERANCE = 0.02;
+
+/** For each run, by how many standard errors it misses beyond `error`, and whether that is the smaller part by far. */
+async function missesOf({ text, truth, n, sampling, excess }, firstSeed, count) {
+  const m = model(text);
+  const exact = excess ?? (await redundancy(m, { truth, n, method: "exact" })).excess;
+  const options = { truth, n, sampling, method: "simulation", tolerance: TOLERANCE, workers: 1 };
+  const misses = [];
+  for (let seed = firstSeed; seed < firstSeed + count; seed++) {
+    const { excess, error, standardError } = await redundancy(m, { ...options, seed });
+    const beyond = Math.abs(excess - exact) - error;
+    misses.push({ z: beyond > 0 ? beyond / standardError : 0, isSampled: error < 0.1 * standardError });
+  }
+  return misses;
+}
+
+const shareOver = (misses, z) => misses.filter((miss) => miss.z > z).length / misses.length;
+const worstOf = (misses) => misses.reduce((worst, { z }) => Math.max(worst, z), 0);
+/** The most that a share of 5% can come to in so many runs, but for one time in 30,000. */
+const allowed = ({ length }) => 0.05 + 4 * Math.sqrt((0.05 * 0.95) / length);
+
+const groups = new Map(CASES.map(({ group }) => [group, []]));
+
+// Each case has seeds of its own, so that the cases are independent.
+it.for(CASES.map((each, index) => ({ ...each, index })))(
+  "$text at $truth and n = $n by $sampling never misses by five standard errors",
+  { timeout: 600_000 },
+  async (each) => {
+    const misses = await missesOf(each, 1000 * each.index, SEEDS);
+    groups.get(each.group).push(...misses);
+    expect(worstOf(misses)).toBeLessThan(5);
+    if (IS_FULL) expect(shareOver(misses, 2)).toBeLessThan(allowed(misses));
+  },
+);
+
+it("about 5% of the runs whose error is from sampling miss by two, and about a third by one", () => {
+  const sampled = [...groups.values()].flat().filter(({ isSampled }) => isSampled);
+  expect(shareOver(sampled, 2)).toBeLessThan(allowed(sampled));
+  expect(shareOver(sampled, 1)).toBeGreaterThan(0.15);
+});
+
+it("the controls are not fitted through the few distinct samples of a rare outcome", async () => {
+  const coin = { text: "x ~ bernoulli(t); t ~ beta(0.5, 0.5)", truth: { t: 0.001 }, n: 300 };
+  for (const sampling of ["observations", "counts"]) {
+    expect(worstOf(await missesOf({ ...coin, sampling }, 1, 12))).toBeLessThan(5);
+  }
+});
+
+afterAll(() => {
+  if (!IS_FULL) return;
+  const percent = (misses) => `${(100 * shareOver(misses, 2)).toFixed(1)}%`;
+  const rows = [...groups, ["all", [...groups.values()].flat()]].map(([group, misses]) => {
+    const sampled = misses.filter(({ isSampled }) => isSampled);
+    const figures = { runs: misses.length, "over 2": percent(misses), worst: worstOf(misses).toFixed(1) };
+    return { group, ...figures, sampled: sampled.length, "of these, over 2": percent(sampled) };
+  });
+  console.table(rows);
+});
