@@ -60,7 +60,9 @@ export function readMessage(data: unknown): Batch & { width: number } {
   }
   const { seed, first, count, width, job: encoded, digest } = readOptions(data, CHECKS);
   if (count > 1 && count * width > MOST_VALUES) throw new Error("The batch is too large.");
-  const job = Buffer.byteLength(encoded, "base64") % 8 === 0 ? fromText(encoded) : undefined;
+  // Decoding skips what is not base64, so the length of the text does not tell that of the bytes.
+  const bytes = Buffer.from(encoded, "base64");
+  const job = bytes.length % 8 === 0 ? doublesOf(bytes) : undefined;
   if (!job || digestOf([seed, first, count, width], job).toString("hex") !== digest) {
     throw new Error("The job is damaged.");
   }

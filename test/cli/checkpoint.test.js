@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { Checkpoint } from "../../src/cli/checkpoint.js";
 import { folder, json, run, save, start } from "./run.js";
@@ -78,6 +79,16 @@ describe("a file of version 1", () => {
         expect(await resume(bytes)).toEqual({ rows: ROWS, computed: [12], file: STORED });
       }
     }
+  });
+
+  test("gives its rows or a refusal, whatever is cut, changed or put in", async () => {
+    const edits = fc.tuple(fc.nat(STORED.length), fc.nat(80), fc.uint8Array({ maxLength: 80 }));
+    const survives = async ([at, length, added]) => {
+      const edited = Buffer.concat([STORED.subarray(0, at), added, STORED.subarray(at + length)]);
+      const outcome = await resume(edited).catch((error) => error);
+      expect(outcome).toMatchObject(outcome.rows || at >= 44 ? { rows: ROWS } : { code: "OPTION" });
+    };
+    await fc.assert(fc.asyncProperty(edits, survives), { seed: 1, numRuns: 200 });
   });
 
   test("counts a record once that two processes wrote", async () => {

@@ -136,6 +136,17 @@ describe("LIMIT", () => {
     ["brackets", LIMITS.nesting - 1, (size) => `x ~ poisson(${"(".repeat(size)}1${")".repeat(size)})`],
     ["terms", LIMITS.nesting - 1, (size) => `x ~ normal(${times(size, (i) => `z${i}`).join("+")}, 1)`],
     ["signs", LIMITS.nesting - 1, (size) => `x ~ normal(${"-".repeat(size)}1, 1)`],
+    [
+      "terms around brackets",
+      LIMITS.nesting - 1,
+      (size) => `x ~ normal((z${"*z".repeat(100)})${"+z".repeat(size - 100)}, 1)`,
+    ],
+    ["operations", LIMITS.operations - 1, (size) => `x ~ categorical([${times(size - 1, (i) => `exp(z${i})`)}])`],
+    [
+      "truncations",
+      LIMITS.truncations,
+      (size) => `x ~ ${"truncate(".repeat(size)}cauchy(z, 1)${", 0, 1)".repeat(size)}`,
+    ],
     ["parameters", LIMITS.dimension, (size) => `x ~ poisson(a0); ${priors(size)}`],
     ["values", LIMITS.listedValues, (size) => `x ~ categorical([${times(size, () => 1 / size)}])`],
     ["symbols", LIMITS.categories, (size) => `x ~ categorical(p); p ~ dirichlet(${size}, 1)`],
@@ -147,6 +158,19 @@ describe("LIMIT", () => {
   ])("the number of %s can be %i, but not two more", (_, limit, textOf) => {
     expect(model(textOf(limit)).observed).toBe("x");
     expect(() => model(textOf(limit + 2))).toThrow(refusal("LIMIT", "at most"));
+  });
+
+  test("priors that each rest on the next cannot add up to more than the stack holds", () => {
+    const chain = times(9, (i) => `a${i} ~ uniform(${"sin(".repeat(190)}a${i + 1}${")".repeat(190)}, 2)`).join(";");
+    const m = model(`x ~ normal(a0, 1); ${chain}; a9 ~ uniform(0, 1)`);
+    expect(() => evidence(m, [1])).toThrow(refusal("LIMIT", "on top of one another"));
+  });
+
+  test("the 2³⁰ kinks of a folded parameter are not listed", () => {
+    const m = model(`x ~ normal(${"abs(".repeat(30)}a${" - 0.1)".repeat(30)}, 1); a ~ uniform(-5, 5)`);
+    // The mean is |a| − 3 beyond 3, and a zigzag from 0 to 0.1 within.
+    const mass = 0.4 * 0.341345 + 0.6 * 0.254047;
+    expect(evidence(m, [1], { tolerance: 1e-3 }).logEvidence).toBeCloseTo(Math.log(mass), 2);
   });
 
   test("a large categorical model cannot be integrated symbol by symbol", () => {

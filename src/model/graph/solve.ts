@@ -3,6 +3,9 @@ import { differentiator } from "./derivative.js";
 import { dependenceOn, is, isConstant, type Node, node, Op } from "./node.js";
 import { substitution } from "./substitute.js";
 
+/** Each `abs` or square around the leaf doubles the roots. */
+const MOST_ROOTS = 64;
+
 /** Values of the argument at `index` for which the operation of `x` gives `y`. */
 function inverses(x: Node, index: number, y: Node): Node[] | undefined {
   const other = x.args[1 - index];
@@ -50,15 +53,16 @@ export function solver(leaf: Node): (expression: Node, value?: Node) => Node[] |
   const all = (parts: (Node[] | undefined)[]): Node[] | undefined =>
     parts.every((roots) => roots !== undefined) ? parts.flat() : undefined;
 
-  const solve = (x: Node, y: Node = node(0)): Node[] | undefined => {
+  const solve = (x: Node, y: Node = node(0), ways = 1): Node[] | undefined => {
+    if (ways > MOST_ROOTS) return undefined;
     if (isConstant(y) && !Number.isFinite(y.value)) return [];
     if (x === leaf) return [y];
     const involved = x.args.filter(depends);
     if (involved.length === 1) {
       const values = inverses(x, x.args.indexOf(involved[0]), y);
-      return values && all(values.map((value) => solve(involved[0], value)));
+      return values && all(values.map((value) => solve(involved[0], value, ways * values.length)));
     }
-    if (x.op === Op.Mul && is(y, 0)) return all(involved.map((factor) => solve(factor)));
+    if (x.op === Op.Mul && is(y, 0)) return all(involved.map((factor) => solve(factor, y, ways)));
     return depends(d(x)) || is(d(x), 0) ? undefined : [div(sub(y, atZero(x)), d(x))];
   };
   return (expression, value) => (depends(expression) ? solve(expression, value) : []);

@@ -140,6 +140,22 @@ describe("damage is DATA", () => {
     expect(() => decompress(Uint8Array.from([...compressed, 0]))).toThrow(refusal("DATA"));
   });
 
+  test("any code under a sound header of any order, concentration and length", () => {
+    const headers = fc.tuple(fc.nat(2), fc.double({ min: 1e-4, max: 1e6, noNaN: true }), fc.nat(5000));
+    const isRefused = ([order, concentration, length], code) => {
+      const file = forged(Uint8Array.from([...compressed.subarray(0, 26), ...code]), (fields) => {
+        fields.setUint8(5, order);
+        fields.setFloat64(6, concentration);
+        fields.setUint32(14, length);
+      });
+      expect(() => decompress(file)).toThrow(refusal("DATA"));
+    };
+    fc.assert(fc.property(headers, fc.uint8Array({ maxLength: 300, size: "max" }), isRefused), {
+      seed: 1,
+      numRuns: 200,
+    });
+  });
+
   test("a code past the end of the range", () => {
     expect(() => decompress(compressed.slice().fill(255, 26))).toThrow(/not the code/);
   });
