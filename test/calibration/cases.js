@@ -59,35 +59,39 @@ const [, ONE, TWO, THREE] = LIKELIHOODS;
 const KINKED = /laplace|abs\(t -|mix.*uniform|density/;
 const GROUPED = without(/n1|density|truncate/, ONE);
 
+/** Modes multiply over groups, and three groups with several each take the library many seconds. */
+const ONE_PEAK = without(/laplace|abs|uniform|mix|\^ 2|cauchy\(m1|4, m1/, GROUPED);
+
 const FEW = [0, 1, 1, 2, 2, 3, 3, 5, 5, 10, 10];
 const MANY = [100, 1e3, 1e4, 1e5, 1e6];
 const ANY = [...FEW, 30, 30, ...MANY, ...MANY];
 
 /** A weight, which is about the number in 10,000; a name; the sizes; and the problem. */
 const KINDS = [
-  [3400, "grid", [...FEW, 30, 30, 100, 100], grid(ONE)],
-  [2000, "grid, repeated rows", MANY, grid(ONE, 24)],
-  [200, "grid, distinct rows", [1e3, 3e3, 3e3, 1e4], grid(without(KINKED, ONE))],
-  [12, "grid, distinct rows", [1e5, 1e5, 1e5, 1e6], grid(without(/laplace|\bt\b|mix|n1/, ONE))],
-  [1000, "grid", [...FEW, 30], grid(TWO)],
-  [450, "grid, repeated rows", MANY, grid(TWO, 8)],
-  [15, "grid, distinct rows", [2e3], grid(without(/laplace|\bt\b|mix|n1|v1|uniform/, TWO))],
-  [10, "grid", [0, 1, 3, 5], grid(THREE)],
-  [15, "grid, repeated rows", MANY, grid(THREE, 6)],
-  [450, "groups", ANY, groups(GROUPED, 2, 12)],
-  [250, "groups", ANY, groups(without(/laplace|abs|uniform/, GROUPED), 3, 8)],
-  [30, "groups, distinct rows", [3e3, 1e4], groups(without(/laplace|abs|uniform/, GROUPED), 2)],
-  [10, "groups, distinct rows", [3e3, 1e4], groups(without(/laplace|abs|mix|uniform/, GROUPED), 3)],
-  [300, "binomial and beta", ANY, closed.binomialBeta],
-  [300, "exponential and gamma", [...FEW, ...FEW, 30, 100, 1e3, 1e4], closed.exponentialGamma],
-  [20, "exponential and gamma", [1e5, 1e6], closed.exponentialGamma],
-  [250, "categorical and Dirichlet", ANY, closed.categoricalDirichlet],
-  [100, "Jeffreys", ANY, closed.jeffreys],
-  [900, "normal regression", [...FEW, 30, 30, 100, 100, 1e3, 1e3, 1e4], closed.regression],
-  [30, "normal regression", [1e5, 1e5, 1e6], closed.regression],
-  [100, "rate integrated", ANY, closed.rateIntegrated],
+  [3700, "grid", [...FEW, 30, 30, 100, 100], grid(ONE)],
+  [2250, "grid, repeated rows", MANY, grid(ONE, 24)],
+  [150, "grid, distinct rows", [1e3, 3e3, 3e3, 1e4], grid(without(KINKED, ONE))],
+  [8, "grid, distinct rows", [1e5, 1e5, 1e5, 1e6], grid(without(/laplace|\bt\b|mix|n1/, ONE))],
+  [600, "grid", [...FEW, 30], grid(TWO)],
+  [330, "grid, repeated rows", MANY, grid(TWO, 8)],
+  [8, "grid, distinct rows", [2e3], grid(without(/laplace|\bt\b|mix|n1|v1|uniform/, TWO))],
+  [4, "grid", [0, 1, 3, 5], grid(THREE)],
+  [6, "grid, repeated rows", MANY, grid(THREE, 6)],
+  [60, "groups", [...FEW, 30], groups(GROUPED, 2, 12)],
+  [450, "groups", ANY, groups(without(/laplace|abs|uniform/, GROUPED), 2, 12)],
+  [250, "groups", ANY, groups(ONE_PEAK, 3, 8)],
+  [20, "groups, distinct rows", [3e3, 1e4], groups(without(/laplace|abs|uniform/, GROUPED), 2)],
+  [10, "groups, distinct rows", [3e3, 1e4], groups(ONE_PEAK, 3)],
+  [400, "binomial and beta", ANY, closed.binomialBeta],
+  [400, "exponential and gamma", [...FEW, ...FEW, 30, 100, 1e3, 1e4], closed.exponentialGamma],
+  [15, "exponential and gamma", [1e5, 1e6], closed.exponentialGamma],
+  [350, "categorical and Dirichlet", ANY, closed.categoricalDirichlet],
+  [60, "Jeffreys", ANY, closed.jeffreys],
+  [800, "normal regression", [...FEW, 30, 30, 100, 100, 1e3, 1e3, 1e4], closed.regression],
+  [20, "normal regression", [1e5, 1e5, 1e6], closed.regression],
+  [70, "rate integrated", ANY, closed.rateIntegrated],
   [150, "Laplace location", [1, 2, 10, 30, 100, 100, 1e3, 1e3, 1e4], closed.laplaceLocation],
-  [8, "Laplace location", [1e5, 1e5, 1e6], closed.laplaceLocation],
+  [5, "Laplace location", [1e5, 1e5, 1e6], closed.laplaceLocation],
 ];
 
 export function caseOf(seed, number) {

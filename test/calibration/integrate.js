@@ -11,7 +11,8 @@ export const NOTHING = { value: -Infinity, error: 0 };
 /** The sum of results. */
 export function total(results) {
   const value = logSum(results.map((result) => result.value));
-  const share = (result) => (result.value > value - 700 ? exp(result.value - value) * result.error : 0);
+  const share = (result) =>
+    result.value > -Infinity && result.value >= value - 700 ? exp(result.value - value) * result.error : 0;
   return { value, error: results.reduce((sum, result) => sum + share(result), 0) };
 }
 
