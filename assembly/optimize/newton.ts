@@ -73,7 +73,8 @@ export class Newton {
       const rounding = 1e-15 * abs(start);
       if (this.definite && (decrement < 16 || this.atResolution(mode))) {
         const stuck = this.atResolution(mode) || (decrement < 1e-6 + rounding && decrement > 0.5 * lastDecrement);
-        const arrived = decrement < 2 * precision || stuck;
+        // The last step is taken unseen, so where it could cross an edge it must be tiny.
+        const arrived = decrement < 2 * (target.guarded ? min(precision, 1e-12) : precision) || stuck;
         this.takeStep(mode);
         mode.regular = true;
         if (known !== null || arrived) mode.measure();

@@ -138,7 +138,7 @@ export class Search {
     const modes = this.modes;
     this.starts.rewind();
     this.leftOut = -Infinity;
-    for (let tries = 0; tries < 64 && (tries === 0 || modes.count === 0); tries++) this.climbFromBestStart();
+    for (let tries = 0; tries < 64 && (tries === 0 || modes.count === 0); tries++) this.climbFromBestStart(tries);
     if (modes.count === 0 || target.restarts === 0) return;
 
     // The more modes there are, the smaller the basin of one that is still missing.
@@ -188,13 +188,15 @@ export class Search {
     }
   }
 
-  private climbFromBestStart(): void {
+  private climbFromBestStart(failures: i32): void {
     const target = this.target;
     const start = this.trial.point;
     const count = min<i32>(4 + 4 * target.continuous, Size.Batch);
     for (let i = 0; i < count; i++) {
       this.starts.next(start);
       if (i === 0) for (let k = target.discrete; k < target.dimension; k++) start[k] = 0;
+      // The density may overflow wherever the prior has its mass.
+      else if (failures > 0 && i & 1) this.starts.scatter(start);
       target.place(i, start);
     }
     target.evaluate(count);

@@ -63,8 +63,17 @@ export class Starts {
     // Where the prior gives nothing, try all orders of magnitude.
     for (let i = target.discrete * this.drawCount; i < target.dimension * this.drawCount; i++) {
       if (target.hasPrior && isFinite(this.draws[i])) continue;
-      this.draws[i] = (f64(this.below(4096) - 2048) / 1024) * f64(1 << this.below(8));
+      this.draws[i] = this.anySize();
     }
+  }
+
+  private anySize(): f64 {
+    return (f64(this.below(4096) - 2048) / 1024) * f64(1 << this.below(8));
+  }
+
+  /** Moves about half of a start's coordinates to any order of magnitude. */
+  scatter(start: Doubles): void {
+    for (let k = this.target.discrete; k < this.target.dimension; k++) if (this.below(2)) start[k] = this.anySize();
   }
 
   /** A draw from the prior, of which some coordinates are moved to landmarks or to 0. */

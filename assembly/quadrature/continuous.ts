@@ -113,9 +113,10 @@ export class ContinuousIntegral {
     this.modesFound = modes.count;
     // Where the first mode's mass is only a guess, it must not crowd out the others.
     if (top.regular) modes.keepWithin(9 - log(tolerance));
-    this.noise = abs(top.height);
-    for (let k = top.first; k < top.size; k++) this.noise += abs(top.point[k]) / top.spread(k);
-    this.noise = top.regular ? EPSILON * this.noise : EPSILON * abs(top.height);
+    // A huge term may be an eᶻ, which magnifies the rounding of z.
+    this.noise = abs(top.height) * max(1, log(abs(top.height) / (1 + this.target.observations)) / 2 - 2);
+    for (let k = top.first; k < top.size && top.regular; k++) this.noise += abs(top.point[k]) / top.spread(k);
+    this.noise *= EPSILON;
     return min(0.1, max(max(tolerance, 8 * this.noise), exp(logSlack - top.logMass - 3)));
   }
 

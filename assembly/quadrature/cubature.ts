@@ -11,6 +11,8 @@ import { Integrand, Line } from "./line";
 const RESOLUTION: f64 = 1e-13;
 /** Below this width a peak's curvature overflows. */
 const NARROWEST: f64 = 1e-150;
+/** The rounding of a log-density or a position, as a share of its size. */
+const ROUNDING: f64 = 1e-15;
 
 /**
  * Adaptive cubature as an integral of integrals: this is the one over a coordinate and all later ones.
@@ -172,21 +174,26 @@ export class Cubature extends Integrand {
     this.tolerance = tolerance;
     this.peaks.count = 0;
     this.breaks.locate(this.point);
-    for (let i = 0; i < modes.count; i++) this.follow(modes.at(i));
+    // Where rounding blurs the log by more than 1, every climb ends on a peak of its own, and one stands for all.
+    const isBlurred = ROUNDING * abs(modes.at(0).height) > 1;
+    const followed = isBlurred ? 1 : modes.count;
+    for (let i = 0; i < followed; i++) this.follow(modes.at(i));
 
     const nested = k > this.target.discrete;
     // A ridge may fork, or run beside another, with no mode of the whole density to show for it.
-    const mayMatter = this.peaks.at(0).logMass > logSlack - 20;
+    const mayMatter = this.peaks.at(0).logMass > logSlack - 20 && !isBlurred;
     if (nested && this.searches && this.target.restarts > 0 && mayMatter && !this.isFlat) this.search.lookAround();
     const top = this.peaks.at(0);
     if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * abs(top.point[k]))) {
-      result.set(top.regular ? top.logMass : -Infinity, 1);
+      result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);
       return;
     }
     this.addSides(line);
     line.guarded = this.target.guarded;
-    const noise = nested ? (1e-15 * abs(top.point[k])) / top.spread(k) : 0;
-    line.integrate(max(tolerance, noise), logSlack, result);
+    line.kinked = !this.target.smooth;
+    const noise = nested ? (ROUNDING * abs(top.point[k])) / top.spread(k) : 0;
+    const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;
+    line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result);
     this.unbounded = line.unbounded;
   }
 }

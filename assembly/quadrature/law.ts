@@ -49,6 +49,8 @@ export class Law extends Subroutine {
     this.rule = rule;
     this.sums = new Program(tape, inputs, rule, readLaw);
     integral.continuous.wanted = Method.Adaptive;
+    // A normalising constant counts n times, and unlike a panel, a tail that is left out loses all that it seems to.
+    if (!inverts && this.sums.outputs.length === 1 && this.tolerance <= 1e-11) integral.line().tailMargin = 1e4;
     if (inverts) {
       integral.sumOutright();
       this.quantiles = new Quantiles(integral.line(), integral.target.discrete > 0);

@@ -7,6 +7,8 @@ import { NODES, Panel, PanelRule, Side } from "./panel";
 
 export const MOST_PANELS: i32 = 6000;
 const ROUGH_PANELS: i32 = 60;
+/** Across one kink a panel's real error is up to 7.5 times its estimate. Over many panels that evens out. */
+const KINK_MARGIN: f64 = 7;
 
 /** A function on a line, in the log domain. */
 export abstract class Integrand {
@@ -31,12 +33,16 @@ export class Line {
   mass: f64 = 0;
   /** Whether the integrand may drop to zero. If not, a drop means that doubles have overflowed. */
   guarded: bool = false;
+  /** Whether a panel may hold a kink. The largest error then counts several times. */
+  kinked: bool = false;
   /** How far in t each side is followed, however small the integrand. */
   leastReach: f64 = 0;
   /** Whether that holds even where the density has fallen too far for a shoulder to matter. */
   hasPlateaus: bool = false;
   /** Whether a side is followed for as long as it rises. A sum may start in a deep dip, as no search has found its peaks. */
   climbs: bool = false;
+  /** The multiple of what a falling tail seems to hold that counts as its error. */
+  tailMargin: f64 = 2;
   /** Set where the integrand still mattered at the end of the range of doubles. */
   unbounded: bool = false;
   private sides: Side[] = [];
@@ -117,6 +123,7 @@ export class Line {
       }
       if (worst === null) break;
       if (!this.guarded && worst.cliff > 0.01 * this.mass && worst.end - worst.start < 1e-6) break;
+      if (this.kinked) reducible += KINK_MARGIN * worst.error;
       if (reducible < Infinity && reducible <= max(this.allowance() - fixed, 0.5 * fixed)) break;
       if (worst.isTail) this.extend(worst);
       else this.split(worst);
@@ -134,14 +141,17 @@ export class Line {
   private conclude(result: Estimate): void {
     let error: f64 = 0;
     let lost: f64 = 0;
+    let largest: f64 = 0;
     this.mass = 0;
     for (let i = 0; i < this.count; i++) {
       const panel = this.panels[i];
       this.mass += panel.mass;
       error += panel.error + panel.inherited;
+      if (!panel.isFinal) largest = max(largest, panel.error);
       if (panel.isTail && panel.isFinal) lost += panel.error;
       if (!this.guarded) lost += panel.cliff;
     }
+    if (this.kinked) error += KINK_MARGIN * largest;
     // Inner integrals that were cut short look like cliffs too.
     this.unbounded = lost > max(1e-4 * this.mass, this.allowance()) && !this.integrand.isExhausted();
     if (this.mass > 0) result.set(this.shift + scalar.log(this.mass), (error + lost) / this.mass);
@@ -187,8 +197,10 @@ export class Line {
     const edge = this.densities[panel.count - 1];
     const run = this.rule.abscissae[last] - this.rule.abscissae[last - 1];
     const decay = scalar.log(this.densities[last - 1] / edge) / run;
-    const rising = this.climbs && decay < 0 && panel.end < side.limit ? Infinity : 1e6 * panel.end * edge;
-    this.addTail(side, panel.end, edge === 0 ? 0 : decay > 0 ? (2 * edge) / decay : rising);
+    // Beside a needle, a side that is still near the top may hold any multiple of what has been seen.
+    const isHigh = this.climbs || this.integrand.logValues[panel.count - 1] > this.shift - 30;
+    const rising = isHigh && decay < 0 && panel.end < side.limit ? Infinity : 1e6 * panel.end * edge;
+    this.addTail(side, panel.end, edge === 0 ? 0 : decay > 0 ? (this.tailMargin * edge) / decay : rising);
   }
 
   private split(panel: Panel): void {

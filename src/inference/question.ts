@@ -9,6 +9,7 @@ import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
 import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";
 import type { Observations } from "./data.js";
+import { feasibleStart } from "./feasible.js";
 import { type Goal, type Solution, solve } from "./solve.js";
 
 export type { Solution };
@@ -107,20 +108,35 @@ export class Question {
   ) {}
 
   /** One problem for each branch of the prior. Their inputs are n, those of the pose, and with `anchored` an origin for each parameter. */
-  problems(priorOnly = false, anchored = false): Problem[] {
+  problems(priorOnly = false, anchored = false, guardsRows = false): Problem[] {
     const { structure } = this;
-    const key = `${priorOnly},${anchored}`;
+    const key = `${priorOnly},${anchored},${guardsRows}`;
     const problems =
       this.compiled.get(key) ??
       branchesOf(structure).map((branch) => {
         const inputs = new Inputs();
         const { terms, ...restrictions } = this.pose(inputs);
         const origins = anchored ? structure.parameters.map(() => inputs.add()) : undefined;
-        const joint = jointOf(structure, branch, { ...restrictions, priorOnly, origins });
+        const joint = jointOf(structure, branch, { ...restrictions, priorOnly, origins, guardsRows });
         return compileProblem(joint, inputs, terms?.(joint));
       });
     this.compiled.set(key, problems);
     return problems;
+  }
+
+  /** Where the search has found no possible θ, the linear constraints give one or show that there is none. */
+  private retry(
+    failed: Solution,
+    branch: number,
+    given: number[],
+    data: Observations,
+    goal: Goal,
+  ): Solution | undefined {
+    if (failed.problem.joint.charts.every(({ limits }) => limits)) return failed;
+    const problem = this.problems(data.n === 0, false, true)[branch];
+    const start = feasibleStart(problem.joint, given, data.points);
+    if (start === "empty") return undefined;
+    return start ? solve(this.structure, problem, given, data, { ...goal, start }) : failed;
   }
 
   /** The integral, right to within its error; or it throws. */
@@ -128,7 +144,10 @@ export class Question {
     const given = [data.n, ...values];
     const solutions = this.problems(data.n === 0).flatMap((problem, branch) => {
       const solution = solve(this.structure, problem, given, data, accuracy);
-      if (!solution || !liesFarOut(solution, accuracy.tolerance)) return solution ?? [];
+      if (!solution) return [];
+      if (!liesFarOut(solution, accuracy.tolerance)) {
+        return solution.logValue > -Infinity ? solution : (this.retry(solution, branch, given, data, accuracy) ?? []);
+      }
       const origins = parametersAt(solution, solution.summit.point).slice(0, -1);
       return (
         solve(this.structure, this.problems(data.n === 0, true)[branch], [...given, ...origins], data, accuracy) ?? []

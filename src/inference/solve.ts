@@ -29,6 +29,8 @@ export interface Solution extends Integration, Loaded {
 export interface Goal {
   readonly tolerance: number;
   readonly method?: Method;
+  /** Coordinates to climb from, where the search finds none that are possible. */
+  readonly start?: ArrayLike<number>;
 }
 
 type Ready = Omit<Solution, keyof Integration | "logRest" | "rows">;
@@ -117,9 +119,12 @@ export function solve(
   const rows = data.points;
   const sumsOnce = rows.count >= ROWS_FOR_SUMMARY && !isSketched(rows);
   const statistics = sumsOnce ? sufficientStatistics(problem, given, rows) : undefined;
-  const summary = statistics ? undefined : summaryOf(structure, rows, data.n, allowanceFor(goal.tolerance));
+  const summary =
+    statistics || goal.start ? undefined : summaryOf(structure, rows, data.n, allowanceFor(goal.tolerance));
   const solution = summary && solveOnSummary(problem, given, summary, goal);
   if (solution) return solution;
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
-  return loaded && solutionOf(loaded, integrate(loaded, goal.tolerance, goal.method));
+  const tracking = goal.start && { starts: [goal.start], only: false };
+  if (!loaded) return undefined;
+  return solutionOf(loaded, integrate(tracking ? { ...loaded, tracking } : loaded, goal.tolerance, goal.method));
 }

@@ -1,4 +1,5 @@
 import { add, div, log1p, mul, sub } from "../graph/algebra.js";
+import { hasTheta } from "../graph/node.js";
 import { wholeNumbers } from "../support.js";
 import { gammaDraw, poissonDraw } from "./draws.js";
 import { family, nonNegative, positive } from "./family.js";
@@ -9,7 +10,8 @@ export const negBinomial = family({
   parameters: { mean: nonNegative, size: positive },
   support: wholeNumbers(),
   logDensity(x, { mean, size: given }) {
-    const size = capped(given);
+    // A vague prior has mass where the size underflows. By then only zeros occur, whatever it is.
+    const size = hasTheta(given) ? add(capped(given), 1e-100) : given;
     const both = add(mean, size);
     return sub(logBinomialTerm(size, x, div(size, both), div(mean, both)), log1p(div(x, size)));
   },

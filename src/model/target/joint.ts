@@ -22,6 +22,8 @@ export interface Restrictions {
   readonly held?: ReadonlyMap<number, Node>;
   /** For parameters on the whole line, the values from which their coordinates count. */
   readonly origins?: readonly Node[];
+  /** Leaves the constraints whose slope is a covariate to guards. As ends they fail where it is 0 in every row. */
+  readonly guardsRows?: boolean;
 }
 
 export interface Joint {
@@ -41,6 +43,10 @@ export interface Joint {
   readonly logJacobian: Node;
   /** 0, or −∞ where θ is ruled out for all rows. */
   readonly guard: Node;
+  /** For each chart, its parameter as written. */
+  readonly leaves: readonly Node[];
+  /** Expressions in `leaves` that must not be negative: all that the charts and the guards stand for. */
+  readonly constraints: readonly Node[];
   /** A draw of each continuous coordinate from the prior. */
   readonly draws: readonly Node[];
   readonly exchanges: readonly Exchange[];
@@ -179,7 +185,7 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   const ofLikelihood = priorOnly ? [] : constraintsOf(likelihood, observed).filter(hasTheta);
   const constraints = [...ofPriors, ...ofLikelihood, ...given].filter((c) => !isNonNegative(plain.inCoordinates(c)));
 
-  const narrowed = narrow(variables, constraints);
+  const narrowed = narrow(variables, constraints, restrictions.guardsRows);
   const { charts, inCoordinates } =
     constraints.length > 0 ? chartAll(structure, places, narrowed.supports, restrictions) : plain;
   const rest = narrowed.rest.map(inCoordinates);
@@ -199,6 +205,10 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
     logPrior: inCoordinates(logPrior),
     logJacobian: sum(charts.map(({ logJacobian }) => logJacobian)),
     guard: guardFor(rest.filter((constraint) => !hasRow(constraint))),
+    leaves: variables.map(({ leaf }) => leaf),
+    constraints: [...constraints, ...variables.flatMap(({ leaf, support }) => margins(support, leaf))].map(
+      substitution(new Map([...(held ?? [])].map(([place, value]) => [parameters[place].leaf, value]))),
+    ),
     draws: priorDraws(structure, branch, { charts, places, theta }),
     exchanges: priorOnly ? [] : exchangesOf(likelihood, places),
   };
