@@ -26,6 +26,11 @@ export class Points {
     this.weights = other.weights;
   }
 
+  /** The points must have weights. */
+  weightOf(row: i32): f64 {
+    return load<f64>(this.weights + (usize(row) << 3));
+  }
+
   column(index: i32): usize {
     return this.columns + ((usize(index) * usize(this.stride)) << 3);
   }

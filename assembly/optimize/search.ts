@@ -4,12 +4,13 @@ import { log } from "../math/scalar";
 import { Mode, Modes } from "./mode";
 import { Climb, Newton } from "./newton";
 import { Starts } from "./starts";
-import { Target } from "./target";
+import { Roots, Target } from "./target";
 
 const MOST_MODES: i32 = 400;
 /** Climbs that end on a plateau or in noise all seem to find a mode of their own. */
 const MOST_IRREGULAR: i32 = 24;
 const MOST_SCANS: i32 = 16;
+const MOST_NESTED_SCANS: i32 = 3;
 /** Rows whose landmarks a scan visits, for each value that it draws from the prior. */
 const ROWS_PER_DRAW: i32 = 2;
 /** A larger scan than this is asked for where peaks may be many and narrow, as in a mixture. */
@@ -44,7 +45,7 @@ export class Search {
     private first: i32,
   ) {
     const size = target.dimension;
-    const longest = 2 * (target.scanSize * (1 + ROWS_PER_DRAW * target.landmarks.length) + 2 * MOST_RUNGS + 1);
+    const longest = 2 * (target.scanSize * (1 + 3 * ROWS_PER_DRAW * target.landmarks.length) + 2 * MOST_RUNGS + 1);
     this.newton = new Newton(target);
     this.modes = new Modes(size);
     this.starts = new Starts(target, point);
@@ -146,24 +147,33 @@ export class Search {
       this.starts.next(this.trial.point);
       misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
     }
-    for (let i = 0, scans = 0; i < modes.count && scans < MOST_MODES && target.budget > 0; i++) {
+    for (let scans = 0; scans < MOST_MODES && target.budget > 0 && this.takeUnscanned(); scans++) {
+      if (scans < MOST_SCANS) for (let k = target.discrete; k < target.dimension; k++) this.scan(k);
+      this.exchangeLabels();
+      this.followEchoes();
+    }
+  }
+
+  /** Only scans through the heaviest few of `modes`, which is cheap enough for every line of a nested integral. */
+  lookAround(): void {
+    this.starts.rewind();
+    this.irregular = 0;
+    for (let scans = 0; scans < MOST_NESTED_SCANS && this.takeUnscanned(); scans++) {
+      for (let k = this.first; k < this.center.size; k++) this.scan(k);
+    }
+  }
+
+  /** Makes `center` the heaviest mode that matters and has not been scanned, if there is one. */
+  private takeUnscanned(): bool {
+    const modes = this.modes;
+    for (let i = 0; i < modes.count; i++) {
       const mode = modes.at(i);
       if (mode.isScanned || mode.logMass < modes.bar() - HOPELESS) continue;
       mode.isScanned = true;
       this.center.assign(mode);
-      if (scans++ < MOST_SCANS) for (let k = target.discrete; k < target.dimension; k++) this.scan(k);
-      this.exchangeLabels();
-      this.followEchoes();
-      i = -1;
+      return true;
     }
-  }
-
-  /** Scans through the heaviest of `modes` only, which is cheap enough for every line of a nested integral. */
-  lookAround(): void {
-    this.starts.rewind();
-    this.irregular = 0;
-    this.center.assign(this.modes.at(0));
-    for (let k = this.first; k < this.center.size; k++) this.scan(k);
+    return false;
   }
 
   private exchangeLabels(): void {
@@ -225,7 +235,7 @@ export class Search {
   private layLadder(coordinate: i32): i32 {
     const center = this.center.point[coordinate];
     const spread = this.center.spread(coordinate);
-    const n = this.isWhole ? this.target.observations : 0;
+    const n = this.target.observations;
     const isEven = this.center.mayBeEdge(coordinate);
     const reach = isEven ? log(8 * n) : 8 * sqrt(n) * spread;
     let count = this.insert(center, 0);
@@ -255,8 +265,24 @@ export class Search {
         count = this.insert(root, count);
         if (!roots.perRow && target.continuous === 1 && isFinite(root)) this.climbAlong(coordinate, root);
       }
+      if (visits < rows && target.points.weights && this.isWhole) count = this.addHeavyRows(roots, count);
     }
     return target.scanSize > PLAIN_SCAN ? this.addValleys(count) : count;
+  }
+
+  /** Adds one landmark from each of equal shares of the weight, since a few rows may hold a whole cluster. */
+  private addHeavyRows(roots: Roots, count: i32): i32 {
+    const points = this.target.points;
+    let total: f64 = 0;
+    for (let row = 0; row < points.count; row++) total += points.weightOf(row);
+    const share = total / f64(ROWS_PER_DRAW * this.target.scanSize);
+    for (let row = 0, due = 0.5 * share; row < points.count; row++) {
+      due -= points.weightOf(row);
+      if (!(due < 0 && share > 0)) continue;
+      due -= share * floor(due / share);
+      count = this.insert(this.starts.landmark(roots, this.center.point, row), count);
+    }
+    return count;
   }
 
   /** Halves each gap of the scan, since its two ends may lie on narrow peaks of their own. */

@@ -46,7 +46,7 @@ export class Starts {
     let row = this.below(points.count);
     for (let rivals = this.target.rough === null ? 0 : this.below(5); rivals > 0; rivals--) {
       const rival = this.below(points.count);
-      if (load<f64>(points.weights + usize(rival << 3)) > load<f64>(points.weights + usize(row << 3))) row = rival;
+      if (points.weightOf(rival) > points.weightOf(row)) row = rival;
     }
     return row;
   }

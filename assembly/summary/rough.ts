@@ -10,10 +10,6 @@ function placeOf(points: Points, row: i32): f64 {
   return load<f64>(points.columns + usize(row << 3));
 }
 
-function weightOf(points: Points, row: i32): f64 {
-  return load<f64>(points.weights + usize(row << 3));
-}
-
 function append(out: Points, value: f64, weight: f64): void {
   store<f64>(out.columns + usize(out.count << 3), value);
   store<f64>(out.weights + usize(out.count++ << 3), weight);
@@ -37,7 +33,7 @@ function appendPair(fine: Points, first: i32, end: i32, out: Points): void {
   let third: f64 = 0;
   for (let row = first; row < end; row++) {
     const t = (placeOf(fine, row) - middle) * shrink;
-    const weight = weightOf(fine, row);
+    const weight = fine.weightOf(row);
     total += weight;
     mean += weight * t;
     second += weight * t * t;
@@ -60,8 +56,8 @@ export function roughen(fine: Points, panels: i32): Points {
   const out = new Points(0, addressOf(doubles(fine.count)), 0, addressOf(doubles(fine.count)));
   for (let first = 0, end = 0; first < fine.count; first = end) {
     end = first + (first < panels * Layout.Nodes ? Layout.Nodes : 1);
-    const merges = end > panels * Layout.Nodes && weightOf(fine, first) === 1;
-    while (merges && end < min(first + SINGLES, fine.count) && weightOf(fine, end) === 1) end++;
+    const merges = end > panels * Layout.Nodes && fine.weightOf(first) === 1;
+    while (merges && end < min(first + SINGLES, fine.count) && fine.weightOf(end) === 1) end++;
     appendPair(fine, first, end, out);
   }
   return out;

@@ -13,6 +13,8 @@ const UNEXPLAINED: f64 = 5;
 /** The log-density falls by between these two from a mode to the rim of its mass. */
 const LEAST_FALL: f64 = 20;
 const MOST_FALL: f64 = 60;
+/** By how much the log volume of a peak whose scale has shrunk onto a node is below that of a real one. */
+const SHRUNK: f64 = 8;
 const SLIGHT: f64 = 0.01;
 
 /** A quadrature is spot-checked in one of so many batches. */
@@ -26,7 +28,10 @@ export class Scout extends Witness {
   private check: Check;
   /** In the order of the most mass that each may have. */
   private modes: Modes;
+  private spikes: Modes;
+  /** The log mass of the best mode, and its log volume. */
   private best: f64 = -Infinity;
+  private logVolume: f64 = 0;
   private logMass: f64 = -Infinity;
   private axis: Doubles;
   private point: Doubles;
@@ -46,13 +51,15 @@ export class Scout extends Witness {
     this.target = target;
     this.check = check;
     this.modes = new Modes(target.dimension);
+    this.spikes = new Modes(target.dimension);
     this.axis = doubles(target.dimension);
     this.point = doubles(target.dimension);
   }
 
   /**
    * A node looks like many tied observations, so a free scale can shrink onto it. The data has no such lump, or
-   * its bin would have been opened. So such a peak counts only for the least that it may be worth.
+   * its bin would have been opened. So such a peak counts only for the least that it may be worth, unless it turns
+   * out to be about as wide as the best mode: then nothing has shrunk, and the panel is too coarse to tell.
    */
   arrive(mode: Mode): void {
     const check = this.check;
@@ -60,22 +67,28 @@ export class Scout extends Witness {
     let spikes: f64 = 0;
     for (let i = 0; i < check.count; i++) if (check.errors[i] > 1 && check.hasSpike(i)) spikes += check.errors[i];
     const isSpike = spikes > 0.5 * doubt;
-    if (isSpike) mode.height -= 8 * doubt;
+    const height = mode.height;
+    mode.height += doubt;
+    (isSpike ? this.spikes : this.modes).add(mode);
+    mode.height = isSpike ? height - 8 * doubt : height;
+    if (isSpike) this.modes.add(mode);
     // A negative weight on a huge term makes a slope without end. Nothing is gained by searching on.
     if (!isSpike && mode.logMass > this.best && doubt > 1 + 1e-3 * check.size) this.stop();
     // Finer panels will mend a slight error, and the search has to be made on those anyway.
     const isSlight = doubt > this.absolute + this.relative * check.size && doubt < SLIGHT;
     if (isSlight && mode.regular && mode.logMass > this.best) this.stop();
-    if (mode.logMass > this.best) this.highest = mode.height;
+    if (mode.logMass > this.best) {
+      this.best = mode.logMass;
+      this.highest = mode.height;
+      this.logVolume = mode.logVolume;
+    }
     this.isJudged = false;
-    this.best = max(this.best, mode.logMass);
     this.logMass = logAddExp(this.logMass, mode.logMass);
+    this.dropNegligible();
+  }
 
+  private dropNegligible(): void {
     const modes = this.modes;
-    const height = mode.height;
-    if (!isSpike) mode.height += doubt;
-    modes.add(mode);
-    mode.height = height;
     while (modes.count > 1 && modes.at(modes.count - 1).logMass < this.best - NEGLIGIBLE) modes.count--;
   }
 
@@ -126,6 +139,11 @@ export class Scout extends Witness {
   private judge(): void {
     const thetas: f64[] = [];
     this.isJudged = false;
+    for (; this.spikes.count > 0; this.spikes.count--) {
+      const spike = this.spikes.at(this.spikes.count - 1);
+      if (spike.logVolume > this.logVolume - SHRUNK) this.modes.add(spike);
+    }
+    this.dropNegligible();
     for (let i = 0; i < this.modes.count; i++) {
       const mode = this.modes.at(i);
       const height = this.target.valueAt(mode.point);

@@ -84,6 +84,13 @@ export class Sketch {
     return this.bins.moments[(bin - this.bins.first) * Layout.Moments];
   }
 
+  /** Whether a bin and the next hold clearly more than twice as much as the two beside them. */
+  standsOut(bin: number): boolean {
+    const at = (offset: number): number => this.weightOf(bin + offset) ?? 0;
+    const [pair, beside] = [at(0) + at(1), at(-1) + at(2)];
+    return pair > 2 * beside + 5 * Math.sqrt(pair + 4 * beside);
+  }
+
   momentsOf(first: number, span: number): Float64Array {
     const start = (first - this.bins.first) * Layout.Moments;
     return this.bins.moments.subarray(start, start + span * Layout.Moments);

@@ -90,7 +90,9 @@ export class Summary {
       if (2 * k < span) inLowerHalf = weight;
       fullest = Math.max(fullest, own);
       if (own > leastLump && own > LUMP_EVIDENCE / 3)
-        lumpy ||= sketch.unevenness(first + k) > LUMP_EVIDENCE * own + 3 * leastLump * leastLump;
+        lumpy ||=
+          sketch.unevenness(first + k) > LUMP_EVIDENCE * own + 3 * leastLump * leastLump ||
+          (span > 1 && sketch.standsOut(first + k));
     }
     if (fullest <= Layout.Moments && (weight <= FEW_FOR_PANEL || span === 1)) {
       sketch.copyKept(first, span, this.singles);
