@@ -65,6 +65,8 @@ export class Program {
   private coordinates: usize = 0;
   private firstRow: i32 = 0;
   private firstPoint: i32 = 0;
+  /** As `reduce` takes it, for the present sweep. */
+  private lostOffset: usize = 0;
 
   constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
     this.inputs = inputs;
@@ -129,20 +131,20 @@ export class Program {
     return this.registers + usize(register & ~3);
   }
 
-  private lostOffset(): usize {
-    return usize((this.capacity + 1) >> 1) << 4;
-  }
-
   private sweep(start: i32, tileStart: i32, end: i32, count: i32): void {
     const code = this.code;
-    let fillsTiles = false;
-    for (let at = tileStart; at < end; at += Size.Instruction) {
-      fillsTiles = fillsTiles || code[at] < Op.Total;
-      if (code[at] < Op.Total) continue;
-      fill(this.addressOf(code[at + 1]), count, code[at] === Op.Largest ? -Infinity : 0);
-      fill(this.addressOf(code[at + 1]) + this.lostOffset(), count, 0);
-    }
     const rows = this.points.count;
+    const bytes = usize(count) << 3;
+    const lostOffset = rows > Size.Block || rows === 0 ? usize((this.capacity + 1) >> 1) << 4 : 0;
+    let fillsTiles = false;
+    this.lostOffset = lostOffset;
+    for (let at = tileStart; at < end; at += Size.Instruction) {
+      const sums = this.addressOf(code[at + 1]);
+      if (code[at] < Op.Total) fillsTiles = true;
+      else if (code[at] === Op.Largest) fill(sums, count, -Infinity);
+      else if (lostOffset) fill(sums, count, 0);
+      if (code[at] >= Op.Total && lostOffset) fill(sums + lostOffset, count, 0);
+    }
     for (this.firstRow = 0; this.firstRow < rows; this.firstRow += Size.Block) {
       const width = min<i32>(Size.Block, rows - this.firstRow);
       const lines = fillsTiles && count > 1 ? Size.Block / ((width + 1) & ~1) : count;
@@ -154,9 +156,8 @@ export class Program {
     for (let at = tileStart; at < end; at += Size.Instruction) {
       if (code[at] < Op.Total) continue;
       const sums = this.addressOf(code[at + 1]);
-      const bytes = usize(count) << 3;
-      for (let i: usize = 0; i < bytes; i += 16) {
-        v128.store(sums + i, f64x2.add(v128.load(sums + i), v128.load(sums + i + this.lostOffset())));
+      for (let i: usize = 0; i < bytes && lostOffset; i += 16) {
+        v128.store(sums + i, f64x2.add(v128.load(sums + i), v128.load(sums + i + lostOffset)));
       }
       if (count & 1) store<f64>(sums + bytes, load<f64>(sums + bytes - 8));
     }
@@ -201,7 +202,7 @@ export class Program {
         applyElementwise(op, step);
       } else if (op >= Op.Total) {
         step.out += usize(this.firstPoint) << 3;
-        reduce(op, step, this.weightsOfBlock(), this.lostOffset());
+        reduce(op, step, this.weightsOfBlock(), this.lostOffset);
       } else if (op === Op.Draw) {
         const a = step.a;
         const b = step.b;

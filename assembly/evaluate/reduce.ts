@@ -141,7 +141,8 @@ function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void
     else sum = inline.always(logOfProduct(op, a, b, c, width));
     if (op >= Op.TotalSoftplus && isNaN(sum)) sum = carefulSum(op, a, b, c, weights, width);
     const out = step.out + (usize(line) << 3);
-    inline.always(accumulate(out, out + lostOffset, sum));
+    if (lostOffset) inline.always(accumulate(out, out + lostOffset, sum));
+    else store<f64>(out, sum);
   }
 }
 
@@ -158,7 +159,7 @@ function largestOfLines(step: Step): void {
 
 /**
  * Folds one block of rows into a running result for each line. `weights` is 0 where all are 1.
- * The rounding error of a sum gathers `lostOffset` bytes behind it.
+ * The rounding error of a sum gathers `lostOffset` bytes behind it. That is 0 where this block is the only one.
  */
 export function reduce(op: Op, step: Step, weights: usize, lostOffset: usize): void {
   if (op === Op.Total) inline.always(totalLines(Op.Total, step, weights, lostOffset));

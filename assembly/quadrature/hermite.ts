@@ -1,5 +1,6 @@
 import { Integers, integers } from "../arrays";
 import { Estimate, errorFromGaps } from "../estimate";
+import { Size } from "../evaluate/op";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { log } from "../math/scalar";
 import { Edge, HIGHEST_AT_EDGE } from "./edge";
@@ -57,17 +58,18 @@ export class Hermite {
     const rule = ruleAt(level);
     const order = ORDERS[level];
     const atEdge = nodes.edge < 0 ? rule : (this.edge as Edge).ruleOf(order);
+    const last = mode.size - 1;
     let sum: f64 = 0;
-    for (let carry = mode.size; carry >= mode.first; ) {
+    for (let carry = last; carry >= mode.first; ) {
       let logWeight: f64 = 0;
-      for (let k = mode.first; k < mode.size; k++) {
+      for (let k = mode.first; k < last; k++) {
         const node = (k === nodes.edge ? atEdge : rule) + usize(digits[k] << 4);
         nodes.z[k] = load<f64>(node);
         logWeight += load<f64>(node, 8);
       }
-      nodes.push(logWeight);
-      if (nodes.isFull) sum += nodes.evaluate();
-      for (carry = mode.size - 1; carry >= mode.first && ++digits[carry] === order; carry--) digits[carry] = 0;
+      if (nodes.count + order > Size.Batch) sum += nodes.evaluate();
+      nodes.pushLine(logWeight, last === nodes.edge ? atEdge : rule, order);
+      for (carry = last - 1; carry >= mode.first && ++digits[carry] === order; carry--) digits[carry] = 0;
     }
     return log(sum + nodes.evaluate());
   }

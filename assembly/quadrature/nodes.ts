@@ -35,8 +35,8 @@ export class ModeNodes {
     return this.count === Size.Batch;
   }
 
-  /** Adds the node `z`, which it overwrites. */
-  push(logWeight: f64): void {
+  /** Turns `z` into θ, in place. */
+  private unwhiten(): void {
     const z = this.z;
     const edge = this.edge;
     const distance = z[max(edge, 0)];
@@ -44,8 +44,33 @@ export class ModeNodes {
     if (edge >= 0) z[edge] = (this.side * (distance - 1)) / this.mode.spread(edge);
     this.mode.unwhiten(z);
     if (edge >= 0) z[edge] += this.side * (scalar.log(distance) - (distance - 1));
-    this.target.place(this.count, z);
+  }
+
+  /** Adds the node `z`, which it overwrites. */
+  push(logWeight: f64): void {
+    this.unwhiten();
+    this.target.place(this.count, this.z);
     this.terms[this.count++] = logWeight;
+  }
+
+  /** Adds a rule's nodes along the last coordinate, which moves no other, through `z`. They must fit the batch. */
+  pushLine(logWeight: f64, rule: usize, order: i32): void {
+    const z = this.z;
+    const last = this.mode.size - 1;
+    const atEdge = last === this.edge;
+    const spread = this.mode.spread(last);
+    const first = addressOf(this.target.batch, this.count);
+    z[last] = f64(atEdge);
+    this.unwhiten();
+    for (let k = 0; k < last; k++) {
+      for (let i = 0; i < order; i++) store<f64>(first + usize((k * Size.Batch + i) << 3), z[k]);
+    }
+    for (let i = 0; i < order; i++, rule += 16) {
+      const step = atEdge ? this.side * scalar.log(load<f64>(rule)) : spread * load<f64>(rule);
+      store<f64>(first + usize((last * Size.Batch + i) << 3), z[last] + step);
+      this.terms[this.count + i] = logWeight + load<f64>(rule, 8);
+    }
+    this.count += order;
   }
 
   /** Adds the node that differs from the mode in one z alone, with weight 1. */
