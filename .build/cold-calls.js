@@ -3,7 +3,9 @@ import binaryen from "assemblyscript/binaryen";
 import { Transform } from "assemblyscript/transform";
 
 const COLD = [
-  "~lib/rt/*",
+  "~lib/rt/stub/__new",
+  "~lib/rt/stub/__alloc",
+  "~lib/rt/__*",
   "~lib/array/*#push",
   "~lib/array/ensureCapacity",
   "~lib/*#constructor",
