@@ -40,7 +40,7 @@ function outOfMemory(): never {
 }
 
 function load(): Kernel {
-  // The runtime aborts on a block of over 1 GB, and on nothing else.
+  // The runtime aborts on a block of over 1 GB.
   const loaded = instantiateSync(kernelModule(), { env: { abort: outOfMemory } });
   // The loader's helpers, but not its wrappers: they add a call to each export, which small jobs would feel.
   const bare = { ...loaded.exports, ...loaded.instance.exports } as unknown as Kernel;
