@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { AsymbayesError } from "../errors.js";
 import { optional, satisfying } from "../options.js";
@@ -21,12 +22,14 @@ export interface Connection {
   readonly place: string;
   /** The time by Redis's clock when it first answered, in milliseconds, rounded down to a second. */
   readonly time: number;
-  /** Drops the connection, and keeps its duplicates from coming back. */
-  end(): void;
+  /** Waits until what BullMQ has opened on it is ready. If that fails or takes too long, it ends in `OPTION`. */
+  opening(ready: Promise<unknown>): Promise<void>;
+  /** Gives BullMQ a moment to close in good order, for which it waits on Redis, and drops all its connections. */
+  closing(closed: Promise<unknown>): Promise<void>;
 }
 
-/** Milliseconds to wait for Redis to answer at first, and between attempts to get it back. */
-const [FIRST_ANSWER, RETRY] = [5000, 500];
+/** Milliseconds to wait for Redis to answer at first and at the end, and between attempts to get it back. */
+const [FIRST_ANSWER, LAST_ANSWER, RETRY] = [10_000, 1000, 500];
 
 export async function connectTo(url: string): Promise<Connection> {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
@@ -39,27 +42,44 @@ export async function connectTo(url: string): Promise<Connection> {
   let isWanted = false;
   const retryStrategy = (): number | null => (isWanted ? RETRY : null);
   const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy, disconnectTimeout: 0 });
+  // BullMQ makes a duplicate for each command that blocks, and one that is left open keeps the process alive.
+  const [all, duplicate] = [[redis], redis.duplicate.bind(redis)];
+  redis.duplicate = ((override) => all[all.push(duplicate(override)) - 1]) as Redis["duplicate"];
   const end = (): void => {
     isWanted = false;
-    redis.disconnect();
+    for (const each of all) each.disconnect();
   };
   let cause: string | undefined;
   redis.on("error", ({ message }) => {
     cause ??= message;
   });
-  let time: number;
-  const timer = setTimeout(end, FIRST_ANSWER);
-  try {
-    await redis.connect();
-    time = 1000 * Number((await redis.time())[0]);
-    if (cause) throw new Error(cause);
-  } catch {
-    end();
-    const advice = "Check the URL, and that Redis is running";
-    throw new AsymbayesError("OPTION", `Cannot use Redis at ${parsed.host} (${cause ?? "no answer"}). ${advice}.`);
-  } finally {
-    clearTimeout(timer);
+
+  const place = parsed.host;
+  async function opening(ready: Promise<unknown>): Promise<void> {
+    try {
+      await within(FIRST_ANSWER, ready);
+      if (cause) throw new Error(cause);
+    } catch (error) {
+      end();
+      const advice = "Check the URL, and that Redis is running";
+      throw new AsymbayesError(
+        "OPTION",
+        `Cannot use Redis at ${place} (${cause ?? (error as Error).message}). ${advice}.`,
+      );
+    }
   }
+
+  const clock = redis.connect().then(() => redis.time());
+  await opening(clock);
   isWanted = true;
-  return { redis, place: parsed.host, time, end };
+  const time = 1000 * Number((await clock)[0]);
+  return { redis, place, time, opening, closing: (closed) => within(LAST_ANSWER, closed).then(end, end) };
+}
+
+async function within(milliseconds: number, work: Promise<unknown>): Promise<void> {
+  const timer = new AbortController();
+  const late = sleep(milliseconds, undefined, { signal: timer.signal }).then(() =>
+    Promise.reject(new Error("no answer")),
+  );
+  await Promise.race([work, late]).finally(() => timer.abort());
 }

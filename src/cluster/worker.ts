@@ -27,7 +27,7 @@ const STALLS = { lockDuration: 10_000, stalledInterval: 2500, maxStalledCount: 5
 /** Computes batches for every caller that shares this Redis, until it is closed. */
 export async function startWorker(url: string, options?: WorkerOptions): Promise<ClusterWorker> {
   const { queue: name, workers = cores(), timeLimit } = readOptions(options, CHECKS);
-  const { redis, place, end } = await connectTo(url);
+  const { redis, place, opening, closing } = await connectTo(url);
 
   // The kernel trusts a job, so one runs only on a thread that can be ended, in memory that is then discarded.
   async function perform({ data }: Job): Promise<Reply> {
@@ -43,15 +43,26 @@ export async function startWorker(url: string, options?: WorkerOptions): Promise
     }
   }
 
-  const worker = new Worker(name, perform, { connection: redis, concurrency: workers, name: `${workers}`, ...STALLS });
+  const inHand = new Set<Promise<Reply>>();
+  function take(job: Job): Promise<Reply> {
+    const reply = perform(job).finally(() => inHand.delete(reply));
+    inHand.add(reply);
+    return reply;
+  }
+
+  const worker = new Worker(name, take, { connection: redis, concurrency: workers, name: `${workers}`, ...STALLS });
   // It reconnects by itself, for as long as it takes.
   worker.on("error", () => {});
-  await worker.waitUntilReady();
+  await opening(worker.waitUntilReady()).catch(async (error) => {
+    await closing(worker.close(true));
+    throw error;
+  });
   return {
     place,
     async close() {
-      await worker.close(redis.status !== "ready");
-      end();
+      const closed = worker.close();
+      while (inHand.size > 0) await Promise.allSettled(inHand);
+      await closing(closed);
     },
   };
 }

@@ -35,8 +35,25 @@ async function startRedis() {
   const flags = ["--bind", "127.0.0.1", "--port", port, "--requirepass", PASSWORD, "--save", "", "--dir", folder];
   const child = spawn("redis-server", flags);
   await once(child, "spawn");
-  await saying(child.stdout, "Ready to accept connections");
-  return { child, url: `redis://:${PASSWORD}@127.0.0.1:${port}` };
+  let said = "";
+  for await (const piece of child.stdout.iterator({ destroyOnReturn: false })) {
+    said += piece;
+    if (said.includes("Ready to accept connections")) return { child, url: `redis://:${PASSWORD}@127.0.0.1:${port}` };
+  }
+  // Another process may have taken the port meanwhile.
+  expect(said).toContain("Address already in use");
+  return startRedis();
+}
+
+/** A Redis for one test to damage, and a client of it. */
+async function spareRedis() {
+  const spare = await startRedis();
+  const spy = new Redis(spare.url).on("error", () => {});
+  onTestFinished(() => {
+    spy.disconnect();
+    spare.child.kill("SIGKILL");
+  });
+  return { ...spare, spy };
 }
 
 let [server, url] = [];
@@ -45,8 +62,8 @@ beforeAll(async () => {
 });
 afterAll(() => server?.kill("SIGKILL"));
 
-async function workerProcess(queue) {
-  const child = start(["worker", "--redis", url, "--queue", queue, "--workers", "1"]);
+async function workerProcess(queue, address = url) {
+  const child = start(["worker", "--redis", address, "--queue", queue, "--workers", "1"]);
   onTestFinished(() => child.kill("SIGKILL"));
   await saying(child.stderr, "Waiting for work at 127.0.0.1");
   return child;
@@ -135,14 +152,37 @@ test("a queue with no worker says so", async () => {
 });
 
 test("a command ends with a message when its Redis dies", async () => {
-  const doomed = await startRedis();
-  onTestFinished(() => doomed.child.kill("SIGKILL"));
-  const spy = new Redis(doomed.url);
+  const { spy, ...doomed } = await spareRedis();
   const result = command("--redis", doomed.url);
   await eventually(async () => expect(await spy.exists("bull:asymbayes:wait")).toBe(1));
-  spy.disconnect();
   doomed.child.kill("SIGKILL");
   expect(await result).toMatchObject({ status: 2, stderr: expect.stringMatching(/^error: Redis at .* answering.\n$/) });
+});
+
+test("a call ends with a message when Redis forgets its batch", async () => {
+  const { spy, url } = await spareRedis();
+  const run = redundancy(model(CAUCHY), { ...JOB, executor: await closing(connect(url, { patience: 600 })) });
+  const ended = expect(run).rejects.toMatchObject({ code: "OPTION", message: expect.stringMatching(/lost a batch/) });
+  await eventually(async () => expect(await spy.exists("bull:asymbayes:wait")).toBe(1));
+  await spy.flushall();
+  await ended;
+});
+
+test("results arrive though their events are never read", async () => {
+  const { spy, url } = await spareRedis();
+  await spy.acl("SETUSER", "default", "-xread");
+  await workerProcess("asymbayes", url);
+  const options = { ...JOB, replicates: 256, controlVariates: 0 };
+  const result = await redundancy(model(CAUCHY), { ...options, executor: await closing(connect(url)) });
+  expect(result).toEqual(await redundancy(model(CAUCHY), options));
+});
+
+test.each(["SIGSTOP", "SIGKILL"])("a worker stops when asked, though its Redis has had %s", async (signal) => {
+  const { child, url } = await spareRedis();
+  const worker = await workerProcess("asymbayes", url);
+  child.kill(signal);
+  worker.kill("SIGTERM");
+  expect(await once(worker, "close")).toEqual([0, null]);
 });
 
 test.each([

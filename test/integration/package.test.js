@@ -33,10 +33,11 @@ async function install(folder, source) {
   await shell(folder, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source);
 }
 
-/** A promise of a simulation and a background call, given the library's names. */
+/** A promise of a simulation, a background call and a simulation that has a signal, given the library's names. */
 const MAIN_JOB = `Promise.all([
   redundancy(model("${CAUCHY}"), { ...${JSON.stringify(JOB)}, workers: 2 }),
   background.evidence(model("${CAUCHY}"), [1, 2, 4]),
+  redundancy(model("${CAUCHY}"), { ...${JSON.stringify(JOB)}, workers: 2, signal: new AbortController().signal }),
 ])`;
 const NAMES = "{ background, model, redundancy }";
 const PRINT = ".then((results) => console.log(JSON.stringify(results)))";
@@ -44,6 +45,7 @@ const PRINT = ".then((results) => console.log(JSON.stringify(results)))";
 let [tarball, expected] = [];
 beforeAll(async () => {
   expected = [await redundancy(model(CAUCHY), { ...JOB, workers: 1 }), evidence(model(CAUCHY), [1, 2, 4])];
+  expected.push(expected[0]);
   tarball = join(scratch, (await shell(ROOT, "npm", "pack", "--silent", "--pack-destination", scratch)).trim());
   await install(packed, tarball);
 });
@@ -135,8 +137,8 @@ describe("in Chromium", () => {
   async function expectMainJob(url) {
     const { tab, workers } = await open(url);
     expect(await tab.evaluate(() => globalThis.results)).toEqual(expected);
-    // Two that simulate, and one for the background call.
-    await expect.poll(() => workers.length, { timeout: 60_000 }).toBeGreaterThanOrEqual(3);
+    // Two that simulate, one for the background call, and one for the call that has a signal.
+    await expect.poll(() => workers.length, { timeout: 60_000 }).toBeGreaterThanOrEqual(4);
   }
 
   const BUNDLERS = {
@@ -144,6 +146,11 @@ describe("in Chromium", () => {
     async esbuild() {
       await esbuild.build({ absWorkingDir: packed, entryPoints: ["app.js"], bundle: true, outdir: "esbuild" });
       save("out.html", page("./esbuild/app.js"));
+    },
+    async "esbuild, minifying and keeping names,"() {
+      const options = { bundle: true, minify: true, keepNames: true, target: "es2020", outdir: "minified" };
+      await esbuild.build({ absWorkingDir: packed, entryPoints: ["app.js"], ...options });
+      save("out.html", page("./minified/app.js"));
     },
     async webpack() {
       const output = { path: join(packed, "webpack") };
@@ -178,6 +185,6 @@ describe("in Chromium", () => {
     const outcomes = await tab.evaluate(async () =>
       (await globalThis.results).map(({ value, reason }) => value ?? reason.message),
     );
-    expect(outcomes).toEqual([expected[0], expect.stringContaining("worker-src blob:")]);
+    expect(outcomes).toEqual([expected[0], expect.stringContaining("worker-src blob:"), expected[0]]);
   });
 });

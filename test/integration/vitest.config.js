@@ -1,13 +1,11 @@
 import { defineConfig } from "vitest/config";
 
-// These tests need Chromium, Redis and the npm registry. Their limits only catch a hang, and a test gets a second
-// try since another process may take a port that was free.
+// These tests need Chromium, Redis and the npm registry. Their limits only catch a hang.
 export default defineConfig({
   test: {
     include: ["test/integration/*.test.js"],
     testTimeout: 180_000,
     hookTimeout: 600_000,
     fileParallelism: false,
-    retry: 1,
   },
 });
