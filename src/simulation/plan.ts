@@ -5,6 +5,7 @@ import type { Truth } from "../truth/truth.js";
 import { type Controls, controlsOf, kurtosisOf, type Order, observablesProgram } from "./controls.js";
 import { type Experiment, experimentOf, type Measurement } from "./experiment.js";
 import { type RareEvent, replicatesToSee } from "./mean.js";
+import { monomialsOf, wantsMonomials } from "./monomials.js";
 import type { Settings } from "./options.js";
 import { chooseEstimator } from "./outliers.js";
 import { rareOutcomes, rivalsOf } from "./rare.js";
@@ -85,6 +86,8 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
     kurtosis > 4 * n ? 0 : (Math.min(rules.order, wishes.order ?? 2, kurtosis > 0.25 * n ? 1 : 2) as Order);
   const { order, againstTruth, events: outliers } = chooseEstimator(truth, highest, usual.sampling, wishes);
   const rareEvents = [...events, ...outliers, ...rareOutcomes(truth, rules.fine, kurtosis, n)];
+  // Whether only the mean is wanted, and ordinary samples carry it.
+  const isOrdinary = standardError && order > 0 && events.length === 0 && !replicatesToSee(rareEvents, standardError);
   const observables = {
     program: observablesProgram(source, againstTruth ? "misfit" : order || (wishes.withScore ? 1 : 0)),
     inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta, n],
@@ -101,20 +104,20 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   const onRule = whole.sampling === "counts" && !source.law.support.discrete;
   const isTracked =
     onRule || form.tracked !== branches || (await tracks(tracking(false), searching, measuringOn(whole), settings));
-  // Whether only the mean is wanted, and ordinary samples carry it.
-  const isOrdinary = standardError && order > 0 && events.length === 0 && !replicatesToSee(rareEvents, standardError);
   const thin = isOrdinary && isTracked ? byThinning(truth, branches, wishes) : undefined;
   const drawing = thin ?? whole;
   const measurements = isTracked ? tracking(onRule || drawing === thin) : searching;
   const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
+  const isLong = isOrdinary && order === 2 && !settings.replicates && wantsMonomials(truth, n, standardError);
+  const controls = order === 0 || !rules.whitening ? undefined : controlsOf(drawing.table, rules.whitening, n, order);
   return {
     experiment,
     sampling: drawing.sampling,
     taylor: form.tracked !== branches,
     ...readerOf(experiment.offsets),
     misfit: (row) => (againstTruth ? row[0] - n * truth.divergence : 0),
-    controls: order === 0 || !rules.whitening ? undefined : controlsOf(drawing.table, rules.whitening, n, order),
+    controls: controls && isLong ? { ...controls, of: monomialsOf(drawing.table, n) } : controls,
     rareEvents,
     bias: drawing.bias + form.bias,
     measuring,

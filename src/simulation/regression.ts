@@ -1,6 +1,12 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { tallyOf } from "./tally.js";
 
+function dot(a: readonly number[], b: readonly number[]): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
 /** Least-squares coefficients of `values` on the columns of `rows`, beside a constant. What is collinear gets none. */
 export function regress(values: readonly number[], rows: readonly (readonly number[])[]): number[] {
   const size = rows[0].length;
@@ -10,8 +16,6 @@ export function regress(values: readonly number[], rows: readonly (readonly numb
     const unit = squares > 0 ? 1 / Math.sqrt(squares) : 0;
     return { unit, z: column.map((entry) => (entry - mean) * unit) };
   };
-  const dot = (a: readonly number[], b: readonly number[]): number =>
-    a.reduce((sum, entry, i) => sum + entry * b[i], 0);
   const columns = rows[0].map((_, k) => standardise(rows.map((row) => row[k])));
   const centred = values.map((value) => value - values[0]);
   const correlations = new Matrix(columns.map((a) => columns.map((b) => dot(a.z, b.z))));

@@ -1,0 +1,71 @@
+// Control variates for a long run at a small n: every product of centred sums that the log-ratio has up to order 1/n.
+import { meanOf, type Table } from "../truth/table.js";
+import type { Truth } from "../truth/truth.js";
+import { squaredScores } from "./controls.js";
+import { rulesOf } from "./sampling.js";
+
+/** For one parameter and for two, the length of run that repays the pilot of so many controls. */
+const LONG_RUNS = [1000, 4000];
+const MOST_WEIGHT = 6;
+
+/** Whether the usual controls are slower and no safer. */
+export function wantsMonomials(truth: Truth, n: number, standardError: number): boolean {
+  const d = truth.theta.length;
+  const { fine, whitening } = rulesOf(truth);
+  // The usual controls leave a variance of roughly d³/2n².
+  const isLong = 0.5 * d * d * d > (LONG_RUNS[d - 1] ?? Infinity) * n * n * standardError * standardError;
+  if (!isLong || !whitening || truth.minima || truth.source.law.support.discrete) return false;
+  // Under an unbounded score, such polynomials leave their variance in samples that even a long run misses.
+  return squaredScores(fine, whitening).every((square) => square < 10 * d);
+}
+
+/**
+ * Products of up to four sums of the score and the Hessian, less their means. An entry of the Hessian counts twice
+ * toward `MOST_WEIGHT`. Rows start with those sums over n observations from the law that `table` describes.
+ */
+export function monomialsOf(table: Table, n: number): (row: ArrayLike<number>) => number[] {
+  const d = table.score.length;
+  const columns = [...table.score, ...table.hessian];
+  const means = columns.map((entries) => meanOf(table, entries));
+  const centred = columns.map((entries, k) => entries.map((entry) => entry - means[k]));
+  const covariance = centred.map((a) =>
+    centred.map((b) =>
+      meanOf(
+        table,
+        a.map((entry, j) => entry * b[j]),
+      ),
+    ),
+  );
+  const root = Math.sqrt(n);
+
+  // Each is an earlier one, or for −1 the number 1, times one more sum.
+  const monomials: { parent: number; factor: number; mean: number }[] = [];
+  const extend = (parent: number, factors: readonly number[], atNodes: Float64Array, left: number): void => {
+    for (let k = factors.at(-1) ?? 0; k < columns.length && factors.length < 4; k++) {
+      const cost = k < d ? 1 : 2;
+      const isRounding = covariance[k][k] < 1e-16 * means[k] * means[k];
+      if (cost > left || isRounding) continue;
+      const product = atNodes.map((entry, j) => entry * centred[k][j]);
+      const [a, b, c] = factors;
+      const single = meanOf(table, product);
+      // Of four factors, either all come from one observation or two pairs come from two.
+      const pairs = (): number =>
+        covariance[a][b] * covariance[c][k] + covariance[a][c] * covariance[b][k] + covariance[a][k] * covariance[b][c];
+      const mean = factors.length < 3 ? [0, single, single / root][factors.length] : (single + (n - 1) * pairs()) / n;
+      extend(monomials.push({ parent, factor: k, mean }) - 1, [...factors, k], product, left - cost);
+    }
+  };
+  extend(
+    -1,
+    [],
+    table.x.map(() => 1),
+    MOST_WEIGHT,
+  );
+
+  return (row) => {
+    const sums = means.map((mean, k) => (row[k] - n * mean) / root);
+    const values: number[] = [];
+    for (const { parent, factor } of monomials) values.push((parent < 0 ? 1 : values[parent]) * sums[factor]);
+    return values.map((value, i) => value - monomials[i].mean);
+  };
+}
