@@ -1,4 +1,4 @@
-import { AsymbayesError } from "../errors.js";
+import { orNull } from "../errors.js";
 import { log } from "../kernel/math.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
@@ -78,12 +78,7 @@ const sumOf = (terms: ExpansionTerms): number => Object.values(terms).reduceRigh
 
 /** The expansion's value, or null where the theorem does not apply. */
 export function expansionOrNull(truth: Truth | Symbols, n: number): number | null {
-  try {
-    return n > 0 ? sumOf(termsOf(truth, n)) : null;
-  } catch (error) {
-    if (error instanceof AsymbayesError && error.code === "CONDITION") return null;
-    throw error;
-  }
+  return n > 0 ? orNull(() => sumOf(termsOf(truth, n)), "CONDITION") : null;
 }
 
 /**

@@ -29,7 +29,7 @@ export interface Minimax {
 
 const jeffreysQuestion = cached((structure: Structure): Question => {
   const { structure: whole, joint } = regionOf(structure);
-  const end = openEndOf(fisherIn(structure, joint).logRoot, joint.charts, INNER_POINTS[0](joint.charts.length));
+  const end = openEndOf(fisherIn(structure)(joint).logRoot, joint.charts, INNER_POINTS[0](joint.charts.length));
   if (end) {
     const { name } = structure.parameters[joint.places[end.coordinate]];
     const cause = `√det I keeps its mass toward the ${end.upward ? "upper" : "lower"} end of the range of ${name}`;
@@ -43,7 +43,7 @@ const jeffreysQuestion = cached((structure: Structure): Question => {
   }
   return new Question(whole, () => ({
     constraints: whole.likelihood.requirements,
-    terms: (each) => ({ once: fisherIn(structure, each).logRoot }),
+    terms: (each) => ({ once: fisherIn(structure)(each).logRoot }),
   }));
 });
 

@@ -1,4 +1,5 @@
 // The prior's average of D_n, which is the mutual information of θ and Xⁿ (Clarke and Barron 1990, Section II).
+
 import { cached } from "../cached.js";
 import { AsymbayesError, orNull } from "../errors.js";
 import { Question } from "../inference/question.js";
@@ -7,15 +8,16 @@ import { NO_POINTS } from "../kernel/memory.js";
 import { add, log, mul, neg, softplus, sub, sum } from "../model/graph/algebra.js";
 import { definitionOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
-import { oneOf, optional, readOptions, wholeNumber } from "../options.js";
+import { readOptions, wholeNumber } from "../options.js";
 import { meanOf } from "../simulation/mean.js";
 import { mixturePlan } from "../simulation/mixture.js";
-import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import { DEFAULT_TOLERANCE, methodCheck, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
 import { pacer } from "../simulation/pace.js";
+import { refuseCovariates } from "../truth/truth.js";
 import { categoricalMeanConstant } from "./categorical.js";
 import { averageRedundancy } from "./exact/average.js";
 import type { Bounded } from "./exact/bounded.js";
-import { dimensionTerm, fisherIn, irregularityOf, refuseCovariates, regionOf } from "./region.js";
+import { dimensionTerm, fisherIn, irregularityOf, NO_SAMPLES, regionOf } from "./region.js";
 
 export interface MutualInformationOptions extends SimulationOptions {
   /** The number of observations. */
@@ -41,7 +43,7 @@ export interface MutualInformation {
 const CHECKS = {
   ...SIMULATION_CHECKS,
   n: wholeNumber(0),
-  method: optional(oneOf("auto", "exact", "simulation"), "auto"),
+  method: methodCheck,
 };
 
 /** Past this, integrals of the information over the prior take longer than a simulation does. */
@@ -55,7 +57,7 @@ const meanConstantOf = cached((structure: Structure): Bounded | null => {
     return {
       terms(joint) {
         const logPrior = add(joint.logPrior, joint.logJacobian);
-        const f = sub(fisherIn(structure, joint).logRoot, logPrior);
+        const f = sub(fisherIn(structure)(joint).logRoot, logPrior);
         return { once: add(logPrior, log(sum([mul(above, softplus(f)), mul(below, softplus(neg(f))), one]))) };
       },
     };
@@ -91,7 +93,7 @@ function constantOf(model: Model): Bounded | null {
 export async function mutualInformation(model: Model, options: MutualInformationOptions): Promise<MutualInformation> {
   const { n, method, ...settings } = readOptions(options, CHECKS);
   const { tolerance = DEFAULT_TOLERANCE, signal } = settings;
-  refuseCovariates(definitionOf(model));
+  refuseCovariates(definitionOf(model), "CONDITION", NO_SAMPLES);
   signal?.throwIfAborted();
   const unsampled = { n, standardError: 0, method: "exact", replicates: 0 } as const;
   if (n === 0 || model.dimension === 0) return { ...unsampled, value: 0, error: 0, expansion: null };

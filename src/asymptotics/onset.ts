@@ -3,8 +3,8 @@
 import { AsymbayesError } from "../errors.js";
 import { log } from "../kernel/math.js";
 import type { Model } from "../model/model.js";
-import { later, oneOf, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
-import { SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import { later, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import { methodCheck, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
 import { obstacleToCounts } from "../simulation/sampling.js";
 import { readSymbols } from "../truth/symbols.js";
 import { readAbstractTruth, type TruthOption } from "../truth/truth.js";
@@ -43,7 +43,7 @@ const CHECKS = {
   truth: later,
   gap: positiveNumber,
   upTo: optional(wholeNumber(1)),
-  method: optional(oneOf("auto", "exact", "simulation"), "auto"),
+  method: methodCheck,
 };
 
 /** Simulated sizes closer than this ratio are not told apart. */

@@ -6,7 +6,13 @@ import { categoricalPlan } from "../simulation/categorical.js";
 import type { Order } from "../simulation/controls.js";
 import { bySize, type FailedSize } from "../simulation/curve.js";
 import { meanOf } from "../simulation/mean.js";
-import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import {
+  DEFAULT_TOLERANCE,
+  methodCheck,
+  SIMULATION_CHECKS,
+  type SimulationOptions,
+  samplingCheck,
+} from "../simulation/options.js";
 import { planOf } from "../simulation/plan.js";
 import type { Sampling } from "../simulation/sampling.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
@@ -54,8 +60,8 @@ export interface Redundancy {
 export const CHECKS = {
   ...SIMULATION_CHECKS,
   truth: later,
-  method: optional(oneOf("auto", "exact", "simulation"), "auto"),
-  sampling: optional(oneOf("auto", "observations", "counts"), "auto"),
+  method: methodCheck,
+  sampling: samplingCheck,
   controlVariates: optional(oneOf(0, 1, 2), 2),
 };
 

@@ -1,17 +1,18 @@
 // The range of the priors as one region, for results that are about all θ at once.
+
 import { cached } from "../cached.js";
-import { AsymbayesError, orNull } from "../errors.js";
+import { orNull } from "../errors.js";
 import { log } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
-import { componentsOf } from "../model/distributions/law.js";
+import { hasAtoms } from "../model/distributions/law.js";
 import { variableOn } from "../model/distributions/normalised.js";
-import type { Node } from "../model/graph/node.js";
 import type { Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { type Fisher, fisherOf } from "../model/target/fisher.js";
 import { branchesOf, type Joint, jointOf } from "../model/target/joint.js";
 import { sourceInFamily } from "../truth/source.js";
+import { refuseCovariates } from "../truth/truth.js";
 import { limitOf } from "./limit.js";
 
 /** (d/2) log(n/2πe) */
@@ -32,24 +33,22 @@ export const regionOf = cached((model: Structure): { structure: Structure; joint
   return { structure, joint: jointOf(structure, branchesOf(structure)[0], { priorOnly: true, constraints }) };
 });
 
-/** The information in a joint's coordinates. Its scores are functions of `x`. */
-export function fisherIn({ likelihood }: Structure, { inCoordinates, charts }: Joint): Fisher & { x: Node } {
-  const x = variableOn(likelihood.support);
-  return { x, ...fisherOf(x, likelihood.support, inCoordinates(likelihood.logDensity(x)), charts) };
-}
+/** The information in a joint's coordinates. Each rule stays on the joint's nodes for good, so it is made once. */
+export const fisherIn = cached(({ likelihood }: Structure) =>
+  cached(({ inCoordinates, charts }: Joint): Fisher => {
+    const x = variableOn(likelihood.support);
+    return fisherOf(x, likelihood.support, inCoordinates(likelihood.logDensity(x)), charts);
+  }),
+);
 
-export function refuseCovariates({ columns }: Pick<Structure, "columns">): void {
-  if (columns.length === 1) return;
-  const cause = `the model gives no law for ${columns.slice(1).join(", ")}, which it takes from the data`;
-  throw new AsymbayesError("CONDITION", `This analysis has no samples to average over: ${cause}.`);
-}
+export const NO_SAMPLES = "This analysis has no samples to average over";
 
 /** Why the expansion of D_n fails throughout the region or counts a law twice, as far as a few points show. */
 export const irregularityOf = cached((structure: Structure): string | undefined => {
-  refuseCovariates(structure);
+  refuseCovariates(structure, "CONDITION", NO_SAMPLES);
   const { parameters } = structure;
   const source = sourceInFamily(structure);
-  const atomic = parameters.find(({ prior }) => componentsOf(prior).some(({ law }) => law.support.discrete));
+  const atomic = parameters.find(({ prior }) => hasAtoms(prior));
   if (parameters.length === 0) return "the model has no parameter";
   if (atomic) return `the prior of ${atomic.name} has atoms`;
   if (source.jumps) return "the support of the likelihood moves with θ";

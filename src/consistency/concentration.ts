@@ -5,7 +5,6 @@ import {
   finiteNumber,
   later,
   listOf,
-  oneOf,
   optional,
   positiveNumber,
   readOptions,
@@ -13,8 +12,9 @@ import {
 } from "../options.js";
 import { bySize, type FailedSize } from "../simulation/curve.js";
 import { meanOf } from "../simulation/mean.js";
-import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions, samplingCheck } from "../simulation/options.js";
 import type { Sampling } from "../simulation/sampling.js";
+import { shareOf } from "../simulation/tally.js";
 import { readTruth } from "../truth/truth.js";
 import { planTails, type Tails, tailsOf } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
@@ -48,19 +48,13 @@ export const TAIL_CHECKS = {
   parameter: later,
   epsilon: positiveNumber,
   center: optional(finiteNumber),
-  sampling: optional(oneOf("auto", "observations", "counts"), "auto"),
+  sampling: samplingCheck,
 };
 
 export function readTails(model: Model, options: Checked<typeof TAIL_CHECKS>): Tails {
   const quantity = quantityNamed(model, options.parameter, "parameter");
   const truth = readTruth(model, options.truth);
   return tailsOf(truth, quantity, options.center ?? quantity.at(truth.theta), options.epsilon);
-}
-
-/** A share of `count` replicates. Two more, one of each kind, keep its standard error from vanishing at 0 and 1. */
-export function shareOf(hits: number, count: number): { value: number; standardError: number } {
-  const guess = (hits + 1) / (count + 2);
-  return { value: hits / count, standardError: Math.sqrt((guess * (1 - guess)) / count) };
 }
 
 async function concentrationAt(

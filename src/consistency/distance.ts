@@ -1,8 +1,10 @@
 // The distance d_G of Clarke and Barron's Proposition 6.2, from a null law, on half-lines that end at its quantiles.
+
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
 import type { Law } from "../model/distributions/law.js";
+import { withGaps } from "../model/distributions/law.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { select, sub } from "../model/graph/algebra.js";
 import { column, input, type Node } from "../model/graph/node.js";
@@ -12,7 +14,7 @@ import { Rule } from "../model/target/expectation.js";
 import type { Bound } from "../simulation/experiment.js";
 import { plainTable } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
-import { noRule, withGaps } from "./divergence.js";
+import { noRule } from "./divergence.js";
 
 /** A law with the values of its inputs. */
 export interface Distribution {

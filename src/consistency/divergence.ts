@@ -1,8 +1,8 @@
 // The Kullback–Leibler divergence, with the truth first: Fu and Kass's K of (1.3).
 import { cached } from "../cached.js";
-import { AsymbayesError } from "../errors.js";
+import { AsymbayesError, orNull } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
-import { type Law, logDensityAnywhere } from "../model/distributions/law.js";
+import { type Law, withGaps } from "../model/distributions/law.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { add, min, neg, select, sqrt, square, sub } from "../model/graph/algebra.js";
 import { is, type Node, node, same } from "../model/graph/node.js";
@@ -22,8 +22,6 @@ export function coverage({ support: truth }: Law, { support: fitted }: Law): Nod
   return isShort ? [node(-1)] : [...below, ...above];
 }
 
-export const withGaps = (law: Law, x: Node): Node => (law.admits ? logDensityAnywhere(law, x) : law.logDensity(x));
-
 /** K where `coverage` holds. Its rule is made anew for each θ, and follows the size of the log ratio. */
 export function divergenceNode(truth: Law, fitted: Law): Node {
   const x = variableOn(truth.support);
@@ -40,15 +38,9 @@ const programFor = cached(({ law, fitted }: Source) =>
   Float64Array.from(compile([coverage(law, fitted).reduce(min, node(0)), divergenceNode(law, fitted)])),
 );
 
-/** A truth outside the family, without the θ closest to it; or `undefined` where no θ covers its values. */
-function outside(model: Model, text: string): Source | undefined {
-  try {
-    return sourceOutside(structureOf(model), text);
-  } catch (error) {
-    if (error instanceof AsymbayesError && error.code === "CONDITION") return undefined;
-    throw error;
-  }
-}
+/** A truth outside the family, without the θ closest to it; or null where no θ covers its values. */
+const outside = (model: Model, text: string): Source | null =>
+  orNull(() => sourceOutside(structureOf(model), text), "CONDITION");
 
 /** It is NaN where no rule is found, as where θ leaves a `density` with no normalising constant. */
 export function divergenceAt({ source, values }: Pick<Truth, "source" | "values">, theta: readonly number[]): number {

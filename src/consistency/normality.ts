@@ -25,7 +25,7 @@ import {
 } from "../options.js";
 import { experimentOf, type Measurement } from "../simulation/experiment.js";
 import { meanOf } from "../simulation/mean.js";
-import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions, samplingCheck } from "../simulation/options.js";
 import { planOf, readerOf } from "../simulation/plan.js";
 import { compileRatio, taylorForm } from "../simulation/ratio.js";
 import { type Sampling, samplerOf } from "../simulation/sampling.js";
@@ -71,7 +71,7 @@ const CHECKS = {
   t: later,
   interval: optional(satisfying<[number, number]>("two finite numbers in rising order", isInterval)),
   parameter: later,
-  sampling: optional(oneOf("auto", "observations", "counts"), "auto"),
+  sampling: samplingCheck,
 };
 
 function readPoint(names: readonly string[], t: unknown = 0): number[] {

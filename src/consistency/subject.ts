@@ -5,8 +5,7 @@ import { posteriorConcentrations, symbolCounts } from "../inference/conjugate/ca
 import { type Observations, readData } from "../inference/data.js";
 import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
 import { definitionOf, type Model, model as modelOf } from "../model/model.js";
-import { readTheta } from "../model/values.js";
-import { badOption } from "../options.js";
+import { readSymbol, readTheta } from "../model/values.js";
 import { readTruth, type Truth } from "../truth/truth.js";
 
 export interface Subject {
@@ -55,9 +54,5 @@ export function subjectOf(model: Model, parameter: unknown, observations: Observ
     return { model, quantity, observations, readTruth: (option) => readTruth(model, option) };
   }
   const { name, size, concentrations } = simplex;
-  const symbol = typeof parameter === "string" ? Number.parseInt(parameter.slice(name.length + 1), 10) : NaN;
-  if (parameter !== `${name}[${symbol}]` || !(symbol >= 0 && symbol < size)) {
-    throw badOption("parameter", `one of ${name}[0] to ${name}[${size - 1}]`, parameter);
-  }
-  return symbolAsCoin(model, concentrations, symbol, observations);
+  return symbolAsCoin(model, concentrations, readSymbol(name, size, parameter, "parameter"), observations);
 }

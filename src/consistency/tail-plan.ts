@@ -3,7 +3,7 @@ import { cached } from "../cached.js";
 import { beyond, type Side } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { sub } from "../model/graph/algebra.js";
-import { column, input, type Node, node } from "../model/graph/node.js";
+import { input, type Node, node } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
@@ -13,6 +13,7 @@ import { type Plan, planOf, readerOf } from "../simulation/plan.js";
 import { compileRatio } from "../simulation/ratio.js";
 import { type Sampling, samplerOf } from "../simulation/sampling.js";
 import { modesOf, populationOf } from "../truth/population.js";
+import { sourceOf } from "../truth/source.js";
 import { type Covering, coveringsOf, meanOf, meanOver, plainTable } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { cutOf } from "./cut.js";
@@ -47,7 +48,9 @@ const tailProblems = cached((quantity: Quantity, side: Side) =>
 );
 
 export function tailsOf(truth: Truth, quantity: Quantity, center: number, epsilon: number): Tails {
-  const { source, values } = truth;
+  const { values } = truth;
+  // Expressions live as long as their leaves, so those with this call's numbers get leaves of their own.
+  const source = sourceOf(truth.source.structure, truth.minima && truth.source.law);
   const exponents = ([1, -1] as const)
     .map((side) => ({
       side,
@@ -59,8 +62,7 @@ export function tailsOf(truth: Truth, quantity: Quantity, center: number, epsilo
     substitution(new Map(source.at.map((leaf, k) => [leaf, node(theta[k])])))(source.logDensity);
   const ratios = exponents.map(({ theta = truth.theta }) => sub(at(theta), at(truth.theta)));
   const coverings = source.jumps ? undefined : coveringsOf(source, values, ratios);
-  const onRows = substitution(new Map([[source.x, column(0)]]));
-  const sums = coverings ? ratios.map((ratio) => total(onRows(ratio), input(0))) : [];
+  const sums = coverings ? ratios.map((ratio) => total(source.onRows(ratio), input(0))) : [];
   const rate = Math.min(...exponents.map(({ divergence }) => divergence));
   return { truth, quantity, rate, sides: exponents, observables: Float64Array.from(compile(sums)), coverings };
 }

@@ -5,7 +5,8 @@ import { type Checked, openProbability, optional, readOptions } from "../options
 import { meanOf } from "../simulation/mean.js";
 import type { SimulationOptions } from "../simulation/options.js";
 import type { Sampling } from "../simulation/sampling.js";
-import { readTails, shareOf, TAIL_CHECKS } from "./concentration.js";
+import { shareOf } from "../simulation/tally.js";
+import { readTails, TAIL_CHECKS } from "./concentration.js";
 import { planTails, type Tails } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
 

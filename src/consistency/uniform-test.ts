@@ -1,4 +1,5 @@
 // The uniformly exponentially consistent test of Clarke and Barron's Propositions 6.1 and 6.2.
+
 import { AsymbayesError } from "../errors.js";
 import { type Data, type DataOptions, readData } from "../inference/data.js";
 import { exp, log } from "../kernel/math.js";
@@ -27,8 +28,8 @@ import {
   SIMULATION_CHECKS,
   type SimulationOptions,
 } from "../simulation/options.js";
+import { shareOf } from "../simulation/tally.js";
 import { readTruth, type TruthOption } from "../truth/truth.js";
-import { shareOf } from "./concentration.js";
 import { counterOf, type Distribution, type Metric, massesOf, metricOf } from "./distance.js";
 
 interface CriticalOptions {

@@ -47,3 +47,10 @@ export function namedTheta(model: Model, values: ArrayLike<number>): Theta {
     model.parameters.map((name) => [name, name === simplex?.name ? probabilities : values[scalars.indexOf(name)]]),
   );
 }
+
+/** The symbol that an option names, as "p[2]" does. */
+export function readSymbol(name: string, size: number, value: unknown, option: string): number {
+  const symbol = typeof value === "string" ? Number.parseInt(value.slice(name.length + 1), 10) : NaN;
+  if (value === `${name}[${symbol}]` && symbol >= 0 && symbol < size) return symbol;
+  throw badOption(option, `one of ${name}[0] to ${name}[${size - 1}]`, value);
+}

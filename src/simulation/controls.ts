@@ -4,8 +4,7 @@
 import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { sub } from "../model/graph/algebra.js";
-import { column, input } from "../model/graph/node.js";
-import { substitution } from "../model/graph/substitute.js";
+import { input } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
 import { packed } from "../truth/information.js";
@@ -25,13 +24,12 @@ export interface Controls {
 /** Sums over a sample the score, and at order 2 the Hessian; or the misfit log p(x)/p(x|θ₀). Its inputs are a source's, then n. */
 export const observablesProgram = cached((source: Source, order: Order | "misfit") => {
   const { score, hessian } = derivativesOf(source);
-  const onRows = substitution(new Map([[source.x, column(0)]]));
   const count = input(2 * score.length);
   const entries =
     order === "misfit"
       ? [sub(source.law.logDensity(source.x), source.logDensity)]
       : [[], score, [...score, ...hessian]][order];
-  return Float64Array.from(compile(entries.map((entry) => total(onRows(entry), count))));
+  return Float64Array.from(compile(entries.map((entry) => total(source.onRows(entry), count))));
 });
 
 /** Polynomials in the centred sums of a sample. */

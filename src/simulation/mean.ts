@@ -66,7 +66,8 @@ export const replicatesToSee = (events: readonly RareEvent[], tolerance: number)
 
 function checked(quantity: Quantity, row: Float64Array): number {
   const value = quantity.value(row);
-  if (Number.isFinite(value) && quantity.error(row) < 0.1) return value;
+  // Past this its square, and so the variance, would overflow.
+  if (Math.abs(value) < 1e140 && quantity.error(row) < 0.1) return value;
   // Dropping a replicate would bias the mean.
   const cause = "Its evidence is infinite or zero, or its draws are beyond what doubles can hold";
   throw new AsymbayesError("CONVERGENCE", `A simulated sample gave no value for ${quantity.subject}. ${cause}.`);

@@ -11,8 +11,7 @@ import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { fisherOf } from "../model/target/fisher.js";
-import type { Joint } from "../model/target/joint.js";
-import { coordinatesOf } from "../model/target/joint.js";
+import { coordinatesOf, type Joint } from "../model/target/joint.js";
 import { type Experiment, experimentOf } from "./experiment.js";
 import type { Quantity } from "./mean.js";
 import { readerOf } from "./plan.js";
@@ -57,6 +56,20 @@ function controlsAt({ likelihood, observed }: Structure, joint: Joint, theta: re
   ];
 }
 
+/** Their inputs are θ and n. There are controls if they are asked for a joint, and none for the structure itself. */
+const programsOf = cached((structure: Structure) =>
+  cached((joint: Joint | Structure) => {
+    const theta = structure.parameters.map((_, k) => input(k));
+    const count = input(theta.length, [1, Infinity]);
+    const law = structure.likelihoodAt(theta);
+    const controls = "charts" in joint ? controlsAt(structure, joint, theta, count) : [];
+    return {
+      draws: compile([], { emits: [law.draw()] }),
+      observables: compile([total(law.logDensity(structure.observed), count), ...controls]),
+    };
+  }),
+);
+
 /** How to simulate log p(Xⁿ|θ)/m(Xⁿ) over θ and Xⁿ together. `tolerance` is that of one sample's evidence. */
 export function mixturePlan(
   structure: Structure,
@@ -68,16 +81,12 @@ export function mixturePlan(
     const limit = `Samples from the prior's mixture are drawn one by one, up to n = ${LIMITS.drawnObservations}`;
     throw new AsymbayesError("LIMIT", `${limit}. The result at a smaller n shows how near its expansion is.`);
   }
-  const { parameters, observed } = structure;
-  const theta = parameters.map((_, k) => input(k));
-  const count = input(theta.length, [1, Infinity]);
-  const law = structure.likelihoodAt(theta);
-  const inputs = [...theta.map(() => 0), n];
-  const controls = regular ? controlsAt(structure, regular.joint, theta, count) : [];
+  const { draws, observables } = programsOf(structure)(regular?.joint ?? structure);
+  const inputs = [...structure.parameters.map(() => 0), n];
   const experiment = experimentOf(
     n,
-    { program: compile([], { emits: [law.draw()] }), inputs, prior: priorProgram(structure) },
-    { program: compile([total(law.logDensity(observed), count), ...controls]), inputs },
+    { program: draws, inputs, prior: priorProgram(structure) },
+    { program: observables, inputs },
     evidenceQuestion(structure)
       .problems()
       .map((problem) => ({ problem, values: [], tolerance })),

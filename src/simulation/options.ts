@@ -2,6 +2,7 @@ import {
   type Checked,
   callback,
   isRecord,
+  oneOf,
   optional,
   positiveNumber,
   satisfying,
@@ -50,6 +51,9 @@ export const SIMULATION_CHECKS = {
   signal: optional(satisfying<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal)),
   onProgress: optional(callback<(progress: Progress) => void>()),
 };
+
+export const samplingCheck = optional(oneOf("auto", "observations", "counts"), "auto");
+export const methodCheck = optional(oneOf("auto", "exact", "simulation"), "auto");
 
 export type Settings = Checked<typeof SIMULATION_CHECKS>;
 

@@ -22,3 +22,9 @@ export function merge(a: Tally, b: Tally): Tally {
 }
 
 export const varianceOf = ({ count, squares }: Tally): number => (count > 1 ? squares / (count - 1) : 0);
+
+/** A share of `count` replicates. Two more, one of each kind, keep its standard error from vanishing at 0 and 1. */
+export function shareOf(hits: number, count: number): { value: number; standardError: number } {
+  const guess = (hits + 1) / (count + 2);
+  return { value: hits / count, standardError: Math.sqrt((guess * (1 - guess)) / count) };
+}

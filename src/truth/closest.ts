@@ -3,8 +3,6 @@ import { cached } from "../cached.js";
 import { evidenceQuestion } from "../inference/evidence.js";
 import { emit } from "../kernel/programs.js";
 import { logDensityAnywhere } from "../model/distributions/law.js";
-import { column } from "../model/graph/node.js";
-import { substitution } from "../model/graph/substitute.js";
 import { compile } from "../model/program/compile.js";
 import { type Information, informationAt, whiten } from "./information.js";
 import { expectedPoints, modesOf, populationOf } from "./population.js";
@@ -52,8 +50,7 @@ export function separation(table: Table, a: readonly number[], b: readonly numbe
   return Math.sqrt(meanOver(table, (j) => change(j) * change(j)));
 }
 
-const logDensityProgram = cached(({ fitted, x }: Source) => {
-  const onRows = substitution(new Map([[x, column(0)]]));
+const logDensityProgram = cached(({ fitted, x, onRows }: Source) => {
   return Float64Array.from(compile([], { emits: [onRows(logDensityAnywhere(fitted, x))] }));
 });
 

@@ -1,4 +1,5 @@
 // The law that generates the data, compiled together with the model that is fitted to it.
+
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import type { Law } from "../model/distributions/law.js";
@@ -6,7 +7,8 @@ import { logDensityAnywhere } from "../model/distributions/law.js";
 import { hasOneDensity } from "../model/distributions/mix.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { differentiator } from "../model/graph/derivative.js";
-import { dependenceOn, input, is, type Node, nodesOf, Op } from "../model/graph/node.js";
+import { column, dependenceOn, input, is, type Node, nodesOf, Op } from "../model/graph/node.js";
+import { substitution } from "../model/graph/substitute.js";
 import { standaloneLaw } from "../model/standalone.js";
 import type { Structure } from "../model/structure.js";
 import { hullOf } from "../model/support.js";
@@ -27,6 +29,8 @@ export interface Source {
   readonly kinked: boolean;
   /** Whether it has a jump there, as at the end of a support. */
   readonly jumps: boolean;
+  /** Rewrites an expression in `x` as one in a column of data. */
+  onRows(f: Node): Node;
 }
 
 /** The derivatives of a source's log-density by θ. Those of higher order are listed by rising i ≥ j ≥ k. */
@@ -78,6 +82,7 @@ export function sourceOf(structure: Structure, outside?: Law): Source {
     logDensity: fitted.logDensity(x),
     kinked: nodes.some(({ op, args }) => op === Op.Abs && moves(args[0])),
     jumps: nodes.some(({ op, args }) => op === Op.Select && moves(args[0])),
+    onRows: substitution(new Map([[x, column(0)]])),
   };
 }
 

@@ -2,10 +2,9 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { emit, ruleOf } from "../kernel/programs.js";
-import { logDensityAnywhere } from "../model/distributions/law.js";
+import { logDensityAnywhere, withGaps } from "../model/distributions/law.js";
 import { expm1, log1p, mul, square, sum } from "../model/graph/algebra.js";
-import { column, input, type Node, nodesOf, Op } from "../model/graph/node.js";
-import { substitution } from "../model/graph/substitute.js";
+import { input, type Node, nodesOf, Op } from "../model/graph/node.js";
 import { compile } from "../model/program/compile.js";
 import { hullOf } from "../model/support.js";
 import { Rule } from "../model/target/expectation.js";
@@ -43,7 +42,7 @@ interface Tabulator {
 }
 
 function tabulatorOf({ law, x }: Source, guides: readonly Node[], columns: readonly Node[]): Tabulator {
-  const logTruth = law.admits ? logDensityAnywhere(law, x) : law.logDensity(x);
+  const logTruth = withGaps(law, x);
   const all = [x, logTruth, ...columns];
   const rule = new Rule(x, law.support, logTruth, [
     ...guides,
@@ -117,8 +116,7 @@ function inside({ law: { support } }: Source, x: Float64Array): Float64Array {
 
 const derivativesProgram = cached((source: Source) => {
   const { score, hessian } = derivativesOf(source);
-  const onRows = substitution(new Map([[source.x, column(0)]]));
-  return Float64Array.from(compile([], { emits: [...score, ...hessian].map(onRows) }));
+  return Float64Array.from(compile([], { emits: [...score, ...hessian].map(source.onRows) }));
 });
 
 /** A table with the derivatives that a sample on its nodes will really have, where x has lost digits to rounding. */

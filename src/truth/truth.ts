@@ -1,10 +1,11 @@
 import { cached } from "../cached.js";
-import { AsymbayesError } from "../errors.js";
+import { AsymbayesError, type ErrorCode } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
 import { min } from "../model/graph/algebra.js";
 import { node } from "../model/graph/node.js";
 import { type Model, structureOf } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
+import type { Structure } from "../model/structure.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { badOption } from "../options.js";
 import { type Minimum, minimaOf } from "./closest.js";
@@ -68,24 +69,25 @@ function truthOutside(model: Model, text: string, onAnyScale: boolean): Truth {
   return { source, values: [], theta: minima[0].theta, divergence, divergenceError, minima };
 }
 
+/** Throws for a model with covariates. `consequence` says what cannot be done for want of their law. */
+export function refuseCovariates({ columns }: Pick<Structure, "columns">, code: ErrorCode, consequence: string): void {
+  if (columns.length === 1) return;
+  const cause = `the model gives no law for ${columns.slice(1).join(", ")}, which it takes from the data`;
+  throw new AsymbayesError(code, `${consequence}: ${cause}. Give each a prior if it is a parameter.`);
+}
+
 /** Reads the option `truth`, or another of its kind. With `onAnyScale` its source may be of a function of the observations. */
 export function readTruth(model: Model, option: unknown, name = "truth", onAnyScale = false): Truth {
   if (option === undefined) throw badOption(name, "parameter values or a distribution", option);
-  const covariates = structureOf(model).columns.slice(1);
-  if (covariates.length > 0) {
-    const cause = `the model gives no law for ${covariates.join(", ")}, which it takes from the data`;
-    throw new AsymbayesError(
-      "OPTION",
-      `There can be no ${name} here: ${cause}. Give each a prior if it is a parameter.`,
-    );
-  }
+  refuseCovariates(structureOf(model), "OPTION", `There can be no ${name} here`);
   return typeof option === "string"
     ? truthOutside(model, option, onAnyScale)
     : truthInFamily(model, option, name, onAnyScale);
 }
 
 /** Reads the option `truth` for an analysis that meets no observation: none that is given, and none that it returns. */
-export const readAbstractTruth = (model: Model, option: unknown): Truth => readTruth(model, option, "truth", true);
+export const readAbstractTruth = (model: Model, option: unknown, name?: string): Truth =>
+  readTruth(model, option, name, true);
 
 /** The information at θ₀, or `undefined` where the derivatives have no mean there. */
 export const informationOf = cached(({ source, values, theta, minima }: Truth): Information | undefined =>

@@ -9,6 +9,14 @@ import { callsWith, start } from "./calls.js";
 const CALLS = import.meta.env.MODE === "full" ? 100_000 : 2000;
 const kernelBytes = () => withKernel((kernel) => kernel.memory.buffer.byteLength);
 
+setFlagsFromString("--expose-gc");
+const collect = runInNewContext("gc");
+
+function heldBytes() {
+  collect();
+  return process.memoryUsage().heapUsed + kernelBytes();
+}
+
 test("results survive the growth of the kernel's memory", async () => {
   const results = await Promise.all(callsWith().map(start));
   const [before, size] = [JSON.stringify(results), kernelBytes()];
@@ -43,8 +51,6 @@ test("the engine works after a job that asked for more memory than there is", ()
 });
 
 test("memory levels off over calls whose models, data and truths keep changing", { timeout: 3_600_000 }, () => {
-  setFlagsFromString("--expose-gc");
-  const collect = runInNewContext("gc");
   const kept = model("x ~ normal(mu, 1); mu ~ normal(0, 5)");
   const jobs = [
     (c) => evidence(model(`x ~ cauchy(mu, ${c}); mu ~ normal(0, 10)`), [0.1, c]),
@@ -56,9 +62,23 @@ test("memory levels off over calls whose models, data and truths keep changing",
   let made = 0;
   const heldAfter = (calls) => {
     for (; made < calls; made++) jobs[made % jobs.length](1 + ((made * Math.SQRT2) % 1));
-    collect();
-    return process.memoryUsage().heapUsed + kernelBytes();
+    return heldBytes();
   };
   const [halfway, end] = [heldAfter(CALLS / 2), heldAfter(CALLS)];
   expect(end - halfway).toBeLessThan(1e6);
 });
+
+// These write numbers or rules into expressions, which a model would keep.
+test.each(["checkConditions", "concentration", "mutualInformation", "redundancyProfile"])(
+  "a model that is kept does not grow with calls of %s",
+  async (name) => {
+    const [, m, options] = callsWith().find((call) => call[0] === name);
+    const held = [];
+    for (let call = 1; call <= 160; call++) {
+      await start([name, m, options.truth ? { ...options, truth: { mu: 0.5 + call / 1e4 } } : options]);
+      if (call % 40 === 0) held.push(heldBytes());
+    }
+    // The engine's compiler also takes memory, but not in every stretch.
+    expect(Math.min(...held.slice(1).map((bytes, k) => bytes - held[k]))).toBeLessThan(120_000);
+  },
+);

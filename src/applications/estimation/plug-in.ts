@@ -4,8 +4,7 @@ import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
 import { evaluate } from "../../kernel/programs.js";
 import { abs } from "../../model/graph/algebra.js";
-import { column, node } from "../../model/graph/node.js";
-import { substitution } from "../../model/graph/substitute.js";
+import { node } from "../../model/graph/node.js";
 import { total } from "../../model/graph/total.js";
 import { compile } from "../../model/program/compile.js";
 import { integrateOut } from "../../model/target/expectation.js";
@@ -29,8 +28,8 @@ export interface PlugIn {
 const REPLICATES = 2048;
 
 /** The mean log-density of the model, on a source's inputs. A kink that moves with θ needs a rule for each θ. */
-const meanProgram = cached(({ law, x, logDensity, kinked }: Source) => {
-  if (!kinked) return compile([total(substitution(new Map([[x, column(0)]]))(logDensity), node(1))]);
+const meanProgram = cached(({ law, x, logDensity, kinked, onRows }: Source) => {
+  if (!kinked) return compile([total(onRows(logDensity), node(1))]);
   const { means } = integrateOut(x, law.support, law.logDensity(x), [logDensity, abs(logDensity)]);
   return compile([means[0]]);
 });

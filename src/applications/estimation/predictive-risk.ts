@@ -8,7 +8,7 @@ import {
   SIMULATION_CHECKS,
   type SimulationOptions,
 } from "../../simulation/options.js";
-import { readTruth, type TruthOption } from "../../truth/truth.js";
+import { readAbstractTruth, type TruthOption } from "../../truth/truth.js";
 import { neighbours, type Stencil, stencilAround } from "./increment.js";
 import { type PlugIn, plugInRisk } from "./plug-in.js";
 
@@ -109,7 +109,7 @@ export async function predictiveRisk(model: Model, options: PredictiveRiskOption
     ...settings
   } = readOptions(options, { ...SIMULATION_CHECKS, truth: later, n: wholeNumber(0) });
   const { structure, simplex } = definitionOf(model);
-  const truth = structure && readTruth(model, given);
+  const truth = structure && readAbstractTruth(model, given);
   const option = given as TruthOption;
   const step = (await exactStep(model, option, n, settings)) ?? (await simulatedStep(model, option, n, settings));
   if (step.terms.some(({ value }) => value === Infinity)) {

@@ -21,6 +21,7 @@ import {
 import { experimentOf } from "../../simulation/experiment.js";
 import { meanOf } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS } from "../../simulation/options.js";
+import { shareOf } from "../../simulation/tally.js";
 import { finiteMarket } from "./finite.js";
 import { WIDEST_GAP } from "./growth-optimal.js";
 import { type Forecast, investorOf, type Market, type MarketTruth } from "./market.js";
@@ -150,12 +151,7 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
     },
   };
   const { value: loss, standardError, error, replicates } = await meanOf(experiment, quantity, settings);
-  // Laplace's rule of succession keeps the standard error from 0 where no replicate broke the bound.
-  const smoothed = (broken + 1) / (replicates + 2);
-  const frequency = {
-    frequency: broken / replicates,
-    standardError: Math.sqrt((smoothed * (1 - smoothed)) / replicates),
-  };
+  const share = shareOf(broken, replicates);
   return {
     ...theory,
     loss,
@@ -165,7 +161,7 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
     onTarget: standardError <= tolerance,
     lossRate: loss / n,
     growthRate: truth.optimal.growthRate - loss / n,
-    bound: { ...bound, ...frequency },
+    bound: { ...bound, frequency: share.value, standardError: share.standardError },
   };
 }
 

@@ -1,7 +1,7 @@
 // The law of a risky return that is a function of a model's observed variable.
 import { AsymbayesError } from "../../errors.js";
 import { emit, ruleOf } from "../../kernel/programs.js";
-import { type Law, logDensityAnywhere } from "../../model/distributions/law.js";
+import { type Law, withGaps } from "../../model/distributions/law.js";
 import { variableOn } from "../../model/distributions/normalised.js";
 import { abs, div, log, min, softplus } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
@@ -45,7 +45,7 @@ export function tabulate(law: Law, payoff: Payoff): (inputs: readonly number[]) 
   const ratio = payoff(x);
   // The guide makes the rule resolve where the return passes that of cash, and find out where growth is infinite.
   const guide = softplus(log(abs(ratio)));
-  const rule = new Rule(x, law.support, law.admits ? logDensityAnywhere(law, x) : law.logDensity(x), [guide]);
+  const rule = new Rule(x, law.support, withGaps(law, x), [guide]);
   const tape = Float64Array.from(rule.tape([0], { tolerance: 1e-10 }));
   const columns = Float64Array.from(rule.tabulator([x, min(ratio, Number.MAX_VALUE), log(ratio)]));
   return (given) => {

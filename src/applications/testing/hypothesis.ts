@@ -9,7 +9,7 @@ import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readTheta, type Theta } from "../../model/values.js";
 import { later, openProbability, optional } from "../../options.js";
-import { readTruth, type Truth } from "../../truth/truth.js";
+import { readAbstractTruth, type Truth } from "../../truth/truth.js";
 
 export interface HypothesisOptions {
   /** The value of every parameter under the null. The alternative is the model's prior. */
@@ -33,7 +33,7 @@ export interface Hypothesis {
 export function readHypothesis(model: Model, option: unknown): Hypothesis {
   const { structure, columns } = definitionOf(model);
   const theta = readTheta(model, option, "null");
-  const truth = structure && columns.length === 1 ? readTruth(model, option, "null") : undefined;
+  const truth = structure && columns.length === 1 ? readAbstractTruth(model, option, "null") : undefined;
   return { model, named: option as Theta, theta, truth };
 }
 

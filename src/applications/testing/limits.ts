@@ -6,7 +6,7 @@ import { exp, log, log1p, logGamma, logNormalCdf } from "../../kernel/math.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { informationAt } from "../../truth/information.js";
 import { meanOver } from "../../truth/table.js";
-import type { Truth } from "../../truth/truth.js";
+import { refuseCovariates, type Truth } from "../../truth/truth.js";
 import { expansionUnder, type Hypothesis } from "./hypothesis.js";
 
 export interface Limits {
@@ -88,10 +88,7 @@ function steinLimits({ source, values }: Truth, point: readonly number[], alpha:
 /** The limits at each n. It throws `CONDITION` where neither law applies. */
 export function limitsOf(hypothesis: Hypothesis, alpha: number): (n: number) => Limits {
   const { model, truth } = hypothesis;
-  if (model.covariates.length > 0) {
-    const cause = `the model gives no law for ${model.covariates.join(", ")}, which it takes from the data`;
-    throw new AsymbayesError("OPTION", `No test can be designed for this null: ${cause}.`);
-  }
+  refuseCovariates(definitionOf(model), "OPTION", "No test can be designed for this null");
   const point = pointOf(model);
   return point && truth ? steinLimits(truth, point, alpha) : chiSquareLimits(hypothesis, alpha);
 }

@@ -11,8 +11,9 @@ import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "..
 import { planOf } from "../../simulation/plan.js";
 import { BLOCK, blocksOf } from "../../simulation/replicates.js";
 import { samplerOf } from "../../simulation/sampling.js";
+import { shareOf } from "../../simulation/tally.js";
 import { derivativesOf } from "../../truth/source.js";
-import { readTruth, type Truth } from "../../truth/truth.js";
+import { readAbstractTruth, type Truth } from "../../truth/truth.js";
 import {
   distortion,
   NEIGHBOURHOOD_CHECKS,
@@ -65,12 +66,6 @@ function observablesAt({ source, theta }: Truth, probes: readonly number[][], n:
   return { program: compile(outputs), inputs: [n, ...theta, ...probes.flat()] };
 }
 
-/** The error is Agresti and Coull's (1998), which adds two failures and two successes. */
-function rateOf(failures: number, count: number): FailureRate {
-  const share = (failures + 2) / (count + 4);
-  return { value: failures / count, standardError: Math.sqrt((share * (1 - share)) / (count + 4)) };
-}
-
 /**
  * How often the events B_n and C_n of Clarke and Barron's Lemma 4.1 fail: (4.16) and (4.17).
  *
@@ -82,7 +77,7 @@ export async function eventProbabilities(
 ): Promise<EventProbabilities> {
   const checks = { ...SIMULATION_CHECKS, ...NEIGHBOURHOOD_CHECKS, n: wholeNumber(1) };
   const { n, delta, epsilon, ...settings } = readOptions(options, checks);
-  const truth = readTruth(model, settings.truth);
+  const truth = readAbstractTruth(model, settings.truth);
   const neighbourhood = neighbourhoodOf(truth, delta);
   if (truth.source.kinked) {
     const cause = "B_n needs second derivatives, and the log-density has a kink that moves with θ";
@@ -100,13 +95,13 @@ export async function eventProbabilities(
 
   const { tolerance = DEFAULT_TOLERANCE, maxReplicates = DEFAULT_MOST } = settings;
   let [replicates, failuresOfB, failuresOfC, squares] = [0, 0, 0, 0];
-  const rates = (): FailureRate[] => [rateOf(failuresOfB, replicates), rateOf(failuresOfC, replicates)];
+  const rates = (): FailureRate[] => [shareOf(failuresOfB, replicates), shareOf(failuresOfC, replicates)];
   const leastSure = (): FailureRate => rates().reduce((a, b) => (a.standardError > b.standardError ? a : b));
-  const needed = (): number => Math.ceil((replicates + 4) * (leastSure().standardError / tolerance) ** 2);
+  const needed = (): number => Math.ceil(replicates * (leastSure().standardError / tolerance) ** 2);
   const isDone = (): boolean => replicates >= FEWEST && leastSure().standardError <= tolerance;
   const wanted = (): number =>
     settings.replicates ??
-    (isDone() ? 0 : Math.min(maxReplicates, BLOCK * Math.ceil(Math.max(FEWEST, needed()) / BLOCK)));
+    (isDone() ? 0 : Math.min(maxReplicates, BLOCK * Math.ceil(Math.max(FEWEST, needed() || 0) / BLOCK)));
   for await (const rows of blocksOf(experiment, { first: 0, wanted }, settings)) {
     replicates += rows.length;
     failuresOfB += rows.filter(failsB).length;

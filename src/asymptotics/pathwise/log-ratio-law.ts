@@ -1,8 +1,13 @@
 import type { Model } from "../../model/model.js";
-import { later, listOf, oneOf, optional, readOptions, satisfying, wholeNumber } from "../../options.js";
+import { later, listOf, optional, readOptions, satisfying, wholeNumber } from "../../options.js";
 import { kurtosisOf } from "../../simulation/controls.js";
 import { meanOf } from "../../simulation/mean.js";
-import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
+import {
+  DEFAULT_TOLERANCE,
+  SIMULATION_CHECKS,
+  type SimulationOptions,
+  samplingCheck,
+} from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
 import { rulesOf, type Sampling } from "../../simulation/sampling.js";
 import { readAbstractTruth, type TruthOption } from "../../truth/truth.js";
@@ -70,7 +75,7 @@ const CHECKS = {
   truth: later,
   n: wholeNumber(1),
   probabilities: optional(listOf(probability), [0.05, 0.25, 0.5, 0.75, 0.95, 0.99]),
-  sampling: optional(oneOf("auto", "observations", "counts"), "auto"),
+  sampling: samplingCheck,
 };
 
 /** A small share of a remainder, which is of order 1/√n. Past three parameters, digits cost too much. */

@@ -2,7 +2,7 @@
 import { Matrix } from "ml-matrix";
 import { AsymbayesError } from "../../errors.js";
 import { sample } from "../../inference/sample.js";
-import { componentsOf } from "../../model/distributions/law.js";
+import { hasAtoms } from "../../model/distributions/law.js";
 import { later, openProbability, satisfying } from "../../options.js";
 import { packed } from "../../truth/information.js";
 import type { Truth, TruthOption } from "../../truth/truth.js";
@@ -38,9 +38,7 @@ function withLength(point: readonly number[], length: number): number[] {
 
 export function neighbourhoodOf(truth: Truth, delta: number): Neighbourhood {
   const limit = limitOf(truth);
-  const atomic = truth.source.structure.parameters.find(({ prior }) =>
-    componentsOf(prior).some(({ law }) => law.support.discrete),
-  );
+  const atomic = truth.source.structure.parameters.find(({ prior }) => hasAtoms(prior));
   if (atomic) {
     const cause = `Lemma 4.1 needs a prior with a density, and that of ${atomic.name} has atoms`;
     throw new AsymbayesError("CONDITION", `${cause}. Keep only its continuous part.`);

@@ -1,5 +1,5 @@
 import { AsymbayesError } from "../../errors.js";
-import type { Model } from "../../model/model.js";
+import { definitionOf, type Model, model as modelOf } from "../../model/model.js";
 import { namedTheta, type Theta } from "../../model/values.js";
 import { badOption, finiteNumber, later, listOf, optional, positiveNumber, readOptions } from "../../options.js";
 import { isPossible, readTruth, type TruthOption } from "../../truth/truth.js";
@@ -116,9 +116,11 @@ function worded<Name extends string>(wordings: Record<Name, Wording>, verdicts: 
  *
  * @example checkConditions(m, { truth: { mu: 0 } }).clarkeBarron.condition2.holds
  */
-export function checkConditions(model: Model, options: CheckConditionsOptions): Conditions {
+export function checkConditions(original: Model, options: CheckConditionsOptions): Conditions {
   const checks = { truth: later, delta: optional(positiveNumber, 0.1), at: optional(listOf(finiteNumber)) };
   const { truth: given, delta, at } = readOptions(options, checks);
+  // The proofs write θ₀ into expressions, which live as long as their model does.
+  const model = modelOf(definitionOf(original) && original.text);
   const truth = readTruth(model, given);
   if (truth.theta.length === 0) {
     throw new AsymbayesError(

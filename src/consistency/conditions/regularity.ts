@@ -1,5 +1,5 @@
 // Fu and Kass's Conditions 1 to 3, on the inside of the priors' ranges and with m = 2 derivatives.
-import { componentsOf } from "../../model/distributions/law.js";
+import { hasAtoms } from "../../model/distributions/law.js";
 import { isConstant } from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
 import type { Parameter } from "../../model/structure.js";
@@ -42,7 +42,7 @@ export function smoothDivergence({ truth, logDensity, escape: moving, natural, i
 }
 
 function smoothPrior({ name, leaf, prior }: Parameter): Verdict {
-  if (componentsOf(prior).some(({ law }) => law.support.discrete)) {
+  if (hasAtoms(prior)) {
     return refuted(`The prior of ${name} has atoms, and so no density.`);
   }
   const { family, args } = prior;

@@ -1,6 +1,7 @@
 // What the conditions of both papers ask about a model and a truth, worked out once.
 
 import { evaluate } from "../../kernel/programs.js";
+import { withGaps } from "../../model/distributions/law.js";
 import { square } from "../../model/graph/algebra.js";
 import { hasRow, type Node } from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
@@ -12,7 +13,7 @@ import { namedTheta } from "../../model/values.js";
 import type { Information, Singular, Whitening } from "../../truth/information.js";
 import { type PriorAt, priorAt } from "../../truth/prior.js";
 import { informationOf, isPossible, type Truth, whiteningAt } from "../../truth/truth.js";
-import { divergenceAt, withGaps } from "../divergence.js";
+import { divergenceAt } from "../divergence.js";
 import { naturalParametersOf } from "./proofs.js";
 import { refuted, type Verdict, type Witness } from "./verdict.js";
 

@@ -1,8 +1,7 @@
 // A Dirichlet posterior, for any number of symbols. Each probability by itself has a beta law.
 import { AsymbayesError } from "../../errors.js";
 import { type Model, model as modelOf } from "../../model/model.js";
-import type { Theta } from "../../model/values.js";
-import { badOption } from "../../options.js";
+import { readSymbol, type Theta } from "../../model/values.js";
 import { drawsOf } from "./draws.js";
 import type { Posterior } from "./posterior.js";
 import { readRow } from "./predictive.js";
@@ -40,10 +39,7 @@ export function dirichletPosterior(
   };
   const bySymbol = (of: typeof mean): Theta => lazily(() => Array.from(concentrations, of));
   const marginal = (entry: unknown): Posterior => {
-    const symbol = Number.parseInt(String(entry).slice(name.length + 1), 10);
-    const a = concentrations[symbol];
-    if (entry !== `${name}[${symbol}]` || !a)
-      throw badOption("name", `one of ${name}[0] to ${name}[${size - 1}]`, entry);
+    const a = concentrations[readSymbol(name, size, entry, "name")];
     return priorOf(modelOf(`${model.observed} ~ bernoulli(${name}); ${name} ~ beta(${a}, ${others(a)})`));
   };
   return {

@@ -1,7 +1,7 @@
 // Means and standard deviations. The integrator takes only positive integrands, so with z the quantity in
 // standard units they come from the means of f(z) and f(−z), for a smooth positive f.
 import { cached } from "../../cached.js";
-import { AsymbayesError } from "../../errors.js";
+import { AsymbayesError, orNull } from "../../errors.js";
 import { exp } from "../../kernel/math.js";
 import { add, log1p, log1pSquare, mul, softplus, sub, sum } from "../../model/graph/algebra.js";
 import { Question } from "../question.js";
@@ -48,6 +48,8 @@ function meansOf(fit: Fit, quantity: Quantity, order: number, center: number, un
   const question = factorQuestion(quantity, order, quantity.range[1] - center < 1e-3 * Math.abs(center));
   const [up, down] = [1, -1].map((sign) => {
     const { logValue, error } = fit.ask(question, [center, sign / unit], subject);
+    // Past this the factor overflows.
+    if (error > 100) fit.vouchFor(center, error, `the posterior mean of ${quantity.name}`);
     return { value: exp(logValue), error: exp(logValue + error) - exp(logValue) };
   });
   return { sum: up.value + down.value, difference: up.value - down.value, error: up.error + down.error };
@@ -105,15 +107,9 @@ function meanAlone(fit: Fit, quantity: Quantity): Bounded {
   return { value: center + scale * difference, error: scale * error + Number.EPSILON * Math.abs(center) };
 }
 
-/** A moment's integral, or `undefined` where that is infinite. */
+/** A moment's integral, or null where that is infinite. */
 function ifFinite<T>(fit: Fit, quantity: Quantity, order: number, integrate: (fit: Fit, quantity: Quantity) => T) {
-  if (hasHeavyTail(fit, quantity, order)) return undefined;
-  try {
-    return integrate(fit, quantity);
-  } catch (error) {
-    if (error instanceof AsymbayesError && error.code === "CONDITION") return undefined;
-    throw error;
-  }
+  return hasHeavyTail(fit, quantity, order) ? null : orNull(() => integrate(fit, quantity), "CONDITION");
 }
 
 /** The means and standard deviations of a fit, each computed once. They throw where there is none. */

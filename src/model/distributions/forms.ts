@@ -4,7 +4,7 @@ import { add, deviance, div, expm1, factorialRest, log, logGamma, mul, neg, sub,
 import { hasTheta, isConstant, type Node, type Operand } from "../graph/node.js";
 
 /** Whether a shape is a number so small that the textbook formula, which is quicker, loses nothing. */
-export const isModest = (shape: Node): boolean => isConstant(shape) && shape.value < 100;
+const isModest = (shape: Node): boolean => isConstant(shape) && shape.value < 100;
 
 export const standardised = (x: Node, location: Operand, scale: Operand): Node => mul(sub(x, location), div(1, scale));
 

@@ -47,3 +47,9 @@ export function logDensityAnywhere(law: Law, x: Node): Node {
   const aboveLower = is(lower, -Infinity) ? inside : within(sub(x, lower), open[0], inside);
   return is(upper, Infinity) ? aboveLower : within(sub(upper, x), open[1], aboveLower);
 }
+
+/** The log-density for x within the support's ends: −∞ in its gaps. */
+export const withGaps = (law: Law, x: Node): Node => (law.admits ? logDensityAnywhere(law, x) : law.logDensity(x));
+
+/** Whether some values have a probability of their own. */
+export const hasAtoms = (law: Law): boolean => componentsOf(law).some((part) => part.law.support.discrete);

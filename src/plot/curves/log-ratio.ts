@@ -1,6 +1,6 @@
 import type { LogRatioLaw } from "../../asymptotics/pathwise/log-ratio-law.js";
 import { weightedChiSquare } from "../../asymptotics/pathwise/weighted-chi-square.js";
-import { shareOf } from "../../consistency/concentration.js";
+import { shareOf } from "../../simulation/tally.js";
 
 export interface LogRatioCurve {
   readonly n: number;
