@@ -6,12 +6,16 @@ import InlineVectors from "./inline-vectors.js";
 import { kernelText } from "./kernel-text.js";
 import { shareConstants } from "./share-constants.js";
 
-const { error } = await asc.main(process.argv.slice(2), {
-  stdout: process.stdout,
-  stderr: process.stderr,
-  transforms: [InlineVectors, ColdCalls],
-});
-if (error) process.exit(1);
+async function compile(flags, transforms) {
+  const { error } = await asc.main(flags, { stdout: process.stdout, stderr: process.stderr, transforms });
+  if (error) process.exit(1);
+}
 
-const text = JSON.stringify(kernelText(shareConstants(readFileSync("src/kernel/generated/kernel.wasm"))));
+const [KERNEL, UNPACKER] = ["src/kernel/generated/kernel.wasm", "src/kernel/generated/unpack.wasm"];
+
+await compile(process.argv.slice(2), [InlineVectors, ColdCalls]);
+await compile(["--config", ".build/unpack.json"]);
+
+const kernel = kernelText(shareConstants(readFileSync(KERNEL)));
+const text = JSON.stringify(`${readFileSync(UNPACKER, "base64")} ${kernel}`);
 writeFileSync("src/kernel/generated/binary.ts", `export const KERNEL_TEXT: string = ${text};\n`);

@@ -1,4 +1,4 @@
-// Leaves out the methods of two packages that are never called. A bundler drops unused functions, but no methods.
+// Leaves out the methods of packages that are never called. A bundler drops unused functions, but no methods.
 import { readFileSync } from "node:fs";
 import { parseSync, Visitor } from "rolldown/utils";
 
@@ -7,27 +7,27 @@ const calledByDecompositions = ["checkMatrix", "isEmpty", "isSquare", "isSymmetr
 
 /**
  * Of the members of classes, and of what is assigned to `owner`, only the `kept` stay, and those that they name.
- * The `emptied` functions lose their bodies.
+ * The `emptied` functions get the body that is given.
  */
 const PACKAGES = [
   {
-    files: /ml-matrix.src.(matrix|mathOperations|dc.\w+)\.js$/,
+    files: /ml-matrix.src.(matrix|mathOperations|stat|dc.\w+)\.js$/,
     owner: /^AbstractMatrix\b/,
     kept: [...declared, "klass", ...calledByDecompositions],
-    // These serve only matrices that are not symmetric.
-    emptied: ["orthes", "hqr2"],
+    // The first two serve only matrices that are not symmetric.
+    emptied: { orthes: "", hqr2: "", sumByRow: "", sumByColumn: "" },
   },
+  { files: /crc-32.crc32\.js$/, owner: /^CRC32$/, kept: ["buf"], emptied: {} },
   {
     files: /@assemblyscript.loader.index\.js$/,
     owner: /^extendedExports$/,
     kept: ["memory", "__getArrayView"],
-    // It wraps each export, and src/kernel/instance.ts takes them bare.
-    emptied: ["demangle"],
-    leftOver: "return arguments[1];",
+    // src/kernel/instance.ts gives the kernel its one import, and takes its exports bare.
+    emptied: { preInstantiate: "return {};", demangle: "return extendedExports;" },
   },
 ];
 
-function trimmed(code, path, { owner, kept, emptied, leftOver = "" }) {
+function trimmed(code, path, { owner, kept, emptied }) {
   const textOf = ({ start, end }) => code.slice(start, end);
   const [members, cuts] = [[], []];
   const member = (node) => members.push([node.key.name, node]);
@@ -38,7 +38,8 @@ function trimmed(code, path, { owner, kept, emptied, leftOver = "" }) {
       const { object, property } = node.expression.left ?? {};
       if (object && owner.test(textOf(object))) members.push([property.name, node]);
     },
-    FunctionDeclaration: ({ id, body }) => emptied.includes(id.name) && cuts.push([body, `{${leftOver}}`]),
+    FunctionDeclaration: ({ id, body }) =>
+      Object.hasOwn(emptied, id.name) && cuts.push([body, `{${emptied[id.name]}}`]),
   }).visit(parseSync(path, code).program);
 
   const needed = new Set(kept);
