@@ -11,6 +11,7 @@ import { Integrand, Line } from "./line";
 const RESOLUTION: f64 = 1e-13;
 /** Below this width a peak's curvature overflows. */
 const NARROWEST: f64 = 1e-150;
+const MOST_RIDGES: i32 = 6;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
 
@@ -29,6 +30,8 @@ export class Cubature extends Integrand {
   private isFlat: bool = false;
   private search: Search;
   private peaks: Modes;
+  /** The peaks of the line before. */
+  private ridges: Modes;
   private trial: Mode;
   private innerResult: Estimate = new Estimate();
   tolerance: f64 = 0;
@@ -45,6 +48,7 @@ export class Cubature extends Integrand {
     search.precision = 0.05;
     this.search = search;
     this.peaks = search.modes;
+    this.ridges = new Modes(target.dimension);
     this.trial = new Mode(target.dimension);
     this.line = new Line(rule, this, this.breaks);
     if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, point, coordinate + 1);
@@ -131,6 +135,16 @@ export class Cubature extends Integrand {
     else trial.point[this.coordinate] = position;
   }
 
+  /** Adds the peaks that a scan finds, and those on the ridges of the line before, if that had more. */
+  private findRidges(): void {
+    const ridges = this.ridges;
+    const peaks = this.peaks;
+    this.search.lookAround();
+    if (ridges.count > peaks.count) for (let i = 0; i < ridges.count; i++) this.search.climbFrom(ridges.at(i).point);
+    ridges.count = 0;
+    for (let i = 0; i < min(peaks.count, MOST_RIDGES); i++) if (peaks.at(i).regular) ridges.add(peaks.at(i));
+  }
+
   /** Gives each peak the stretch of the line that is nearer to it than to the others. */
   private addSides(line: Line): void {
     const k = this.coordinate;
@@ -180,14 +194,14 @@ export class Cubature extends Integrand {
     for (let i = 0; i < followed; i++) this.follow(modes.at(i));
 
     const nested = k > this.target.discrete;
-    // A ridge may fork, or run beside another, with no mode of the whole density to show for it.
-    const mayMatter = this.peaks.at(0).logMass > logSlack - 20 && !isBlurred;
-    if (nested && this.searches && this.target.restarts > 0 && mayMatter && !this.isFlat) this.search.lookAround();
+    // A ridge may fork, or go on where the followed one has died out, with no mode of the whole density to show for it.
+    if (nested && this.searches && this.target.restarts > 0 && !isBlurred && !this.isFlat) this.findRidges();
     const top = this.peaks.at(0);
     if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * abs(top.point[k]))) {
       result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);
       return;
     }
+    if (this.inner !== null) (this.inner as Cubature).ridges.count = 0;
     this.addSides(line);
     line.guarded = this.target.guarded;
     line.kinked = !this.target.smooth;
