@@ -81,7 +81,10 @@ export async function run(setup: Setup, file?: File): Promise<void> {
   try {
     await runner.call((service) => service.run(setup, file, pictureWidth(), proxy(listener)));
   } catch (error) {
-    if (current === own && !(error instanceof Stopped)) end("Failed", (error as Error).message);
+    if (current !== own || error instanceof Stopped) return;
+    // The library foresaw no such failure, so its worker is not to be trusted with another run.
+    runner.stop();
+    end("Failed", (error as Error).message);
   }
 }
 
