@@ -47,7 +47,7 @@ it("shows estimates and rows before the end, with a share of the work that ends 
   const model = "x ~ cauchy(mu, 1); mu ~ normal(0, 10)";
   const { news } = await runSetup({ ...curve, model, truth: "mu=0", sizes: "1e4, 1e5", tolerance: "0.01" });
   expect(news[0]).toMatchObject({ estimate: expect.stringMatching(/^n = 10000: [\d.]+ ± /), table: undefined });
-  expect(await news[0].picture.svg.text()).toContain("± 2 s.e.");
+  expect(await news[0].picture.svg.text()).toMatch(/Clarke–Barron expansion.*± 2 s\.e\./);
   expect(news.flatMap(({ table }) => (table ? [table.rows.length] : []))).toEqual([1, 2]);
   expect(news.findLast(({ fraction }) => fraction).fraction).toBe(1);
 });

@@ -39,5 +39,6 @@ export async function startEditor(): Promise<void> {
   input.addEventListener("scroll", () => {
     underlay.scrollTop = input.scrollTop;
   });
-  byId("distributions").textContent = (await checker.call((service) => service.distributions())).join(", ");
+  const calls = await checker.call((service) => service.distributions());
+  byId("distributions").append(...calls.map((call) => element("span", {}, call)));
 }

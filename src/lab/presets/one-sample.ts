@@ -19,7 +19,7 @@ export const ONE_SAMPLE: Preset[] = [
     title: "Laplace's method, with bounds",
     results: [13, 28],
     lesson:
-      "Where three events A, B and C hold, Lemma 4.1 of CB traps log m/p between (4.4) and (4.5). Jensen's bound (5.1) needs none of them. Make ε smaller: the bounds tighten, until an event fails.",
+      "Where three events A, B and C hold, Lemma 4.1 of CB traps log m/p between (4.4) and (4.5). Jensen's bound (5.1) needs none of them. Make ε smaller: the upper bound tightens, but the events get harder to meet.",
     setup: {
       analysis: "laplace-bounds",
       model: CAUCHY,

@@ -1,4 +1,5 @@
 // The analyses that need no data. Those of a curve show each point as its estimate improves.
+import { orNull } from "../../errors.js";
 import {
   type Concentration,
   checkConditions,
@@ -58,10 +59,12 @@ const tabulated =
   async (job) =>
     job.show({ table: tabulate(await call(job.model, watched(job))) });
 
+/** `theory` is what the picture sets an estimate against, where that is known before the estimate is done. */
 function curve<Point extends { readonly n: number }>(
   call: Call<Point | FailedSize>,
   tabulate: (points: (Point | FailedSize)[]) => Table,
   plot: (points: { readonly n: number }[], options: PlotOptions) => SVGSVGElement,
+  theory?: (model: Job["model"], options: Pick<Options, "truth" | "n">) => object,
 ): Analysis {
   return async ({ model, options: { sizes, ...options }, show, note }) => {
     const done: (Point | FailedSize)[] = [];
@@ -70,8 +73,12 @@ function curve<Point extends { readonly n: number }>(
       fraction: (done.length + (estimate?.fraction ?? 0)) / sizes.length,
       estimate,
     });
-    const onProgress = (estimate: Progress): void => show(view(estimate));
     for (const size of sizes) {
+      let known: object | undefined;
+      const onProgress = (estimate: Progress): void => {
+        known ??= theory?.(model, { truth: options.truth, n: size });
+        show(view({ ...estimate, ...known }));
+      };
       const [point] = await bySize([size], (n) => call(model, { ...options, n, onProgress }));
       if ("failure" in point) note(`n = ${plain(size)}: ${point.failure.message}`);
       done.push(point);
@@ -106,7 +113,9 @@ const profile: Analysis = async ({ model, options: { truths, rival, ...options }
 };
 
 export const ON_TRUTH = {
-  redundancy: curve(redundancy, redundancyTable, plotRedundancy),
+  redundancy: curve(redundancy, redundancyTable, plotRedundancy, (model, options) => ({
+    expansion: orNull(() => expansion(model, options).value, "CONDITION", "CONVERGENCE", "LIMIT", "OPTION"),
+  })),
   "redundancy-profile": profile,
   expansion: ({ model, options, show }) => show({ table: expansionTable(expansion(model, options)) }),
   async "log-ratio-law"(job) {
