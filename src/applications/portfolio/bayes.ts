@@ -52,8 +52,8 @@ type Settings = Checked<typeof CHECKS>;
 const PILOTS = 8;
 /** The relative error that a forecast aims at, for a history and for a simulation; and one that is beyond use. */
 const [OBSERVED_ERROR, SIMULATED_ERROR, WORST_ERROR] = [1e-6, 1e-4, 0.01];
-/** The default tolerance is pursued through this many periods in all. Past them, 1% of the wealth will do. */
-const [PATIENCE, ROUGHEST] = [5e6, 0.01];
+/** The default tolerance is pursued for this much work, in periods times the forecast's size. Then 1% of the wealth will do. */
+const [PATIENCE, ROUGHEST] = [5e7, 0.01];
 
 function drawn(truth: MarketTruth, n: number, count: number, seed: number): Float64Array[] {
   const { program, inputs } = truth.sampler();
@@ -76,7 +76,7 @@ function run({ tape, coarse }: Forecast, { optimal }: MarketTruth, history: Floa
 
 /** D_n and the bound that rests on it. */
 async function theoryOf({ model }: Market, truth: MarketTruth, n: number, settings: Settings) {
-  const { alpha, tau, seed, tolerance, workers, executor, signal } = settings;
+  const { alpha, tau, seed, tolerance = ROUGHEST, workers, executor, signal } = settings;
   const options = { truth: truth.option, n, seed, tolerance, workers, executor, signal };
   const { value, standardError, error, expansion } = await redundancy(model, options);
   const d = model.dimension;
@@ -87,6 +87,7 @@ async function theoryOf({ model }: Market, truth: MarketTruth, n: number, settin
     truth: truth.given,
     optimal: truth.optimal,
     redundancy: { value, standardError, error },
+    onTarget: standardError <= (settings.tolerance ?? DEFAULT_TOLERANCE),
     redundancyRate: value / Math.max(n, 1),
     bound: { alpha, tau, loss, probability: applies ? Math.min(1, alpha + exp(-tau)) : null },
   };
@@ -144,7 +145,7 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
     error: (row: Float64Array) => row[1],
     tolerance: () => settings.tolerance ?? ROUGHEST,
     aim: () => tolerance,
-    patience: Math.ceil(PATIENCE / n),
+    patience: Math.ceil(PATIENCE / (n * forecast.tape.length)),
     rareEvents: truth.rareEvents(n),
     observe(rows: readonly Float64Array[]): void {
       broken += rows.filter((row) => row[0] > bound.loss).length;
@@ -158,7 +159,7 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
     standardError,
     error: error + bias + WIDEST_GAP * Math.sqrt(n),
     replicates,
-    onTarget: standardError <= tolerance,
+    onTarget: theory.onTarget && standardError <= tolerance,
     lossRate: loss / n,
     growthRate: truth.optimal.growthRate - loss / n,
     bound: { ...bound, frequency: share.value, standardError: share.standardError },

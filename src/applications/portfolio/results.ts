@@ -53,6 +53,8 @@ interface Common {
   readonly redundancyRate: number;
   /** D_n. */
   readonly redundancy: { readonly value: number; readonly standardError: number; readonly error: number };
+  /** False where a standard error is above the default tolerance; it is then at most 0.01. Set `tolerance` to go on. */
+  readonly onTarget: boolean;
 }
 
 export interface ObservedPortfolio extends Common {
@@ -78,8 +80,6 @@ export interface SimulatedPortfolio extends Common {
   /** Of `loss`, and n times that of `lossRate` and `growthRate`. */
   readonly standardError: number;
   readonly replicates: number;
-  /** False where a long run settled for more than the default tolerance, and at most 0.01. Set `tolerance` to go on. */
-  readonly onTarget: boolean;
   /** The mean of (log Sₙ)/n. */
   readonly growthRate: number;
   /** `frequency` is the share of the replicates that broke it. */
