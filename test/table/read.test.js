@@ -208,3 +208,15 @@ test("the manual's example gives what it says", async () => {
   const table = await read(page.match(/```text\n([^`]*)```/)[1], { columns: ["y", "dose"] });
   expect(page).toContain(`\`y = [${table.y.join(", ")}]\` and \`dose = [${table.dose.join(", ")}]\``);
 });
+
+test("a file of many columns takes memory for its cells, and not a block for each column", async () => {
+  const cells = Array.from({ length: 8000 }, (_, i) => i);
+  const before = process.memoryUsage().arrayBuffers;
+  let held = 0;
+  async function* lines() {
+    yield `${cells.map((i) => `c${i}`)}\n${`${cells}\n`.repeat(60)}`;
+    held = process.memoryUsage().arrayBuffers - before;
+  }
+  expect((await readTable(lines())).c7999).toEqual(new Float64Array(60).fill(7999));
+  expect(held).toBeLessThan(20e6);
+});
