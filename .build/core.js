@@ -1,8 +1,10 @@
 // Makes the library one function that knows its own text. A worker runs that text, so nothing is shipped twice, and
 // no bundler has to find a worker's file. The kernel is the function's argument: a worker is sent it compiled.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { RUNTIME_MODULE_ID } from "rolldown";
+import { minifySync } from "rolldown/utils";
+import { innerNames } from "./inner-names.js";
 
 /** What the generated modules become within the function. */
 export const WITHIN = {
@@ -28,5 +30,18 @@ export const asOneFunction = {
     const names = new Set(list.split(",").map((entry) => entry.trim().split(" ")[0]));
     const body = [...helpers, code.replace(/^(import|export) .*;$/gm, ""), `return [${[...names]}];`].join("\n");
     return `const [${[...names]}] = (function __library(__kernel) {\n${body}\n})(${kernel});\n${exports}`;
+  },
+  generateBundle(_, { "core.js": core, ...others }) {
+    if (!core) return;
+    const outside = Object.values(others).map(({ code }) => code);
+    const written = Object.values(core.modules).map(({ code }) => `{${code}}`);
+    const names = innerNames(core.moduleIds, written.join("\n"), outside.join("\n"));
+    writeFileSync("src/kernel/generated/inner-names.json", JSON.stringify(names));
+    const mangleProps = { include: new RegExp(`^(${names.join("|")})$`) };
+    // In ASCII, an engine holds the text in half the memory and reads it sooner.
+    core.code = minifySync("core.js", core.code, { module: true, mangleProps }).code.replace(
+      /[\u0080-\uffff]/g,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
   },
 };

@@ -16,6 +16,7 @@ const [KERNEL, UNPACKER] = ["src/kernel/generated/kernel.wasm", "src/kernel/gene
 await compile(process.argv.slice(2), [InlineVectors, ColdCalls]);
 await compile(["--config", ".build/unpack.json"]);
 
-const kernel = kernelText(shareConstants(readFileSync(KERNEL)));
-const text = JSON.stringify(`${readFileSync(UNPACKER, "base64")} ${kernel}`);
+const kernel = shareConstants(readFileSync(KERNEL));
+writeFileSync(KERNEL, kernel);
+const text = JSON.stringify(`${readFileSync(UNPACKER, "base64")} ${kernelText(kernel)}`);
 writeFileSync("src/kernel/generated/binary.ts", `export const KERNEL_TEXT: string = ${text};\n`);

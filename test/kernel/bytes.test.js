@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { shareConstants } from "../../.build/share-constants.js";
 import { SIZES } from "../../bench/size.js";
 import { kernelBytes } from "../../src/kernel/bytes.js";
 
 test("the kernel is unpacked to the very bytes that were compiled", () => {
-  const compiled = shareConstants(readFileSync(new URL("../../src/kernel/generated/kernel.wasm", import.meta.url)));
+  const compiled = readFileSync(new URL("../../src/kernel/generated/kernel.wasm", import.meta.url));
   expect(Buffer.compare(kernelBytes(), compiled)).toBe(0);
 });
 
