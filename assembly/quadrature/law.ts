@@ -79,7 +79,7 @@ export class Law extends Subroutine {
       this.reusablePanels = 0;
       const accurate = estimate.error < max(1e-7, 10 * this.tolerance);
       if (integral.status !== Status.Done || !accurate || estimate.logValue === -Infinity) return;
-      const isSimple = integral.target.smooth && integral.target.discrete === 0 && integral.continuous.modesFound === 1;
+      const isSimple = integral.target.smooth && integral.target.discrete === 0 && this.isOneHill();
       if (isSimple) this.reusablePanels = integral.line().count + 6;
     }
 
@@ -89,6 +89,16 @@ export class Law extends Subroutine {
     this.sums.run(this.inputs, 1);
     const quantiles = this.quantiles;
     if (quantiles !== null) quantiles.prepare();
+  }
+
+  /** Whether all modes lie within a few widths of each other, as those do that a guide raises on one peak's flanks. */
+  private isOneHill(): bool {
+    const modes = this.integral.continuous.search.modes;
+    for (let i = 1; i < modes.count; i++) {
+      const other = modes.at(i);
+      if (!(max(other.distanceSquared(modes.at(0).point), modes.at(0).distanceSquared(other.point)) < 16)) return false;
+    }
+    return modes.count === this.integral.continuous.modesFound;
   }
 
   /** Tries the panels of the last arguments on the new ones, which saves the search while a single peak stays in view. */
