@@ -53,17 +53,15 @@ export function drawRows(program: Program, count: i32, emitted: usize): void {
   program.run(program.inputs, 1);
 }
 
-/** A law's first result, then the nodes and weights of its rule in pairs. */
+/** A law's first result, then the nodes of its rule, then their weights. */
 export function ruleOf(job: usize): f64[] {
   const tape = new Tape(job);
   const values = tape.doubles();
   const law = new Law(tape, integers(values.length - SLACK));
   copy(law.arguments, values, law.operands.length);
   const result: f64[] = [law.result(0)];
-  for (let i = 0; i < law.rule.count; i++) {
-    result.push(load<f64>(law.rule.columns + usize(i << 3)));
-    result.push(load<f64>(law.rule.weights + usize(i << 3)));
-  }
+  for (let i = 0; i < law.rule.count; i++) result.push(load<f64>(law.rule.columns + usize(i << 3)));
+  for (let i = 0; i < law.rule.count; i++) result.push(load<f64>(law.rule.weights + usize(i << 3)));
   return result;
 }
 

@@ -72,8 +72,7 @@ export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: 
 export function ruleOf(law: Tape, inputs: ArrayLike<number>): { result: number; rule: Required<Points> } {
   const out = withKernel((kernel: Kernel & Exports) => download(kernel, kernel.ruleOf(uploadJob(kernel, law, inputs))));
   const count = (out.length - 1) / 2;
-  const everyOther = (first: number): Float64Array => new Float64Array(count).map((_, i) => out[first + 2 * i]);
-  return { result: out[0], rule: { count, columns: [everyOther(1)], weights: everyOther(2) } };
+  return { result: out[0], rule: { count, columns: [out.subarray(1, 1 + count)], weights: out.subarray(1 + count) } };
 }
 
 /** The rows of `count` replicates from number `first` on (assembly/simulate/replicates.ts). */

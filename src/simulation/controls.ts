@@ -10,6 +10,7 @@ import { compile } from "../model/program/compile.js";
 import { packed } from "../truth/information.js";
 import { derivativesOf, type Source } from "../truth/source.js";
 import { meanOf, meanOver, type Table } from "../truth/table.js";
+import { dot } from "./regression.js";
 
 /** 0 for none, 1 for |S|² alone, 2 for the terms of order 1/√n too. */
 export type Order = 0 | 1 | 2;
@@ -39,16 +40,14 @@ interface Forms {
 }
 
 function times(rows: readonly (readonly number[])[], vector: readonly number[]): number[] {
-  return rows.map((row) => row.reduce((sum, entry, k) => sum + entry * vector[k], 0));
+  return rows.map((row) => dot(row, vector));
 }
-
-const squareOf = (s: readonly number[]): number => s.reduce((sum, entry) => sum + entry * entry, 0);
 
 /** S and |S|²; with `apart`, each product of two entries of S. */
 function firstOrder(whitening: Matrix, apart: boolean): Forms {
   const w = whitening.to2DArray();
   const quadratics = (s: readonly number[]): number[] =>
-    apart ? s.flatMap((a, i) => s.slice(0, i + 1).map((b) => a * b)) : [squareOf(s)];
+    apart ? s.flatMap((a, i) => s.slice(0, i + 1).map((b) => a * b)) : [dot(s, s)];
   const ones = w.map(() => 1);
   return {
     degrees: [...ones, ...quadratics(ones).map(() => 2)],
@@ -111,27 +110,26 @@ export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 
   };
 }
 
-export function squaredScores(table: Table, whitening: Matrix): number[] {
-  const w = whitening.to2DArray();
-  return Array.from(table.weights, (_, j) =>
-    squareOf(
-      times(
-        w,
-        table.score.map((entries) => entries[j]),
-      ),
-    ),
-  );
+export function squaredScores({ score, weights }: Table, whitening: Matrix): number[] {
+  const squares = new Array<number>(weights.length).fill(0);
+  for (const row of whitening.to2DArray()) {
+    for (let j = 0; j < squares.length; j++) {
+      let entry = 0;
+      for (let k = 0; k < row.length; k++) entry += row[k] * score[k][j];
+      squares[j] += entry * entry;
+    }
+  }
+  return squares;
 }
 
 /** tr(I·J⁻¹) under a rule. */
 export function traceOf(table: Table, whitening: Matrix): number {
-  const squares = squaredScores(table, whitening);
-  return meanOver(table, (j) => squares[j]);
+  return meanOf(table, squaredScores(table, whitening));
 }
 
 /** The kurtosis of one observation's score. A sum of fewer observations than this is ruled by rare outcomes. */
 export function kurtosisOf(table: Table, whitening: Matrix): number {
   const squares = squaredScores(table, whitening);
-  const mean = meanOver(table, (j) => squares[j]);
+  const mean = meanOf(table, squares);
   return meanOver(table, (j) => squares[j] * squares[j]) / (mean * mean);
 }

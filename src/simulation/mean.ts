@@ -1,7 +1,7 @@
 import { AsymbayesError } from "../errors.js";
 import type { Experiment } from "./experiment.js";
 import type { Settings } from "./options.js";
-import { regress } from "./regression.js";
+import { dot, regress } from "./regression.js";
 import { BLOCK, blocksOf, PILOT, rowsOf } from "./replicates.js";
 import { EMPTY, merge, type Tally, tallyOf, varianceOf } from "./tally.js";
 
@@ -86,16 +86,14 @@ async function control(
   const rows = await rowsOf(experiment, PILOT, Math.max(BLOCK, 16 * size), settings);
   const plain = rows.map((row) => checked(quantity, row));
   // Where outcomes are rare the pilot has few distinct samples, and a fit through all of them is far off at the next.
-  const distinct = new Set(rows.map((row) => `${controls(row).map((entry) => Math.fround(1 + entry))}`));
+  const entries = rows.map(controls);
+  const distinct = new Set(entries.map((row) => row.reduce((key, entry) => 0.7 * key + Math.fround(1 + entry), 0)));
   const fitted = Math.floor(distinct.size / 3);
   const coefficients = regress(
     plain,
-    rows.map((row) => controls(row).slice(0, fitted)),
+    entries.map((row) => row.slice(0, fitted)),
   );
-  const value = (row: Float64Array): number => {
-    const entries = controls(row);
-    return coefficients.reduce((rest, coefficient, k) => rest - coefficient * entries[k], checked(quantity, row));
-  };
+  const value = (row: Float64Array): number => checked(quantity, row) - dot(coefficients, controls(row));
   const variance = varianceOf(tallyOf(rows.map(value)));
   return { value, variance, unseen: variance < 0.05 * varianceOf(tallyOf(plain)) ? UNSEEN : 0 };
 }
