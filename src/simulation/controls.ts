@@ -4,7 +4,7 @@
 import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { sub } from "../model/graph/algebra.js";
-import { input } from "../model/graph/node.js";
+import { input, type Node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
 import { packed } from "../truth/information.js";
@@ -22,15 +22,16 @@ export interface Controls {
   of(row: ArrayLike<number>): number[];
 }
 
-/** Sums over a sample the score, and at order 2 the Hessian; or the misfit log p(x)/p(x|θ₀). Its inputs are a source's, then n. */
+/** Sums functions of `source.x` over a sample. Its inputs are a source's, then n. */
+export function sumsProgram({ onRows, at }: Source, entries: readonly Node[]): Float64Array {
+  return Float64Array.from(compile(entries.map((entry) => total(onRows(entry), input(2 * at.length)))));
+}
+
+/** Sums the score, and at order 2 the Hessian; or the misfit log p(x)/p(x|θ₀). */
 export const observablesProgram = cached((source: Source, order: Order | "misfit") => {
   const { score, hessian } = derivativesOf(source);
-  const count = input(2 * score.length);
-  const entries =
-    order === "misfit"
-      ? [sub(source.law.logDensity(source.x), source.logDensity)]
-      : [[], score, [...score, ...hessian]][order];
-  return Float64Array.from(compile(entries.map((entry) => total(source.onRows(entry), count))));
+  if (order === "misfit") return sumsProgram(source, [sub(source.law.logDensity(source.x), source.logDensity)]);
+  return sumsProgram(source, [[], score, [...score, ...hessian]][order]);
 });
 
 /** Polynomials in the centred sums of a sample. */

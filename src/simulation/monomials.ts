@@ -6,7 +6,11 @@ import { rulesOf } from "./sampling.js";
 
 /** For one parameter and for two, the length of run that repays the pilot of so many controls. */
 const LONG_RUNS = [1000, 4000];
-const MOST_WEIGHT = 6;
+
+/** Which products to take, by how many of their factors are scores and how many are not. At most four in all. */
+type Choice = (scores: number, others: number) => boolean;
+
+const UP_TO_ORDER_ONE_OVER_N: Choice = (scores, others) => scores + others <= 4 && scores + 2 * others <= 6;
 
 /** Whether the usual controls are slower and no safer. */
 export function wantsMonomials(truth: Truth, n: number, standardError: number): boolean {
@@ -20,10 +24,14 @@ export function wantsMonomials(truth: Truth, n: number, standardError: number): 
 }
 
 /**
- * Products of up to four sums of the score and the Hessian, less their means. An entry of the Hessian counts twice
- * toward `MOST_WEIGHT`. Rows start with those sums over n observations from the law that `table` describes.
+ * Products of sums of the score and the Hessian, less their means. Rows start with those sums over n observations from
+ * the law that `table` describes.
  */
-export function monomialsOf(table: Table, n: number): (row: ArrayLike<number>) => number[] {
+export function monomialsOf(
+  table: Table,
+  n: number,
+  isTaken: Choice = UP_TO_ORDER_ONE_OVER_N,
+): (row: ArrayLike<number>) => number[] {
   const d = table.score.length;
   const columns = [...table.score, ...table.hessian];
   const means = columns.map((entries) => meanOf(table, entries));
@@ -40,11 +48,11 @@ export function monomialsOf(table: Table, n: number): (row: ArrayLike<number>) =
 
   // Each is an earlier one, or for −1 the number 1, times one more sum.
   const monomials: { parent: number; factor: number; mean: number }[] = [];
-  const extend = (parent: number, factors: readonly number[], atNodes: Float64Array, left: number): void => {
-    for (let k = factors.at(-1) ?? 0; k < columns.length && factors.length < 4; k++) {
-      const cost = k < d ? 1 : 2;
+  const extend = (parent: number, factors: readonly number[], atNodes: Float64Array): void => {
+    for (let k = factors.at(-1) ?? 0; k < columns.length; k++) {
+      const scores = [...factors, k].filter((factor) => factor < d).length;
       const isRounding = covariance[k][k] < 1e-16 * means[k] * means[k];
-      if (cost > left || isRounding) continue;
+      if (!isTaken(scores, factors.length + 1 - scores) || isRounding) continue;
       const product = atNodes.map((entry, j) => entry * centred[k][j]);
       const [a, b, c] = factors;
       const single = meanOf(table, product);
@@ -52,14 +60,13 @@ export function monomialsOf(table: Table, n: number): (row: ArrayLike<number>) =
       const pairs = (): number =>
         covariance[a][b] * covariance[c][k] + covariance[a][c] * covariance[b][k] + covariance[a][k] * covariance[b][c];
       const mean = factors.length < 3 ? [0, single, single / root][factors.length] : (single + (n - 1) * pairs()) / n;
-      extend(monomials.push({ parent, factor: k, mean }) - 1, [...factors, k], product, left - cost);
+      extend(monomials.push({ parent, factor: k, mean }) - 1, [...factors, k], product);
     }
   };
   extend(
     -1,
     [],
     table.x.map(() => 1),
-    MOST_WEIGHT,
   );
 
   return (row) => {

@@ -2,8 +2,9 @@ import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import type { Truth } from "../truth/truth.js";
-import { type Controls, controlsOf, kurtosisOf, type Order, observablesProgram } from "./controls.js";
+import { type Controls, controlsOf, kurtosisOf, type Order, observablesProgram, sumsProgram } from "./controls.js";
 import { type Experiment, experimentOf, type Measurement } from "./experiment.js";
+import { controlsAtKinks } from "./kinks.js";
 import { type RareEvent, replicatesToSee } from "./mean.js";
 import { monomialsOf, wantsMonomials } from "./monomials.js";
 import type { Settings } from "./options.js";
@@ -88,8 +89,12 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   const rareEvents = [...events, ...outliers, ...rareOutcomes(truth, rules.fine, kurtosis, n)];
   // Whether only the mean is wanted, and ordinary samples carry it.
   const isOrdinary = standardError && order > 0 && events.length === 0 && !replicatesToSee(rareEvents, standardError);
+  const isOpenEnded = isOrdinary && wishes.order === 2 && !settings.replicates;
+  const atKinks = isOpenEnded ? controlsAtKinks(truth, n, standardError) : undefined;
   const observables = {
-    program: observablesProgram(source, againstTruth ? "misfit" : order || (wishes.withScore ? 1 : 0)),
+    program: atKinks
+      ? sumsProgram(source, atKinks.sums)
+      : observablesProgram(source, againstTruth ? "misfit" : order || (wishes.withScore ? 1 : 0)),
     inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta, n],
   };
   const measuringOn =
@@ -109,7 +114,8 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   const measurements = isTracked ? tracking(onRule || drawing === thin) : searching;
   const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
-  const isLong = isOrdinary && order === 2 && !settings.replicates && wantsMonomials(truth, n, standardError);
+  const isLong = isOpenEnded && order === 2 && wantsMonomials(truth, n, standardError);
+  const richer = isLong ? monomialsOf(drawing.table, n) : atKinks?.of;
   const controls = order === 0 || !rules.whitening ? undefined : controlsOf(drawing.table, rules.whitening, n, order);
   return {
     experiment,
@@ -117,7 +123,7 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
     taylor: form.tracked !== branches,
     ...readerOf(experiment.offsets),
     misfit: (row) => (againstTruth ? row[0] - n * truth.divergence : 0),
-    controls: controls && isLong ? { ...controls, of: monomialsOf(drawing.table, n) } : controls,
+    controls: controls && richer ? { ...controls, of: richer } : controls,
     rareEvents,
     bias: drawing.bias + form.bias,
     measuring,

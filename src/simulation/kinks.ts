@@ -1,0 +1,49 @@
+// At a kink that moves with θ, the log-ratio leaves its parabola by a term of order n^−¼, which comes from the few
+// observations between θ₀ and the mode. What the score misses of a step of about one width stands in for the Hessian.
+import { div, mul, sub } from "../model/graph/algebra.js";
+import { type Node, node } from "../model/graph/node.js";
+import { packed } from "../truth/information.js";
+import { derivativesOf } from "../truth/source.js";
+import { coveringsOf, meanOf } from "../truth/table.js";
+import { informationOf, type Truth } from "../truth/truth.js";
+import { monomialsOf } from "./monomials.js";
+
+/** In widths of the posterior. */
+const STEPS = [-2.2, -1, 1, 2.2];
+/** The length of run, a parameter, that repays the pilot. */
+const LONG_RUN = 700;
+
+/** Control variates for a long run on the observations, and the functions of x whose sums they take. */
+export function controlsAtKinks(
+  truth: Truth,
+  n: number,
+  standardError: number,
+): { sums: Node[]; of(row: ArrayLike<number>): number[] } | undefined {
+  const { source, values, theta } = truth;
+  const d = theta.length;
+  // The score's controls leave a variance of roughly 1.5/√n.
+  const isLong = 1.5 > LONG_RUN * d * Math.sqrt(n) * standardError * standardError;
+  const information = source.kinked && isLong && d <= 2 && !source.law.support.discrete && informationOf(truth);
+  if (!information) return undefined;
+  const { J, table } = information;
+  const { score } = derivativesOf(source);
+  const moves = theta.flatMap((_, k) => {
+    const curvature = J.get(k, k);
+    // No node sees the curvature that a kink adds.
+    const isKinked = curvature + meanOf(table, table.hessian[packed(k, k)]) > 0.01 * curvature;
+    return isKinked ? STEPS.map((widths) => ({ k, step: widths / Math.sqrt(n * curvature), curvature })) : [];
+  });
+  const missed = moves.map(({ k, step }) => {
+    const moved = source.structure.likelihoodAt(theta.with(k, theta[k] + step).map((value) => node(value)));
+    return div(sub(sub(moved.logDensity(source.x), source.logDensity), mul(step, score[k])), step);
+  });
+  const sums = [...score, ...missed];
+  const rule = coveringsOf(source, [...theta.map((_, k) => values[k] ?? 0), ...theta], sums)?.[1];
+  if (!rule) return undefined;
+  const columns = { ...rule, score: rule.functions.slice(0, d), hessian: rule.functions.slice(d) };
+  // A rule that stepped over so narrow a stretch would not give the mean that J foretells.
+  const isResolved = moves.every(
+    ({ step, curvature }, i) => Math.abs(meanOf(rule, columns.hessian[i]) / (0.5 * step * curvature) + 1) < 0.5,
+  );
+  return isResolved ? { sums, of: monomialsOf(columns, n, (scores, others) => scores <= 2 && others <= 1) } : undefined;
+}
