@@ -8,7 +8,7 @@ import { whiten } from "../truth/information.js";
 import type { Source } from "../truth/source.js";
 import { atRoundedNodes, meanOf, meanOver, plainTable, type Table, tableAt } from "../truth/table.js";
 import { informationOf, type Truth, whiteningAt } from "../truth/truth.js";
-import type { Order } from "./controls.js";
+import { type Order, traceOf } from "./controls.js";
 import type { Sampler } from "./experiment.js";
 
 export type Sampling = "observations" | "counts";
@@ -53,8 +53,12 @@ export const rulesOf = cached((truth: Truth): Rules => {
 
   const { scales, table } = information;
   const whitening = whiteningAt(truth, theta, information);
-  const deep =
+  const steep = "flat" in whitening ? whitening.steep : whitening.matrix;
+  const guided =
     source.kinked || table.third.length === 0 ? undefined : tableAt(source, values, theta, { power: 3, scales });
+  // Where the sixth moments are huge, their rule neglects the bulk.
+  const isOff = guided && steep && Math.abs(traceOf(guided, steep) / traceOf(table, steep) - 1) > 1e-7;
+  const deep = isOff ? undefined : guided;
   const fine = deep ?? table;
   const light = source.law.support.discrete
     ? fine
@@ -62,7 +66,6 @@ export const rulesOf = cached((truth: Truth): Rules => {
   const meanScore =
     minima || source.law.support.discrete ? fine.score.map((entries) => meanOf(fine, entries)) : theta.map(() => 0);
   // Any error in the mean score would grow with n.
-  const steep = "flat" in whitening ? whitening.steep : whitening.matrix;
   const isLive = theta.map((_, k) => steep?.getColumn(k).some(Boolean) ?? false);
   const coarse = tilt(tilt(atRoundedNodes(source, theta, light ?? fine), meanScore, isLive), meanScore, isLive);
   return { fine, coarse, whitening: steep, order: !steep ? 0 : deep && !("flat" in whitening) ? 2 : 1 };
