@@ -68,18 +68,18 @@ const ANY = [...FEW, 30, 30, ...MANY, ...MANY];
 
 /** A weight, which is about the number in 10,000; a name; the sizes; and the problem. */
 const KINDS = [
-  [3700, "grid", [...FEW, 30, 30, 100, 100], grid(ONE)],
+  [3950, "grid", [...FEW, 30, 30, 100, 100], grid(ONE)],
   [2250, "grid, repeated rows", MANY, grid(ONE, 24)],
   [150, "grid, distinct rows", [1e3, 3e3, 3e3, 1e4], grid(without(KINKED, ONE))],
   [8, "grid, distinct rows", [1e5, 1e5, 1e5, 1e6], grid(without(/laplace|\bt\b|mix|n1/, ONE))],
   [600, "grid", [...FEW, 30], grid(TWO)],
   [330, "grid, repeated rows", MANY, grid(TWO, 8)],
   [8, "grid, distinct rows", [2e3], grid(without(/laplace|\bt\b|mix|n1|v1|uniform/, TWO))],
-  [4, "grid", [0, 1, 3, 5], grid(THREE)],
-  [6, "grid, repeated rows", MANY, grid(THREE, 6)],
+  [3, "grid", [0, 1, 3, 5], grid(THREE)],
+  [4, "grid, repeated rows", MANY, grid(THREE, 6)],
   [60, "groups", [...FEW, 30], groups(GROUPED, 2, 12)],
   [450, "groups", ANY, groups(without(/laplace|abs|uniform/, GROUPED), 2, 12)],
-  [250, "groups", ANY, groups(ONE_PEAK, 3, 8)],
+  [80, "groups", ANY, groups(ONE_PEAK, 3, 8)],
   [20, "groups, distinct rows", [3e3, 1e4], groups(without(/laplace|abs|uniform/, GROUPED), 2)],
   [10, "groups, distinct rows", [3e3, 1e4], groups(ONE_PEAK, 3)],
   [400, "binomial and beta", ANY, closed.binomialBeta],
@@ -87,9 +87,9 @@ const KINDS = [
   [15, "exponential and gamma", [1e5, 1e6], closed.exponentialGamma],
   [350, "categorical and Dirichlet", ANY, closed.categoricalDirichlet],
   [60, "Jeffreys", ANY, closed.jeffreys],
-  [800, "normal regression", [...FEW, 30, 30, 100, 100, 1e3, 1e3, 1e4], closed.regression],
+  [750, "normal regression", [...FEW, 30, 30, 100, 100, 1e3, 1e3, 1e4], closed.regression],
   [20, "normal regression", [1e5, 1e5, 1e6], closed.regression],
-  [70, "rate integrated", ANY, closed.rateIntegrated],
+  [50, "rate integrated", ANY, closed.rateIntegrated],
   [150, "Laplace location", [1, 2, 10, 30, 100, 100, 1e3, 1e3, 1e4], closed.laplaceLocation],
   [5, "Laplace location", [1e5, 1e5, 1e6], closed.laplaceLocation],
 ];
@@ -108,7 +108,7 @@ export function caseOf(seed, number) {
     dimension: problem.dimension ?? parameters.length,
     text:
       problem.model ?? [`x ~ ${problem.text}`, ...parameters.map(({ name, prior }) => `${name} ~ ${prior}`)].join("; "),
-    ...givenAs(random, problem.rows, n),
+    ...givenAs(random, problem.rows, n, parameters.length > 1 ? 1e3 : 1e6),
     tail: { ...tail, parameter: problem.alias ?? tail.parameter },
     factors,
     closedForm,

@@ -44,10 +44,11 @@ export function rowsOf(random, likelihood, parameters, n, distinct = n) {
   return { x: [...merged.keys()], counts: [...merged.values()], flaw };
 }
 
-/** Rows as the library takes them: with `counts`, or repeated in turn. */
-export function givenAs(random, { counts, flaw, ...columns }, n) {
+/** Rows as the library takes them: with `counts`, or repeated in turn if that makes no more than `most`. */
+export function givenAs(random, { counts, flaw, ...columns }, n, most) {
   const named = Object.entries(columns).filter(([, column]) => column);
-  if (!counts || random.uniform() > (n > 1e4 ? 0.03 : 0.5)) return { data: Object.fromEntries(named), counts, flaw };
+  if (!counts || n > most || random.uniform() > (n > 1e4 ? 0.03 : 0.5))
+    return { data: Object.fromEntries(named), counts, flaw };
   const order = [];
   for (let turn = 0; order.length < n; turn++)
     for (let i = 0; i < counts.length; i++) if (counts[i] > turn) order.push(i);

@@ -69,7 +69,7 @@ function stepFrom({ u, value, error }, neighbours, rose) {
 /** Values of f at the places, and at more around each peak among them until it is bracketed closely. */
 function survey(f, places) {
   const at = (u) => {
-    const result = f(u, Infinity);
+    const result = f(u, 0.5);
     return { u, value: logOf(result), error: typeof result === "number" ? 0 : min(1, result.error) };
   };
   const points = [];
@@ -144,7 +144,7 @@ export function logIntegral(f, lower, upper, options = {}) {
     const errors = panels.map((panel, i) => shares[i] * panel.own);
     const own = errors.reduce((sum, error) => sum + error);
     const goal = tolerance + 2e-15 * abs(value);
-    if (own <= goal || panels.length > mostPanels + 2 * breaks.length) {
+    if (own <= goal || panels.length > mostPanels + points.length + 2 * breaks.length) {
       const inherited = panels.reduce((sum, panel, i) => sum + (shares[i] > 0 ? shares[i] * panel.inherited : 0), 0);
       return { value, error: own + inherited + exp(beyond - value), peak: valueAt(highest(points).u) };
     }

@@ -45,6 +45,11 @@ export function likelihoodOf(text, { x, t, counts }) {
     const isRough = /cauchy|student_t|mix/.test(text) && parameter.name[0] === "m";
     const peaks = isRough ? places("peaks", values, parameter, x.length > 100 ? 4 : 30) : [];
     const sides = jumps.flatMap((place) => [-1, 1].map((side) => place + side * 2e-14 * (abs(place) + parameter.unit)));
+    if (text.startsWith("mix")) {
+      // A component's peak may lie between the rows that it takes.
+      const sorted = [...peaks].sort((a, b) => a - b);
+      peaks.push(...sorted.slice(1).map((place, i) => (place + sorted[i]) / 2));
+    }
     // Where 0 is a valley between mirror images, each side must be climbed by itself.
     const isMirrored = text.includes(`abs(${parameter.name})`) || text.includes(`${parameter.name} ^ 2`);
     if (isMirrored) peaks.push(1e-4 * parameter.unit, -1e-4 * parameter.unit);

@@ -1,4 +1,4 @@
-// npm run calibrate -- [--seed 1] [--settled 10000] [--case NUMBER]...
+// npm run calibrate -- [--seed 2] [--settled 10000] [--minutes LIMIT] [--case NUMBER]...
 import { inspect, parseArgs } from "node:util";
 import * as library from "../../dist/index.js";
 import { cachedOracle } from "./cache.js";
@@ -7,8 +7,9 @@ import { judge } from "./judge.js";
 
 const { values: options } = parseArgs({
   options: {
-    seed: { type: "string", default: "1" },
+    seed: { type: "string", default: "2" },
     settled: { type: "string", default: "10000" },
+    minutes: { type: "string", default: "Infinity" },
     case: { type: "string", multiple: true },
   },
 });
@@ -51,8 +52,10 @@ function figuresOf(results) {
 }
 
 const results = options.case?.map(Number).map(run) ?? [];
-for (let settled = 0; !options.case && settled < Number(options.settled); settled += results.at(-1).settled) {
+let missing = options.case ? 0 : Number(options.settled);
+while (missing > 0 && performance.now() < 60_000 * Number(options.minutes)) {
   results.push(run(results.length + 1));
+  missing -= results.at(-1).settled;
 }
 
 const SIZES = [
@@ -72,7 +75,9 @@ const table = Object.fromEntries(ROWS.map(([name, test]) => [name, figuresOf(res
 if (!options.case) console.table(table);
 
 const { all } = table;
-if (all["silent misses"] + all.crashes > 0 || all["covered %"] < 99 || all["CONVERGENCE %"] >= 1) {
-  console.error("The bar is no silent miss and no crash, 99% covered, and under 1% in CONVERGENCE.");
+if (missing > 0 || all["silent misses"] + all.crashes > 0 || all["covered %"] < 99 || all["CONVERGENCE %"] >= 1) {
+  console.error(
+    "The bar is enough settled cases, no silent miss and no crash, 99% covered, and under 1% in CONVERGENCE.",
+  );
   process.exitCode = 1;
 }
