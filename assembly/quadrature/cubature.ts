@@ -5,7 +5,7 @@ import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
 import { KronrodRule } from "./kronrod";
-import { Integrand, Line } from "./line";
+import { Integrand, Line, MOST_PANELS } from "./line";
 
 /** A peak narrower than this share of its position is beyond what doubles can sample. */
 const RESOLUTION: f64 = 1e-13;
@@ -14,6 +14,8 @@ const NARROWEST: f64 = 1e-150;
 const MOST_RIDGES: i32 = 6;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
+/** The work of a panel beside its values, in operations on a value. */
+const PANEL_COST: f64 = 3000;
 
 /**
  * Adaptive cubature as an integral of integrals: this is the one over a coordinate and all later ones.
@@ -28,6 +30,8 @@ export class Cubature extends Integrand {
   /** Whether inner lines look for peaks of their own. */
   searches: bool = true;
   private isFlat: bool = false;
+  /** Positions are rounded as if they were at least this large. */
+  private leastSize: f64 = 0;
   private search: Search;
   private peaks: Modes;
   /** The peaks of the line before. */
@@ -181,6 +185,23 @@ export class Cubature extends Integrand {
     }
   }
 
+  /** At the tip of a funnel a residual is as narrow as its largest term's rounding, along each coordinate in it. */
+  private shareRounding(tip: Mode): void {
+    let widthsOut: f64 = 0;
+    for (let k = tip.first; k < tip.size; k++) widthsOut = max(widthsOut, abs(tip.point[k]) / tip.spread(k));
+    const spread = tip.spread(this.coordinate);
+    const isInResidual = spread < 1e-6 * abs(tip.point[this.coordinate]) && widthsOut > 1 / RESOLUTION;
+    this.leastSize = isInResidual && !tip.regular && this.target.smooth ? widthsOut * spread : 0;
+    const inner = this.inner;
+    if (inner !== null) inner.shareRounding(tip);
+  }
+
+  /** Climbs stall all along a ridge that is too thin for its Hessian. One of them is enough to follow it from. */
+  private dropStalls(): void {
+    const peaks = this.peaks;
+    for (let i = 0, stalls = 0; i < peaks.count; i++) if (!peaks.at(i).regular && stalls++ > 0) peaks.remove(i--);
+  }
+
   /** Integrates with the earlier coordinates as they stand in `point`. */
   integrate(modes: Modes, tolerance: f64, logSlack: f64, result: Estimate): void {
     const k = this.coordinate;
@@ -196,8 +217,11 @@ export class Cubature extends Integrand {
     const nested = k > this.target.discrete;
     // A ridge may fork, or go on where the followed one has died out, with no mode of the whole density to show for it.
     if (nested && this.searches && this.target.restarts > 0 && !isBlurred && !this.isFlat) this.findRidges();
+    if (this.target.continuous > 2 && this.inner !== null && this.target.smooth) this.dropStalls();
     const top = this.peaks.at(0);
-    if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * abs(top.point[k]))) {
+    if (!nested) this.shareRounding(top);
+    const size = max(abs(top.point[k]), this.leastSize);
+    if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * size)) {
       result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);
       return;
     }
@@ -205,9 +229,12 @@ export class Cubature extends Integrand {
     this.addSides(line);
     line.guarded = this.target.guarded;
     line.kinked = !this.target.smooth;
-    const noise = nested ? (ROUNDING * abs(top.point[k])) / top.spread(k) : 0;
+    const noise = nested ? (ROUNDING * size) / top.spread(k) : 0;
     const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;
-    line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result);
+    // A smooth line that takes more is chasing rounding, as near the tip of a funnel. Its error says so.
+    const mostPanels = nested && this.target.smooth ? min(50 + 40 * this.peaks.count, MOST_PANELS) : MOST_PANELS;
+    line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result, mostPanels);
+    this.target.budget -= PANEL_COST * f64(line.count);
     this.unbounded = line.unbounded;
   }
 }

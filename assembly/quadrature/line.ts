@@ -67,6 +67,7 @@ export class Line {
     const side = this.sides[this.sideCount];
     side.center = center;
     side.scale = scale;
+    side.until = until;
     side.limit = this.rule.abscissaOf(side, until);
     side.leastReach = span > 0 ? this.rule.abscissaOf(side, center + copysign(span, scale)) : 0;
     // A sum can count only 2⁵³ steps from its center, and what lies beyond is lost.
@@ -75,14 +76,14 @@ export class Line {
   }
 
   /** Integrates to a relative `tolerance`, or to an absolute one of exp(`logSlack`). */
-  integrate(tolerance: f64, logSlack: f64, result: Estimate): void {
+  integrate(tolerance: f64, logSlack: f64, result: Estimate, mostPanels: i32 = MOST_PANELS): void {
     this.tolerance = tolerance;
     this.logSlack = logSlack;
     this.count = 0;
     this.shift = -Infinity;
     this.mass = 0;
     for (let i = 0; i < this.sideCount; i++) this.addTail(this.sides[i], 0, Infinity);
-    this.refine(MOST_PANELS, result);
+    this.refine(mostPanels, result);
   }
 
   /** Integrates an integrand that has changed a little, starting from the panels as they are. */
@@ -192,15 +193,28 @@ export class Line {
   /** Judges what lies beyond the panel that was just evaluated, by how fast the density falls at its end. */
   private addTailAfter(panel: Panel): void {
     const side = panel.side;
-    if (panel.end >= side.limit && !side.isOpen) return;
-    const last = max(panel.count - 1, 1);
     const edge = this.densities[panel.count - 1];
+    if (panel.end >= side.limit && !side.isOpen) {
+      if (edge > 1e-3 * this.tolerance * this.mass) this.summon(side.until);
+      return;
+    }
+    const last = max(panel.count - 1, 1);
     const run = this.rule.abscissae[last] - this.rule.abscissae[last - 1];
     const decay = scalar.log(this.densities[last - 1] / edge) / run;
     // Beside a needle, a side that is still near the top may hold any multiple of what has been seen.
     const isHigh = this.climbs || this.integrand.logValues[panel.count - 1] > this.shift - 30;
     const rising = isHigh && decay < 0 && panel.end < side.limit ? Infinity : 1e6 * panel.end * edge;
     this.addTail(side, panel.end, edge === 0 ? 0 : decay > 0 ? (this.tailMargin * edge) / decay : rising);
+  }
+
+  /** Mass crosses the border between two peaks' sides, so the other must come all the way, through any valley. */
+  private summon(border: f64): void {
+    for (let i = 0; i < this.count; i++) {
+      const panel = this.panels[i];
+      if (!panel.isTail || panel.isFinal || panel.side.until !== border) continue;
+      panel.side.leastReach = panel.side.limit;
+      panel.error = Infinity;
+    }
   }
 
   private split(panel: Panel): void {

@@ -11,6 +11,8 @@ export class Side {
   /** Negative on the lower side. */
   scale: f64 = 1;
   limit: f64 = 0;
+  /** The position at `limit`. */
+  until: f64 = 0;
   /** Where its last panel ends. */
   reached: f64 = 0;
   /** Whether the side goes on beyond `limit`, where doubles cannot follow. */

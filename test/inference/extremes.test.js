@@ -36,6 +36,41 @@ it("finds a tail in which the density overflows wherever the prior has its mass"
   expect(Math.abs(logUpper + exp(5))).toBeLessThanOrEqual(error);
 });
 
+it("follows a ridge that crosses the border between two modes", () => {
+  const m = model("x ~ normal(a * b, 1); a ~ mix(0.5, normal(0, 0.882), normal(0, 10)); b ~ laplace(0.389, 11.7)");
+  const options = { parameter: "b", center: 1.47, epsilon: 0.00364, counts: [10000] };
+  const { logLower, error } = posteriorTail(m, [0.7682247446076688], options);
+  expect(Math.abs(logLower + 0.41888476456)).toBeLessThanOrEqual(error + 1e-8);
+});
+
+it("finds the faint mode beyond a fold", () => {
+  const m = model("x ~ normal(a * abs(t - b), 0.5); a ~ cauchy(0, 0.116); b ~ uniform(-868, 1370)");
+  const data = {
+    x: [
+      1.35, -0.64, 0.69, 1.32, -0.25, 2.04, 1.51, 1.34, 1.01, 1.14, 0.78, 1.62, 0.12, 0.66, 0.27, 0.16, -0.47, 0.07,
+      1.55, 1.11, 0.58, 0.65, 0.67, -0.45, -0.67, 0.6, 2.13, 0.58, 0.73, 0.29,
+    ],
+    t: [
+      0.21, -1.16, 0.03, 1.5, -1.5, 0.59, 1.96, 1.44, 0.02, 1.33, 0.72, 1.78, 0.48, -0.77, -1.14, -1.68, -0.15, -1.71,
+      1.32, 1.78, 0.6, -1.13, -0.39, -1.32, -1.83, 0.89, 1.49, -0.86, 1.11, -0.31,
+    ],
+  };
+  const { logLower, error } = posteriorTail(m, data, { parameter: "a", center: 0.497, epsilon: 0.286 });
+  expect(Math.abs(logLower + 5.327509986)).toBeLessThanOrEqual(error + 2e-8);
+});
+
+it("integrates a regression with fewer rows than coefficients", () => {
+  const text = "x ~ normal(a + b * t, s); a ~ normal(-14500000, 46800000); b ~ normal(-1300000, 457000)";
+  expectEvidence(`${text}; s ~ gamma(0.89, 1.88e-8)`, { x: [-156355982.678464], t: [1.57] }, -21.2104214238);
+});
+
+it("keeps the error of a normalising constant small enough to count a million times", () => {
+  const under = (likelihood) =>
+    evidence(model(`x ~ ${likelihood}; k ~ gamma(2, 1)`), [0.3, 0.9], { counts: [6e5, 4e5] });
+  const [found, known] = ["density(-k * x, 0, 2)", "truncate(exponential(k), 0, 2)"].map(under);
+  expect(Math.abs(found.logEvidence - known.logEvidence)).toBeLessThanOrEqual(found.error + known.error);
+});
+
 describe("a regression with uniform noise", () => {
   const text = (slope) => `x ~ uniform(a + b * t - 1, a + b * t + 1); a ~ uniform(-1e4, 1e4); b ~ ${slope}`;
   // a − b and a + b each lie in a range of width 0.01, around 100 and 300.

@@ -24,6 +24,8 @@ export interface Features {
   /** Whether it is provably concave, and so has one mode. */
   readonly concave: boolean;
   readonly hasMixture: boolean;
+  /** Whether θ stands in an absolute value within a residual, so that each side of the fold may have modes. */
+  readonly isFolded: boolean;
   /** Whether θ stands in a sine or cosine. */
   readonly periodic: boolean;
   /** Whether it stands there times the data, which makes many narrow modes in no pattern. */
@@ -91,8 +93,9 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     for (const value of roots ?? []) kinks.push({ coordinate: last.coordinate, value, jumps });
   }
   const phases = nodes.flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));
+  const residuals = [...new Set(nodes.flatMap((x) => residualOf(x) ?? []))];
   return {
-    landmarks: landmarksOf([...new Set(nodes.flatMap((x) => residualOf(x) ?? []))], charts),
+    landmarks: landmarksOf(residuals, charts),
     kinks,
     echoes: continuous.flatMap(({ coordinate, solve }) =>
       [...new Set(phases)]
@@ -104,6 +107,7 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     guarded,
     concave: isConcave(pointwise),
     hasMixture: nodes.some((x) => x.op === Symbolic.LogAddExp),
+    isFolded: nodesOf(residuals).some((x) => x.op === Op.Abs && hasRow(x) && hasTheta(x)),
     periodic: phases.length > 0,
     hasFrequency: charts.some(({ coordinate }) => phases.map(differentiator(coordinate)).some(hasRow)),
   };

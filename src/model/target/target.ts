@@ -28,6 +28,7 @@ function effortFor({ charts, features }: Target): [restarts: number, scanSize: n
   if (features.concave) return [0, 0];
   const dimension = charts.length;
   if (features.hasFrequency) return [4 * dimension, 512];
+  if (features.isFolded) return [8 * dimension, 24];
   return features.hasMixture || features.periodic ? [2 * dimension, 24] : [dimension, 8];
 }
 
