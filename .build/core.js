@@ -11,7 +11,7 @@ export const WITHIN = {
   binary: "export const KERNEL_TEXT = __kernel;",
   worker: `
     // A bundler that keeps names passes each function through a helper, which lies outside the text.
-    const helper = /([\\w$]+)\\(\\(\\)/.exec((named = () => 0) => named)?.[1] ?? "_";
+    const helper = /([\\w$]+)\\(\\(\\)/.exec(() => ({ named: () => 0 }))?.[1] ?? "_";
     export const SOURCE = \`"use strict";var \${helper}=f=>f;(\${__library})()\`;`,
 };
 
