@@ -78,6 +78,7 @@ function survey(f, places) {
     const { u, value } = points[i];
     if (value === -Infinity || value <= points[i - 1]?.value || value < points[i + 1]?.value) continue;
     const step = stepFrom(points[i], [points[i - 1] ?? points[i], points[i + 1] ?? points[i]], rose);
+    points[i].isAtEnd = i % (points.length - 1) === 0;
     if (step === 0) continue;
     const point = at(u + step);
     points.splice(step > 0 ? i + 1 : i, 0, point);
@@ -97,9 +98,12 @@ function outline(points, marks) {
   const ends = points.filter(
     ({ u }, i) => i % (points.length - 1) === 0 || isLow(i) || isTurn(i) || isEdge(i) || marks.includes(u),
   );
-  return ends.slice(1).map(({ u: end, value }, i) => {
+  // A peak at a cut has been bracketed from one side only, and may hide a higher one.
+  const boundAt = (point) => point.value + (point.isAtEnd && point.value < top ? 2 * DROP : 0);
+  return ends.slice(1).map(({ u: end }, i) => {
     const start = ends[i].u;
-    return { start, end, value: max(value, ends[i].value) + log(end - start), own: 1, inherited: 0, isBound: true };
+    const height = max(boundAt(ends[i]), boundAt(ends[i + 1]));
+    return { start, end, value: height + log(end - start), own: 1, inherited: 0, isBound: true };
   });
 }
 
