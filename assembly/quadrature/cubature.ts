@@ -235,6 +235,8 @@ export class Cubature extends Integrand {
     const mostPanels = nested && this.target.smooth ? min(50 + 40 * this.peaks.count, MOST_PANELS) : MOST_PANELS;
     line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result, mostPanels);
     this.target.budget -= PANEL_COST * f64(line.count);
+    // A width that was measured through the blur may be so large that every node misses the peak.
+    if (isBlurred) result.logValue = max(result.logValue, top.height + min(top.logVolume, 0));
     this.unbounded = line.unbounded;
   }
 }

@@ -44,13 +44,16 @@ export function parametersAt(
 }
 
 /** Whether doubles are too coarse around a mode that lies many widths from the origin. */
-function liesFarOut({ problem, summit, method, error }: Solution, tolerance: number): boolean {
+function liesFarOut({ problem, summit, method, error, logValue, inputs }: Solution, tolerance: number): boolean {
   // Sampling sees to this itself, and its summit may be the tip of a funnel, where there is no mass.
   if (method === Method.Importance && (error <= tolerance || !summit.regular)) return false;
   const { charts } = problem.joint;
   const widthsOut = (k: number): number => Math.abs(summit.point[k] * summit.factor[k * charts.length + k]);
   const limit = Math.max(1e4, tolerance / (30 * Number.EPSILON));
-  return charts.some((chart, k) => !chart.bounded && !chart.limits && widthsOut(k) > limit);
+  const farOut = charts.filter((chart, k) => !chart.bounded && !chart.limits && widthsOut(k) > limit).length;
+  // With no more rows than coefficients a regression fits exactly, at a tip that holds no mass and that no origin sharpens.
+  const isExactFit = !summit.regular && farOut > 1 && inputs[0] <= farOut && error <= tolerance && logValue > -Infinity;
+  return farOut > 0 && !isExactFit;
 }
 
 function vouch(solutions: readonly Solution[], { tolerance, method, subject = "the evidence" }: Accuracy): Answer {
@@ -124,34 +127,32 @@ export class Question {
     return problems;
   }
 
-  /** Where the search has found no possible θ, the linear constraints give one or show that there is none. */
-  private retry(
-    failed: Solution,
+  /** One branch's integral. Where the search finds no possible θ, the linear constraints give one or show there is none. */
+  private solveBranch(
     branch: number,
     given: number[],
     data: Observations,
     goal: Goal,
+    anchored = false,
   ): Solution | undefined {
-    if (failed.problem.joint.charts.every(({ limits }) => limits)) return failed;
-    const problem = this.problems(data.n === 0, false, true)[branch];
+    const found = solve(this.structure, this.problems(data.n === 0, anchored)[branch], given, data, goal);
+    if (!found || found.logValue > -Infinity || found.problem.joint.charts.every(({ limits }) => limits)) return found;
+    const problem = this.problems(data.n === 0, anchored, true)[branch];
     const start = feasibleStart(problem.joint, given, data.points);
     if (start === "empty") return undefined;
-    return start ? solve(this.structure, problem, given, data, { ...goal, start }) : failed;
+    return start && !(found.summit.height > -Infinity)
+      ? solve(this.structure, problem, given, data, { ...goal, start })
+      : found;
   }
 
   /** The integral, right to within its error; or it throws. */
   ask(data: Observations, values: readonly number[], accuracy: Accuracy): Answer {
     const given = [data.n, ...values];
-    const solutions = this.problems(data.n === 0).flatMap((problem, branch) => {
-      const solution = solve(this.structure, problem, given, data, accuracy);
-      if (!solution) return [];
-      if (!liesFarOut(solution, accuracy.tolerance)) {
-        return solution.logValue > -Infinity ? solution : (this.retry(solution, branch, given, data, accuracy) ?? []);
-      }
+    const solutions = this.problems(data.n === 0).flatMap((_, branch) => {
+      const solution = this.solveBranch(branch, given, data, accuracy);
+      if (!solution || !liesFarOut(solution, accuracy.tolerance)) return solution ?? [];
       const origins = parametersAt(solution, solution.summit.point).slice(0, -1);
-      return (
-        solve(this.structure, this.problems(data.n === 0, true)[branch], [...given, ...origins], data, accuracy) ?? []
-      );
+      return this.solveBranch(branch, [...given, ...origins], data, accuracy, true) ?? [];
     });
     return vouch(solutions, accuracy);
   }

@@ -71,6 +71,20 @@ it("keeps the error of a normalising constant small enough to count a million ti
   expect(Math.abs(found.logEvidence - known.logEvidence)).toBeLessThanOrEqual(found.error + known.error);
 });
 
+it("integrates a regression with as many rows as coefficients", () => {
+  const text = "x ~ normal(a + b * t, s); a ~ normal(-15, 183); b ~ cauchy(0, 24.2); s ~ half_cauchy(0.71)";
+  expectEvidence(text, { x: [-26.510741079033764, 53.58314903212187], t: [-0.647, -1.04] }, -14.005985108);
+});
+
+it("does not step over a peak whose width rounding has blurred", () => {
+  const options = { parameter: "s", center: 2.47, epsilon: 0.00455, counts: [5000, 95000] };
+  const m = model("x ~ gumbel(0, s); s ~ lognormal(0, 1.52)");
+  const { logLower, error } = posteriorTail(m, [-74, 30], options);
+  expect(
+    Math.abs(logLower + evidence(m, [-74, 30], { counts: options.counts }).logEvidence + 5.422930234848754e16),
+  ).toBeLessThanOrEqual(error);
+});
+
 describe("a regression with uniform noise", () => {
   const text = (slope) => `x ~ uniform(a + b * t - 1, a + b * t + 1); a ~ uniform(-1e4, 1e4); b ~ ${slope}`;
   // a − b and a + b each lie in a range of width 0.01, around 100 and 300.
@@ -91,6 +105,16 @@ describe("a regression with uniform noise", () => {
     const { logUpper, logLower, error } = posteriorTail(model(text("uniform(-500, 500)")), data, options);
     expect(Math.abs(logUpper - log(1 / 8))).toBeLessThanOrEqual(error + 1e-8);
     expect(logLower).toBe(-Infinity);
+  });
+
+  it("integrates from a mode in a corner of the region", () => {
+    const x = [
+      2.744122770452425, -2.2449518328364935, 5.074187091695145, 3.164060352330431, 4.465753971166536,
+      3.6773664222081752, 5.022438181230053, -0.9766657922159885, 1.1083353421918303, 3.7452414454083884,
+    ];
+    const t = [0.116, 1.9, -1.8, -0.137, -1.77, -0.747, -1.29, 1.83, 0.301, -1.19];
+    const priors = "a ~ truncate(cauchy(0, 1), -4, inf); b ~ student_t(3, 0, 5)";
+    expectEvidence(`x ~ uniform(a + b * t - 1, a + b * t + 1); ${priors}`, { x, t }, -15.539947898);
   });
 
   it("has no evidence where no line passes all the rows", () => {
