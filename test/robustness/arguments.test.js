@@ -23,6 +23,9 @@ function placesIn(value, path = "") {
   });
 }
 
+/** A posterior's figures may throw when they are read. */
+const faultOf = (outcome) => outcome.then(nanIn).catch((error) => !(error instanceof AsymbayesError) && error);
+
 const CALLS = callsWith();
 
 test("every public function is tried", () => {
@@ -41,12 +44,36 @@ test.for(CALLS)(
       for (const [index, bad] of BAD.entries()) {
         // Without its number of replicates a call is only slow.
         if (turn++ % STRIDE > 0 || (bad === undefined && place.endsWith("replicates"))) continue;
-        const fault = await call(put(bad)).then(nanIn, (error) => !(error instanceof AsymbayesError) && error);
+        const fault = await faultOf(call(put(bad)));
         if (fault) faults.push(`BAD[${index}] at ${place}: ${fault}`);
       }
       turn++;
     }
     expect(faults).toEqual([]);
     expect(JSON.stringify(await call(args))).toBe(before);
+  },
+);
+
+test.each(["x ~ cauchy(p, 1); p ~ normal(0, 1)", "x ~ categorical(p); p ~ dirichlet(3, 1)"])(
+  "so do the methods of a posterior of %s",
+  async (text) => {
+    const fit = await start(["posterior", await start(["model", text]), [0, 1]]);
+    const name = text.includes("dirichlet") ? "p[1]" : "p";
+    const methods = [
+      ["quantile", name, 0.3],
+      ["logDensity", name, 0.5],
+      ["predictive", 1],
+      ["draws", 3, { seed: 2 }],
+    ];
+    for (const [method, ...args] of methods) {
+      for (const [place, put] of placesIn(args)) {
+        for (const bad of BAD) {
+          expect(
+            await faultOf(Promise.resolve(put(bad)).then((given) => fit[method](...given))),
+            method + place,
+          ).toBeFalsy();
+        }
+      }
+    }
   },
 );
