@@ -56,7 +56,7 @@ const SIGHTINGS = 50;
 /**
  * Controls that take out nearly all the variance leave a polynomial of degree 4 or more in the score. Its kurtosis is
  * in the hundreds, so most runs of that length miss the samples that carry its variance. What a run of R replicates
- * sees is raised by the factor 1 + UNSEEN/R.
+ * sees is raised by the factor 1 + UNSEEN/R. The same goes for what a few controls leave of a rare outcome.
  */
 const UNSEEN = 384;
 
@@ -95,7 +95,8 @@ async function control(
   );
   const value = (row: Float64Array): number => checked(quantity, row) - dot(coefficients, controls(row));
   const variance = varianceOf(tallyOf(rows.map(value)));
-  return { value, variance, unseen: variance < 0.05 * varianceOf(tallyOf(plain)) ? UNSEEN : 0 };
+  const isHeavy = (fitted > 0 && fitted < size) || variance < 0.05 * varianceOf(tallyOf(plain));
+  return { value, variance, unseen: isHeavy ? UNSEEN : 0 };
 }
 
 /** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
