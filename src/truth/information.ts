@@ -45,6 +45,8 @@ function symmetric(size: number, entry: (i: number, j: number) => number): Matri
 }
 
 export function whiten(matrix: Matrix): Whitening | Singular {
+  // ml-matrix decomposes no empty matrix, which is what a model with no parameter has.
+  if (matrix.rows === 0) return { matrix, logDeterminant: 0 };
   const diagonal = matrix.diag();
   const units = diagonal.map((entry) => (entry > 0 ? 1 / Math.sqrt(entry) : 0));
   const correlation = symmetric(units.length, (i, j) => matrix.get(i, j) * units[i] * units[j] || 0);

@@ -50,5 +50,7 @@ export function priorAt(structure: Structure, theta: readonly number[]): PriorAt
     const allowed = 0.01 + 1e-14 * Math.abs(here) + Math.abs(farBelow - below) + Math.abs(farAbove - above);
     return !Number.isFinite(here) ? "zero" : Math.abs(below - above) > allowed ? "jump" : "positive";
   });
-  return { logDensity: theta.reduce((sum, _, k) => sum + outputs[2 * k], 0), standings };
+  // It is NaN where one parameter puts the arguments of another's prior out of range.
+  const logDensity = theta.reduce((sum, _, k) => sum + outputs[2 * k], 0);
+  return { logDensity: Number.isNaN(logDensity) ? -Infinity : logDensity, standings };
 }
