@@ -52,6 +52,14 @@ export function likelihoodOf(text, { x, t, counts }) {
     }
     // Where 0 is a valley between mirror images, each side must be climbed by itself.
     const isMirrored = text.includes(`abs(${parameter.name})`) || text.includes(`${parameter.name} ^ 2`);
+    if (text.includes(`abs(t - ${parameter.name})`)) {
+      // Between two folds the residuals' signs are fixed, and so is the one peak there.
+      for (const fold of t.slice(0, 30)) peaks.push(fold - 1e-4, fold + 1e-4);
+    }
+    if (text === "poisson(n1 * p1)" && parameter.name === "p1") {
+      const mean = sumOf(x.length, (i) => (counts?.[i] ?? 1) * x[i]) / sumOf(x.length, (i) => counts?.[i] ?? 1);
+      for (let k = 1; k < 400; k += 0.5) peaks.push(mean / k);
+    }
     if (isMirrored) peaks.push(1e-4 * parameter.unit, -1e-4 * parameter.unit);
     return { hints: [...peaks, ...sides], breaks: [...kinks, ...jumps, ...bends].sort((a, b) => a - b) };
   };

@@ -1,4 +1,4 @@
-// npm run calibrate -- [--seed 3] [--settled 10000] [--minutes LIMIT] [--case NUMBER]...
+// npm run calibrate -- [--seed 4] [--settled 10000] [--minutes LIMIT] [--case NUMBER]...
 import { inspect, parseArgs } from "node:util";
 import * as library from "../../dist/index.js";
 import { cachedOracle } from "./cache.js";
@@ -7,7 +7,7 @@ import { judge } from "./judge.js";
 
 const { values: options } = parseArgs({
   options: {
-    seed: { type: "string", default: "3" },
+    seed: { type: "string", default: "4" },
     settled: { type: "string", default: "10000" },
     minutes: { type: "string", default: "Infinity" },
     case: { type: "string", multiple: true },
