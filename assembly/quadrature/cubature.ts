@@ -210,7 +210,7 @@ export class Cubature extends Integrand {
     this.peaks.count = 0;
     this.breaks.locate(this.point);
     // Where rounding blurs the log by more than 1, every climb ends on a peak of its own, and one stands for all.
-    const isBlurred = ROUNDING * abs(modes.at(0).height) > 1;
+    const isBlurred = ROUNDING * modes.at(0).height < -1;
     const followed = isBlurred ? 1 : modes.count;
     for (let i = 0; i < followed; i++) this.follow(modes.at(i));
 

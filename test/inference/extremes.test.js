@@ -85,6 +85,23 @@ it("does not step over a peak whose width rounding has blurred", () => {
   ).toBeLessThanOrEqual(error);
 });
 
+it("finds both signs of a product", () => {
+  const m = (prior) => model(`x ~ normal(a * b, 1); a ~ ${prior}; b ~ mix(0.5, normal(0, 0.00256), normal(0, 10))`);
+  const [both, one] = ["normal(0, 8.67)", "half_normal(8.67)"].map((prior) =>
+    evidence(m(prior), [-7.9], { counts: [10] }),
+  );
+  expect(Math.abs(both.logEvidence - one.logEvidence)).toBeLessThanOrEqual(both.error + one.error);
+});
+
+it("never lets a sum of squares round below 0", () => {
+  const text = "x ~ normal(a + b * t, s); a ~ normal(0.0000256, 0.00096); b ~ normal(0.00000875, 0.000364)";
+  expectEvidence(
+    `${text}; s ~ half_cauchy(0.00000459)`,
+    { x: [0.000002382041020458263, 0.0000015511657191199415], t: [-1.28, -0.663] },
+    13.491555996,
+  );
+});
+
 describe("a regression with uniform noise", () => {
   const text = (slope) => `x ~ uniform(a + b * t - 1, a + b * t + 1); a ~ uniform(-1e4, 1e4); b ~ ${slope}`;
   // a − b and a + b each lie in a range of width 0.01, around 100 and 300.

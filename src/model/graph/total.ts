@@ -56,8 +56,8 @@ function totalOfSquare(argument: Node, count: Node): Node | undefined {
   const linear = linearFormOf(residual);
   if (!linear) return undefined;
   const form = centred(linear, count);
-  const level = mul(scale, form.constant);
-  const parts = [mul(count, square(level)), mul(mul(2, level), mul(scale, leftover(form, count)))];
+  // Every part is a square, or rounding could leave the sum below 0, which a vanishing scale would magnify without end.
+  const parts = [mul(count, square(mul(scale, add(form.constant, div(leftover(form, count), count)))))];
 
   // Features are brought to size 1, so that an outlier's square does not overflow.
   const axes = [...form.coefficients].map(([feature, coefficient]) => {

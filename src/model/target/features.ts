@@ -3,6 +3,7 @@ import { add, neg, square, sub } from "../graph/algebra.js";
 import { isConcave } from "../graph/curvature.js";
 import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, hasRow, hasTheta, is, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
+import { signOf } from "../graph/range.js";
 import { solver } from "../graph/solve.js";
 import type { Chart } from "./chart.js";
 
@@ -24,7 +25,7 @@ export interface Features {
   /** Whether it is provably concave, and so has one mode. */
   readonly concave: boolean;
   readonly hasMixture: boolean;
-  /** Whether θ stands in an absolute value within a residual, so that each side of the fold may have modes. */
+  /** Whether a residual hides the sign of something in θ, so that each side of the fold may have modes. */
   readonly isFolded: boolean;
   /** Whether θ stands in a sine or cosine. */
   readonly periodic: boolean;
@@ -46,6 +47,9 @@ function switchOf(x: Node): Node | undefined {
   if (x.op === Op.Max || x.op === Op.Min) return sub(x.args[0], x.args[1]);
   return x.op === Op.Abs || x.op === Op.Select ? x.args[0] : undefined;
 }
+
+const hidesSign = (x: Node): boolean =>
+  x.op === Op.Abs ? hasRow(x) && hasTheta(x) : x.op === Op.Mul && x.args.every((arg) => hasTheta(arg) && !signOf(arg));
 
 /** The phases a turn away, and the mirror images that keep a sine or a cosine. */
 const turnsOf = (phase: Node): Node[] => [
@@ -107,7 +111,7 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     guarded,
     concave: isConcave(pointwise),
     hasMixture: nodes.some((x) => x.op === Symbolic.LogAddExp),
-    isFolded: nodesOf(residuals).some((x) => x.op === Op.Abs && hasRow(x) && hasTheta(x)),
+    isFolded: nodesOf(residuals).some(hidesSign),
     periodic: phases.length > 0,
     hasFrequency: charts.some(({ coordinate }) => phases.map(differentiator(coordinate)).some(hasRow)),
   };
