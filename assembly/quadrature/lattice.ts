@@ -140,7 +140,9 @@ export class Lattice {
       if (level > 0) {
         const gap = abs(value - previous);
         // Where it takes many levels the density has a narrow part, and the gaps fall slowly and unevenly.
-        const error = max(errorFromGaps(gap, previousGap), level > 3 ? 0.3 * previousGap : 0);
+        // In a plane two spacings agree by chance once in some hundred integrals, and one more level is cheap.
+        const share = level > 3 ? 0.3 : this.target.continuous === 2 ? 0.05 : 0;
+        const error = max(errorFromGaps(gap, previousGap), share > 0 ? share * previousGap : 0);
         result.set(mode.height + mode.logVolume + value, error + this.cutOff);
         if (result.error <= tolerance) return true;
         if (level > 2 && gap > 0.3 * previousGap && gap > 30 * tolerance) return false;

@@ -102,6 +102,11 @@ it("never lets a sum of squares round below 0", () => {
   );
 });
 
+it("is not fooled by two lattices that agree by chance", () => {
+  const text = "x ~ logistic(m, s); m ~ uniform(-3800, 31.8); s ~ half_cauchy(6.93)";
+  expectEvidence(text, [-0.21869759406395822, -0.6541595495044584], -11.131999043);
+});
+
 describe("a regression with uniform noise", () => {
   const text = (slope) => `x ~ uniform(a + b * t - 1, a + b * t + 1); a ~ uniform(-1e4, 1e4); b ~ ${slope}`;
   // a − b and a + b each lie in a range of width 0.01, around 100 and 300.
