@@ -145,7 +145,7 @@ export function modeConvergence(
   const { soundness, rival, exclusion } = identity;
   if (exclusion) return exclusion;
   const lost = rival && byRival(setting, rival, "Another θ fits as well, and its prior density is no lower.");
-  if (lost && lost.figures.logPriorRatio > -1e-7) return lost;
+  if (lost && (lost.figures.logPriorRatio as number) > -1e-7) return lost;
   const isUniform = !setting.truth.minima && allHold(soundness, uniform);
   const proof = isUniform ? "The family is sound, λ_n converges uniformly" : proofOfOnePeak(setting, identity);
   return proof && allHold(positive, boundedPrior)

@@ -8,16 +8,29 @@ export interface Witness {
   readonly direction?: readonly number[];
 }
 
+/** They are declared one by one, since the build shortens any name that no public type has. */
+export type Figures = {
+  readonly aboveChord?: number;
+  readonly at?: number;
+  readonly curvature?: number;
+  readonly divergence?: number;
+  readonly J?: number;
+  readonly logDeterminantJ?: number;
+  readonly logPrior?: number;
+  readonly logPriorRatio?: number;
+  readonly logRatioVariance?: number;
+  readonly supremum?: number;
+  readonly traceI?: number;
+};
+
 export interface Verdict {
   /** True only by a proof from the model's form or by a computed quantity, and false only for a cause that is named. */
   readonly holds: boolean | "unknown";
   readonly reason: string;
   /** The numbers behind it, by name. */
-  readonly figures: Readonly<Record<string, number>>;
+  readonly figures: Figures;
   readonly witness?: Witness;
 }
-
-type Figures = Verdict["figures"];
 
 export const proved = (reason: string, figures: Figures = {}): Verdict => ({ holds: true, reason, figures });
 export const unknown = (reason: string, figures: Figures = {}): Verdict => ({ holds: "unknown", reason, figures });
