@@ -4,6 +4,7 @@ import asc from "assemblyscript/asc";
 import ColdCalls from "./cold-calls.js";
 import InlineVectors from "./inline-vectors.js";
 import { kernelText } from "./kernel-text.js";
+import RotateLoops from "./rotate-loops.js";
 import { shareConstants } from "./share-constants.js";
 
 async function compile(flags, transforms) {
@@ -13,7 +14,7 @@ async function compile(flags, transforms) {
 
 const [KERNEL, UNPACKER] = ["src/kernel/generated/kernel.wasm", "src/kernel/generated/unpack.wasm"];
 
-await compile(process.argv.slice(2), [InlineVectors, ColdCalls]);
+await compile(process.argv.slice(2), [InlineVectors, RotateLoops, ColdCalls]);
 await compile(["--config", ".build/unpack.json"]);
 
 const kernel = shareConstants(readFileSync(KERNEL));
