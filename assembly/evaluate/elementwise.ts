@@ -21,7 +21,7 @@ import {
   splat,
   sub,
 } from "../math";
-import { Op } from "./op";
+import { Op, Shape, Size } from "./op";
 import { lanesAt, Step } from "./operand";
 
 /** z/(1 + z²). Past 1e150 it is 1/z, where the square would overflow. */
@@ -106,12 +106,34 @@ function maskedLine(op: Op, out: usize, a: usize, aMask: usize, b: usize, bMask:
   } while (i < bytes);
 }
 
-/** `Add` to `Div` on one short line, which a `Step` would take longer to describe. A mask of 0 repeats its operand. */
-export function applyAlong(op: Op, out: usize, a: usize, aMask: usize, b: usize, bMask: usize, bytes: usize): void {
-  if (op === Op.Mul) inline.always(maskedLine(Op.Mul, out, a, aMask, b, bMask, bytes));
-  else if (op === Op.Add) inline.always(maskedLine(Op.Add, out, a, aMask, b, bMask, bytes));
-  else if (op === Op.Sub) inline.always(maskedLine(Op.Sub, out, a, aMask, b, bMask, bytes));
-  else inline.always(maskedLine(Op.Div, out, a, aMask, b, bMask, bytes));
+function arithmeticRun(at: usize, end: usize, registers: usize, bytes: usize): usize {
+  for (; at < end; at += 4 * Size.Instruction) {
+    const op = load<i32>(at);
+    const out = registers + (load<usize>(at, 4) & ~3);
+    const first = load<usize>(at, 8);
+    const second = load<usize>(at, 12);
+    const a = registers + (first & ~3);
+    const b = registers + (second & ~3);
+    // A scalar's mask is 0, which repeats it.
+    const aMask = usize(0) - (first & usize(Shape.PerPoint));
+    const bMask = usize(0) - (second & usize(Shape.PerPoint));
+    if (op === Op.Mul) inline.always(maskedLine(Op.Mul, out, a, aMask, b, bMask, bytes));
+    else if (op === Op.Add) inline.always(maskedLine(Op.Add, out, a, aMask, b, bMask, bytes));
+    else if (op === Op.Sub) inline.always(maskedLine(Op.Sub, out, a, aMask, b, bMask, bytes));
+    else if (op === Op.Square) inline.always(maskedLine(Op.Mul, out, a, aMask, a, aMask, bytes));
+    else if (op === Op.Div) inline.always(maskedLine(Op.Div, out, a, aMask, b, bMask, bytes));
+    else break;
+  }
+  return at;
+}
+
+/**
+ * Runs the instructions on θ alone from the address `at` on, for as long as they are plain arithmetic, which a `Step`
+ * would take longer to describe than to do. Gives the address of the next.
+ */
+export function applyRun(at: usize, end: usize, registers: usize, bytes: usize): usize {
+  if (bytes === 16) return inline.always(arithmeticRun(at, end, registers, 16));
+  return inline.always(arithmeticRun(at, end, registers, bytes));
 }
 
 function binaryLines(op: Op, step: Step): void {

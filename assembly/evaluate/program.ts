@@ -1,7 +1,7 @@
 import { addressOf, Doubles, Integers, SLACK } from "../arrays";
 import { fillDraws } from "../random";
 import { Tape } from "../tape";
-import { applyAlong, applyElementwise } from "./elementwise";
+import { applyElementwise, applyRun } from "./elementwise";
 import { Op, Shape, Size } from "./op";
 import { Operand, Step } from "./operand";
 import { Points } from "./points";
@@ -93,12 +93,12 @@ export class Program {
   /** Evaluates `count` θ. Coordinate k of the i-th is at index k·capacity + i of `coordinates`. */
   run(coordinates: Doubles, count: i32): void {
     const ends = this.ends;
-    if (this.stale) this.execute(0, ends[0], Shape.Scalar, 1, 1);
+    if (this.stale) this.executeOnPoints(0, ends[0], Shape.Scalar, 1);
     this.stale = false;
     this.calls = 0;
     this.coordinates = addressOf(coordinates);
     for (let part = 0; ; part += 3) {
-      this.execute(ends[part], ends[part + 1], Shape.PerPoint, 1, count);
+      this.executeOnPoints(ends[part], ends[part + 1], Shape.PerPoint, count);
       if (part + 2 === ends.length) return;
       this.sweep(ends[part + 1], ends[part + 2], ends[part + 3], count);
     }
@@ -148,9 +148,9 @@ export class Program {
     for (this.firstRow = 0; this.firstRow < rows; this.firstRow += Size.Block) {
       const width = min<i32>(Size.Block, rows - this.firstRow);
       const lines = fillsTiles && count > 1 ? Size.Block / ((width + 1) & ~1) : count;
-      this.execute(start, tileStart, Shape.PerRow, 1, width);
+      this.executeOnRows(start, tileStart, Shape.PerRow, 1, width);
       for (this.firstPoint = 0; this.firstPoint < count; this.firstPoint += lines) {
-        this.execute(tileStart, end, Shape.Tile, min(lines, count - this.firstPoint), width);
+        this.executeOnRows(tileStart, end, Shape.Tile, min(lines, count - this.firstPoint), width);
       }
     }
     for (let at = tileStart; at < end; at += Size.Instruction) {
@@ -168,51 +168,59 @@ export class Program {
   private locate(operand: Operand, register: i32, shape: Shape): void {
     const own = register & 3;
     const perLine = own === Shape.PerPoint && shape === Shape.Tile;
-    operand.address = this.addressOf(register) + (perLine ? usize(this.firstPoint) << 3 : 0);
-    operand.lineStep = perLine ? 8 : own === Shape.Tile ? this.step.bytes : 0;
+    operand.address = this.addressOf(register) + select<usize>(usize(this.firstPoint) << 3, 0, perLine);
+    operand.lineStep = select<usize>(8, select<usize>(this.step.bytes, 0, own === Shape.Tile), perLine);
     operand.repeats = perLine || own === Shape.Scalar;
   }
 
-  private execute(start: i32, end: i32, shape: Shape, lines: i32, width: i32): void {
-    const code = this.code;
+  /** Runs a part of the code that has no rows in it. */
+  private executeOnPoints(start: i32, end: i32, shape: Shape, count: i32): void {
+    const code = changetype<usize>(this.code);
+    const last = code + usize(end << 2);
     const step = this.step;
-    const registers = this.registers;
-    step.setExtent(lines, width);
-    const bytes = step.bytes;
-    for (let at = start; at < end; at += Size.Instruction) {
-      const op: Op = code[at];
-      if (shape <= Shape.PerPoint && op >= Op.Add && op <= Op.Div) {
-        const out = registers + usize(code[at + 1] & ~3);
-        const a = usize(code[at + 2]);
-        const b = usize(code[at + 3]);
-        inline.always(applyAlong(op, out, registers + (a & ~3), 0 - (a & 1), registers + (b & ~3), 0 - (b & 1), bytes));
-        continue;
-      }
-      step.out = this.addressOf(code[at + 1]);
-      if (op >= Op.Input && op <= Op.Weight) {
-        this.load(op, code[at + 2]);
-        continue;
-      }
-      this.locate(step.a, code[at + 2], shape);
-      if (op >= Op.Add) {
-        this.locate(step.b, code[at + 3], shape);
-        this.locate(step.c, code[at + 4], shape);
-      }
-      if (op < Op.Input) {
-        applyElementwise(op, step);
-      } else if (op >= Op.Total) {
-        step.out += usize(this.firstPoint) << 3;
-        reduce(op, step, this.weightsOfBlock(), this.lostOffset);
-      } else if (op === Op.Draw) {
-        const a = step.a;
-        const b = step.b;
-        fillDraws(code[at + 4], step.out, width, a.address, a.repeats ? 0 : 8, b.address, b.repeats ? 0 : 8);
-        loadLine(step.out, step.out, width & 1 ? width : 0);
-      } else if (op === Op.Emit) {
-        this.emit(code[at + 3]);
-      } else {
-        this.call(this.subroutines[code[at + 2]], code[at + 3], shape);
-      }
+    step.setExtent(1, count);
+    for (let at = code + usize(start << 2); ; at += 4 * Size.Instruction) {
+      at = applyRun(at, last, this.registers, step.bytes);
+      if (at >= last) return;
+      this.perform(at, shape);
+    }
+  }
+
+  private executeOnRows(start: i32, end: i32, shape: Shape, lines: i32, width: i32): void {
+    this.step.setExtent(lines, width);
+    for (let at = start; at < end; at += Size.Instruction)
+      this.perform(changetype<usize>(this.code) + usize(at << 2), shape);
+  }
+
+  /** Runs the instruction at an address. */
+  private perform(at: usize, shape: Shape): void {
+    const step = this.step;
+    const op = load<Op>(at);
+    const first = load<i32>(at, 8);
+    const second = load<i32>(at, 12);
+    const third = load<i32>(at, 16);
+    step.out = this.addressOf(load<i32>(at, 4));
+    if (op >= Op.Input && op <= Op.Weight) {
+      this.load(op, first);
+      return;
+    }
+    this.locate(step.a, first, shape);
+    if (op >= Op.Add && op !== Op.Total) this.locate(step.b, second, shape);
+    if (op >= Op.Affine && op !== Op.Total && op !== Op.TotalProduct) this.locate(step.c, third, shape);
+    if (op < Op.Input) {
+      applyElementwise(op, step);
+    } else if (op >= Op.Total) {
+      step.out += usize(this.firstPoint) << 3;
+      reduce(op, step, this.weightsOfBlock(), this.lostOffset);
+    } else if (op === Op.Draw) {
+      const a = step.a;
+      const b = step.b;
+      fillDraws(third, step.out, step.width, a.address, a.repeats ? 0 : 8, b.address, b.repeats ? 0 : 8);
+      loadLine(step.out, step.out, step.width & 1 ? step.width : 0);
+    } else if (op === Op.Emit) {
+      this.emit(second);
+    } else {
+      this.call(this.subroutines[first], second, shape);
     }
   }
 

@@ -1,8 +1,12 @@
-import { add, firstLane, log1p, log1pSquare, mul, Outlined, softplus, splat, sub, sumOfLanes } from "../math";
+import { add, firstLane, inBoth, log1p, log1pSquare, mul, Outlined, softplus, splat, sub, sumOfLanes } from "../math";
 import { flooredDecay } from "../math/exp";
-import { ordinaryLog, ordinaryLog1p } from "../math/log";
+import { beginLog1p, logOfRatio, ordinaryLog } from "../math/log";
 import { Op } from "./op";
 import { Step } from "./operand";
+
+/** Room for a block of values, or a vector for each line of a batch, between the stages of a sum of logs. */
+const PARTS = memory.data(8 * 256, 16);
+const RESTS = memory.data(8 * 256, 16);
 
 /** The summand of a reduction, or for a sum of logs what the logarithm is a function of. */
 function operandAt(op: Op, a: usize, b: usize, offset: usize, center: v128, scale: v128): v128 {
@@ -63,17 +67,22 @@ function plainSum(op: Op, a: usize, b: usize, weights: usize, width: i32): f64 {
   return sumOfLanes(add(sum, other));
 }
 
-/** A weighted sum of logs with no test in its loop. NaN where a term overflows, or all are too small to trust. */
+/**
+ * A weighted sum of logs, in three loops with no test: the processor overlaps short rounds far better than long ones.
+ * NaN where a term overflows, or all are too small to trust.
+ */
 function weightedLogs(op: Op, a: usize, b: usize, c: usize, weights: usize, width: i32): f64 {
   const center = v128.load64_splat(b);
   const scale = v128.load64_splat(c);
   const bytes = usize(width) << 3;
   let sum = splat(0);
   let last = splat(0);
+  for (let i: usize = 0; i < bytes; i += 16) v128.store(PARTS + i, excess(op, operandAt(op, a, b, i, center, scale)));
+  for (let i: usize = 0; i < bytes; i += 16) v128.store(PARTS + i, beginLog1p(v128.load(PARTS + i), RESTS + i));
   for (let i: usize = 0; i < bytes; i += 16) {
-    const x = operandAt(op, a, b, i, center, scale);
     sum = add(sum, last);
-    last = mul(remainder(op, ordinaryLog1p(excess(op, x)), x), v128.load(weights + i));
+    const log = add(v128.load(PARTS + i), logOfRatio(v128.load(RESTS + i)));
+    last = mul(remainder(op, log, v128.load(a + i)), v128.load(weights + i));
   }
   const total = sumOfLanes(add(sum, width & 1 ? f64x2.replace_lane(last, 1, 0) : last));
   return abs(total) > 1e-250 ? total : NaN;
@@ -84,10 +93,10 @@ function factorAt(op: Op, a: usize, offset: usize, center: v128, scale: v128): v
 }
 
 /**
- * A sum of logs as the log of a product: one multiplication a term. NaN where that would lose
- * accuracy, because the product overflows or is so near 1 that the terms' low digits are gone.
+ * Begins a sum of logs as the log of a product: one multiplication a term. It writes each lane's product at `slot`
+ * of `PARTS`, and what the sum has beside its log in `RESTS`.
  */
-function logOfProduct(op: Op, a: usize, b: usize, c: usize, width: i32): f64 {
+function multiply(op: Op, a: usize, b: usize, c: usize, width: i32, slot: usize): void {
   const center = v128.load64_splat(b);
   const scale = v128.load64_splat(c);
   const bytes = usize(width) << 3;
@@ -109,13 +118,13 @@ function logOfProduct(op: Op, a: usize, b: usize, c: usize, width: i32): f64 {
     p = mul(p, add(splat(1), excess(op, x)));
     rest = remainder(op, rest, x);
   }
-  // The factors are at least 1. An infinite product gives NaN.
-  let logs = ordinaryLog(mul(mul(p, q), mul(r, s)));
-  if (op !== Op.TotalSoftplus && isNaN(sumOfLanes(logs))) logs = logOfParts(p, q, r, s);
-  const total = sumOfLanes(add(logs, rest));
-  return total > 0.25 && total < Infinity ? total : NaN;
+  const product = mul(mul(p, q), mul(r, s));
+  const fits = op === Op.TotalSoftplus || inBoth(f64x2.lt(product, splat(1e308)));
+  v128.store(PARTS + slot, fits ? product : splat(1));
+  v128.store(RESTS + slot, fits ? rest : logOfParts(p, q, r, s));
 }
 
+/** The factors are at least 1. An infinite one gives NaN. */
 function logOfParts(p: v128, q: v128, r: v128, s: v128): Outlined {
   return add(add(ordinaryLog(p), ordinaryLog(q)), add(ordinaryLog(r), ordinaryLog(s)));
 }
@@ -129,8 +138,25 @@ function accumulate(sum: usize, lost: usize, value: f64): void {
   if (isFinite(after)) store<f64>(lost, load<f64>(lost) + (before - (after - added) + (value - added)));
 }
 
+/** Ends the sums of logs that `multiply` has begun, in `PARTS`. NaN where the terms' low digits are gone. */
+function takeLogs(lines: i32): void {
+  for (let i: usize = 0; i < usize(lines) << 4; i += 16) {
+    const total = sumOfLanes(add(ordinaryLog(v128.load(PARTS + i)), v128.load(RESTS + i)));
+    store<f64>(PARTS + i, total > 0.25 ? total : NaN);
+  }
+}
+
 function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void {
   const width = step.width;
+  if (op >= Op.TotalSoftplus && !weights) {
+    for (let line = 0; line < step.lines; line++) {
+      const a = step.a.line(line);
+      const b = step.b.line(line);
+      const c = step.c.line(line);
+      inline.always(multiply(op, a, b, c, width, usize(line) << 4));
+    }
+    takeLogs(step.lines);
+  }
   for (let line = 0; line < step.lines; line++) {
     const a = step.a.line(line);
     const b = step.b.line(line);
@@ -138,7 +164,7 @@ function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void
     let sum: f64;
     if (op < Op.TotalSoftplus) sum = inline.always(plainSum(op, a, b, weights, width));
     else if (weights) sum = inline.always(weightedLogs(op, a, b, c, weights, width));
-    else sum = inline.always(logOfProduct(op, a, b, c, width));
+    else sum = load<f64>(PARTS + (usize(line) << 4));
     if (op >= Op.TotalSoftplus && isNaN(sum)) sum = carefulSum(op, a, b, c, weights, width);
     const out = step.out + (usize(line) << 3);
     if (lostOffset) inline.always(accumulate(out, out + lostOffset, sum));

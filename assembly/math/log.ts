@@ -20,15 +20,32 @@ function nearestStep(x: v128): v128 {
   return v128.and(i64x2.add(x, i64x2.splat(i64(1) << (STEP_SHIFT - 1))), i64x2.splat(i64(-1) << STEP_SHIFT));
 }
 
-/** log(c + offset) − (bias − BIAS) log 2, for a step c and an offset of at most half a step. */
-function logNearStep(c: v128, offset: v128, bias: v128): v128 {
+/** log c − (bias − BIAS) log 2, for a step c. */
+function logOfStep(c: v128, bias: v128): v128 {
   const exponent = i64x2.shr_u(i64x2.add(c, i64x2.splat(i64(STEPS - FOLD) << STEP_SHIFT)), 52);
   const k = sub(v128.or(exponent, splat(TWO_TO_52)), bias);
-  const logStep = gather(LOGS, STEPS, i64x2.shr_u(c, STEP_SHIFT));
-  const s = div(offset, add(c, mul(offset, splat(0.5))));
+  return add(mul(k, splat(Math.LN2)), gather(LOGS, STEPS, i64x2.shr_u(c, STEP_SHIFT)));
+}
+
+function ratioOf(c: v128, offset: v128): v128 {
+  return div(offset, add(c, mul(offset, splat(0.5))));
+}
+
+/** 2 atanh(s/2), for the ratio s of an offset of at most half a step. */
+export function logOfRatio(s: v128): v128 {
   const square = mul(s, s);
-  const series = add(s, mul(mul(s, square), add(splat(1.0 / 12), mul(square, splat(1.0 / 80)))));
-  return add(add(mul(k, splat(Math.LN2)), logStep), series);
+  return add(s, mul(mul(s, square), add(splat(1.0 / 12), mul(square, splat(1.0 / 80)))));
+}
+
+function logNearStep(c: v128, offset: v128, bias: v128): v128 {
+  return add(logOfStep(c, bias), logOfRatio(ratioOf(c, offset)));
+}
+
+/** `ordinaryLog1p`, less the `logOfRatio` of what it writes at `ratio`. */
+export function beginLog1p(x: v128, ratio: usize): v128 {
+  const c = nearestStep(add(x, splat(1)));
+  v128.store(ratio, ratioOf(c, sub(x, sub(c, splat(1)))));
+  return logOfStep(c, splat(BIAS));
 }
 
 function isOrdinary(x: v128): v128 {

@@ -37,6 +37,9 @@ export class Search {
   private center: Mode;
   private positions: Doubles;
   private heights: Doubles;
+  /** The landmarks of all rows, where these are so few that one run for all is the quickest. */
+  private listed: usize = heap.alloc(8 * Size.Block);
+  private isListed: bool = false;
 
   /** It searches the coordinates from `first` on. `point` holds the earlier ones. */
   constructor(
@@ -45,7 +48,8 @@ export class Search {
     private first: i32,
   ) {
     const size = target.dimension;
-    const longest = 2 * (target.scanSize * (1 + 3 * ROWS_PER_DRAW * target.landmarks.length) + 2 * MOST_RUNGS + 1);
+    const others = target.scanSize * (1 + 3 * ROWS_PER_DRAW * target.landmarks.length);
+    const longest = (others + 2 * MOST_RUNGS + 1) * (target.scanSize > PLAIN_SCAN ? 2 : 1);
     this.newton = new Newton(target);
     this.modes = new Modes(size);
     this.starts = new Starts(target, point);
@@ -239,7 +243,7 @@ export class Search {
     const isEven = this.center.mayBeEdge(coordinate);
     const reach = isEven ? log(8 * n) : 8 * sqrt(n) * spread;
     let count = this.insert(center, 0);
-    for (let i = 0, far = 0, step = 3 * spread; i < MOST_RUNGS && (i < 5 || far < 3); i++) {
+    for (let i = 0, far = 0, step = 3 * spread; i < MOST_RUNGS && (i < 5 || far < 2); i++) {
       count = this.insert(center + step, this.insert(center - step, count));
       if (step < reach) step = isEven ? step + 0.5 : RUNG_RATIO * step;
       else step *= 4;
@@ -258,16 +262,24 @@ export class Search {
       if (roots.coordinate !== coordinate) continue;
       const rows = roots.perRow ? target.points.count : 1;
       const visits = min(rows, ROWS_PER_DRAW * target.scanSize);
+      this.isListed = rows <= Size.Block;
+      if (this.isListed) roots.write(this.center.point, target.points, 0, rows, this.listed);
       for (let j = 0; j < visits; j++) {
         // One row from each of equal stretches, so that neither order nor period hides a cluster.
         const row = i32((i64(j) * i64(rows) + i64(starts.below(rows))) / i64(visits));
-        const root = starts.landmark(roots, this.center.point, visits === rows ? j : row);
+        const root = this.landmarkOf(roots, visits === rows ? j : row);
         count = this.insert(root, count);
         if (!roots.perRow && target.continuous === 1 && isFinite(root)) this.climbAlong(coordinate, root);
       }
       if (visits < rows && target.points.weights && this.isWhole) count = this.addHeavyRows(roots, count);
     }
     return target.scanSize > PLAIN_SCAN ? this.addValleys(count) : count;
+  }
+
+  private landmarkOf(roots: Roots, row: i32): f64 {
+    return this.isListed
+      ? load<f64>(this.listed + usize(row << 3))
+      : this.starts.landmark(roots, this.center.point, row);
   }
 
   /** Adds one landmark from each of equal shares of the weight, since a few rows may hold a whole cluster. */
@@ -280,7 +292,7 @@ export class Search {
       due -= points.weightOf(row);
       if (!(due < 0 && share > 0)) continue;
       due -= share * floor(due / share);
-      count = this.insert(this.starts.landmark(roots, this.center.point, row), count);
+      count = this.insert(this.landmarkOf(roots, row), count);
     }
     return count;
   }

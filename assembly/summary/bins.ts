@@ -7,8 +7,8 @@ const FARTHEST: f64 = 2147483648.0;
 const PIECES_PER_FLUSH: i32 = 40;
 
 function emptyTable(bins: i32): usize {
-  const table = (heap.alloc((bins + 1) * BIN_BYTES) + BIN_BYTES - 1) & ~usize(BIN_BYTES - 1);
-  memory.fill(table, 0, bins * BIN_BYTES);
+  const table = (heap.alloc((bins + 2) * BIN_BYTES) + BIN_BYTES - 1) & ~usize(BIN_BYTES - 1);
+  memory.fill(table, 0, (bins + 1) * BIN_BYTES);
   return table;
 }
 
@@ -18,6 +18,23 @@ function distanceOf(y: v128): v128 {
 
 function highWords(a: v128, b: v128): v128 {
   return i32x4.shuffle(a, b, 1, 3, 5, 7);
+}
+
+/** Adds a row's moments to a bin, given the first two and the square of its place, and keeps the row if there is room. */
+function addRow(bin: usize, toKept: usize, value: usize, low: v128, square: v128, weighted: bool): void {
+  // Weights are whole numbers, so the upper half of their bits is enough to compare them.
+  if (load<u32>(bin, 4) < u32(reinterpret<u64>(f64(Layout.Moments)) >> 32)) {
+    let slot = i32(load<f64>(bin));
+    const end = f64(slot) + firstLane(low);
+    do store<f64>(bin + toKept + usize(slot << 3), load<f64>(value));
+    while (weighted && f64(++slot) < min<f64>(end, Layout.Moments));
+  }
+  const next = mul(low, square);
+  const fourth = mul(square, square);
+  v128.store(bin, add(v128.load(bin), low));
+  v128.store(bin, add(v128.load(bin, 16), next), 16);
+  v128.store(bin, add(v128.load(bin, 32), mul(low, fourth)), 32);
+  v128.store(bin, add(v128.load(bin, 48), mul(next, fourth)), 48);
 }
 
 /**
@@ -47,7 +64,7 @@ export class Bins {
     const count = 2 * (Layout.Octaves + 1) * octave;
     this.count = count;
     this.moments = emptyTable(count);
-    this.kept = heap.alloc(count * BIN_BYTES);
+    this.kept = heap.alloc((count + 1) * BIN_BYTES);
   }
 
   /** Fills `found` and `places`. What is not a number goes to an outermost bin. */
@@ -111,33 +128,42 @@ export class Bins {
     }
   }
 
+  /** Takes two rows in a round, which the processor overlaps. */
   private accumulate(values: usize, weights: usize, count: i32, weighted: bool): void {
     const moments = this.moments;
     const toKept = this.kept - moments;
     const found = this.found;
     const places = this.places;
-    const ones = splat(1);
-    const room = f64(Layout.Moments);
-    for (let i: usize = 0, bytes = usize(count) << 3; i < bytes; i += 8) {
-      const bin = moments + usize(load<i32>(found + (i >> 1)) * BIN_BYTES);
-      const t = v128.load64_splat(places + i);
+    const bytes = usize(count) << 3;
+    // An odd last row is paired with one that falls into the spare bin behind the table.
+    store<i32>(found + (bytes >> 1), this.count);
+    for (let i: usize = 0; i < bytes; i += 16) {
+      const t = v128.load(places + i);
+      const weight = weighted ? v128.load(weights + i) : splat(1);
+      const moment = weighted ? mul(weight, t) : t;
       const square = mul(t, t);
-      let powers = f64x2.shuffle(ones, t, 0, 2);
-      if (weighted) powers = mul(powers, v128.load64_splat(weights + i));
-      const before = v128.load(bin);
-      const after = add(before, powers);
-      if (firstLane(after) <= room) {
-        const value = load<f64>(values + i);
-        let slot = i32(firstLane(before));
-        do store<f64>(bin + toKept + usize(slot << 3), value);
-        while (weighted && ++slot < i32(firstLane(after)));
-      }
-      v128.store(bin, after);
-      powers = mul(powers, square);
-      v128.store(bin, add(v128.load(bin, 16), powers), 16);
-      powers = mul(powers, square);
-      v128.store(bin, add(v128.load(bin, 32), powers), 32);
-      v128.store(bin, add(v128.load(bin, 48), mul(powers, square)), 48);
+      const first = moments + usize(load<i32>(found + (i >> 1)) * BIN_BYTES);
+      const second = moments + usize(load<i32>(found + (i >> 1), 4) * BIN_BYTES);
+      inline.always(
+        addRow(
+          first,
+          toKept,
+          values + i,
+          f64x2.shuffle(weight, moment, 0, 2),
+          f64x2.shuffle(square, square, 0, 0),
+          weighted,
+        ),
+      );
+      inline.always(
+        addRow(
+          second,
+          toKept,
+          values + i + 8,
+          f64x2.shuffle(weight, moment, 1, 3),
+          f64x2.shuffle(square, square, 1, 1),
+          weighted,
+        ),
+      );
     }
   }
 

@@ -1,7 +1,7 @@
 // A panel is 1, 2, 4 … or 32 bins in a row. Its nodes get the weights that sum any polynomial as its observations do,
 // but for what the eight moments of a bin leave out.
 import { doubles } from "../arrays";
-import { add, cos, firstLane, mul, splat, sumOfLanes } from "../math";
+import { add, cos, firstLane, mul, splat, sub, sumOfLanes } from "../math";
 import { Layout } from "./layout";
 
 const NODES: i32 = Layout.Nodes;
@@ -146,16 +146,17 @@ export function writePanel(moments: usize, span: i32, lower: f64, upper: f64, no
 export function errorOfPanel(values: usize, span: i32, noise: f64): f64 {
   inline.always(product(values, NODES, TO_COEFFICIENTS));
   const fourth = f64(span * span * span * span);
-  const shrink = 2 / (fourth * fourth);
-  let error: f64 = 0;
-  for (let k = 0; k < MOMENTS; k++) {
-    set(EIGHT, k, max(abs(entry(EIGHT, k)) - noise, 0));
-    error += entry(EIGHT, k) * min(shrink * entry(SHARES, k), 3);
+  const shrink = splat(2 / (fourth * fourth));
+  let bends = splat(0);
+  for (let i: usize = 0; i < 64; i += 16) {
+    const sizes = f64x2.pmax(sub(f64x2.abs(v128.load(EIGHT + i)), splat(noise)), splat(0));
+    v128.store(EIGHT + i, sizes);
+    bends = add(bends, mul(sizes, f64x2.pmin(mul(shrink, v128.load(SHARES + i)), splat(3))));
   }
   const last = entry(EIGHT, 6) + entry(EIGHT, 7);
-  if (last === 0) return error;
+  if (last === 0) return sumOfLanes(bends);
   const middle = entry(EIGHT, 4) + entry(EIGHT, 5);
   const fall = max(last / middle, middle / (entry(EIGHT, 2) + entry(EIGHT, 3)));
   // A later coefficient counts twice, as the nodes take it for an earlier one. Here the fall is given room to slow.
-  return error + last * (fall < 0.3 ? 3 * fall : 1);
+  return sumOfLanes(bends) + last * (fall < 0.3 ? 3 * fall : 1);
 }

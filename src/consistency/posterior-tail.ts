@@ -7,6 +7,7 @@ import { Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
 import { allowanceFor } from "../inference/summary/store.js";
+import { lazyFields } from "../lazy.js";
 import { type Model, structureOf } from "../model/model.js";
 import { namedTheta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
@@ -67,6 +68,8 @@ const CHECKS = {
   truth: later,
 };
 
+const withLater = lazyFields<Pick<PosteriorTail, "approximation">>("approximation");
+
 const beside = (value: number, { logValue }: Ratio): Approximate | null =>
   Number.isFinite(value - logValue) ? { value, gap: value - logValue } : null;
 
@@ -104,7 +107,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
   const tailAt = (side: Side): Ratio => tailOf(fit, quantity, cutOf(quantity, center, epsilon, side), side);
   const [upper, lower] = [tailAt(1), tailAt(-1)];
 
-  const approximate = cached((tail: Ratio, side: Side): TailApproximation => {
+  const approximate = (tail: Ratio, side: Side): TailApproximation => {
     const cut = cutOf(quantity, center, epsilon, side);
     const forms = unlessRefused(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail));
     const exponent = unlessRefused(() => {
@@ -116,15 +119,13 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
       laplace: beside(forms?.laplace ?? NaN, tail),
       normal: beside(forms?.normal ?? NaN, tail),
     };
-  });
-  return {
+  };
+  const result = {
     center,
     logUpper: upper.logValue,
     logLower: lower.logValue,
     logOutside: sumOf(upper, lower).logValue,
     error: Math.max(upper.error, lower.error),
-    get approximation() {
-      return { upper: approximate(upper, 1), lower: approximate(lower, -1) };
-    },
   };
+  return withLater(result, () => ({ approximation: { upper: approximate(upper, 1), lower: approximate(lower, -1) } }));
 }

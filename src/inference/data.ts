@@ -207,6 +207,6 @@ export function readData(model: Model, data: unknown, counts?: unknown, allowanc
 /** `readData` on a copy, so that what is computed later does not depend on what the caller does with the arrays. */
 export function readOwnData(model: Model, data: unknown, counts: unknown, allowance?: Allowance): Observations {
   const names = definitionOf(model).columns;
-  const copies = rowsIn(model, data).columns.map((column, k) => [names[k], column.slice()]);
+  const copies = rowsIn(model, data).columns.map((column, k) => [names[k], new Float64Array(column)]);
   return readData(model, Object.fromEntries(copies), counts, allowance);
 }

@@ -7,7 +7,7 @@ import { later, oneOf, optional, positiveNumber, readOptions } from "../options.
 import { conjugateEvidence, isConjugate } from "./conjugate/closed-form.js";
 import { type Data, type DataOptions, readData } from "./data.js";
 import { Question } from "./question.js";
-import { type Shortcuts, shortcutsOf } from "./shortcuts.js";
+import { type Shortcuts, withShortcuts } from "./shortcuts.js";
 import { allowanceFor } from "./summary/store.js";
 
 export type EvidenceMethod = "exact" | "gauss-hermite" | "adaptive" | "importance";
@@ -85,10 +85,6 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
   checkMethod(model, method);
 
   const answer = evidenceQuestion(structureOf(model)).ask(observations, [], { tolerance, method: WANTED[method] });
-  return {
-    logEvidence: answer.logValue,
-    error: answer.error,
-    method: NAMES[answer.method],
-    ...shortcutsOf(answer.solutions, observations.n, model.dimension),
-  };
+  const result = { logEvidence: answer.logValue, error: answer.error, method: NAMES[answer.method] };
+  return withShortcuts(result, answer.solutions, observations, model.dimension);
 }

@@ -103,7 +103,7 @@ function vouch(solutions: readonly Solution[], { tolerance, method, subject = "t
 
 /** An integral over θ that is compiled on first use, and can then be asked of any data. */
 export class Question {
-  private readonly compiled = new Map<string, Problem[]>();
+  private readonly compiled = new Map<number, Problem[]>();
 
   constructor(
     private readonly structure: Structure,
@@ -113,7 +113,7 @@ export class Question {
   /** One problem for each branch of the prior. Their inputs are n, those of the pose, and with `anchored` an origin for each parameter. */
   problems(priorOnly = false, anchored = false, guardsRows = false): Problem[] {
     const { structure } = this;
-    const key = `${priorOnly},${anchored},${guardsRows}`;
+    const key = Number(priorOnly) + 2 * Number(anchored) + 4 * Number(guardsRows);
     const problems =
       this.compiled.get(key) ??
       branchesOf(structure).map((branch) => {

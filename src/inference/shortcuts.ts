@@ -1,10 +1,12 @@
 import { log, logSumExp } from "../kernel/math.js";
+import { lazyFields } from "../lazy.js";
 import { hasRow } from "../model/graph/node.js";
+import type { Observations } from "./data.js";
 import { nearestPeak } from "./peaks/peak.js";
 import { branchSurface, likelihoodSurface } from "./peaks/surface.js";
 import { parametersAt, type Solution } from "./question.js";
 
-/** The usual approximations of the log evidence. Each is null where it does not exist. */
+/** The usual approximations of the log evidence. Each is null where it does not exist, and may be computed when read. */
 export interface Shortcuts {
   /** Laplace's approximation at the highest mode of the posterior, in the parameters as written. */
   readonly laplace: number | null;
@@ -28,11 +30,32 @@ function greatestLikelihood(solution: Solution): number {
   return solution.offset + (peak?.height ?? NaN);
 }
 
-export function shortcutsOf(solutions: readonly Solution[], n: number, dimension: number): Shortcuts {
+function shortcutsOf(solutions: readonly Solution[], n: number, dimension: number): Shortcuts {
   const isContinuous = ({ problem }: Solution): boolean =>
     problem.joint.charts.length > 0 && !problem.joint.charts[0].limits;
   if (solutions.length === 0 || !solutions.every(isContinuous)) return { laplace: null, bic: null };
   const laplace = logSumExp(solutions.map(laplaceOf));
   const bic = Math.max(...solutions.map(greatestLikelihood)) - 0.5 * dimension * log(n);
   return { laplace: Number.isFinite(laplace) ? laplace : null, bic: Number.isFinite(bic) ? bic : null };
+}
+
+/** Up to so many rows, a copy of them costs far less than the two climbs that it puts off. */
+const ROWS_TO_KEEP = 2000;
+
+const withLater = lazyFields<Shortcuts>("laplace", "bic");
+
+/** Adds the shortcuts to a result. With little data they are a quarter of the work, and so wait until they are read. */
+export function withShortcuts<Result extends object>(
+  result: Result,
+  solutions: readonly Solution[],
+  { n, points }: Observations,
+  dimension: number,
+): Result & Shortcuts {
+  if (points.count > ROWS_TO_KEEP || solutions.some(({ rows }) => rows)) {
+    return Object.assign(result, shortcutsOf(solutions, n, dimension));
+  }
+  const own = { ...points, columns: points.columns.map((column) => new Float64Array(column)) };
+  const onOwn = (solution: Solution): Solution =>
+    solution.points === points ? { ...solution, points: own } : solution;
+  return withLater(result, () => shortcutsOf(solutions.map(onOwn), n, dimension));
 }

@@ -44,7 +44,7 @@ function powerBelow(x: number): number {
 
 /** The fewest bins to an octave with which the sums may be right to `error` for each observation. */
 export function octaveFor(rows: Points, error: number): number {
-  if (rows.count > ROWS_FOR_FINEST || error < BIN_ERROR / 2 ** 8) return Layout.MostBins;
+  if (rows.count > ROWS_FOR_FINEST || error < BIN_ERROR / 40) return Layout.MostBins;
   return error < BIN_ERROR ? 16 : 8;
 }
 
