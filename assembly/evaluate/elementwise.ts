@@ -142,17 +142,22 @@ function binaryLines(op: Op, step: Step): void {
   else inline.always(arithmeticLines(op, step, false, false, true));
 }
 
-function applyArithmetic(op: Op, step: Step): void {
-  if (op === Op.Mul) inline.always(binaryLines(Op.Mul, step));
-  else if (op === Op.Add) inline.always(binaryLines(Op.Add, step));
-  else if (op === Op.Sub) inline.always(binaryLines(Op.Sub, step));
-  else if (op === Op.Div) inline.always(binaryLines(Op.Div, step));
-  else if (op === Op.Max) inline.always(binaryLines(Op.Max, step));
-  else if (op === Op.Min) inline.always(binaryLines(Op.Min, step));
-  else if (op === Op.Affine) inline.always(arithmeticLines(Op.Affine, step, false, true, true));
-  else if (step.c.repeats) inline.always(arithmeticLines(Op.MulAdd, step, false, true, true));
+function mulAddLines(step: Step): void {
+  if (step.c.repeats) inline.always(arithmeticLines(Op.MulAdd, step, false, true, true));
   else inline.always(arithmeticLines(Op.MulAdd, step, false, true, false));
 }
+
+/** In the order of `Op`. As functions of their own, only those that a model uses are ever optimised. */
+const ARITHMETIC: StaticArray<(step: Step) => void> = [
+  (step) => inline.always(binaryLines(Op.Add, step)),
+  (step) => inline.always(binaryLines(Op.Sub, step)),
+  (step) => inline.always(binaryLines(Op.Mul, step)),
+  (step) => inline.always(binaryLines(Op.Div, step)),
+  (step) => inline.always(binaryLines(Op.Max, step)),
+  (step) => inline.always(binaryLines(Op.Min, step)),
+  (step) => inline.always(arithmeticLines(Op.Affine, step, false, true, true)),
+  mulAddLines,
+];
 
 function general(op: Op, a: v128, b: v128, c: v128): v128 {
   if (op === Op.Select) return choose(f64x2.ge(a, splat(0)), b, c);
@@ -180,6 +185,6 @@ function applyGeneral(op: Op, step: Step): void {
 /** Applies an operation up to `Op.Deviance` to every value of a step. */
 export function applyElementwise(op: Op, step: Step): void {
   if (op < Op.Add) applyFunction(op, step.out, step.a.address, step.bytes * usize(step.lines));
-  else if (op < Op.Select) applyArithmetic(op, step);
+  else if (op < Op.Select) ARITHMETIC[op - Op.Add](step);
   else applyGeneral(op, step);
 }

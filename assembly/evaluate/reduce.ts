@@ -172,7 +172,7 @@ function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void
   }
 }
 
-function largestOfLines(step: Step): void {
+function largestOfLines(step: Step, _weights: usize, _lostOffset: usize): void {
   for (let line = 0; line < step.lines; line++) {
     const out = step.out + (usize(line) << 3);
     const a = step.a.line(line);
@@ -183,16 +183,21 @@ function largestOfLines(step: Step): void {
   }
 }
 
+/** In the order of `Op`. As functions of their own, only those that a model uses are ever optimised. */
+const REDUCTIONS: StaticArray<(step: Step, weights: usize, lostOffset: usize) => void> = [
+  (step, weights, lostOffset) => inline.always(totalLines(Op.Total, step, weights, lostOffset)),
+  (step, weights, lostOffset) => inline.always(totalLines(Op.TotalProduct, step, weights, lostOffset)),
+  (step, weights, lostOffset) => inline.always(totalLines(Op.TotalDistance, step, weights, lostOffset)),
+  (step, weights, lostOffset) => inline.always(totalLines(Op.TotalSoftplus, step, weights, lostOffset)),
+  (step, weights, lostOffset) => inline.always(totalLines(Op.TotalLog1p, step, weights, lostOffset)),
+  (step, weights, lostOffset) => inline.always(totalLines(Op.TotalLog1pSquare, step, weights, lostOffset)),
+  largestOfLines,
+];
+
 /**
  * Folds one block of rows into a running result for each line. `weights` is 0 where all are 1.
  * The rounding error of a sum gathers `lostOffset` bytes behind it. That is 0 where this block is the only one.
  */
 export function reduce(op: Op, step: Step, weights: usize, lostOffset: usize): void {
-  if (op === Op.Total) inline.always(totalLines(Op.Total, step, weights, lostOffset));
-  else if (op === Op.TotalProduct) inline.always(totalLines(Op.TotalProduct, step, weights, lostOffset));
-  else if (op === Op.TotalDistance) inline.always(totalLines(Op.TotalDistance, step, weights, lostOffset));
-  else if (op === Op.TotalSoftplus) inline.always(totalLines(Op.TotalSoftplus, step, weights, lostOffset));
-  else if (op === Op.TotalLog1p) inline.always(totalLines(Op.TotalLog1p, step, weights, lostOffset));
-  else if (op === Op.TotalLog1pSquare) inline.always(totalLines(Op.TotalLog1pSquare, step, weights, lostOffset));
-  else largestOfLines(step);
+  REDUCTIONS[op - Op.Total](step, weights, lostOffset);
 }
