@@ -1,4 +1,4 @@
-// Keeps the optimiser from copying functions that allocate or read a tape into their callers. No hot loop calls them.
+// Keeps the optimiser from copying these functions into their callers, which would only add size.
 import binaryen from "assemblyscript/binaryen";
 import { Transform } from "assemblyscript/transform";
 
@@ -12,6 +12,10 @@ const COLD = [
   "assembly/arrays/doubles",
   "assembly/arrays/integers",
   "assembly/tape/*",
+  "assembly/optimize/mode/Mode*assign",
+  "assembly/optimize/mode/Modes*add",
+  "assembly/optimize/mode/Modes*bar",
+  "assembly/optimize/cholesky/factorise",
 ];
 
 export default class ColdCalls extends Transform {

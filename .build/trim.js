@@ -18,13 +18,6 @@ const PACKAGES = [
     emptied: { orthes: "", hqr2: "", sumByRow: "", sumByColumn: "" },
   },
   { files: /crc-32.crc32\.js$/, owner: /^CRC32$/, kept: ["buf"], emptied: {} },
-  {
-    files: /@assemblyscript.loader.index\.js$/,
-    owner: /^extendedExports$/,
-    kept: ["memory", "__getArrayView"],
-    // src/kernel/instance.ts gives the kernel its one import, and takes its exports bare.
-    emptied: { preInstantiate: "return {};", demangle: "return extendedExports;" },
-  },
 ];
 
 function trimmed(code, path, { owner, kept, emptied }) {

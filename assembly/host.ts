@@ -21,6 +21,14 @@ export function allocate(count: i32): usize {
   return heap.alloc(usize(count + SLACK) << 3);
 }
 
+export function startOf(array: f64[]): usize {
+  return array.dataStart;
+}
+
+export function lengthOf(array: f64[]): i32 {
+  return array.length;
+}
+
 export function newPoints(count: i32, columns: usize, weights: usize): Points {
   return new Points(count, columns, count, weights);
 }

@@ -1,4 +1,3 @@
-import { instantiateSync } from "@assemblyscript/loader";
 import { AsymbayesError } from "../errors.js";
 import { kernelBytes } from "./bytes.js";
 
@@ -10,7 +9,8 @@ export interface Kernel {
   readonly memory: WebAssembly.Memory;
   reset(): void;
   allocate(doubles: number): Pointer;
-  __getArrayView(array: Pointer): Float64Array;
+  startOf(array: Pointer): Pointer;
+  lengthOf(array: Pointer): number;
   __new(bytes: number, classId: number): Pointer;
 }
 
@@ -41,9 +41,7 @@ function outOfMemory(): never {
 
 function load(): Kernel {
   // The runtime aborts on a block of over 1 GB.
-  const loaded = instantiateSync(kernelModule(), { env: { abort: outOfMemory } });
-  // The loader's helpers, but not its wrappers: they add a call to each export, which small jobs would feel.
-  const bare = { ...loaded.exports, ...loaded.instance.exports } as unknown as Kernel;
+  const bare = new WebAssembly.Instance(kernelModule(), { env: { abort: outOfMemory } }).exports as unknown as Kernel;
   // A size of 4 GB would wrap round to nothing, and an address above 2 GB arrives negative.
   return { ...bare, allocate: (doubles) => (doubles < 2 ** 27 ? bare.allocate(doubles) >>> 0 : outOfMemory()) };
 }

@@ -1,6 +1,15 @@
 import { Method, Status } from "../../assembly/quadrature/method.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
-import { doublesAt, type Points, type PointsExports, type Tape, upload, uploadJob, uploadPoints } from "./memory.js";
+import {
+  doublesAt,
+  type Points,
+  type PointsExports,
+  type Tape,
+  upload,
+  uploadJob,
+  uploadPoints,
+  viewOf,
+} from "./memory.js";
 
 export { Method, Status };
 
@@ -108,7 +117,7 @@ export function integrate(
     const finish = observer?.(kernel, integral);
     const result = kernel.integrate(integral, tolerance, method, BUDGET);
     finish?.(result);
-    const out = kernel.__getArrayView(result);
+    const out = viewOf(kernel, result);
     const [summit, ...modes] = readModes(out, 5, loaded.target[0]);
     return { status: out[0], method: out[1], logValue: out[2], error: out[3], noise: out[4], summit, modes };
   });
@@ -125,7 +134,7 @@ export function findModes(
 ): Mode[] {
   return withIntegral(loaded, (kernel, integral) => {
     const result = kernel.findModes(integral, upload(kernel, starts), starts.length, search, precision, BUDGET);
-    return readModes(kernel.__getArrayView(result), 0, loaded.target[0]);
+    return readModes(viewOf(kernel, result), 0, loaded.target[0]);
   });
 }
 

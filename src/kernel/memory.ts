@@ -64,7 +64,8 @@ export function uploadJob(kernel: Kernel, tape: Tape, inputs: ArrayLike<number>)
   return upload(kernel, [[inputs.length], inputs, tape]);
 }
 
-/** A copy of an array that the kernel has returned. */
-export function download(kernel: Kernel, array: Pointer): Float64Array {
-  return kernel.__getArrayView(array).slice();
-}
+/** A window on an array that the kernel has returned. */
+export const viewOf = (kernel: Kernel, array: Pointer): Float64Array =>
+  doublesAt(kernel, kernel.startOf(array), kernel.lengthOf(array));
+
+export const download = (kernel: Kernel, array: Pointer): Float64Array => viewOf(kernel, array).slice();
