@@ -242,13 +242,18 @@ export class Search {
     const n = this.target.observations;
     const isEven = this.center.mayBeEdge(coordinate);
     const reach = isEven ? log(8 * n) : 8 * sqrt(n) * spread;
-    let count = this.insert(center, 0);
-    for (let i = 0, far = 0, step = 3 * spread; i < MOST_RUNGS && (i < 5 || far < 2); i++) {
-      count = this.insert(center + step, this.insert(center - step, count));
+    const steps = this.heights;
+    let rungs = 0;
+    for (let far = 0, step = 3 * spread; rungs < MOST_RUNGS && (rungs < 5 || far < 2); ) {
+      steps[rungs++] = step;
       if (step < reach) step = isEven ? step + 0.5 : RUNG_RATIO * step;
       else step *= 4;
       if (!(step < reach)) far++;
     }
+    let count = 0;
+    for (let i = rungs - 1; i >= 0; i--) count = this.insert(center - steps[i], count);
+    count = this.insert(center, count);
+    for (let i = 0; i < rungs; i++) count = this.insert(center + steps[i], count);
     return count;
   }
 

@@ -107,7 +107,9 @@ export class Target {
     this.order = tape.integers();
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();
-    this.restarts = tape.integer();
+    const restarts = tape.integer();
+    const cheapRestarts = tape.integer();
+    this.restarts = points.count < MANY_ROWS ? restarts + cheapRestarts : restarts;
     this.scanSize = tape.integer();
     this.hasPrior = tape.flag();
     this.exchanges = tape.integers();

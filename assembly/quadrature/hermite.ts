@@ -9,16 +9,14 @@ import { ModeNodes } from "./nodes";
 
 /** The error at order k falls as n^−⌊(k+2)/3⌋, so each step gains a power of n. */
 export const ORDERS: StaticArray<i32> = [2, 4, 7, 10, 13, 16, 22, 31, 46, 64];
-const HIGHEST: i32 = 64;
-/** For each order, its nodes z and the logs of weight·exp(z²/2). Filled on first use. */
-const RULES: usize = memory.data(10 * HIGHEST * 16, 16);
+/** For each order up to 64, its nodes z and the logs of weight·exp(z²/2). Filled on first use. */
+const RULES: usize = memory.data(8 * 64 * 65, 16);
 /** The order from which the nodes reach as far out as the check of the tails does. */
 const REACHES_TAILS: i32 = 16;
 
-export function ruleAt(level: i32): usize {
-  const rule = RULES + usize(level * HIGHEST * 16);
+export function ruleOf(order: i32): usize {
+  const rule = RULES + usize(8 * order * (order - 1));
   if (load<f64>(rule) !== 0) return rule;
-  const order = ORDERS[level];
   const recurrence = new Recurrence(order);
   for (let k = 0; k <= order; k++) recurrence.b[k] = sqrt(f64(k));
   recurrence.writeRule(order, rule);
@@ -51,12 +49,11 @@ export class Hermite {
     }
   }
 
-  private logSum(level: i32): f64 {
+  private logSum(order: i32): f64 {
     const nodes = this.nodes;
     const mode = nodes.mode;
     const digits = this.digits;
-    const rule = ruleAt(level);
-    const order = ORDERS[level];
+    const rule = ruleOf(order);
     const atEdge = nodes.edge < 0 ? rule : (this.edge as Edge).ruleOf(order);
     const last = mode.size - 1;
     let sum: f64 = 0;
@@ -96,19 +93,29 @@ export class Hermite {
     if (impatient && tails > (dimension > 1 ? 1 : 100) * tolerance) return false;
     let previous = f64(dimension) * LOG_SQRT_2PI + (atEdge ? (this.edge as Edge).logExcess : 0);
     let previousGap = Infinity;
+    let largestGap: f64 = 0;
+    let trend: f64 = 0;
     for (let level = 0; level < ORDERS.length; level++) {
       let size: f64 = 1;
       for (let k = 0; k < dimension; k++) size *= f64(ORDERS[level]);
       if (size > mostNodes || (atEdge && ORDERS[level] > HIGHEST_AT_EDGE)) return false;
-      const value = this.logSum(level);
+      const value = this.logSum(ORDERS[level]);
       const gap = abs(value - previous);
-      const error = errorFromGaps(gap, previousGap) + (ORDERS[level] < REACHES_TAILS || atEdge ? tails : 0);
+      const rest = ORDERS[level] < REACHES_TAILS || atEdge ? tails : 0;
+      let error = errorFromGaps(gap, previousGap) + rest;
+      // Two orders agree by chance once in some thousand integrals. A gap far below its trend needs a third between them.
+      if (error <= tolerance && trend + rest > tolerance) {
+        error = max(error, 1.5 * abs(this.logSum(ORDERS[level] - 2) - value) + rest);
+      }
       result.set(mode.height + mode.logVolume + value, error);
       if (error <= tolerance) return true;
       const hopeless = level > 0 && gap > tolerance && gap * gap * gap > 0.3 * tolerance * previousGap * previousGap;
       if (impatient && (!(gap < 0.2) || (hopeless && level > 2))) return false;
       // In many dimensions only one more order is within reach, and it will be about as far from this one.
       if (impatient && level === 0 && dimension > 4 && mostNodes <= 5000 && gap > 5 * tolerance) return false;
+      largestGap = max(largestGap, gap);
+      // The loose integrals of a simulation are averaged, and can do without that.
+      if (tolerance < 1e-5) trend = gap * min(max(gap / previousGap, largestGap), 1);
       previous = value;
       previousGap = gap;
     }

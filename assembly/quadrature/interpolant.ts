@@ -5,7 +5,7 @@ import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp, log } from "../math/scalar";
 import { Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
-import { ORDERS, ruleAt } from "./hermite";
+import { ORDERS, ruleOf } from "./hermite";
 
 export const INTERPOLANT_DIMENSIONS: i32 = 3;
 const DEGREE: i32 = 8;
@@ -114,7 +114,7 @@ export class Interpolant {
 
   private logSum(degree: i32): f64 {
     const level = degree / 2 - 1;
-    const rule = ruleAt(level);
+    const rule = ruleOf(ORDERS[level]);
     this.fit(degree);
     this.spread(degree, rule, ORDERS[level]);
     for (let node = 0; node < ORDERS[level]; node++) {

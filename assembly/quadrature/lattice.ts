@@ -139,9 +139,10 @@ export class Lattice {
       if (!isFinite(value)) return false;
       if (level > 0) {
         const gap = abs(value - previous);
-        // Where it takes many levels the density has a narrow part, and the gaps fall slowly and unevenly.
-        // In a plane two spacings agree by chance once in some hundred integrals, and one more level is cheap.
-        const share = level > 3 ? 0.3 : this.target.continuous === 2 ? 0.05 : 0;
+        // Where the density has a narrow part the gaps fall unevenly, and two spacings may agree by chance. That is
+        // likely after many levels, and in a plane, where one more level is cheap.
+        const inPlane = this.target.continuous === 2 ? (tolerance < 1e-5 ? 0.3 : 0.05) : 0;
+        const share = level > 3 ? 0.3 : inPlane;
         const error = max(errorFromGaps(gap, previousGap), share > 0 ? share * previousGap : 0);
         result.set(mode.height + mode.logVolume + value, error + this.cutOff);
         if (result.error <= tolerance) return true;

@@ -2,7 +2,7 @@
 // with a constraint or a factor added.
 import { AsymbayesError } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
-import { exp, logSumExp } from "../kernel/math.js";
+import { exp, log, logSumExp } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
 import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
@@ -34,6 +34,12 @@ export interface Accuracy extends Goal {
 
 /** The rounding error of a sum over the data, as a share of its size. */
 export const ROUNDING = 4 * Number.EPSILON;
+
+/** What rounding leaves in an integrand. A huge term is an exponential, which magnifies its argument's rounding. */
+export function roundingOf({ noise, logRest, inputs }: Solution): number {
+  const perRow = Math.abs(logRest) / (1 + inputs[0]);
+  return 2 * noise + (perRow > 1e3 ? 2 * ROUNDING * Math.abs(logRest) * log(perRow) : 0);
+}
 
 /** The parameters as written at a point of a solution's coordinates, then the log of the Jacobian there. */
 export function parametersAt(
@@ -90,7 +96,7 @@ function vouch(solutions: readonly Solution[], { tolerance, method, subject = "t
       0,
     );
   const rounding = mean(
-    ({ noise, offset, logValue }) => 2 * noise + ROUNDING * (Math.abs(offset) + Math.abs(logValue - offset)),
+    (solution) => roundingOf(solution) + ROUNDING * (Math.abs(solution.offset) + Math.abs(solution.logRest)),
   );
   const error = mean((solution) => solution.error) + rounding;
   // Rounding excuses an error only as far as the size of the value explains it.

@@ -3,9 +3,14 @@ const { abs, max } = Math;
 
 const TOLERANCE = 1e-6;
 
-/** The oracle settles a value if its error is a fifth of the tolerance, or little more than the rounding of its logs. */
+/**
+ * The oracle settles a value if its error is a fifth of the tolerance, or little more than the rounding of its logs.
+ * Past 1e20 nats it cannot get near enough to a cut, and understates its error.
+ */
 const isSettled = ({ value, error }, size) =>
-  error <= TOLERANCE / 5 + 2e-13 * (size + (value > -Infinity ? abs(value) : 0));
+  value === -Infinity
+    ? error <= TOLERANCE / 5 + 2e-13 * size
+    : abs(value) < 1e20 && error <= TOLERANCE / 5 + 2e-13 * (size + abs(value));
 
 /**
  * The outcome of one call: the code of its error; "missed" if it is further from the oracle than both the tolerance and

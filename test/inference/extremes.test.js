@@ -148,3 +148,29 @@ describe("a regression with uniform noise", () => {
     expectEvidence("x ~ uniform(b * t - 1, b * t + 1); b ~ normal(0, 1)", { x: [0.1, 0.2], t: [0, 0] }, -2 * log(2));
   });
 });
+
+it("two orders of a rule that agree by chance are not believed", () => {
+  const { logEvidence, error } = evidence(model("x ~ neg_binomial(5, k); k ~ half_normal(6)"), [24, 4, 4]);
+  expect(Math.abs(logEvidence + 12.537576987044305)).toBeLessThanOrEqual(error);
+});
+
+it("a lattice does not stop before it has resolved a narrow arm", () => {
+  const m = model("x ~ poisson(a + b); a ~ half_normal(6); b ~ inv_gamma(3.79, 0.518)");
+  const { logEvidence, error } = evidence(m, [13, 5, 10, 9, 7]);
+  expect(Math.abs(logEvidence + 13.947235855890314)).toBeLessThanOrEqual(error + 3e-9);
+});
+
+it("a tail of a robust regression finds the best line within it", () => {
+  const m = model("x ~ cauchy(a + b * t, 1); a ~ logistic(118, 3); b ~ truncate(cauchy(0, 1), -4, inf)");
+  const x = [
+    -0.4158249898270496, -7.700378853591646, 1.3041486178822757, -1.8316829856302266, 0.1140769576057008,
+    -5.0231538507752695, 3.527910830254124, 23.072183198865726,
+  ];
+  const t = [
+    0.4407316450960934, -0.316021675709635, -1.3839420997537673, -0.28386990865692496, 1.383724372368306,
+    -1.83865679288283, -0.821341133210808, -0.15535326255485415,
+  ];
+  const counts = [1008, 870, 964, 1025, 1118, 1403, 1700, 1912];
+  const tail = posteriorTail(m, { x, t }, { parameter: "b", center: 1.27, epsilon: 0.000306, counts });
+  expect(Math.abs(tail.logLower + 337.19823542831)).toBeLessThanOrEqual(tail.error + 5e-9);
+});

@@ -4,7 +4,7 @@ import { exp, expm1, log, log1p, logSumExp } from "../../kernel/math.js";
 import type { Structure } from "../../model/structure.js";
 import type { Observations } from "../data.js";
 import { evidenceQuestion } from "../evidence.js";
-import { type Answer, type Question, ROUNDING, type Solution } from "../question.js";
+import { type Answer, type Question, ROUNDING, roundingOf, type Solution } from "../question.js";
 
 /** The log of a posterior mean, with a bound on its error. */
 export interface Ratio {
@@ -69,10 +69,10 @@ export class Fit {
     const logs = solutions.map((solution) => this.liftOf(solution) + solution.logRest);
     const logValue = logSumExp(logs);
     const error = solutions.reduce((sum, solution, index) => {
-      const { logRest, error, noise } = solution;
+      const { logRest, error } = solution;
       const { ofRows, rest } = offsetOf(solution);
       const size = Math.abs(logRest) + Math.abs(rest) + (ofRows === this.offset ? 0 : Math.abs(ofRows));
-      return sum + exp(logs[index] - logValue) * (error + 2 * noise + ROUNDING * size);
+      return sum + exp(logs[index] - logValue) * (error + roundingOf(solution) + ROUNDING * size);
     }, 0);
     return { logValue, error, solutions };
   }

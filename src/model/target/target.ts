@@ -23,13 +23,18 @@ export function slopeOf({ charts, logDensity }: Target): Node[] {
   return [logDensity, ...gradient, ...hessian];
 }
 
-/** How hard to look for modes: the climbs in a row that must fail, and the size of a scan. */
-function effortFor({ charts, features }: Target): [restarts: number, scanSize: number] {
-  if (features.concave) return [0, 0];
+/** The climbs in a row that must fail, how many more where rows are few, and the size of a scan. */
+type Effort = [restarts: number, cheapRestarts: number, scanSize: number];
+
+/** How hard to look for modes. */
+function effortFor({ charts, features, logDensity }: Target): Effort {
+  if (features.concave) return [0, 0, 0];
   const dimension = charts.length;
-  if (features.hasFrequency) return [4 * dimension, 512];
-  if (features.isFolded) return [8 * dimension, 24];
-  return features.hasMixture || features.periodic ? [2 * dimension, 24] : [dimension, 8];
+  if (features.hasFrequency) return [4 * dimension, 0, 512];
+  if (features.isFolded) return [8 * dimension, 0, 24];
+  // A curve may pass through any few rows of a regression, and each choice may be a mode.
+  const more = nodesOf([logDensity]).some(({ op, value }) => op === Op.Column && value > 0) ? 8 * dimension : 0;
+  return features.hasMixture || features.periodic ? [2 * dimension, more, 24] : [dimension, more, 8];
 }
 
 /**
