@@ -1,12 +1,14 @@
 import { add, firstLane, inBoth, log1p, log1pSquare, mul, Outlined, softplus, splat, sub, sumOfLanes } from "../math";
 import { flooredDecay } from "../math/exp";
 import { beginLog1p, logOfRatio, ordinaryLog } from "../math/log";
-import { Op } from "./op";
+import { Op, Size } from "./op";
 import { Step } from "./operand";
 
 /** Room for a block of values, or a vector for each line of a batch, between the stages of a sum of logs. */
 const PARTS = memory.data(8 * 256, 16);
 const RESTS = memory.data(8 * 256, 16);
+/** The sum of logs of each line. */
+const SUMS = memory.data(8 * 128, 16);
 
 /** The summand of a reduction, or for a sum of logs what the logarithm is a function of. */
 function operandAt(op: Op, a: usize, b: usize, offset: usize, center: v128, scale: v128): v128 {
@@ -68,24 +70,37 @@ function plainSum(op: Op, a: usize, b: usize, weights: usize, width: i32): f64 {
 }
 
 /**
- * A weighted sum of logs, in three loops with no test: the processor overlaps short rounds far better than long ones.
- * NaN where a term overflows, or all are too small to trust.
+ * Weighted sums of logs, for as many lines from `first` on as fill a block. They take three loops with no test, since the
+ * processor overlaps short rounds far better than long ones. NaN where a term overflows, or all are too small to trust.
  */
-function weightedLogs(op: Op, a: usize, b: usize, c: usize, weights: usize, width: i32): f64 {
-  const center = v128.load64_splat(b);
-  const scale = v128.load64_splat(c);
-  const bytes = usize(width) << 3;
-  let sum = splat(0);
-  let last = splat(0);
-  for (let i: usize = 0; i < bytes; i += 16) v128.store(PARTS + i, excess(op, operandAt(op, a, b, i, center, scale)));
-  for (let i: usize = 0; i < bytes; i += 16) v128.store(PARTS + i, beginLog1p(v128.load(PARTS + i), RESTS + i));
-  for (let i: usize = 0; i < bytes; i += 16) {
-    sum = add(sum, last);
-    const log = add(v128.load(PARTS + i), logOfRatio(v128.load(RESTS + i)));
-    last = mul(remainder(op, log, v128.load(a + i)), v128.load(weights + i));
+function weighLogs(op: Op, step: Step, first: i32, end: i32, weights: usize): void {
+  const bytes = step.bytes;
+  let at: usize = 0;
+  for (let line = first; line < end; line++, at += bytes) {
+    const a = step.a.line(line);
+    const center = v128.load64_splat(step.b.line(line));
+    const scale = v128.load64_splat(step.c.line(line));
+    for (let i: usize = 0; i < bytes; i += 16)
+      v128.store(PARTS + at + i, excess(op, operandAt(op, a, a, i, center, scale)));
   }
-  const total = sumOfLanes(add(sum, width & 1 ? f64x2.replace_lane(last, 1, 0) : last));
-  return abs(total) > 1e-250 ? total : NaN;
+  beginLogs(at);
+  at = 0;
+  for (let line = first; line < end; line++, at += bytes) {
+    const a = step.a.line(line);
+    let sum = splat(0);
+    let last = splat(0);
+    for (let i: usize = 0; i < bytes; i += 16) {
+      const log = add(v128.load(PARTS + at + i), logOfRatio(v128.load(RESTS + at + i)));
+      sum = add(sum, last);
+      last = mul(remainder(op, log, v128.load(a + i)), v128.load(weights + i));
+    }
+    const total = sumOfLanes(add(sum, step.width & 1 ? f64x2.replace_lane(last, 1, 0) : last));
+    store<f64>(SUMS + (usize(line) << 3), abs(total) > 1e-250 ? total : NaN);
+  }
+}
+
+function beginLogs(bytes: usize): void {
+  for (let i: usize = 0; i < bytes; i += 16) v128.store(PARTS + i, beginLog1p(v128.load(PARTS + i), RESTS + i));
 }
 
 function factorAt(op: Op, a: usize, offset: usize, center: v128, scale: v128): v128 {
@@ -138,11 +153,11 @@ function accumulate(sum: usize, lost: usize, value: f64): void {
   if (isFinite(after)) store<f64>(lost, load<f64>(lost) + (before - (after - added) + (value - added)));
 }
 
-/** Ends the sums of logs that `multiply` has begun, in `PARTS`. NaN where the terms' low digits are gone. */
+/** Ends the sums of logs that `multiply` has begun. NaN where the terms' low digits are gone. */
 function takeLogs(lines: i32): void {
   for (let i: usize = 0; i < usize(lines) << 4; i += 16) {
     const total = sumOfLanes(add(ordinaryLog(v128.load(PARTS + i)), v128.load(RESTS + i)));
-    store<f64>(PARTS + i, total > 0.25 ? total : NaN);
+    store<f64>(SUMS + (i >> 1), total > 0.25 ? total : NaN);
   }
 }
 
@@ -156,15 +171,19 @@ function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void
       inline.always(multiply(op, a, b, c, width, usize(line) << 4));
     }
     takeLogs(step.lines);
+  } else if (op >= Op.TotalSoftplus) {
+    const most = (8 * Size.Block) / i32(step.bytes);
+    for (let first = 0; first < step.lines; first += most) {
+      const end = min(first + most, step.lines);
+      inline.always(weighLogs(op, step, first, end, weights));
+    }
   }
   for (let line = 0; line < step.lines; line++) {
     const a = step.a.line(line);
     const b = step.b.line(line);
     const c = step.c.line(line);
-    let sum: f64;
-    if (op < Op.TotalSoftplus) sum = inline.always(plainSum(op, a, b, weights, width));
-    else if (weights) sum = inline.always(weightedLogs(op, a, b, c, weights, width));
-    else sum = load<f64>(PARTS + (usize(line) << 4));
+    let sum =
+      op < Op.TotalSoftplus ? inline.always(plainSum(op, a, b, weights, width)) : load<f64>(SUMS + (usize(line) << 3));
     if (op >= Op.TotalSoftplus && isNaN(sum)) sum = carefulSum(op, a, b, c, weights, width);
     const out = step.out + (usize(line) << 3);
     if (lostOffset) inline.always(accumulate(out, out + lostOffset, sum));

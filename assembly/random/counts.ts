@@ -1,5 +1,6 @@
 // Blocks of binomial and Poisson draws. Where they share their parameters and the distribution is narrow, they come
 // from a table of the distribution function with a guide into it (Chen and Asau 1974).
+import { ROUNDER } from "../math/tables";
 import { areBinomialParameters, binomial } from "./binomial";
 import { endOf, fillUniform } from "./generator";
 
@@ -60,7 +61,10 @@ function fillFromTable(out: usize, count: i32, n: f64, p: f64): bool {
   fillUniform(out, count);
   for (let at = out, end = endOf(out, count); at < end; at += 8) {
     const target = load<f64>(at) * guides;
-    let index = i32(load<u16>(GUIDE + (i32(target) << 1)));
+    // This rounds down with no branch. A whole number may come out one too low, which only makes the search longer.
+    let index = i32(load<u16>(GUIDE + (i32(reinterpret<i64>(target - 0.5 + ROUNDER)) << 1)));
+    // A first step is common, and too hard to foresee for a branch.
+    index += i32(cumulativeAt(index) <= target);
     while (cumulativeAt(index) <= target) index++;
     store<f64>(at, origin + direction * index);
   }

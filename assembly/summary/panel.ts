@@ -1,7 +1,7 @@
 // A panel is 1, 2, 4 … or 32 bins in a row. Its nodes get the weights that sum any polynomial as its observations do,
 // but for what the eight moments of a bin leave out.
 import { doubles } from "../arrays";
-import { add, cos, firstLane, mul, splat, sub, sumOfLanes } from "../math";
+import { add, cos, firstLane, mul, pair, splat, sub, sumOfLanes } from "../math";
 import { Layout } from "./layout";
 
 const NODES: i32 = Layout.Nodes;
@@ -13,8 +13,8 @@ const PLACES = memory.data(8 * 16, 16);
 const TO_POINTS = memory.data(8 * 8 * 8, 16);
 /** From those to the panel's nodes: a matrix for bin i of `span`, at index span + i. */
 const TO_NODES = memory.data(8 * 64 * 8 * 16, 16);
-/** From values at the nodes to their Chebyshev coefficients of degree 8 to 15. */
-const TO_COEFFICIENTS = memory.data(8 * 16 * 8, 16);
+/** From values at the first half of the nodes to their Chebyshev coefficients of degree 8 to 15. */
+const TO_COEFFICIENTS = memory.data(8 * 8 * 8, 16);
 const SHARES = memory.data(8 * 8, 16);
 
 function entry(table: usize, index: i32): f64 {
@@ -71,7 +71,7 @@ export function prepareTables(): void {
     }
   }
   for (let k = 0; k < MOMENTS; k++) {
-    for (let j = 0; j < NODES; j++) {
+    for (let j = 0; j < NODES / 2; j++) {
       let sum: f64 = 0;
       for (let i = 0; i < NODES; i++) sum += chebyshev(MOMENTS + k, i, NODES) * lagrange(j, chebyshev(1, i, NODES));
       set(TO_COEFFICIENTS, j * MOMENTS + k, (2 * sum) / f64(NODES));
@@ -83,14 +83,14 @@ export function prepareTables(): void {
   }
 }
 
-/** Adds Σ factors[i]·(row i of a matrix) to eight doubles. Rows are `stride` doubles apart. */
-function addProduct(out: usize, factors: usize, count: i32, matrix: usize, stride: i32): void {
+/** Adds Σ factors[i]·(row i of a matrix) to eight doubles. Rows are `stride` doubles apart. `paired` factors have two lanes. */
+function addProduct(out: usize, factors: usize, paired: bool, matrix: usize, stride: i32): void {
   let a = splat(0);
   let b = splat(0);
   let c = splat(0);
   let d = splat(0);
-  for (let i = 0; i < count; i++, matrix += usize(stride << 3)) {
-    const factor = v128.load64_splat(factors + usize(i << 3));
+  for (let i = 0; i < MOMENTS; i++, matrix += usize(stride << 3)) {
+    const factor = paired ? v128.load(factors + usize(i << 4)) : v128.load64_splat(factors + usize(i << 3));
     a = add(a, mul(factor, v128.load(matrix)));
     b = add(b, mul(factor, v128.load(matrix, 16)));
     c = add(c, mul(factor, v128.load(matrix, 32)));
@@ -103,11 +103,12 @@ function addProduct(out: usize, factors: usize, count: i32, matrix: usize, strid
 }
 
 const EIGHT = memory.data(64, 16);
+const PAIRS = memory.data(128, 16);
 
-/** Makes `EIGHT` the product of `count` factors and a matrix of eight columns. */
-function product(factors: usize, count: i32, matrix: usize): void {
+/** Makes `EIGHT` the product of eight factors and a matrix of eight columns. */
+function product(factors: usize, paired: bool, matrix: usize): void {
   for (let i: usize = 0; i < 64; i += 16) v128.store(EIGHT + i, splat(0));
-  inline.always(addProduct(EIGHT, factors, count, matrix, MOMENTS));
+  inline.always(addProduct(EIGHT, factors, paired, matrix, MOMENTS));
 }
 
 /** Gives what rounding has taken from the sum of some weights to the middle one. */
@@ -125,11 +126,11 @@ export function writePanel(moments: usize, span: i32, lower: f64, upper: f64, no
     const weight = load<f64>(moments);
     if (weight === 0) continue;
     total += weight;
-    inline.always(product(moments, MOMENTS, TO_POINTS));
+    inline.always(product(moments, false, TO_POINTS));
     inline.always(restoreSum(EIGHT, MOMENTS, weight));
     const matrix = TO_NODES + usize((span + bin) * MOMENTS * NODES * 8);
-    inline.always(addProduct(weights, EIGHT, MOMENTS, matrix, NODES));
-    inline.always(addProduct(weights + 64, EIGHT, MOMENTS, matrix + 64, NODES));
+    inline.always(addProduct(weights, EIGHT, false, matrix, NODES));
+    inline.always(addProduct(weights + 64, EIGHT, false, matrix + 64, NODES));
   }
   restoreSum(weights, NODES, total);
   for (let j = 0; j < NODES; j++) {
@@ -144,7 +145,12 @@ export function writePanel(moments: usize, span: i32, lower: f64, upper: f64, no
  * far as they bend within one bin. What is under `noise` is the rounding of the values, and no sign of an error.
  */
 export function errorOfPanel(values: usize, span: i32, noise: f64): f64 {
-  inline.always(product(values, NODES, TO_COEFFICIENTS));
+  // The nodes lie in mirror pairs, whose sum gives the even coefficients and whose difference the odd ones.
+  for (let j: usize = 0; j < 64; j += 8) {
+    const mirror = mul(v128.load64_splat(values + 120 - j), pair(1, -1));
+    v128.store(PAIRS + 2 * j, add(v128.load64_splat(values + j), mirror));
+  }
+  inline.always(product(PAIRS, true, TO_COEFFICIENTS));
   const fourth = f64(span * span * span * span);
   const shrink = splat(2 / (fourth * fourth));
   let bends = splat(0);

@@ -28,7 +28,9 @@ export interface Run {
   readonly count?: number;
 }
 
-/** Draws pass through the kernel in pieces that stay in the cache. A multiple of the block size. */
+/** So many draws are copied out at once, into an array that need not be zeroed first. */
+const AT_ONCE = 2 ** 21;
+/** More pass through the kernel in pieces that stay in the cache. A multiple of the block size. */
 const PIECE = 4096;
 
 function start(kernel: Kernel & Exports, program: Tape, run: Run, emitted: Pointer): Pointer {
@@ -54,16 +56,17 @@ export function emit(program: Tape, columns: number, run: Run & { points: Points
 
 /** `n` rows of a program that emits one random column. */
 export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: number, stream = 0): Float64Array {
-  const draws = new Float64Array(n);
   return withKernel((kernel: Kernel & Exports) => {
     const instance = kernel.newProgram(uploadJob(kernel, program, inputs), uploadPoints(kernel, NO_POINTS));
-    const out = kernel.allocate(PIECE);
-    kernel.seedStream(seed, stream);
-    for (let first = 0; first < n; first += PIECE) {
-      const count = Math.min(PIECE, n - first);
+    const out = kernel.allocate(n <= AT_ONCE ? n : PIECE);
+    const next = (count: number): Float64Array => {
       kernel.drawRows(instance, count, out);
-      draws.set(doublesAt(kernel, out, count), first);
-    }
+      return doublesAt(kernel, out, count);
+    };
+    kernel.seedStream(seed, stream);
+    if (n <= AT_ONCE) return new Float64Array(next(n));
+    const draws = new Float64Array(n);
+    for (let first = 0; first < n; first += PIECE) draws.set(next(Math.min(PIECE, n - first)), first);
     return draws;
   });
 }

@@ -3,14 +3,12 @@ const { abs, max } = Math;
 
 const TOLERANCE = 1e-6;
 
-/**
- * The oracle settles a value if its error is a fifth of the tolerance, or little more than the rounding of its logs.
- * Past 1e20 nats it cannot get near enough to a cut, and understates its error.
- */
+/** The oracle settles a value if its error is a fifth of the tolerance, or little more than the rounding of its logs. */
 const isSettled = ({ value, error }, size) =>
-  value === -Infinity
-    ? error <= TOLERANCE / 5 + 2e-13 * size
-    : abs(value) < 1e20 && error <= TOLERANCE / 5 + 2e-13 * (size + abs(value));
+  error <= TOLERANCE / 5 + 2e-13 * (size + (value > -Infinity ? abs(value) : 0));
+
+/** Past 1e20 nats the oracle cannot get near enough to a cut, and understates its error. */
+const errorOf = ({ value, error }) => error + (abs(value) > 1e20 && value > -Infinity ? 2e-12 * abs(value) : 0);
 
 /**
  * The outcome of one call: the code of its error; "missed" if it is further from the oracle than both the tolerance and
@@ -20,7 +18,7 @@ function outcomeOf(call, isKnown) {
   try {
     const { error, pairs } = call();
     const gap = max(
-      ...pairs.map(([value, truth]) => (value === truth.value ? 0 : abs(value - truth.value) - truth.error)),
+      ...pairs.map(([value, truth]) => (value === truth.value ? 0 : abs(value - truth.value) - errorOf(truth))),
     );
     const outcome = gap <= error ? "right" : gap <= TOLERANCE ? "uncovered" : "missed";
     return { outcome: isKnown ? outcome : "unchecked", values: pairs.map(([value]) => value), error };
