@@ -30,10 +30,12 @@ function turnedSine(x: v128, quarterTurns: i64): Outlined {
   const huge = f64x2.gt(x, splat(LARGEST_REDUCIBLE));
   if (!inEither(huge)) return result;
   // These need a thousand bits of π. The standard library has them, and is compiled into the kernel.
-  const first = firstLane(x);
-  const second = secondLane(x);
-  if (quarterTurns) return choose(huge, pair(Math.cos(first), Math.cos(second)), result);
-  return choose(huge, pair(Math.sin(first), Math.sin(second)), result);
+  return choose(huge, pair(exactly(firstLane(x), quarterTurns), exactly(secondLane(x), quarterTurns)), result);
+}
+
+function exactly(x: f64, quarterTurns: i64): f64 {
+  NativeMath.sincos(x);
+  return quarterTurns ? NativeMath.sincos_cos : NativeMath.sincos_sin;
 }
 
 /** The sine. Worst error 2.2 ULP. */

@@ -91,10 +91,15 @@ export class Breaks {
     const lower = min(ends[0], ends[panel.count - 1]);
     const upper = max(ends[0], ends[panel.count - 1]);
     const center = ends[panel.count >> 1];
+    const positions = this.positions;
     let best = Infinity;
-    for (let i = 0; i < this.count; i++) {
-      const position = this.positions[i];
-      if (position > lower && position < upper && abs(position - center) < abs(best - center)) best = position;
+    for (let i = 0, count = this.count, least = upper - lower; i < count; i++) {
+      const distance = abs(positions[i] - center);
+      // Few pass the first test, so the processor foresees it.
+      if (!(distance < least)) continue;
+      if (!(positions[i] > lower && positions[i] < upper)) continue;
+      best = positions[i];
+      least = distance;
     }
     const t = best < Infinity ? this.rule.abscissaOf(panel.side, best) : middle;
     return t > panel.start && t < panel.end ? t : middle;

@@ -40,8 +40,7 @@ function outOfMemory(): never {
 }
 
 function load(): Kernel {
-  // The runtime aborts on a block of over 1 GB.
-  const bare = new WebAssembly.Instance(kernelModule(), { env: { abort: outOfMemory } }).exports as unknown as Kernel;
+  const bare = new WebAssembly.Instance(kernelModule()).exports as unknown as Kernel;
   // A size of 4 GB would wrap round to nothing, and an address above 2 GB arrives negative.
   return { ...bare, allocate: (doubles) => (doubles < 2 ** 27 ? bare.allocate(doubles) >>> 0 : outOfMemory()) };
 }
@@ -56,7 +55,7 @@ export function withKernel<Exports, Result>(job: (kernel: Kernel & Exports) => R
   try {
     return job(instance as Kernel & Exports);
   } catch (error) {
-    // The runtime's allocator traps when memory cannot grow.
+    // The runtime's allocator traps on a block of over 1 GB, and when memory cannot grow.
     if (error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message)) outOfMemory();
     throw error;
   }

@@ -21,7 +21,7 @@ export async function compileProbe() {
 
 /** A fresh instance, with `doubles(count)` to allocate a view whose `byteOffset` is its address. */
 export function instantiate(module) {
-  const { exports } = new WebAssembly.Instance(module, { env: { abort() {} } });
+  const { exports } = new WebAssembly.Instance(module);
   // Growth would empty earlier views, so it happens once.
   exports.memory.grow(1024);
   const doubles = (count) => new Float64Array(exports.memory.buffer, exports.__new(8 * (count + 8), 1), count);
