@@ -75,7 +75,9 @@ export function ruleOf(job: usize): f64[] {
 
 export function newIntegral(job: usize, points: Points): Integral {
   const tape = new Tape(job);
-  return new Integral(new Target(tape, tape.doubles(), points, readLaw));
+  const target = new Target(tape, tape.doubles(), points, readLaw);
+  if (points.count < 1500) target.restarts += target.cheapRestarts;
+  return new Integral(target);
 }
 
 export function track(integral: Integral, tracking: usize): void {

@@ -67,6 +67,8 @@ export class Target {
   readonly hiddenKinks: bool;
   /** How many climbs in a row must find nothing new before a search ends: 0 for a concave density. */
   restarts: i32;
+  /** How many more there are for observed data, where it has few rows or a summary. */
+  readonly cheapRestarts: i32;
   /** How many values of each coordinate a scan draws from the prior. */
   readonly scanSize: i32;
   readonly inputs: Doubles;
@@ -107,9 +109,8 @@ export class Target {
     this.order = tape.integers();
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();
-    const restarts = tape.integer();
-    const cheapRestarts = tape.integer();
-    this.restarts = points.count < MANY_ROWS ? restarts + cheapRestarts : restarts;
+    this.restarts = tape.integer();
+    this.cheapRestarts = tape.integer();
     this.scanSize = tape.integer();
     this.hasPrior = tape.flag();
     this.exchanges = tape.integers();

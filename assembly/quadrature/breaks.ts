@@ -68,10 +68,12 @@ export class Breaks {
       const pivot = positions[i32((i64(i) * 15485863) % i64(this.jumps))];
       if (!(pivot > lower && pivot < upper)) continue;
       let below = 0;
-      for (let j = 0; j < this.jumps; j++) below += i32(positions[j] < pivot);
+      // A jump past the end of the range is NaN. In the log of the distance from there, that is below all.
+      for (let j = 0; j < this.jumps; j++) below += i32(!(positions[j] >= pivot));
       if (2 * below < this.jumps) lower = pivot;
       else upper = pivot;
     }
+    if (lower === -Infinity) lower = upper - 2;
     return upper - lower < Infinity ? 0.5 * (lower + upper) : NaN;
   }
 

@@ -83,8 +83,6 @@ export function newScout(integral: Integral, job: usize, panels: usize, absolute
   const scout = new Scout(integral.target, check, absolute, relative);
   integral.target.rough = roughen(integral.target.points, check.count);
   integral.target.witness = scout;
-  // A mixture's search gets more climbs: they are cheap on a summary, and much data makes basins narrow.
-  if (integral.target.restarts > integral.target.dimension) integral.target.restarts *= 3;
   return scout;
 }
 

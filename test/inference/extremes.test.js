@@ -1,6 +1,7 @@
 // Posteriors at the edge of what a search or a double can do. Each value is a closed form or the oracle's.
 import { describe, expect, it } from "vitest";
 import { evidence, model, posteriorTail } from "../../src/index.ts";
+import { caseOf } from "../calibration/cases.js";
 
 const { exp, log, PI } = Math;
 
@@ -173,4 +174,17 @@ it("a tail of a robust regression finds the best line within it", () => {
   const counts = [1008, 870, 964, 1025, 1118, 1403, 1700, 1912];
   const tail = posteriorTail(m, { x, t }, { parameter: "b", center: 1.27, epsilon: 0.000306, counts });
   expect(Math.abs(tail.logLower + 337.19823542831)).toBeLessThanOrEqual(tail.error + 5e-9);
+});
+
+it("a mixture of scales finds the cluster that its narrow part fits", () => {
+  const m = model("x ~ mix(0.9, normal(m, s), normal(m, 10 * s)); m ~ cauchy(-45100, 1690); s ~ weibull(3.88, 3000)");
+  const counts = [1154, 878, 859, 1327, 1327, 1195, 1577, 1683];
+  const { logEvidence } = evidence(m, [3400, -210, -120, -220, 4000, 3000, 3200, 3300], { counts });
+  expect(logEvidence).toBeCloseTo(-87078.234, 2);
+});
+
+it("a tail of a regression with bounded noise holds the corner that its cut leaves", () => {
+  const { text, data, tail } = caseOf(5, 1720);
+  const { logLower, error } = posteriorTail(model(text), data, tail);
+  expect(Math.abs(logLower + 0.9748252797867281)).toBeLessThanOrEqual(error + 2e-8);
 });
