@@ -13,8 +13,6 @@ const MOST_SCANS: i32 = 16;
 const MOST_NESTED_SCANS: i32 = 3;
 /** Rows whose landmarks a scan visits, for each value that it draws from the prior. */
 const ROWS_PER_DRAW: i32 = 2;
-/** A larger scan than this is asked for where peaks may be many and narrow, as in a mixture. */
-const PLAIN_SCAN: i32 = 8;
 /** Rungs in this ratio cannot step over a second peak as high as the first, where the two form a quartic. */
 const RUNG_RATIO: f64 = 1.7;
 const MOST_RUNGS: i32 = 80;
@@ -49,7 +47,7 @@ export class Search {
   ) {
     const size = target.dimension;
     const others = target.scanSize * (1 + 3 * ROWS_PER_DRAW * target.landmarks.length);
-    const longest = (others + 2 * MOST_RUNGS + 1) * (target.scanSize > PLAIN_SCAN ? 2 : 1);
+    const longest = (others + 2 * MOST_RUNGS + 1) * (target.isRugged ? 2 : 1);
     this.newton = new Newton(target);
     this.modes = new Modes(size);
     this.starts = new Starts(target, point);
@@ -117,7 +115,7 @@ export class Search {
     const target = this.target;
     const modes = this.modes;
     const witness = target.witness;
-    if (target.rough === null || !target.smooth || target.scanSize > PLAIN_SCAN || modes.count > 0) return false;
+    if (target.rough === null || !target.smooth || target.isRugged || modes.count > 0) return false;
     target.witness = null;
     target.swapPoints();
     this.explore();
@@ -278,7 +276,7 @@ export class Search {
       }
       if (visits < rows && target.points.weights && this.isWhole) count = this.addHeavyRows(roots, count);
     }
-    return target.scanSize > PLAIN_SCAN ? this.addValleys(count) : count;
+    return target.isRugged ? this.addValleys(count) : count;
   }
 
   private landmarkOf(roots: Roots, row: i32): f64 {

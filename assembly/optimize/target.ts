@@ -128,6 +128,11 @@ export class Target {
     return this.dimension - this.discrete;
   }
 
+  /** Whether peaks may be many and narrow, as in a mixture. A larger scan is then asked for. */
+  get isRugged(): bool {
+    return this.scanSize > 8;
+  }
+
   /** The first input of a posterior. Other targets have no prior. */
   get observations(): f64 {
     return this.hasPrior ? this.inputs[0] : 0;

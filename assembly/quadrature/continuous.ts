@@ -182,8 +182,11 @@ export class ContinuousIntegral {
       if (method === Method.GaussHermite) {
         if (modes.count === 1) this.hermite.findEdge();
         const tails = this.hermite.tails();
+        // An outlier that changes component leaves a shoulder on a peak, beyond the sight of the low orders.
+        const hasShoulders = this.target.isRugged && this.target.observations < 1000 && tolerance < 1e-5;
+        this.hermite.leastOrder = hasShoulders && dimension <= 3 ? 13 : 0;
         met =
-          this.tryInterpolant(allowed, tails) ||
+          (!hasShoulders && this.tryInterpolant(allowed, tails)) ||
           this.hermite.integrate(allowed, tails, forced ? 2e6 : this.mostNodes(tolerance), !forced, this.part);
         this.nodes.edge = -1;
       } else {

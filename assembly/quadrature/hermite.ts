@@ -29,6 +29,7 @@ export function ruleOf(order: i32): usize {
 
 /** Gauss–Hermite product rules scaled to a mode, of rising order until they agree. One axis may have an edge's rule. */
 export class Hermite {
+  leastOrder: i32 = 0;
   private digits: Integers;
   private edge: Edge | null = null;
 
@@ -108,7 +109,7 @@ export class Hermite {
         error = max(error, 1.5 * abs(this.logSum(ORDERS[level] - 2) - value) + rest);
       }
       result.set(mode.height + mode.logVolume + value, error);
-      if (error <= tolerance) return true;
+      if (error <= tolerance && ORDERS[level] >= this.leastOrder) return true;
       const hopeless = level > 0 && gap > tolerance && gap * gap * gap > 0.3 * tolerance * previousGap * previousGap;
       if (impatient && (!(gap < 0.2) || (hopeless && level > 2))) return false;
       // In many dimensions only one more order is within reach, and it will be about as far from this one.

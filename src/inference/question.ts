@@ -4,6 +4,7 @@ import { AsymbayesError } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
 import { exp, log, logSumExp } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
+import { hasRow, nodesOf, Op } from "../model/graph/node.js";
 import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
@@ -35,10 +36,12 @@ export interface Accuracy extends Goal {
 /** The rounding error of a sum over the data, as a share of its size. */
 export const ROUNDING = 4 * Number.EPSILON;
 
-/** What rounding leaves in an integrand. A huge term is an exponential, which magnifies its argument's rounding. */
-export function roundingOf({ noise, logRest, inputs }: Solution): number {
-  const perRow = Math.abs(logRest) / (1 + inputs[0]);
-  return 2 * noise + (perRow > 1e3 ? 2 * ROUNDING * Math.abs(logRest) * log(perRow) : 0);
+/** What rounding leaves in an integrand. Where a huge term is an exponential, it magnifies its argument's rounding. */
+export function roundingOf({ noise, logRest, inputs, problem }: Solution): number {
+  const size = Math.abs(logRest);
+  const perRow = size / (1 + inputs[0]);
+  const magnifies = perRow > 1e3 && nodesOf([problem.perRow]).some((x) => x.op === Op.Exp && hasRow(x));
+  return 2 * noise + (magnifies ? 2 * ROUNDING * size * log(perRow) : 0);
 }
 
 /** The parameters as written at a point of a solution's coordinates, then the log of the Jacobian there. */

@@ -188,3 +188,9 @@ it("a tail of a regression with bounded noise holds the corner that its cut leav
   const { logLower, error } = posteriorTail(model(text), data, tail);
   expect(Math.abs(logLower + 0.9748252797867281)).toBeLessThanOrEqual(error + 2e-8);
 });
+
+it("the shoulder that an outlier leaves on a mixture's peak is counted", () => {
+  const { text, data } = caseOf(5, 5168);
+  const { logEvidence, error } = evidence(model(text), data);
+  expect(Math.abs(logEvidence + 3608.805554795)).toBeLessThanOrEqual(error + 1e-9);
+});
