@@ -47,7 +47,7 @@ export class Search {
   ) {
     const size = target.dimension;
     const others = target.scanSize * (1 + 3 * ROWS_PER_DRAW * target.landmarks.length);
-    const longest = (others + 2 * MOST_RUNGS + 1) * (target.isRugged ? 2 : 1);
+    const longest = 2 * (others + 2 * MOST_RUNGS + 1);
     this.newton = new Newton(target);
     this.modes = new Modes(size);
     this.starts = new Starts(target, point);
@@ -276,7 +276,9 @@ export class Search {
       }
       if (visits < rows && target.points.weights && this.isWhole) count = this.addHeavyRows(roots, count);
     }
-    return target.isRugged ? this.addValleys(count) : count;
+    // Among few observations, a lone one may have a peak of its own that matters.
+    const isFew = this.isWhole && target.hasPrior && target.observations <= 16;
+    return target.isRugged || isFew ? this.addValleys(count) : count;
   }
 
   private landmarkOf(roots: Roots, row: i32): f64 {

@@ -194,3 +194,15 @@ it("the shoulder that an outlier leaves on a mixture's peak is counted", () => {
   const { logEvidence, error } = evidence(model(text), data);
   expect(Math.abs(logEvidence + 3608.805554795)).toBeLessThanOrEqual(error + 1e-9);
 });
+
+it("a tail holds the peak of a lone outlier", () => {
+  const { text, data, tail } = caseOf(5, 6722);
+  const { logUpper, error } = posteriorTail(model(text), data, tail);
+  expect(Math.abs(logUpper + 2.6204106506122997)).toBeLessThanOrEqual(error + 4e-9);
+});
+
+it("a lattice in three dimensions is not believed at its first agreement", () => {
+  const { text, data } = caseOf(5, 7858);
+  const { logEvidence, error } = evidence(model(text), data);
+  expect(Math.abs(logEvidence - 6.669477700535889)).toBeLessThanOrEqual(error);
+});
