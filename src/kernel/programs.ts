@@ -28,9 +28,7 @@ export interface Run {
   readonly count?: number;
 }
 
-/** So many draws are copied out at once, into an array that need not be zeroed first. */
-const AT_ONCE = 2 ** 21;
-/** More pass through the kernel in pieces that stay in the cache. A multiple of the block size. */
+/** Draws pass through the kernel in pieces that stay in the cache. A multiple of the block size. */
 const PIECE = 4096;
 
 function start(kernel: Kernel & Exports, program: Tape, run: Run, emitted: Pointer): Pointer {
@@ -58,15 +56,14 @@ export function emit(program: Tape, columns: number, run: Run & { points: Points
 export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: number, stream = 0): Float64Array {
   return withKernel((kernel: Kernel & Exports) => {
     const instance = kernel.newProgram(uploadJob(kernel, program, inputs), uploadPoints(kernel, NO_POINTS));
-    const out = kernel.allocate(n <= AT_ONCE ? n : PIECE);
-    const next = (count: number): Float64Array => {
-      kernel.drawRows(instance, count, out);
-      return doublesAt(kernel, out, count);
-    };
-    kernel.seedStream(seed, stream);
-    if (n <= AT_ONCE) return new Float64Array(next(n));
+    const out = kernel.allocate(PIECE);
     const draws = new Float64Array(n);
-    for (let first = 0; first < n; first += PIECE) draws.set(next(Math.min(PIECE, n - first)), first);
+    kernel.seedStream(seed, stream);
+    for (let first = 0; first < n; first += PIECE) {
+      const count = Math.min(PIECE, n - first);
+      kernel.drawRows(instance, count, out);
+      draws.set(doublesAt(kernel, out, count), first);
+    }
     return draws;
   });
 }
