@@ -21,7 +21,7 @@ import {
   splat,
   sub,
 } from "../math";
-import { Op, Shape, Size } from "./op";
+import { Op, Size } from "./op";
 import { lanesAt, Step } from "./operand";
 
 /** z/(1 + z²). Past 1e150 it is 1/z, where the square would overflow. */
@@ -106,7 +106,7 @@ function maskedLine(op: Op, out: usize, a: usize, aMask: usize, b: usize, bMask:
   } while (i < bytes);
 }
 
-function arithmeticRun(at: usize, end: usize, registers: usize, bytes: usize): usize {
+function arithmeticRun(at: usize, end: usize, registers: usize, bytes: usize, varying: i32): usize {
   for (; at < end; at += 4 * Size.Instruction) {
     const op = load<i32>(at);
     const out = registers + (load<usize>(at, 4) & ~3);
@@ -114,9 +114,9 @@ function arithmeticRun(at: usize, end: usize, registers: usize, bytes: usize): u
     const second = load<usize>(at, 12);
     const a = registers + (first & ~3);
     const b = registers + (second & ~3);
-    // A scalar's mask is 0, which repeats it.
-    const aMask = usize(0) - (first & usize(Shape.PerPoint));
-    const bMask = usize(0) - (second & usize(Shape.PerPoint));
+    // A mask of 0 repeats its operand.
+    const aMask = select<usize>(-1, 0, i32(first) & varying);
+    const bMask = select<usize>(-1, 0, i32(second) & varying);
     if (op === Op.Mul) inline.always(maskedLine(Op.Mul, out, a, aMask, b, bMask, bytes));
     else if (op === Op.Add) inline.always(maskedLine(Op.Add, out, a, aMask, b, bMask, bytes));
     else if (op === Op.Sub) inline.always(maskedLine(Op.Sub, out, a, aMask, b, bMask, bytes));
@@ -128,12 +128,12 @@ function arithmeticRun(at: usize, end: usize, registers: usize, bytes: usize): u
 }
 
 /**
- * Runs the instructions on θ alone from the address `at` on, for as long as they are plain arithmetic, which a `Step`
- * would take longer to describe than to do. Gives the address of the next.
+ * Runs instructions on one line from the address `at` on, for as long as they are plain arithmetic, which a `Step` would
+ * take longer to describe than to do. Operands vary along it if their shape has the bit `varying`. Gives the next address.
  */
-export function applyRun(at: usize, end: usize, registers: usize, bytes: usize): usize {
-  if (bytes === 16) return inline.always(arithmeticRun(at, end, registers, 16));
-  return inline.always(arithmeticRun(at, end, registers, bytes));
+export function applyRun(at: usize, end: usize, registers: usize, bytes: usize, varying: i32): usize {
+  if (bytes === 16) return inline.always(arithmeticRun(at, end, registers, 16, 0));
+  return inline.always(arithmeticRun(at, end, registers, bytes, varying));
 }
 
 function binaryLines(op: Op, step: Step): void {

@@ -27,6 +27,9 @@ export abstract class Subroutine {
 /** What a call is taken to cost, in operations on a value. */
 const CALL_COST: f64 = 10000;
 
+/** Past so many rows, loops made for each kind of operand repay their setting up. */
+const SHORT: i32 = 64;
+
 export type SubroutineReader = (tape: Tape) => Subroutine;
 
 /** Copies values into a register, and pads it to a whole vector with the last of them. */
@@ -93,12 +96,12 @@ export class Program {
   /** Evaluates `count` θ. Coordinate k of the i-th is at index k·capacity + i of `coordinates`. */
   run(coordinates: Doubles, count: i32): void {
     const ends = this.ends;
-    if (this.stale) this.executeOnPoints(0, ends[0], Shape.Scalar, 1);
+    if (this.stale) this.execute(0, ends[0], Shape.Scalar, 1, 1, true);
     this.stale = false;
     this.calls = 0;
     this.coordinates = addressOf(coordinates);
     for (let part = 0; ; part += 3) {
-      this.executeOnPoints(ends[part], ends[part + 1], Shape.PerPoint, count);
+      this.execute(ends[part], ends[part + 1], Shape.PerPoint, 1, count, true);
       if (part + 2 === ends.length) return;
       this.sweep(ends[part + 1], ends[part + 2], ends[part + 3], count);
     }
@@ -148,9 +151,10 @@ export class Program {
     for (this.firstRow = 0; this.firstRow < rows; this.firstRow += Size.Block) {
       const width = min<i32>(Size.Block, rows - this.firstRow);
       const lines = fillsTiles && count > 1 ? Size.Block / ((width + 1) & ~1) : count;
-      this.executeOnRows(start, tileStart, Shape.PerRow, 1, width);
+      const short = count === 1 && width <= SHORT;
+      this.execute(start, tileStart, Shape.PerRow, 1, width, short);
       for (this.firstPoint = 0; this.firstPoint < count; this.firstPoint += lines) {
-        this.executeOnRows(tileStart, end, Shape.Tile, min(lines, count - this.firstPoint), width);
+        this.execute(tileStart, end, Shape.Tile, min(lines, count - this.firstPoint), width, short);
       }
     }
     for (let at = tileStart; at < end; at += Size.Instruction) {
@@ -173,23 +177,18 @@ export class Program {
     operand.repeats = perLine || own === Shape.Scalar;
   }
 
-  /** Runs a part of the code that has no rows in it. */
-  private executeOnPoints(start: i32, end: i32, shape: Shape, count: i32): void {
+  /** Runs a part of the code. If it is `short`, it has one line, and what is repeated along that fills a vector. */
+  private execute(start: i32, end: i32, shape: Shape, lines: i32, width: i32, short: bool): void {
     const code = changetype<usize>(this.code);
     const last = code + usize(end << 2);
+    const varying: i32 = shape <= Shape.PerPoint ? Shape.PerPoint : Shape.PerRow;
     const step = this.step;
-    step.setExtent(1, count);
+    step.setExtent(lines, width);
     for (let at = code + usize(start << 2); ; at += 4 * Size.Instruction) {
-      at = applyRun(at, last, this.registers, step.bytes);
+      if (short) at = applyRun(at, last, this.registers, step.bytes, varying);
       if (at >= last) return;
       this.perform(at, shape);
     }
-  }
-
-  private executeOnRows(start: i32, end: i32, shape: Shape, lines: i32, width: i32): void {
-    this.step.setExtent(lines, width);
-    for (let at = start; at < end; at += Size.Instruction)
-      this.perform(changetype<usize>(this.code) + usize(at << 2), shape);
   }
 
   /** Runs the instruction at an address. */

@@ -100,7 +100,9 @@ export class Hermite {
       let size: f64 = 1;
       for (let k = 0; k < dimension; k++) size *= f64(ORDERS[level]);
       if (size > mostNodes || (atEdge && ORDERS[level] > HIGHEST_AT_EDGE)) return false;
-      const value = this.logSum(ORDERS[level]);
+      // Where order 2 all but meets a loose tolerance, order 4 does so by far, and its neighbour is enough to confirm it.
+      const isAmple = level === 2 && tolerance > 1e-4 && previousGap < 5 * tolerance && !atEdge;
+      const value = this.logSum(isAmple ? 5 : ORDERS[level]);
       const gap = abs(value - previous);
       const rest = ORDERS[level] < REACHES_TAILS || atEdge ? tails : 0;
       let error = errorFromGaps(gap, previousGap) + rest;

@@ -1,6 +1,8 @@
 import { Doubles, doubles } from "../arrays";
+import { Op } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
+import { plainSum } from "../evaluate/sums";
 import { add, firstLane, mul, secondLane, splat, sub, sumOfLanes } from "../math";
 import { readLaw } from "../quadrature/law";
 import { Tape } from "../tape";
@@ -26,6 +28,8 @@ export class Check {
   readonly errors: Doubles;
   /** The sum of the terms' sizes at the last θ. */
   size: f64 = 0;
+  /** The sum itself. */
+  private total: f64 = 0;
   private spans: Doubles;
   /** For each panel, the sum of the observations' weights. */
   private weights: Doubles;
@@ -58,6 +62,8 @@ export class Check {
   measure(theta: Doubles): f64 {
     const program = this.program;
     program.run(theta, 1);
+    const points = program.points;
+    this.total = plainSum(Op.Total, program.emitted, 0, points.weights, points.count);
     let sum: f64 = 0;
     this.size = 0;
     for (let panel = 0; panel < this.count; panel++) {
@@ -128,7 +134,8 @@ export class Check {
 
   /**
    * Checks `groups` groups of `size` neighbouring θ. Gives the largest error in each group, or ∞ where that is
-   * over `absolute` plus `relative` of the terms' sizes; then for each panel 1 if it is to blame for that.
+   * over `absolute` plus `relative` of the terms' sizes; then for each panel 1 if it is to blame for that; then
+   * the sum at each group's last θ.
    */
   run(thetas: Tape, dimension: i32, groups: i32, size: i32, absolute: f64, relative: f64): f64[] {
     const theta = doubles(dimension);
@@ -146,6 +153,7 @@ export class Check {
         for (let panel = 0; fails && panel < this.count; panel++)
           if (this.errors[panel] > share) out[groups + panel] = 1;
       }
+      out.push(this.total);
     }
     return out;
   }

@@ -161,7 +161,7 @@ export class Scout extends Witness {
     let error: f64 = groups === 0 || this.hasStopped ? Infinity : 0;
     for (let i = 0; i < groups; i++) error = max(error, found[i]);
     const head: f64[] = [error, f64(groups), f64(size)];
-    this.verdict = head.concat(found.slice(groups)).concat(thetas);
+    this.verdict = head.concat(found.slice(groups, groups + this.check.count)).concat(thetas);
     this.isJudged = true;
   }
 

@@ -86,5 +86,5 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
 
   const answer = evidenceQuestion(structureOf(model)).ask(observations, [], { tolerance, method: WANTED[method] });
   const result = { logEvidence: answer.logValue, error: answer.error, method: NAMES[answer.method] };
-  return withShortcuts(result, answer.solutions, observations, model.dimension);
+  return withShortcuts(result, answer.solutions, observations.n, model.dimension);
 }

@@ -1,6 +1,6 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
-import type { Points } from "../kernel/memory.js";
+import { NO_POINTS, type Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check } from "../kernel/summary.js";
 import { min } from "../model/graph/algebra.js";
@@ -38,6 +38,10 @@ const programFor = cached((structure: Structure) => {
   return Float64Array.from(compile(outputs, { batched: true }));
 });
 
+const supportMoves = cached((structure: Structure) =>
+  constraintsOf(unconfined(structure), structure.observed).some(isMixed),
+);
+
 /** Whether a bad value in the data is sure to show in the sum: any real number is good, and no other has a finite term. */
 const checksItself = ({ likelihood, columns }: Structure): boolean =>
   columns.length === 1 && ON_THE_LINE.has(likelihood.family);
@@ -71,6 +75,7 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
   };
 
   const summary = thetas.length < THETAS_FOR_SUMMARY ? undefined : summaryOf(structure, data.points, data.n, ALLOWANCE);
+  const moves = summary && supportMoves(structure);
   const unfit: number[] = [];
   let open = thetas.map((_, place) => place);
   for (
@@ -79,13 +84,18 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
     round++
   ) {
     const audit = summary.audit(checkerFor(structure), []);
-    run(audit.points, open);
-    const hasValue = (place: number): boolean => Number.isFinite(outputs[3 * place] + outputs[3 * place + 1]);
-    for (const place of open) if (!hasValue(place)) unfit.push(place);
-    open = open.filter(hasValue);
-    const { errors, blamed } = check(audit, { thetas: flat(open), groups: open.length, size: 1 }, ALLOWANCE);
+    // The check takes the sums, so the program needs rows only for a support that moves.
+    if (round === 0 || moves) run(moves ? audit.points : NO_POINTS, open);
+    const isPossible = (place: number): boolean => outputs[3 * place + 1] === 0 && outputs[3 * place + 2] > 0;
+    for (const place of open) if (!isPossible(place)) unfit.push(place);
+    open = open.filter(isPossible);
+    const { errors, blamed, sums } = check(audit, { thetas: flat(open), groups: open.length, size: 1 }, ALLOWANCE);
     summary.refine(blamed);
-    open = open.filter((_, k) => errors[k] === Infinity);
+    for (const [k, place] of open.entries()) {
+      outputs[3 * place] = sums[k];
+      if (!Number.isFinite(sums[k])) unfit.push(place);
+    }
+    open = open.filter((_, k) => errors[k] === Infinity && Number.isFinite(sums[k]));
   }
   run(data.points, open.concat(unfit));
   return outputs;

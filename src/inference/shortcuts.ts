@@ -1,7 +1,6 @@
 import { log, logSumExp } from "../kernel/math.js";
 import { lazyFields } from "../lazy.js";
 import { hasRow } from "../model/graph/node.js";
-import type { Observations } from "./data.js";
 import { nearestPeak } from "./peaks/peak.js";
 import { branchSurface, likelihoodSurface } from "./peaks/surface.js";
 import { parametersAt, type Solution } from "./question.js";
@@ -42,20 +41,32 @@ function shortcutsOf(solutions: readonly Solution[], n: number, dimension: numbe
 /** Up to so many rows, a copy of them costs far less than the two climbs that it puts off. */
 const ROWS_TO_KEEP = 2000;
 
+/** Whether the climbs will stay near the mode, where a summary holds and the rows are not needed. */
+const isSharp = ({ problem, modes }: Solution): boolean =>
+  modes.every(
+    ({ regular, point, factor }) =>
+      regular && problem.joint.charts.every(({ bounded }, k) => !bounded || factor[k * (point.length + 1)] > 10),
+  );
+
 const withLater = lazyFields<Shortcuts>("laplace", "bic");
 
-/** Adds the shortcuts to a result. With little data they are a quarter of the work, and so wait until they are read. */
+/**
+ * Adds the shortcuts to a result. On few points they are a quarter of the work, and so wait until they are read.
+ * The solutions are then cut loose from the caller's arrays.
+ */
 export function withShortcuts<Result extends object>(
   result: Result,
   solutions: readonly Solution[],
-  { n, points }: Observations,
+  n: number,
   dimension: number,
 ): Result & Shortcuts {
-  if (points.count > ROWS_TO_KEEP || solutions.some(({ rows }) => rows)) {
+  if (solutions.some((solution) => solution.points.count > ROWS_TO_KEEP || (solution.rows && !isSharp(solution)))) {
     return Object.assign(result, shortcutsOf(solutions, n, dimension));
   }
-  const own = { ...points, columns: points.columns.map((column) => new Float64Array(column)) };
-  const onOwn = (solution: Solution): Solution =>
-    solution.points === points ? { ...solution, points: own } : solution;
-  return withLater(result, () => shortcutsOf(solutions.map(onOwn), n, dimension));
+  for (const solution of solutions) {
+    const { count, columns, weights } = solution.points;
+    const points = { count, columns: columns.map((column) => new Float64Array(column)), weights };
+    Object.assign(solution, { points, rows: undefined });
+  }
+  return withLater(result, () => shortcutsOf(solutions, n, dimension));
 }

@@ -162,19 +162,22 @@ export interface Allowance {
   readonly relative: number;
 }
 
-/** A bound on the error in each group, which is ∞ where it is over the allowance, and for each panel whether it is to blame. */
+/**
+ * A bound on the error in each group, which is ∞ where it is over the allowance; for each panel whether it is to blame;
+ * and the sum at each group's last θ.
+ */
 export function check(
   audit: Audit,
   probes: Probes,
   allowance: Allowance,
-): { errors: Float64Array; blamed: Float64Array } {
+): { errors: Float64Array; blamed: Float64Array; sums: Float64Array } {
   const { thetas, groups, size } = probes;
   const out = withKernel((kernel: Kernel & Exports) => {
     const instance = kernel.newCheck(...uploadAudit(kernel, audit), uploadPoints(kernel, audit.points));
     const limits = [thetas.length / (groups * size), groups, size, allowance.absolute, allowance.relative];
     return download(kernel, kernel.runCheck(instance, upload(kernel, [thetas]), ...limits));
   });
-  return { errors: out.subarray(0, groups), blamed: out.subarray(groups) };
+  return { errors: out.subarray(0, groups), blamed: out.subarray(groups, -groups), sums: out.subarray(-groups) };
 }
 
 /**
