@@ -1,15 +1,26 @@
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { model, redundancy } from "asymbayes";
 import { CAUCHY, STANDARD } from "../data.js";
 
 const job = (replicates, workers) => ({ truth: STANDARD, n: 1e4, replicates, workers });
 const simulate = (options) => async () => redundancy(model(CAUCHY), options);
 
-/** Enough to repay starting a thread many times over. */
-const LONG = 65_536;
+/** About two seconds on one worker. */
+const LONG = 262_144;
 
-const FIRST_EVIDENCE = `import { evidence, model } from "asymbayes"; evidence(model("${CAUCHY}"), [0.3, -1.2, 4, 0.8]);`;
-const node = (script) => () => execFileSync(process.execPath, ["--input-type=module", "-e", script]);
+const FIRST_EVIDENCE = `import { evidence, model } from "asymbayes";
+  console.log(evidence(model("${CAUCHY}"), [0.3, -1.2, 4, 0.8]).logEvidence);`;
+
+/** Where extra certificates are named, Node takes tens of milliseconds to read them before any script runs. */
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
+/** Runs until the script's output arrives. The process is then ended, so that it does not slow the next. */
+const node = (script) => async () => {
+  const child = spawn(process.execPath, ["--input-type=module", "-e", script], { env });
+  await once(child.stdout, "data");
+  child.kill();
+};
 
 export const PROCESSES = [
   {
@@ -27,6 +38,6 @@ export const PROCESSES = [
     name: "a fresh Node process, to its first evidence",
     against: "one that does nothing",
     under: 120,
-    prepare: () => ({ run: node(FIRST_EVIDENCE), beside: node("") }),
+    prepare: () => ({ run: node(FIRST_EVIDENCE), beside: node("console.log(0)") }),
   },
 ];
