@@ -13,6 +13,8 @@ export abstract class Subroutine {
   operands: Integers;
   /** The arguments of the present call. */
   arguments: Doubles;
+  /** Operations spent on calls that failed, which the caller has yet to count. */
+  wasted: f64 = 0;
 
   constructor(operands: Integers, values: Doubles) {
     this.operands = operands;
@@ -63,8 +65,8 @@ export class Program {
   private subroutines: StaticArray<Subroutine>;
   private step: Step = new Step();
   private stale: bool = true;
-  /** Calls of subroutines in the last run. */
-  private calls: i32 = 0;
+  /** The cost of the subroutines in the last run. */
+  private callCost: f64 = 0;
   private coordinates: usize = 0;
   private firstRow: i32 = 0;
   private firstPoint: i32 = 0;
@@ -98,7 +100,7 @@ export class Program {
     const ends = this.ends;
     if (this.stale) this.execute(0, ends[0], Shape.Scalar, 1, 1, true);
     this.stale = false;
-    this.calls = 0;
+    this.callCost = 0;
     this.coordinates = addressOf(coordinates);
     for (let part = 0; ; part += 3) {
       this.execute(ends[part], ends[part + 1], Shape.PerPoint, 1, count, true);
@@ -119,7 +121,7 @@ export class Program {
   cost(count: i32): f64 {
     const inSweep = this.sweeps ? this.ends[3] - this.ends[2] : 0;
     const fields = f64(inSweep) * f64(this.points.count) + f64(2 * this.code.length);
-    return (f64(count) * fields) / f64(Size.Instruction) + CALL_COST * f64(this.calls);
+    return (f64(count) * fields) / f64(Size.Instruction) + this.callCost;
   }
 
   @inline
@@ -247,7 +249,6 @@ export class Program {
 
   private call(subroutine: Subroutine, index: i32, shape: Shape): void {
     const step = this.step;
-    this.calls += step.lines * step.width;
     for (let line = 0; line < step.lines; line++) {
       const out = step.out + usize(line) * step.bytes;
       for (let i = 0; i < step.width; i++) {
@@ -259,5 +260,7 @@ export class Program {
       }
       loadLine(out, out, step.width);
     }
+    this.callCost += CALL_COST * f64(step.lines * step.width) + subroutine.wasted;
+    subroutine.wasted = 0;
   }
 }

@@ -78,7 +78,10 @@ export class Law extends Subroutine {
       integral.integrate(this.tolerance, estimate);
       this.reusablePanels = 0;
       const accurate = estimate.error < max(1e-7, 10 * this.tolerance);
-      if (integral.status !== Status.Done || !accurate || estimate.logValue === -Infinity) return;
+      if (integral.status !== Status.Done || !accurate || estimate.logValue === -Infinity) {
+        this.wasted += BUDGET - integral.target.budget;
+        return;
+      }
       const isSimple = integral.target.smooth && integral.target.discrete === 0 && this.isOneHill();
       if (isSimple) this.reusablePanels = integral.line().count + 6;
     }
