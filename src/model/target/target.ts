@@ -34,7 +34,10 @@ function effortFor({ charts, features, logDensity }: Target): Effort {
   if (features.isFolded) return [8 * dimension, 0, 24];
   // A curve may pass through any few rows of a regression, and each choice may be a mode.
   const more = nodesOf([logDensity]).some(({ op, value }) => op === Op.Column && value > 0) ? 8 * dimension : 0;
-  return features.hasMixture || features.periodic ? [2 * dimension, more || 6 * dimension, 24] : [dimension, more, 8];
+  // Above three parameters a mixture is sampled, which finds further modes by itself and needs the budget.
+  return features.hasMixture || features.periodic
+    ? [2 * dimension, more || (dimension > 3 ? 0 : 6 * dimension), 24]
+    : [dimension, more, 8];
 }
 
 /**
