@@ -206,3 +206,9 @@ it("a lattice in three dimensions is not believed at its first agreement", () =>
   const { logEvidence, error } = evidence(model(text), data);
   expect(Math.abs(logEvidence - 6.669477700535889)).toBeLessThanOrEqual(error);
 });
+
+it("a prior far from normal data has a mode of its own", () => {
+  const { text, data } = caseOf(6, 5086);
+  const { logEvidence, error } = evidence(model(text), data);
+  expect(Math.abs(logEvidence + 15194.876031551523)).toBeLessThanOrEqual(error + 3e-9);
+});

@@ -1,6 +1,6 @@
 import { Op } from "../../../assembly/evaluate/op.js";
 import { derivativesOf } from "../graph/derivative.js";
-import { hasRow, type Node, nodesOf } from "../graph/node.js";
+import { hasRow, hasTheta, type Node, nodesOf } from "../graph/node.js";
 import { compile, counted } from "../program/compile.js";
 import type { Chart } from "./chart.js";
 import type { Exchange } from "./exchanges.js";
@@ -32,8 +32,10 @@ function effortFor({ charts, features, logDensity }: Target): Effort {
   const dimension = charts.length;
   if (features.hasFrequency) return [4 * dimension, 0, 512];
   if (features.isFolded) return [8 * dimension, 0, 24];
-  // A curve may pass through any few rows of a regression, and each choice may be a mode.
-  const more = nodesOf([logDensity]).some(({ op, value }) => op === Op.Column && value > 0) ? 8 * dimension : 0;
+  // A curve may pass through any few rows of a regression, and each choice may be a mode. With no sum over rows, climbs
+  // are all but free, and a prior far from the data may have a mode of its own.
+  const columns = nodesOf([logDensity], (x) => !hasTheta(x) && !hasRow(x)).filter(({ op }) => op === Op.Column);
+  const more = columns.length === 0 || columns.some(({ value }) => value > 0) ? 8 * dimension : 0;
   // Above three parameters a mixture is sampled, which finds further modes by itself and needs the budget.
   return features.hasMixture || features.periodic
     ? [2 * dimension, more || (dimension > 3 ? 0 : 6 * dimension), 24]
