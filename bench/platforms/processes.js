@@ -27,7 +27,11 @@ export const PROCESSES = [
     name: `threads: ${LONG} replicates on two workers`,
     against: "one",
     speedup: 1.8,
-    prepare: () => ({ run: simulate(job(LONG, 2)), beside: simulate(job(LONG, 1)) }),
+    // A run this long is timed only once, so a shorter one warms the workers and this thread.
+    async prepare() {
+      for (const workers of [2, 1]) await simulate(job(LONG / 4, workers))();
+      return { run: simulate(job(LONG, 2)), beside: simulate(job(LONG, 1)) };
+    },
   },
   {
     name: "threads: 256 replicates, with the default workers",
