@@ -6,5 +6,5 @@ export { factorialRest, logGamma } from "./gamma";
 export * from "./lanes";
 export { log, log1p, log1pSquare } from "./log";
 export { sigmoid, softplus } from "./logistic";
-export { logNormalCdf, normalQuantile } from "./normal";
+export { logNormalCdf } from "./normal";
 export { cos, sin } from "./trigonometry";

@@ -11,7 +11,6 @@ import {
   log1pSquare,
   logGamma,
   logNormalCdf,
-  normalQuantile,
   sigmoid,
   sin,
   softplus,
@@ -64,10 +63,6 @@ export function cosBlock(start: usize, end: usize): void {
 
 export function logNormalCdfBlock(start: usize, end: usize): void {
   for (let at = start; at < end; at += 16) v128.store(at, logNormalCdf(v128.load(at)));
-}
-
-export function normalQuantileBlock(start: usize, end: usize): void {
-  for (let at = start; at < end; at += 16) v128.store(at, normalQuantile(v128.load(at)));
 }
 
 export function logGammaBlock(start: usize, end: usize, order: i32): void {

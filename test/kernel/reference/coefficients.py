@@ -2,8 +2,7 @@
 
     python test/kernel/reference/coefficients.py > assembly/math/coefficients.ts && npm run lint -- --write
 """
-from mpmath import bernoulli, chebyfit, erfinv, exp, expm1, findroot, log, loggamma
-from mpmath import mp, mpf, ncdf, sqrt
+from mpmath import bernoulli, chebyfit, exp, loggamma, mp, ncdf, sqrt
 
 mp.dps = 50
 
@@ -30,21 +29,7 @@ def scaled_normal_tail(t):
     return (a + 4) * ncdf(-a) * exp(a * a / 2)
 
 
-def central_quantile(t):
-    y = sqrt(-expm1(-(t + 3)))
-    return sqrt(2) * erfinv(y) / y if y else sqrt(mp.pi / 2)
-
-
-def tail_quantile(t):
-    w = (t + mpf(0.415)) ** -4
-    y = sqrt(-expm1(-w))
-    log_p = -w - log(2 * (1 + y))
-    return findroot(lambda a: log(ncdf(-a)) - log_p, sqrt(2 * w)) / sqrt(w)
-
-
 print("// Written by test/kernel/reference/coefficients.py. Polynomials start with their constant term.")
 table("STIRLING", "B₂ₖ / (2k (2k − 1)) for k = 1 … 10.", [bernoulli(k) / (k * (k - 1)) for k in range(2, 22, 2)])
 fit("LOG_GAMMA_NEAR_TWO", "log Γ(2 + t) / t for |t| ≤ ½", log_gamma_near_two, 0.5, 20)
 fit("NORMAL_TAIL", "(a + 4) Φ(−a) exp(a²/2) in t = (a − 4) / (a + 4)", scaled_normal_tail, 1, 26)
-fit("CENTRAL_QUANTILE", "Φ⁻¹(p) / (2p − 1) in w − 3, for w = −log 4p(1 − p) ≤ 6", central_quantile, 3, 24)
-fit("TAIL_QUANTILE", "|Φ⁻¹(p)| / √w in w^(−¼) − 0.415, for 6 ≤ w ≤ 745", tail_quantile, 0.224, 20)

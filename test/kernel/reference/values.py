@@ -51,12 +51,6 @@ def log_normal_cdf(z):
     return m.log(m.ncdf(z)) if z < 0 else m.log1p(-m.ncdf(-z))
 
 
-def normal_quantile(p):
-    if p > 0.5:
-        return -normal_quantile(1 - p)
-    return m.findroot(lambda z: log_normal_cdf(z) - m.log(p), -m.sqrt(-2 * m.log(2 * p)))
-
-
 def row(f, *arguments):
     value = f(*map(m.mpf, arguments))
     nearest = float(value)
@@ -78,7 +72,6 @@ cases = {
     "sin": (m.sin, angles),
     "cos": (m.cos, angles),
     "logNormalCdf": (log_normal_cdf, even(-3, 3) + even(-40, 39) + [-x for x in decades(0, 8) + decades(8, 154)]),
-    "normalQuantile": (normal_quantile, even(0, 1) + decades(-323, -1) + decades(-6, -1) + around(0.5, decades(-15, -1)) + [1 - p for p in decades(-15, -1)]),
     "logGamma 0": (log_gamma(0), positives + around(1, decades(-15, -1)) + around(2, decades(-15, -1)) + decades(-323, 305)),
     "logGamma 0 negative": (log_gamma(0), even(-20, 0) + [-x for x in decades(-30, 9)]),
     **{f"logGamma {k}": (log_gamma(k), positives) for k in range(1, 5)},
