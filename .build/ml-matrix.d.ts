@@ -4,7 +4,6 @@ export class Matrix {
   constructor(rows: number, columns: number);
   constructor(data: ArrayLike<ArrayLike<number>>);
   static columnVector(data: ArrayLike<number>): Matrix;
-  static from1DArray(rows: number, columns: number, data: ArrayLike<number>): Matrix;
   readonly rows: number;
   readonly columns: number;
   get(row: number, column: number): number;
@@ -12,18 +11,12 @@ export class Matrix {
   getRow(row: number): number[];
   getColumn(column: number): number[];
   diag(): number[];
-  sum(): number;
-  norm(): number;
-  clone(): Matrix;
-  mulRowVector(factors: ArrayLike<number>): this;
-  mulColumnVector(factors: ArrayLike<number>): this;
+  dot(other: Matrix): number;
   trace(): number;
   to1DArray(): number[];
   to2DArray(): number[][];
-  subMatrixColumn(columns: ArrayLike<number>): Matrix;
   transpose(): Matrix;
   mmul(other: Matrix): Matrix;
-  mul(factor: number): this;
 }
 
 export class EigenvalueDecomposition {

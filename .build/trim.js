@@ -11,11 +11,11 @@ const calledByDecompositions = ["checkMatrix", "isEmpty", "isSquare", "isSymmetr
  */
 const PACKAGES = [
   {
-    files: /ml-matrix.src.(matrix|mathOperations|stat|dc.\w+)\.js$/,
+    files: /ml-matrix.src.(matrix|mathOperations|dc.\w+)\.js$/,
     owner: /^AbstractMatrix\b/,
     kept: [...declared, "klass", ...calledByDecompositions],
-    // The first two serve only matrices that are not symmetric.
-    emptied: { orthes: "", hqr2: "", sumByRow: "", sumByColumn: "" },
+    // These serve only matrices that are not symmetric.
+    emptied: { orthes: "", hqr2: "" },
   },
   { files: /crc-32.crc32\.js$/, owner: /^CRC32$/, kept: ["buf"], emptied: {} },
   // A thread ends with its pool, so no proxy has to be released when it is collected.

@@ -14,7 +14,8 @@ export function regress(values: readonly number[], rows: readonly (readonly numb
   const standardise = (column: readonly number[]): { unit: number; z: number[] } => {
     const { mean, squares } = tallyOf(column);
     const unit = squares > 0 ? 1 / Math.sqrt(squares) : 0;
-    return { unit, z: column.map((entry) => (entry - mean) * unit) };
+    // A column that has overflowed becomes 0, since ml-matrix cannot decompose a matrix with NaN.
+    return { unit, z: column.map((entry) => unit && (entry - mean) * unit) };
   };
   const columns = rows[0].map((_, k) => standardise(rows.map((row) => row[k])));
   const centred = values.map((value) => value - values[0]);

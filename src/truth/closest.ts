@@ -36,8 +36,9 @@ function polish(source: Source, truth: readonly number[], start: readonly number
     const z = whitening.matrix.mmul(Matrix.columnVector([...information.meanScore]));
     const step = whitening.matrix.transpose().mmul(z).to1DArray();
     const next = theta.map((value, k) => value + step[k]);
-    const settled = z.norm() < 1e-10 || step.every((size, k) => Math.abs(size) <= 4e-16 * Math.abs(theta[k]));
-    best = { theta, information, stationary: settled || z.norm() < 1e-7 };
+    const length = Math.sqrt(z.dot(z));
+    const settled = length < 1e-10 || step.every((size, k) => Math.abs(size) <= 4e-16 * Math.abs(theta[k]));
+    best = { theta, information, stationary: settled || length < 1e-7 };
     if (settled || !isInside(next)) return best;
     theta = next;
   }

@@ -38,7 +38,7 @@ const SINGULAR = 1e-11;
 /** The place of entry (i, j) in a lower triangle that is listed row by row. */
 export const packed = (i: number, j: number): number => (i >= j ? (i * (i + 1)) / 2 + j : packed(j, i));
 
-function symmetric(size: number, entry: (i: number, j: number) => number): Matrix {
+export function symmetric(size: number, entry: (i: number, j: number) => number): Matrix {
   const matrix = new Matrix(size, size);
   for (let i = 0; i < size; i++) for (let j = 0; j <= i; j++) matrix.set(i, j, entry(i, j)).set(j, i, matrix.get(i, j));
   return matrix;

@@ -9,7 +9,15 @@ import type { Structure } from "../model/structure.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { badOption } from "../options.js";
 import { type Minimum, minimaOf } from "./closest.js";
-import { type Information, informationAt, packed, type Singular, type Whitening, whiten } from "./information.js";
+import {
+  type Information,
+  informationAt,
+  packed,
+  type Singular,
+  symmetric,
+  type Whitening,
+  whiten,
+} from "./information.js";
 import { type Source, sourceInFamily, sourceOutside } from "./source.js";
 import { unrounded } from "./stretched.js";
 import { hasRule, meanOf, meanOver, plainTable } from "./table.js";
@@ -112,5 +120,5 @@ export function whiteningAt(
     const isDoubtful = minima || source.kinked || Math.abs(own + meanOf(table, hessian)) > 1e-3 * own;
     return isDoubtful && own * unit < 1e-24 ? 0 : 1;
   });
-  return whiten(J.clone().mulRowVector(kept).mulColumnVector(kept));
+  return whiten(symmetric(kept.length, (i, j) => J.get(i, j) * kept[i] * kept[j]));
 }

@@ -1,6 +1,6 @@
 // The integral of likelihood times prior over N_δ. With J⁻¹ = LLᵀ, the ellipsoid gives each parameter a range that
 // depends only on the earlier ones, so the integrand has no edge inside its ranges.
-import { CholeskyDecomposition } from "ml-matrix";
+import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { cached } from "../../cached.js";
 import type { Observations } from "../../inference/data.js";
 import { evidenceQuestion } from "../../inference/evidence.js";
@@ -32,8 +32,9 @@ const questionFor = cached(
 export function massWithin({ truth, delta, whitening }: Neighbourhood, data: Observations, tolerance: number): Answer {
   const { structure } = truth.source;
   const places = placesOf(structure);
-  const root = whitening.matrix.subMatrixColumn([...places]);
-  const factor = new CholeskyDecomposition(root.transpose().mmul(root)).lowerTriangularMatrix.mul(delta);
-  const values = places.flatMap((place, k) => [truth.theta[place], ...factor.getRow(k).slice(0, k + 1)]);
+  const roots = new Matrix(places.map((place) => whitening.matrix.getColumn(place)));
+  // A product with its own transpose is symmetric to the last bit, as ml-matrix demands.
+  const factor = new CholeskyDecomposition(roots.mmul(roots.transpose())).lowerTriangularMatrix.to2DArray();
+  const values = places.flatMap((place, k) => [truth.theta[place], ...factor[k].slice(0, k + 1).map((x) => delta * x)]);
   return questionFor(structure).ask(data, values, { tolerance, subject: "the posterior's mass within delta of θ₀" });
 }

@@ -1,10 +1,9 @@
 // Section IV's N_δ: the θ within δ of θ₀ in the norm of J. Its points are given as those of the unit ball.
-import { Matrix } from "ml-matrix";
 import { AsymbayesError } from "../../errors.js";
 import { sample } from "../../inference/sample.js";
 import { hasAtoms } from "../../model/distributions/law.js";
 import { later, openProbability, satisfying } from "../../options.js";
-import { packed } from "../../truth/information.js";
+import { packed, symmetric } from "../../truth/information.js";
 import type { Truth, TruthOption } from "../../truth/truth.js";
 import { type Limit, limitOf } from "../limit.js";
 import { relativeEigenvalues } from "./score.js";
@@ -88,7 +87,6 @@ export function probedSupremum(neighbourhood: Neighbourhood, f: (theta: number[]
  * mean is −J*, are listed from `first` on.
  */
 export function distortion({ J, whitening }: Limit, sums: ArrayLike<number>, first: number, n: number): number {
-  const observed = new Matrix(J.to2DArray().map((row, i) => row.map((_, j) => -sums[first + packed(i, j)] / n)));
-  if (!Number.isFinite(observed.sum())) return Infinity;
+  const observed = symmetric(J.rows, (i, j) => -sums[first + packed(i, j)] / n);
   return Math.max(...relativeEigenvalues(observed, whitening).map((ratio) => Math.abs(ratio - 1)));
 }

@@ -2,9 +2,11 @@
 import { EigenvalueDecomposition, type Matrix } from "ml-matrix";
 import type { Whitening } from "../../truth/information.js";
 
-/** The eigenvalues of J⁻¹A for a symmetric A, largest first. `whitening` is that of J. */
+/** The eigenvalues of J⁻¹A for a symmetric A, largest first. `whitening` is that of J. Overflow makes them infinite. */
 export function relativeEigenvalues(A: Matrix, { matrix }: Whitening): number[] {
   const whitened = matrix.mmul(A).mmul(matrix.transpose());
+  // ml-matrix runs off the end of its rows at an entry that is not finite.
+  if (!whitened.to1DArray().every(Number.isFinite)) return whitened.diag().fill(Infinity);
   return new EigenvalueDecomposition(whitened, { assumeSymmetric: true }).realEigenvalues.reverse();
 }
 

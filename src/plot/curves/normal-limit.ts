@@ -14,7 +14,7 @@ import { total } from "../../model/graph/total.js";
 import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { namedTheta } from "../../model/values.js";
-import { whiten } from "../../truth/information.js";
+import { symmetric, whiten } from "../../truth/information.js";
 
 export interface Normal {
   readonly mean: number;
@@ -29,7 +29,7 @@ function observedCurvature({ structure, data }: Fit, thetas: Float64Array): Matr
   const logDensity = sum([total(likelihood.logDensity(observed), input(0, [0, Infinity])), logPrior]);
   const entries = along.flatMap((first) => along.map((second) => neg(second(first(logDensity)))));
   const values = evaluate(compile(entries), { inputs: [data.n], points: data.points, thetas });
-  return Matrix.from1DArray(along.length, along.length, values);
+  return symmetric(along.length, (i, j) => values[i * along.length + j]);
 }
 
 function jointLimit(fit: Fit, model: Model): { theta: Float64Array; whitening: Matrix } | null {
@@ -38,7 +38,10 @@ function jointLimit(fit: Fit, model: Model): { theta: Float64Array; whitening: M
   const { theta } = top;
   const { n } = fit.data;
   // Between the kinks of the rows the Hessian misses their curvature, so Fisher's information stands in.
-  const fisher = () => new Matrix(expansion(model, { truth: namedTheta(model, theta), n }).J).mul(n);
+  const fisher = (): Matrix => {
+    const { J } = expansion(model, { truth: namedTheta(model, theta), n });
+    return symmetric(J.length, (i, j) => n * J[i][j]);
+  };
   const curvature = top.solution.problem.features.kinks.some(({ value }) => hasRow(value))
     ? orNull(fisher, "CONDITION", "CONVERGENCE", "OPTION")
     : top.regular
@@ -58,6 +61,6 @@ export function normalLimitOf(model: Model, fit: Fit, quantity: Quantity): Norma
   const slopes = Matrix.columnVector(
     Array.from(origin, (_, k) => quantity.at(origin.with(k, 1)) - quantity.at(origin)),
   );
-  const sd = limit.whitening.mmul(slopes).norm();
+  const sd = Math.hypot(...limit.whitening.mmul(slopes).to1DArray());
   return sd > 0 ? { mean: quantity.at(limit.theta), sd } : null;
 }
