@@ -9,7 +9,7 @@ import { embedWorker } from "./worker.js";
 const ENTRIES = { index: "index", cluster: "cluster/index", plot: "plot/index" };
 
 /** What the library itself uses goes inside it, so that a page can load it with no bundler, and Node starts sooner. */
-const INSIDE = ["comlink", "crc-32", "fastest-levenshtein", "ml-matrix"];
+const INSIDE = ["crc-32", "fastest-levenshtein", "ml-matrix"];
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const outside = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !INSIDE.includes(name));
 

@@ -18,8 +18,6 @@ const PACKAGES = [
     emptied: { orthes: "", hqr2: "" },
   },
   { files: /crc-32.crc32\.js$/, owner: /^CRC32$/, kept: ["buf"], emptied: {} },
-  // A thread ends with its pool, so no proxy has to be released when it is collected.
-  { files: /comlink\.mjs$/, owner: /^$/, kept: [], emptied: { registerProxy: "", unregisterProxy: "" } },
 ];
 
 function trimmed(code, path, { owner, kept, emptied }) {

@@ -2,7 +2,7 @@ import type { Data } from "../inference/data.js";
 import type { Posterior, PosteriorOptions } from "../inference/posterior/posterior.js";
 import type { Model } from "../model/model.js";
 import type { Theta } from "../model/values.js";
-import { type Outcome, outcomeOf, unwrap } from "../threads/serve.js";
+import { type Outcome, outcomeOf, unwrap } from "../threads/outcome.js";
 import { type Abortable, packed, send, withoutSignal } from "./request.js";
 
 type Method = "quantile" | "logDensity" | "predictive" | "draws";

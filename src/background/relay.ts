@@ -1,4 +1,5 @@
 // A simulation on a worker has its `onProgress` and its `executor` on the calling thread. These are the two ends.
+import { AsymbayesError } from "../errors.js";
 import { isRecord } from "../options.js";
 import type { Executor, Run } from "../simulation/executor.js";
 import type { Progress, SimulationOptions } from "../simulation/options.js";
@@ -46,7 +47,7 @@ export async function withRelay<Result>(
   }
 }
 
-/** On the calling thread. What `onProgress` throws ends the call, through `controller`. */
+/** On the calling thread. An error of the caller's own ends the call through `controller`, and so is never copied. */
 export function answerer({ onProgress, executor }: SimulationOptions, controller: AbortController) {
   const { signal } = controller;
   const runs = new Map<number, { wanted: number; batches: ReturnType<Executor["open"]> }>();
@@ -68,7 +69,12 @@ export function answerer({ onProgress, executor }: SimulationOptions, controller
     const run = runs.get(id);
     if (!run || wanted === undefined) return runs.delete(id) && run?.batches.return();
     run.wanted = wanted;
-    return (await run.batches.next()).value;
+    try {
+      return (await run.batches.next()).value;
+    } catch (error) {
+      if (error instanceof AsymbayesError) throw error;
+      return controller.abort(error);
+    }
   };
 }
 

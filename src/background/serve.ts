@@ -2,7 +2,8 @@
 import { adoptKernel, kernelModule } from "../kernel/instance.js";
 import { type Model, model } from "../model/model.js";
 import { type Batch, type Computed, compute } from "../simulation/batch.js";
-import { type Caller, failureOf, serve } from "../threads/serve.js";
+import { failureOf } from "../threads/outcome.js";
+import { type Caller, serve } from "../threads/serve.js";
 import * as calls from "./calls.js";
 import { summariesOf } from "./posterior.js";
 import { convertFailures, withRelay } from "./relay.js";

@@ -3,8 +3,8 @@
 import { orNull } from "../errors.js";
 import { SOURCE } from "../kernel/generated/worker.js";
 import { isRecord } from "../options.js";
+import { errorOf } from "../threads/outcome.js";
 import { Pool } from "../threads/pool.js";
-import { errorOf } from "../threads/serve.js";
 import { answerer, convertFailures } from "./relay.js";
 import { packed, type Request } from "./request.js";
 import * as simulations from "./simulations.js";

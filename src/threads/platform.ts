@@ -1,5 +1,4 @@
 // All that differs between the threads of Node and of browsers.
-import type { Endpoint } from "comlink";
 
 /** Node's modules are asked for at run time, so that no bundler looks for them. */
 const nodeThreads = () => globalThis.process?.getBuiltinModule?.("node:worker_threads");
@@ -9,8 +8,18 @@ export function cores(): number {
   return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
 }
 
-export interface Handle {
-  readonly endpoint: Endpoint;
+export interface Port {
+  send(message: unknown): void;
+  listen(receive: (message: never) => void): void;
+}
+
+/** Within a worker, Node's port has the web's interface too. */
+const webPort = (target: Pick<Worker, "postMessage" | "addEventListener">): Port => ({
+  send: (message) => target.postMessage(message),
+  listen: (receive) => target.addEventListener("message", ({ data }) => receive(data as never)),
+});
+
+export interface Handle extends Port {
   /** Sets whether the thread keeps the process alive. */
   hold(held: boolean): void;
   terminate(): void;
@@ -25,24 +34,23 @@ export function spawn(source: string, onDeath: (cause: unknown) => void): Handle
     for (const event of ["message", "error"])
       worker.addEventListener(event, () => URL.revokeObjectURL(url), { once: true });
     worker.addEventListener("error", ({ message }) => onDeath(message ?? "the page forbids workers"));
-    return { endpoint: worker, hold() {}, terminate: () => worker.terminate() };
+    return { ...webPort(worker), hold() {}, terminate: () => worker.terminate() };
   }
   // The scripts that the process preloads are none of a worker's business.
   const worker = new node.Worker(source, { eval: true, execArgv: [] });
-  const replies = new EventTarget();
-  worker.on("message", (data) => replies.dispatchEvent(new MessageEvent("message", { data })));
   // A message that cannot be read would leave its task waiting for ever.
   worker.on("error", onDeath).on("messageerror", onDeath);
   worker.on("exit", (code) => onDeath(`exit code ${code}`));
   return {
-    endpoint: Object.assign(replies, { postMessage: (message: unknown) => worker.postMessage(message) }),
+    send: (message) => worker.postMessage(message),
+    listen: (receive) => worker.on("message", receive as () => void),
     hold: (held) => (held ? worker.ref() : worker.unref()),
     terminate: () => worker.terminate(),
   };
 }
 
 /** Within a worker, the way to the thread that started it. */
-export const parent = (): Endpoint => (nodeThreads()?.parentPort ?? globalThis) as unknown as Endpoint;
+export const parent = (): Port => webPort((nodeThreads()?.parentPort ?? globalThis) as unknown as Worker);
 
 /** A timer that does not keep the process alive. Gives the function that cancels it. */
 export function after(milliseconds: number, act: () => void): () => void {

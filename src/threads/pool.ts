@@ -1,5 +1,5 @@
 import { AsymbayesError } from "../errors.js";
-import { type Answer, unwrap } from "./serve.js";
+import type { Answer } from "./serve.js";
 import { Thread } from "./thread.js";
 
 /** How many threads may die of one task, or in a row at their start, before it is given up. */
@@ -80,7 +80,7 @@ export class Pool<Task, Result> {
         continue;
       }
       const end = await thread.run(task, signal, answer);
-      if ("value" in end || "code" in end) return unwrap(end);
+      if ("value" in end) return end.value;
       if (end.cause !== undefined && ++deaths === ATTEMPTS) {
         throw new AsymbayesError("LIMIT", `${ATTEMPTS} threads died of one task (${end.cause}). Make the job smaller.`);
       }

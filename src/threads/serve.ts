@@ -1,39 +1,7 @@
-import { expose, wrap } from "comlink";
-import { AsymbayesError, type ErrorCode, type ErrorDetails } from "../errors.js";
+// A worker's side of a thread.
 import { adoptKernel } from "../kernel/instance.js";
+import { type Call, channel } from "./channel.js";
 import { parent } from "./platform.js";
-
-/** An `AsymbayesError`, as data that can pass between threads. */
-export interface Failure {
-  readonly code: ErrorCode;
-  readonly message: string;
-  readonly details: ErrorDetails;
-}
-
-export type Outcome<Value> = { readonly value: Value } | Failure;
-
-/** Any other error is thrown on. */
-export function failureOf(error: unknown): Failure {
-  if (!(error instanceof AsymbayesError)) throw error;
-  const { name: _, code, ...details } = error;
-  return { code, message: error.message, details };
-}
-
-export const errorOf = ({ code, message, details }: Failure): AsymbayesError =>
-  new AsymbayesError(code, message, details);
-
-export async function outcomeOf<Value>(compute: () => Value): Promise<Outcome<Awaited<Value>>> {
-  try {
-    return { value: await compute() };
-  } catch (error) {
-    return failureOf(error);
-  }
-}
-
-export function unwrap<Value>(outcome: Outcome<Value>): Value {
-  if ("value" in outcome) return outcome.value;
-  throw errorOf(outcome);
-}
 
 /** How a task's caller answers what the task asks of it. */
 export type Answer = (question: never) => unknown;
@@ -45,19 +13,26 @@ export interface Caller {
   ask(question: unknown): Promise<unknown>;
 }
 
+export type WorkerService<Task> = {
+  start(kernel: WebAssembly.Module): void;
+  run(id: number, task: Task): Promise<unknown>;
+  stop(id: number): void;
+};
+
 /** Makes this thread a worker that answers each task with `perform`. */
 export function serve<Task>(perform: (task: Task, caller: Caller) => unknown): void {
   const controllers = new Map<number, AbortController>();
-  const answer = wrap<(id: number, question: unknown) => Outcome<unknown>>(parent());
-  const service = {
-    start: async (kernel: WebAssembly.Module) => adoptKernel(kernel),
-    run(id: number, task: Task) {
+  const call: Call<{ answer(id: number, question: unknown): unknown }> = channel(parent(), {
+    start: adoptKernel,
+    async run(id, task) {
       const controller = new AbortController();
       controllers.set(id, controller);
-      const ask = async (question: unknown) => unwrap(await answer(id, question));
-      return outcomeOf(() => perform(task, { signal: controller.signal, ask })).finally(() => controllers.delete(id));
+      try {
+        return await perform(task, { signal: controller.signal, ask: (question) => call("answer", id, question) });
+      } finally {
+        controllers.delete(id);
+      }
     },
-    stop: (id: number) => controllers.get(id)?.abort(),
-  };
-  expose(service, parent());
+    stop: (id) => controllers.get(id)?.abort(),
+  } satisfies WorkerService<Task>);
 }

@@ -1,7 +1,7 @@
-import { expose, wrap } from "comlink";
 import { kernelModule } from "../kernel/instance.js";
+import { type Call, channel } from "./channel.js";
 import { after, type Handle, spawn } from "./platform.js";
-import { type Answer, type Outcome, outcomeOf } from "./serve.js";
+import type { Answer, WorkerService } from "./serve.js";
 
 /** Milliseconds that a task nobody waits for may take to end. After that its thread is ended. */
 const GRACE = 80;
@@ -13,13 +13,6 @@ export interface Death {
   readonly cause?: unknown;
 }
 
-/** What `serve` offers, as it is seen from here. */
-interface Remote<Task, Result> {
-  start(kernel: WebAssembly.Module): Promise<void>;
-  run(id: number, task: Task): Promise<Outcome<Result>>;
-  stop(id: number): Promise<void>;
-}
-
 /** One worker. It keeps the process alive only while it starts, or somebody waits for it. */
 export class Thread<Task, Result> {
   isReady = false;
@@ -28,7 +21,7 @@ export class Thread<Task, Result> {
   private lastId = 0;
   private waiting = 0;
   private handle?: Handle;
-  private service!: Remote<Task, Result>;
+  private call!: Call<WorkerService<Task>>;
   private cancelRetirement?: () => void;
 
   /**
@@ -54,10 +47,10 @@ export class Thread<Task, Result> {
 
   private async start(source: string): Promise<void> {
     this.handle = spawn(source, (cause) => this.end({ cause }));
-    this.service = wrap<object>(this.handle.endpoint) as unknown as Remote<Task, Result>;
-    const reply = (id: number, question: never) => outcomeOf(() => this.tasks.get(id)?.answer?.(question));
-    expose(reply, this.handle.endpoint);
-    await this.service.start(kernelModule());
+    this.call = channel(this.handle, {
+      answer: (id: number, question: never) => this.tasks.get(id)?.answer?.(question),
+    });
+    await this.call("start", kernelModule());
     this.isReady = true;
     this.changed();
   }
@@ -78,13 +71,13 @@ export class Thread<Task, Result> {
   }
 
   /** Rejects as soon as the signal is aborted. */
-  run(task: Task, signal?: AbortSignal, answer?: Answer): Promise<Outcome<Result> | Death> {
+  run(task: Task, signal?: AbortSignal, answer?: Answer): Promise<{ value: Result } | Death> {
     return new Promise((resolve, reject) => {
       const id = ++this.lastId;
       let cancelEnd: (() => void) | undefined;
       const abandon = (): void => {
         this.handle?.hold(--this.waiting > 0);
-        this.service.stop(id);
+        this.call("stop", id);
         const look = (): void => {
           if (this.isShared && this.waiting > 0) cancelEnd = after(GRACE, look);
           else this.end({});
@@ -99,7 +92,7 @@ export class Thread<Task, Result> {
         else this.waiting--;
         this.changed();
       };
-      const settle = (end: Outcome<Result> | Death): void => {
+      const settle = (end: { value: Result } | Death): void => {
         resolve(end);
         finish();
       };
@@ -107,10 +100,13 @@ export class Thread<Task, Result> {
       this.handle?.hold(++this.waiting > 0);
       this.cancelRetirement?.();
       signal?.addEventListener("abort", abandon);
-      this.service.run(id, task).then(settle, (error) => {
-        reject(error);
-        finish();
-      });
+      this.call("run", id, task).then(
+        (value) => settle({ value: value as Result }),
+        (error) => {
+          reject(error);
+          finish();
+        },
+      );
     });
   }
 }

@@ -116,3 +116,10 @@ test("errors keep their class, wherever they arise", async () => {
   await expect(redundancy(CAUCHY, { ...JOB, onProgress: fail, signal })).rejects.toBe(own);
   await expect(redundancy(CAUCHY, { ...JOB, executor: { open: fail }, signal })).rejects.toEqual(own);
 });
+
+test("what an executor throws reaches the caller as it is", async () => {
+  const thrown = Object.assign(new (class Outage extends Error {})(), { retry() {} });
+  const executor = { open: () => ({ next: () => Promise.reject(thrown), return() {} }) };
+  const options = { truth: { mu: 0 }, n: 9, executor, signal: new AbortController().signal };
+  await expect(library.redundancy(library.model("x ~ cauchy(mu, 1); mu ~ normal(0, 1)"), options)).rejects.toBe(thrown);
+});
