@@ -3,7 +3,6 @@
 export class Matrix {
   constructor(rows: number, columns: number);
   constructor(data: ArrayLike<ArrayLike<number>>);
-  static columnVector(data: ArrayLike<number>): Matrix;
   readonly rows: number;
   readonly columns: number;
   get(row: number, column: number): number;
@@ -11,9 +10,7 @@ export class Matrix {
   getRow(row: number): number[];
   getColumn(column: number): number[];
   diag(): number[];
-  dot(other: Matrix): number;
   trace(): number;
-  to1DArray(): number[];
   to2DArray(): number[][];
   transpose(): Matrix;
   mmul(other: Matrix): Matrix;

@@ -79,7 +79,7 @@ async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECK
     subject: "D_n",
     value: (row: Float64Array) => plan.logRatio(row) + plan.misfit(row),
     error: plan.errorOf,
-    controls: plan.controls?.of,
+    controls: plan.controls,
     rareEvents: plan.rareEvents,
     tolerance: () => tolerance,
     shift,

@@ -11,7 +11,7 @@ import { compile } from "../model/program/compile.js";
 import { Rule } from "../model/target/expectation.js";
 import type { Theta } from "../model/values.js";
 import { badOption, isRecord, later, readOptions } from "../options.js";
-import { type Source, sourceOutside } from "../truth/source.js";
+import { inputsAt, type Source, sourceOutside } from "../truth/source.js";
 import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
 
 /** Expressions that are not negative where the fitted law's support holds the truth's. Elsewhere K is infinite. */
@@ -44,7 +44,7 @@ const outside = (model: Model, text: string): Source | null =>
 
 /** It is NaN where no rule is found, as where θ leaves a `density` with no normalising constant. */
 export function divergenceAt({ source, values }: Pick<Truth, "source" | "values">, theta: readonly number[]): number {
-  const [margin, value] = evaluate(programFor(source), { inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta] });
+  const [margin, value] = evaluate(programFor(source), { inputs: inputsAt(values, theta) });
   return margin < 0 ? Infinity : Math.max(value, 0);
 }
 

@@ -1,6 +1,7 @@
 // Clarke and Barron's Theorem 2.4, and Fu and Kass's (1.1): the posterior of T = √n(θ − θ₀) against N(J⁻¹S, J⁻¹).
 import { limitOf } from "../asymptotics/limit.js";
 import { averageOf, type Estimate } from "../asymptotics/pathwise/sample-figures.js";
+import { squareOfScore } from "../asymptotics/pathwise/score.js";
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { exp, log, logNormalCdf } from "../kernel/math.js";
@@ -23,14 +24,15 @@ import {
   satisfying,
   wholeNumber,
 } from "../options.js";
-import { experimentOf, type Measurement } from "../simulation/experiment.js";
+import type { Measurement } from "../simulation/experiment.js";
 import { meanOf } from "../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions, samplingCheck } from "../simulation/options.js";
 import { planOf, readerOf } from "../simulation/plan.js";
 import { compileRatio, taylorForm } from "../simulation/ratio.js";
-import { type Sampling, samplerOf } from "../simulation/sampling.js";
+import type { Sampling } from "../simulation/sampling.js";
 import { priorAt } from "../truth/prior.js";
 import { readAbstractTruth, type TruthOption } from "../truth/truth.js";
+import { dot, inverseOf, times } from "../truth/vectors.js";
 
 export interface PosteriorNormalityOptions extends SimulationOptions {
   readonly truth: TruthOption;
@@ -115,8 +117,6 @@ const intervalProblems = cached((structure: Structure, place: number, taylor: bo
   }),
 );
 
-const dot = (a: ArrayLike<number>, b: readonly number[]): number => b.reduce((sum, entry, k) => sum + entry * a[k], 0);
-
 /**
  * How far the posterior is from its normal limit, in the log of the density at one point. It throws `CONDITION`
  * where `expansion` does.
@@ -150,7 +150,7 @@ export async function posteriorNormality(
 
   const accuracy = 0.5 * Math.min(tolerance, Math.max(1e-5, 0.02 / root));
   const plan = await planOf(truth, { n, sampling, order: 0, tolerance: accuracy }, settings);
-  const inverse = whitening.matrix.transpose().mmul(whitening.matrix).to2DArray();
+  const inverse = inverseOf(whitening.matrix);
   const within = (interval ? intervalProblems(structure, place, plan.taylor) : []).map((problem): Measurement => {
     const ends = (interval ?? []).map(
       (end) => Math.max(-FAR, Math.min(end, FAR)) * Math.sqrt(inverse[place][place] / n),
@@ -164,23 +164,15 @@ export async function posteriorNormality(
     };
   });
   const observables = { program: observablesFor(structure, plan.taylor), inputs: [n, ...theta, ...steps] };
-  const experiment = experimentOf(n, samplerOf(truth, plan.sampling, n), observables, [
-    ...plan.measurements,
-    ...within,
-  ]);
+  const experiment = plan.measuring([...plan.measurements, ...within], observables);
   const split = plan.measurements.length;
   const [all, inside] = [experiment.offsets.slice(0, split), experiment.offsets.slice(split)].map(readerOf);
 
   const constant = logPrior - 0.5 * theta.length * log(n / (2 * Math.PI)) - 0.5 * whitening.logDeterminant;
-  const curvature = J.to2DArray();
-  const gapOf = (row: Float64Array): number => {
-    const offCenter = inverse.map((entries, k) => root * steps[k] - dot(row, entries) / root);
-    const square = dot(
-      curvature.map((entries) => dot(entries, offCenter)),
-      offCenter,
-    );
-    return Math.abs(constant + row[theta.length] + all.logRatio(row) + 0.5 * square);
-  };
+  // (t − J⁻¹S)ᵀJ(t − J⁻¹S), multiplied out.
+  const [ofScore, ofPoint] = [squareOfScore(whitening, n), n * dot(steps, times(J.to2DArray(), steps))];
+  const gapOf = (row: Float64Array): number =>
+    Math.abs(constant + row[theta.length] + all.logRatio(row) + 0.5 * (ofScore(row) + ofPoint) - dot(steps, row));
   const probabilities: number[] = [];
   const { value, standardError, error, replicates } = await meanOf(
     experiment,

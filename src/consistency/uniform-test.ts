@@ -20,7 +20,7 @@ import {
   wholeNumber,
 } from "../options.js";
 import { experimentOf } from "../simulation/experiment.js";
-import { meanOf } from "../simulation/mean.js";
+import { meanOf, shareWhere } from "../simulation/mean.js";
 import {
   DEFAULT_SHARE,
   DEFAULT_TOLERANCE,
@@ -28,7 +28,6 @@ import {
   SIMULATION_CHECKS,
   type SimulationOptions,
 } from "../simulation/options.js";
-import { shareOf } from "../simulation/tally.js";
 import { readTruth, type TruthOption } from "../truth/truth.js";
 import { counterOf, type Distribution, type Metric, massesOf, metricOf } from "./distance.js";
 
@@ -159,21 +158,17 @@ async function errorOf(
 ): Promise<Omit<SimulatedError, "bound">> {
   const { tolerance = DEFAULT_TOLERANCE } = settings;
   const aim = (estimate: number): number => settings.tolerance ?? Math.min(tolerance, DEFAULT_SHARE * estimate);
-  const { value, replicates } = await meanOf(
+  const { value, standardError, replicates } = await meanOf(
     experimentOf(n, cellsOf(metric.cuts, masses), counterOf(metric), []),
     {
+      ...shareWhere((row) => (metric.distance(row, n) > epsilon ? "reject" : "accept") === wrong),
       subject: `the type ${wrong === "reject" ? "I" : "II"} error`,
-      value: (row) => Number((metric.distance(row, n) > epsilon ? "reject" : "accept") === wrong),
-      error: () => 0,
-      // These leave room for what `shareOf` adds, so that a run with no error does not end early.
-      tolerance: () => 0.98 * tolerance,
-      aim: (estimate) => 0.99 * aim(estimate),
-      rareEvents: [{ probability: 6 * tolerance, effect: tolerance }],
+      tolerance: () => tolerance,
+      aim,
     },
     settings,
   );
-  const share = shareOf(Math.round(value * replicates), replicates);
-  return { ...share, replicates, onTarget: share.standardError <= aim(value) };
+  return { value, standardError, replicates, onTarget: standardError <= aim(value) };
 }
 
 /**

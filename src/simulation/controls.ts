@@ -10,17 +10,13 @@ import { compile } from "../model/program/compile.js";
 import { packed } from "../truth/information.js";
 import { derivativesOf, type Source } from "../truth/source.js";
 import { meanOf, meanOver, type Table } from "../truth/table.js";
-import { dot } from "./regression.js";
+import { dot, inverseOf, times } from "../truth/vectors.js";
 
 /** 0 for none, 1 for |S|² alone, 2 for the terms of order 1/√n too. */
 export type Order = 0 | 1 | 2;
 
-export interface Controls {
-  /** The standardised score J^−½·S of a row of `observablesProgram`. */
-  score(row: ArrayLike<number>): number[];
-  /** The control variates of a row, each with mean 0. */
-  of(row: ArrayLike<number>): number[];
-}
+/** The control variates of a row, each with mean 0. */
+export type Controls = (row: ArrayLike<number>) => number[];
 
 /** Sums functions of `source.x` over a sample. Its inputs are a source's, then n. */
 export function sumsProgram({ onRows, at }: Source, entries: readonly Node[]): Float64Array {
@@ -38,10 +34,6 @@ export const observablesProgram = cached((source: Source, order: Order | "misfit
 interface Forms {
   readonly degrees: readonly number[];
   at(sums: readonly number[]): number[];
-}
-
-function times(rows: readonly (readonly number[])[], vector: readonly number[]): number[] {
-  return rows.map((row) => dot(row, vector));
 }
 
 /** S and |S|²; with `apart`, each product of two entries of S. */
@@ -62,7 +54,7 @@ function firstOrder(whitening: Matrix, apart: boolean): Forms {
 /** tr H, SᵀHS and the mean third derivative at S. */
 function secondOrder(table: Table, whitening: Matrix): Forms {
   const d = table.score.length;
-  const inverse = whitening.transpose().mmul(whitening).to2DArray();
+  const inverse = inverseOf(whitening);
   const third = table.third.map((entries) => meanOf(table, entries));
   const at = (sums: readonly number[]): number[] => {
     const v = times(inverse, sums);
@@ -101,16 +93,13 @@ export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 
     const mean = degree === 1 ? 0 : meanOver(table, (j) => atNodes[j][k]) / (degree === 3 ? root : 1);
     return isRounding ? [] : [{ k, mean }];
   });
-  const centred = (row: ArrayLike<number>): number[] => means.map((mean, k) => (row[k] - n * mean) / root);
-  return {
-    score: (row) => first.at(centred(row)).slice(0, whitening.rows),
-    of(row) {
-      const values = at(centred(row));
-      return forms.map(({ k, mean }) => values[k] - mean);
-    },
+  return (row) => {
+    const values = at(means.map((mean, k) => (row[k] - n * mean) / root));
+    return forms.map(({ k, mean }) => values[k] - mean);
   };
 }
 
+/** sᵀJ⁻¹s for the score s at each node. */
 export function squaredScores({ score, weights }: Table, whitening: Matrix): number[] {
   const squares = new Array<number>(weights.length).fill(0);
   for (const row of whitening.to2DArray()) {

@@ -3,9 +3,10 @@
 import { div, mul, sub } from "../model/graph/algebra.js";
 import { type Node, node } from "../model/graph/node.js";
 import { packed } from "../truth/information.js";
-import { derivativesOf } from "../truth/source.js";
+import { derivativesOf, inputsAt } from "../truth/source.js";
 import { coveringsOf, meanOf } from "../truth/table.js";
 import { informationOf, type Truth } from "../truth/truth.js";
+import type { Controls } from "./controls.js";
 import { monomialsOf } from "./monomials.js";
 
 /** In widths of the posterior. */
@@ -18,7 +19,7 @@ export function controlsAtKinks(
   truth: Truth,
   n: number,
   standardError: number,
-): { sums: Node[]; of(row: ArrayLike<number>): number[] } | undefined {
+): { sums: Node[]; controls: Controls } | undefined {
   const { source, values, theta } = truth;
   const d = theta.length;
   // The score's controls leave a variance of roughly 1.5/√n.
@@ -38,12 +39,14 @@ export function controlsAtKinks(
     return div(sub(sub(moved.logDensity(source.x), source.logDensity), mul(step, score[k])), step);
   });
   const sums = [...score, ...missed];
-  const rule = coveringsOf(source, [...theta.map((_, k) => values[k] ?? 0), ...theta], sums)?.[1];
+  const rule = coveringsOf(source, inputsAt(values, theta), sums)?.[1];
   if (!rule) return undefined;
   const columns = { ...rule, score: rule.functions.slice(0, d), hessian: rule.functions.slice(d) };
   // A rule that stepped over so narrow a stretch would not give the mean that J foretells.
   const isResolved = moves.every(
     ({ step, curvature }, i) => Math.abs(meanOf(rule, columns.hessian[i]) / (0.5 * step * curvature) + 1) < 0.5,
   );
-  return isResolved ? { sums, of: monomialsOf(columns, n, (scores, others) => scores <= 2 && others <= 1) } : undefined;
+  return isResolved
+    ? { sums, controls: monomialsOf(columns, n, (scores, others) => scores <= 2 && others <= 1) }
+    : undefined;
 }

@@ -1,7 +1,8 @@
 import { AsymbayesError } from "../errors.js";
+import { dot } from "../truth/vectors.js";
 import type { Experiment } from "./experiment.js";
 import type { Settings } from "./options.js";
-import { dot, regress } from "./regression.js";
+import { regress } from "./regression.js";
 import { BLOCK, blocksOf, PILOT, rowsOf } from "./replicates.js";
 import { EMPTY, merge, type Tally, tallyOf, varianceOf } from "./tally.js";
 
@@ -23,6 +24,11 @@ export interface Quantity {
   readonly patience?: number;
   /** Events that move the mean, and are too rare for a short run to show. */
   readonly rareEvents?: readonly RareEvent[];
+  /**
+   * Where such events cannot be listed: how far a replicate of a kind that the run has not met may lie from the rest.
+   * The standard error counts one of those, so it never falls below `jump` over the number of replicates.
+   */
+  readonly jump?: number;
   /** The fewest replicates to run toward a tolerance, where more is wanted of them than this mean. */
   readonly fewest?: number;
   /** Sees each block of the rows that make the mean, in order. */
@@ -48,7 +54,7 @@ export interface Mean {
 
 /** With fewer, a standard error is not to be trusted. */
 const FEWEST = 256;
-export const DEFAULT_MOST = 1e7;
+const DEFAULT_MOST = 1e7;
 /** Enough for 1% of a probability of 0.05. */
 const PATIENCE = 2e5;
 /** How often a run must expect to see a rare event before its standard error accounts for it. */
@@ -63,6 +69,13 @@ const UNSEEN = 384;
 /** The replicates in which every event that matters at this tolerance is seen often enough. */
 export const replicatesToSee = (events: readonly RareEvent[], tolerance: number): number =>
   Math.max(0, ...events.map(({ probability, effect }) => (effect > 0.25 * tolerance ? SIGHTINGS / probability : 0)));
+
+/** The share of replicates in which something holds. A run that has met none misses by five standard errors one time in e¹⁰. */
+export const shareWhere = (holds: (row: Float64Array) => boolean): Pick<Quantity, "value" | "error" | "jump"> => ({
+  value: (row) => Number(holds(row)),
+  error: () => 0,
+  jump: 2,
+});
 
 function checked(quantity: Quantity, row: Float64Array): number {
   const value = quantity.value(row);
@@ -101,7 +114,7 @@ async function control(
 
 /** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
 export async function meanOf(experiment: Experiment, quantity: Quantity, settings: Settings): Promise<Mean> {
-  const { subject, shift = 0, rareEvents = [], fewest = 0, aim } = quantity;
+  const { subject, shift = 0, rareEvents = [], jump = 0, fewest = 0, aim } = quantity;
   const { replicates, maxReplicates = DEFAULT_MOST, onProgress } = settings;
   const pilot = await control(experiment, quantity, settings);
   let tally: Tally = EMPTY;
@@ -109,9 +122,10 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
 
   const seen = (): number => Math.max(varianceOf(tally), pilot.variance * Math.min(1, FEWEST / tally.count));
   const needed = (tolerance = quantity.tolerance(shift + tally.mean)): number => {
-    // The root R of R² = plain · (R + unseen).
+    // The root R of R² = plain · (R + unseen) + least².
     const plain = seen() / (tolerance * tolerance) || 0;
-    const enough = 0.5 * (plain + Math.sqrt(plain * (plain + 4 * pilot.unseen)));
+    const least = jump / tolerance || 0;
+    const enough = 0.5 * (plain + Math.sqrt(plain * (plain + 4 * pilot.unseen) + 4 * least * least));
     return BLOCK * Math.ceil(Math.max(FEWEST, enough, replicatesToSee(rareEvents, tolerance)) / BLOCK);
   };
   const patience = settings.maxReplicates ?? quantity.patience ?? PATIENCE;
@@ -124,7 +138,7 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
     return {
       value: shift + tally.mean,
       unshifted: tally.mean,
-      standardError: Math.sqrt((seen() * (1 + pilot.unseen / tally.count)) / tally.count),
+      standardError: Math.sqrt(seen() * (tally.count + pilot.unseen) + jump * jump) / tally.count,
       error: unseen.reduce((sum, { effect }) => sum + effect, errors / tally.count),
       replicates: tally.count,
     };

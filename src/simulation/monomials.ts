@@ -1,7 +1,7 @@
 // Control variates for a long run at a small n: every product of centred sums that the log-ratio has up to order 1/n.
-import { meanOf, type Table } from "../truth/table.js";
+import { meanOf, meanOver, type Table } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
-import { squaredScores } from "./controls.js";
+import { type Controls, squaredScores } from "./controls.js";
 import { rulesOf } from "./sampling.js";
 
 /** For one parameter and for two, the length of run that repays the pilot of so many controls. */
@@ -27,23 +27,12 @@ export function wantsMonomials(truth: Truth, n: number, standardError: number): 
  * Products of sums of the score and the Hessian, less their means. Rows start with those sums over n observations from
  * the law that `table` describes.
  */
-export function monomialsOf(
-  table: Table,
-  n: number,
-  isTaken: Choice = UP_TO_ORDER_ONE_OVER_N,
-): (row: ArrayLike<number>) => number[] {
+export function monomialsOf(table: Table, n: number, isTaken: Choice = UP_TO_ORDER_ONE_OVER_N): Controls {
   const d = table.score.length;
   const columns = [...table.score, ...table.hessian];
   const means = columns.map((entries) => meanOf(table, entries));
   const centred = columns.map((entries, k) => entries.map((entry) => entry - means[k]));
-  const covariance = centred.map((a) =>
-    centred.map((b) =>
-      meanOf(
-        table,
-        a.map((entry, j) => entry * b[j]),
-      ),
-    ),
-  );
+  const covariance = centred.map((a) => centred.map((b) => meanOver(table, (j) => a[j] * b[j])));
   const root = Math.sqrt(n);
 
   // Each is an earlier one, or for −1 the number 1, times one more sum.

@@ -1,9 +1,10 @@
 import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
 import { modesOf, populationOf } from "../truth/population.js";
+import { inputsAt } from "../truth/source.js";
 import type { Truth } from "../truth/truth.js";
 import { type Controls, controlsOf, kurtosisOf, type Order, observablesProgram, sumsProgram } from "./controls.js";
-import { type Experiment, experimentOf, type Measurement } from "./experiment.js";
+import { type Bound, type Experiment, experimentOf, type Measurement } from "./experiment.js";
 import { controlsAtKinks } from "./kinks.js";
 import { type RareEvent, replicatesToSee } from "./mean.js";
 import { monomialsOf, wantsMonomials } from "./monomials.js";
@@ -37,8 +38,8 @@ export interface Plan {
   readonly rareEvents: readonly RareEvent[];
   /** A bound on what the rule, rounding and the Taylor form add to the mean. */
   readonly bias: number;
-  /** The same samples, with other integrals taken of them. */
-  measuring(measurements: readonly Measurement[]): Experiment;
+  /** The same samples, with other integrals taken of them, and other sums if those are given. */
+  measuring(measurements: readonly Measurement[], sums?: Bound): Experiment;
   readonly measurements: readonly Measurement[];
 }
 
@@ -95,12 +96,12 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
     program: atKinks
       ? sumsProgram(source, atKinks.sums)
       : observablesProgram(source, againstTruth ? "misfit" : order || (wishes.withScore ? 1 : 0)),
-    inputs: [...theta.map((_, k) => values[k] ?? 0), ...theta, n],
+    inputs: [...inputsAt(values, theta), n],
   };
   const measuringOn =
-    ({ sampling, table }: Drawing) =>
-    (measurements: readonly Measurement[]): Experiment =>
-      experimentOf(n, sampling === "counts" ? table : samplerOf(truth, sampling, n), observables, measurements);
+    ({ sampling, table }: Drawing): Plan["measuring"] =>
+    (measurements, sums = observables) =>
+      experimentOf(n, sampling === "counts" ? table : samplerOf(truth, sampling, n), sums, measurements);
   const tracking = (only: boolean): Measurement[] =>
     form.tracked.map((each) => ({ ...each, tolerance, tracking: { ...each.tracking, only } }));
   const searching = form.tracked.map((each) => ({ ...each, tolerance, tracking: undefined }));
@@ -115,15 +116,16 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
   const isLong = isOpenEnded && order === 2 && wantsMonomials(truth, n, standardError);
-  const richer = isLong ? monomialsOf(drawing.table, n) : atKinks?.of;
-  const controls = order === 0 || !rules.whitening ? undefined : controlsOf(drawing.table, rules.whitening, n, order);
+  const richer = isLong ? monomialsOf(drawing.table, n) : atKinks?.controls;
+  const controls =
+    order === 0 || !rules.whitening ? undefined : (richer ?? controlsOf(drawing.table, rules.whitening, n, order));
   return {
     experiment,
     sampling: drawing.sampling,
     taylor: form.tracked !== branches,
     ...readerOf(experiment.offsets),
     misfit: (row) => (againstTruth ? row[0] - n * truth.divergence : 0),
-    controls: controls && richer ? { ...controls, of: richer } : controls,
+    controls,
     rareEvents,
     bias: drawing.bias + form.bias,
     measuring,

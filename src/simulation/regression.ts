@@ -1,11 +1,6 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
+import { dot } from "../truth/vectors.js";
 import { tallyOf } from "./tally.js";
-
-export function dot(a: readonly number[], b: readonly number[]): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
 
 /** Least-squares coefficients of `values` on the columns of `rows`, beside a constant. What is collinear gets none. */
 export function regress(values: readonly number[], rows: readonly (readonly number[])[]): number[] {

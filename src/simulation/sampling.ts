@@ -8,6 +8,7 @@ import { whiten } from "../truth/information.js";
 import type { Source } from "../truth/source.js";
 import { atRoundedNodes, meanOf, meanOver, plainTable, type Table, tableAt } from "../truth/table.js";
 import { informationOf, type Truth, whiteningAt } from "../truth/truth.js";
+import { inverseOf, times } from "../truth/vectors.js";
 import { type Order, traceOf } from "./controls.js";
 import type { Sampler } from "./experiment.js";
 
@@ -35,11 +36,10 @@ function tilt(table: Table, wanted: readonly number[], isLive: readonly boolean[
     (_, j) => 1 / centred.reduce((sum, s, k) => sum + (s[j] * s[j]) / (25 * variances[k]), 1),
   );
   const covariance = centred.map((a) => centred.map((b) => meanOver(table, (j) => damping[j] * a[j] * b[j])));
-  const whitening = whiten(new Matrix(covariance));
-  const w = "flat" in whitening ? whitening.steep : whitening.matrix;
-  if (!w) return table;
-  const gap = Matrix.columnVector(means.map((mean, k) => wanted[k] - mean));
-  const slope = w.transpose().mmul(w.mmul(gap)).to1DArray();
+  const { matrix } = whiten(new Matrix(covariance));
+  if (!matrix) return table;
+  const gap = means.map((mean, k) => wanted[k] - mean);
+  const slope = times(inverseOf(matrix), gap);
   const change = (j: number): number => damping[j] * slope.reduce((sum, b, k) => sum + b * centred[k][j], 0);
   const weights = table.weights.map((weight, j) => weight * Math.max(0.5, 1 + change(j)));
   const mass = weights.reduce((a, b) => a + b);
@@ -53,7 +53,7 @@ export const rulesOf = cached((truth: Truth): Rules => {
 
   const { scales, table } = information;
   const whitening = whiteningAt(truth, theta, information);
-  const steep = "flat" in whitening ? whitening.steep : whitening.matrix;
+  const steep = whitening.matrix;
   const guided =
     source.kinked || table.third.length === 0 ? undefined : tableAt(source, values, theta, { power: 3, scales });
   // Where the sixth moments are huge, their rule neglects the bulk.

@@ -1,4 +1,3 @@
-import { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { evidenceQuestion } from "../inference/evidence.js";
 import { emit } from "../kernel/programs.js";
@@ -9,6 +8,7 @@ import { expectedPoints, modesOf, populationOf } from "./population.js";
 import { priorAt } from "./prior.js";
 import type { Source } from "./source.js";
 import { meanOver, type Table } from "./table.js";
+import { inverseOf, squareUnder, times } from "./vectors.js";
 
 /** A θ at which the divergence from the truth has a local minimum within the prior's support. */
 export interface Minimum {
@@ -33,10 +33,9 @@ function polish(source: Source, truth: readonly number[], start: readonly number
     if (!information || (best && information.divergence > best.information.divergence + 1e-10)) return best;
     const whitening = whiten(information.J);
     if ("flat" in whitening || source.jumps) return best ?? { theta, information, stationary: false };
-    const z = whitening.matrix.mmul(Matrix.columnVector([...information.meanScore]));
-    const step = whitening.matrix.transpose().mmul(z).to1DArray();
+    const step = times(inverseOf(whitening.matrix), information.meanScore);
     const next = theta.map((value, k) => value + step[k]);
-    const length = Math.sqrt(z.dot(z));
+    const length = Math.sqrt(squareUnder(whitening.matrix)(information.meanScore));
     const settled = length < 1e-10 || step.every((size, k) => Math.abs(size) <= 4e-16 * Math.abs(theta[k]));
     best = { theta, information, stationary: settled || length < 1e-7 };
     if (settled || !isInside(next)) return best;

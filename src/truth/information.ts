@@ -29,7 +29,7 @@ export interface Singular {
   /** A direction in which the matrix is flat or curves the wrong way. */
   readonly flat: number[];
   /** The rows of W for the directions in which it is positive. */
-  readonly steep?: Matrix;
+  readonly matrix?: Matrix;
 }
 
 /** Below this eigenvalue of its correlation form, a matrix from a rule is singular for all that we can tell. */
@@ -63,7 +63,7 @@ export function whiten(matrix: Matrix): Whitening | Singular {
     };
   }
   const flat = vectors.getColumn(values.indexOf(Math.min(...values))).map((entry, k) => entry * (units[k] || 1));
-  return { flat, steep: rows.length > 0 ? new Matrix(rows) : undefined };
+  return { flat, matrix: rows.length > 0 ? new Matrix(rows) : undefined };
 }
 
 /** J where the log-density has a kink, whose curvature no node sees: the slope of the mean score. */

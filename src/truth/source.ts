@@ -2,8 +2,7 @@
 
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
-import type { Law } from "../model/distributions/law.js";
-import { logDensityAnywhere } from "../model/distributions/law.js";
+import { type Law, logDensityAnywhere } from "../model/distributions/law.js";
 import { hasOneDensity } from "../model/distributions/mix.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { differentiator } from "../model/graph/derivative.js";
@@ -32,6 +31,12 @@ export interface Source {
   /** Rewrites an expression in `x` as one in a column of data. */
   onRows(f: Node): Node;
 }
+
+/** A source's inputs, for the true parameters `values`, or none for a truth outside the family. */
+export const inputsAt = (values: readonly number[], at: readonly number[]): number[] => [
+  ...at.map((_, k) => values[k] ?? 0),
+  ...at,
+];
 
 /** The derivatives of a source's log-density by θ. Those of higher order are listed by rising i ≥ j ≥ k. */
 export interface Derivatives {

@@ -8,7 +8,8 @@ import { input, type Node, nodesOf, Op } from "../model/graph/node.js";
 import { compile } from "../model/program/compile.js";
 import { hullOf } from "../model/support.js";
 import { Rule } from "../model/target/expectation.js";
-import { derivativesOf, type Source } from "./source.js";
+import { derivativesOf, inputsAt, type Source } from "./source.js";
+import { dot } from "./vectors.js";
 
 /** A rule for the truth, column by column. */
 export interface Table {
@@ -129,6 +130,7 @@ export function atRoundedNodes(source: Source, at: readonly number[], table: Tab
   return { ...table, score: columns.slice(0, at.length), hessian: columns.slice(at.length) };
 }
 
+/** Whether doubles can hold the true law, so that it has a rule. */
 export const hasRule = (source: Source, truth: readonly number[]): boolean =>
   run(plainTabulator(source), truth) !== undefined;
 
@@ -152,7 +154,7 @@ export function tableAt(
   reach: Reach,
 ): Table | undefined {
   const d = at.length;
-  const values = [...at.map((_, k) => truth[k] ?? 0), ...at, reach.power, ...(reach.scales ?? [])];
+  const values = [...inputsAt(truth, at), reach.power, ...(reach.scales ?? [])];
   const columns = run(fullTabulator(source), values, reach.coarse);
   if (!columns?.slice(2).every(isFiniteColumn)) return undefined;
   const [weights, x, logTruth, logDensity, ...rest] = columns;
@@ -185,8 +187,5 @@ export function meanOver({ weights }: Pick<Table, "weights">, f: (j: number) => 
   return mean;
 }
 
-export function meanOf({ weights }: Pick<Table, "weights">, entries: ArrayLike<number>): number {
-  let mean = 0;
-  for (let j = 0; j < weights.length; j++) mean += weights[j] * entries[j];
-  return mean;
-}
+export const meanOf = ({ weights }: Pick<Table, "weights">, entries: ArrayLike<number>): number =>
+  dot(weights, entries);

@@ -65,7 +65,7 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
       subject: "the plug-in risk",
       value,
       error: (row: Float64Array) => (plan.errorOf(row) < Infinity ? rounding : Infinity),
-      controls: plan.controls?.of,
+      controls: plan.controls,
       rareEvents: plan.rareEvents,
       tolerance: () => Infinity,
       shift: divergence,

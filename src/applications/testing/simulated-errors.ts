@@ -46,7 +46,7 @@ async function samplesOf({ model, theta, truth }: Hypothesis, n: number, setting
     return { ...symbols, logRatio: symbols.value, errorOf: symbols.error, rareEvents: symbols.rareEvents ?? [] };
   const { tolerance = DEFAULT_TOLERANCE } = settings;
   const plan = await planOf(truth as Truth, { n, order: 1, tolerance: Math.min(tolerance, 0.005) }, settings);
-  return { ...plan, errorOf: (row) => plan.errorOf(row) + plan.bias, controls: plan.controls?.of };
+  return { ...plan, errorOf: (row) => plan.errorOf(row) + plan.bias };
 }
 
 /** The mean of a quantity from 0 to 1, which is a probability in units of e^`logUnit`. */

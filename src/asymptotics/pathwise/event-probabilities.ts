@@ -5,13 +5,10 @@ import { total } from "../../model/graph/total.js";
 import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readOptions, wholeNumber } from "../../options.js";
-import { type Bound, experimentOf } from "../../simulation/experiment.js";
-import { DEFAULT_MOST } from "../../simulation/mean.js";
+import type { Bound } from "../../simulation/experiment.js";
+import { meanOf, type Quantity, shareWhere } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
-import { BLOCK, blocksOf } from "../../simulation/replicates.js";
-import { samplerOf } from "../../simulation/sampling.js";
-import { shareOf } from "../../simulation/tally.js";
 import { derivativesOf } from "../../truth/source.js";
 import { readAbstractTruth, type Truth } from "../../truth/truth.js";
 import {
@@ -49,8 +46,11 @@ export interface EventProbabilities {
     /** tr(I·J⁻¹)/(nδ²), which is (4.17) with c₂ at its largest and has no sampling error. */
     readonly bound: number;
   };
+  /** Each event is simulated until its own standard error is reached. This is the longer run. */
   readonly replicates: number;
 }
+
+type Failure = (row: Float64Array) => boolean;
 
 const FEWEST = 4096;
 
@@ -85,41 +85,35 @@ export async function eventProbabilities(
   }
   const d = truth.theta.length;
   const probes = probesOf(neighbourhood, 12).map(neighbourhood.thetaAt);
-  const { sampling } = await planOf(truth, { n, tolerance: DEFAULT_TOLERANCE }, settings);
-  const experiment = experimentOf(n, samplerOf(truth, sampling, n), observablesAt(truth, probes, n), []);
+  const { tolerance = DEFAULT_TOLERANCE } = settings;
+  const plan = await planOf(truth, { n, tolerance: DEFAULT_TOLERANCE }, settings);
+  const failures = (name: string, at: readonly number[][], fails: Failure, observe?: Quantity["observe"]) =>
+    meanOf(
+      plan.measuring([], observablesAt(truth, at, n)),
+      {
+        ...shareWhere(fails),
+        subject: `the failure rate of ${name}`,
+        tolerance: () => tolerance,
+        fewest: FEWEST,
+        observe,
+      },
+      settings,
+    );
 
   const squareOf = squareOfScore(neighbourhood.whitening, n);
-  const failsC = (row: Float64Array): boolean => squareOf(row) > n * delta * delta;
-  const failsB = (row: Float64Array): boolean =>
+  const failsC: Failure = (row) => squareOf(row) > n * delta * delta;
+  const failsB: Failure = (row) =>
     probes.some((_, i) => distortion(neighbourhood, row, d + (i * d * (d + 1)) / 2, n) > epsilon);
-
-  const { tolerance = DEFAULT_TOLERANCE, maxReplicates = DEFAULT_MOST } = settings;
-  let [replicates, failuresOfB, failuresOfC, squares] = [0, 0, 0, 0];
-  const rates = (): FailureRate[] => [shareOf(failuresOfB, replicates), shareOf(failuresOfC, replicates)];
-  const leastSure = (): FailureRate => rates().reduce((a, b) => (a.standardError > b.standardError ? a : b));
-  const needed = (): number => Math.ceil(replicates * (leastSure().standardError / tolerance) ** 2);
-  const isDone = (): boolean => replicates >= FEWEST && leastSure().standardError <= tolerance;
-  const wanted = (): number =>
-    settings.replicates ??
-    (isDone() ? 0 : Math.min(maxReplicates, BLOCK * Math.ceil(Math.max(FEWEST, needed() || 0) / BLOCK)));
-  for await (const rows of blocksOf(experiment, { first: 0, wanted }, settings)) {
-    replicates += rows.length;
-    failuresOfB += rows.filter(failsB).length;
-    failuresOfC += rows.filter(failsC).length;
-    squares = rows.filter(failsC).reduce((sum, row) => sum + squareOf(row), squares);
-    settings.onProgress?.({ n, ...leastSure(), replicates, fraction: Math.min(1, replicates / wanted()) });
-  }
-  const { value, standardError } = leastSure();
-  if (settings.replicates === undefined && standardError > tolerance) {
-    const found = `After ${replicates} replicates a probability has a standard error of ${standardError.toPrecision(2)}`;
-    const details = { estimate: value, error: standardError };
-    throw new AsymbayesError("CONVERGENCE", `${found}. Raise tolerance or maxReplicates.`, details);
-  }
-  const [B, C] = rates();
+  let squares = 0;
+  const B = await failures("B_n", probes, failsB);
+  const C = await failures("C_n", [], failsC, (rows) => {
+    for (const row of rows.filter(failsC)) squares += squareOf(row);
+  });
+  const rateOf = ({ value, standardError }: FailureRate): FailureRate => ({ value, standardError });
   return {
     n,
-    B: { ...B, probes: probes.length, constant: n * epsilon * epsilon * B.value },
-    C: { ...C, constant: squares / replicates, bound: neighbourhood.trace / (n * delta * delta) },
-    replicates,
+    B: { ...rateOf(B), probes: probes.length, constant: n * epsilon * epsilon * B.value },
+    C: { ...rateOf(C), constant: squares / C.replicates, bound: neighbourhood.trace / (n * delta * delta) },
+    replicates: Math.max(B.replicates, C.replicates),
   };
 }

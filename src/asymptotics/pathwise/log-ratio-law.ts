@@ -11,6 +11,7 @@ import {
 import { planOf } from "../../simulation/plan.js";
 import { rulesOf, type Sampling } from "../../simulation/sampling.js";
 import { readAbstractTruth, type TruthOption } from "../../truth/truth.js";
+import { dot } from "../../truth/vectors.js";
 import { termsOf } from "../expansion.js";
 import { limitOf } from "../limit.js";
 import { type Redundancy, redundancy } from "../redundancy.js";
@@ -128,8 +129,7 @@ export async function logRatioLaw(model: Model, options: LogRatioLawOptions): Pr
   const regrets = gains.map((gain, i) => gain + logRatios[i]);
   const losses = gains.map((gain) => -gain);
   // Var SᵀJ⁻¹S, from the fourth moment of one observation's score.
-  const variance =
-    2 * weights.reduce((sum, each) => sum + each * each, 0) * (1 - 1 / n) + ((kurtosis - 1) * trace * trace) / n;
+  const variance = 2 * dot(weights, weights) * (1 - 1 / n) + ((kurtosis - 1) * trace * trace) / n;
   return {
     n,
     values,

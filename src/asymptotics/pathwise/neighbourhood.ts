@@ -5,6 +5,7 @@ import { hasAtoms } from "../../model/distributions/law.js";
 import { later, openProbability, satisfying } from "../../options.js";
 import { packed, symmetric } from "../../truth/information.js";
 import type { Truth, TruthOption } from "../../truth/truth.js";
+import { dot } from "../../truth/vectors.js";
 import { type Limit, limitOf } from "../limit.js";
 import { relativeEigenvalues } from "./score.js";
 
@@ -28,7 +29,7 @@ export interface Neighbourhood extends Limit {
   readonly landmarks: readonly number[][];
 }
 
-const lengthOf = (point: readonly number[]): number => Math.sqrt(point.reduce((sum, x) => sum + x * x, 0));
+const lengthOf = (point: readonly number[]): number => Math.sqrt(dot(point, point));
 
 function withLength(point: readonly number[], length: number): number[] {
   const factor = length / lengthOf(point);
@@ -47,7 +48,7 @@ export function neighbourhoodOf(truth: Truth, delta: number): Neighbourhood {
     ...limit,
     truth,
     delta,
-    thetaAt: (point) => rows.map((row, k) => truth.theta[k] + delta * row.reduce((sum, x, j) => sum + x * point[j], 0)),
+    thetaAt: (point) => rows.map((row, k) => truth.theta[k] + delta * dot(row, point)),
     landmarks: [rows.map(() => 0), ...rows.flatMap((row) => [withLength(row, 1), withLength(row, -1)])],
   };
 }

@@ -32,8 +32,7 @@ export interface Identity {
 
 const ONE_LAW = 1e-10;
 
-const rankOf = (whitening: Whitening | Singular): number =>
-  (isRegular(whitening) ? whitening.matrix : whitening.steep)?.rows ?? 0;
+const rankOf = ({ matrix }: Whitening | Singular): number => matrix?.rows ?? 0;
 
 /** The closest θ well to each side of θ₀, in the parameter that J's flat direction moves most. */
 function alongRidge(model: Model, { truth }: Setting, { flat }: Singular): (readonly number[])[] {

@@ -47,7 +47,7 @@ export const hasFiniteDivergence = (truth: Truth, theta: readonly number[]): boo
   isPossible(truth, theta) && divergenceAt(truth, theta) < Infinity;
 
 export const isRegular = (whitening?: Whitening | Singular): whitening is Whitening =>
-  whitening !== undefined && "matrix" in whitening;
+  whitening !== undefined && !("flat" in whitening);
 
 /** Whether a likelihood is a named distribution. Those built from others, and `density`, are not. */
 export const hasName = ({ source }: Truth): boolean =>

@@ -1,5 +1,23 @@
 import { suggestion } from "../../spelling.js";
-import * as algebra from "../graph/algebra.js";
+import {
+  abs,
+  add,
+  cos,
+  div,
+  exp,
+  expm1,
+  log,
+  log1p,
+  logGamma,
+  logit,
+  mul,
+  neg,
+  pow,
+  sigmoid,
+  sin,
+  sqrt,
+  sub,
+} from "../graph/algebra.js";
 import { type Node, node } from "../graph/node.js";
 import { modelError, type Name, type Syntax } from "./syntax.js";
 
@@ -8,11 +26,10 @@ export const CONSTANTS: ReadonlyMap<string, number> = new Map([
   ["inf", Infinity],
 ]);
 
-const { exp, log, log1p, expm1, sqrt, abs, sin, cos, logit, logGamma, sigmoid } = algebra;
 const FUNCTIONS: ReadonlyMap<string, (x: Node) => Node> = new Map(
   Object.entries({ exp, log, log1p, expm1, sqrt, abs, sin, cos, lgamma: logGamma, logit, inv_logit: sigmoid }),
 );
-const OPERATORS = { "+": algebra.add, "-": algebra.sub, "*": algebra.mul, "/": algebra.div, "^": algebra.pow };
+const OPERATORS = { "+": add, "-": sub, "*": mul, "/": div, "^": pow };
 
 /** Gives the node that a name stands for, or throws. */
 export type Scope = (name: Name) => Node;
@@ -25,7 +42,7 @@ export function expressionOf(syntax: Syntax, scope: Scope): Node {
     case "name":
       return CONSTANTS.has(syntax.name) ? node(CONSTANTS.get(syntax.name) as number) : scope(syntax);
     case "negation":
-      return algebra.neg(of(syntax.items[0]));
+      return neg(of(syntax.items[0]));
     case "list":
       throw modelError(syntax.place, "Expected a number here, not a list.");
     case "call": {

@@ -1,5 +1,5 @@
 // The normal law of Fu and Kass's (1.1): about the mode, with the inverse of the curvature there.
-import { Matrix } from "ml-matrix";
+import type { Matrix } from "ml-matrix";
 import { expansion } from "../../asymptotics/expansion.js";
 import { orNull } from "../../errors.js";
 import type { Fit } from "../../inference/posterior/fit.js";
@@ -15,6 +15,7 @@ import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { namedTheta } from "../../model/values.js";
 import { symmetric, whiten } from "../../truth/information.js";
+import { times } from "../../truth/vectors.js";
 
 export interface Normal {
   readonly mean: number;
@@ -58,9 +59,7 @@ export function normalLimitOf(model: Model, fit: Fit, quantity: Quantity): Norma
   if (!limit) return null;
   // A quantity is a parameter, or 1 less some of them.
   const origin = limit.theta.map(() => 0);
-  const slopes = Matrix.columnVector(
-    Array.from(origin, (_, k) => quantity.at(origin.with(k, 1)) - quantity.at(origin)),
-  );
-  const sd = Math.hypot(...limit.whitening.mmul(slopes).to1DArray());
+  const slopes = Array.from(origin, (_, k) => quantity.at(origin.with(k, 1)) - quantity.at(origin));
+  const sd = Math.hypot(...times(limit.whitening.to2DArray(), slopes));
   return sd > 0 ? { mean: quantity.at(limit.theta), sd } : null;
 }
