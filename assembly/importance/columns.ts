@@ -50,8 +50,10 @@ export function fillColumn(out: usize, value: f64): void {
   for (let i: usize = 0; i < BLOCK_BYTES; i += 16) v128.store(out + i, splat(value));
 }
 
+/** The columns that can be combined: enough for the assets of a universal portfolio (src/limits.ts). */
+const MOST_TERMS: i32 = 512;
 /** The coefficients that are not 0, each twice, and the addresses of their columns. */
-const TERMS: usize = memory.data(64 * 32, 16);
+const TERMS: usize = memory.data(MOST_TERMS * 32, 16);
 
 /** c₀ + Σ cⱼ₊₁·xⱼ over the first `count` columns of a block. */
 export function combineColumns(coefficients: usize, block: usize, count: i32, out: usize): void {

@@ -33,7 +33,7 @@ export class Run {
     this.block = new Columns(proposal.dimension + 1, BLOCK);
   }
 
-  /** Starts afresh with at least `least` points of each componentbut the guards. */
+  /** Starts afresh with at least `least` points of each component but the guards. */
   start(least: i32): void {
     const proposal = this.proposal;
     this.pool.clear();

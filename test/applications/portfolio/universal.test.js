@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { growthOptimal, universalPortfolio } from "../../../src/index.js";
+import { evidence, growthOptimal, model, universalPortfolio } from "../../../src/index.js";
+import { LIMITS } from "../../../src/limits.js";
 import { failsWith, near } from "../../expectations.js";
+import { regression } from "../../inference/known-evidence.js";
 import { dot, race, stocks, sum } from "./markets.js";
 
 /** The exact log path: the wealth is a polynomial in the weights, whose monomials have the means of Pólya's urn. */
@@ -83,6 +85,15 @@ test("no periods leave the wealth at 1, and one asset is held", () => {
   expect(wealth).toBe(1);
   near(weights[0], 0.5, 1e-9);
   near(universalPortfolio([[2], [3]]).wealth, 6, 1e-12);
+});
+
+test("the most assets give the mean return, and leave a later integral as it was", () => {
+  const { text, data } = regression(1, 4);
+  const integral = () => evidence(model(text), data, { method: "importance", tolerance: 0.03 });
+  const before = integral();
+  const rows = stocks(1, LIMITS.universalAssets, 0.1);
+  near(universalPortfolio(rows).wealth, sum(rows[0]) / rows[0].length, 1e-12);
+  expect(integral()).toEqual(before);
 });
 
 test("what cannot be vouched for is refused", () => {
