@@ -1,3 +1,4 @@
+import { TWO_OVER_PI } from "./coefficients";
 import { add, choose, firstLane, inEither, mul, Outlined, pair, secondLane, splat, sub, timesSign } from "./lanes";
 import { fillInverseFactorials, polynomial, ROUNDER } from "./tables";
 
@@ -7,6 +8,8 @@ const HALF_PI_2: f64 = 7.549789415861596e-8;
 const HALF_PI_3: f64 = 5.390302529957765e-15;
 const HALF_PI_4: f64 = 3.2820035428735005e-22;
 const LARGEST_REDUCIBLE: f64 = 1.6e9;
+/** Of `TWO_OVER_PI`. */
+const DIGITS: i32 = 48;
 
 const TERMS: i32 = 8;
 const SINE_SERIES = memory.data(TERMS * 8, 16);
@@ -29,13 +32,32 @@ function turnedSine(x: v128, quarterTurns: i64): Outlined {
 
   const huge = f64x2.gt(x, splat(LARGEST_REDUCIBLE));
   if (!inEither(huge)) return result;
-  // These need a thousand bits of π. The standard library has them, and is compiled into the kernel.
-  return choose(huge, pair(exactly(firstLane(x), quarterTurns), exactly(secondLane(x), quarterTurns)), result);
+  return choose(huge, pair(hugeSine(firstLane(x), quarterTurns), hugeSine(secondLane(x), quarterTurns)), result);
 }
 
-function exactly(x: f64, quarterTurns: i64): f64 {
-  NativeMath.sincos(x);
-  return quarterTurns ? NativeMath.sincos_cos : NativeMath.sincos_sin;
+/** The upper 26 bits of x. Their product with 24 more is exact, and so is that of the other 27. */
+function upperBits(x: f64): f64 {
+  return reinterpret<f64>(reinterpret<i64>(x) & (i64(-1) << 27));
+}
+
+/** `turnedSine` of any x, by the reduction of Payne and Hanek (1983): x · 2/π modulo 4, from exact partial products. */
+function hugeSine(x: f64, quarterTurns: i64): f64 {
+  let fraction = 0.0;
+  let lost = 0.0;
+  // Each digit takes two turns, one for each part of x. The terms that are left out add up to less than x.
+  for (let i = 0; i < 2 * DIGITS && x > 1e-47; i++) {
+    if (!(i & 1)) x /= f64(1 << 24);
+    const product = (i & 1 ? x - upperBits(x) : upperBits(x)) * load<u32>(TWO_OVER_PI + ((i >> 1) << 2));
+    const term = product - 4 * nearest(product / 4);
+    const sum = fraction + term;
+    const added = sum - fraction;
+    lost += fraction - (sum - added) + (term - added);
+    fraction = sum - nearest(sum);
+    quarterTurns += i64(nearest(sum));
+  }
+  const high = upperBits(fraction);
+  const rest = high * (HALF_PI_2 + HALF_PI_3) + (fraction - high + lost) * (Math.PI / 2);
+  return firstLane(turnedSine(splat(high * HALF_PI_1 + rest), quarterTurns));
 }
 
 /** The sine. Worst error 2.2 ULP. */

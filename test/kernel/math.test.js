@@ -107,6 +107,9 @@ describe("special values", () => {
     ["log1p", MAX, expect.closeTo(709.782712893384, 12)],
     ["log1pSquare", -MAX, expect.closeTo(2 * 709.782712893384, 12)],
     ["softplus", MAX, MAX],
+    ["sin", MAX, expect.closeTo(0.004961954789184062, 17)],
+    // No double lies nearer to a multiple of π/2.
+    ["cos", 6381956970095103 * 2 ** 797, expect.closeTo(-4.687165924254628e-19, 33)],
     ["logGamma 0", 1, 0],
     ["logGamma 0", 2, 0],
     ["logGamma 0", -3, INF],

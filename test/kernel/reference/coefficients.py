@@ -33,3 +33,6 @@ print("// Written by test/kernel/reference/coefficients.py. Polynomials start wi
 table("STIRLING", "B₂ₖ / (2k (2k − 1)) for k = 1 … 10.", [bernoulli(k) / (k * (k - 1)) for k in range(2, 22, 2)])
 fit("LOG_GAMMA_NEAR_TWO", "log Γ(2 + t) / t for |t| ≤ ½", log_gamma_near_two, 0.5, 20)
 fit("NORMAL_TAIL", "(a + 4) Φ(−a) exp(a²/2) in t = (a − 4) / (a + 4)", scaled_normal_tail, 1, 26)
+with mp.workdps(400):
+    digits = [int(2 / mp.pi * 2 ** (24 * k)) % 2**24 for k in range(1, 49)]
+print(f"\n/** The digits of 2/π in base 2²⁴. */\nexport const TWO_OVER_PI = memory.data<u32>({digits});")
