@@ -24,6 +24,12 @@ const COLD = [
   "assembly/optimize/mode/Modes*add",
   "assembly/optimize/mode/Modes*bar",
   "assembly/optimize/cholesky/factorise",
+  "assembly/importance/proposal/Proposal#add",
+  "assembly/importance/proposal/Proposal#apportion",
+  "assembly/importance/component/Component#assign",
+  "assembly/importance/component/Conditional#standardise",
+  "assembly/importance/columns/fillColumn",
+  "assembly/math/scalar/logAddExp",
 ];
 
 export default class ColdCalls extends Transform {

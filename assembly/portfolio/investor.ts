@@ -1,6 +1,6 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
-import { firstLane, log, pair, secondLane } from "../math";
+import { log } from "../math/scalar";
 import { Tape } from "../tape";
 import { Forecast, readForecast } from "./forecast";
 import { Optimum } from "./optimum";
@@ -52,9 +52,8 @@ export class Investor {
       rival += this.rival[i] * this.returns[i];
     }
     this.doubt = own > 0 ? doubt / own : 0;
-    const logs = log(pair(own, rival));
-    this.logWealth += firstLane(logs);
-    this.logRival += secondLane(logs);
+    this.logWealth += log(own);
+    this.logRival += log(rival);
   }
 
   /** Appends the log of the rival's final wealth over the investor's, and the largest error of any period. */
