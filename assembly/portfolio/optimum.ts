@@ -70,7 +70,8 @@ export class Optimum {
       const residual = max(this.gap, imbalance);
       if (this.gap < 1e-11 && residual > 0.9 * least) stalls++;
       least = min(least, residual);
-      if (residual <= tolerance || stalls === 3 || iteration === ITERATIONS) return;
+      // Where returns are tiny, so is every residual, and the last period's weights would never move.
+      if ((residual <= tolerance && iteration > 0) || stalls === 3 || iteration === ITERATIONS) return;
       if (imbalance > 0.25 && iteration % 2 === 0) this.rescale();
       else if (!this.climb()) return;
     }

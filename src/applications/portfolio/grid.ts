@@ -1,12 +1,13 @@
 // One list of outcomes for every law of a risky return. Whatever the weight b, log(1 − b + b·eʸ) is analytic in the
-// log return y for |Im y| < π, so a polynomial through ten points gives it over a unit of y to about 1e-11. A law's
+// log return y for |Im y| < π, so a polynomial through 11 points gives it over a unit of y to about 1e-12. A law's
 // weights on those points are the means of their Lagrange polynomials; a few are negative.
 import { Op } from "../../../assembly/evaluate/op.js";
 import { apply } from "../../kernel/math.js";
 import type { Points } from "../../kernel/memory.js";
 import { wealthOf } from "./returns.js";
 
-const ORDER = 10;
+/** Odd, so that a point lies at y = 0 and the error shrinks with the returns, whose growth is only of order y². */
+const ORDER = 11;
 /** A return beyond e^±this acts on the weights as one of that size does. */
 const FARTHEST = 30;
 
@@ -18,10 +19,10 @@ export interface Spread {
 
 /** Chebyshev's points about 0, with their barycentric weights. */
 function unitPoints(): { places: number[]; weights: number[] } {
-  const angles = Array.from({ length: ORDER }, (_, i) => (Math.PI * (i + 0.5)) / ORDER);
+  const angles = Array.from({ length: ORDER }, (_, i) => (Math.PI * (i - (ORDER - 1) / 2)) / ORDER);
   return {
-    places: angles.map((angle) => 0.5 * apply(Op.Cos, angle)),
-    weights: angles.map((angle, i) => (i % 2 === 0 ? 1 : -1) * apply(Op.Sin, angle)),
+    places: angles.map((angle) => 0.5 * apply(Op.Sin, angle)),
+    weights: angles.map((angle, i) => (i % 2 === 0 ? 1 : -1) * apply(Op.Cos, angle)),
   };
 }
 

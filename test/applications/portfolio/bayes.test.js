@@ -89,6 +89,15 @@ describe("a period's weights use earlier periods only", () => {
   });
 });
 
+test.each([1e-4, 1e-6])("at a volatility of %d the weight is Merton's ½ + mean/variance", async (s) => {
+  const history = [0.3 * s, -0.5 * s, 0.6 * s, s];
+  const quiet = model(`r ~ normal(mu, ${s}); mu ~ normal(0, ${s ** 1.5})`);
+  const { holdings, logWealth, error } = await bayesPortfolio(quiet, { history, payoff: "exp(r)" });
+  const weights = history.map((_, t) => 0.5 + sum(history.slice(0, t)) / (1 / s + t + 1) / s ** 2);
+  for (const [t, weight] of weights.entries()) near(holdings[1][t], weight, 1e-6);
+  near(logWealth, sum(history.map((r, t) => Math.log1p(weights[t] * Math.expm1(r)))), error);
+});
+
 test("under the mixture, the mean of S*/S is at most 1", async () => {
   const mixture = model("x ~ bernoulli(p); p ~ beta(0.5, 0.5)");
   let mean = 0;
