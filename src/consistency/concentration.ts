@@ -11,12 +11,12 @@ import {
   wholeNumber,
 } from "../options.js";
 import { bySize, type FailedSize } from "../simulation/curve.js";
-import { meanOf } from "../simulation/mean.js";
+import { meanOf, shareWhere } from "../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions, samplingCheck } from "../simulation/options.js";
 import type { Sampling } from "../simulation/sampling.js";
 import { shareOf } from "../simulation/tally.js";
-import { readTruth } from "../truth/truth.js";
-import { planTails, type Tails, tailsOf } from "./tail-plan.js";
+import { readAbstractTruth } from "../truth/truth.js";
+import { planTails, type TailPlan, type Tails, tailsOf } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
 
 export interface ConcentrationOptions extends TailRateOptions, SimulationOptions {
@@ -29,7 +29,7 @@ export interface ConcentrationOptions extends TailRateOptions, SimulationOptions
 
 export interface Concentration {
   readonly n: number;
-  /** The mean of −(1/n) log P(|parameter − center| > ε | Xⁿ). `Infinity` where both tails are empty. */
+  /** The mean of −(1/n) log P(|parameter − center| > ε | Xⁿ). `Infinity` where `rate` is. */
   readonly value: number;
   readonly standardError: number;
   /** A bound on what is not sampling error. */
@@ -53,9 +53,15 @@ export const TAIL_CHECKS = {
 
 export function readTails(model: Model, options: Checked<typeof TAIL_CHECKS>): Tails {
   const quantity = quantityNamed(model, options.parameter, "parameter");
-  const truth = readTruth(model, options.truth);
+  const truth = readAbstractTruth(model, options.truth);
   return tailsOf(truth, quantity, options.center ?? quantity.at(truth.theta), options.epsilon);
 }
+
+/** Whether a sample's tail is below e^`logLevel`. A failed integral decides nothing. */
+export const tailBelow = (plan: TailPlan, logLevel: number) => ({
+  ...shareWhere((row) => plan.logTail(row) < logLevel),
+  error: (row: Float64Array) => (plan.errorOf(row) < Infinity ? 0 : Infinity),
+});
 
 async function concentrationAt(
   tails: Tails,
@@ -64,41 +70,39 @@ async function concentrationAt(
   settings: Checked<typeof TAIL_CHECKS>,
 ): Promise<Concentration> {
   const { rate } = tails;
-  if (rate === Infinity) {
+  const unbounded = { n, value: Infinity, standardError: 0, error: 0, rate };
+  if (rate === Infinity && (r === undefined || tails.sides.length === 0)) {
     const probability = r === undefined ? null : { value: 0, standardError: 0 };
-    return { n, value: Infinity, standardError: 0, error: 0, rate, probability, sampling: null, replicates: 0 };
+    return { ...unbounded, probability, sampling: null, replicates: 0 };
   }
   const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
   const plan = await planTails(tails, { n, sampling, accuracy: Math.min(0.1, 0.5 * tolerance * n) }, settings);
   const exponent = (row: Float64Array): number => -plan.logTail(row) / n;
+  const isSlow = (row: Float64Array): boolean => exponent(row) < (r ?? 0);
+  const ofExponent = {
+    value: exponent,
+    error: (row: Float64Array) => plan.errorOf(row) / n,
+    controls: plan.controls,
+    rareEvents: plan.rareEvents.map(({ probability, effect }) => ({ probability, effect: effect / n })),
+    tolerance: () => tolerance,
+  };
   let hits = 0;
   const { value, standardError, error, replicates } = await meanOf(
     plan.experiment,
     {
+      // Where the mean is infinite, the run serves only the probability.
+      ...(rate < Infinity ? ofExponent : { ...tailBelow(plan, 0), tolerance: () => Infinity }),
       subject: "the exponent of the tail",
-      value: exponent,
-      error: (row) => plan.errorOf(row) / n,
-      controls: plan.controls,
-      rareEvents: plan.rareEvents.map(({ probability, effect }) => ({ probability, effect: effect / n })),
-      tolerance: () => tolerance,
       fewest: r === undefined ? 0 : 1024,
       observe(rows) {
-        hits += rows.filter((row) => exponent(row) < (r ?? 0)).length;
+        hits += rows.filter(isSlow).length;
       },
     },
     settings,
   );
+  const mean = rate < Infinity ? { n, value, standardError, error: error + plan.bias / n, rate } : unbounded;
   const probability = r === undefined ? null : shareOf(hits, replicates);
-  return {
-    n,
-    value,
-    standardError,
-    error: error + plan.bias / n,
-    rate,
-    probability,
-    sampling: plan.sampling,
-    replicates,
-  };
+  return { ...mean, probability, sampling: plan.sampling, replicates };
 }
 
 /**

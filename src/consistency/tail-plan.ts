@@ -7,6 +7,7 @@ import { input, type Node, node } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
+import type { Structure } from "../model/structure.js";
 import { type Experiment, experimentOf, type Measurement } from "../simulation/experiment.js";
 import type { Settings } from "../simulation/options.js";
 import { type Plan, planOf, readerOf } from "../simulation/plan.js";
@@ -27,7 +28,7 @@ export interface Tails {
   readonly rate: number;
   /** The tails that are not empty. */
   readonly sides: readonly { readonly side: Side; readonly cut: number }[];
-  /** Sums log p_θ/p_θ₀ over a sample, for the θ that attains each exponent. */
+  /** Sums log p_θ/p_θ₀ over a sample, for the θ that attains each finite exponent. */
   readonly observables: Float64Array;
   /** Rules for the truth that hold at those θ. Without them there are no counts and no controls. */
   readonly coverings?: readonly Covering[];
@@ -43,8 +44,10 @@ export interface TailPlan extends Pick<Plan, "sampling" | "rareEvents"> {
   readonly bias: number;
 }
 
-const tailProblems = cached((quantity: Quantity, side: Side) =>
-  compileRatio(quantity.structure, { taylor: false, constrain: (inputs) => [beyond(quantity, inputs.add(), side)] }),
+const tailProblems = cached((structure: Structure) =>
+  cached((quantity: Quantity, side: Side) =>
+    compileRatio(structure, { taylor: false, constrain: (inputs) => [beyond(quantity, inputs.add(), side)] }),
+  ),
 );
 
 export function tailsOf(truth: Truth, quantity: Quantity, center: number, epsilon: number): Tails {
@@ -57,10 +60,13 @@ export function tailsOf(truth: Truth, quantity: Quantity, center: number, epsilo
       cut: cutOf(quantity, center, epsilon, side),
       ...exponentOf(truth, quantity, center, epsilon, side),
     }))
-    .filter(({ divergence }) => divergence < Infinity);
+    // A tail that the truth rules out still has mass until an observation does.
+    .filter(
+      ({ side, cut, divergence }) => divergence < Infinity || side * (quantity.range[side > 0 ? 1 : 0] - cut) > 0,
+    );
   const at = (theta: readonly number[]): Node =>
     substitution(new Map(source.at.map((leaf, k) => [leaf, node(theta[k])])))(source.logDensity);
-  const ratios = exponents.map(({ theta = truth.theta }) => sub(at(theta), at(truth.theta)));
+  const ratios = exponents.flatMap(({ theta }) => (theta ? [sub(at(theta), at(truth.theta))] : []));
   const coverings = source.jumps ? undefined : coveringsOf(source, values, ratios);
   const sums = coverings ? ratios.map((ratio) => total(source.onRows(ratio), input(0))) : [];
   const rate = Math.min(...exponents.map(({ divergence }) => divergence));
@@ -99,7 +105,7 @@ export async function planTails(
   const onRule = whole.sampling === "counts" && isContinuous;
 
   const inTails = sides.flatMap(({ side, cut }) =>
-    tailProblems(quantity, side).map((problem): Measurement => {
+    tailProblems(truth.source.structure)(quantity, side).map((problem): Measurement => {
       const values = [...truth.theta, cut];
       const starts = modesOf(populationOf(problem, table, n, values)).map(({ point }) => point);
       return { problem, values, tolerance, tracking: whole.measurements[0].tracking && { starts, only: onRule } };

@@ -2,11 +2,10 @@ import { AsymbayesError } from "../errors.js";
 import { log } from "../kernel/math.js";
 import type { Model } from "../model/model.js";
 import { type Checked, openProbability, optional, readOptions } from "../options.js";
-import { meanOf } from "../simulation/mean.js";
+import { type Mean, meanOf } from "../simulation/mean.js";
 import type { SimulationOptions } from "../simulation/options.js";
 import type { Sampling } from "../simulation/sampling.js";
-import { shareOf } from "../simulation/tally.js";
-import { readTails, TAIL_CHECKS } from "./concentration.js";
+import { readTails, TAIL_CHECKS, tailBelow } from "./concentration.js";
 import { planTails, type Tails } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
 
@@ -32,27 +31,22 @@ export interface SizeForTail {
   readonly rate: number;
 }
 
-type Share = ReturnType<typeof shareOf>;
-
 const CHECKS = { ...TAIL_CHECKS, delta: openProbability, assurance: optional(openProbability, 0.9) };
 /** Sizes closer than this share of themselves are not told apart. */
 const RESOLUTION = 0.002;
 
 /** The share of samples below δ. A run ends early once it is clear on which side of the assurance that lies. */
-async function shareAt(tails: Tails, n: number, settings: Checked<typeof CHECKS>): Promise<Share> {
+async function shareAt(tails: Tails, n: number, settings: Checked<typeof CHECKS>): Promise<Mean> {
   const { delta, assurance, sampling } = settings;
   const { tolerance = Math.min(0.005, 0.2 * (1 - assurance), 0.2 * assurance) } = settings;
   const plan = await planTails(tails, { n, sampling, accuracy: 0.02 }, settings);
-  const logDelta = log(delta);
   const quantity = {
+    ...tailBelow(plan, log(delta)),
     subject: "the assurance",
-    value: (row: Float64Array) => (Number.isFinite(plan.errorOf(row)) ? Number(plan.logTail(row) < logDelta) : NaN),
-    error: () => 0,
     tolerance: (share: number) => Math.max(tolerance, Math.abs(share - assurance) / 5),
     fewest: 5 / Math.min(assurance, 1 - assurance),
   };
-  const { value, replicates } = await meanOf(plan.experiment, quantity, settings);
-  return shareOf(Math.round(value * replicates), replicates);
+  return meanOf(plan.experiment, quantity, settings);
 }
 
 /** The n at which the posterior puts less than δ beyond center ± ε, in a given share of samples. */
@@ -62,18 +56,18 @@ export async function sizeForTail(model: Model, options: TailSizeOptions): Promi
   const tails = readTails(model, settings);
   const { rate } = tails;
   const asymptotic = -log(settings.delta) / rate;
-  if (rate === Infinity) return { n: 1, range: [0, 1], assurance: 1, standardError: 0, asymptotic, rate };
+  if (tails.sides.length === 0) return { n: 1, range: [0, 1], assurance: 1, standardError: 0, asymptotic, rate };
   if (!(asymptotic < 2 ** 45)) {
     const cause = "a θ in it comes as close to the truth as any";
     throw new AsymbayesError("CONDITION", `The tail does not vanish as n grows: ${cause}. Widen epsilon.`);
   }
 
-  const shares = new Map<number, Share>();
+  const shares = new Map<number, Mean>();
   const suffices = async (n: number): Promise<boolean> => {
     if (!shares.has(n)) shares.set(n, await shareAt(tails, n, settings));
-    return (shares.get(n) as Share).value >= assurance;
+    return (shares.get(n) as Mean).value >= assurance;
   };
-  let [below, above] = [0, Math.ceil(asymptotic)];
+  let [below, above] = [0, Math.max(1, Math.ceil(asymptotic))];
   while (!(await suffices(above))) {
     if (above > 2 ** 50) throw new AsymbayesError("LIMIT", "The assurance is not reached at any n up to 2^50.");
     [below, above] = [above, 2 * above];
@@ -85,7 +79,7 @@ export async function sizeForTail(model: Model, options: TailSizeOptions): Promi
   }
   const clearly = (side: number): number[] =>
     [...shares].flatMap(([n, { value, standardError }]) => (side * (value - assurance) > 2 * standardError ? [n] : []));
-  const { value, standardError } = shares.get(above) as Share;
+  const { value, standardError } = shares.get(above) as Mean;
   const range = [Math.max(0, ...clearly(-1)), Math.min(...clearly(1))] as const;
   return { n: above, range, assurance: value, standardError, asymptotic, rate };
 }

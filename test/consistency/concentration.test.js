@@ -87,3 +87,41 @@ describe("the size for a tail", () => {
     });
   });
 });
+
+describe("a tail that the truth rules out", () => {
+  const below = { truth: { t: 0.9 }, parameter: "t", epsilon: 0.2 };
+  const uniform = (end) => model(`x ~ uniform(0, t); t ~ uniform(0, ${end})`);
+
+  it("counts in the exponent until an observation rules it out too", async () => {
+    // At n = 2 the posterior is proportional to 1/t² from the larger observation on.
+    let exact = 0;
+    for (let top = 0.45e-4; top < 0.9; top += 0.9e-4) {
+      const mass = Math.max(0, 1 / top - 1 / 0.7) + (1 / 1.1 - 1 / 2);
+      exact -= 1e-4 * (top / 0.9) * log(mass / (1 / top - 1 / 2));
+    }
+    const [result] = await concentration(uniform(2), { ...below, sizes: [2], tolerance: 0.005 });
+    expectAgreement(result, exact, 0.01);
+  });
+
+  it("has its probability (2.6) where the rate is infinite", async () => {
+    const [{ value, probability }] = await concentration(uniform(1), { ...below, sizes: [2], r: 10 });
+    expect(value).toBe(Infinity);
+    expectAgreement({ ...probability, error: 0 }, (0.7 / 0.9) ** 2, 0.02);
+  });
+
+  it("needs as many observations as refute it", async () => {
+    const coin = model("x ~ bernoulli(p); p ~ discrete([0, 0.1], [0.5, 0.5])");
+    const options = { truth: { p: 0.1 }, parameter: "p", epsilon: 0.05, delta: 0.01, assurance: 0.5 };
+    // 0.9⁷ < ½ < 0.9⁶
+    expect((await sampleSize(coin, options)).n).toBe(7);
+  });
+});
+
+it("follows a truth whose draws round onto an end", async () => {
+  const options = { truth: { t: 0.01 }, parameter: "t", epsilon: 0.01, sizes: [50], tolerance: 0.002 };
+  const [[rounded], [plain]] = await Promise.all(
+    ["beta(1, t)", "exponential(t)"].map((law) => concentration(model(`x ~ ${law}; t ~ gamma(1, 1)`), options)),
+  );
+  expect(rounded.rate).toBeCloseTo(1 - Math.LN2, 8);
+  expectAgreement({ ...rounded, error: rounded.error + plain.error + 4 * plain.standardError }, plain.value, 0.02);
+});
