@@ -3,9 +3,9 @@
 import { cached } from "../cached.js";
 import { AsymbayesError, orNull } from "../errors.js";
 import { Question } from "../inference/question.js";
-import { exp } from "../kernel/math.js";
+import { exp, log } from "../kernel/math.js";
 import { NO_POINTS } from "../kernel/memory.js";
-import { add, log, mul, neg, softplus, sub, sum } from "../model/graph/algebra.js";
+import { add, log as logOf, mul, neg, softplus, sub, sum } from "../model/graph/algebra.js";
 import { definitionOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
 import { readOptions, wholeNumber } from "../options.js";
@@ -58,7 +58,7 @@ const meanConstantOf = cached((structure: Structure): Bounded | null => {
       terms(joint) {
         const logPrior = add(joint.logPrior, joint.logJacobian);
         const f = sub(fisherIn(structure)(joint).logRoot, logPrior);
-        return { once: add(logPrior, log(sum([mul(above, softplus(f)), mul(below, softplus(neg(f))), one]))) };
+        return { once: add(logPrior, logOf(sum([mul(above, softplus(f)), mul(below, softplus(neg(f))), one]))) };
       },
     };
   });
@@ -112,9 +112,13 @@ export async function mutualInformation(model: Model, options: MutualInformation
   const regular = isRegular ? { joint: regionOf(structure).joint, meanConstant: constant?.value ?? null } : undefined;
   const { experiment, ...quantity } = mixturePlan(structure, n, 0.25 * Math.min(tolerance, 0.01), regular);
   const subject = "the mutual information";
+  // Unless the data outweigh a prior of one piece, a θ that the run never draws can carry the mean. It adds the log of
+  // its rarity, and what is then learnt of it.
+  const isSettled = (expansion ?? 0) > model.dimension && structure.parameters.every(({ prior }) => !prior.components);
+  const jump = isSettled ? 0 : 20 + model.dimension * log(n);
   const { unshifted, error, ...mean } = await meanOf(
     experiment,
-    { ...quantity, subject, tolerance: () => tolerance },
+    { ...quantity, subject, jump, tolerance: () => tolerance },
     settings,
   );
   return { n, ...mean, error: error + 2 * (constant?.error ?? 0), expansion, method: "simulation" };

@@ -5,11 +5,13 @@ import { evidenceQuestion } from "../inference/evidence.js";
 import { LIMITS } from "../limits.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { abs, add, div, mul, select, square, sub, sum } from "../model/graph/algebra.js";
+import { differentiator } from "../model/graph/derivative.js";
 import { input, type Node, nodesOf } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
+import { integrateOut } from "../model/target/expectation.js";
 import { fisherOf } from "../model/target/fisher.js";
 import { coordinatesOf, type Joint } from "../model/target/joint.js";
 import { type Experiment, experimentOf } from "./experiment.js";
@@ -37,18 +39,20 @@ const priorProgram = cached(({ parameters }: Structure) => {
   return compile([], { emits: parameters.map(drawOf) });
 });
 
-/** SᵀI⁻¹S − d, whose mean is 0 at every θ, and log(√det I / w). */
+/**
+ * SᵀI⁻¹S − d, whose mean is 0 at every θ, and log(√det I / w). The first is damped where the score's kurtosis nears n:
+ * at such a θ it is −d but for rare samples, which a run would miss.
+ */
 function controlsAt({ likelihood, observed }: Structure, joint: Joint, theta: readonly Node[], n: Node): Node[] {
   const x = variableOn(likelihood.support);
-  const { scores, variances, logRoot } = fisherOf(
-    x,
-    likelihood.support,
-    joint.inCoordinates(likelihood.logDensity(x)),
-    joint.charts,
-  );
+  const logDensity = joint.inCoordinates(likelihood.logDensity(x));
+  const { scores, variances, logRoot } = fisherOf(x, likelihood.support, logDensity, joint.charts);
+  const squares = joint.charts.map(({ coordinate }) => square(differentiator(coordinate)(logDensity)));
+  const { means } = integrateOut(x, likelihood.support, logDensity, [...squares, ...squares.map(square)]);
+  const kurtosis = sum(squares.map((_, k) => div(means[squares.length + k], square(means[k]))));
   const atTheta = substitution(new Map([...coordinatesOf(joint, theta), [x, observed]]));
   const parts = scores.map((score, k) => sub(div(square(total(atTheta(score), n)), mul(n, atTheta(variances[k]))), 1));
-  const chiSquare = sum(parts);
+  const chiSquare = div(sum(parts), add(1, div(atTheta(kurtosis), n)));
   // Where θ is too far out for a rule, 0 has the right mean too.
   return [
     select(sub(1e300, abs(chiSquare)), chiSquare, 0),

@@ -50,3 +50,15 @@ describe("the mutual information", () => {
     await expect(slow).rejects.toMatchObject({ name: "TimeoutError" });
   });
 });
+
+test.each([
+  ["a θ that is rare under the prior", "x ~ bernoulli(p); p ~ discrete([0.1, 0.9], [0.998, 0.002])", 100, 0.002],
+  ["a prior that is nearly all on one law", "x ~ bernoulli(p); p ~ beta(0.001, 1)", 100, 0.005],
+  ["θ at which an outcome is rare", "x ~ bernoulli(p); p ~ beta(0.01, 0.01)", 1, 0.005],
+])("a simulated mutual information accounts for %s", async (_, text, n, tolerance) => {
+  const m = model(text);
+  const { value } = await mutualInformation(m, { n, method: "exact" });
+  for (const seed of [1, 2, 3]) {
+    expectAgreement(await mutualInformation(m, { n, method: "simulation", tolerance, seed }), value, 1.5 * tolerance);
+  }
+});
