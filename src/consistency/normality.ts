@@ -29,7 +29,8 @@ import { meanOf } from "../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions, samplingCheck } from "../simulation/options.js";
 import { planOf, readerOf } from "../simulation/plan.js";
 import { compileRatio, taylorForm } from "../simulation/ratio.js";
-import type { Sampling } from "../simulation/sampling.js";
+import { rulesOf, type Sampling } from "../simulation/sampling.js";
+import { modesOf, populationOf } from "../truth/population.js";
 import { priorAt } from "../truth/prior.js";
 import { readAbstractTruth, type TruthOption } from "../truth/truth.js";
 import { dot, inverseOf, times } from "../truth/vectors.js";
@@ -156,12 +157,11 @@ export async function posteriorNormality(
       (end) => Math.max(-FAR, Math.min(end, FAR)) * Math.sqrt(inverse[place][place] / n),
     );
     const values = [...theta, ...ends, ...inverse[place].map((entry) => entry / n)];
-    return {
-      problem,
-      values,
-      tolerance: accuracy,
-      tracking: { starts: [problem.joint.charts.map(() => 0)], only: true },
-    };
+    // The interval may hold further modes. A Taylor form has only one, and is no use far from it.
+    const middle = [problem.joint.charts.map(() => 0)];
+    const modes = plan.taylor ? [] : modesOf(populationOf(problem, rulesOf(truth).fine, n, values), middle);
+    const starts = modes.length > 1 ? modes.map(({ point }) => point) : middle;
+    return { problem, values, tolerance: accuracy, tracking: plan.measurements[0].tracking && { starts, only: true } };
   });
   const observables = { program: observablesFor(structure, plan.taylor), inputs: [n, ...theta, ...steps] };
   const experiment = plan.measuring([...plan.measurements, ...within], observables);

@@ -48,3 +48,9 @@ it.each([
 ])("refuses %j", async (options, code) => {
   await expect(posteriorNormality(cauchy, { truth, n: 100, ...options })).rejects.toMatchObject({ code });
 });
+
+it("finds a second mode within the interval", async () => {
+  const m = model("x ~ normal(t^2, 1); t ~ normal(0, 1)");
+  const { interval } = await posteriorNormality(m, { truth: { t: 1 }, n: 1e6, interval: [-1e4, 0] });
+  expect(interval.probability.value).toBeCloseTo(0.75, 2);
+});
