@@ -6,6 +6,7 @@ import { logSumExp } from "../kernel/math.js";
 import { logRatioVariance, type Minimum, minimaOf, separation } from "../truth/closest.js";
 import type { Information, Whitening } from "../truth/information.js";
 import { priorAt, type Standing } from "../truth/prior.js";
+import { hasRule } from "../truth/table.js";
 import { informationOf, type Truth, whiteningAt } from "../truth/truth.js";
 
 export interface Limit {
@@ -30,6 +31,8 @@ export const REFUSALS: Record<Exclude<Standing, "positive">, (name: string, valu
   edge: (name, value) => `${name} = ${value} lies on the boundary of the prior's range, and θ₀ must be interior`,
   jump: (name, value) => `the prior's density jumps at ${name} = ${value}, and it must be continuous there`,
 };
+
+export const BEYOND_DOUBLES = "I could not be computed, as doubles cannot hold the values that the truth gives";
 
 export function refusal(cause: string): AsymbayesError {
   return new AsymbayesError("CONDITION", `The expansion does not apply: ${cause}. redundancy still gives D_n.`);
@@ -66,6 +69,7 @@ function localLimit(
   for (const [k, standing] of prior.standings.entries()) {
     if (standing !== "positive") throw refusal(REFUSALS[standing](structure.parameters[k].name, theta[k]));
   }
+  if (!information && !hasRule(truth.source, truth.values)) throw refusal(BEYOND_DOUBLES);
   if (!information?.I) throw refusal("the Fisher information I is infinite at θ₀, as the score has no finite variance");
   const { I, J } = information;
   const whitening = whiteningAt(truth, theta, information);

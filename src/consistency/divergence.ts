@@ -1,18 +1,21 @@
 // The Kullback–Leibler divergence, with the truth first: Fu and Kass's K of (1.3).
 import { cached } from "../cached.js";
 import { AsymbayesError, orNull } from "../errors.js";
+import { exp } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
 import { type Law, withGaps } from "../model/distributions/law.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { add, min, neg, select, sqrt, square, sub } from "../model/graph/algebra.js";
-import { is, type Node, node, same } from "../model/graph/node.js";
+import { is, make, type Node, node, Op, same } from "../model/graph/node.js";
 import { type Model, structureOf } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import { Rule } from "../model/target/expectation.js";
 import type { Theta } from "../model/values.js";
 import { badOption, isRecord, later, readOptions } from "../options.js";
 import { inputsAt, type Source, sourceOutside } from "../truth/source.js";
-import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { unrounded } from "../truth/stretched.js";
+import { hasRule } from "../truth/table.js";
+import { readAbstractTruth, readTruth, type Truth, type TruthOption } from "../truth/truth.js";
 
 /** Expressions that are not negative where the fitted law's support holds the truth's. Elsewhere K is infinite. */
 export function coverage({ support: truth }: Law, { support: fitted }: Law): Node[] {
@@ -22,8 +25,11 @@ export function coverage({ support: truth }: Law, { support: fitted }: Law): Nod
   return isShort ? [node(-1)] : [...below, ...above];
 }
 
-/** K where `coverage` holds. Its rule is made anew for each θ, and follows the size of the log ratio. */
-export function divergenceNode(truth: Law, fitted: Law): Node {
+/**
+ * K where `coverage` holds, and the log of the truth's mass under its rule. That rule is made anew for each θ, and follows
+ * the size of the log ratio.
+ */
+export function divergenceNodes(truth: Law, fitted: Law): [K: Node, logMass: Node] {
   const x = variableOn(truth.support);
   const [logTruth, logFitted] = [withGaps(truth, x), withGaps(fitted, x)];
   // A rule would pass over an infinite term, so the probability of such terms is summed by itself.
@@ -31,21 +37,26 @@ export function divergenceNode(truth: Law, fitted: Law): Node {
   const logRatio = select(isPossible, sub(logTruth, logFitted), 0);
   const lost = select(isPossible, 0, 1);
   const rule = new Rule(x, truth.support, logTruth, [sqrt(add(1, square(logRatio))), lost]);
-  return is(lost, 0) ? rule.mean(logRatio) : select(neg(rule.mean(lost)), rule.mean(logRatio), Infinity);
+  const K = is(lost, 0) ? rule.mean(logRatio) : select(neg(rule.mean(lost)), rule.mean(logRatio), Infinity);
+  return [K, make(Op.Call, rule.leaves, 0, rule)];
 }
 
 const programFor = cached(({ law, fitted }: Source) =>
-  Float64Array.from(compile([coverage(law, fitted).reduce(min, node(0)), divergenceNode(law, fitted)])),
+  Float64Array.from(compile([coverage(law, fitted).reduce(min, node(0)), ...divergenceNodes(law, fitted)])),
 );
 
 /** A truth outside the family, without the θ closest to it; or null where no θ covers its values. */
 const outside = (model: Model, text: string): Source | null =>
-  orNull(() => sourceOutside(structureOf(model), text), "CONDITION");
+  orNull(() => unrounded(sourceOutside(structureOf(model), text)), "CONDITION");
 
 /** It is NaN where no rule is found, as where θ leaves a `density` with no normalising constant. */
 export function divergenceAt({ source, values }: Pick<Truth, "source" | "values">, theta: readonly number[]): number {
-  const [margin, value] = evaluate(programFor(source), { inputs: inputsAt(values, theta) });
-  return margin < 0 ? Infinity : Math.max(value, 0);
+  const [margin, mean, logMass] = evaluate(programFor(source), { inputs: inputsAt(values, theta) });
+  if (margin < 0) return Infinity;
+  // A truth whose own mass lies beyond the doubles looks like one whose tails are too heavy for θ.
+  if (mean === Infinity) return hasRule(source, values) ? mean : NaN;
+  // Where a far tail makes K huge, the rule neglects the bulk, and the mean has been divided by too small a mass.
+  return Math.max(mean * exp(logMass), 0);
 }
 
 export interface DivergenceOptions<At> {
@@ -70,13 +81,14 @@ export function divergence(model: Model, options: DivergenceOptions<unknown>): n
     return readTruth(model, theta, label).theta;
   });
   const { source, values } =
-    typeof truth === "string" ? { source: outside(model, truth), values: [] } : readTruth(model, truth);
+    typeof truth === "string" ? { source: outside(model, truth), values: [] } : readAbstractTruth(model, truth);
   const results = Float64Array.from(thetas, (theta) => (source ? divergenceAt({ source, values }, theta) : Infinity));
   if (results.some(Number.isNaN)) throw noRule();
   return Array.isArray(at) ? results : results[0];
 }
 
 export function noRule(): AsymbayesError {
-  const message = "The divergence could not be integrated, as doubles are too coarse for the true distribution.";
+  const message =
+    "The divergence could not be integrated, as doubles are too coarse or too small for the true distribution.";
   return new AsymbayesError("CONVERGENCE", `${message} Move it nearer to 0, or to a scale nearer to 1.`);
 }

@@ -22,7 +22,7 @@ import { expectedPoints } from "../truth/population.js";
 import type { Source } from "../truth/source.js";
 import { meanOf, plainTable } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
-import { coverage, divergenceNode, noRule } from "./divergence.js";
+import { coverage, divergenceNodes, noRule } from "./divergence.js";
 
 /** An infinite divergence is attained nowhere. */
 export interface Infimum {
@@ -78,7 +78,7 @@ function landscapeOf(source: Source, isOutside: boolean, branch: Branch, within:
   const problem = compileProblem(joint, inputs, { once: joint.logJacobian });
   const handicap = mul(MAGNIFICATION, handicapOf(joint));
   const rough = { ...surfaceOf(problem, neg(handicap), true), capped: true };
-  const K = joint.inCoordinates(divergenceNode(truth, likelihood));
+  const K = joint.inCoordinates(divergenceNodes(truth, likelihood)[0]);
   const logDensity = sub(fenceOf(joint), add(mul(MAGNIFICATION, K), handicap));
   // The mean smooths the kinks of the rows away, but its second derivative misses their curvature.
   const features = { ...rough.features, kinks: [], hiddenKinks: !isSmooth(rough.features) };

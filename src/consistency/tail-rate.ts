@@ -8,7 +8,7 @@ import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
 import { priorAt } from "../truth/prior.js";
-import { readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, type Truth, type TruthOption } from "../truth/truth.js";
 import { cutOf } from "./cut.js";
 import { type Infimum, infimumOf } from "./infimum.js";
 
@@ -64,7 +64,7 @@ export function tailRate(model: Model, options: TailRateOptions): TailRate {
   const checks = { truth: later, parameter: later, epsilon: positiveNumber, center: optional(finiteNumber) };
   const checked = readOptions(options, checks);
   const quantity = quantityNamed(model, checked.parameter, "parameter");
-  const truth = readTruth(model, checked.truth);
+  const truth = readAbstractTruth(model, checked.truth);
   const closest = closestOf(truth);
   const center = checked.center ?? quantity.at(truth.minima ? closest.theta : truth.theta);
   const [upper, lower] = ([1, -1] as const).map((side) => exponentOf(truth, quantity, center, checked.epsilon, side));

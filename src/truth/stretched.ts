@@ -1,5 +1,5 @@
-// A beta or gamma law of small shape puts mass so near an end that its draws round onto it. D_n and the information
-// are the same on any scale of the observations, so they are found on the logit or the log of them.
+// A beta, gamma or inverse gamma law of small shape puts mass so near an end that its draws round onto it. Divergences
+// and posteriors are the same on any scale of the observations, so they are found on the logit, the log or minus the log.
 import { cached } from "../cached.js";
 import { evaluate } from "../kernel/programs.js";
 import { logGammaDraw } from "../model/distributions/draws.js";
@@ -40,7 +40,7 @@ const stretchedSource = cached(({ structure, law }: Source, isOutside: boolean) 
 /** The source on a scale that doubles can hold, for the true parameters `values`, or none for an outside truth. */
 export function unrounded(source: Source, values?: readonly number[]): Source {
   const { family, args } = source.law;
-  if (family !== source.fitted.family || (family !== "beta" && family !== "gamma")) return source;
+  if (family !== source.fitted.family || !["beta", "gamma", "inv_gamma"].includes(family)) return source;
   // Doubles come within 1e-16 of 1 and within 1e-308 of 0, and that to the power of a shape is the mass beyond.
   const nearZero = mul(19, args[0]);
   const [reach] = evaluate(compile([family === "beta" ? min(nearZero, args[1]) : nearZero]), { inputs: values });

@@ -158,3 +158,9 @@ test("envelopes are refused where the parameter cannot be, and a model with no p
   expect(() => check(LOCATION_SCALE, { m: 0, s: 1 }, { at: [1] })).toThrow(/only parameter/);
   expect(() => check("normal(0, 1)", {})).toThrow(/has none/);
 });
+
+test("a score is not said to have no variance where doubles cannot hold the truth", () => {
+  const condition1 = (text, truth) => check(text, truth).clarkeBarron.condition1.holds;
+  expect(condition1("beta(1, t); t ~ gamma(2, 1)", { t: 0.02 })).toBe(true);
+  expect(condition1(`student_t(0.01, t, 1); t ${STANDARD}`, { t: 0 })).toBe("unknown");
+});

@@ -17,6 +17,11 @@ describe("the divergence", () => {
     [NORMAL, "laplace(1, 1)", { mu: 1, s: 1 }, 0.5 * Math.log(Math.PI / 2)],
     [NORMAL, "cauchy(0, 1)", { mu: 0, s: 1 }, Infinity],
     [NORMAL, "student_t(2, 0, 1)", { mu: 0, s: 1 }, Infinity],
+    ["x ~ beta(1, b); b ~ gamma(1, 1)", { b: 0.01 }, { b: 0.02 }, 1 - Math.LN2],
+    ["x ~ beta(a, 1); a ~ gamma(1, 1)", "beta(0.01, 1)", { a: 0.02 }, 1 - Math.LN2],
+    ["x ~ inv_gamma(0.001, s); s ~ gamma(1, 1)", { s: 1 }, { s: 2 }, 0.001 * (1 - Math.LN2)],
+    // 50!, which comes from a tail of probability e⁻⁵⁰.
+    ["x ~ gumbel(0, b); b ~ gamma(1, 1)", { b: 1 }, { b: 0.02 }, 3.0414093201713376e64],
     [UNIFORM, { r: 1 }, { r: 3 }, Math.log(3)],
     [UNIFORM, { r: 1 }, { r: 0.999 }, Infinity],
     [UNIFORM, "exponential(1)", { r: 100 }, Infinity],
@@ -27,6 +32,11 @@ describe("the divergence", () => {
     ["x ~ mix(w, uniform(0, 1), uniform(2, 3)); w ~ beta(1, 1)", "uniform(0, 3)", { w: 0.5 }, Infinity],
   ])("of %s from %j at %j is its closed form", (text, truth, at, expected) => {
     near(divergence(model(text), { truth, at }), expected, Number.isFinite(expected) ? 1e-10 * (1 + expected) : 0);
+  });
+
+  test("is not called infinite where doubles cannot hold the truth", () => {
+    const m = model("x ~ student_t(0.01, mu, 1); mu ~ normal(0, 1)");
+    failsWith("CONVERGENCE", () => divergence(m, { truth: { mu: 0 }, at: { mu: 1 } }));
   });
 
   test("takes many θ, and refuses one that is out of range", () => {

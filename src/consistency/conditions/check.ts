@@ -2,7 +2,7 @@ import { AsymbayesError } from "../../errors.js";
 import { definitionOf, type Model, model as modelOf } from "../../model/model.js";
 import { namedTheta, type Theta } from "../../model/values.js";
 import { badOption, finiteNumber, later, listOf, optional, positiveNumber, readOptions } from "../../options.js";
-import { isPossible, readTruth, type TruthOption } from "../../truth/truth.js";
+import { informationOf, isPossible, readAbstractTruth, readTruth, type TruthOption } from "../../truth/truth.js";
 import {
   convexEnvelopes,
   type Envelope,
@@ -121,7 +121,9 @@ export function checkConditions(original: Model, options: CheckConditionsOptions
   const { truth: given, delta, at } = readOptions(options, checks);
   // The proofs write θ₀ into expressions, which live as long as their model does.
   const model = modelOf(definitionOf(original) && original.text);
-  const truth = readTruth(model, given);
+  const written = readTruth(model, given);
+  // More is proved of a named family, so the observations change their scale only where doubles fail it.
+  const truth = written.source.jumps || informationOf(written)?.I ? written : readAbstractTruth(model, given);
   if (truth.theta.length === 0) {
     throw new AsymbayesError(
       "CONDITION",

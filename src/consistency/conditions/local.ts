@@ -1,10 +1,10 @@
 // Clarke and Barron's Conditions 1, 2 and 4, which concern only a neighbourhood of θ₀.
-import { REFUSALS, singularity } from "../../asymptotics/limit.js";
+import { BEYOND_DOUBLES, REFUSALS, singularity } from "../../asymptotics/limit.js";
 import { add, mul, sum } from "../../model/graph/algebra.js";
 import { derivativesOf } from "../../model/graph/derivative.js";
 import { coordinate, type Node } from "../../model/graph/node.js";
 import { packed } from "../../truth/information.js";
-import { meanOf } from "../../truth/table.js";
+import { hasRule, meanOf } from "../../truth/table.js";
 import { isPossible } from "../../truth/truth.js";
 import { isAnalytic, isAnalyticOffKinks, majorantOf, naturalParametersOf } from "./proofs.js";
 import { hasFiniteDivergence, hasMeanSquare, isRegular, neighboursOf, nudge, type Setting } from "./setting.js";
@@ -36,6 +36,7 @@ function smoothness(setting: Setting, { leaves, logDensity }: Near): Verdict {
   const { truth, information, escape: moving, natural, isNamed } = setting;
   if (moving || truth.source.jumps) return moving ?? unknown("The log-density jumps at an x that moves with θ.");
   if (!isPossible(truth, truth.theta)) return unknown("θ₀ lies at an end of the family, so it has no neighbourhood.");
+  if (!information && !hasRule(truth.source, truth.values)) return unknown(`${BEYOND_DOUBLES}.`);
   if (!information?.I) return INFINITE_SCORE;
   const { I, J, table } = information;
   const figures = { traceI: I.trace() };
