@@ -1,15 +1,13 @@
 import { AsymbayesError } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import { isNumber } from "./cells.js";
 import { Column } from "./column.js";
 import type { Layout } from "./layout.js";
 import { lineError, noRowsError, quote, quoteAll } from "./messages.js";
 import { NumberReader } from "./numbers.js";
-import type { TableOptions } from "./options.js";
+import type { Columns, TableOptions } from "./options.js";
 import { isBlank, quoteError, type Row } from "./rows.js";
 import { checkLastRow, checkNotTotal } from "./totals.js";
-
-/** Two gigabytes of doubles. */
-const MOST_VALUES = 2 ** 28;
 
 /** Collects the wanted columns from the rows below the header. */
 export class Body {
@@ -46,15 +44,15 @@ export class Body {
       if (row.line > headerLine) this.held.push(row);
     }
     for (const row of this.held.splice(0, this.held.length - (this.options.footer ?? 0))) this.read(row);
-    if (this.values > MOST_VALUES) {
-      throw new AsymbayesError(
-        "LIMIT",
-        `The table has over ${MOST_VALUES} values. Give repeated rows once, with counts.`,
-      );
+    if (this.values > LIMITS.values) {
+      const advice = "Give repeated rows once, with counts";
+      throw new AsymbayesError("LIMIT", `The table has over ${LIMITS.values} values. ${advice}.`);
     }
   }
 
-  finish(): Record<string, Float64Array> {
+  finish(): Columns {
+    if (!this.last && this.held.length > 0)
+      throw new AsymbayesError("OPTION", "The option footer leaves out every row.");
     if (!this.last) throw noRowsError();
     if (this.numbers.finalMark() === ",") for (const column of this.columns) column.useDecimalComma();
     const arrays = this.columns.map((column) => column.take());
@@ -78,12 +76,20 @@ export class Body {
     this.last = row;
   }
 
-  private checkShape({ cells, line }: Row): void {
-    const { width } = this.layout;
+  private checkShape({ cells, line, misquoted }: Row): void {
+    const { width, delimiter } = this.layout;
+    // Otherwise a short row only lacks its last cells. In these, the cells after a lost one have moved left.
+    if (cells.length < width && misquoted) throw quoteError(line);
+    if (cells.length < width && delimiter === " ") {
+      throw lineError(
+        line,
+        `the row has ${quoteAll(cells)}, and the table has ${width} columns. Fill it in or delete it.`,
+      );
+    }
     if (cells.length > width && (cells.length > this.mostCells || !cells.slice(width).every(isBlank))) {
       throw lineError(
         line,
-        `the row has ${cells.length} cells (${quoteAll(cells)}) and the table has ${width}. Put quotes around a cell that holds ${quote(this.layout.delimiter)}, or name every column.`,
+        `the row has ${cells.length} cells (${quoteAll(cells)}) and the table has ${width}. Put quotes around a cell that holds ${quote(delimiter)}, or name every column.`,
       );
     }
     for (const index of this.emptyAtFirst) {

@@ -51,6 +51,15 @@ function checkLoneCommas({ header, body }: Split): void {
   );
 }
 
+/** Lines such as 1 200 are one column with its thousands set apart, or two. */
+function checkLoneSpaces({ delimiter, body }: Split): void {
+  if (delimiter !== " " || !body.every(({ cells }) => isNumber(cells.join(" ")))) return;
+  throw lineError(
+    body[0].line,
+    `${quote(body[0].cells.join(" "))} may be one number or several. Set the option delimiter to tab for one, or to space.`,
+  );
+}
+
 /** Says what was left out where no name of the model vouches for the choice. */
 function reportGuesses({ header, titles }: Split, fields: readonly Field[], options: TableOptions): void {
   if (!header) return;
@@ -74,6 +83,7 @@ export function findLayout(head: string, options: TableOptions): Layout {
   }
   if (body.length === 0) throw noRowsError();
   if (!options.decimal && !options.delimiter) checkLoneCommas(split);
+  if (!options.delimiter) checkLoneSpaces(split);
   const fields = options.columns ? wantedFields(split, options.columns) : numericFields(split);
   if (options.header === undefined) checkGuessedHeader(split, fields, options.columns);
   reportGuesses(split, fields, options);

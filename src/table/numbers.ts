@@ -8,6 +8,12 @@ import type { DecimalMark } from "./options.js";
 const WHOLE = /^-?\d{1,300}$/;
 const PLAIN = /^-?\d{1,200}\.\d+(?:e[+-]?\d\d?)?$/;
 
+function adviceOn(text: string): string {
+  if (text.endsWith("%")) return "Write it with no percent sign, on the scale that the model uses.";
+  if (/\d-$/.test(text)) return "Put its minus sign first.";
+  return "Correct it or, if the table ends above it, set the option footer to the number of rows to leave out.";
+}
+
 function notANumber(cell: string, line: number, label: string): AsymbayesError {
   const text = bare(cell);
   if (isMissing(text)) {
@@ -18,10 +24,7 @@ function notANumber(cell: string, line: number, label: string): AsymbayesError {
     );
   }
   if (isNumber(text)) return cellError(line, label, `${quote(text)} is too large for a double. Rescale the column.`);
-  const advice = text.endsWith("%")
-    ? "Write it with no percent sign, on the scale that the model uses."
-    : "Correct it or, if the table ends above it, set the option footer to the number of rows to leave out.";
-  return cellError(line, label, `${quote(text)} is not a number. ${advice}`);
+  return cellError(line, label, `${quote(text)} is not a number. ${adviceOn(text)}`);
 }
 
 /** The mark shown by the numeric columns of the first lines, used or not, if they agree. */

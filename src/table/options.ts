@@ -1,10 +1,11 @@
-import { callback, oneOf, optional, satisfying } from "../options.js";
+import { callback, oneOf, optional, satisfying, wholeNumber } from "../options.js";
 
 /** In order of preference, where several would do. A single column counts as separated by tabs. */
-export const DELIMITERS = ["\t", ";", "|", ","] as const;
+export const DELIMITERS = [" ", "\t", ";", "|", ","] as const;
 
 export type Delimiter = (typeof DELIMITERS)[number];
 export type DecimalMark = "." | ",";
+export type Columns = Record<string, Float64Array>;
 
 export interface TableOptions {
   /** The names that the model uses. Default: every numeric column, in the file's order. */
@@ -21,7 +22,9 @@ export interface TableOptions {
   readonly onNotice?: (message: string) => void;
 }
 
-const isCount = (value: unknown) => Number.isInteger(value) && (value as number) >= 0;
+/** They are held until the file ends. */
+const MOST_FOOTER_ROWS = 10_000;
+
 const isNames = (value: unknown) =>
   Array.isArray(value) && value.length > 0 && value.every((name) => typeof name === "string" && name.trim() !== "");
 
@@ -29,7 +32,7 @@ export const TABLE_CHECKS = {
   columns: optional(satisfying("a list of one or more names", isNames)),
   decimal: optional(oneOf(".", ",")),
   delimiter: optional(oneOf(...DELIMITERS)),
-  header: optional(satisfying("a line number, or 0 for no header", isCount)),
-  footer: optional(satisfying("a number of rows, 0 or more", isCount)),
+  header: optional(wholeNumber(0)),
+  footer: optional(wholeNumber(0, MOST_FOOTER_ROWS)),
   onNotice: optional(callback()),
 };

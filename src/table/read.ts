@@ -1,11 +1,11 @@
 import { readOptions } from "../options.js";
 import { Body } from "./body.js";
 import { findLayout } from "./layout.js";
-import { TABLE_CHECKS, type TableOptions } from "./options.js";
+import { type Columns, TABLE_CHECKS, type TableOptions } from "./options.js";
 import { LONGEST_ROW, lengthError, RowSplitter } from "./rows.js";
 import { piecesOfText, type TableSource } from "./text.js";
 
-export type { TableOptions, TableSource };
+export type { Columns, TableOptions, TableSource };
 
 /** The layout is found from this many lines, however the stream is cut. */
 const HEAD_LINES = 500;
@@ -27,10 +27,7 @@ async function takeOpening(pieces: AsyncGenerator<string>): Promise<string> {
  * Reads columns of numbers from a CSV file as people save it. A stream is never held whole.
  * A cell or row that cannot be read for certain throws `DATA`, with its line.
  */
-export async function readTable(
-  source: TableSource,
-  options: TableOptions = {},
-): Promise<Record<string, Float64Array>> {
+export async function readTable(source: TableSource, options: TableOptions = {}): Promise<Columns> {
   readOptions(options, TABLE_CHECKS);
   const pieces = piecesOfText(source);
   try {

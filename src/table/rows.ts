@@ -12,11 +12,14 @@ export interface Row {
   readonly cells: readonly string[];
   /** Whether a blank row comes just before it. */
   readonly afterBlank: boolean;
-  /** Whether a quote in it closes too early, so that it may have swallowed the rows below. */
+  /** Whether a quote in it closes too early, so that it may have swallowed cells, or the rows below. */
   readonly misquoted: boolean;
 }
 
 export const isBlank = (cell: string): boolean => cell.trim() === "";
+
+/** A run of spaces is one delimiter, and NumPy puts a # before its header. */
+const wordsOf = (cells: string[]): string[] => cells.filter((cell, k) => cell !== "" && (k > 0 || cell !== "#"));
 
 export function quoteError(line: number): AsymbayesError {
   return lineError(line, 'a cell opens with a quote (") and does not end with one. Close or remove the quote.');
@@ -28,26 +31,24 @@ export function lengthError(line: number): AsymbayesError {
 
 /** Turns pieces of text into the rows that are not blank. */
 export class RowSplitter {
-  private readonly parser: Papa.Parser;
   private rest = "";
   private line = 1;
   private afterBlank = false;
 
-  constructor(delimiter: Delimiter) {
-    // Papa's own streamers each serve one platform, and neither counts lines.
-    this.parser = new Papa.Parser({ delimiter, newline: "\n" });
-  }
+  constructor(private readonly delimiter: Delimiter) {}
 
-  /** The rows that this piece completes. */
+  /** The rows that this piece completes. Papa's own streamers each serve one platform, and neither counts lines. */
   split(piece: string): Row[] {
     const text = this.rest + piece;
-    const { data, errors, meta }: Papa.ParseResult<string[]> = this.parser.parse(text, 0, true);
-    this.rest = text.slice(meta.cursor);
+    const { data, errors } = Papa.parse<string[]>(text, { delimiter: this.delimiter, newline: "\n" });
+    // The last row is what follows the last line end, or runs on from an open quote. It is read again with more text.
+    data.pop();
     const misquoted = new Set(errors.map((error) => error.row));
     const lines = text.includes('"') ? text.split("\n") : undefined;
     const firstLine = this.line;
     const rows: Row[] = [];
-    data.forEach((cells, index) => {
+    data.forEach((parsed, index) => {
+      const cells = this.delimiter === " " ? wordsOf(parsed) : parsed;
       // A line of just "" is how a missing value is written in a single column.
       const blank = cells.every(isBlank) && lines?.[this.line - firstLine] !== '""';
       if (!blank) rows.push({ line: this.line, cells, afterBlank: this.afterBlank, misquoted: misquoted.has(index) });
@@ -55,6 +56,7 @@ export class RowSplitter {
       this.line++;
       if (lines) for (const cell of cells) if (cell.includes("\n")) this.line += cell.split("\n").length - 1;
     });
+    this.rest = lines ? lines.slice(this.line - firstLine).join("\n") : text.slice(text.lastIndexOf("\n") + 1);
     return rows;
   }
 

@@ -16,7 +16,7 @@ export interface Split {
 /** As many as a spreadsheet has. */
 const MOST_COLUMNS = 16_384;
 
-export const fold = (name: string) => bare(name).normalize().toLowerCase();
+export const fold = (name: string) => bare(name).replace(/^# /, "").normalize().toLowerCase();
 const widthOf = (rows: readonly Row[]) => Math.max(0, ...rows.map((row) => row.cells.length));
 export const indicesOf = (rows: readonly Row[]) => Array.from({ length: widthOf(rows) }, (_, index) => index);
 /** Rows that are unlikely to be titles. */
@@ -48,11 +48,12 @@ function headerAboveNumbers(rows: readonly Row[]): Row | undefined {
 function splitBy(delimiter: Delimiter, head: string, options: TableOptions): Split {
   const rows = new RowSplitter(delimiter).split(head);
   const wide = rows.find((row) => row.cells.length > MOST_COLUMNS);
-  if (wide)
-    throw new AsymbayesError(
-      "LIMIT",
-      `Line ${wide.line} has over ${MOST_COLUMNS} cells. Put each observation on its own line.`,
-    );
+  // A long text in one cell has as many words.
+  if (wide && delimiter === " " && !options.delimiter) return { delimiter, header: undefined, titles: [], body: [] };
+  if (wide) {
+    const advice = "Put each observation on its own line";
+    throw new AsymbayesError("LIMIT", `Line ${wide.line} has over ${MOST_COLUMNS} cells. ${advice}.`);
+  }
   const header =
     options.header === undefined
       ? (rows.find((row) => hasNames(row, options.columns)) ?? headerAboveNumbers(rows))
@@ -66,18 +67,29 @@ function digitsInNumbers(rows: readonly Row[]): number {
   return numbers.join("").replace(/\D/g, "").length;
 }
 
+/** Spaces also stand within names and numbers, so they separate cells only in a full table with no other delimiter. */
+function isSpaced({ header, body }: Split): boolean {
+  const width = (header ?? body[0])?.cells.length ?? 0;
+  const rows = body.slice(0, Math.ceil(body.length / 2));
+  return (
+    width > 1 && rows.length > 0 && rows.every(({ cells }) => cells.length === width && !/[\t;|,]/.test(cells.join("")))
+  );
+}
+
 /** Best is the split that shows the wanted names, then leaves most digits in numbers, then has the widest header. */
 export function bestSplit(head: string, options: TableOptions): Split {
   if (options.delimiter) return splitBy(options.delimiter, head, options);
-  const ranked = DELIMITERS.filter((delimiter) => delimiter === "\t" || head.includes(delimiter)).map((delimiter) => {
-    const split = splitBy(delimiter, head, options);
+  const splits = DELIMITERS.filter((delimiter) => delimiter === "\t" || head.includes(delimiter))
+    .map((delimiter) => splitBy(delimiter, head, options))
+    .filter((split) => split.delimiter !== " " || isSpaced(split));
+  const ranked = splits.map((split) => {
     const rows = laterHalf([...split.titles, ...(split.header ? [split.header] : []), ...split.body]);
     return {
       split,
       named: Number(hasNames(split.header, options.columns)),
       digits: digitsInNumbers(rows),
       bodyDigits: digitsInNumbers(split.body),
-      width: delimiter === options.decimal ? 0 : (split.header?.cells.length ?? 0),
+      width: split.delimiter === options.decimal ? 0 : (split.header?.cells.length ?? 0),
     };
   });
   return ranked.sort(

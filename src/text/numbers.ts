@@ -16,6 +16,7 @@ export function parseNumbers(text: string, name: string): number[] {
 
 /** Reads "10,50,1e3..1e6". A range goes up in factors of ten, and holds both its ends. */
 export function parseSizes(text: string, name: string): number[] {
+  if (/\d,0\d/.test(text)) throw badOption(name, "written with no commas within a number, as 10000 or 1e4", text);
   return text.split(",").flatMap((item) => {
     const [first, last, ...more] = item.split("..").map((end) => parseNumber(end, name));
     if (last === undefined) return [first];
@@ -34,4 +35,4 @@ export function parsePath(text: string, name: string): "all" | true | number[] {
 }
 
 /** What separates the numbers of a file. The reader checks it. */
-export const parseDelimiter = (text: string) => (["tab", "\\t"].includes(text) ? "\t" : text) as Delimiter;
+export const parseDelimiter = (text: string) => text.replace(/^(tab|\\t)$/, "\t").replace(/^space$/, " ") as Delimiter;

@@ -24,6 +24,10 @@ describe("a file as people save it gives the same result as a clean one", () => 
     ["titles and blank rows", "Survey, 2024\nRows,2\n\ny;x\n\n1.5;10\n;\n-2.25;20\n\n"],
     ["text columns", 'name,y,note,x\n"Lee, A",1.5,"two\nlines",10\nB,-2.25,a; b,20\n'],
     ["trailing delimiters", "y,x\n1.5,10,\n-2.25,20,\n"],
+    ["runs of spaces", '   y    x  note\n 1.5   10  "a b"\n-2.25  20  c\n'],
+    ["NumPy's header", "# y x\n1.5e+00 1.0e+01\n-2.25e+00 2.0e+01\n"],
+    ["NumPy's header and commas", "# y,x\n1.5,10\n-2.25,20\n"],
+    ["quotes that are not doubled", 'note,y,x\n"a "big" one",1.5,10\nb,-2.25,20\n'],
     ["typeset numbers", "y,x\n１．５,$10\n(2.25),+2E1\n"],
   ])("%s", async (_, text) => {
     expect(await read(text, yx)).toEqual({ y: [1.5, -2.25], x: [10, 20] });
@@ -69,6 +73,9 @@ describe("one decimal mark serves the whole file", () => {
     ["y\n1,234\n", { decimal: "." }, [1234]],
     ["1,5\n2,25\n", { decimal: "," }, [1.5, 2.25]],
     ["1,5\n2\n", {}, [1.5, 2]],
+    ["y\n1 200\n2 300\n", {}, [1200, 2300]],
+    ["y kg\n1 200\n2 300\n", { delimiter: "\t" }, [1200, 2300]],
+    ["y x\n1 200\n2 300\n", { delimiter: " " }, [1, 2]],
   ])("%j with %j", async (text, options, expected) => {
     expect(await read(text, { ...y, ...options })).toEqual({ y: expected });
   });
@@ -100,6 +107,11 @@ describe("what cannot be read for certain is refused, with its place", () => {
     ["y,note\n1,a\n1,234,\n", y, /Line 3: the row has 3 cells/],
     ['y,t\n1,a\n2,"b\n3,c\n', y, /Line 3: a cell opens with a quote/],
     ['y,t\n1,a\n2,"b\n3,"c"\n4,d\n', y, /Line 3: a cell opens with a quote/],
+    ['s,t,y,x,z\na,b,1,2,3\n"Big" Joe,"c",4,5,6\n', yx, /Line 3: a cell opens with a quote/],
+    ["y x\n1 200\n2 300\n", y, /Line 2: "1 200" may be one number or several.*option delimiter/],
+    ["1 200\n2 300\n", y, /Line 1: "1 200" may be one number or several/],
+    ["t y x\n1 2 3\n4 5 6\n7  9\n", y, /Line 4: the row has "7", "9", and the table has 3/],
+    ["y\n1\n2.5-\n", y, /minus sign first/],
     ["a,b\n1,2\n", y, /no column is named "y". The header has "a", "b"/],
     ["y,y\n1,2\n", y, /columns 1 and 2 are both named "y"/],
     ["1.5,2\n3,4\n", yx, /no header/],
@@ -120,7 +132,7 @@ describe("what cannot be read for certain is refused, with its place", () => {
     });
   });
 
-  test.each([{ colums: ["y"] }, { decimal: ";" }, { columns: [] }, { footer: -1 }, { header: 9 }])(
+  test.each([{ colums: ["y"] }, { decimal: ";" }, { columns: [] }, { footer: -1 }, { footer: 1 }, { header: 9 }])(
     "the option %j",
     async (options) => {
       await expect(readTable("y\n1\n", options)).rejects.toMatchObject({ code: "OPTION" });
@@ -140,6 +152,10 @@ test("header and footer settle where the table lies", async () => {
   const text = "1\ny\n2\n3\n\nTotal 5\nSource: a survey\n";
   expect(await read(text, { ...y, header: 2, footer: 2 })).toEqual({ y: [2, 3] });
   expect(await read("firm,y\nShell,1\nTotal,2\n", { ...y, footer: 0 })).toEqual({ y: [1, 2] });
+});
+
+test("a cell of very many words is one cell", async () => {
+  expect(await read(`y,note\n1,${"word ".repeat(20_000)}\n`, y)).toEqual({ y: [1] });
 });
 
 test("a category named like a summary is data", async () => {
