@@ -95,7 +95,11 @@ export async function connect(url: string, options?: ClusterOptions): Promise<Cl
   }, CENSUS);
   count().catch(() => {});
 
-  events.on("completed", ({ jobId, returnvalue }) => waiting.get(jobId)?.resolve(returnvalue as unknown as Reply));
+  events.on("completed", ({ jobId, returnvalue }) => {
+    // A result shows a worker too, where Redis does not let its clients be listed.
+    misses = 0;
+    waiting.get(jobId)?.resolve(returnvalue as unknown as Reply);
+  });
   events.on("failed", ({ jobId, failedReason }) => refuse(jobId, failedReason));
 
   async function compute(batch: Batch, width: number, signal: AbortSignal): Promise<Computed> {

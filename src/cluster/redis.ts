@@ -31,17 +31,25 @@ export interface Connection {
 /** Milliseconds to wait for Redis to answer at first and at the end, and between attempts to get it back. */
 const [FIRST_ANSWER, LAST_ANSWER, RETRY] = [10_000, 1000, 500];
 
+function readUrl(text: string): URL {
+  try {
+    const url = new URL(text);
+    // ioredis decodes these, and throws on a stray %.
+    decodeURIComponent(`${url.username}:${url.password}`);
+    // It takes a query for its own options. And with more behind the host, that may be a piece of the password.
+    if (/^rediss?:$/.test(url.protocol) && url.host && /^\/?\d*$/.test(url.pathname + url.search + url.hash))
+      return url;
+  } catch {}
+  const form = "redis://[[user]:password@]host[:port][/database], with signs in the password percent-encoded";
+  throw new AsymbayesError("OPTION", `The Redis URL must have the form ${form}.`);
+}
+
 export async function connectTo(url: string): Promise<Connection> {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  // With an @ behind the host, a piece of the password has been taken for the host.
-  const isSound = parsed?.host && !/@/.test(parsed.pathname + parsed.search + parsed.hash);
-  if (!isSound || !/^rediss?:$/.test(parsed.protocol) || /%(?![\da-f]{2})/i.test(url)) {
-    const form = "redis://[[user]:password@]host[:port][/database], with signs in the password percent-encoded";
-    throw new AsymbayesError("OPTION", `The Redis URL must have the form ${form}.`);
-  }
+  // Only in this spelling, with its scheme in lower case, does ioredis take rediss: for TLS.
+  const { href, host: place } = readUrl(url);
   let isWanted = false;
   const retryStrategy = (): number | null => (isWanted ? RETRY : null);
-  const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy, disconnectTimeout: 0 });
+  const redis = new Redis(href, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy, disconnectTimeout: 0 });
   // BullMQ makes a duplicate for each command that blocks, and one that is left open keeps the process alive.
   const [all, duplicate] = [[redis], redis.duplicate.bind(redis)];
   redis.duplicate = ((override) => all[all.push(duplicate(override)) - 1]) as Redis["duplicate"];
@@ -54,7 +62,6 @@ export async function connectTo(url: string): Promise<Connection> {
     cause ??= message;
   });
 
-  const place = parsed.host;
   async function opening(ready: Promise<unknown>): Promise<void> {
     try {
       await within(FIRST_ANSWER, ready);

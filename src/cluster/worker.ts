@@ -31,15 +31,16 @@ export async function startWorker(url: string, options?: WorkerOptions): Promise
 
   // The kernel trusts a job, so one runs only on a thread that can be ended, in memory that is then discarded.
   async function perform({ data }: Job): Promise<Reply> {
+    const limit = AbortSignal.timeout(Math.min(2 ** 31 - 1, Math.ceil(1000 * timeLimit)));
     try {
       const { width, ...batch } = readMessage(data);
       pool.grow(workers);
-      const limit = AbortSignal.timeout(Math.min(2 ** 31 - 1, Math.ceil(1000 * timeLimit)));
       const { rows, milliseconds } = await pool.run(batch, workers, limit);
       if (rows.length !== batch.count * width) throw new Error("The job does not give the rows that it declares.");
       return { rows: toText(rows), milliseconds };
     } catch (error) {
-      throw new UnrecoverableError((error as Error).message);
+      const late = `A batch took over ${timeLimit} s. Raise the worker's time limit.`;
+      throw new UnrecoverableError(error === limit.reason ? late : (error as Error).message);
     }
   }
 

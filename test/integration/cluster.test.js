@@ -177,6 +177,21 @@ test("results arrive though their events are never read", async () => {
   expect(result).toEqual(await redundancy(model(CAUCHY), options));
 });
 
+test("a run outlasts its patience where Redis does not list its clients", async () => {
+  const { spy, url } = await spareRedis();
+  await spy.acl("SETUSER", "default", "-client|list");
+  await workerProcess("asymbayes", url);
+  const executor = await closing(connect(url, { patience: 4 }));
+  const run = redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor, signal: AbortSignal.timeout(8000) });
+  await expect(run).rejects.toMatchObject({ name: "TimeoutError" });
+});
+
+test("a batch that passes the worker's time limit says so", async () => {
+  await closing(startWorker(url, { queue: "hasty", workers: 1, timeLimit: 0.001 }));
+  const executor = await closing(connect(url, { queue: "hasty" }));
+  await expect(redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor })).rejects.toThrow(/took over 0.001 s/);
+});
+
 test.each(["SIGSTOP", "SIGKILL"])("a worker stops when asked, though its Redis has had %s", async (signal) => {
   const { child, url } = await spareRedis();
   const worker = await workerProcess("asymbayes", url);
@@ -188,6 +203,9 @@ test.each(["SIGSTOP", "SIGKILL"])("a worker stops when asked, though its Redis h
 test.each([
   ["a closed port", async () => `redis://:${PASSWORD}@127.0.0.1:${await freePort()}`, /Cannot use Redis at 127.0.0.1/],
   ["a wrong password", () => url.replace(PASSWORD, `${PASSWORD}-not`), /WRONGPASS/],
+  ["TLS in capitals, to a Redis without it", () => url.replace("redis:", "REDISS:"), /Cannot use Redis/],
+  ["a query", () => `${url}?keyPrefix=a`, /must have the form/],
+  ["a password that cannot be decoded", () => url.replace(PASSWORD, `${PASSWORD}%ff`), /must have the form/],
   ["a password that is not encoded", () => url.replace(PASSWORD, `${PASSWORD}/#`), /must have the form/],
 ])("%s gives a message that holds no password", async (_, address, message) => {
   const { status, stdout, stderr } = await command("--redis", await address());
