@@ -93,6 +93,15 @@ test.each([
   expect(svgText(svg)).not.toMatch(/NaN|Infinity|undefined/);
 });
 
+test.each(Object.entries(plots).filter(([name]) => /^(plot|svgText|logRatioCurve)/.test(name)))(
+  "%s refuses what is not its data",
+  (_, plot) => {
+    for (const data of [undefined, 1, [null], [1], CURVE[0], { n: 5, logBayesFactor: 1 }, Promise.resolve(CURVE)]) {
+      expect(() => plot(data)).toThrow(expect.objectContaining({ code: "DATA" }));
+    }
+  },
+);
+
 test("a name stays text, and holds nothing that XML forbids", () => {
   const label = '<b a="1">&amp;\u0000\ud800</b>';
   const text = svgText(plotWealth({ logPath: [0, 1], benchmarks: [{ label, logPath: [0, 2] }] }));
@@ -105,6 +114,7 @@ test("a picture has the size that is asked for, and refuses one that is no size"
   expect(svg.getAttribute("viewBox")).toBe("0 0 360 500");
   expect(() => plotRedundancy(CURVE, { width: 0 })).toThrow(/width must be a number from 200/);
   expect(() => plotRedundancy(CURVE, { widht: 400 })).toThrow(/Did you mean width/);
+  expect(() => plotRedundancy(CURVE, { document: {} })).toThrow(/document must be a document/);
 });
 
 test("a long path keeps its ends and its spikes in a few thousand points", () => {

@@ -1,6 +1,7 @@
 import type { LogRatioLaw } from "../../asymptotics/pathwise/log-ratio-law.js";
 import { weightedChiSquare } from "../../asymptotics/pathwise/weighted-chi-square.js";
 import { shareOf } from "../../simulation/tally.js";
+import { checkResult } from "../given.js";
 
 export interface LogRatioCurve {
   readonly n: number;
@@ -18,7 +19,9 @@ const [BINS, STEPS] = [48, 240];
 const LEFT_OUT = 0.002;
 
 /** A result of `logRatioLaw` as a histogram and a tail, beside those of its limit. */
-export function logRatioCurve({ n, values, weights }: LogRatioLaw): LogRatioCurve {
+export function logRatioCurve(result: LogRatioLaw): LogRatioCurve {
+  checkResult(result, "logRatioLaw", "values", "weights");
+  const { n, values, weights } = result;
   const sorted = values.toSorted();
   const law = weightedChiSquare(weights);
   const trace = weights.reduce((a, b) => a + b);

@@ -1,6 +1,6 @@
 // Panels one above another, in one SVG element.
 import * as Plot from "@observablehq/plot";
-import { later, optional, readOptions } from "../../options.js";
+import { optional, readOptions, satisfying } from "../../options.js";
 import { scaleOf } from "./axis.js";
 import { drawLegend } from "./legend.js";
 import { marksOf } from "./marks.js";
@@ -8,7 +8,8 @@ import { type PlotOptions, pixels } from "./options.js";
 import type { Axis, Panel, Point, Series } from "./panel.js";
 import { append, defaultDocument, FONT_SIZE, printable, SVG, shortened, widthOf } from "./svg.js";
 
-const CHECKS = { width: optional(pixels, 640), height: optional(pixels), document: later };
+const aDocument = satisfying<Document>("a document", (value) => "createElementNS" in Object(value));
+const CHECKS = { width: optional(pixels, 640), height: optional(pixels), document: optional(aDocument) };
 
 const MARGINS = { marginTop: 10, marginRight: 18, marginBottom: 48 };
 const [TOP, LEAST_HEIGHT] = [6, 200];
@@ -62,8 +63,7 @@ function horizontal(axis: Axis, places: readonly number[], width: number) {
 
 /** `title` says what the picture shows, for those who cannot see it. */
 export function figure(title: string, panels: readonly Panel[], options?: PlotOptions): SVGSVGElement {
-  const { width, height: wanted, ...given } = readOptions(options, CHECKS);
-  const document = (given.document as Document | undefined) ?? defaultDocument();
+  const { width, height: wanted, document = defaultDocument() } = readOptions(options, CHECKS);
   const usual = panels.length === 1 ? Math.min(400, Math.max(300, 0.6 * width)) : 266;
   const share = wanted === undefined ? usual : (wanted - TOP) / panels.length;
   const layouts = panels.map((panel) => laidOut(panel, Math.max(LEAST_HEIGHT, share) - 50));

@@ -56,5 +56,8 @@ const STYLE =
   "@media (prefers-color-scheme:dark){svg:root{color:#e6edf3;background:#0d1117}}</style>";
 
 /** A picture as the text of an SVG file, which is light or dark as its reader prefers. */
-export const svgText = (picture: SVGSVGElement): string =>
-  `${markupOf(picture, STYLE).replace("<svg", `<svg xmlns="${SVG}"`)}\n`;
+export function svgText(picture: SVGSVGElement): string {
+  if (picture?.localName !== "svg")
+    throw new AsymbayesError("DATA", "svgText takes a picture, as from plotRedundancy.");
+  return `${markupOf(picture, STYLE).replace("<svg", `<svg xmlns="${SVG}"`)}\n`;
+}

@@ -2,6 +2,7 @@ import type { ModelCodeLength } from "../../applications/coding/model-length.js"
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
 import { BLUE, ORANGE, type Panel } from "../draw/panel.js";
+import { checkResults } from "../given.js";
 import { having, type Missing, sizeAxis } from "./estimates.js";
 
 export type CodeLengthPoint = Omit<ModelCodeLength, "misfitBits">;
@@ -12,6 +13,7 @@ export type CodeLengthPoint = Omit<ModelCodeLength, "misfitBits">;
  * @example plotCodeLength(codeLengthPath(bytes, { order: 1 }))
  */
 export function plotCodeLength(curve: readonly (CodeLengthPoint | Missing)[], options?: PlotOptions): SVGSVGElement {
+  checkResults(curve, "codeLengthPath", "n");
   const lengths = having<CodeLengthPoint>("bits", curve);
   const along = (read: (length: CodeLengthPoint) => number | null) => lengths.map((at) => ({ x: at.n, y: read(at) }));
   const x = sizeAxis(curve, "symbols coded, n");

@@ -3,6 +3,7 @@ import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
 import { BLUE, type Panel } from "../draw/panel.js";
+import { checkResult } from "../given.js";
 import { BAR, barred } from "./estimates.js";
 
 /**
@@ -10,10 +11,9 @@ import { BAR, barred } from "./estimates.js";
  *
  * @example plotLogRatioLaw(logRatioCurve(await logRatioLaw(m, { truth, n: 1e4 })))
  */
-export function plotLogRatioLaw(
-  { n, weights, bins, tail, limit }: LogRatioCurve,
-  options?: PlotOptions,
-): SVGSVGElement {
+export function plotLogRatioLaw(curve: LogRatioCurve, options?: PlotOptions): SVGSVGElement {
+  checkResult(curve, "logRatioCurve", "weights", "bins", "tail", "limit");
+  const { n, weights, bins, tail, limit } = curve;
   const x = { label: "log m/p₀ less its mean (nats)", including: [limit[0].value, limit[limit.length - 1].value] };
   const d = weights.length;
   const label = weights.every((weight) => weight === 1) ? `limit ½(χ² − ${d}), ${d} d.f.` : "limit ½Σλ(Z² − 1)";

@@ -3,6 +3,7 @@ import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
 import { BLUE, type Panel, type Series } from "../draw/panel.js";
+import { checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
 function panelOf({ parameter, n, points, atoms, ceiling }: PosteriorCurve): Panel {
@@ -27,12 +28,14 @@ function panelOf({ parameter, n, points, atoms, ceiling }: PosteriorCurve): Pane
  * @example plotPosterior(posteriorCurves(m, data))
  */
 export function plotPosterior(curves: readonly PosteriorCurve[], options?: PlotOptions): SVGSVGElement {
+  checkResults(curves, "posteriorCurves", "parameter", "points", "atoms");
   const blank: Panel = { x: { label: "parameter" }, y: { label: "density" }, series: [] };
   return figure("Posteriors beside their normal limits", curves.length > 0 ? curves.map(panelOf) : [blank], options);
 }
 
 /** Results of `posteriorNormality` against n, beside a fall as 1/√n from the last of them. */
 export function plotNormality(curve: readonly (Estimate | Missing)[], options?: PlotOptions): SVGSVGElement {
+  checkResults(curve, "posteriorNormality", "n");
   const points = having<Estimate>("value", curve);
   const last = points[points.length - 1];
   const slope = points.length > 1 ? points.map(({ n }) => ({ x: n, y: last.value * Math.sqrt(last.n / n) })) : [];

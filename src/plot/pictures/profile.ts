@@ -3,6 +3,7 @@ import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
 import { COLORS, level, type Series } from "../draw/panel.js";
+import { checkResults } from "../given.js";
 import { barred, type Estimate, reachOf } from "./estimates.js";
 
 /** A result of `redundancyProfile`, whole or in part, with the name of its prior. */
@@ -25,6 +26,7 @@ const coordinatesOf = (truth: Theta): [string, number][] =>
  * @example plotProfile([{ label: "Jeffreys", ...(await redundancyProfile(m, { truths, n: 1000 })) }])
  */
 export function plotProfile(profiles: readonly LabelledProfile[], options?: PlotOptions): SVGSVGElement {
+  checkResults(profiles, "redundancyProfile", "n", "points");
   const truths = profiles.flatMap(({ points }) => points.map(({ truth }) => new Map(coordinatesOf(truth))));
   const names = [...(truths[0]?.keys() ?? [])];
   const name = names.find((each) => truths.some((truth) => truth.get(each) !== truths[0].get(each))) ?? names[0];

@@ -1,6 +1,7 @@
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
 import { BLUE, level, type Panel } from "../draw/panel.js";
+import { checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
 export interface RedundancyPoint extends Estimate {
@@ -15,6 +16,7 @@ export interface RedundancyPoint extends Estimate {
  * @example plotRedundancy(await redundancyCurve(m, { truth, sizes: [10, 100, 1000] }))
  */
 export function plotRedundancy(curve: readonly (RedundancyPoint | Missing)[], options?: PlotOptions): SVGSVGElement {
+  checkResults(curve, "redundancyCurve", "n");
   const points = having<RedundancyPoint>("value", curve);
   const last = points.findLast(({ excess }) => excess !== undefined);
   const divergence = last ? (last.value - (last.excess as number)) / last.n : 0;

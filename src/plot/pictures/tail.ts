@@ -3,6 +3,7 @@ import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
 import { BLUE, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
+import { checkResult, checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
 /** `value` is −(1/n) log of the posterior probability of the tails, and `rate` its limit. */
@@ -20,6 +21,7 @@ const WIDE = 1000;
  * @example plotTail(tailPath(m, data, { parameter: "mu", epsilon: 0.5 }))
  */
 export function plotTail(curve: readonly (TailPoint | Missing)[], options?: PlotOptions): SVGSVGElement {
+  checkResults(curve, "concentration or tailPath", "n");
   const points = having<TailPoint>("value", curve);
   const rate = points.find((point) => point.rate != null)?.rate ?? NaN;
   const x = sizeAxis(curve);
@@ -59,9 +61,11 @@ export function plotTail(curve: readonly (TailPoint | Missing)[], options?: Plot
  * @example plotEnvelopes(envelopeCurve(m, { truth }))
  */
 export function plotEnvelopes(
-  { envelopes, parameter = "θ" }: { readonly envelopes: readonly Envelope[]; readonly parameter?: string },
+  curve: { readonly envelopes: readonly Envelope[]; readonly parameter?: string },
   options?: PlotOptions,
 ): SVGSVGElement {
+  checkResult(curve, "envelopeCurve", "envelopes");
+  const { envelopes, parameter = "θ" } = curve;
   const rows = envelopes.toSorted((a, b) => a.theta - b.theta);
   const along = (field: keyof Envelope) => rows.map((row) => ({ x: row.theta, y: row[field] }));
   const band = rows.map(({ theta, K, lower, upper }) => ({ x: theta, y: K, low: lower, high: upper }));

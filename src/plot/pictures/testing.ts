@@ -4,6 +4,7 @@ import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
 import { type Axis, BLUE, GREEN, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
+import { checkResult, checkResults } from "../given.js";
 import { BAR, barred, having, type Missing, sizeAxis } from "./estimates.js";
 import { thinned } from "./thinned.js";
 
@@ -36,6 +37,7 @@ function errorPanel(designs: readonly TestDesign[], x: Axis): Panel {
  * @example plotPower(await powerCurve(m, { null: { p: 0.5 }, sizes: [10, 100, 1000] }))
  */
 export function plotPower(curve: readonly (TestDesign | Missing)[], options?: PlotOptions): SVGSVGElement {
+  checkResults(curve, "powerCurve", "n");
   const designs = having<TestDesign>("typeII", curve);
   const bars = designs.some(({ method }) => method === "simulation") ? ` ${BAR}` : "";
   const real = (kind: "typeI" | "typeII", map = (error: number) => error) =>
@@ -64,6 +66,7 @@ export function plotBayesFactor(
   path: Pick<TestPath, "n" | "logBayesFactor"> & { readonly stoppedAt?: number | null; readonly alpha?: number },
   options?: PlotOptions,
 ): SVGSVGElement {
+  checkResult(path, "bayesTest's path", "n", "logBayesFactor");
   const { n, logBayesFactor, stoppedAt, alpha = 0.05 } = path;
   const points = [{ x: 0, y: 0 }, ...thinned(logBayesFactor, (look) => n[look])];
   const series: Series[] = [

@@ -1,6 +1,7 @@
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
 import { COLORS, level, type Panel, type Series } from "../draw/panel.js";
+import { checkResult, checkResults } from "../given.js";
 import { thinned } from "./thinned.js";
 
 export interface Benchmark {
@@ -21,7 +22,10 @@ export interface Wealth {
  *
  * @example plotWealth({ ...universalPortfolio(returns), benchmarks: wealthBenchmarks(returns) })
  */
-export function plotWealth({ logPath, logOptimalPath, benchmarks = [] }: Wealth, options?: PlotOptions): SVGSVGElement {
+export function plotWealth(wealth: Wealth, options?: PlotOptions): SVGSVGElement {
+  checkResult(wealth, "a portfolio on a history", "logPath");
+  const { logPath, logOptimalPath, benchmarks = [] } = wealth;
+  checkResults(benchmarks, "wealthBenchmarks", "label", "logPath");
   const label = logOptimalPath ? "Bayes portfolio" : "universal portfolio";
   const others = logOptimalPath ? [{ label: "optimal portfolio", logPath: logOptimalPath }, ...benchmarks] : benchmarks;
   const series: Series[] = [
