@@ -19,7 +19,7 @@ const FILES = {
 };
 
 /** Commands that serve until they are stopped, or compute nothing. */
-const ENDLESS = ["worker", "lab", "help"];
+const ENDLESS = ["worker", "help"];
 
 /** The large size where it is not 1e5. This example takes an evidence after every row. */
 const LARGE = { "predictive-loss": 1000 };

@@ -25,7 +25,7 @@ export interface Definition<Given extends Inputs, Result> {
     draw(plots: Plots, result: Result, values: Values<Given>, size: PlotOptions): SVGSVGElement;
   };
   /** Errors that ride in the result, such as a size of a curve that failed. */
-  failures?(result: Result): (readonly [where: string, error: Error])[];
+  failures?(result: NoInfer<Result>): (readonly [where: string, error: Error])[];
 }
 
 async function execute<Given extends Inputs, Result>(

@@ -48,16 +48,23 @@ async function watch<Result>(work: Work<Result>, flags: SimulationOptions): Prom
   }
 }
 
-export const sampling = choice("--sampling <name>", "what a replicate draws", ["auto", "observations", "counts"]);
+export const method = choice("--method <name>", "how to find D_n (default: auto)", ["auto", "exact", "simulation"]);
+export const sampling = choice("--sampling <name>", "what a replicate draws (default: auto)", [
+  "auto",
+  "observations",
+  "counts",
+]);
 
 /** The sizes of a curve that failed, as a command reports them. */
-export const failedSizes = (points: readonly (object | FailedSize)[]): [string, AsymbayesError][] =>
-  points.flatMap((point) => ("failure" in point ? [[`n = ${point.n}`, point.failure]] : []));
+export const failedSizes = (result: object | readonly object[]): [string, AsymbayesError][] =>
+  ([result].flat() as (object | FailedSize)[]).flatMap((point) =>
+    "failure" in point ? [[`n = ${point.n}`, point.failure]] : [],
+  );
 
 const FLAGS = {
-  tolerance: flag("--tolerance <error>", "the standard error to reach", parseNumber),
+  tolerance: flag("--tolerance <error>", "the standard error to reach (default: 0.001 for most figures)", parseNumber),
   replicates: flag("--replicates <count>", "a fixed number of replicates, in place of a tolerance", parseNumber),
-  maxReplicates: flag("--max-replicates <count>", "give up after this many replicates", parseNumber),
+  maxReplicates: flag("--max-replicates <count>", "give up after this many replicates (default: 1e7)", parseNumber),
   seed,
   workers,
   checkpoint: flag("--checkpoint <file>", "save the work in this file as it is done, and resume from it", String),

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compress } from "../../src/index.js";
@@ -36,8 +36,13 @@ test("not even --force replaces what is no plain file", () => {
   });
 });
 
-test("a place that does not exist is bad input", () => {
-  const { status, stderr } = run(["compress", "-o", "nowhere/code"], BYTES);
+test.each([["compress"], ["decompress"], ["evidence", "--model"]])("%s refuses a huge file by its size", (...words) => {
+  truncateSync(join(folder, save("huge", "")), 3 * 2 ** 30);
+  expect(run([...words, "huge"])).toMatchObject({ status: 2, stderr: expect.stringMatching(/has over \d+ bytes/) });
+});
+
+test("a place that does not exist is refused before the input is read", () => {
+  const { status, stderr } = run(["decompress", "-o", "nowhere/code"], "no code");
   expect([status, stderr]).toEqual([2, 'error: Cannot write "nowhere/code": no such file or directory.\n']);
 });
 

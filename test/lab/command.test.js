@@ -34,3 +34,19 @@ it.each(["--help", "-", "my 'data' $x.csv"])("names the file %s so that the comm
   save(name, csv);
   expect(shell(`${commandOf(setup, name)} --csv`).stdout).toBe((await runSetup(setup, new Blob([csv]))).csv);
 });
+
+it.each([
+  ["evidence", {}],
+  ["posterior", {}],
+  ["posterior-tail", { parameter: "rate", epsilon: "0.5" }],
+  ["laplace-bounds", { truth: "rate=1", delta: "0.5", epsilon: "0.3" }],
+  ["predictive-loss", {}],
+  ["code-length", {}],
+  ["bayes-test", { null: "rate=1" }],
+])("takes a column of counts for %s, as the command does", async (analysis, fields) => {
+  const model = "x ~ poisson(rate); rate ~ gamma(2, 1)";
+  const counted = { analysis, model, ...fields, source: "csv", csv: "x,times\n0,7\n1,9\n3,2\n", counts: "times" };
+  const { csv, error } = await runSetup(counted);
+  expect({ csv, error }).toEqual({ csv: shell(`${commandOf(counted)} --csv`).stdout, error: undefined });
+  expect(csv).not.toBe((await runSetup({ ...counted, counts: "" })).csv);
+});

@@ -6,17 +6,17 @@ import {
   type ObservedPortfolioOptions,
   type SimulatedPortfolio,
 } from "../../index.js";
+import type { Columns } from "../../table/read.js";
 import { parseNumber, parseNumbers } from "../../text/numbers.js";
 import { tableOf } from "../../text/table.js";
 import { portfolioTable } from "../../text/tables/bayes-portfolio.js";
 import { command } from "../command.js";
+import { table } from "../input/data.js";
 import { flag, group } from "../input/input.js";
 import { optionalModel } from "../input/model.js";
-import { assets, optionalTable, show } from "../input/returns.js";
+import { assets, show } from "../input/returns.js";
 import { parseTruth } from "../input/theta.js";
 import { simulate } from "../simulation.js";
-
-type Columns = Record<string, Float64Array>;
 
 /** The distinct rows of a history in the order of their first appearance, and which came up in each period. */
 function outcomesOf(returns: Columns): { market: number[][]; history: number[] } {
@@ -32,6 +32,17 @@ function outcomesOf(returns: Columns): { market: number[][]; history: number[] }
 }
 
 const noPath = (): Error => new AsymbayesError("OPTION", "Only a history has a path. Leave out --n.");
+
+/** A model that is simulated reads no file. */
+const optionalTable: typeof table = {
+  declare: table.declare,
+  read(call, earlier) {
+    if (earlier.model && call.opts().n !== undefined && call.args.length > 0) {
+      throw new AsymbayesError("OPTION", "With --model, give either a file of history or --n to simulate one.");
+    }
+    return async (columns) => (await table.read(call, earlier))(columns);
+  },
+};
 
 const source = group(
   {

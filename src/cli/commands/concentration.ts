@@ -24,7 +24,7 @@ export default command({
   },
   run: ({ model, simulate, ...options }) => simulate((settings) => concentration(model, { ...options, ...settings })),
   tabulate: concentrationTable,
-  failures: (points) => failedSizes(points),
+  failures: failedSizes,
   plot: {
     subject: "the log of the tails against n, with the Fu–Kass slope",
     draw: (plots, points, _, size) => plots.plotTail(points, size),

@@ -2,7 +2,7 @@ import { MOST_BYTES } from "../../applications/coding/input.js";
 import { decompress } from "../../index.js";
 import { parseNumber } from "../../text/numbers.js";
 import { command } from "../command.js";
-import { bytesOf } from "../input/files.js";
+import { wholeFile } from "../input/files.js";
 import { flag } from "../input/input.js";
 import { destination } from "../output/destination.js";
 
@@ -14,7 +14,7 @@ export default command({
     save: destination({ binary: false }),
     maxLength: flag("--max-length <bytes>", "refuse a file that holds more than this (default: 2^30)", parseNumber),
     // A code can be longer than its source.
-    bytes: bytesOf("a compressed file", 2 * MOST_BYTES),
+    bytes: wholeFile("a compressed file", 2 * MOST_BYTES, "It cannot have come from compress"),
   },
   run: ({ save, bytes, ...options }) => save(decompress(bytes, options)),
 });

@@ -2,10 +2,10 @@ import { expansionOnset } from "../../index.js";
 import { parseNumber } from "../../text/numbers.js";
 import { tableOf } from "../../text/table.js";
 import { command } from "../command.js";
-import { choice, flag, requiredFlag } from "../input/input.js";
+import { flag, requiredFlag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { truth } from "../input/theta.js";
-import { simulate } from "../simulation.js";
+import { method, simulate } from "../simulation.js";
 
 export default command({
   name: "expansion-onset",
@@ -16,7 +16,7 @@ export default command({
     truth,
     gap: requiredFlag("--gap <nats>", "how far the expansion may lie from D_n", parseNumber),
     upTo: flag("--up-to <size>", "the largest n to check (default: 1e9, or 1e4 with a kink)", parseNumber),
-    method: choice("--method <name>", "how to find D_n", ["auto", "exact", "simulation"]),
+    method,
     simulate,
   },
   run: ({ model, simulate, ...options }) => simulate((settings) => expansionOnset(model, { ...options, ...settings })),

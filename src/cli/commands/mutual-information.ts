@@ -2,21 +2,15 @@ import { mutualInformation } from "../../index.js";
 import { rounded, stepFor } from "../../text/digits.js";
 import { figures } from "../../text/table.js";
 import { command } from "../command.js";
-import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
-import { simulate } from "../simulation.js";
+import { method, simulate } from "../simulation.js";
 
 export default command({
   name: "mutual-information",
   summary: "D_n averaged over the prior, which is the information that n observations give about θ",
   example: '--model "x ~ bernoulli(p); p ~ beta(2, 2)" --n 1000',
-  inputs: {
-    model,
-    n: size,
-    method: choice("--method <name>", "how to find it", ["auto", "exact", "simulation"]),
-    simulate,
-  },
+  inputs: { model, n: size, method, simulate },
   run: ({ model, simulate, ...options }) =>
     simulate((settings) => mutualInformation(model, { ...options, ...settings })),
   tabulate: ({ value, standardError, error, expansion, method }) =>

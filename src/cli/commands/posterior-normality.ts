@@ -36,7 +36,7 @@ export default command({
       return sizes.length === 1 ? at(sizes[0]) : bySize(sizes, at);
     }),
   tabulate: normalityTable,
-  failures: (result) => failedSizes([result].flat()),
+  failures: failedSizes,
   plot: {
     subject: "the distance against n",
     draw: (plots, result, _, size) => plots.plotNormality([result].flat(), size),

@@ -1,4 +1,5 @@
 import { type AsymbayesError, posterior } from "../../index.js";
+import { listOf, openProbability } from "../../options.js";
 import { parseNumbers } from "../../text/numbers.js";
 import { LEVELS, posteriorTable, summarise } from "../../text/tables/posterior.js";
 import { command } from "../command.js";
@@ -17,7 +18,9 @@ export default command({
   example: '--model "y ~ normal(mu, sigma); mu ~ normal(25, 20); sigma ~ half_cauchy(10)" data.csv',
   inputs: {
     model,
-    quantiles: flag("--quantiles <list>", "their probabilities (default: 0.025,0.5,0.975)", parseNumbers),
+    quantiles: flag("--quantiles <list>", "their probabilities (default: 0.025,0.5,0.975)", (text, name) =>
+      listOf(openProbability)(parseNumbers(text, name), name),
+    ),
     tolerance,
     data,
   },

@@ -1,5 +1,5 @@
 import { type RedundancyProfile, redundancyProfile } from "../../index.js";
-import { label, namesOf, profileTable } from "../../text/tables/redundancy-profile.js";
+import { namesOf, profileTable, truthText } from "../../text/tables/redundancy-profile.js";
 import { parseTruths } from "../../text/theta.js";
 import { command } from "../command.js";
 import { requiredFlag } from "../input/input.js";
@@ -34,7 +34,7 @@ export default command({
     [result]
       .flat()
       .flatMap(({ points }) => points)
-      .flatMap((point) => ("failure" in point ? [[label(point.truth), point.failure] as const] : [])),
+      .flatMap((point) => ("failure" in point ? [[truthText(point.truth), point.failure] as const] : [])),
   plot: {
     subject: "D_n over θ₀ under each prior",
     draw(plots, result, { models }, size) {

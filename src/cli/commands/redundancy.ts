@@ -5,7 +5,7 @@ import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
 import { sizes } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
-import { failedSizes, sampling, simulate } from "../simulation.js";
+import { failedSizes, method, sampling, simulate } from "../simulation.js";
 
 type Point = Redundancy | FailedSize;
 
@@ -17,7 +17,7 @@ export default command({
     model,
     truth,
     sizes,
-    method: choice("--method <name>", "how to find D_n", ["auto", "exact", "simulation"]),
+    method,
     sampling,
     controlVariates: choice("--control-variates <order>", "their highest order (default: 2)", [0, 1, 2]),
     simulate,
@@ -29,7 +29,7 @@ export default command({
         : redundancyCurve(model, { ...options, ...settings, sizes }),
     ),
   tabulate: redundancyTable,
-  failures: (result) => failedSizes([result].flat()),
+  failures: failedSizes,
   plot: {
     subject: "D_n against log n beside the expansion, and their gap",
     draw: (plots, result, _, size) => plots.plotRedundancy([result].flat(), size),

@@ -48,9 +48,8 @@ export default command({
     simulate,
   },
   run: ({ model, simulate, ...flags }) =>
-    simulate<SizeForPower | SizeForTail>((settings) => {
-      const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
-      return sampleSize(model, { ...given, ...settings } as PowerOptions & TailSizeOptions);
-    }),
+    simulate<SizeForPower | SizeForTail>((settings) =>
+      sampleSize(model, { ...flags, ...settings } as PowerOptions & TailSizeOptions),
+    ),
   tabulate: (result) => ("design" in result ? forPower(result) : forTail(result)),
 });

@@ -20,7 +20,7 @@ export default command({
         : powerCurve(model, { ...options, ...settings, sizes }),
     ),
   tabulate: (result) => (Array.isArray(result) ? powerTable(result) : figures(...designFigures(result))),
-  failures: (result) => failedSizes([result].flat()),
+  failures: failedSizes,
   plot: {
     subject: "the power and the errors against n",
     draw: (plots, result, _, size) => plots.plotPower([result].flat(), size),

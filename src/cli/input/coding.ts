@@ -1,11 +1,11 @@
 import { MOST_BYTES } from "../../applications/coding/input.js";
 import { parseNumber } from "../../text/numbers.js";
-import { bytesOf } from "./files.js";
+import { wholeFile } from "./files.js";
 import { choice, flag } from "./input.js";
 
 /** The inputs of the commands that code a file. */
 export const coding = {
   order: choice("--order <bytes>", "how many earlier bytes predict the next (default: 0)", [0, 1, 2]),
   concentration: flag("--concentration <a>", "the Dirichlet parameter of each byte value (default: 0.5)", parseNumber),
-  bytes: bytesOf("any file", MOST_BYTES),
+  bytes: wholeFile("any file", MOST_BYTES, "Split it"),
 };

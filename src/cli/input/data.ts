@@ -1,19 +1,17 @@
 import type { Data } from "../../inference/data.js";
 import type { Model } from "../../model/model.js";
-import { readTable } from "../../table/read.js";
+import { type Columns, readTable } from "../../table/read.js";
 import { parseDelimiter, parseNumber } from "../../text/numbers.js";
 import { say } from "../failure.js";
 import { source } from "./files.js";
 import { choice, flag, group, type Input } from "./input.js";
-
-type Columns = Record<string, Float64Array>;
 
 /** Reads the named columns of a CSV file, or all that hold numbers. */
 export const table: Input<(columns?: readonly string[]) => Promise<Columns>> = group(
   {
     read: source("the data, as CSV"),
     decimal: choice("--decimal <mark>", "the decimal mark, where the file does not show it", [".", ","]),
-    delimiter: flag("--delimiter <mark>", 'what separates cells: ",", ";", "|" or tab', parseDelimiter),
+    delimiter: flag("--delimiter <mark>", 'what separates cells: ",", ";", "|", tab or space', parseDelimiter),
     header: flag("--header <line>", "the line that names the columns, or 0 for none", parseNumber),
     footer: flag("--footer <rows>", "how many rows at the foot are not data", parseNumber),
   },

@@ -20,11 +20,12 @@ export async function usingFile<Value>(verb: string, path: string, use: () => Va
 }
 
 type Pieces = AsyncIterable<Uint8Array>;
-type Reader = <Value>(consume: (stream: Pieces) => Promise<Value>) => Promise<Value>;
+/** `size` is that of a file, and 0 where it is not known. */
+type Reader = <Value>(consume: (stream: Pieces, size: number) => Promise<Value>) => Promise<Value>;
 
 /** The bar is gone by the time that the reader says what it found. */
-async function* piecesOf(path: string): Pieces {
-  const [{ size }, stream, bar] = [statSync(path), createReadStream(path), progressBar()];
+async function* piecesOf(path: string, size: number): Pieces {
+  const [stream, bar] = [createReadStream(path), progressBar()];
   try {
     for await (const piece of stream) {
       if (size > 0) bar.show(stream.bytesRead / size, "reading");
@@ -35,28 +36,42 @@ async function* piecesOf(path: string): Pieces {
   }
 }
 
+export const fileReader =
+  (path: string): Reader =>
+  (consume) =>
+    usingFile("read", path, () => {
+      const { size } = statSync(path);
+      return consume(piecesOf(path, size), size);
+    });
+
 /** A file, or standard input. */
 export function source(help: string): Input<Reader> {
   return group({ path: argument("[file]", `${help}; standard input if left out or -`) }, ({ path }): Reader => {
     if (path === undefined && process.stdin.isTTY) {
       throw new AsymbayesError("OPTION", "There is no input. Name a file, or pipe one in.");
     }
-    if (path === undefined || path === "-") return (consume) => consume(process.stdin);
-    return (consume) => usingFile("read", path, () => consume(piecesOf(path)));
+    return path === undefined || path === "-" ? (consume) => consume(process.stdin, 0) : fileReader(path);
   });
 }
 
-/** All of a file, which is refused as soon as it shows more than `limit` bytes. */
-export function bytesOf(help: string, limit: number): Input<Uint8Array> {
-  async function collect(stream: Pieces): Promise<Uint8Array> {
+/** All of a file, which is refused as soon as it shows more than `limit` bytes. `advice` ends that message. */
+export function readWhole(read: Reader, limit: number, advice: string): Promise<Buffer> {
+  function check(length: number): void {
+    if (length > limit) throw new AsymbayesError("LIMIT", `The file has over ${limit} bytes. ${advice}.`);
+  }
+  return read(async (stream, size) => {
+    check(size);
     const pieces: Uint8Array[] = [];
     let length = 0;
     for await (const piece of stream) {
       length += piece.length;
-      if (length > limit) throw new AsymbayesError("LIMIT", `The input can have at most ${limit} bytes. Split it.`);
+      check(length);
       pieces.push(piece);
     }
     return Buffer.concat(pieces);
-  }
-  return group({ read: source(help) }, ({ read }) => read(collect));
+  });
+}
+
+export function wholeFile(help: string, limit: number, advice: string): Input<Uint8Array> {
+  return group({ read: source(help) }, ({ read }) => readWhole(read, limit, advice));
 }

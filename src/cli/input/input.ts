@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Model } from "../../model/model.js";
 
 /** The values of earlier inputs that a later one may need. */
@@ -43,12 +43,18 @@ function fromOption<Value>(option: Option, parse: Parse<Value>): Input<Value | u
   };
 }
 
+/** Commander would keep the last of two values, and drop the first unsaid. */
+function once(text: string, earlier: unknown): string {
+  if (earlier !== undefined) throw new InvalidArgumentError("The flag is given twice.");
+  return text;
+}
+
 export function flag<Value>(flags: string, help: string, parse: Parse<Value>): Input<Value | undefined> {
-  return fromOption(new Option(flags, help), parse);
+  return fromOption(new Option(flags, help).argParser(once), parse);
 }
 
 export function requiredFlag<Value>(flags: string, help: string, parse: Parse<Value>): Input<Value> {
-  return fromOption(new Option(flags, help).makeOptionMandatory(), parse) as Input<Value>;
+  return fromOption(new Option(flags, help).argParser(once).makeOptionMandatory(), parse) as Input<Value>;
 }
 
 export function choice<const Value extends string | number>(

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { AsymbayesError, type Position } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
-import { usingFile } from "./files.js";
+import { fileReader, readWhole } from "./files.js";
 import { flag, type Input, requiredFlag } from "./input.js";
 
 /** How many characters of a long line are shown on each side of an error. */
@@ -31,8 +31,10 @@ export function checkDistribution(text: string): string {
 }
 
 async function readModel(given: string): Promise<Model> {
-  const isText = /[(\n]|.~/.test(given) && !existsSync(given);
-  return pointing(modelOf, isText ? given : await usingFile("read", given, () => readFile(given, "utf8")));
+  if (/[(\n]|.~/.test(given) && !existsSync(given)) return pointing(modelOf, given);
+  // UTF-8 takes up to three bytes for what JavaScript counts as one character.
+  const bytes = await readWhole(fileReader(given), 3 * LIMITS.modelLength, "--model takes a model, and not its data");
+  return pointing(modelOf, bytes.toString());
 }
 
 const FLAGS = "--model <text-or-file>";

@@ -1,9 +1,7 @@
 import { AsymbayesError } from "../../errors.js";
 import { suggestion } from "../../spelling.js";
-import { table } from "./data.js";
+import type { Columns } from "../../table/read.js";
 import { choice, flag, type Input } from "./input.js";
-
-type Columns = Record<string, Float64Array>;
 
 export const assets: Input<string[] | undefined> = flag(
   "--assets <columns>",
@@ -16,12 +14,6 @@ export const show: Input<"summary" | "path" | undefined> = choice(
   "the final figures, or the wealth after each period",
   ["summary", "path"],
 );
-
-/** Like `table`, for a command that may do without a file. */
-export const optionalTable: typeof table = {
-  declare: table.declare,
-  read: (call, earlier) => async (columns) => (await table.read(call, earlier))(columns),
-};
 
 /** Reads a column for each asset, and one of probabilities if it is named. */
 export async function readOutcomes(

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { lstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, lstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AsymbayesError } from "../../errors.js";
 import { usingFile } from "../input/files.js";
@@ -30,12 +30,16 @@ function writeWhole(path: string, bytes: Uint8Array, force: boolean): void {
   }
 }
 
+/** Refuses a bad place before any work, and gives the function that writes there. */
 export async function fileAt(path: string, force: boolean): Promise<(bytes: Uint8Array) => Promise<void>> {
-  await usingFile("write", path, () => checkPlace(path, force));
+  await usingFile("write", path, () => {
+    accessSync(dirname(path), constants.W_OK);
+    checkPlace(path, force);
+  });
   return (bytes) => usingFile("write", path, () => writeWhole(path, bytes, force));
 }
 
-/** Writes bytes to the file that the user names, or to standard output. A bad place is refused before any work. */
+/** Writes bytes to the file that the user names, or to standard output. */
 export function destination({ binary }: { binary: boolean }): Input<(bytes: Uint8Array) => Promise<void>> {
   const inputs = {
     path: flag("-o, --output <file>", "where to write; standard output if left out or -", String),

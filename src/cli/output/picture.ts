@@ -1,13 +1,10 @@
 // --plot. The pictures and all that they need are loaded only when one is asked for.
-import { accessSync, constants } from "node:fs";
-import { dirname } from "node:path";
 import { type Command, Option } from "commander";
 import { AsymbayesError } from "../../errors.js";
 import { badOption } from "../../options.js";
 import { pixels } from "../../plot/draw/options.js";
 import type * as plots from "../../plot/index.js";
 import { parseNumber } from "../../text/numbers.js";
-import { usingFile } from "../input/files.js";
 import { flag, group, type Input } from "../input/input.js";
 import { fileAt } from "./destination.js";
 
@@ -18,10 +15,9 @@ type Save = (draw: (plots: Plots, size: plots.PlotOptions) => SVGSVGElement) => 
 
 const FLAGS = "--plot <file.svg>";
 
-async function readPlace(path: string, name: string): Promise<(bytes: Uint8Array) => Promise<void>> {
+function readPlace(path: string, name: string): Promise<(bytes: Uint8Array) => Promise<void>> {
   // The ending also keeps a forgotten name from making the data's file the picture's.
   if (!/\.svg$/i.test(path)) throw badOption(name, "the name of a file that ends in .svg", path);
-  await usingFile("write", path, () => accessSync(dirname(path), constants.W_OK));
   return fileAt(path, true);
 }
 

@@ -38,6 +38,7 @@ export const FIELDS = {
   rows: { label: "Observations", hint: "1000" },
   drawSeed: { label: "Seed of the sample", hint: "1", optional: true },
 
+  counts: auto("Column of counts", "--counts", "none"),
   // The reader's messages call these by name.
   decimal: auto("decimal", "--decimal"),
   delimiter: auto("delimiter", "--delimiter"),
@@ -50,5 +51,5 @@ export type FieldName = keyof typeof FIELDS;
 /** The fields of each source of data. */
 export const SOURCES = {
   draw: ["law", "rows", "drawSeed"],
-  csv: ["decimal", "delimiter", "header", "footer"],
+  csv: ["counts", "decimal", "delimiter", "header", "footer"],
 } as const satisfies Record<string, readonly FieldName[]>;

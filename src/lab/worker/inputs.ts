@@ -3,7 +3,7 @@ import { AsymbayesError } from "../../errors.js";
 import { sample } from "../../inference/sample.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
-import { readTable, type TableOptions } from "../../table/read.js";
+import { type Columns, readTable, type TableOptions } from "../../table/read.js";
 import { parseDelimiter, parseNumber, parseNumbers, parsePath, parseSizes } from "../../text/numbers.js";
 import { isDistribution, parseTheta, parseTruths } from "../../text/theta.js";
 import { FIELDS, type Field, type FieldName, SOURCES } from "../setup/fields.js";
@@ -59,16 +59,19 @@ const PARSERS = {
   law: parseLaw,
   rows: parseNumber,
   drawSeed: parseNumber,
+  counts: String,
   decimal: (text) => text as TableOptions["decimal"],
   delimiter: parseDelimiter,
   header: parseNumber,
   footer: parseNumber,
 } satisfies Record<FieldName, Parse<unknown>>;
 
-/** An analysis finds here only the fields of its form that are filled in. The library checks them. */
-export type Options = { readonly [Name in FieldName]: ReturnType<(typeof PARSERS)[Name]> };
+type Values = { readonly [Name in FieldName]: ReturnType<(typeof PARSERS)[Name]> };
 
-export function readFields(setup: Setup, names: readonly FieldName[], model: Model): Options {
+/** An analysis finds here only the fields of its form that are filled in. The library checks them. */
+export type Options = Omit<Values, "counts"> & Pick<Observed, "counts">;
+
+export function readFields(setup: Setup, names: readonly FieldName[], model: Model): Values {
   const entries = names.flatMap((name) => {
     const { label, optional, hint }: Field = FIELDS[name];
     const text = setup[name]?.trim();
@@ -79,20 +82,26 @@ export function readFields(setup: Setup, names: readonly FieldName[], model: Mod
   return Object.fromEntries(entries);
 }
 
-export type Columns = Record<string, Float64Array>;
+export interface Observed {
+  readonly data: Columns;
+  /** How often each row occurred, where a column says so. */
+  readonly counts?: Float64Array;
+}
 
 export async function readData(
   setup: Setup,
   file: Blob | undefined,
   model: Model,
   onNotice: (message: string) => void,
-): Promise<Columns> {
+): Promise<Observed> {
   if (setup.source === "draw") {
     const { law, rows, drawSeed } = readFields(setup, SOURCES.draw, model);
-    return { [model.observed]: sample(law, { n: rows, seed: drawSeed }) };
+    return { data: { [model.observed]: sample(law, { n: rows, seed: drawSeed }) } };
   }
   const source = file?.stream() ?? setup.csv;
   if (!source) throw new AsymbayesError("DATA", "There is no data yet. Drop a CSV file on the page, or paste one.");
-  const columns = [model.observed, ...model.covariates];
-  return readTable(source, { ...readFields(setup, SOURCES.csv, model), columns, onNotice });
+  const { counts, ...reading } = readFields(setup, SOURCES.csv, model);
+  const columns = [model.observed, ...model.covariates, ...(counts ? [counts] : [])];
+  const data = await readTable(source, { ...reading, columns, onNotice });
+  return counts ? { data, counts: data[counts] } : { data };
 }

@@ -1,5 +1,6 @@
 // The analyses of data. A picture takes more work than its table, so the table goes out first.
 import {
+  AsymbayesError,
   bayesPortfolio,
   bayesTest,
   codeLength,
@@ -19,33 +20,42 @@ import { laplaceBoundsTable } from "../../text/tables/laplace-bounds.js";
 import { LEVELS, posteriorTable, summarise } from "../../text/tables/posterior.js";
 import { tailTable } from "../../text/tables/posterior-tail.js";
 import { lossTable } from "../../text/tables/predictive-loss.js";
-import { type Analysis, drawn } from "./job.js";
+import { type Analysis, drawn, type Job } from "./job.js";
+
+/** Whether the rows have an order for a picture to follow. If not, the user hears why there is none. */
+function hasPath({ counts }: Job["options"], note: Job["note"]): boolean {
+  if (counts) note("Rows with counts are not in the order of arrival, so there is no path to draw.");
+  return !counts;
+}
 
 export const ON_DATA = {
   evidence: ({ model, data, options, show }) => show({ table: evidenceTable(evidence(model, data, options), options) }),
-  posterior({ model, data, show, note }) {
-    const summary = summarise(posterior(model, data), model.parameters, LEVELS, ({ message }) => note(message));
+  posterior({ model, data, options, show, note }) {
+    const summary = summarise(posterior(model, data, options), model.parameters, LEVELS, ({ message }) =>
+      note(message),
+    );
     show({ table: posteriorTable(summary, { model }) }, true);
-    show({ picture: drawn(plotPosterior, posteriorCurves(model, data)) });
+    show({ picture: drawn(plotPosterior, posteriorCurves(model, data, options)) });
   },
-  "posterior-tail"({ model, data, options, show }) {
+  "posterior-tail"({ model, data, options, show, note }) {
     show({ table: tailTable(posteriorTail(model, data, options), options) }, true);
-    show({ picture: drawn(plotTail, tailPath(model, data, options)) });
+    if (hasPath(options, note)) show({ picture: drawn(plotTail, tailPath(model, data, options)) });
   },
   "laplace-bounds": ({ model, data, options, show }) =>
     show({ table: laplaceBoundsTable(laplaceBounds(model, data, options)) }),
   "predictive-loss": ({ model, data, options, show }) =>
     show({ table: lossTable(predictiveLoss(model, data, options)) }),
-  "code-length"({ model, data, show }) {
-    show({ table: codeLengthTable(codeLength(model, data)) }, true);
-    show({ picture: drawn(plotCodeLength, codeLengthPath(model, data)) });
+  "code-length"({ model, data, options, show, note }) {
+    show({ table: codeLengthTable(codeLength(model, data, options)) }, true);
+    if (hasPath(options, note)) show({ picture: drawn(plotCodeLength, codeLengthPath(model, data)) });
   },
-  "bayes-test"({ model, data, options, show }) {
+  "bayes-test"({ model, data, options, show, note }) {
     show({ table: bayesTestTable(bayesTest(model, data, options)) }, true);
-    const { path } = bayesTest(model, data, { ...options, path: true });
+    const path = hasPath(options, note) && bayesTest(model, data, { ...options, path: true }).path;
     if (path) show({ picture: drawn(plotBayesFactor, { ...path, alpha: options.alpha }) });
   },
   async "bayes-portfolio"({ model, data, options, show }) {
+    if (options.counts) throw new AsymbayesError("OPTION", "A history has a row for each period, and no counts.");
     const invested = await bayesPortfolio(model, { ...options, history: data[model.observed] });
     show({ table: portfolioTable(invested, ["cash", model.observed]), picture: drawn(plotWealth, invested) });
   },

@@ -39,7 +39,7 @@ import { logRatioTable } from "../../text/tables/log-ratio-law.js";
 import { normalityTable } from "../../text/tables/posterior-normality.js";
 import { riskTable } from "../../text/tables/predictive-risk.js";
 import { redundancyTable } from "../../text/tables/redundancy.js";
-import { label, namesOf, profileTable } from "../../text/tables/redundancy-profile.js";
+import { namesOf, profileTable, truthText } from "../../text/tables/redundancy-profile.js";
 import { powerTable } from "../../text/tables/test-design.js";
 import { uniformErrorsTable } from "../../text/tables/uniform-test-errors.js";
 import type { Options } from "./inputs.js";
@@ -100,7 +100,7 @@ const profile: Analysis = async ({ model, options: { truths, rival, ...options }
   for (const [k, each] of models.entries()) {
     for (const truth of truths) {
       const found = await redundancyProfile(each, { ...options, truths: [truth], onProgress });
-      if ("failure" in found.points[0]) note(`${label(truth)}: ${found.points[0].failure.message}`);
+      if ("failure" in found.points[0]) note(`${truthText(truth)}: ${found.points[0].failure.message}`);
       profiles[k] = { ...found, points: [...(profiles[k]?.points ?? []), ...found.points] };
       done++;
       const labelled = profiles.map(({ points, ...rest }, index) => {

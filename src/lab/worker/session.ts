@@ -2,7 +2,7 @@ import { AsymbayesError } from "../../errors.js";
 import { model as modelOf } from "../../model/model.js";
 import { type AnalysisName, FORMS } from "../setup/forms.js";
 import type { Setup } from "../setup/setup.js";
-import { readData, readFields } from "./inputs.js";
+import { type Options, readData, readFields } from "./inputs.js";
 import type { Analysis, Picture, View } from "./job.js";
 import { ON_DATA } from "./on-data.js";
 import { ON_TRUTH } from "./on-truth.js";
@@ -48,9 +48,9 @@ export class Session {
     try {
       const model = modelOf(setup.model ?? "");
       const { fields, takesData } = FORMS[setup.analysis];
-      const options = readFields(setup, fields, model);
-      const data = takesData ? await readData(setup, file, model, note) : {};
-      await ANALYSES[setup.analysis]({ model, options, data, show, note });
+      const typed: Omit<Options, "counts"> = readFields(setup, fields, model);
+      const { data, ...counted } = takesData ? await readData(setup, file, model, note) : { data: {} };
+      await ANALYSES[setup.analysis]({ model, options: { ...typed, ...counted }, data, show, note });
     } catch (failure) {
       if (!(failure instanceof AsymbayesError)) throw failure;
       error = failure.message;

@@ -2,9 +2,13 @@ import type { Expansion } from "../../asymptotics/expansion.js";
 import { rounded } from "../digits.js";
 import { figures, flattened, type Table } from "../table.js";
 
-export function expansionTable({ value, terms, upperBounds, ...rest }: Expansion): Table {
-  return figures(
-    ...flattened({ expansion: value, terms, upperBounds }, (nats) => rounded(nats, 1e-6)),
-    ...flattened(rest),
-  );
+/** Past this many values of θ, the matrices would bury the rest. */
+const MOST_FOR_MATRICES = 33;
+
+export function expansionTable(result: Expansion): Table {
+  const { value, terms, upperBounds, theta } = result;
+  const left = ["value", "terms", "upperBounds", ...(flattened(theta).length > MOST_FOR_MATRICES ? ["I", "J"] : [])];
+  const names = Object.keys(result).filter((name) => !left.includes(name)) as (keyof Expansion)[];
+  const inNats = flattened({ expansion: value, terms, upperBounds }, (nats) => rounded(nats, 1e-6));
+  return { ...figures(), rows: [...inNats, ...names.flatMap((name) => flattened(result[name], Number, name))] };
 }

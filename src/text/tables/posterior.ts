@@ -1,3 +1,4 @@
+import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
 import { defaultTolerance } from "../../inference/evidence.js";
 import type { Posterior } from "../../inference/posterior/posterior.js";
@@ -49,8 +50,9 @@ export function posteriorTable(
   { mode, mean, sd, errors, quantiles }: ReturnType<typeof summarise>,
   { model, tolerance = defaultTolerance(model) }: { model: Model; tolerance?: number },
 ): Table {
+  const byPath = cached((figures: Figures) => new Map(flattened(figures)));
   const rows = flattened(mean).map(([name]) => {
-    const of = (figures: Figures) => (new Map(flattened(figures)).get(name) ?? null) as number | null;
+    const of = (figures: Figures) => (byPath(figures).get(name) ?? null) as number | null;
     // The mode and the quantiles are right to about ten tolerances of a standard deviation.
     const rough = 10 * tolerance * (of(sd) ?? Math.abs(of(mode) ?? 1));
     const cell = (value: number | null, error?: number | null) =>

@@ -2,7 +2,7 @@ import type { RedundancyProfile } from "../../asymptotics/profile.js";
 import { rounded, stepFor } from "../digits.js";
 import { type Table, tableOf } from "../table.js";
 
-export const label = (truth: object): string =>
+export const truthText = (truth: object): string =>
   Object.entries(truth)
     .map(([name, value]) => `${name}=${value}`)
     .join(",");
@@ -20,7 +20,7 @@ export function namesOf(given: readonly { label: string }[]): string[] {
 
 function tableOfOne({ points, minimax }: RedundancyProfile): Table {
   return tableOf(points, {
-    "θ₀": ({ truth }) => label(truth),
+    "θ₀": ({ truth }) => truthText(truth),
     "D_n (nats)": (point) =>
       "failure" in point ? "failed" : { value: point.value, error: point.standardError + point.error, step: stepFor() },
     expansion: (point) => ("failure" in point ? null : rounded(point.expansion, 1e-6)),

@@ -11,15 +11,14 @@ const measureOf = (design: TestDesign, name: keyof DesignErrors): Cell => ({
 /** The figures of a test's design, each real error with its standard error and its bound together. */
 export function designFigures(design: TestDesign): [name: string, value: Cell][] {
   const { asymptotic } = design;
-  const real = (name: keyof DesignErrors): Cell => measureOf(design, name);
   return [
     ["critical value of log p0/m", rounded(design.criticalValue, 1e-6)],
-    ["type I error", real("typeI")],
-    ["type II error", real("typeII")],
+    ["type I error", measureOf(design, "typeI")],
+    ["type II error", measureOf(design, "typeII")],
     ["type II limit", asymptotic.typeII],
     ["type II lower bound (3.5)", asymptotic.lower],
     ["type II upper bound (3.6)", asymptotic.upper],
-    ["log type II error", real("logTypeII")],
+    ["log type II error", measureOf(design, "logTypeII")],
     ["log type II limit", rounded(asymptotic.logTypeII, 1e-6)],
     ["method", design.method],
   ];
