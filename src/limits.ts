@@ -25,6 +25,8 @@ export const LIMITS = {
   /** Rows times columns of data. */
   values: 100_000_000,
   draws: 100_000_000,
+  /** Entries of an option that is a list. */
+  entries: 10_000_000,
   /** The n up to which a replicate can draw its observations one by one. */
   drawnObservations: 5_000_000,
   /** Assets of a portfolio, and of a universal one. */

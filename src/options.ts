@@ -1,4 +1,5 @@
 import { AsymbayesError } from "./errors.js";
+import { LIMITS } from "./limits.js";
 import { suggestion } from "./spelling.js";
 
 /** Checks one option's value, which is `undefined` where it was left out, and gives what to use. */
@@ -76,7 +77,9 @@ export function oneOf<const T>(...choices: T[]): Check<T> {
 export function listOf<T>(check: Check<T>): Check<T[]> {
   return (value, name) => {
     if (!Array.isArray(value) && !ArrayBuffer.isView(value)) throw badOption(name, "an array", value);
-    return Array.from(value as ArrayLike<unknown>, (entry, index) => check(entry, `${name}[${index}]`));
+    const entries = value as ArrayLike<unknown>;
+    wholeNumber(0, LIMITS.entries)(entries.length, `${name}.length`);
+    return Array.from(entries, (entry, index) => check(entry, `${name}[${index}]`));
   };
 }
 
