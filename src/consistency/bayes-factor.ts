@@ -13,8 +13,9 @@ import { subjectOf } from "./subject.js";
 
 export interface BayesFactorOptions extends DataOptions {
   readonly parameter: string;
-  /** The hypothesis is lower ≤ parameter ≤ upper. Leave one end out for a one-sided test. */
+  /** The hypothesis is lower ≤ parameter ≤ upper. Default −∞, for a one-sided test. */
   readonly lower?: number;
+  /** Default ∞. At least one end is needed. */
   readonly upper?: number;
   /** The error in `logBayesFactor` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
   readonly tolerance?: number;

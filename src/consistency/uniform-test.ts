@@ -43,7 +43,7 @@ export interface UniformTestOptions extends CriticalOptions, DataOptions {}
 
 export interface UniformTestErrorsOptions extends CriticalOptions, SimulationOptions {
   readonly n: number;
-  /** Parameter values, or any distributions. */
+  /** Parameter values, or any distributions. Default: none, which gives only the type I error. */
   readonly alternatives?: readonly TruthOption[];
 }
 

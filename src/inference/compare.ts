@@ -6,7 +6,7 @@ import type { Data, DataOptions } from "./data.js";
 import { type Evidence, evidence } from "./evidence.js";
 
 export interface CompareOptions extends DataOptions {
-  /** The error in each `logEvidence` to reach, as for `evidence`. */
+  /** The error in each `logEvidence` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
   readonly tolerance?: number;
 }
 

@@ -27,7 +27,7 @@ export interface SimulationOptions {
   readonly seed?: number;
   /** The standard error to reach. Default 0.001. */
   readonly tolerance?: number;
-  /** Runs exactly this many replicates, in the place of a tolerance. */
+  /** Runs exactly this many replicates, in the place of a tolerance. Default: as many as that needs. */
   readonly replicates?: number;
   /** Past this many the call ends in `CONVERGENCE`. Default 10⁷. */
   readonly maxReplicates?: number;
@@ -37,6 +37,7 @@ export interface SimulationOptions {
   readonly executor?: Executor;
   /** Once aborted, the call rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /** Hears the estimate after each block of replicates. What it throws ends the call. */
   readonly onProgress?: (progress: Progress) => void;
 }
 

@@ -68,7 +68,7 @@ describe("redundancy", () => {
 
   test.skipIf(process.platform === "win32")("shows a bar in a terminal, and its estimate at Ctrl-C", async () => {
     const inTerminal = ["--import", "data:text/javascript,process.stderr.isTTY=true"];
-    const child = start([...args, "--n", "10", "--replicates", "1e11", "--csv"], inTerminal);
+    const child = start([...args.with(-1, "1e11"), "--n", "10", "--csv"], inTerminal);
     let shown = "";
     child.stderr.on("data", (piece) => {
       shown += piece;

@@ -27,7 +27,7 @@ export interface LogRatioLawOptions extends SimulationOptions {
   readonly n: number;
   /** Where to give quantiles. Default 0.05, 0.25, 0.5, 0.75, 0.95 and 0.99. */
   readonly probabilities?: ArrayLike<number>;
-  /** As for `redundancy`. */
+  /** As for `redundancy`. Default "auto". */
   readonly sampling?: Sampling | "auto";
 }
 
