@@ -5,6 +5,10 @@ const range = (n) => [...Array(n).keys()];
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const join = (n, text, separator = "; ") => range(n).map(text).join(separator);
 
+/** Covariates that give row k to the k-th parameter. */
+const oneRowEach = (y) => Object.fromEntries(y.map((_, k) => [`g${k}`, y.map((_, i) => Number(i === k))]));
+const decades = (uniform, from, to) => Number((10 ** (from + (to - from) * uniform())).toPrecision(3));
+
 /** Stirling's series, from 12 up. */
 const logGamma = (x) =>
   x < 12
@@ -66,7 +70,7 @@ export function hierarchy(seed, groups) {
   return {
     text: `y ~ normal(${join(groups, (k) => `a${k}*g${k}`, " + ")}, se); ${join(groups, (k) => `a${k} ~ normal(mu, tau)`)}
       mu ~ normal(0, 5); tau ~ half_cauchy(5)`,
-    data: { y, se, ...Object.fromEntries(range(groups).map((k) => [`g${k}`, y.map((_, i) => Number(i === k))])) },
+    data: { y, se, ...oneRowEach(y) },
     exact: logIntegral((u) => given(u) + u + Math.log(10 / Math.PI / (25 + Math.exp(2 * u))), -25, 15),
   };
 }
@@ -142,8 +146,64 @@ export function kinked(seed, size) {
   const y = range(size).map(() => 2 * normal());
   return {
     text: `y ~ laplace(${join(size, (k) => `a${k}*g${k}`, " + ")}, 1); ${join(size, (k) => `a${k} ~ laplace(0, 1)`)}`,
-    data: { y, ...Object.fromEntries(range(size).map((k) => [`g${k}`, y.map((_, i) => Number(i === k))])) },
+    data: { y, ...oneRowEach(y) },
     exact: sum(y.map((x) => Math.log((1 + Math.abs(x)) / 4) - Math.abs(x))),
+  };
+}
+
+/** Rates that are seen once each, under gamma priors from very skewed to sharp, at scales far apart. */
+export function rates(seed, size) {
+  const { uniform } = generator(seed);
+  const priors = range(size).map(() => [decades(uniform, -1.3, 1.5), decades(uniform, -4, 4)]);
+  const y = priors.map(() => Math.floor(decades(uniform, -2, 3)));
+  const logPart = ([a, b], k) =>
+    logGamma(a + y[k]) - logGamma(a) - logGamma(y[k] + 1) - a * Math.log1p(1 / b) - y[k] * Math.log1p(b);
+  return {
+    text: `y ~ poisson(${join(size, (k) => `r${k}*g${k}`, " + ")}); ${join(size, (k) => `r${k} ~ gamma(${priors[k]})`)}`,
+    data: { y, ...oneRowEach(y) },
+    exact: sum(priors.map(logPart)),
+  };
+}
+
+/** A walk whose Cauchy steps are seen through Cauchy noise. Each step that is seen far out doubles the modes. */
+export function walk(seed, size) {
+  const { uniform, normal } = generator(seed);
+  const y = range(size).map(() => 4 * normal());
+  const noise = decades(uniform, -1, 0.5);
+  const step = (k) => `(a${k} - ${k > 0 ? `a${k - 1}` : 0})*g${k}`;
+  return {
+    text: `y ~ cauchy(${join(size, step, " + ")}, ${noise}); ${join(size, (k) => `a${k} ~ cauchy(${k > 0 ? `a${k - 1}` : 0}, 1)`)}`,
+    data: { y, ...oneRowEach(y) },
+    exact: sum(y.map((x) => Math.log((1 + noise) / Math.PI / ((1 + noise) ** 2 + x * x)))),
+  };
+}
+
+/** A normal model in coordinates that bend it into bananas. */
+export function bent(seed, size) {
+  const { uniform, normal } = generator(seed);
+  const [bend, noise] = [decades(uniform, -1, 0), decades(uniform, -1, 1)];
+  const y = range(size).map(() => 2 * normal());
+  const center = (k) => (k % 2 === 1 ? `${bend}*a${k - 1}^2` : 0);
+  return {
+    text: `y ~ normal(${join(size, (k) => `(a${k} - ${center(k)})*g${k}`, " + ")}, ${noise})
+      ${join(size, (k) => `a${k} ~ normal(${center(k)}, 1)`)}`,
+    data: { y, ...oneRowEach(y) },
+    exact: logNormal(y, (i, j) => (i === j ? 1 + noise ** 2 : 0)),
+  };
+}
+
+/** Student's noise, written with a variance for each observation. */
+export function latentScales(seed, size) {
+  const { uniform, normal } = generator(seed);
+  const a = decades(uniform, -0.3, 0.7);
+  const y = range(size).map(() => normal() / uniform());
+  const logStudent = (z) =>
+    logGamma(a + 0.5) - logGamma(a) - LOG_SQRT_2PI - 0.5 * Math.log(a) - (a + 0.5) * Math.log1p((z * z) / (2 * a));
+  return {
+    text: `y ~ normal(mu, sqrt(${join(size, (k) => `v${k}*g${k}`, " + ")})); mu ~ normal(0, 5)
+      ${join(size, (k) => `v${k} ~ inv_gamma(${a}, ${a})`)}`,
+    data: { y, ...oneRowEach(y) },
+    exact: logIntegral((mu) => sum(y.map((x) => logStudent(x - mu))) + logNormal([mu], () => 25), -40, 40),
   };
 }
 
@@ -156,4 +216,8 @@ export const KINDS = {
   "Poisson mixture, d = 5": (seed) => poissonMixture(seed, 3),
   "categorical, d = 9": (seed) => categorical(seed, 10),
   "kinks, d = 5": (seed) => kinked(seed, 5),
+  "rates, d = 6": (seed) => rates(seed, 6),
+  "Cauchy walk, d = 4": (seed) => walk(seed, 4),
+  "bananas, d = 6": (seed) => bent(seed, 6),
+  "latent scales, d = 7": (seed) => latentScales(seed, 6),
 };
