@@ -57,6 +57,25 @@ describe("moments", () => {
     near(result.quantile("nu", 0.5), 3, 1);
   });
 
+  test("do not exist where the tail is heavy only as the other parameters spread with it", () => {
+    // v ~ inv_gamma(2, 9/8), though with the others held its density falls 1.5 powers faster.
+    const terms = ["a", "b", "c"].map((name) => `${name} ~ normal(0, sqrt(v))`).join("; ");
+    const sampled = given(`y ~ normal(a + b + c, sqrt(v)); v ~ inv_gamma(1.5, 1); ${terms}`, [1], { tolerance: 0.01 });
+    near(sampled.mean.v, 9 / 8, sampled.errors.mean.v);
+    expect(sampled.errors.mean.v).toBeLessThan(0.1);
+    failsWith("CONDITION", () => sampled.sd.v);
+
+    const data = sample("student_t(3, 0, 1)", { n: 500 });
+    const low = given("x ~ student_t(nu, 0, 1); nu ~ gamma(2, 1 / s); s ~ half_cauchy(5)", data);
+    for (const name of ["nu", "s"]) failsWith("CONDITION", () => low.mean[name]);
+  });
+
+  test("give the mean where the variance only just exists, and is out of reach", () => {
+    const result = given("x ~ normal(m, sqrt(v)); v ~ inv_gamma(0.02, 0.02); m ~ normal(-3, sqrt(0.1 * v))", [1, 1]);
+    near(result.mean.m, -28 / 12, result.errors.mean.m);
+    expect(result.errors.mean.m).toBeLessThan(1e-4);
+  });
+
   test("of a prior with a spike count the spike", () => {
     const result = given("x ~ normal(mu, 1); mu ~ mix(0.5, discrete([0], [1]), normal(0, 1))", [2]);
     const odds = Math.E / Math.SQRT2;

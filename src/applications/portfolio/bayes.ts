@@ -7,6 +7,7 @@ import { draw } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
 import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
+import { expOfEach } from "../../model/program/each.js";
 import {
   type Checked,
   isRecord,
@@ -31,7 +32,7 @@ import type {
   SimulatedPortfolio,
   SimulatedPortfolioOptions,
 } from "./results.js";
-import { type Returns, roundingOf, wealthOf } from "./returns.js";
+import { type Returns, roundingOf } from "./returns.js";
 import { riskyMarket } from "./risky.js";
 
 const CHECKS = {
@@ -106,7 +107,7 @@ async function observed(market: Market, settings: Settings): Promise<ObservedPor
   const [own, optimal] = [ledger.logWealth, ledger.logRival].map((logs) =>
     logs.map((value, period) => value + period * market.logUnit),
   );
-  const [path, optimalPath] = [own, optimal].map(wealthOf);
+  const [path, optimalPath] = [own, optimal].map(expOfEach);
   const loss = own[n] === optimal[n] ? 0 : ledger.logRival[n] - ledger.logWealth[n];
   const { bound, ...theory } = await theoryOf(market, truth, n, settings);
   return {

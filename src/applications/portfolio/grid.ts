@@ -1,10 +1,11 @@
 // One list of outcomes for every law of a risky return. Whatever the weight b, log(1 − b + b·eʸ) is analytic in the
 // log return y for |Im y| < π, so a polynomial through 11 points gives it over a unit of y to about 1e-12. A law's
 // weights on those points are the means of their Lagrange polynomials; a few are negative.
+
 import { Op } from "../../../assembly/evaluate/op.js";
 import { apply } from "../../kernel/math.js";
 import type { Points } from "../../kernel/memory.js";
-import { wealthOf } from "./returns.js";
+import { expOfEach } from "../../model/program/each.js";
 
 /** Odd, so that a point lies at y = 0 and the error shrinks with the returns, whose growth is only of order y². */
 const ORDER = 11;
@@ -49,5 +50,5 @@ export function spreadOf(logReturns: Float64Array, probabilities: Float64Array):
 export function outcomesOf(first: number, count: number): Points {
   const { places } = unitPoints();
   const ys = new Float64Array(count).map((_, j) => first / ORDER + Math.floor(j / ORDER) + places[j % ORDER]);
-  return { count, columns: [new Float64Array(count).fill(1), wealthOf(ys)] };
+  return { count, columns: [new Float64Array(count).fill(1), expOfEach(ys)] };
 }

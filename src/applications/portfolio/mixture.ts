@@ -10,13 +10,13 @@ import { column, dependenceOn, input, node, nodesOf, Op } from "../../model/grap
 import { rangeOf } from "../../model/graph/range.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { compile, counted } from "../../model/program/compile.js";
+import { expOfEach } from "../../model/program/each.js";
 import type { Structure } from "../../model/structure.js";
 import type { Source } from "../../truth/source.js";
 import { outcomesOf, type Spread, spreadOf } from "./grid.js";
 import { type Forecast, investorOf } from "./market.js";
 import { type Nodes, nodesFor } from "./nodes.js";
 import { type Payoff, tabulate } from "./payoff.js";
-import { wealthOf } from "./returns.js";
 
 /** The log of a prior weight that may go without a law. */
 const NEGLIGIBLE = -18;
@@ -78,7 +78,7 @@ export function forecaster(
     const laws = Array.from(theta, (value, j) => spreadAt(value, logWeights[j]));
     const first = laws.reduce((least, each) => Math.min(least, each.first), 0);
     const size = laws.reduce((most, each) => Math.max(most, each.first + each.probabilities.length), 1) - first;
-    const doubts = wealthOf(coarseLogWeights.map((value, j) => value - logWeights[j])).map((ratio) => 1 - ratio);
+    const doubts = expOfEach(coarseLogWeights.map((value, j) => value - logWeights[j])).map((ratio) => 1 - ratio);
     const columns = emit(likelihood.columns, likelihood.width, { points: { count, columns: [theta] } });
     let end = 0;
     const ends = laws.map(({ probabilities }) => {

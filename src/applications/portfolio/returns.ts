@@ -1,11 +1,7 @@
 import { AsymbayesError } from "../../errors.js";
 import { dataError, isList } from "../../inference/data.js";
 import type { Points } from "../../kernel/memory.js";
-import { emit } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
-import { exp } from "../../model/graph/algebra.js";
-import { column } from "../../model/graph/node.js";
-import { compile } from "../../model/program/compile.js";
 import { badOption, finiteNumber, isRecord, listOf, show } from "../../options.js";
 
 /** Price relatives, such as 1.02 for a gain of 2%: a row for each period or outcome, or a column for each asset by name. */
@@ -65,11 +61,6 @@ export function readProbabilities(value: unknown, count: number, name: string): 
     throw badOption(name, `a list of ${count} probabilities, one a row, that add up to 1`, value);
   }
   return probabilities.map((p) => p / sum);
-}
-
-export function wealthOf(logWealth: Float64Array): Float64Array {
-  const points = { count: logWealth.length, columns: [logWealth] };
-  return emit(compile([], { emits: [exp(column(0))] }), 1, { points })[0];
 }
 
 /** What rounding may leave in a running sum of logs. */

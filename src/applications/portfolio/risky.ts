@@ -1,13 +1,12 @@
 // A risky asset against cash, whose return is a function of the observed variable of a model with one parameter.
+
 import { AsymbayesError } from "../../errors.js";
 import { posterior } from "../../inference/posterior/posterior.js";
 import { log } from "../../kernel/math.js";
-import { emit } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
 import { componentsOf } from "../../model/distributions/law.js";
-import { column } from "../../model/graph/node.js";
 import { type Model, structureOf } from "../../model/model.js";
-import { compile } from "../../model/program/compile.js";
+import { applyToEach, expOfEach } from "../../model/program/each.js";
 import { hullOf } from "../../model/support.js";
 import type { Bound } from "../../simulation/experiment.js";
 import { rareOutcomes } from "../../simulation/rare.js";
@@ -19,7 +18,7 @@ import { type GrowthOptimal, optimumOf } from "./growth-optimal.js";
 import { historyIn, type Market } from "./market.js";
 import { forecaster } from "./mixture.js";
 import { badPayoff, type LogReturns, readPayoff, tabulate } from "./payoff.js";
-import { LEAST_RETURN, MOST_RETURN, wealthOf } from "./returns.js";
+import { LEAST_RETURN, MOST_RETURN } from "./returns.js";
 
 /** What the rule of a law may be off by, in a mean of the log wealth. */
 const RULE_ERROR = 1e-10;
@@ -44,7 +43,7 @@ function sourceOf(model: Model): Source {
 /** In units of cash. Returns are cut where they would overflow, and the growth that this takes off is put back. */
 function optimumUnder({ values, probabilities }: LogReturns): GrowthOptimal {
   const [least, most] = [log(LEAST_RETURN), log(MOST_RETURN)];
-  const risky = wealthOf(values.map((y) => (y === -Infinity ? y : Math.max(least, Math.min(y, most)))));
+  const risky = expOfEach(values.map((y) => (y === -Infinity ? y : Math.max(least, Math.min(y, most)))));
   const outcomes = { count: risky.length, columns: [new Float64Array(risky.length).fill(1), risky] };
   const { weights, growthRate, error } = optimumOf(outcomes, probabilities);
   const cut = probabilities.reduce((sum, p, j) => sum + p * Math.max(0, values[j] - most), 0);
@@ -62,8 +61,7 @@ export function riskyMarket(model: Model, payoffText: string = model.observed, c
     logUnit,
     readHistory(history) {
       const values = historyIn(model, history);
-      const points = { count: values.length, columns: [values] };
-      const [ratios] = emit(compile([], { emits: [payoff(column(0))] }), 1, { points });
+      const ratios = applyToEach(payoff, values);
       const bad = ratios.findIndex((ratio) => !(ratio >= 0 && ratio < Infinity));
       if (bad >= 0) throw badPayoff(values[bad], ratios[bad], "DATA");
       return values;

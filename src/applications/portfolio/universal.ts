@@ -1,13 +1,15 @@
 // The integral is taken once, and its points are carried through the periods for as long as they can vouch for the
 // wealth. Where the money has moved too far for them, it is taken anew.
+
 import { AsymbayesError } from "../../errors.js";
 import { BUDGET } from "../../kernel/integral.js";
 import type { Points } from "../../kernel/memory.js";
 import { type Carried, carryFund } from "../../kernel/portfolio.js";
 import { LIMITS } from "../../limits.js";
+import { expOfEach } from "../../model/program/each.js";
 import { type Checked, optional, positiveNumber, readOptions, seed } from "../../options.js";
 import { fundAfter, priorFund } from "./funds.js";
-import { type Returns, readReturns, roundingOf, wealthOf } from "./returns.js";
+import { type Returns, readReturns, roundingOf } from "./returns.js";
 
 export interface UniversalPortfolioOptions {
   /** Of the Dirichlet prior on constant portfolios. Default 1, the uniform prior; ½ has the best worst case. */
@@ -131,7 +133,7 @@ export function universalPortfolio(returns: Returns, options?: UniversalPortfoli
     { ...given, concentration: Math.min(concentration, POINT), tolerance: Math.min(tolerance, 0.1) },
     logPath,
   );
-  const path = wealthOf(logPath);
+  const path = expOfEach(logPath);
   const rounding = roundingOf(logPath);
   return {
     wealth: path[periods.count],

@@ -2,11 +2,9 @@ import { orNull } from "../../errors.js";
 import { chiSquareTail } from "../../inference/chi-square.js";
 import { type Column, type Data, type DataOptions, readData, rowsIn } from "../../inference/data.js";
 import { defaultTolerance } from "../../inference/evidence.js";
-import { emit } from "../../kernel/programs.js";
 import { exp, min, neg } from "../../model/graph/algebra.js";
-import { column } from "../../model/graph/node.js";
 import type { Model } from "../../model/model.js";
-import { compile } from "../../model/program/compile.js";
+import { applyToEach } from "../../model/program/each.js";
 import { later, optional, positiveNumber, readOptions } from "../../options.js";
 import { type PathOption, readLooks, type Sequence, sizesAt } from "../looks.js";
 import { factorsOf } from "./factor.js";
@@ -60,10 +58,7 @@ export interface BayesTest {
 const CHECKS = { ...HYPOTHESIS_CHECKS, counts: later, tolerance: optional(positiveNumber), path: later };
 
 /** By Ville's inequality for the martingale m/p₀. */
-function anytimePValues(logFactors: Float64Array): Float64Array {
-  const program = compile([], { emits: [min(exp(neg(column(0))), 1)] });
-  return emit(program, 1, { points: { count: logFactors.length, columns: [logFactors] } })[0];
-}
+const anytimePValues = (logFactors: Float64Array): Float64Array => applyToEach((x) => min(exp(neg(x)), 1), logFactors);
 
 function pathOf(
   hypothesis: Hypothesis,

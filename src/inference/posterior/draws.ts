@@ -1,14 +1,14 @@
 // Independent draws from a posterior.
 import { AsymbayesError } from "../../errors.js";
 import { drawFrom } from "../../kernel/integral.js";
-import { exp as expOf } from "../../kernel/math.js";
-import { draw, emit, evaluate } from "../../kernel/programs.js";
+import { exp } from "../../kernel/math.js";
+import { draw, evaluate } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
 import { logGammaDraw, uniformDraw } from "../../model/distributions/draws.js";
-import { exp, sub } from "../../model/graph/algebra.js";
-import { column, input } from "../../model/graph/node.js";
+import { input } from "../../model/graph/node.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
+import { expOfEach } from "../../model/program/each.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
 import { farFromModes } from "../peaks/surface.js";
 import type { Solution } from "../question.js";
@@ -28,42 +28,26 @@ const PIECE = 4096;
 /** Gamma draws over their sum. They are drawn as logs, since at a small concentration all might underflow. */
 function dirichletDraws(concentrations: Float64Array, n: number, seed: number): Float64Array[] {
   const logGamma = compile([], { emits: [logGammaDraw(input(0, [0, Infinity]))] });
-  const ratio = compile([], { emits: [exp(sub(column(0), column(1)))] });
   const symbols = Array.from(concentrations, (shape, symbol) => draw(logGamma, [shape], n, seed, symbol));
   const largest = new Float64Array(n).fill(-Infinity);
   const sums = new Float64Array(n);
   for (const logs of symbols) for (let i = 0; i < n; i++) largest[i] = Math.max(largest[i], logs[i]);
   for (const values of symbols) {
-    values.set(emit(ratio, 1, { points: { count: n, columns: [values, largest] } })[0]);
+    values.set(expOfEach(values.map((log, i) => log - largest[i])));
     for (let i = 0; i < n; i++) sums[i] += values[i];
   }
   for (const values of symbols) for (let i = 0; i < n; i++) values[i] /= sums[i];
   return symbols;
 }
 
-/** For each branch of the prior, the draws that fall to it. */
-function rowsByBranch(fit: Fit, n: number, seed: number): number[][] {
-  const shares = fit.evidence.solutions.map((solution) => expOf(fit.shareOf([solution]).logValue));
-  const rows = shares.map((): number[] => []);
-  draw(compile([], { emits: [uniformDraw()] }), [], n, seed).forEach((rest, row) => {
+/** The branch of the prior that each draw falls to. */
+function branchesOfDraws(fit: Fit, n: number, seed: number): Float64Array {
+  const shares = fit.evidence.solutions.map((solution) => exp(fit.shareOf([solution]).logValue));
+  return draw(compile([], { emits: [uniformDraw()] }), [], n, seed).map((rest) => {
     let branch = shares.length - 1;
     for (let left = rest; branch > 0 && left > shares[branch]; branch--) left -= shares[branch];
-    rows[branch].push(row);
+    return branch;
   });
-  return rows;
-}
-
-/** Writes the parameters at a branch's points into the given rows. */
-function place({ problem, inputs }: Solution, points: Float64Array, rows: number[], columns: Float64Array[]): void {
-  const dimension = problem.joint.charts.length;
-  for (let first = 0; first < rows.length; first += PIECE) {
-    const count = Math.min(PIECE, rows.length - first);
-    const thetas = points.subarray(first * dimension, (first + count) * dimension);
-    const values = evaluate(problem.parameters, { inputs, thetas, count });
-    columns.forEach((draws, k) => {
-      for (let i = 0; i < count; i++) draws[rows[first + i]] = values[i * (columns.length + 1) + k];
-    });
-  }
 }
 
 /** A summary holds only around the modes. Where the draws cannot keep to those, they are taken on the rows. */
@@ -83,9 +67,21 @@ function pointsOf(solution: Solution, count: number, seed: number, stream: numbe
 /** A column for each scalar parameter. */
 function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
   const columns = fit.structure.parameters.map(() => new Float64Array(n));
-  rowsByBranch(fit, n, seed).forEach((rows, branch) => {
-    const solution = fit.evidence.solutions[branch];
-    place(solution, pointsOf(solution, rows.length, seed, 1 + branch), rows, columns);
+  const branches = branchesOfDraws(fit, n, seed);
+  fit.evidence.solutions.forEach((solution, branch) => {
+    const { problem, inputs } = solution;
+    const dimension = problem.joint.charts.length;
+    const total = branches.reduce((count, each) => count + Number(each === branch), 0);
+    const points = pointsOf(solution, total, seed, 1 + branch);
+    for (let first = 0, row = -1; first < total; first += PIECE) {
+      const count = Math.min(PIECE, total - first);
+      const thetas = points.subarray(first * dimension, (first + count) * dimension);
+      const values = evaluate(problem.parameters, { inputs, thetas, count });
+      for (let i = 0; i < count; i++) {
+        row = branches.indexOf(branch, row + 1);
+        for (let k = 0; k < columns.length; k++) columns[k][row] = values[i * (columns.length + 1) + k];
+      }
+    }
   });
   return columns;
 }

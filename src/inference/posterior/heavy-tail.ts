@@ -1,30 +1,97 @@
-// Where the likelihood levels off, as Student's does in ν, a heavy prior leaves the posterior without a mean,
-// though the tail may lie too low for any integral to notice it.
+// Where the likelihood levels off, as Student's does in ν, a heavy prior leaves the posterior without a mean, though
+// the tail may lie too low for any integral to notice it. Nor does sampling notice an integral that is only just infinite.
+import { cached } from "../../cached.js";
+import { findModes, type Mode } from "../../kernel/integral.js";
 import { log } from "../../kernel/math.js";
+import { evaluate } from "../../kernel/programs.js";
+import { nodesOf } from "../../model/graph/node.js";
+import type { Structure } from "../../model/structure.js";
+import type { Problem } from "../../model/target/problem.js";
+import type { Observations } from "../data.js";
 import { branchSurface, farFromModes, heightsAt, moved } from "../peaks/surface.js";
 import { parametersAt, type Solution } from "../question.js";
 import type { Fit } from "./fit.js";
+import { heldQuestion } from "./marginal.js";
 import type { Quantity } from "./quantity.js";
 
 const DISTANCES = [1e40, 1e70, 1e100];
+/** More data makes no tail heavier, so one that is light on this many rows needs no climbs on the rest. */
+const FEW_ROWS = 128;
 
-/** The power of the distance as which the density falls along a coordinate, or NaN where it follows none. */
-function powerAlong(solution: Solution, quantity: Quantity, k: number, direction: number): number {
-  const { problem, summit } = solution;
-  const isLogarithmic = problem.joint.charts[k].bounded;
-  const points = DISTANCES.map((far) => moved(summit.point, k, direction * (isLogarithmic ? log(far) : far)));
-  const logs = points.map((point) => log(Math.abs(quantity.at(parametersAt(solution, point)))));
-  if (!(logs[0] > 80)) return NaN;
-  const heights = heightsAt(branchSurface(problem), farFromModes(solution), points);
+const least = (powers: readonly number[]): number => Math.min(...powers.filter((power) => !Number.isNaN(power)));
+
+/** The power of the distance as which a density falls, from the logs of both. It is NaN where it follows none. */
+function powerOf(logs: readonly number[], heights: ArrayLike<number>): number {
   const [near, far] = [0, 1].map((i) => (heights[i] - heights[i + 1]) / (logs[i + 1] - logs[i]));
   return Math.abs(near - far) < 1e-4 ? far : NaN;
 }
 
-/** Whether the density falls so slowly, with the other parameters at their mode, that a moment is infinite. */
-export function hasHeavyTail(fit: Fit, quantity: Quantity, order: number): boolean {
-  if (quantity.range.every(Number.isFinite)) return false;
-  return fit.evidence.solutions.some((solution) => {
-    const k = solution.problem.joint.places.indexOf(quantity.place);
-    return [-1, 1].some((direction) => powerAlong(solution, quantity, k, direction) <= order + 1 + 1e-4);
+/** That of the joint density, with the other parameters at their mode. */
+function powerAlongAxis(solution: Solution, quantity: Quantity, direction: number): number {
+  const { problem, summit } = solution;
+  const k = problem.joint.places.indexOf(quantity.place);
+  const isLogarithmic = problem.joint.charts[k].bounded;
+  const points = DISTANCES.map((far) => moved(summit.point, k, direction * (isLogarithmic ? log(far) : far)));
+  const logs = points.map((point) => log(Math.abs(quantity.at(parametersAt(solution, point)))));
+  return logs[0] > 80 ? powerOf(logs, heightsAt(branchSurface(problem), farFromModes(solution), points)) : NaN;
+}
+
+/** Whether doubles can tell a mode's width, which they cannot where two huge parameters cancel. */
+const isResolved = ({ point, factor }: Mode): boolean =>
+  point.every((value, k) => Math.abs(value * factor[k * point.length + k]) < 1e12);
+
+/**
+ * Those of the marginal density, by Laplace's method: the other parameters follow, and may spread as they go. One ridge
+ * starts at their mode, and on the other the positive ones are as large as the quantity.
+ */
+function powersAlongRidges(
+  { problem, summit }: Solution,
+  held: Problem,
+  { n, points }: Observations,
+  { atoms }: Quantity,
+  direction: number,
+): number[] {
+  const near = held.joint.places.map((place) => summit.point[problem.joint.places.indexOf(place)]);
+  return [false, true].map((grows) => {
+    const heights = DISTANCES.map((far) => {
+      const given = [n, direction * far, atoms?.only ? 1 : -1];
+      const statistics = evaluate(held.statistics, { inputs: given, points });
+      const start = near.map((value, k) => (grows && held.joint.charts[k].bounded ? log(far) : value));
+      const [mode] = findModes({ target: held.target, inputs: [...given, ...statistics], points }, [start]);
+      return mode && isResolved(mode) ? statistics[0] + mode.logMass : NaN;
+    });
+    return powerOf(DISTANCES.map(log), heights);
   });
+}
+
+/** Whether a prior depends on another parameter. */
+const isHierarchical = cached(({ parameters }: Structure) =>
+  parameters.some(({ prior, leaf }) => {
+    const used = nodesOf([prior.logDensity(leaf)]);
+    return parameters.some((other) => other.leaf !== leaf && used.includes(other.leaf));
+  }),
+);
+
+/** The least power as which the density is seen to fall. A moment of order k needs more than k + 1. */
+export function tailPowerOf(fit: Fit, quantity: Quantity): number {
+  const { structure, data, evidence } = fit;
+  const directions = quantity.range.filter((end) => !Number.isFinite(end)).map(Math.sign);
+  const onAxes = least(
+    directions.flatMap((direction) =>
+      evidence.solutions.map((solution) => powerAlongAxis(solution, quantity, direction)),
+    ),
+  );
+  // In other models quadrature follows a ridge itself.
+  if (structure.parameters.length <= 3 && !isHierarchical(structure)) return onAxes;
+
+  const problems = heldQuestion(quantity).problems(data.n === 0);
+  const onRidges = (rows: Observations): number =>
+    least(
+      directions.flatMap((direction) =>
+        problems.flatMap((held) => powersAlongRidges(evidence.solutions[0], held, rows, quantity, direction)),
+      ),
+    );
+  const columns = data.points.columns.map((column) => column.subarray(0, FEW_ROWS));
+  const isLight = data.points.count > FEW_ROWS && onRidges({ n: FEW_ROWS, points: { count: FEW_ROWS, columns } }) > 4;
+  return isLight ? onAxes : Math.min(onAxes, onRidges(data));
 }

@@ -6,7 +6,7 @@ import { exp } from "../../kernel/math.js";
 import { add, log1p, log1pSquare, mul, softplus, sub, sum } from "../../model/graph/algebra.js";
 import { Question } from "../question.js";
 import type { Fit } from "./fit.js";
-import { hasHeavyTail } from "./heavy-tail.js";
+import { tailPowerOf } from "./heavy-tail.js";
 import { type Outline, outlineOf } from "./outline.js";
 import type { Quantity } from "./quantity.js";
 
@@ -107,20 +107,22 @@ function meanAlone(fit: Fit, quantity: Quantity): Bounded {
   return { value: center + scale * difference, error: scale * error + Number.EPSILON * Math.abs(center) };
 }
 
-/** A moment's integral, or null where that is infinite. */
-function ifFinite<T>(fit: Fit, quantity: Quantity, order: number, integrate: (fit: Fit, quantity: Quantity) => T) {
-  return hasHeavyTail(fit, quantity, order) ? null : orNull(() => integrate(fit, quantity), "CONDITION");
-}
-
 /** The means and standard deviations of a fit, each computed once. They throw where there is none. */
 export function momentsOf(fit: Fit): Record<keyof Moments, (quantity: Quantity) => Bounded> {
-  const both = cached((quantity: Quantity) => ifFinite(fit, quantity, 2, settledMoments));
-  const refuse = ({ name }: Quantity, moment: string): never => {
-    const message = `The posterior of ${name} has no ${moment}: its tail is too heavy, or reaches past what doubles hold.`;
+  const tailPower = cached((quantity: Quantity) => tailPowerOf(fit, quantity));
+  const ifFinite = <T>(order: number, integrate: (fit: Fit, quantity: Quantity) => T, quantity: Quantity): T => {
+    const found = tailPower(quantity) > order + 1 + 1e-4 && orNull(() => integrate(fit, quantity), "CONDITION");
+    if (found) return found;
+    const moment = order === 2 ? "standard deviation" : "mean";
+    const message = `The posterior of ${quantity.name} has no ${moment}: its tail is too heavy, or reaches past what doubles hold.`;
     throw new AsymbayesError("CONDITION", `${message} Use its quantiles, or a prior with a lighter tail.`);
   };
+  const both = cached((quantity: Quantity) => ifFinite(2, settledMoments, quantity));
   return {
-    mean: cached((of: Quantity) => both(of)?.mean ?? ifFinite(fit, of, 1, meanAlone) ?? refuse(of, "mean")),
-    sd: (of) => both(of)?.sd ?? refuse(of, "standard deviation"),
+    // A variance that is infinite or out of reach need not stand in the way of the mean.
+    mean: cached(
+      (of: Quantity) => orNull(() => both(of).mean, "CONDITION", "CONVERGENCE") ?? ifFinite(1, meanAlone, of),
+    ),
+    sd: (of) => both(of).sd,
   };
 }
