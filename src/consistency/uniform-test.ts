@@ -35,7 +35,7 @@ interface CriticalOptions {
   readonly null: Theta;
   /** The test rejects where the sample is further than this from the null. */
   readonly epsilon?: number;
-  /** In the place of `epsilon`, the bound on the type I error that it should give. */
+  /** In the place of `epsilon`, the bound on the type I error that it should give. Default 0.05, unless `alternatives` set ε. */
   readonly alpha?: number;
 }
 

@@ -31,7 +31,7 @@ function namedField(header: Row, name: string, names: readonly string[]): Field 
   if (matches.length === 0) {
     throw lineError(
       header.line,
-      `no column is named ${quote(name)}. The header has ${quoteAll(header.cells.map(bare))}. Use the same names in the model and the file, or set the option header to the line that has them.`,
+      `no column is named ${quote(name)}. The header has ${quoteAll(header.cells.map(bare))}. Use the same names in the model and the file, or set the option header to the line that has them, or delimiter to what separates them.`,
     );
   }
   if (matches.length > 1) {

@@ -67,13 +67,12 @@ function digitsInNumbers(rows: readonly Row[]): number {
   return numbers.join("").replace(/\D/g, "").length;
 }
 
-/** Spaces also stand within names and numbers, so they separate cells only in a full table with no other delimiter. */
+/** Spaces also stand within names and in values such as "12 kg", so they are guessed only between bare numbers. */
 function isSpaced({ header, body }: Split): boolean {
   const width = (header ?? body[0])?.cells.length ?? 0;
+  const isBare = (cell: string) => /^nan?$/i.test(cell) || (/^[-+.\de]+$/i.test(cell) && isNumber(cell));
   const rows = body.slice(0, Math.ceil(body.length / 2));
-  return (
-    width > 1 && rows.length > 0 && rows.every(({ cells }) => cells.length === width && !/[\t;|,]/.test(cells.join("")))
-  );
+  return width > 1 && rows.length > 0 && rows.every(({ cells }) => cells.length === width && cells.every(isBare));
 }
 
 /** Best is the split that shows the wanted names, then leaves most digits in numbers, then has the widest header. */
