@@ -2,8 +2,17 @@ import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import { inputsAt } from "../truth/source.js";
+import { meanOver } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
-import { type Controls, controlsOf, kurtosisOf, type Order, observablesProgram, sumsProgram } from "./controls.js";
+import {
+  type Controls,
+  controlsOf,
+  kurtosisOf,
+  type Order,
+  observablesProgram,
+  squaredScores,
+  sumsProgram,
+} from "./controls.js";
 import { type Bound, type Experiment, experimentOf, type Measurement } from "./experiment.js";
 import { controlsAtKinks } from "./kinks.js";
 import { type RareEvent, replicatesToSee } from "./mean.js";
@@ -44,6 +53,8 @@ export interface Plan {
 }
 
 const AUDIT = 24;
+/** An outcome whose squared score is below this is an ordinary one, whatever n is. */
+const RARE = 30;
 
 /** Reads the measurements at these places of a row as the branches of one integral. */
 export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "errorOf"> {
@@ -84,8 +95,13 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   // Under a continuous truth from outside, a large score is no rare outcome: the log-ratio goes with its square.
   const hasOutcomes = !truth.minima || source.law.support.discrete;
   const kurtosis = rules.whitening && hasOutcomes ? kurtosisOf(rules.fine, rules.whitening) : 1;
-  const highest =
-    kurtosis > 4 * n ? 0 : (Math.min(rules.order, wishes.order ?? 2, kurtosis > 0.25 * n ? 1 : 2) as Order);
+  const squares = rules.whitening && hasOutcomes ? squaredScores(rules.fine, rules.whitening) : [];
+  // Whether outcomes rarer than one in `count` rule the score, or one direction of it, which the others would dilute.
+  const isRuledByRarer = (count: number): boolean =>
+    kurtosis > count || meanOver(rules.fine, (j) => (squares[j] > Math.max(count, RARE) ? squares[j] : 0)) > 0.5;
+  const highest = isRuledByRarer(4 * n)
+    ? 0
+    : (Math.min(rules.order, wishes.order ?? 2, isRuledByRarer(n / 4) ? 1 : 2) as Order);
   const { order, againstTruth, events: outliers } = chooseEstimator(truth, highest, usual.sampling, wishes);
   const rareEvents = [...events, ...outliers, ...rareOutcomes(truth, rules.fine, kurtosis, n)];
   // Whether only the mean is wanted, and ordinary samples carry it.
