@@ -3,7 +3,7 @@ import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { logSumExp } from "../kernel/math.js";
-import { logRatioVariance, type Minimum, minimaOf, separation } from "../truth/closest.js";
+import { logRatioVariance, type Minimum, MOST_CANDIDATES, minimaOf, separation } from "../truth/closest.js";
 import type { Information, Whitening } from "../truth/information.js";
 import { priorAt, type Standing } from "../truth/prior.js";
 import { hasRule } from "../truth/table.js";
@@ -104,5 +104,10 @@ export const limitOf = cached((truth: Truth): Limit => {
     equivalents.push(other.theta);
     logShares.push(logShare(localLimit(truth, other.theta, other.information)) - logShare(own));
   }
-  return { ...own, equivalents, logMultiplicity: logSumExp(logShares) };
+  const logMultiplicity = logSumExp(logShares);
+  // The search lists the heaviest first, so where its list is full, the lightest shows what it has left out.
+  if (logShares.length >= MOST_CANDIDATES - 1 && Math.min(...logShares) > logMultiplicity - 14) {
+    throw refusal(`about ${MOST_CANDIDATES} or more θ give the same law. Narrow the priors`);
+  }
+  return { ...own, equivalents, logMultiplicity };
 });

@@ -25,9 +25,12 @@ export const INNER_POINTS: ((dimension: number) => number[])[] = [0.37, -0.83, 1
     Array.from({ length: dimension }, (_, k) => first + 1.27 * (k % 3) - 1.49 * (k % 2) + 0.03 * k),
 );
 
-/** The model with each mixed prior taken whole, and its coordinates. */
+/** The model with each mixed prior taken whole, gaps and all, and its coordinates. */
 export const regionOf = cached((model: Structure): { structure: Structure; joint: Joint } => {
-  const parameters = model.parameters.map((each) => ({ ...each, prior: { ...each.prior, components: undefined } }));
+  const parameters = model.parameters.map((each) => ({
+    ...each,
+    prior: { ...each.prior, components: undefined, admits: undefined },
+  }));
   const structure = { ...model, parameters };
   const constraints = model.likelihood.requirements;
   return { structure, joint: jointOf(structure, branchesOf(structure)[0], { priorOnly: true, constraints }) };

@@ -3,7 +3,7 @@ import { suggestion } from "../spelling.js";
 import type { Law } from "./distributions/law.js";
 import { hasOneDensity } from "./distributions/mix.js";
 import { lawOf } from "./distributions/registry.js";
-import { column, coordinate, type Node } from "./graph/node.js";
+import { column, coordinate, type Node, nodesOf, Op } from "./graph/node.js";
 import { CONSTANTS, type Scope } from "./notation/expression.js";
 import { type Call, modelError, type Name, type Statement } from "./notation/syntax.js";
 import { categoricalOf, isSimplex, readSimplex, type Simplex } from "./simplex.js";
@@ -62,11 +62,18 @@ class Binder {
   }
 
   private lawOf({ variable, distribution }: Statement, scope: Scope): Law {
-    return lawOf(distribution, {
+    const law = lawOf(distribution, {
       scope,
       variable: variable.name,
       likelihoodAt: (call, leaf) => this.likelihoodAt(call, leaf, variable.name),
     });
+    // Only a number of trials ends a count's support without being rounded.
+    const trials = law.support.discrete ? nodesOf([law.support.upper], ({ op }) => op === Op.Floor) : [];
+    for (const { name, leaf, prior } of this.parameters.values()) {
+      if (prior.support.discrete || !trials.includes(leaf)) continue;
+      throw modelError(distribution.place, `The trials of binomial must be whole. Give ${name} a discrete prior.`);
+    }
+    return law;
   }
 
   private likelihoodAt({ place }: Call, leaf: Node, parameter: string): Law {

@@ -1,4 +1,5 @@
 // Events that move the mean of the log-ratio, but that a short run would not show.
+import { AsymbayesError } from "../errors.js";
 import { exp, log, logNormalCdf } from "../kernel/math.js";
 import { logRatioVariance } from "../truth/closest.js";
 import type { Population, PopulationMode } from "../truth/population.js";
@@ -12,6 +13,9 @@ export interface Rivals {
   readonly starts: Float64Array[][];
   readonly events: RareEvent[];
 }
+
+/** A search keeps no more (assembly/optimize/search.ts). */
+const MOST_MODES = 400;
 
 /** A bound on E log(1 + e^G) for a normal G, from log(1 + eᵍ) ≤ min(eᵍ, 1 + g⁺). */
 function expectedShare(mean: number, sd: number): number {
@@ -38,6 +42,12 @@ export function rivalsOf(
     const effect = expectedShare(gap + 1e-14 * n, sd);
     if (effect > 1e-9 || rivals.starts[mode.branch].length === 0) rivals.starts[mode.branch].push(mode.point);
     if (sd > 1 && effect > 1e-9) rivals.events.push({ probability: exp(logNormalCdf((gap + 1) / sd)), effect });
+  }
+  if (rivals.starts.some(({ length }) => length >= MOST_MODES)) {
+    throw new AsymbayesError(
+      "CONVERGENCE",
+      `The posterior has ${MOST_MODES} or more modes that matter. Narrow the priors.`,
+    );
   }
   return rivals;
 }

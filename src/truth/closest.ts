@@ -20,7 +20,7 @@ export interface Minimum {
 
 /** So many observations that the prior moves a mode by next to nothing. */
 const MANY = 1e8;
-const MOST_CANDIDATES = 128;
+export const MOST_CANDIDATES = 128;
 
 /** Fisher scoring on rules that are made for each θ, which unlike one fixed rule keep a kink between panels. */
 function polish(source: Source, truth: readonly number[], start: readonly number[]): Minimum | undefined {

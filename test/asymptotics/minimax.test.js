@@ -65,3 +65,8 @@ describe("the profile of D_n", () => {
 test("refuses a missing model in its own words", () => {
   expect(() => minimaxRedundancy(undefined, { n: 10 })).toThrow("Expected the result of model(text)");
 });
+
+test("the range of a prior includes its gaps", () => {
+  const m = model("x ~ poisson(r); r ~ mix(0.5, uniform(0, 1), uniform(4, 9))");
+  expect(minimaxRedundancy(m, { n: 10 }).logJeffreysIntegral).toBeCloseTo(Math.log(6), 6);
+});

@@ -230,3 +230,10 @@ describe("any text gives a model or an AsymbayesError", () => {
     expect(fuzz(edited, 3000)).toBeGreaterThan(50);
   });
 });
+
+test("a number of trials must be whole, as a parameter and as an expression in the data", () => {
+  expect(() => model("y ~ binomial(k, 0.5); k ~ uniform(0, 3)")).toThrow(/Give k a discrete prior/);
+  const halves = model("y ~ binomial(n / 2, p); p ~ uniform(0, 1)");
+  expect(() => evidence(halves, { y: [1], n: [3] })).toThrow(/Row 1/);
+  expect(evidence(halves, { y: [1], n: [8] }).logEvidence).toBeCloseTo(-Math.log(5), 9);
+});

@@ -94,7 +94,7 @@ export function argumentOf(
     );
   }
   const requirements = [...(least < lower ? [sub(value, lower)] : []), ...(most > upper ? [sub(upper, value)] : [])];
-  if (holds === whole.holds && value.op === Op.Column) requirements.push(neg(sub(value, floor(value))));
+  if (holds === whole.holds && hasRow(value) && !hasTheta(value)) requirements.push(neg(sub(value, floor(value))));
   return { value, requirements: [...requirements, ...definedness(value)] };
 }
 
