@@ -31,3 +31,18 @@ test.each([0.98, 0.9999, 0.999999, 1, 1.00001, 1.003, 1.03])(
     expect(Math.abs(logEvidence + shape * Math.log(4))).toBeLessThanOrEqual(error);
   },
 );
+
+test.each([
+  ["uniform(-1.2e10, 1.2e10)", -Math.log(2.4e10) + 0.5 * Math.log(Math.PI)],
+  ["truncate(normal(0, 1), -3.2e7, 3.2e7)", -0.5 * Math.log(3) - 0.03],
+])("the rounding from the far ends of %s is in the error", (prior, logMean) => {
+  const { logEvidence, error } = evidence(model(`x ~ normal(t, 1); t ~ ${prior}`), [-0.7, 1.3]);
+  expect(Math.abs(logEvidence + 1 + Math.log(2 * Math.PI) - logMean)).toBeLessThanOrEqual(error);
+});
+
+test.each(["uniform(-1e16, 1e16)", "uniform(-1e100, 1e100)", "truncate(normal(0, 100), -1.8e47, inf)"])(
+  "a posterior that is narrower than the rounding from the ends of %s is refused",
+  (prior) => {
+    expect(() => evidence(model(`x ~ normal(t, 1); t ~ ${prior}`), [-0.7, 1.3])).toThrow(/too narrow for doubles/);
+  },
+);
