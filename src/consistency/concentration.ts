@@ -23,7 +23,7 @@ export interface ConcentrationOptions extends TailRateOptions, SimulationOptions
   readonly sizes: ArrayLike<number>;
   /** The r of Clarke and Barron's (2.6). With it, each size also gives `probability`. */
   readonly r?: number;
-  /** As for `redundancy`. */
+  /** As for `redundancy`. Default "auto". */
   readonly sampling?: Sampling | "auto";
 }
 

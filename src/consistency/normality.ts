@@ -44,7 +44,7 @@ export interface PosteriorNormalityOptions extends SimulationOptions {
   readonly interval?: readonly [number, number];
   /** Default: the first. */
   readonly parameter?: string;
-  /** As for `redundancy`. */
+  /** As for `redundancy`. Default "auto". */
   readonly sampling?: Sampling | "auto";
 }
 

@@ -14,7 +14,7 @@ export interface TailSizeOptions extends TailRateOptions, SimulationOptions {
   readonly delta: number;
   /** The share of samples that must get below `delta`. Default 0.9. `tolerance` is its standard error, by default 0.005. */
   readonly assurance?: number;
-  /** As for `redundancy`. */
+  /** As for `redundancy`. Default "auto". */
   readonly sampling?: Sampling | "auto";
 }
 
