@@ -46,8 +46,11 @@ function mapOnto(lower, upper, unit) {
 }
 
 const REACH = 200;
-const COARSE = [0, 3, -3, 12, -12, 40, -40];
-const DENSE = [...COARSE, ...Array.from({ length: 30 }, (_, i) => 0.7 * (i - 14.5))];
+/** Where a line is first looked at, in its mapped coordinate. */
+export const COARSE = [0, 3, -3, 12, -12, 40, -40];
+const evenly = (length, step) => Array.from({ length }, (_, i) => step * (i - (length - 1) / 2));
+export const DENSE = [...COARSE, ...evenly(30, 0.7)];
+export const THOROUGH = [...DENSE, ...evenly(120, 0.13), ...evenly(30, 2.1)];
 /** How far the log may fall from a peak to the points beside it, and how far below the top it counts for nothing. */
 const [DROP, DEPTH] = [40, 26];
 
@@ -113,7 +116,7 @@ function outline(points, marks) {
  * not fallen off at the ends of the range.
  */
 export function logIntegral(f, lower, upper, options = {}) {
-  const { hints = [], marks = [], breaks = [], unit = 1, tolerance = 1e-12, dense = false, mostPanels = 300 } = options;
+  const { hints = [], marks = [], breaks = [], unit = 1, tolerance = 1e-12, grid = COARSE, mostPanels = 300 } = options;
   const { from = -Infinity, to = Infinity } = options;
   if (!(max(lower, from) < min(upper, to))) return NOTHING;
   const [valueAt, logSlope, inverse] = mapOnto(lower, upper, unit);
@@ -127,13 +130,7 @@ export function logIntegral(f, lower, upper, options = {}) {
   const isInside = (u) => u > least && u < most;
   const placed = (values) => values.map(inverse).filter(isInside);
   const fixed = placed(marks);
-  const points = survey(mapped, [
-    least,
-    most,
-    ...(dense ? DENSE : COARSE).filter(isInside),
-    ...placed(hints),
-    ...fixed,
-  ]);
+  const points = survey(mapped, [least, most, ...grid.filter(isInside), ...placed(hints), ...fixed]);
   const cutOf = ({ start, end }) => {
     const margin = 1e-6 * (end - start);
     const [first, last] = [start + margin, end - margin].map((u) => rank(breaks, valueAt(u)));

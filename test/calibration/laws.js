@@ -1,12 +1,21 @@
 // The notation's distributions, written out again for the oracle. A law has its range, its log-density `at`, a `draw`,
-// and the places of its `peaks`, `kinks` and `jumps`.
+// and the places of its `peaks`, their `flanks`, its `kinks` and its `jumps`.
 import { logIntegral } from "./integrate.js";
 import { gammaPeak, LOG_ROOT_TWO_PI, lgamma, mills, rising } from "./special.js";
 
 const { abs, atan2, exp, expm1, floor, log, log1p, max, min, PI, sqrt, tan } = Math;
 
 const NONE = [];
-const law = (lower, upper, at, draw) => ({ lower, upper, at, draw, peaks: NONE, kinks: NONE, jumps: NONE });
+const law = (lower, upper, at, draw) => ({
+  lower,
+  upper,
+  at,
+  draw,
+  peaks: NONE,
+  flanks: NONE,
+  kinks: NONE,
+  jumps: NONE,
+});
 const times = (count, logValue) => (count === 0 ? 0 : count * logValue);
 
 function located(mu, s, f, draw, lower = -Infinity) {
@@ -18,6 +27,7 @@ function located(mu, s, f, draw, lower = -Infinity) {
     (random) => mu + s * draw(random),
   );
   made.peaks = [mu];
+  made.flanks = [mu - 2 * s, mu + 2 * s];
   return made;
 }
 const whole = (upper, at, draw) => Object.assign(law(0, upper, at, draw), { isWhole: true });
@@ -92,6 +102,7 @@ function mix(w, a, b) {
     (random.uniform() < w ? a : b).draw(random),
   );
   made.peaks = a.peaks.concat(b.peaks);
+  made.flanks = a.flanks.concat(b.flanks);
   made.kinks = a.kinks.concat(b.kinks);
   made.jumps = a.jumps.concat(b.jumps);
   return made;

@@ -1,5 +1,5 @@
 // The evidence and the tails by brute force: one adaptive line inside another, with the tail's parameter outermost.
-import { logIntegral, logSeries, total } from "./integrate.js";
+import { COARSE, DENSE, logIntegral, logSeries, THOROUGH, total } from "./integrate.js";
 import { lawOf, parametersIn } from "./laws.js";
 import { sumOf } from "./special.js";
 
@@ -12,6 +12,11 @@ const MOST_WORK = [0, 6e8, 5e7, 4e7];
 const roundingOf = (size, n) => 4e-15 * (size + 4 * n + 4) * max(1, log(size / (n + 1)) / 4);
 
 class Exhausted extends Error {}
+
+function midpoints(places) {
+  const sorted = [...places].sort((a, b) => a - b);
+  return sorted.slice(1).map((place, i) => (place + sorted[i]) / 2);
+}
 
 /** The log-likelihood of rows `{ x, t, counts }`, and where it has peaks, kinks and jumps along one parameter. */
 export function likelihoodOf(text, { x, t, counts }) {
@@ -45,29 +50,29 @@ export function likelihoodOf(text, { x, t, counts }) {
     const isRough = /cauchy|student_t|mix/.test(text) && parameter.name[0] === "m";
     const peaks = isRough ? places("peaks", values, parameter, x.length > 100 ? 4 : 30) : [];
     const sides = jumps.flatMap((place) => [-1, 1].map((side) => place + side * 2e-14 * (abs(place) + parameter.unit)));
-    if (text.startsWith("mix")) {
-      // A component's peak may lie between the rows that it takes.
-      const sorted = [...peaks].sort((a, b) => a - b);
-      peaks.push(...sorted.slice(1).map((place, i) => (place + sorted[i]) / 2));
-    }
+    // A component's peak may lie between the rows that it takes.
+    if (text.startsWith("mix")) peaks.push(...midpoints(peaks));
     // Where 0 is a valley between mirror images, each side must be climbed by itself.
     const isMirrored = text.includes(`abs(${parameter.name})`) || text.includes(`${parameter.name} ^ 2`);
     if (text.includes(`abs(t - ${parameter.name})`)) {
       // Between two folds the residuals' signs are fixed, and so is the one peak there.
-      for (const fold of t.slice(0, 30)) peaks.push(fold - 1e-4, fold + 1e-4);
+      for (const fold of t.slice(0, 30)) peaks.push(fold - 1e-4, fold, fold + 1e-4);
     }
     if (text === "poisson(n1 * p1)" && parameter.name === "p1") {
       const mean = sumOf(x.length, (i) => (counts?.[i] ?? 1) * x[i]) / sumOf(x.length, (i) => counts?.[i] ?? 1);
       for (let k = 1; k < 400; k += 0.5) peaks.push(mean / k);
     }
     if (isMirrored) peaks.push(1e-4 * parameter.unit, -1e-4 * parameter.unit);
-    return { hints: [...peaks, ...sides], breaks: [...kinks, ...jumps, ...bends].sort((a, b) => a - b) };
+    return {
+      hints: [...peaks, ...sides, ...midpoints(jumps)],
+      breaks: [...kinks, ...jumps, ...bends].sort((a, b) => a - b),
+    };
   };
   return { at, features, cost: x.length * (/density/.test(text) ? 200 : 1) };
 }
 
 /** The integral of likelihood times prior, as a function of the range of the first parameter. */
-function integralOf({ likelihood, parameters }) {
+function integralOf({ likelihood, parameters }, isThorough) {
   const values = { t: 0, ...Object.fromEntries(parameters.map(({ name, value }) => [name, value])) };
   const names = parameters.map(({ name }) => name);
   const levels = parameters.map((parameter, place) => {
@@ -93,7 +98,7 @@ function integralOf({ likelihood, parameters }) {
         return { value: inner.value + logPrior, error: inner.error };
       }
       work += 3 + likelihood.cost;
-      if (work > MOST_WORK[levels.length]) throw new Exhausted();
+      if (work > MOST_WORK[levels.length] * (isThorough ? 20 : 1)) throw new Exhausted();
       return logPrior + likelihood.at(values);
     };
     const { lower, upper } = law;
@@ -103,14 +108,14 @@ function integralOf({ likelihood, parameters }) {
     const { hints = [], breaks } = likelihood.features?.(values, parameter) ?? {};
     const result = logIntegral(f, lower, upper, {
       hints: [parameter.value, -parameter.value, ...level.last, ...law.peaks, ...hints],
-      marks: parameter.prior.startsWith("mix") ? law.peaks : law.kinks,
+      marks: parameter.prior.startsWith("mix") ? [...law.peaks, ...law.flanks] : law.kinks,
       breaks,
       from,
       to,
       unit: parameter.unit,
       tolerance,
-      dense: place === 0 && likelihood.cost < 1000,
-      mostPanels: place === 0 ? 300 : 80,
+      grid: isThorough ? THOROUGH : place === 0 && likelihood.cost < 1000 ? DENSE : COARSE,
+      mostPanels: place === 0 || isThorough ? 300 : 80,
     });
     if (result.peak !== undefined) level.last = [result.peak, -result.peak];
     return result;
@@ -128,13 +133,14 @@ function integralOf({ likelihood, parameters }) {
 /**
  * The log evidence and the two log tails, each with its error. The evidence is the product of those of the `factors`.
  * The first parameter of the first factor is the tail's. A `closedForm` takes the place of the grid's evidence.
+ * If it `isThorough`, every line begins on a fine grid, and it may work twenty times as long.
  */
-export function oracle({ n, factors, closedForm, tail: { center, epsilon } }) {
+export function oracle({ n, factors, closedForm, tail: { center, epsilon } }, isThorough = false) {
   const rounded = ({ value, error }) => ({
     value,
     error: error + (value > -Infinity ? roundingOf(abs(value), n) : 0),
   });
-  const [first, ...others] = factors.map(integralOf);
+  const [first, ...others] = factors.map((factor) => integralOf(factor, isThorough));
   const cuts = [-Infinity, center - epsilon, center + epsilon, Infinity];
   const [lower, middle, upper] = [0, 1, 2].map((i) => rounded(first(cuts[i], cuts[i + 1])));
   const whole = total([lower, middle, upper]);

@@ -15,14 +15,12 @@ const { values: options } = parseArgs({
   },
 });
 
-/** The oracle's own sums, with the library's posterior medians as the places where it begins to look. */
-function oracleAtMedians(drawn) {
+/** The oracle's own sums on a fine grid, which begin to look at the library's posterior medians. */
+function secondLook(drawn) {
   const fit = library.posterior(library.model(drawn.text), drawn.data, { counts: drawn.counts });
   const moved = (parameter) => ({ ...parameter, value: fit.quantile(parameter.name, 0.5) });
-  return oracle({
-    ...drawn,
-    factors: drawn.factors.map((each) => ({ ...each, parameters: each.parameters.map(moved) })),
-  });
+  const factors = drawn.factors.map((each) => ({ ...each, parameters: each.parameters.map(moved) }));
+  return oracle({ ...drawn, factors }, true);
 }
 
 /** Runs a case, and prints it if it was asked for or is not simply right. */
@@ -30,10 +28,13 @@ function run(number) {
   const drawn = caseOf(Number(options.seed), number);
   let truth = cachedOracle(drawn);
   let verdict = judge(library, drawn, truth);
-  if (verdict.evidence.outcome === "missed" && verdict.evidence.values[0] > truth.evidence.value + 1) {
-    console.log(`${number}: the oracle looks again, where the library has found more mass`);
-    truth = oracleAtMedians(drawn);
-    verdict = judge(library, drawn, truth);
+  if ([verdict.evidence, verdict.tail].some(({ outcome }) => outcome === "missed")) {
+    const closer = secondLook(drawn);
+    const second = judge(library, drawn, closer);
+    // A search errs by losing mass, so the first verdict stands unless the second look has settled on no less.
+    const counts = second.settled && closer.evidence.value > truth.evidence.value - 1e-7;
+    console.log(`${number}: the oracle looked again, and ${counts ? "that counts" : "keeps its first value"}`);
+    if (counts) [truth, verdict] = [closer, second];
   }
   const { kind, dimension, n, text, data, counts, flaw, tail } = drawn;
   const outcomes = [verdict.evidence.outcome, verdict.tail.outcome];
