@@ -47,7 +47,8 @@ export function likelihoodOf(text, { x, t, counts }) {
       /laplace|uniform|truncate/.test(text) ? places(feature, values, parameter, 300) : [],
     );
     const bends = text.includes(`abs(t - ${parameter.name})`) ? t : text.includes(`abs(${parameter.name})`) ? [0] : [];
-    const isRough = /cauchy|student_t|mix/.test(text) && parameter.name[0] === "m";
+    const isRough =
+      (/cauchy|student_t|mix/.test(text) && parameter.name[0] === "m") || text.includes(`${parameter.name} * exp(-`);
     const peaks = isRough ? places("peaks", values, parameter, x.length > 100 ? 4 : 30) : [];
     const sides = jumps.flatMap((place) => [-1, 1].map((side) => place + side * 2e-14 * (abs(place) + parameter.unit)));
     // A component's peak may lie between the rows that it takes.
