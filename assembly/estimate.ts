@@ -26,6 +26,6 @@ export class Estimate {
  * chance, so the earlier gap counts too, and fully where the gaps do not shrink.
  */
 export function errorFromGaps(gap: f64, previousGap: f64): f64 {
-  if (gap > 0.5 * previousGap) return 2 * (gap + previousGap);
+  if (gap > 0.2 * previousGap) return 2 * (gap + previousGap);
   return max(1.5 * gap, min(previousGap * previousGap, 0.03 * previousGap));
 }

@@ -76,6 +76,7 @@ export function ruleOf(job: usize): f64[] {
 export function newIntegral(job: usize, points: Points): Integral {
   const tape = new Tape(job);
   const target = new Target(tape, tape.doubles(), points, readLaw);
+  target.isObserved = target.hasPrior;
   if (points.count < 1500) target.restarts += target.cheapRestarts;
   return new Integral(target);
 }

@@ -1,8 +1,8 @@
 import { copy, Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
-import { log } from "../math/scalar";
 import { Mode, Modes } from "./mode";
 import { Climb, Newton } from "./newton";
+import { Scan } from "./scan";
 import { Starts } from "./starts";
 import { Roots, Target } from "./target";
 
@@ -11,11 +11,6 @@ const MOST_MODES: i32 = 400;
 const MOST_IRREGULAR: i32 = 24;
 const MOST_SCANS: i32 = 16;
 const MOST_NESTED_SCANS: i32 = 3;
-/** Rows whose landmarks a scan visits, for each value that it draws from the prior. */
-const ROWS_PER_DRAW: i32 = 2;
-/** Rungs in this ratio cannot step over a second peak as high as the first, where the two form a quartic. */
-const RUNG_RATIO: f64 = 1.7;
-const MOST_RUNGS: i32 = 80;
 /** Modes this far below the best in log mass are not searched from. */
 const HOPELESS: f64 = 30;
 
@@ -33,11 +28,8 @@ export class Search {
   private starts: Starts;
   private trial: Mode;
   private center: Mode;
-  private positions: Doubles;
+  private scan: Scan;
   private heights: Doubles;
-  /** The landmarks of all rows, where these are so few that one run for all is the quickest. */
-  private listed: usize = heap.alloc(8 * Size.Block);
-  private isListed: bool = false;
 
   /** It searches the coordinates from `first` on. `point` holds the earlier ones. */
   constructor(
@@ -46,15 +38,16 @@ export class Search {
     private first: i32,
   ) {
     const size = target.dimension;
-    const others = target.scanSize * (1 + 3 * ROWS_PER_DRAW * target.landmarks.length);
-    const longest = 2 * (others + 2 * MOST_RUNGS + 1);
+    const starts = new Starts(target, point);
+    const center = new Mode(size);
+    const scan = new Scan(target, starts, center);
     this.newton = new Newton(target);
     this.modes = new Modes(size);
-    this.starts = new Starts(target, point);
+    this.starts = starts;
     this.trial = new Mode(size);
-    this.center = new Mode(size);
-    this.positions = doubles(longest);
-    this.heights = doubles(longest);
+    this.center = center;
+    this.scan = scan;
+    this.heights = doubles(scan.positions.length);
   }
 
   private get isWhole(): bool {
@@ -150,7 +143,7 @@ export class Search {
       misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
     }
     for (let scans = 0; scans < MOST_MODES && target.budget > 0 && this.takeUnscanned(); scans++) {
-      if (scans < MOST_SCANS) for (let k = target.discrete; k < target.dimension; k++) this.scan(k);
+      if (scans < MOST_SCANS) for (let k = target.discrete; k < target.dimension; k++) this.lookAlong(k);
       this.exchangeLabels();
       this.followEchoes();
     }
@@ -161,7 +154,7 @@ export class Search {
     this.starts.rewind();
     this.irregular = 0;
     for (let scans = 0; scans < MOST_NESTED_SCANS && this.takeUnscanned(); scans++) {
-      for (let k = this.first; k < this.center.size; k++) this.scan(k);
+      for (let k = this.first; k < this.center.size; k++) this.lookAlong(k);
     }
   }
 
@@ -194,10 +187,13 @@ export class Search {
     const target = this.target;
     for (let i = 0; i < target.echoes.length && this.center.regular; i++) {
       const roots = target.echoes[i];
-      if (roots.perRow && target.points.count === 0) continue;
-      const position = this.starts.landmark(roots, this.center.point, 0);
-      if (isFinite(position)) this.climbAlong(roots.coordinate, position);
+      if (!roots.perRow || target.points.count > 0) this.climbFromRoot(roots);
     }
+  }
+
+  private climbFromRoot(roots: Roots): void {
+    const position = this.starts.landmark(roots, this.center.point, 0);
+    if (isFinite(position)) this.climbAlong(roots.coordinate, position);
   }
 
   private climbFromBestStart(failures: i32): void {
@@ -216,97 +212,6 @@ export class Search {
     for (let i = 1; i < count; i++) if (target.values[i] > target.values[best]) best = i;
     for (let k = 0; k < target.dimension; k++) start[k] = target.batch[k * Size.Batch + best];
     if (target.values[best] > -Infinity) this.climbFrom(start);
-  }
-
-  /** Adds a position to the scan, which stays sorted and free of repeats. */
-  private insert(position: f64, count: i32): i32 {
-    const positions = this.positions;
-    if (!isFinite(position)) return count;
-    let place = count;
-    while (place > 0 && positions[place - 1] > position) place--;
-    if (place > 0 && positions[place - 1] === position) return count;
-    for (let i = count; i > place; i--) positions[i] = positions[i - 1];
-    positions[place] = position;
-    return count + 1;
-  }
-
-  /**
-   * Begins a scan with rungs on both sides of `center`. They lie close together for as far as the width that one
-   * observation would leave, which from the end of a range means even steps in the log of the distance.
-   */
-  private layLadder(coordinate: i32): i32 {
-    const center = this.center.point[coordinate];
-    const spread = this.center.spread(coordinate);
-    const n = this.target.observations;
-    const isEven = this.center.mayBeEdge(coordinate);
-    const reach = isEven ? log(8 * n) : 8 * sqrt(n) * spread;
-    const steps = this.heights;
-    let rungs = 0;
-    for (let far = 0, step = 3 * spread; rungs < MOST_RUNGS && (rungs < 5 || far < 2); ) {
-      steps[rungs++] = step;
-      if (step < reach) step = isEven ? step + 0.5 : RUNG_RATIO * step;
-      else step *= 4;
-      if (!(step < reach)) far++;
-    }
-    let count = 0;
-    for (let i = rungs - 1; i >= 0; i--) count = this.insert(center - steps[i], count);
-    count = this.insert(center, count);
-    for (let i = 0; i < rungs; i++) count = this.insert(center + steps[i], count);
-    return count;
-  }
-
-  private choosePositions(coordinate: i32): i32 {
-    const target = this.target;
-    const starts = this.starts;
-    let count = this.layLadder(coordinate);
-    for (let i = 0; i < target.scanSize && this.isWhole; i++) count = this.insert(starts.draw(coordinate, i), count);
-    for (let i = 0; i < target.landmarks.length; i++) {
-      const roots = target.landmarks[i];
-      if (roots.coordinate !== coordinate) continue;
-      const rows = roots.perRow ? target.points.count : 1;
-      const visits = min(rows, ROWS_PER_DRAW * target.scanSize);
-      this.isListed = rows <= Size.Block;
-      if (this.isListed) roots.write(this.center.point, target.points, 0, rows, this.listed);
-      for (let j = 0; j < visits; j++) {
-        // One row from each of equal stretches, so that neither order nor period hides a cluster.
-        const row = i32((i64(j) * i64(rows) + i64(starts.below(rows))) / i64(visits));
-        const root = this.landmarkOf(roots, visits === rows ? j : row);
-        count = this.insert(root, count);
-        if (!roots.perRow && target.continuous === 1 && isFinite(root)) this.climbAlong(coordinate, root);
-      }
-      if (visits < rows && target.points.weights && this.isWhole) count = this.addHeavyRows(roots, count);
-    }
-    // Among few observations, a lone one may have a peak of its own that matters.
-    const isFew = this.isWhole && target.hasPrior && target.observations <= 16;
-    return target.isRugged || isFew ? this.addValleys(count) : count;
-  }
-
-  private landmarkOf(roots: Roots, row: i32): f64 {
-    return this.isListed
-      ? load<f64>(this.listed + usize(row << 3))
-      : this.starts.landmark(roots, this.center.point, row);
-  }
-
-  /** Adds one landmark from each of equal shares of the weight, since a few rows may hold a whole cluster. */
-  private addHeavyRows(roots: Roots, count: i32): i32 {
-    const points = this.target.points;
-    let total: f64 = 0;
-    for (let row = 0; row < points.count; row++) total += points.weightOf(row);
-    const share = total / f64(ROWS_PER_DRAW * this.target.scanSize);
-    for (let row = 0, due = 0.5 * share; row < points.count; row++) {
-      due -= points.weightOf(row);
-      if (!(due < 0 && share > 0)) continue;
-      due -= share * floor(due / share);
-      count = this.insert(this.landmarkOf(roots, row), count);
-    }
-    return count;
-  }
-
-  /** Halves each gap of the scan, since its two ends may lie on narrow peaks of their own. */
-  private addValleys(count: i32): i32 {
-    const positions = this.positions;
-    for (let i = count - 1; i > 0; i--) count = this.insert(0.5 * (positions[i] + positions[i - 1]), count);
-    return count;
   }
 
   /** Whether a point of the scan lies just below the top of a known mode. */
@@ -329,22 +234,31 @@ export class Search {
   }
 
   /** Looks along one coordinate through `center`, and climbs from the highest of the other peaks on that line. */
-  private scan(coordinate: i32): void {
+  private lookAlong(coordinate: i32): void {
+    const target = this.target;
     const heights = this.heights;
-    const count = this.choosePositions(coordinate);
-    this.target.evaluateAlong(this.center.point, coordinate, this.positions, count, heights);
+    const positions = this.scan.positions;
+    for (let i = 0; i < target.landmarks.length && target.continuous === 1; i++) {
+      const roots = target.landmarks[i];
+      if (roots.coordinate === coordinate && !roots.perRow) this.climbFromRoot(roots);
+    }
+    const isFew = this.isWhole && target.observations <= 16;
+    const isRough = this.modes.count > 1 && target.isObserved;
+    this.scan.lay(coordinate, this.isWhole, target.hasPrior && (isFew || isRough));
+    const count = this.scan.count;
+    target.evaluateAlong(this.center.point, coordinate, positions, count, heights);
     let before = -Infinity;
     for (let i = 0; i < count; i++) {
       const height = heights[i];
       const isPeak = height > before && (i + 1 === count || height >= heights[i + 1]);
-      if (!isPeak || this.positions[i] === this.center.point[coordinate]) heights[i] = -Infinity;
+      if (!isPeak || positions[i] === this.center.point[coordinate]) heights[i] = -Infinity;
       before = height;
     }
-    for (let misses = 0; misses < 2 + this.target.scanSize / 32 && this.target.budget > 0; ) {
+    for (let misses = 0; misses < 2 + target.scanSize / 32 && target.budget > 0; ) {
       let best = 0;
       for (let i = 1; i < count; i++) if (heights[i] > heights[best]) best = i;
       if (heights[best] === -Infinity) return;
-      const position = this.positions[best];
+      const position = positions[best];
       if (!this.isAtMode(coordinate, position, heights[best]) && !this.climbAlong(coordinate, position)) misses++;
       heights[best] = -Infinity;
     }

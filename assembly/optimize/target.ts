@@ -94,6 +94,11 @@ export class Target {
   budget: f64 = Infinity;
   /** A value from here on is taken for a fault of the points, and counts as −∞. */
   ceiling: f64 = Infinity;
+  /**
+   * Whether it is a posterior whose integral is reported by itself, and so is checked for rare misses too. The errors of
+   * replicates even out, and a law is known to be tame.
+   */
+  isObserved: bool = false;
   witness: Witness | null = null;
   /** Where the points are a summary: far fewer that sum the data roughly. */
   rough: Points | null = null;

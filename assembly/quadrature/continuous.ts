@@ -10,9 +10,9 @@ import { Cubature } from "./cubature";
 import { Hermite } from "./hermite";
 import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
 import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
-import { Line } from "./line";
 import { Method, Status } from "./method";
 import { ModeNodes } from "./nodes";
+import { Tails } from "./tails";
 
 const EPSILON: f64 = 2.3e-16;
 const CUBATURE_DIMENSIONS: i32 = 3;
@@ -34,6 +34,7 @@ export class ContinuousIntegral {
   /** How many modes the last search found, the negligible ones included. */
   modesFound: i32 = 0;
   private nodes: ModeNodes;
+  private tails: Tails;
   private hermite: Hermite;
   private interpolant: Interpolant | null = null;
   private lattice: Lattice | null = null;
@@ -45,9 +46,11 @@ export class ContinuousIntegral {
   constructor(private target: Target) {
     const search = new Search(target, doubles(target.dimension), target.discrete);
     const nodes = new ModeNodes(target, search.modes);
+    const tails = new Tails(target, nodes);
     this.search = search;
+    this.tails = tails;
     this.nodes = nodes;
-    this.hermite = new Hermite(nodes, target.dimension);
+    this.hermite = new Hermite(target, nodes, tails);
     this.scratch = doubles(target.dimension);
   }
 
@@ -77,6 +80,7 @@ export class ContinuousIntegral {
     modes.count = 0;
     search.precision = tracked === null ? 1e-8 : this.target.smooth ? 1e-3 : 0.1;
     this.status = Status.Done;
+    this.tails.levelsOff = false;
     if (tracked !== null) {
       for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);
       const tries = modes.count > 0 && this.wanted === Method.Auto;
@@ -156,8 +160,9 @@ export class ContinuousIntegral {
     }
 
     const cubature = this.cubature();
-    // On one line it costs little to look far out for a shoulder under a vague prior.
-    if (dimension === 1 && this.target.hasPrior) (cubature.line as Line).leastReach = tolerance < 1e-5 ? 20 : 2;
+    // A plateau under a vague prior shows only far out. On one line it costs little to look there.
+    const mayLevelOff = dimension === 1 || (this.target.restarts > 0 && (dimension === 2 || this.tails.levelsOff));
+    if (this.target.hasPrior && mayLevelOff) cubature.reachOut(this.target.isObserved ? 20 : dimension === 1 ? 2 : 0);
     cubature.searches = !this.trackedOnly;
     cubature.integrate(modes, 0.7 * tolerance, logSlack, result);
     this.used = Method.Adaptive;
@@ -180,18 +185,18 @@ export class ContinuousIntegral {
       const allowed = min(0.3, tolerance / share);
       let met: bool;
       if (method === Method.GaussHermite) {
-        if (modes.count === 1) this.hermite.findEdge();
-        const tails = this.hermite.tails();
+        this.hermite.survey(modes.count === 1);
         // An outlier that changes component leaves a shoulder on a peak, beyond the sight of the low orders.
-        const hasShoulders = this.target.isRugged && this.target.observations < 1000 && tolerance < 1e-5;
+        const hasShoulders = this.target.isRugged && this.target.observations < 1000 && this.target.isObserved;
         this.hermite.leastOrder = hasShoulders && dimension <= 3 ? 13 : 0;
         met =
-          (!hasShoulders && this.tryInterpolant(allowed, tails)) ||
-          this.hermite.integrate(allowed, tails, forced ? 2e6 : this.mostNodes(tolerance), !forced, this.part);
+          (!hasShoulders && this.tryInterpolant(allowed)) ||
+          this.hermite.integrate(allowed, forced ? 2e6 : this.mostNodes(tolerance), !forced, this.part);
         this.nodes.edge = -1;
       } else {
         if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes);
-        met = (this.lattice as Lattice).integrate(allowed, this.part);
+        this.tails.measure(0);
+        met = !this.tails.levelsOff && (this.lattice as Lattice).integrate(allowed, this.part);
       }
       if (!met) return false;
       result.include(this.part.logValue, this.part.error);
@@ -200,12 +205,12 @@ export class ContinuousIntegral {
     return result.error <= tolerance;
   }
 
-  private tryInterpolant(tolerance: f64, tails: f64): bool {
+  private tryInterpolant(tolerance: f64): bool {
     const target = this.target;
     const fits = target.continuous > 1 && target.continuous <= INTERPOLANT_DIMENSIONS && this.search.modes.count === 1;
     if (!fits || !target.isDear || this.tracked !== null || this.nodes.edge >= 0) return false;
     if (this.interpolant === null) this.interpolant = new Interpolant(target);
-    return (this.interpolant as Interpolant).integrate(this.nodes.mode, tolerance, tails, this.part);
+    return (this.interpolant as Interpolant).integrate(this.nodes.mode, tolerance, this.tails, this.part);
   }
 
   /** The size of Gauss–Hermite rule beyond which another method is quicker. */

@@ -58,6 +58,12 @@ export class Cubature extends Integrand {
     if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, point, coordinate + 1);
   }
 
+  /** Follows every line to `reach` in t, unless the density has fallen too far for a plateau to matter. */
+  reachOut(reach: f64): void {
+    for (let level: Cubature | null = this; level !== null; level = level.inner)
+      (level.line as Line).leastReach = reach;
+  }
+
   /** Lays every line out from 0 to at least `reach` in t, for a density whose plateaus its peak says nothing about. */
   expectPlateaus(reach: f64): void {
     for (let level: Cubature | null = this; level !== null; level = level.inner) {
@@ -228,7 +234,7 @@ export class Cubature extends Integrand {
     if (this.inner !== null) (this.inner as Cubature).ridges.count = 0;
     this.addSides(line);
     line.guarded = this.target.guarded;
-    line.kinked = !this.target.smooth;
+    line.isSharp = !this.target.smooth || this.target.isObserved;
     const noise = nested ? (ROUNDING * size) / top.spread(k) : 0;
     const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;
     // A smooth line that takes more is chasing rounding, as near the tip of a funnel. Its error says so.

@@ -7,9 +7,9 @@ import { ModeNodes } from "./nodes";
 export const HIGHEST_AT_EDGE: i32 = 16;
 /** The log of the distance that stands for the end itself. */
 const LOG_NEAREST: f64 = -32;
-/** The weight is sampled at y = exp(t − e⁻ᵗ) on a lattice in t, which sums it to about 1e-14. */
-const SAMPLES: i32 = 55;
-const SPACING: f64 = 0.14;
+/** The weight is sampled at y = exp(t − e⁻ᵗ) on a lattice in t. The rules converge to the sum of the density over it. */
+const SAMPLES: i32 = 86;
+const SPACING: f64 = 0.09;
 const FIRST: f64 = -3.4;
 
 /**

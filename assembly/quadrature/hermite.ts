@@ -3,9 +3,11 @@ import { Estimate, errorFromGaps } from "../estimate";
 import { Size } from "../evaluate/op";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { log } from "../math/scalar";
+import { Target } from "../optimize/target";
 import { Edge, HIGHEST_AT_EDGE } from "./edge";
 import { Recurrence } from "./gauss";
 import { ModeNodes } from "./nodes";
+import { Tails } from "./tails";
 
 /** The error at order k falls as n^−⌊(k+2)/3⌋, so each step gains a power of n. */
 export const ORDERS: StaticArray<i32> = [2, 4, 7, 10, 13, 16, 22, 31, 46, 64];
@@ -13,6 +15,8 @@ export const ORDERS: StaticArray<i32> = [2, 4, 7, 10, 13, 16, 22, 31, 46, 64];
 const RULES: usize = memory.data(8 * 64 * 65, 16);
 /** The order from which the nodes reach as far out as the check of the tails does. */
 const REACHES_TAILS: i32 = 16;
+/** Beyond the nodes of this order a normal density has a mass of 3e-9. */
+const REACHES_CLIFFS: i32 = 13;
 
 export function ruleOf(order: i32): usize {
   const rule = RULES + usize(8 * order * (order - 1));
@@ -34,20 +38,22 @@ export class Hermite {
   private edge: Edge | null = null;
 
   constructor(
+    private target: Target,
     private nodes: ModeNodes,
-    size: i32,
+    private tails: Tails,
   ) {
-    this.digits = integers(size);
+    this.digits = integers(target.dimension);
   }
 
-  /** Sets `nodes.edge` to a coordinate along which the mode's density runs into an end, if there is one. */
-  findEdge(): void {
+  /** Measures the tails of `nodes.mode`. If it `isAlone`, it first looks for a coordinate along which it runs into an end. */
+  survey(isAlone: bool): void {
     const mode = this.nodes.mode;
-    for (let k = mode.first; k < mode.size; k++) {
+    for (let k = mode.first; k < mode.size && isAlone; k++) {
       if (!mode.mayBeEdge(k)) continue;
       if (this.edge === null) this.edge = new Edge(this.nodes);
-      if ((this.edge as Edge).fits(k)) return;
+      if ((this.edge as Edge).fits(k)) break;
     }
+    this.tails.measure(this.nodes.edge < 0 ? 0 : (this.edge as Edge).farthest);
   }
 
   private logSum(order: i32): f64 {
@@ -72,26 +78,16 @@ export class Hermite {
     return log(sum + nodes.evaluate());
   }
 
-  /** The density eight widths out along the axes: a shoulder there is beyond the low orders' sight. */
-  tails(): f64 {
-    const nodes = this.nodes;
-    const mode = nodes.mode;
-    for (let k = mode.first; k < mode.size; k++) {
-      if (k !== nodes.edge) nodes.pushOnAxis(k, -8);
-      nodes.pushOnAxis(k, k === nodes.edge ? (this.edge as Edge).farthest : 8);
-    }
-    return nodes.evaluate();
-  }
-
   /**
    * Integrates around `nodes.mode` with at most `mostNodes` a rule, and says whether that met the tolerance.
    * If `impatient`, it gives up as soon as the orders converge too slowly to get there.
    */
-  integrate(tolerance: f64, tails: f64, mostNodes: f64, impatient: bool, result: Estimate): bool {
+  integrate(tolerance: f64, mostNodes: f64, impatient: bool, result: Estimate): bool {
     const mode = this.nodes.mode;
     const dimension = mode.size - mode.first;
     const atEdge = this.nodes.edge >= 0;
-    if (impatient && tails > (dimension > 1 ? 1 : 100) * tolerance) return false;
+    const tails = this.tails;
+    if (impatient && tails.far + tails.near / (dimension > 1 ? 1 : 100) > tolerance) return false;
     let previous = f64(dimension) * LOG_SQRT_2PI + (atEdge ? (this.edge as Edge).logExcess : 0);
     let previousGap = Infinity;
     let largestGap: f64 = 0;
@@ -104,8 +100,10 @@ export class Hermite {
       const isAmple = level === 2 && tolerance > 1e-4 && previousGap < 5 * tolerance && !atEdge;
       const value = this.logSum(isAmple ? 5 : ORDERS[level]);
       const gap = abs(value - previous);
-      const rest = ORDERS[level] < REACHES_TAILS || atEdge ? tails : 0;
+      const rest = tails.far + (ORDERS[level] < REACHES_TAILS || atEdge ? tails.near : 0);
       let error = errorFromGaps(gap, previousGap) + rest;
+      largestGap = max(largestGap, gap);
+      if (largestGap < tails.leastGap) error = ORDERS[level] < REACHES_CLIFFS ? Infinity : error + previousGap;
       // Two orders agree by chance once in some thousand integrals. A gap far below its trend needs a third between them.
       if (error <= tolerance && trend + rest > tolerance) {
         error = max(error, 1.5 * abs(this.logSum(ORDERS[level] - 2) - value) + rest);
@@ -116,9 +114,7 @@ export class Hermite {
       if (impatient && (!(gap < 0.2) || (hopeless && level > 2))) return false;
       // In many dimensions only one more order is within reach, and it will be about as far from this one.
       if (impatient && level === 0 && dimension > 4 && mostNodes <= 5000 && gap > 5 * tolerance) return false;
-      largestGap = max(largestGap, gap);
-      // The loose integrals of a simulation are averaged, and can do without that.
-      if (tolerance < 1e-5) trend = gap * min(max(gap / previousGap, largestGap), 1);
+      if (this.target.isObserved) trend = 3 * gap * min(max(gap / previousGap, largestGap), 1);
       previous = value;
       previousGap = gap;
     }

@@ -149,6 +149,7 @@ export class Integral {
       result.set(this.target.valueAt(this.point), 0);
       this.noteHeight(result.logValue);
     }
+    if (this.target.budget < 0 && result.logValue === -Infinity) this.status = Status.Exhausted;
   }
 
   noteHeight(height: f64): void {

@@ -6,6 +6,7 @@ import { exp, log } from "../math/scalar";
 import { Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { ORDERS, ruleOf } from "./hermite";
+import { Tails } from "./tails";
 
 export const INTERPOLANT_DIMENSIONS: i32 = 3;
 const DEGREE: i32 = 8;
@@ -124,16 +125,17 @@ export class Interpolant {
     return log(this.sum(0, this.dimension, ORDERS[level], this.line));
   }
 
-  /** Integrates around the only mode, and says whether that met the tolerance. `tails` is added to the error. */
-  integrate(mode: Mode, tolerance: f64, tails: f64, result: Estimate): bool {
+  /** Integrates around the only mode, and says whether that met the tolerance. */
+  integrate(mode: Mode, tolerance: f64, tails: Tails, result: Estimate): bool {
+    const unseen = tails.near + tails.far;
     let previous = f64(this.dimension) * LOG_SQRT_2PI;
     let previousGap = Infinity;
-    for (let degree = 4; degree <= DEGREE && tails < tolerance; degree += 2) {
+    for (let degree = 4; degree <= DEGREE && unseen < tolerance; degree += 2) {
       this.sample(mode, degree === 4 ? 0 : degree - 1, degree);
       const value = this.logSum(degree);
       const gap = abs(value - previous);
-      if (!(gap < NEAR_NORMAL)) return false;
-      result.set(mode.height + mode.logVolume + value, errorFromGaps(gap, previousGap) + tails);
+      if (!(gap < NEAR_NORMAL) || (degree === 4 && gap < tails.leastGap)) return false;
+      result.set(mode.height + mode.logVolume + value, errorFromGaps(gap, previousGap) + unseen);
       if (result.error <= tolerance) return true;
       previous = value;
       previousGap = gap;

@@ -140,9 +140,9 @@ export class Lattice {
       if (level > 0) {
         const gap = abs(value - previous);
         // Where the density has a narrow part the gaps fall unevenly, and two spacings may agree by chance. That is
-        // likely after many levels. The loose integrals of a simulation are averaged, and need less of a margin.
+        // likely after many levels.
         const inPlane = this.target.continuous === 2;
-        const early = tolerance < 1e-5 ? (inPlane ? 0.3 : 0.1) : inPlane ? 0.05 : 0;
+        const early = this.target.isObserved ? (inPlane ? 0.3 : 0.1) : inPlane ? 0.05 : 0;
         const share = level > 3 ? 0.3 : early;
         const error = max(errorFromGaps(gap, previousGap), share > 0 ? share * previousGap : 0);
         result.set(mode.height + mode.logVolume + value, error + this.cutOff);

@@ -7,8 +7,8 @@ import { NODES, Panel, PanelRule, Side } from "./panel";
 
 export const MOST_PANELS: i32 = 6000;
 const ROUGH_PANELS: i32 = 60;
-/** Across one kink a panel's real error is up to 7.5 times its estimate. Over many panels that evens out. */
-const KINK_MARGIN: f64 = 7;
+/** Across one kink or cliff a panel's real error is up to 7.5 times its estimate. Over many panels that evens out. */
+const WORST_MARGIN: f64 = 7;
 
 /** A function on a line, in the log domain. */
 export abstract class Integrand {
@@ -33,8 +33,8 @@ export class Line {
   mass: f64 = 0;
   /** Whether the integrand may drop to zero. If not, a drop means that doubles have overflowed. */
   guarded: bool = false;
-  /** Whether a panel may hold a kink. The largest error then counts several times. */
-  kinked: bool = false;
+  /** Whether a panel may hold a kink or a cliff. The largest error then counts several times. */
+  isSharp: bool = false;
   /** How far in t each side is followed, however small the integrand. */
   leastReach: f64 = 0;
   /** Whether that holds even where the density has fallen too far for a shoulder to matter. */
@@ -124,10 +124,18 @@ export class Line {
       }
       if (worst === null) break;
       if (!this.guarded && worst.cliff > 0.01 * this.mass && worst.end - worst.start < 1e-6) break;
-      if (this.kinked) reducible += KINK_MARGIN * worst.error;
+      if (this.isSharp) reducible += WORST_MARGIN * worst.error;
       if (reducible < Infinity && reducible <= max(this.allowance() - fixed, 0.5 * fixed)) break;
+      const shift = this.shift;
+      const mass = this.mass;
       if (worst.isTail) this.extend(worst);
       else this.split(worst);
+      if (this.integrand.isExhausted()) {
+        // Inner integrals may have been cut short, so the last step does not count.
+        this.unbounded = false;
+        result.set(shift + scalar.log(mass), mass > 0 ? (reducible + fixed) / mass : Infinity);
+        return;
+      }
     }
     this.conclude(result);
   }
@@ -152,9 +160,8 @@ export class Line {
       if (panel.isTail && panel.isFinal) lost += panel.error;
       if (!this.guarded) lost += panel.cliff;
     }
-    if (this.kinked) error += KINK_MARGIN * largest;
-    // Inner integrals that were cut short look like cliffs too.
-    this.unbounded = lost > max(1e-4 * this.mass, this.allowance()) && !this.integrand.isExhausted();
+    if (this.isSharp) error += WORST_MARGIN * largest;
+    this.unbounded = lost > max(1e-4 * this.mass, this.allowance());
     if (this.mass > 0) result.set(this.shift + scalar.log(this.mass), (error + lost) / this.mass);
     else result.set(-Infinity, 0);
   }

@@ -17,4 +17,6 @@ export enum Status {
   Unbounded,
   /** The method that was asked for cannot be trusted on this target. */
   Unsuitable,
+  /** The budget ran out before any mass was measured. */
+  Exhausted,
 }

@@ -1,5 +1,5 @@
 import { cached } from "../cached.js";
-import { AsymbayesError } from "../errors.js";
+import { orNull } from "../errors.js";
 import { isConjugate } from "../inference/conjugate/closed-form.js";
 import { type Data, type DataOptions, readOwnData } from "../inference/data.js";
 import { defaultTolerance } from "../inference/evidence.js";
@@ -68,20 +68,13 @@ const CHECKS = {
   truth: later,
 };
 
+/** An approximation that cannot be had is no reason to fail. */
+const REFUSALS = ["CONDITION", "CONVERGENCE", "LIMIT", "OPTION"] as const;
+
 const withLater = lazyFields<Pick<PosteriorTail, "approximation">>("approximation");
 
 const beside = (value: number, { logValue }: Ratio): Approximate | null =>
   Number.isFinite(value - logValue) ? { value, gap: value - logValue } : null;
-
-/** An approximation that cannot be had is no reason to fail. */
-function unlessRefused<T>(compute: () => T): T | undefined {
-  try {
-    return compute();
-  } catch (error) {
-    if (error instanceof AsymbayesError) return undefined;
-    throw error;
-  }
-}
 
 /**
  * The posterior probability that a parameter lies beyond center ± ε, as a log that is right at any depth.
@@ -104,16 +97,28 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
   const fit = new Fit(structureOf(model), observations, (tolerance ?? defaultTolerance(model)) / 2);
   const mode = cached((_: Fit) => modeOf(fit, NO_CENTER));
   const center = checked.center ?? subject.jointMode?.() ?? quantity.at(mode(fit).theta);
-  const tailAt = (side: Side): Ratio => tailOf(fit, quantity, cutOf(quantity, center, epsilon, side), side);
+  const tailAt = (side: Side): Ratio => {
+    const cut = cutOf(quantity, center, epsilon, side);
+    const tail = tailOf(fit, quantity, cut, side);
+    // Around a center far from 0, the cut loses digits of ε. The tail a few doubles away shows what that costs.
+    const lost = Math.abs(center - cut + side * epsilon);
+    if (quantity.atoms || !(lost > 1e-13 * epsilon && tail.logValue > -Infinity)) return tail;
+    const step = 2 * Number.EPSILON * Math.abs(cut);
+    const change = tailOf(fit, quantity, cut - side * step, side).logValue - tail.logValue;
+    return { ...tail, error: tail.error + (2 * Math.abs(change) * lost) / step };
+  };
   const [upper, lower] = [tailAt(1), tailAt(-1)];
 
   const approximate = (tail: Ratio, side: Side): TailApproximation => {
     const cut = cutOf(quantity, center, epsilon, side);
-    const forms = unlessRefused(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail));
-    const exponent = unlessRefused(() => {
-      const truth = given ?? readTruth(model, namedTheta(model, mode(fit).theta));
-      return exponentOf(truth, quantity, center, epsilon, side).divergence;
-    });
+    const forms = orNull(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail), ...REFUSALS);
+    const exponent = orNull(
+      () => {
+        const truth = given ?? readTruth(model, namedTheta(model, mode(fit).theta));
+        return exponentOf(truth, quantity, center, epsilon, side).divergence;
+      },
+      ...REFUSALS,
+    );
     return {
       fuKass: beside(0 - observations.n * (exponent ?? NaN), tail),
       laplace: beside(forms?.laplace ?? NaN, tail),

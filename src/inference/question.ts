@@ -83,12 +83,16 @@ function vouch(solutions: readonly Solution[], { tolerance, method, subject = "t
         : "there are too many parameters";
     throw new AsymbayesError("CONDITION", `This method cannot give ${subject}: ${cause}. Use the method "auto".`);
   }
+  if (solutions.some(({ status }) => status === Status.Exhausted)) {
+    const message = `${Subject()} takes more work than one call may spend. Raise the tolerance, or simplify the model.`;
+    throw new AsymbayesError("CONVERGENCE", message, { estimate: NaN, error: Infinity });
+  }
   const possible = solutions.filter(({ logValue }) => logValue > -Infinity).sort((a, b) => b.logValue - a.logValue);
   if (possible.length === 0) {
     if (solutions.every(({ problem }) => problem.joint.charts.every(({ limits }) => limits))) {
       return { logValue: -Infinity, error: 0, method: Method.Direct, solutions: [] };
     }
-    const message = `No value of the parameters was found that could have produced the data, so ${subject} may be 0.`;
+    const message = `No value of the parameters was found that could have produced the data, so ${subject} is 0 or its log is beyond what doubles can hold.`;
     throw new AsymbayesError("CONVERGENCE", message, { estimate: -Infinity, error: Infinity });
   }
 
@@ -145,7 +149,13 @@ export class Question {
     anchored = false,
   ): Solution | undefined {
     const found = solve(this.structure, this.problems(data.n === 0, anchored)[branch], given, data, goal);
-    if (!found || found.logValue > -Infinity || found.problem.joint.charts.every(({ limits }) => limits)) return found;
+    if (
+      !found ||
+      found.logValue > -Infinity ||
+      found.status === Status.Exhausted ||
+      found.problem.joint.charts.every(({ limits }) => limits)
+    )
+      return found;
     const problem = this.problems(data.n === 0, anchored, true)[branch];
     const start = feasibleStart(problem.joint, given, data.points);
     if (start === "empty") return undefined;

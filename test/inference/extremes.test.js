@@ -1,7 +1,7 @@
 // Posteriors at the edge of what a search or a double can do. Each value is a closed form or the oracle's.
 import { describe, expect, it } from "vitest";
 import { evidence, model, posteriorTail } from "../../src/index.ts";
-import { caseOf } from "../calibration/cases.js";
+import HARD_CASES from "./hard-cases.json";
 
 const { exp, log, PI } = Math;
 
@@ -183,32 +183,34 @@ it("a mixture of scales finds the cluster that its narrow part fits", () => {
   expect(logEvidence).toBeCloseTo(-87078.234, 2);
 });
 
-it("a tail of a regression with bounded noise holds the corner that its cut leaves", () => {
-  const { text, data, tail } = caseOf(5, 1720);
-  const { logLower, error } = posteriorTail(model(text), data, tail);
-  expect(Math.abs(logLower + 0.9748252797867281)).toBeLessThanOrEqual(error + 2e-8);
+// The values are those of the thorough oracle in test/calibration, and `slack` is its error.
+it.each(HARD_CASES)("is right for $title", ({ text, data, options, field, value, slack }) => {
+  const result = (field === "logEvidence" ? evidence : posteriorTail)(model(text), data, options);
+  expect(Math.abs(result[field] - value)).toBeLessThanOrEqual(result.error + slack);
 });
 
-it("the shoulder that an outlier leaves on a mixture's peak is counted", () => {
-  const { text, data } = caseOf(5, 5168);
-  const { logEvidence, error } = evidence(model(text), data);
-  expect(Math.abs(logEvidence + 3608.805554795)).toBeLessThanOrEqual(error + 1e-9);
+// These values are mpmath's, at 25 digits.
+describe("a likelihood that levels off", () => {
+  it("cuts the prior off where its flat top ends", () => {
+    expectEvidence("x ~ logistic(m, 0.001); m ~ normal(0, 1)", [-3, 3.2], -6186.186535434615);
+  });
+
+  it("leaves a low plateau as wide as a vague prior", () => {
+    const text = "x ~ mix(0.3, normal(m, 1), normal(0, 1)); m ~ normal(0, 1e6)";
+    expectEvidence(text, [-1.62], -57.71248163566918, { counts: [26] });
+  });
+
+  it("leaves one in a plane", () => {
+    const text = "x ~ normal(a + 1 / (1 + b ^ 2), 1); b ~ normal(0, 1e6); a ~ normal(0, 0.01)";
+    expectEvidence(text, [1.3], -40.26694443328398, { counts: [26] });
+  });
 });
 
-it("a tail holds the peak of a lone outlier", () => {
-  const { text, data, tail } = caseOf(5, 6722);
-  const { logUpper, error } = posteriorTail(model(text), data, tail);
-  expect(Math.abs(logUpper + 2.6204106506122997)).toBeLessThanOrEqual(error + 4e-9);
-});
-
-it("a lattice in three dimensions is not believed at its first agreement", () => {
-  const { text, data } = caseOf(5, 7858);
-  const { logEvidence, error } = evidence(model(text), data);
-  expect(Math.abs(logEvidence - 6.669477700535889)).toBeLessThanOrEqual(error);
-});
-
-it("a prior far from normal data has a mode of its own", () => {
-  const { text, data } = caseOf(6, 5086);
-  const { logEvidence, error } = evidence(model(text), data);
-  expect(Math.abs(logEvidence + 15194.876031551523)).toBeLessThanOrEqual(error + 3e-9);
+it("counts the digits of ε that a far center swallows", () => {
+  const [near, far] = [0, 1e9].map((center) => {
+    const m = model(`x ~ normal(m, 0.001); m ~ normal(${center}, 100)`);
+    return posteriorTail(m, [center - 1 / 1024, center + 1 / 1024], { parameter: "m", center, epsilon: 0.0123 });
+  });
+  expect(Math.abs(far.logUpper - near.logUpper)).toBeLessThanOrEqual(far.error);
+  expect(far.error).toBeLessThan(0.002);
 });
