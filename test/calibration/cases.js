@@ -2,22 +2,22 @@
 // A problem has the `text` of its likelihood or a whole `model`, its `parameters` and its `rows`. For the oracle it has
 // a `likelihood` in all the parameters, or `factors`.
 import * as closed from "./closed-forms.js";
-import { givenAs, rowsOf } from "./data.js";
+import { givenAs, rowsOf, scatteredRows } from "./data.js";
 import { parametersIn } from "./laws.js";
 import { LIKELIHOODS } from "./likelihoods.js";
 import { likelihoodOf } from "./oracle.js";
 import { parameterOf, tailOf } from "./parameters.js";
-import { randomOf } from "./random.js";
+import { randomOf, short } from "./random.js";
 
 /** The whole integral on the grid, with at most `distinct` different rows. */
 const grid =
-  (likelihoods, distinct) =>
+  (likelihoods, distinct, draw = rowsOf) =>
   ({ random, unit, n, parameterOf }) => {
     const text = random.pick(likelihoods).replaceAll("U", unit);
     const parameters = parametersIn(text).map(parameterOf);
     const [location, scale] = ["m1", "s1"].map((name) => parameters.find((parameter) => parameter.name === name));
     if (location && scale && random.uniform() < 0.15) location.prior = `normal(0, ${random.spread(1, 30)} * s1)`;
-    const rows = rowsOf(random, text, parameters, n, distinct);
+    const rows = draw(random, text, parameters, n, distinct);
     const first = random.pick(parameters);
     // Sums, and then scales, go outside: a location's line has the sharpest features, and the innermost line knows them.
     const others = parameters.filter((parameter) => parameter !== first);
@@ -29,6 +29,14 @@ const grid =
       factors: [{ likelihood: likelihoodOf(text, rows), parameters: [first, ...others] }],
     };
   };
+
+/** Scattered rows, with locations and their priors on a scale up to a thousand times that of the noise. */
+const scattered = (likelihoods) => (given) => {
+  const { random, unit } = given;
+  const wide = short(unit * random.spread(0.3, 1e3));
+  const vague = (name) => parameterOf(random, name, name[0] === "m" ? wide : unit);
+  return grid(likelihoods, undefined, scatteredRows)({ ...given, parameterOf: vague });
+};
 
 /** Each of d groups of rows has a parameter of its own, so the integral is a product, which the library is not told. */
 const groups =
@@ -57,6 +65,8 @@ const groups =
 const without = (pattern, likelihoods) => likelihoods.filter((text) => !pattern.test(text));
 const [, ONE, TWO, THREE] = LIKELIHOODS;
 const KINKED = /laplace|abs\(t -|mix.*uniform|density/;
+/** Scattered rows could be impossible under these, or have a log-density past the range of doubles. */
+const CONFINED = /uniform|truncate|density|n1|beta|poisson|neg_binomial|gumbel\(m1/;
 const GROUPED = without(/n1|density|truncate/, ONE);
 
 /** Modes multiply over groups, and three groups with several each take the library many seconds. */
@@ -68,11 +78,13 @@ const ANY = [...FEW, 30, 30, ...MANY, ...MANY];
 
 /** A weight, which is about the number in 10,000; a name; the sizes; and the problem. */
 const KINDS = [
-  [3950, "grid", [...FEW, 30, 30, 100, 100], grid(ONE)],
+  [2900, "grid", [...FEW, 30, 30, 100, 100], grid(ONE)],
+  [1000, "grid, scattered rows", [1, 2, 2, 3, 4, 6, 10, 20], scattered(without(CONFINED, ONE))],
   [2250, "grid, repeated rows", MANY, grid(ONE, 24)],
   [150, "grid, distinct rows", [1e3, 3e3, 3e3, 1e4], grid(without(KINKED, ONE))],
   [8, "grid, distinct rows", [1e5, 1e5, 1e5, 1e6], grid(without(/laplace|\bt\b|mix|n1/, ONE))],
   [600, "grid", [...FEW, 30], grid(TWO)],
+  [50, "grid, scattered rows", [2, 3, 4, 6], scattered(without(CONFINED, TWO))],
   [330, "grid, repeated rows", MANY, grid(TWO, 8)],
   [8, "grid, distinct rows", [2e3], grid(without(/laplace|\bt\b|mix|n1|v1|uniform/, TWO))],
   [3, "grid", [0, 1, 3, 5], grid(THREE)],

@@ -44,6 +44,23 @@ export function rowsOf(random, likelihood, parameters, n, distinct = n) {
   return { x: [...merged.keys()], counts: [...merged.values()], flaw };
 }
 
+/** A few rows, some of them drawn at values of their own, far from the true ones. They make flat tops and many modes. */
+export function scatteredRows(random, likelihood, parameters, n) {
+  const { normal, pick, spread, uniform } = random;
+  const lawAt = lawOf("x", likelihood);
+  const [far, share, steepness] = [spread(1, 30), uniform(), /inv_logit/.test(likelihood) ? pick([1, 10, 100]) : 1];
+  const t = /\bt\b/.test(likelihood)
+    ? Array.from({ length: n }, () => short(steepness * (4 * uniform() - 2)))
+    : undefined;
+  const moved = ({ name, value, unit }) =>
+    name[0] === "m" ? far * unit * normal() : /[sr]/.test(name) ? value * far ** normal() : value;
+  const x = Array.from({ length: n }, (_, i) => {
+    const values = parameters.map((each) => [each.name, uniform() < share ? moved(each) : each.value]);
+    return lawAt({ ...Object.fromEntries(values), t: t?.[i] }).draw(random);
+  });
+  return { x, t, flaw: "scattered" };
+}
+
 /** Rows as the library takes them: with `counts`, or repeated in turn if that makes no more than `most`. */
 export function givenAs(random, { counts, flaw, ...columns }, n, most) {
   const named = Object.entries(columns).filter(([, column]) => column);

@@ -107,7 +107,9 @@ function integralOf({ likelihood, parameters }, isThorough) {
       return logSeries(f, max(from, lower), min(to, upper), { ...law, tolerance, hints: [parameter.value] });
     for (const inner of parameters.slice(place)) values[inner.name] = inner.value;
     const { hints = [], breaks } = likelihood.features?.(values, parameter) ?? {};
-    const result = logIntegral(f, lower, upper, {
+    // Counted from the cut itself, a position near it keeps its digits.
+    const [start, end] = isThorough ? [max(lower, from), min(upper, to)] : [lower, upper];
+    const result = logIntegral(f, start, end, {
       hints: [parameter.value, -parameter.value, ...level.last, ...law.peaks, ...hints],
       marks: parameter.prior.startsWith("mix") ? [...law.peaks, ...law.flanks] : law.kinks,
       breaks,
