@@ -1,6 +1,7 @@
 import { test } from "vitest";
 import { runExamples } from "../manual.js";
 
-test.each(["coding.md", "estimation.md", "testing.md"])("the examples in %s give what they say", (page) =>
-  runExamples(page),
+test.each(["coding.md", "estimation.md", "high-dimensions.md", "posterior.md", "testing.md"])(
+  "the examples in %s give what they say",
+  (page) => runExamples(page),
 );

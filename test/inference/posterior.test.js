@@ -70,6 +70,13 @@ describe("moments", () => {
     for (const name of ["nu", "s"]) failsWith("CONDITION", () => low.mean[name]);
   });
 
+  test("exist where two heavy priors can only cancel each other", () => {
+    // Along c = −g the density falls as the fourth power.
+    const priors = "a ~ normal(0, 1); b ~ normal(0, 1); c ~ cauchy(0, 1); g ~ cauchy(0, 1)";
+    const { sd, errors } = given(`x ~ normal(a + b + c + g, 1); ${priors}`, [0], { tolerance: 0.01 });
+    near(sd.c, 1.36328, errors.sd.c);
+  });
+
   test("give the mean where the variance only just exists, and is out of reach", () => {
     const result = given("x ~ normal(m, sqrt(v)); v ~ inv_gamma(0.02, 0.02); m ~ normal(-3, sqrt(0.1 * v))", [1, 1]);
     near(result.mean.m, -28 / 12, result.errors.mean.m);

@@ -14,7 +14,7 @@ import { predictiveLoss } from "../estimation/predictive-loss.js";
 import type { CodeLength } from "./code-length.js";
 
 export interface ModelCodingOptions extends DataOptions {
-  /** The error of the length in nats, as for `evidence`. */
+  /** The error of the length in nats. Default 1e-6 up to three parameters, and 1e-3 above. */
   readonly tolerance?: number;
 }
 

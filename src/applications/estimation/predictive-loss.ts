@@ -9,7 +9,7 @@ import { type PathOption, type Prefix, prefixesOf, readLooks, sizesAt } from "..
 export interface PredictiveLossOptions extends DataOptions {
   /** The error of each `logLoss`. Default 1e-6 up to three parameters, and 1e-3 above. */
   readonly tolerance?: number;
-  /** Also scores the first rows of the data. */
+  /** Also scores the first rows of the data. Default false. */
   readonly path?: PathOption;
 }
 

@@ -14,7 +14,7 @@ import { type Returns, readReturns, roundingOf } from "./returns.js";
 export interface UniversalPortfolioOptions {
   /** Of the Dirichlet prior on constant portfolios. Default 1, the uniform prior; ½ has the best worst case. */
   readonly concentration?: number;
-  /** The error in `logWealth` to reach. Default 1e-6 up to three assets, and 0.01 above. */
+  /** The error in `logWealth` to reach, or 0.1 if that is less. Default 1e-6 up to three assets, and 0.01 above. */
   readonly tolerance?: number;
   /** For importance sampling. Default 1. */
   readonly seed?: number;

@@ -20,7 +20,7 @@ import { chiSquareLimits } from "./limits.js";
 export interface BayesTestOptions extends HypothesisOptions, DataOptions {
   /** The error in `logBayesFactor` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
   readonly tolerance?: number;
-  /** Also tests the first rows of the data, which must be in their order of arrival. */
+  /** Also tests the first rows of the data, which must be in their order of arrival. Default false. */
   readonly path?: PathOption;
 }
 

@@ -122,7 +122,8 @@ export async function simulatedErrors(
       const error = found.error + (reached < FEW ? (reached + 3) / found.replicates : 0);
       if (settings.replicates || error < 0.25 * found.value) return { ...found, error };
       const cause = `At n = ${n} too few samples of the null fall near the critical value to simulate the type II error`;
-      const advice = reached < FEW ? "The test hardly ever rejects there: raise n" : "Lower n, or raise alpha";
+      const habit = reached < FEW ? "hardly ever" : reached > found.replicates - FEW && "nearly always";
+      const advice = habit ? `The test ${habit} rejects there: raise n` : "Lower n, or raise alpha";
       const message = `${cause}. ${advice}.`;
       throw new AsymbayesError("CONVERGENCE", message, { estimate: found.value * exp(-t), error: error * exp(-t) });
     },

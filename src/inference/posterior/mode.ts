@@ -31,8 +31,6 @@ const surfacesOf = cached(({ parameters }: Structure) =>
   }),
 );
 
-export const posteriorSurface = (fit: Fit, { problem }: Solution): Surface => surfacesOf(fit.structure)(problem);
-
 /** A probability cannot be set against a density, so only the most probable choice of discrete parameters competes. */
 function comparable(fit: Fit, solutions: readonly Solution[]): Solution[] {
   const kindOf = ({ problem }: Solution): string => `${problem.joint.branch.map(({ law }) => law.support.discrete)}`;
@@ -52,7 +50,7 @@ export function startsOf({ problem, summit, modes }: Solution): Float64Array[] {
 export function topOf(fit: Fit, solutions: readonly Solution[], find = highestPeak): Top | undefined {
   return highestOf(
     comparable(fit, solutions).map((solution) => {
-      const peak = find(posteriorSurface(fit, solution), solution, startsOf(solution));
+      const peak = find(surfacesOf(fit.structure)(solution.problem), solution, startsOf(solution));
       if (!peak) return undefined;
       const theta = parametersAt(solution, peak.point).slice(0, -1);
       return { ...peak, height: fit.liftOf(solution) + peak.height, solution, theta };

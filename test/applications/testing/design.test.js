@@ -142,6 +142,8 @@ test("bad input is refused, and an aborted call stops", async () => {
   await refuses("CONDITION", testDesign(model("x ~ normal(mu, 1); mu ~ half_normal(1)"), { ...ZERO, n: 9 }));
   await refuses("CONDITION", testDesign(model("x ~ normal(mu, 1); mu ~ discrete([0], [1])"), { ...ZERO, n: 9 }));
   const symbols = model("x ~ categorical(p); p ~ dirichlet(300, 1)");
+  const faraway = testDesign(model("x ~ bernoulli(p); p ~ beta(30, 20)"), { null: { p: 0.1 }, n: 3 });
+  await expect(faraway).rejects.toThrow("nearly always rejects there: raise n");
   await refuses("CONVERGENCE", testDesign(symbols, { null: { p: Array(300).fill(1 / 300) }, n: 60 }));
   await refuses("CONVERGENCE", testDesign(model(`${DISGUISED}; mu ~ discrete([1], [1])`), { ...ZERO, n: 1e13 }));
   await refuses("OPTION", sampleSize(NORMAL, {}));
