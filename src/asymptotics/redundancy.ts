@@ -80,6 +80,7 @@ async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECK
     value: (row: Float64Array) => plan.logRatio(row) + plan.misfit(row),
     error: plan.errorOf,
     controls: plan.controls,
+    extremity: plan.extremity,
     rareEvents: plan.rareEvents,
     tolerance: () => tolerance,
     shift,

@@ -10,7 +10,7 @@ import { compile } from "../model/program/compile.js";
 import { packed } from "../truth/information.js";
 import { derivativesOf, type Source } from "../truth/source.js";
 import { meanOf, meanOver, type Table } from "../truth/table.js";
-import { dot, inverseOf, times } from "../truth/vectors.js";
+import { dot, inverseOf, squareUnder, times } from "../truth/vectors.js";
 
 /** 0 for none, 1 for |S|² alone, 2 for the terms of order 1/√n too. */
 export type Order = 0 | 1 | 2;
@@ -115,6 +115,16 @@ export function squaredScores({ score, weights }: Table, whitening: Matrix): num
 /** tr(I·J⁻¹) under a rule. */
 export function traceOf(table: Table, whitening: Matrix): number {
   return meanOf(table, squaredScores(table, whitening));
+}
+
+/** |S|⁸ of a row over its mean under the normal limit. The square of what the controls leave grows like that. */
+export function extremityOf(table: Table, whitening: Matrix, n: number): (row: ArrayLike<number>) => number {
+  const d = whitening.rows;
+  const [squareOf, unit] = [squareUnder(whitening), (n * traceOf(table, whitening)) / d];
+  return (row) => {
+    const square = squareOf(row) / unit;
+    return (square * square * square * square) / (d * (d + 2) * (d + 4) * (d + 6));
+  };
 }
 
 /** The kurtosis of one observation's score. A sum of fewer observations than this is ruled by rare outcomes. */

@@ -15,6 +15,8 @@ export interface Quantity {
   error(row: Float64Array): number;
   /** Functions of the row whose mean is exactly 0, and which go with `value`. */
   controls?(row: Float64Array): number[];
+  /** How far out a row lies, in the way that what the controls leave does. Its mean is about 1. */
+  extremity?(row: Float64Array): number;
   /** What is added to the mean before it is reported. */
   readonly shift?: number;
   /** The standard error to reach, given the estimate so far. */
@@ -65,6 +67,8 @@ const SIGHTINGS = 50;
  * sees is raised by the factor 1 + UNSEEN/R. The same goes for what a few controls leave of a rare outcome.
  */
 const UNSEEN = 384;
+/** A run whose rows have the mean extremity g has met fewer of those samples. It takes FEWEST/g in the place of that, up to this. */
+const MOST_UNSEEN = 2560;
 
 /** The replicates in which every event that matters at this tolerance is seen often enough. */
 export const replicatesToSee = (events: readonly RareEvent[], tolerance: number): number =>
@@ -114,18 +118,22 @@ async function control(
 
 /** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
 export async function meanOf(experiment: Experiment, quantity: Quantity, settings: Settings): Promise<Mean> {
-  const { subject, shift = 0, rareEvents = [], jump = 0, fewest = 0, aim } = quantity;
+  const { subject, shift = 0, rareEvents = [], jump = 0, fewest = 0, aim, extremity } = quantity;
   const { replicates, maxReplicates = DEFAULT_MOST, onProgress } = settings;
   const pilot = await control(experiment, quantity, settings);
   let tally: Tally = EMPTY;
-  let errors = 0;
+  let [errors, extremities] = [0, 0];
 
+  const unseen = (): number =>
+    pilot.unseen && extremity
+      ? Math.min(MOST_UNSEEN, Math.max(pilot.unseen, (FEWEST * tally.count) / extremities || 0))
+      : pilot.unseen;
   const seen = (): number => Math.max(varianceOf(tally), pilot.variance * Math.min(1, FEWEST / tally.count));
   const needed = (tolerance = quantity.tolerance(shift + tally.mean)): number => {
     // The root R of R² = plain · (R + unseen) + least².
     const plain = seen() / (tolerance * tolerance) || 0;
     const least = jump / tolerance || 0;
-    const enough = 0.5 * (plain + Math.sqrt(plain * (plain + 4 * pilot.unseen) + 4 * least * least));
+    const enough = 0.5 * (plain + Math.sqrt(plain * (plain + 4 * unseen()) + 4 * least * least));
     return BLOCK * Math.ceil(Math.max(FEWEST, enough, replicatesToSee(rareEvents, tolerance)) / BLOCK);
   };
   const patience = settings.maxReplicates ?? quantity.patience ?? PATIENCE;
@@ -134,12 +142,12 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
     return Math.min(wish > 0 ? needed(wish) : Infinity, patience);
   };
   const soFar = (): Mean => {
-    const unseen = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS / 5);
+    const missed = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS / 5);
     return {
       value: shift + tally.mean,
       unshifted: tally.mean,
-      standardError: Math.sqrt(seen() * (tally.count + pilot.unseen) + jump * jump) / tally.count,
-      error: unseen.reduce((sum, { effect }) => sum + effect, errors / tally.count),
+      standardError: Math.sqrt(seen() * (tally.count + unseen()) + jump * jump) / tally.count,
+      error: missed.reduce((sum, { effect }) => sum + effect, errors / tally.count),
       replicates: tally.count,
     };
   };
@@ -150,6 +158,7 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
     tally = merge(tally, tallyOf(rows.map(pilot.value)));
     quantity.observe?.(rows);
     errors += rows.reduce((sum, row) => sum + quantity.error(row), 0);
+    if (extremity) extremities += rows.reduce((sum, row) => sum + extremity(row), 0);
     wanted = replicates ?? (isHopeless() ? tally.count : Math.min(Math.max(needed(), aimed(), fewest), maxReplicates));
     if (!onProgress) continue;
     const { value, standardError } = soFar();

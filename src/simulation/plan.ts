@@ -7,6 +7,7 @@ import type { Truth } from "../truth/truth.js";
 import {
   type Controls,
   controlsOf,
+  extremityOf,
   kurtosisOf,
   type Order,
   observablesProgram,
@@ -15,7 +16,7 @@ import {
 } from "./controls.js";
 import { type Bound, type Experiment, experimentOf, type Measurement } from "./experiment.js";
 import { controlsAtKinks } from "./kinks.js";
-import { type RareEvent, replicatesToSee } from "./mean.js";
+import { type Quantity, type RareEvent, replicatesToSee } from "./mean.js";
 import { monomialsOf, wantsMonomials } from "./monomials.js";
 import type { Settings } from "./options.js";
 import { chooseEstimator } from "./outliers.js";
@@ -44,6 +45,7 @@ export interface Plan {
   /** A term of mean 0 that, added to `logRatio`, lightens its tails. */
   misfit(row: Float64Array): number;
   readonly controls?: Controls;
+  readonly extremity?: Quantity["extremity"];
   readonly rareEvents: readonly RareEvent[];
   /** A bound on what the rule, rounding and the Taylor form add to the mean. */
   readonly bias: number;
@@ -142,6 +144,7 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
     ...readerOf(experiment.offsets),
     misfit: (row) => (againstTruth ? row[0] - n * truth.divergence : 0),
     controls,
+    extremity: controls && rules.whitening && extremityOf(rules.fine, rules.whitening, n),
     rareEvents,
     bias: drawing.bias + form.bias,
     measuring,
