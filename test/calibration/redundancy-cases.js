@@ -1,6 +1,12 @@
 // Simulations of D_n whose true value is known: from a formula here, or else from `method: "exact"`, which shares no
 // integral with a simulation and is held to mpmath in test/asymptotics/exact/.
+import { model, redundancy } from "../../src/index.ts";
 import { normalExcess } from "../asymptotics/agreement.js";
+
+function exactExcess(text, truth) {
+  const m = model(text);
+  return async (n) => (await redundancy(m, { truth, n, method: "exact" })).excess;
+}
 
 /** Uniform on (0, t), under a Pareto prior of index 2 from 1 on. */
 const uniformExcess = (n, t) => Math.log1p(n / 2) + 2 * Math.log(t) - (1 + 2 / n) * (1 - t ** -n);
@@ -32,11 +38,32 @@ const waitingExcess = (density) => (n) => {
   );
 };
 
+/** From redundancy-kinks.js, by the number of parameters and by n. No standard error is above 4e-4. */
+const KINKED = {
+  1: { 1: 0.146112, 3: 0.40597, 20: 1.19425, 100: 2.0344 },
+  2: { 3: 0.6323, 30: 2.6821 },
+};
+
 const WAITING = "x ~ exponential(t); t ~ gamma(2, 1)";
 const NORMAL = "x ~ normal(t, 2); t ~ normal(0, 3)";
 const COIN = "x ~ bernoulli(t); t ~ beta(0.5, 0.5)";
 const COUNTS = "x ~ poisson(t); t ~ gamma(2, 0.5)";
 const DIE = "x ~ categorical(t); t ~ dirichlet(3, 0.5)";
+const TREE =
+  "x ~ categorical([a * b, a * (1 - b), (1 - a) * c, (1 - a) * (1 - c)]); a ~ beta(2, 3); b ~ beta(1, 1); c ~ beta(1, 2)";
+const dieOf = (concentrations, t) => exactExcess(`x ~ categorical(t); t ~ dirichlet([${concentrations}])`, { t });
+
+/** Two groups that do not overlap, of which the first has the share w ~ beta(2, 2). Each is learnt from its own rows. */
+const groupsExcess = (w, first, second) => async (n) => {
+  let excess = await exactExcess("x ~ bernoulli(w); w ~ beta(2, 2)", { w })(n);
+  // At such an n, the spread of the groups' sizes adds about 1/n.
+  if (n >= 1e12) return excess + (await first(Math.round(n * w))) + (await second(Math.round(n * (1 - w))));
+  for (let k = 0, logChance = n * Math.log1p(-w); k <= n; logChance += Math.log(((n - k) * w) / (++k * (1 - w)))) {
+    excess += Math.exp(logChance) * ((await first(k)) + (await second(n - k)));
+  }
+  return excess;
+};
+
 const outside = (mean, spread) => (n) => normalExcess(n, mean, 2, 3, spread);
 
 /** Groups of a model, its truth, the sizes, and the formula for the excess, if any. */
@@ -74,6 +101,40 @@ const GROUPS = {
     ["x ~ normal(t, 1); t ~ half_normal(1)", 0, [100]],
     ["x ~ normal(t^2, 1); t ~ normal(0, 1)", 0.5, [30, 1e4]],
   ],
+  "moving kinks": [
+    ["x ~ laplace(t, 1); t ~ laplace(0, 1)", 0.5, [1, 3, 20, 100], (n) => KINKED[1][n]],
+    ["x ~ laplace(mu, b); mu ~ laplace(0, b); b ~ inv_gamma(2, 1)", { mu: 0.5, b: 1 }, [3, 30], (n) => KINKED[2][n]],
+  ],
+  "three parameters or more": [
+    ["x ~ categorical(t); t ~ dirichlet(4, 0.5)", [0.1, 0.2, 0.3, 0.4], [50, 1e12]],
+    ["x ~ categorical(t); t ~ dirichlet([1, 2, 1, 3, 1])", [0.0005, 0.0995, 0.2, 0.3, 0.4], [400, 1e6]],
+    [TREE, { a: 0.4, b: 0.1, c: 0.5 }, [3, 100, 1e4, 1e12], dieOf([1, 1, 1, 2], [0.04, 0.36, 0.3, 0.3])],
+    [TREE, { a: 0.4, b: 0.0005, c: 0.5 }, [500, 2e4], dieOf([1, 1, 1, 2], [0.0002, 0.3998, 0.3, 0.3])],
+    [
+      "x ~ categorical([a, (1 - a) * b, (1 - a) * (1 - b) * c, (1 - a) * (1 - b) * (1 - c) * d, (1 - a) * (1 - b) * (1 - c) * (1 - d)]); a ~ beta(1, 4); b ~ beta(1, 3); c ~ beta(1, 2); d ~ beta(1, 1)",
+      { a: 0.2, b: 0.25, c: 0.5, d: 0.1 },
+      [1000, 1e12],
+      dieOf([1, 1, 1, 1, 1], [0.2, 0.2, 0.3, 0.03, 0.27]),
+    ],
+    [
+      "x ~ categorical([a, b, c]); a ~ gamma(2, 1); b ~ gamma(1, 1); c ~ gamma(3, 1)",
+      { a: 1, b: 1, c: 2 },
+      [30, 1000],
+      dieOf([2, 1, 3], [0.25, 0.25, 0.5]),
+    ],
+    [
+      "x ~ normal(a + b + c, 2); a ~ normal(0, 1); b ~ normal(0, 2); c ~ normal(0, 2)",
+      { a: 1, b: 1, c: -1 },
+      [5, 1e6],
+      outside(1, 2),
+    ],
+    [
+      "x ~ mix(w, normal(a - 100, 2), exponential(t)); w ~ beta(2, 2); a ~ normal(0, 3); t ~ gamma(2, 1)",
+      { w: 0.3, a: 1, t: 2 },
+      [10, 200, 1e12],
+      groupsExcess(0.3, outside(1, 2), exactExcess(WAITING, { t: 2 })),
+    ],
+  ],
   "outside the family": [
     [NORMAL, "student_t(5, 0, 1)", [5, 1e8], outside(0, Math.sqrt(5 / 3))],
     [WAITING, "gamma(0.3, 1)", [100], waitingExcess((u) => Math.exp(0.3 * u - Math.exp(u)))],
@@ -85,13 +146,19 @@ const GROUPS = {
 /** Up to this n a case is also sampled by observations, beside counts. */
 const DRAWN = 300;
 
+/** Counts cannot stand in where a support or a kink moves, nor for a few values on a line under several parameters. */
+const takesCounts = (text, n) =>
+  !/^x ~ (uniform|laplace)/.test(text) && (n > 30 || model(text).dimension === 1 || text.includes("categorical"));
+
 export const CASES = Object.entries(GROUPS).flatMap(([group, models]) =>
   models.flatMap(([text, given, sizes, formula]) => {
     const truth = typeof given === "number" || Array.isArray(given) ? { t: given } : given;
+    const isCostly = group.startsWith("three") || text.startsWith("x ~ laplace(mu, b)");
+    const excessAt = formula ?? exactExcess(text, truth);
     return sizes.flatMap((n) =>
       ["observations", "counts"]
-        .filter((sampling) => (sampling === "counts" ? !text.startsWith("x ~ uniform") : n <= DRAWN))
-        .map((sampling) => ({ group, text, truth, n, sampling, excess: formula?.(n) })),
+        .filter((sampling) => (sampling === "counts" ? takesCounts(text, n) : n <= DRAWN))
+        .map((sampling) => ({ group, text, truth, n, sampling, excessAt, isCostly })),
     );
   }),
 );

@@ -5,13 +5,15 @@ import { CASES } from "./redundancy-cases.js";
 
 const IS_FULL = import.meta.env.MODE === "full";
 const SEEDS = IS_FULL ? 200 : 4;
+/** Nothing has been mended against the seeds from here on. After a mend, move it. */
+const FIRST_SEED = 9e7;
 /** So loose that most runs end at the fewest replicates, where a standard error is hardest to get right. */
 const TOLERANCE = 0.02;
 
 /** For each run, by how many standard errors it misses beyond `error`, and whether that is the smaller part by far. */
-async function missesOf({ text, truth, n, sampling, excess }, firstSeed, count) {
+async function missesOf({ text, truth, n, sampling, excessAt }, firstSeed, count) {
   const m = model(text);
-  const exact = excess ?? (await redundancy(m, { truth, n, method: "exact" })).excess;
+  const exact = await excessAt(n);
   const options = { truth, n, sampling, method: "simulation", tolerance: TOLERANCE, workers: 1 };
   const misses = [];
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
@@ -32,9 +34,9 @@ const groups = new Map(CASES.map(({ group }) => [group, []]));
 // Each case has seeds of its own, so that the cases are independent.
 it.for(CASES.map((each, index) => ({ ...each, index })))(
   "$text at $truth and n = $n by $sampling never misses by five standard errors",
-  { timeout: 600_000 },
+  { timeout: 1_800_000 },
   async (each) => {
-    const misses = await missesOf(each, 1000 * each.index, SEEDS);
+    const misses = await missesOf(each, FIRST_SEED + 1000 * each.index, each.isCostly ? SEEDS / 2 : SEEDS);
     groups.get(each.group).push(...misses);
     expect(worstOf(misses)).toBeLessThan(5);
     if (IS_FULL) expect(shareOver(misses, 2)).toBeLessThan(allowed(misses));
@@ -48,10 +50,20 @@ it("about 5% of the runs whose error is from sampling miss by two, and about a t
 });
 
 it("the controls are not fitted through the few distinct samples of a rare outcome", async () => {
-  const coin = { text: "x ~ bernoulli(t); t ~ beta(0.5, 0.5)", truth: { t: 0.001 }, n: 300 };
+  const coin = CASES.find(({ truth, n }) => truth.t === 0.001 && n === 300);
   for (const sampling of ["observations", "counts"]) {
     expect(worstOf(await missesOf({ ...coin, sampling }, 48060, 12))).toBeLessThan(5);
   }
+});
+
+it("nor through those of one parameter among three", async () => {
+  const tree = CASES.find(({ truth, n }) => truth.b === 0.0005 && n === 500);
+  expect(worstOf(await missesOf(tree, 1350016, 1))).toBeLessThan(3);
+});
+
+it("a run that has met no extreme score says so in its standard error", async () => {
+  const counts = CASES.find(({ truth, n, sampling }) => truth.t === 3.5 && n === 30 && sampling === "observations");
+  for (const seed of [70012080, 70013188]) expect(worstOf(await missesOf(counts, seed, 1))).toBeLessThan(4.5);
 });
 
 afterAll(() => {
