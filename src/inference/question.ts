@@ -2,15 +2,15 @@
 // with a constraint or a factor added.
 import { AsymbayesError } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
-import { exp, log, logSumExp } from "../kernel/math.js";
+import { exp, logSumExp } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
-import { hasRow, nodesOf, Op } from "../model/graph/node.js";
 import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
 import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";
 import type { Observations } from "./data.js";
 import { feasibleStart } from "./feasible.js";
+import { liesFarOut, ROUNDING, rechartingOf, roundingOf } from "./resolution.js";
 import { type Goal, type Solution, solve } from "./solve.js";
 
 export type { Solution };
@@ -33,17 +33,6 @@ export interface Accuracy extends Goal {
   readonly subject?: string;
 }
 
-/** The rounding error of a sum over the data, as a share of its size. */
-export const ROUNDING = 4 * Number.EPSILON;
-
-/** What rounding leaves in an integrand. Where a huge term is an exponential, it magnifies its argument's rounding. */
-export function roundingOf({ noise, logRest, inputs, problem }: Solution): number {
-  const size = Math.abs(logRest);
-  const perRow = size / (1 + inputs[0]);
-  const magnifies = perRow > 1e3 && nodesOf([problem.perRow]).some((x) => x.op === Op.Exp && hasRow(x));
-  return 2 * noise + (magnifies ? 2 * ROUNDING * size * log(perRow) : 0);
-}
-
 /** The parameters as written at a point of a solution's coordinates, then the log of the Jacobian there. */
 export function parametersAt(
   { problem, inputs }: Pick<Solution, "problem" | "inputs">,
@@ -52,18 +41,7 @@ export function parametersAt(
   return evaluate(problem.parameters, { inputs, thetas: point });
 }
 
-/** Whether doubles are too coarse around a mode that lies many widths from the origin. */
-function liesFarOut({ problem, summit, method, error, logValue, inputs }: Solution, tolerance: number): boolean {
-  // Sampling sees to this itself, and its summit may be the tip of a funnel, where there is no mass.
-  if (method === Method.Importance && (error <= tolerance || !summit.regular)) return false;
-  const { charts } = problem.joint;
-  const widthsOut = (k: number): number => Math.abs(summit.point[k] * summit.factor[k * charts.length + k]);
-  const limit = Math.max(1e4, tolerance / (30 * Number.EPSILON));
-  const farOut = charts.filter((chart, k) => !chart.bounded && !chart.limits && widthsOut(k) > limit).length;
-  // With no more rows than coefficients a regression fits exactly, at a tip that holds no mass and that no origin sharpens.
-  const isExactFit = !summit.regular && farOut > 1 && inputs[0] <= farOut && error <= tolerance && logValue > -Infinity;
-  return farOut > 0 && !isExactFit;
-}
+const isDiscrete = ({ problem }: Solution): boolean => problem.joint.charts.every(({ limits }) => limits);
 
 function vouch(solutions: readonly Solution[], { tolerance, method, subject = "the evidence" }: Accuracy): Answer {
   const Subject = (): string => subject[0].toUpperCase() + subject.slice(1);
@@ -89,7 +67,7 @@ function vouch(solutions: readonly Solution[], { tolerance, method, subject = "t
   }
   const possible = solutions.filter(({ logValue }) => logValue > -Infinity).sort((a, b) => b.logValue - a.logValue);
   if (possible.length === 0) {
-    if (solutions.every(({ problem }) => problem.joint.charts.every(({ limits }) => limits))) {
+    if (solutions.every(isDiscrete)) {
       return { logValue: -Infinity, error: 0, method: Method.Direct, solutions: [] };
     }
     const message = `No value of the parameters was found that could have produced the data, so ${subject} is 0 or its log is beyond what doubles can hold.`;
@@ -114,26 +92,29 @@ function vouch(solutions: readonly Solution[], { tolerance, method, subject = "t
   return { logValue, error, method: possible[0].method, solutions: possible };
 }
 
+/** How a question is compiled. If it is `anchored`, each parameter has an input for its origin. */
+type Form = Pick<Restrictions, "guardsRows" | "recharting"> & { readonly anchored?: boolean };
+
 /** An integral over θ that is compiled on first use, and can then be asked of any data. */
 export class Question {
-  private readonly compiled = new Map<number, Problem[]>();
+  private readonly compiled = new Map<string, Problem[]>();
 
   constructor(
     private readonly structure: Structure,
     private readonly pose: Pose = () => ({}),
   ) {}
 
-  /** One problem for each branch of the prior. Their inputs are n, those of the pose, and with `anchored` an origin for each parameter. */
-  problems(priorOnly = false, anchored = false, guardsRows = false): Problem[] {
+  /** One problem for each branch of the prior. Their inputs are n, those of the pose, and any origins. */
+  problems(priorOnly = false, form?: Form): Problem[] {
     const { structure } = this;
-    const key = Number(priorOnly) + 2 * Number(anchored) + 4 * Number(guardsRows);
+    const key = form ? `${priorOnly} ${form.anchored} ${form.guardsRows} ${form.recharting}` : priorOnly ? "prior" : "";
     const problems =
       this.compiled.get(key) ??
       branchesOf(structure).map((branch) => {
         const inputs = new Inputs();
         const { terms, ...restrictions } = this.pose(inputs);
-        const origins = anchored ? structure.parameters.map(() => inputs.add()) : undefined;
-        const joint = jointOf(structure, branch, { ...restrictions, priorOnly, origins, guardsRows });
+        const origins = form?.anchored ? structure.parameters.map(() => inputs.add()) : undefined;
+        const joint = jointOf(structure, branch, { ...restrictions, ...form, priorOnly, origins });
         return compileProblem(joint, inputs, terms?.(joint));
       });
     this.compiled.set(key, problems);
@@ -141,22 +122,10 @@ export class Question {
   }
 
   /** One branch's integral. Where the search finds no possible θ, the linear constraints give one or show there is none. */
-  private solveBranch(
-    branch: number,
-    given: number[],
-    data: Observations,
-    goal: Goal,
-    anchored = false,
-  ): Solution | undefined {
-    const found = solve(this.structure, this.problems(data.n === 0, anchored)[branch], given, data, goal);
-    if (
-      !found ||
-      found.logValue > -Infinity ||
-      found.status === Status.Exhausted ||
-      found.problem.joint.charts.every(({ limits }) => limits)
-    )
-      return found;
-    const problem = this.problems(data.n === 0, anchored, true)[branch];
+  private solveIn(branch: number, given: number[], data: Observations, goal: Goal, form?: Form): Solution | undefined {
+    const found = solve(this.structure, this.problems(data.n === 0, form)[branch], given, data, goal);
+    if (!found || found.logValue > -Infinity || found.status === Status.Exhausted || isDiscrete(found)) return found;
+    const problem = this.problems(data.n === 0, { ...form, guardsRows: true })[branch];
     const start = feasibleStart(problem.joint, given, data.points);
     if (start === "empty") return undefined;
     return start && !(found.summit.height > -Infinity)
@@ -164,15 +133,24 @@ export class Question {
       : found;
   }
 
+  /** The same, in coordinates in which doubles resolve the mode. */
+  private solveBranch(branch: number, given: number[], data: Observations, goal: Goal, form?: Form): Solution[] {
+    const solution = this.solveIn(branch, given, data, goal, form);
+    if (!solution) return [];
+    const recharting = rechartingOf(solution, goal.tolerance, form?.recharting);
+    if (recharting) return this.solveBranch(branch, given, data, goal, { recharting });
+    if (!liesFarOut(solution, goal.tolerance)) return [solution];
+    const origins = parametersAt(solution, solution.summit.point).slice(0, -1);
+    const anchored = this.solveIn(branch, [...given, ...origins], data, goal, { ...form, anchored: true });
+    return anchored ? [anchored] : [];
+  }
+
   /** The integral, right to within its error; or it throws. */
   ask(data: Observations, values: readonly number[], accuracy: Accuracy): Answer {
     const given = [data.n, ...values];
-    const solutions = this.problems(data.n === 0).flatMap((_, branch) => {
-      const solution = this.solveBranch(branch, given, data, accuracy);
-      if (!solution || !liesFarOut(solution, accuracy.tolerance)) return solution ?? [];
-      const origins = parametersAt(solution, solution.summit.point).slice(0, -1);
-      return this.solveBranch(branch, [...given, ...origins], data, accuracy, true) ?? [];
-    });
+    const solutions = this.problems(data.n === 0).flatMap((_, branch) =>
+      this.solveBranch(branch, given, data, accuracy),
+    );
     return vouch(solutions, accuracy);
   }
 }

@@ -1,30 +1,58 @@
-// A parameter with an end is integrated as its distance from that end. Where the end is far out and the posterior narrow,
-// rounding turns the integrand into a staircase, whose steps may be too wide to show as noise.
-import { AsymbayesError } from "../errors.js";
-import { log } from "../kernel/math.js";
-import { evaluate } from "../kernel/programs.js";
-import { rangeOf } from "../model/graph/range.js";
-import type { Structure } from "../model/structure.js";
+// What rounding does to an integral. A parameter is integrated as its distance from 0 or from an end of its range. Where
+// that is far and the posterior narrow, the integrand becomes a staircase, whose steps may be too wide to show as noise.
+import { Method } from "../kernel/integral.js";
+import { exp, log } from "../kernel/math.js";
+import { hasRow, nodesOf, Op } from "../model/graph/node.js";
+import type { Recharting } from "../model/target/chart.js";
 import type { Solution } from "./solve.js";
 
-/** Steps below the first of these are ordinary rounding. Past the second, the peak's width is itself a guess. */
-const [FINEST, COARSEST] = [1e-13, 1e-4];
+/** The rounding error of a sum over the data, as a share of its size. */
+export const ROUNDING = 4 * Number.EPSILON;
 
-/** The widest such step at a solution's peak, as a share of the peak's width. It throws where that is too coarse. */
-export function coarsenessOf({ parameters }: Structure, { problem, inputs, summit, logRest }: Solution): number {
-  const { charts, places } = problem.joint;
-  const steps = charts.map(({ bounded }, k) => {
-    const step = Number.EPSILON * (1 + Math.abs(summit.point[k])) * summit.factor[k * charts.length + k];
-    if (!(bounded && step > FINEST)) return 0;
-    const { name, leaf } = parameters[places[k]];
-    const end = rangeOf(leaf).find(Number.isFinite);
-    // The tip of a funnel is as narrow, but holds no mass.
-    if (!end || !(summit.logMass + log(1 + step) >= logRest - 5)) return 0;
-    const value = evaluate(problem.parameters, { inputs, thetas: summit.point })[places[k]];
-    if (Math.abs(value) > 1e-3 * Math.abs(end)) return 0;
-    if (step <= COARSEST) return step;
-    const cause = `The posterior of ${name} is too narrow for doubles in a range that ends at ${end}`;
-    throw new AsymbayesError("CONVERGENCE", `${cause}. Narrow its prior's range, or give it a prior with no ends.`);
-  });
-  return Math.max(0, ...steps);
+const sharpnessOf = ({ summit: { point, factor } }: Solution, k: number): number => factor[k * (point.length + 1)];
+
+/** The summit's distance from the end that a chart counts from, in widths of the peak; or 0 where there is no such end. */
+function widthsFromEnd(solution: Solution, k: number): number {
+  const { problem, summit, logRest } = solution;
+  const { bounded, isInterval } = problem.joint.charts[k];
+  const u = summit.point[k];
+  const widths = bounded ? (1 + Math.abs(u) + (isInterval ? exp(u) : 0)) * sharpnessOf(solution, k) : 0;
+  if (widths < 100) return widths;
+  // The tip of a funnel is as narrow, but holds no mass, even if it is as wide as a step.
+  return summit.logMass + log(1 + Number.EPSILON * widths) >= logRest - 5 - 1e-9 * Math.abs(logRest) ? widths : 0;
+}
+
+/** What rounding leaves in an integrand. Where a huge term is an exponential, it magnifies its argument's rounding. */
+export function roundingOf(solution: Solution): number {
+  const { noise, logRest, inputs, problem } = solution;
+  const size = Math.abs(logRest);
+  const perRow = size / (1 + inputs[0]);
+  const magnifies = perRow > 1e3 && nodesOf([problem.perRow]).some((x) => x.op === Op.Exp && hasRow(x));
+  const widest = problem.joint.charts.reduce((most, _, k) => Math.max(most, widthsFromEnd(solution, k)), 0);
+  return 2 * Math.max(noise, Number.EPSILON * widest) + (magnifies ? 2 * ROUNDING * size * log(perRow) : 0);
+}
+
+const mostWidths = (tolerance: number): number => Math.max(1e4, tolerance / (30 * Number.EPSILON));
+
+/** Better charts than the `used` ones, where a mode lies too far from the end that its chart counts from. */
+export function rechartingOf(solution: Solution, tolerance: number, used: Recharting = []): Recharting | undefined {
+  const { charts, places } = solution.problem.joint;
+  const k = charts.findIndex((_, k) => widthsFromEnd(solution, k) > mostWidths(tolerance));
+  if (k < 0) return undefined;
+  const isNearOtherEnd = charts[k].isInterval && solution.summit.point[k] > 5 && !used[places[k]];
+  return Object.assign([...used], { [places[k]]: isNearOtherEnd ? "mirrored" : "freed" });
+}
+
+/** Whether doubles are too coarse around a mode that lies many widths from the origin. */
+export function liesFarOut(solution: Solution, tolerance: number): boolean {
+  const { problem, summit, method, error, logValue, inputs } = solution;
+  // Sampling sees to this itself, and its summit may be the tip of a funnel, where there is no mass.
+  if (method === Method.Importance && (error <= tolerance || !summit.regular)) return false;
+  const farOut = problem.joint.charts.filter(
+    ({ bounded, limits }, k) =>
+      !bounded && !limits && Math.abs(summit.point[k] * sharpnessOf(solution, k)) > mostWidths(tolerance),
+  ).length;
+  // With no more rows than coefficients a regression fits exactly, at a tip that holds no mass and that no origin sharpens.
+  const isExactFit = !summit.regular && farOut > 1 && inputs[0] <= farOut && error <= tolerance && logValue > -Infinity;
+  return farOut > 0 && !isExactFit;
 }

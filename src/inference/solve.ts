@@ -10,7 +10,6 @@ import { termsOf } from "../model/graph/terms.js";
 import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import type { Observations } from "./data.js";
-import { coarsenessOf } from "./resolution.js";
 import { checkerOf } from "./summary/checker.js";
 import { spreadRows } from "./summary/sketch.js";
 import { sufficientStatistics } from "./summary/statistics.js";
@@ -122,13 +121,10 @@ export function solve(
   const statistics = sumsOnce ? sufficientStatistics(problem, given, rows) : undefined;
   const summary =
     statistics || goal.start ? undefined : summaryOf(structure, rows, data.n, allowanceFor(goal.tolerance));
-  let solution = summary && solveOnSummary(problem, given, summary, goal);
-  if (!solution) {
-    const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
-    const tracking = goal.start && { starts: [goal.start], only: false };
-    if (!loaded) return undefined;
-    solution = solutionOf(loaded, integrate(tracking ? { ...loaded, tracking } : loaded, goal.tolerance, goal.method));
-  }
-  const coarseness = coarsenessOf(structure, solution);
-  return coarseness > solution.noise ? { ...solution, noise: coarseness } : solution;
+  const solution = summary && solveOnSummary(problem, given, summary, goal);
+  if (solution) return solution;
+  const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
+  const tracking = goal.start && { starts: [goal.start], only: false };
+  if (!loaded) return undefined;
+  return solutionOf(loaded, integrate(tracking ? { ...loaded, tracking } : loaded, goal.tolerance, goal.method));
 }

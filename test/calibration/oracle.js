@@ -1,5 +1,5 @@
 // The evidence and the tails by brute force: one adaptive line inside another, with the tail's parameter outermost.
-import { COARSE, DENSE, logIntegral, logSeries, THOROUGH, total } from "./integrate.js";
+import { COARSE, DENSE, logIntegral, logSeries, NOTHING, THOROUGH, total } from "./integrate.js";
 import { lawOf, parametersIn } from "./laws.js";
 import { sumOf } from "./special.js";
 
@@ -105,6 +105,9 @@ function integralOf({ likelihood, parameters }, isThorough) {
     const { lower, upper } = law;
     if (law.isWhole || law.values)
       return logSeries(f, max(from, lower), min(to, upper), { ...law, tolerance, hints: [parameter.value] });
+    // In decimals, such a cut lies on the end of the range.
+    if (from > -Infinity !== to < Infinity && min(upper, to) - max(lower, from) < 1e-15 * parameter.unit)
+      return NOTHING;
     for (const inner of parameters.slice(place)) values[inner.name] = inner.value;
     const { hints = [], breaks } = likelihood.features?.(values, parameter) ?? {};
     // Counted from the cut itself, a position near it keeps its digits.

@@ -40,9 +40,31 @@ test.each([
   expect(Math.abs(logEvidence + 1 + Math.log(2 * Math.PI) - logMean)).toBeLessThanOrEqual(error);
 });
 
-test.each(["uniform(-1e16, 1e16)", "uniform(-1e100, 1e100)", "truncate(normal(0, 100), -1.8e47, inf)"])(
-  "a posterior that is narrower than the rounding from the ends of %s is refused",
-  (prior) => {
-    expect(() => evidence(model(`x ~ normal(t, 1); t ~ ${prior}`), [-0.7, 1.3])).toThrow(/too narrow for doubles/);
-  },
-);
+test.each([
+  ["uniform(-1e16, 1e16)", -Math.log(2e16) + 0.5 * Math.log(Math.PI)],
+  ["uniform(-1e16, 30)", -Math.log(1e16) + 0.5 * Math.log(Math.PI)],
+  ["uniform(-1e100, 3e100)", -Math.log(4e100) + 0.5 * Math.log(Math.PI)],
+  ["uniform(-1e300, 1e300)", -Math.log(2e300) + 0.5 * Math.log(Math.PI)],
+  ["truncate(normal(0, 1), -1.8e47, inf)", -0.5 * Math.log(3) - 0.03],
+  ["truncate(normal(0, 1), -inf, 1e200)", -0.5 * Math.log(3) - 0.03],
+])("a posterior that is narrower than the rounding from the ends of %s is resolved", (prior, logMean) => {
+  const { logEvidence, error } = evidence(model(`x ~ normal(t, 1); t ~ ${prior}`), [-0.7, 1.3]);
+  expect(Math.abs(logEvidence + 1 + Math.log(2 * Math.PI) - logMean)).toBeLessThanOrEqual(error);
+  expect(error).toBeLessThan(1e-6);
+});
+
+test("so is one that is narrower than the rounding of its own value", () => {
+  const { logEvidence, error } = evidence(model("x ~ normal(t, 1e-18); t ~ exponential(1)"), [1]);
+  expect(Math.abs(logEvidence + 1)).toBeLessThanOrEqual(error);
+  expect(error).toBeLessThan(1e-6);
+});
+
+test.each([1e3, 1e6, 1e9, 1e16])("both tails are those of a flat prior, with ends at ±%d", (end) => {
+  const m = model(`x ~ logistic(t, 1); t ~ uniform(${-end}, ${end})`);
+  const options = { parameter: "t", center: 0.3, epsilon: 0.5, counts: [5e5, 5e5] };
+  const { logUpper, logLower, error } = posteriorTail(m, [-0.7, 1.3], options);
+  const flat = posteriorTail(model("x ~ logistic(t, 1); t ~ normal(0, 1e9)"), [-0.7, 1.3], options);
+  for (const value of [logUpper, logLower])
+    expect(Math.abs(value - flat.logUpper)).toBeLessThanOrEqual(error + flat.error);
+  expect(error).toBeLessThan(1e-6);
+});

@@ -1,7 +1,7 @@
 // The code of any discrete model's mixture, on data.
 import { AsymbayesError } from "../../errors.js";
 import { type Data, type DataOptions, readData } from "../../inference/data.js";
-import { ROUNDING } from "../../inference/question.js";
+import { ROUNDING } from "../../inference/resolution.js";
 import type { Points } from "../../kernel/memory.js";
 import { evaluate } from "../../kernel/programs.js";
 import { div, log1p, mul, sub } from "../../model/graph/algebra.js";

@@ -2,7 +2,7 @@ import { AsymbayesError } from "../../errors.js";
 import { type Data, type DataOptions, type Observations, readData } from "../../inference/data.js";
 import { type Evidence, evidence } from "../../inference/evidence.js";
 import { logLikelihood } from "../../inference/log-likelihood.js";
-import { ROUNDING } from "../../inference/question.js";
+import { ROUNDING } from "../../inference/resolution.js";
 import { exp, expm1, log, log1p } from "../../kernel/math.js";
 import { evaluate } from "../../kernel/programs.js";
 import type { Model } from "../../model/model.js";

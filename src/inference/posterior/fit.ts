@@ -4,7 +4,8 @@ import { exp, expm1, log, log1p, logSumExp } from "../../kernel/math.js";
 import type { Structure } from "../../model/structure.js";
 import type { Observations } from "../data.js";
 import { evidenceQuestion } from "../evidence.js";
-import { type Answer, type Question, ROUNDING, roundingOf, type Solution } from "../question.js";
+import type { Answer, Question, Solution } from "../question.js";
+import { ROUNDING, roundingOf } from "../resolution.js";
 
 /** The log of a posterior mean, with a bound on its error. */
 export interface Ratio {

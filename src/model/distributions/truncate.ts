@@ -1,4 +1,4 @@
-import { add, floor, max, min, neg, sub } from "../graph/algebra.js";
+import { add, floor, max, min, mul, neg, square, sub } from "../graph/algebra.js";
 import { isConstant, type Node, same } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
 import { type Call, modelError } from "../notation/syntax.js";
@@ -29,6 +29,12 @@ function logMassWithin({ support: whole, logTails }: Law, { lower, upper }: Supp
   return add(larger, logComplement(sub(add(belowLower, aboveUpper), larger)));
 }
 
+/**
+ * Where the log of the mass is past −1e30, rounding leaves nothing of the density's ratio to it, and false peaks appear.
+ * This sinks them, and is below the rounding until −1e20.
+ */
+const sunk = (logMass?: Node): Node | undefined => logMass && add(logMass, square(mul(1e-18, logMass)));
+
 /** Checks that something is left between the ends, or requires it. */
 function overlapOf({ place }: Call, { lower, upper }: Support): Node[] {
   if (rangeOf(lower)[0] > rangeOf(upper)[1]) {
@@ -50,7 +56,13 @@ export const truncate: Family = {
     }
     const y = variableOn(support);
     const requirements = [...whole.requirements, ...overlapOf(call, support)];
-    const law = normalised(call, { support, requirements }, y, whole.logDensity(y), logMassWithin(whole, support));
+    const law = normalised(
+      call,
+      { support, requirements },
+      y,
+      whole.logDensity(y),
+      sunk(logMassWithin(whole, support)),
+    );
     return { ...law, admits: whole.admits };
   },
 };

@@ -15,7 +15,10 @@ const isShifted = (x: Node): boolean => x.op === Op.Add && !hasTheta(x.args[0]) 
 
 /** Whether `x` is a fixed upper end less a distance from it. */
 const isMirrored = (x: Node): boolean =>
-  x.op === Op.Sub && !hasTheta(x.args[0]) && x.args[1].op === Op.Exp && hasTheta(x);
+  x.op === Op.Sub &&
+  !hasTheta(x.args[0]) &&
+  hasTheta(x) &&
+  (x.args[1].op === Op.Exp || (x.args[1].op === Op.Mul && x.args[1].args[1].op === Op.Sigmoid));
 
 export function add(left: Operand, right: Operand): Node {
   const [a, b] = ordered(node(left), node(right));

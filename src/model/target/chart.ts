@@ -15,7 +15,15 @@ export interface Chart {
   readonly listed?: boolean;
   /** Whether the variable has a finite end, which the coordinate moves to infinity. */
   readonly bounded: boolean;
+  /** Whether it has two. */
+  readonly isInterval?: boolean;
 }
+
+/**
+ * For some parameters, by their place: "mirrored" to count from the upper end, or "freed" to count on the whole line and
+ * leave the ends to guards.
+ */
+export type Recharting = readonly ("mirrored" | "freed" | undefined)[];
 
 function discreteChart(support: Support, index: number): Chart {
   const { lower, upper, values } = support;
@@ -30,7 +38,7 @@ function discreteChart(support: Support, index: number): Chart {
 }
 
 /** Maps a support onto the whole line, or onto whole numbers. On the line, the coordinate counts from `origin`. */
-export function chartOf(support: Support, index: number, origin: Node = node(0)): Chart {
+export function chartOf(support: Support, index: number, origin: Node = node(0), isMirrored = false): Chart {
   if (support.discrete) return discreteChart(support, index);
   const { lower, upper } = support;
   const u = coordinate(index);
@@ -47,5 +55,7 @@ export function chartOf(support: Support, index: number, origin: Node = node(0))
   // The caller sees to it that the ends are in order; `abs` tells the simplifier so.
   const width = abs(sub(upper, lower));
   const logJacobian = sub(log(width), add(softplus(u), softplus(neg(u))));
-  return chart(add(lower, mul(width, sigmoid(u))), logJacobian, (x) => sub(log(sub(x, lower)), log(sub(upper, x))));
+  const step = mul(width, sigmoid(u));
+  const logOdds = (x: Node): Node => mul(isMirrored ? -1 : 1, sub(log(sub(x, lower)), log(sub(upper, x))));
+  return { ...chart(isMirrored ? sub(upper, step) : add(lower, step), logJacobian, logOdds), isInterval: true };
 }

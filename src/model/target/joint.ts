@@ -5,9 +5,9 @@ import { dependenceOn, hasRow, hasTheta, type Node, node, nodesOf, Op } from "..
 import { isNonNegative } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
 import type { Parameter, Structure } from "../structure.js";
-import { hullOf, interval, margins, type Support } from "../support.js";
+import { hullOf, interval, margins, REAL_LINE, type Support } from "../support.js";
 import { narrow, simplified } from "./bounds.js";
-import { type Chart, chartOf } from "./chart.js";
+import { type Chart, chartOf, type Recharting } from "./chart.js";
 import { type Exchange, exchangesOf } from "./exchanges.js";
 
 /** One component of each parameter's prior. A mixed prior is integrated branch by branch. */
@@ -22,6 +22,7 @@ export interface Restrictions {
   readonly held?: ReadonlyMap<number, Node>;
   /** For parameters on the whole line, the values from which their coordinates count. */
   readonly origins?: readonly Node[];
+  readonly recharting?: Recharting;
   /** Leaves the constraints whose slope is a covariate to guards. As ends they fail where it is 0 in every row. */
   readonly guardsRows?: boolean;
 }
@@ -91,6 +92,11 @@ function supportOf({ support }: Law): Support {
   return moves ? { ...interval(...hullOf(support)), discrete: true } : support;
 }
 
+/** Whether a distance from the end of a range could overflow when it is squared. */
+function isVast(support: Support): boolean {
+  return !support.discrete && Math.abs(hullOf(support).find(Number.isFinite) ?? 0) > 1e100;
+}
+
 /**
  * Discrete parameters first, then bounded ones, then the rest, each after those that its ends depend on.
  * With scales outermost, the inner integrals of a funnel are plain peaks.
@@ -115,7 +121,7 @@ function chartAll(
   { parameters, likelihood }: Structure,
   places: readonly number[],
   supports: readonly Support[],
-  { held = new Map(), origins }: Restrictions,
+  { held = new Map(), origins, recharting }: Restrictions,
 ): { charts: Chart[]; inCoordinates: (x: Node) => Node } {
   const values = new Map<Node, Node>([...held].map(([place, value]) => [parameters[place].leaf, value]));
   // Coordinates that an exchange swaps must count from one origin, or the swap would not lead to the mirror image.
@@ -128,7 +134,8 @@ function chartAll(
     const origin = origins?.[places[leaderOf(index)]];
     const known = substitution(values);
     const { lower, upper } = supports[index];
-    const chart = chartOf({ ...supports[index], lower: known(lower), upper: known(upper) }, index, origin);
+    const support = { ...supports[index], lower: known(lower), upper: known(upper) };
+    const chart = chartOf(support, index, origin, recharting?.[place] === "mirrored");
     values.set(parameters[place].leaf, chart.value);
     return chart;
   });
@@ -163,7 +170,7 @@ function priorDraws(
 
 export function jointOf(structure: Structure, branch: Branch, restrictions: Restrictions = {}): Joint {
   const { parameters, likelihood, observed } = structure;
-  const { priorOnly, constraints: given = [], held } = restrictions;
+  const { priorOnly, constraints: given = [], held, recharting } = restrictions;
   const supports = branch.map(({ law }) => supportOf(law));
   const places = coordinateOrder(parameters, supports).filter((place) => !held?.has(place));
   const variables = places.map((place) => ({ leaf: parameters[place].leaf, support: supports[place] }));
@@ -172,7 +179,7 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
     structure,
     places,
     places.map((place) => supports[place]),
-    restrictions,
+    { ...restrictions, recharting: undefined },
   );
   const ofPriors = branch.flatMap(({ law }, place) => {
     const { leaf } = parameters[place];
@@ -186,9 +193,12 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   const constraints = [...ofPriors, ...ofLikelihood, ...given].filter((c) => !isNonNegative(plain.inCoordinates(c)));
 
   const narrowed = narrow(variables, constraints, restrictions.guardsRows);
-  const { charts, inCoordinates } =
-    constraints.length > 0 ? chartAll(structure, places, narrowed.supports, restrictions) : plain;
-  const rest = narrowed.rest.map(inCoordinates);
+  const freed = narrowed.supports.map((support, k) => recharting?.[places[k]] === "freed" || isVast(support));
+  const charted = narrowed.supports.map((support, k) => (freed[k] ? REAL_LINE : support));
+  const isPlain = constraints.length === 0 && !recharting && !freed.includes(true);
+  const { charts, inCoordinates } = isPlain ? plain : chartAll(structure, places, charted, restrictions);
+  const ends = narrowed.supports.flatMap((support, k) => (freed[k] ? margins(support, variables[k].leaf) : []));
+  const rest = [...narrowed.rest, ...ends].map(inCoordinates);
   const theta = parameters.map(({ leaf }) => inCoordinates(leaf));
   const logPrior = sum(
     branch.map(({ logWeight, law }, place) => add(logWeight, law.logDensity(parameters[place].leaf))),
