@@ -25,7 +25,7 @@ export class Search {
   /** The log mass of the heaviest mode for which there was no room. */
   leftOut: f64 = -Infinity;
   private irregular: i32 = 0;
-  private starts: Starts;
+  readonly starts: Starts;
   private trial: Mode;
   private center: Mode;
   private scan: Scan;

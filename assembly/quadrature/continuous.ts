@@ -238,22 +238,22 @@ export class ContinuousIntegral {
     return false;
   }
 
-  /** The scatter of the log-density near a mode, from fourth differences over steps too small to show its shape. */
+  /** The scatter of the log-density near a mode, from eighth differences over steps too small to show its shape. */
   private measureNoise(mode: Mode): f64 {
     const target = this.target;
     const z = this.scratch;
     if (!mode.regular || !target.smooth) return 0;
-    for (let i = 0; i < 12; i++) {
+    for (let i = 0; i < 16; i++) {
       for (let k = mode.first; k < mode.size; k++) z[k] = 0.3 + 0.00037 * f64(i);
       mode.unwhiten(z);
       target.place(i, z);
     }
-    target.evaluate(12);
+    target.evaluate(16);
     const values = target.values;
-    for (let order = 1; order <= 4; order++) for (let i = 0; i < 12 - order; i++) values[i] -= values[i + 1];
+    for (let order = 1; order <= 8; order++) for (let i = 0; i < 16 - order; i++) values[i] -= values[i + 1];
     let squares: f64 = 0;
     for (let i = 0; i < 8; i++) squares += values[i] * values[i];
-    // A fourth difference has 70 times the variance of its terms.
-    return isFinite(squares) ? sqrt(squares / (8 * 70)) : 0;
+    // An eighth difference has 12,870 times the variance of its terms.
+    return isFinite(squares) ? sqrt(squares / (8 * 12870)) : 0;
   }
 }

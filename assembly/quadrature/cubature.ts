@@ -202,6 +202,33 @@ export class Cubature extends Integrand {
     if (inner !== null) inner.shareRounding(tip);
   }
 
+  /**
+   * A density that grows without bound down a funnel has its only peaks where doubles end, far from its mass. This puts in
+   * their place the point on its ridge that has the most mass, among draws of this coordinate from the prior.
+   */
+  private leaveTip(inner: Cubature): void {
+    const k = this.coordinate;
+    const best = this.trial;
+    const tip = this.peaks.at(0);
+    const starts = this.search.starts;
+    const found = inner.peaks;
+    let most = -Infinity;
+    starts.rewind();
+    for (let i = 0; i < 8; i++) {
+      starts.next(this.point);
+      found.count = 0;
+      if (!inner.search.climbFrom(this.point) || !found.at(0).regular || !(found.at(0).logMass > most)) continue;
+      most = found.at(0).logMass;
+      best.assign(found.at(0));
+    }
+    if (most === -Infinity) return;
+    for (let j = k; j < best.size; j++) best.factor[j * best.size + k] = f64(j === k);
+    best.first = k;
+    best.regular = false;
+    tip.assign(best);
+    for (let i = 1; i < this.peaks.count; i++) if (!this.peaks.at(i).regular) this.peaks.remove(i--);
+  }
+
   /** Climbs stall all along a ridge that is too thin for its Hessian. One of them is enough to follow it from. */
   private dropStalls(): void {
     const peaks = this.peaks;
@@ -226,6 +253,8 @@ export class Cubature extends Integrand {
     if (this.target.continuous > 2 && this.inner !== null && this.target.smooth) this.dropStalls();
     const top = this.peaks.at(0);
     if (!nested) this.shareRounding(top);
+    const isTip = !nested && this.target.isObserved && this.target.smooth && !isBlurred && !top.isResolved();
+    if (isTip && this.inner !== null) this.leaveTip(this.inner as Cubature);
     const size = max(abs(top.point[k]), this.leastSize);
     if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * size)) {
       result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);

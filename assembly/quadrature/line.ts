@@ -228,7 +228,7 @@ export class Line {
     const middle = this.rule.middleOf(panel);
     panel.isFinal = isNaN(middle);
     if (panel.isFinal) return;
-    const cut = this.breaks.nearest(panel, middle);
+    const cut = isNaN(panel.spike) ? this.breaks.nearest(panel, middle) : panel.spike;
     const upper = this.newPanel(panel.side, cut, panel.end);
     upper.clear();
     panel.end = cut;
@@ -260,6 +260,8 @@ export class Line {
     for (let i = 0; i < count; i++) {
       panel.mass += panel.terms[i];
       if (panel.terms[i] > 0) panel.inherited += panel.terms[i] * integrand.errors[i];
+      const isSpike = i > 0 && i + 1 < count && logValues[i] === top;
+      if (isSpike && top > 5 + max(logValues[i - 1], logValues[i + 1])) panel.spike = this.rule.abscissae[i];
       const beside = i > 0 && min(logValues[i], logValues[i - 1]) === -Infinity;
       if (beside) panel.cliff = max(panel.cliff, densities[i] + densities[i - 1]);
     }

@@ -35,6 +35,8 @@ export class Panel {
   inherited: f64 = 0;
   /** The largest density beside a node at which it is zero. */
   cliff: f64 = 0;
+  /** The t of an inner node that towers over its neighbours, or NaN. Halves that are cut elsewhere may not see it again. */
+  spike: f64 = NaN;
   count: i32 = 0;
   readonly positions: Doubles = doubles(NODES);
   /** Weight times density at each node. The ends of a continuous panel have no weight. */
@@ -47,6 +49,7 @@ export class Panel {
     this.error = 0;
     this.inherited = 0;
     this.cliff = 0;
+    this.spike = NaN;
     this.count = 0;
   }
 

@@ -128,9 +128,11 @@ export class Question {
     const problem = this.problems(data.n === 0, { ...form, guardsRows: true })[branch];
     const start = feasibleStart(problem.joint, given, data.points);
     if (start === "empty") return undefined;
-    return start && !(found.summit.height > -Infinity)
-      ? solve(this.structure, problem, given, data, { ...goal, start })
-      : found;
+    const { summit, offset } = found;
+    // A peak was found and its mass was not. That is no reason to take it for 0.
+    if (summit.height > -Infinity)
+      return { ...found, logRest: summit.logMass, logValue: offset + summit.logMass, error: 1e6 };
+    return start ? solve(this.structure, problem, given, data, { ...goal, start }) : found;
   }
 
   /** The same, in coordinates in which doubles resolve the mode. */

@@ -15,10 +15,10 @@ const { values: options } = parseArgs({
   },
 });
 
-/** The oracle's own sums on a fine grid, which begin to look at the library's posterior medians. */
-function secondLook(drawn) {
-  const fit = library.posterior(library.model(drawn.text), drawn.data, { counts: drawn.counts });
-  const moved = (parameter) => ({ ...parameter, value: fit.quantile(parameter.name, 0.5) });
+/** The oracle's own sums on a fine grid. Where the library has found far more mass, they begin to look at its medians. */
+function secondLook(drawn, hasMore) {
+  const fit = hasMore && library.posterior(library.model(drawn.text), drawn.data, { counts: drawn.counts });
+  const moved = (parameter) => (fit ? { ...parameter, value: fit.quantile(parameter.name, 0.5) } : parameter);
   const factors = drawn.factors.map((each) => ({ ...each, parameters: each.parameters.map(moved) }));
   return oracle({ ...drawn, factors }, true);
 }
@@ -29,7 +29,7 @@ function run(number) {
   let truth = cachedOracle(drawn);
   let verdict = judge(library, drawn, truth);
   if ([verdict.evidence, verdict.tail].some(({ outcome }) => outcome === "missed")) {
-    const closer = secondLook(drawn);
+    const closer = secondLook(drawn, verdict.evidence.values?.[0] > truth.evidence.value + 1);
     const second = judge(library, drawn, closer);
     // A search errs by losing mass, so the first verdict stands unless the second look has settled on no less.
     const counts = second.settled && closer.evidence.value > truth.evidence.value - 1e-7;

@@ -206,6 +206,16 @@ describe("a likelihood that levels off", () => {
   });
 });
 
+it("does not take a cliff beside a wide mode for noise", () => {
+  // The likelihood is a Gumbel's survival function in 1.31 a, whose mean is −γ.
+  const logEvidence = log((413 - 0.5772156649015329 / 1.31) / 906);
+  expectEvidence("x ~ poisson(exp(a * t)); a ~ uniform(-413, 493)", { x: [0], t: [1.31] }, logEvidence);
+});
+
+it("keeps the width of a range whose center is far larger", () => {
+  expectEvidence("x ~ uniform(m - 1e-9, m + 1e-9); m ~ normal(1e6, 1)", [1e6], -0.5 * log(2 * PI));
+});
+
 it("counts the digits of ε that a far center swallows", () => {
   const [near, far] = [0, 1e9].map((center) => {
     const m = model(`x ~ normal(m, 0.001); m ~ normal(${center}, 100)`);

@@ -1,6 +1,7 @@
 import { floor, neg, sub } from "../graph/algebra.js";
 import { hasRow, hasTheta, isConfined, isConstant, type Node, nodesOf, Op } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
+import { difference } from "../graph/terms.js";
 import { expressionOf, type Scope } from "../notation/expression.js";
 import { type Call, modelError, type Syntax } from "../notation/syntax.js";
 import type { Support } from "../support.js";
@@ -102,7 +103,7 @@ export function argumentOf(
 export function orderOf(call: Call, { lower, upper }: Support): Node[] {
   const [[least], [, most]] = [rangeOf(lower), rangeOf(upper)];
   if (!(least < most)) throw modelError(call.place, `The lower end of ${call.name} must be below its upper end.`);
-  return rangeOf(lower)[1] <= rangeOf(upper)[0] ? [] : [sub(upper, lower)];
+  return rangeOf(lower)[1] <= rangeOf(upper)[0] ? [] : [difference(upper, lower)];
 }
 
 type Arguments<Name extends string> = Readonly<Record<Name, Node>>;

@@ -1,6 +1,7 @@
 import { add, floor, max, min, mul, neg, square, sub } from "../graph/algebra.js";
 import { isConstant, type Node, same } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
+import { difference } from "../graph/terms.js";
 import { type Call, modelError } from "../notation/syntax.js";
 import type { Support } from "../support.js";
 import type { Family } from "./family.js";
@@ -40,7 +41,7 @@ function overlapOf({ place }: Call, { lower, upper }: Support): Node[] {
   if (rangeOf(lower)[0] > rangeOf(upper)[1]) {
     throw modelError(place, "The distribution has no mass between the ends of truncate.");
   }
-  return rangeOf(lower)[1] <= rangeOf(upper)[0] ? [] : [sub(upper, lower)];
+  return rangeOf(lower)[1] <= rangeOf(upper)[0] ? [] : [difference(upper, lower)];
 }
 
 export const truncate: Family = {

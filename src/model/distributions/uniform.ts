@@ -1,4 +1,5 @@
-import { add, log, mul, neg, sub } from "../graph/algebra.js";
+import { add, log, mul, neg } from "../graph/algebra.js";
+import { difference } from "../graph/terms.js";
 import { interval } from "../support.js";
 import { uniformDraw } from "./draws.js";
 import { family, real } from "./family.js";
@@ -7,6 +8,6 @@ export const uniform = family({
   name: "uniform",
   parameters: { a: real, b: real },
   support: ({ a, b }) => interval(a, b),
-  logDensity: (_, { a, b }) => neg(log(sub(b, a))),
-  draw: ({ a, b }) => add(a, mul(sub(b, a), uniformDraw())),
+  logDensity: (_, { a, b }) => neg(log(difference(b, a))),
+  draw: ({ a, b }) => add(a, mul(difference(b, a), uniformDraw())),
 });

@@ -1,5 +1,5 @@
 // Views of an expression as a sum or a product, split by what its parts vary with.
-import { add, div, mul, neg, sum } from "./algebra.js";
+import { add, div, mul, neg, sub, sum } from "./algebra.js";
 import { hasRow, hasTheta, isConstant, isMixed, type Node, node, Op, Varies } from "./node.js";
 
 const isSum = (x: Node): boolean => x.op === Op.Add || x.op === Op.Sub;
@@ -24,6 +24,12 @@ export function termsOf(expression: Node, keepsWhole: (x: Node) => boolean = isR
   };
   gather(expression, 1);
   return terms;
+}
+
+/** a − b, without the terms that they share: (m + s) − (m − s) is 2s, however large m is. */
+export function difference(a: Node, b: Node): Node {
+  const terms = [...termsOf(sub(a, b), () => false)];
+  return terms.some(([, share]) => share === 0) ? sum(terms.map(([term, share]) => mul(share, term))) : sub(a, b);
 }
 
 /** A sum as its part that is free of θ, and the rest. */

@@ -98,10 +98,18 @@ function isVast(support: Support): boolean {
 }
 
 /**
- * Discrete parameters first, then bounded ones, then the rest, each after those that its ends depend on.
- * With scales outermost, the inner integrals of a funnel are plain peaks.
+ * Discrete parameters first, then bounded ones, then those that a cut bounds, then the rest, each after those that its
+ * ends depend on. With scales and cuts outermost, the inner integrals of a funnel or a ridge are plain peaks.
  */
-function coordinateOrder(parameters: readonly Parameter[], supports: readonly Support[]): number[] {
+function coordinateOrder(
+  parameters: readonly Parameter[],
+  supports: readonly Support[],
+  given: readonly Node[],
+): number[] {
+  const cut = given
+    .map((x) => nodesOf([x]).filter(({ op }) => op === Op.Coordinate))
+    .filter(({ length }) => length === 1)
+    .flat();
   const order: number[] = [];
   const visit = (place: number): void => {
     if (order.includes(place)) return;
@@ -110,7 +118,13 @@ function coordinateOrder(parameters: readonly Parameter[], supports: readonly Su
     order.push(place);
   };
   const rank = (place: number): number =>
-    supports[place].discrete ? 0 : hullOf(supports[place]).some(Number.isFinite) ? 1 : 2;
+    supports[place].discrete
+      ? 0
+      : hullOf(supports[place]).some(Number.isFinite)
+        ? 1
+        : cut.includes(parameters[place].leaf)
+          ? 2
+          : 3;
   const places = parameters.map((_, place) => place);
   places.sort((a, b) => rank(a) - rank(b)).forEach(visit);
   return order;
@@ -172,7 +186,7 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   const { parameters, likelihood, observed } = structure;
   const { priorOnly, constraints: given = [], held, recharting } = restrictions;
   const supports = branch.map(({ law }) => supportOf(law));
-  const places = coordinateOrder(parameters, supports).filter((place) => !held?.has(place));
+  const places = coordinateOrder(parameters, supports, given).filter((place) => !held?.has(place));
   const variables = places.map((place) => ({ leaf: parameters[place].leaf, support: supports[place] }));
 
   const plain = chartAll(
