@@ -1,25 +1,59 @@
 // What rounding does to an integral. A parameter is integrated as its distance from 0 or from an end of its range. Where
 // that is far and the posterior narrow, the integrand becomes a staircase, whose steps may be too wide to show as noise.
-import { Method } from "../kernel/integral.js";
+import { AsymbayesError } from "../errors.js";
+import { Method, type Mode } from "../kernel/integral.js";
 import { exp, log } from "../kernel/math.js";
+import { evaluate } from "../kernel/programs.js";
 import { hasRow, nodesOf, Op } from "../model/graph/node.js";
+import { rangeOf } from "../model/graph/range.js";
+import type { Structure } from "../model/structure.js";
 import type { Recharting } from "../model/target/chart.js";
+import type { Problem } from "../model/target/problem.js";
 import type { Solution } from "./solve.js";
 
 /** The rounding error of a sum over the data, as a share of its size. */
 export const ROUNDING = 4 * Number.EPSILON;
 
-const sharpnessOf = ({ summit: { point, factor } }: Solution, k: number): number => factor[k * (point.length + 1)];
+type Peaked = Pick<Solution, "problem" | "summit" | "logRest">;
+
+const sharpnessOf = ({ point, factor }: Mode, k: number): number => factor[k * (point.length + 1)];
 
 /** The summit's distance from the end that a chart counts from, in widths of the peak; or 0 where there is no such end. */
-function widthsFromEnd(solution: Solution, k: number): number {
-  const { problem, summit, logRest } = solution;
+function widthsFromEnd({ problem, summit, logRest }: Peaked, k: number): number {
   const { bounded, isInterval } = problem.joint.charts[k];
   const u = summit.point[k];
-  const widths = bounded ? (1 + Math.abs(u) + (isInterval ? exp(u) : 0)) * sharpnessOf(solution, k) : 0;
+  const widths = bounded ? (1 + Math.abs(u) + (isInterval ? exp(u) : 0)) * sharpnessOf(summit, k) : 0;
   if (widths < 100) return widths;
   // The tip of a funnel is as narrow, but holds no mass, even if it is as wide as a step.
   return summit.logMass + log(1 + Number.EPSILON * widths) >= logRest - 5 - 1e-9 * Math.abs(logRest) ? widths : 0;
+}
+
+/** The size of a parameter whose ends are rounded, in widths of the peak. */
+function widthsOfValue({ problem, summit, inputs }: Solution, k: number): number {
+  const { charts, places } = problem.joint;
+  if (!charts[k].followsData) return 0;
+  const [below, above] = [-1, 1].map((side) => {
+    const thetas = summit.point.with(k, summit.point[k] + side / sharpnessOf(summit, k));
+    return evaluate(problem.parameters, { inputs, thetas })[places[k]];
+  });
+  return Math.min(Math.abs(below / (above - below)) || 0, 1e20);
+}
+
+/** For a simulation, whose charts are fixed: throws where a mode is lost in the rounding from a far end. */
+export function checkResolved(
+  { parameters }: Structure,
+  problem: Problem,
+  summit: Mode,
+  theta: ArrayLike<number>,
+): void {
+  for (const [k, place] of problem.joint.places.entries()) {
+    const { name, leaf } = parameters[place];
+    const end = rangeOf(leaf).find(Number.isFinite) ?? 0;
+    const step = Number.EPSILON * widthsFromEnd({ problem, summit, logRest: -Infinity }, k);
+    if (!(step > 0.01 && Math.abs(theta[place]) < 1e-3 * Math.abs(end))) continue;
+    const cause = `The posterior of ${name} is too narrow for doubles in a range that ends at ${end}`;
+    throw new AsymbayesError("CONVERGENCE", `${cause}. Narrow its prior's range, or give it a prior with no ends.`);
+  }
 }
 
 /** What rounding leaves in an integrand. Where a huge term is an exponential, it magnifies its argument's rounding. */
@@ -28,7 +62,10 @@ export function roundingOf(solution: Solution): number {
   const size = Math.abs(logRest);
   const perRow = size / (1 + inputs[0]);
   const magnifies = perRow > 1e3 && nodesOf([problem.perRow]).some((x) => x.op === Op.Exp && hasRow(x));
-  const widest = problem.joint.charts.reduce((most, _, k) => Math.max(most, widthsFromEnd(solution, k)), 0);
+  const widest = problem.joint.charts.reduce(
+    (most, _, k) => Math.max(most, widthsFromEnd(solution, k), widthsOfValue(solution, k)),
+    0,
+  );
   return 2 * Math.max(noise, Number.EPSILON * widest) + (magnifies ? 2 * ROUNDING * size * log(perRow) : 0);
 }
 
@@ -50,7 +87,7 @@ export function liesFarOut(solution: Solution, tolerance: number): boolean {
   if (method === Method.Importance && (error <= tolerance || !summit.regular)) return false;
   const farOut = problem.joint.charts.filter(
     ({ bounded, limits }, k) =>
-      !bounded && !limits && Math.abs(summit.point[k] * sharpnessOf(solution, k)) > mostWidths(tolerance),
+      !bounded && !limits && Math.abs(summit.point[k] * sharpnessOf(summit, k)) > mostWidths(tolerance),
   ).length;
   // With no more rows than coefficients a regression fits exactly, at a tip that holds no mass and that no origin sharpens.
   const isExactFit = !summit.regular && farOut > 1 && inputs[0] <= farOut && error <= tolerance && logValue > -Infinity;

@@ -1,3 +1,4 @@
+import { checkResolved } from "../inference/resolution.js";
 import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
 import { modesOf, populationOf } from "../truth/population.js";
@@ -76,7 +77,9 @@ function survey(truth: Truth, n: number): { branches: Tracked[]; events: readonl
     // Few nodes would give a mixture or a kink modes that the truth does not have.
     const isPlain = isSmooth(problem.features) && !problem.features.hasMixture;
     const population = populationOf(problem, n > 1e3 || (isPlain && n > 30) ? coarse : fine, n, truth.theta);
-    return { ...population, modes: modesOf(population, startsAtTruth(population)) };
+    const modes = modesOf(population, startsAtTruth(population));
+    if (modes.length > 0) checkResolved(truth.source.structure, problem, modes[0], truth.theta);
+    return { ...population, modes };
   });
   const { starts, events } = rivalsOf(truth, populations, n);
   const branches = populations.map(({ problem }, b) => ({

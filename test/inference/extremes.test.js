@@ -1,6 +1,6 @@
 // Posteriors at the edge of what a search or a double can do. Each value is a closed form or the oracle's.
 import { describe, expect, it } from "vitest";
-import { evidence, model, posteriorTail } from "../../src/index.ts";
+import { evidence, model, posteriorTail, redundancy } from "../../src/index.ts";
 import HARD_CASES from "./hard-cases.json";
 
 const { exp, log, PI } = Math;
@@ -212,8 +212,16 @@ it("does not take a cliff beside a wide mode for noise", () => {
   expectEvidence("x ~ poisson(exp(a * t)); a ~ uniform(-413, 493)", { x: [0], t: [1.31] }, logEvidence);
 });
 
-it("keeps the width of a range whose center is far larger", () => {
-  expectEvidence("x ~ uniform(m - 1e-9, m + 1e-9); m ~ normal(1e6, 1)", [1e6], -0.5 * log(2 * PI));
+it("counts the rounding of a range whose center is far larger, or refuses", () => {
+  const text = (half) => `x ~ uniform(m - ${half}, m + ${half}); m ~ normal(1e6, 1)`;
+  expectEvidence(text(1e-4), [1e6], -0.5 * log(2 * PI));
+  expect(() => evidence(model(text(1e-9)), [1e6])).toThrow(expect.objectContaining({ code: "CONVERGENCE" }));
+});
+
+it("refuses to simulate a posterior that is narrower than the rounding from its prior's ends", async () => {
+  const m = model("x ~ normal(m, 1); m ~ uniform(-1e16, 1e16)");
+  const simulated = redundancy(m, { truth: { m: 0.3 }, n: 100, method: "simulation", workers: 1 });
+  await expect(simulated).rejects.toThrow(/too narrow for doubles/);
 });
 
 it("counts the digits of ε that a far center swallows", () => {

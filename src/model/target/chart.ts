@@ -1,5 +1,5 @@
 import { abs, add, exp, log, mul, neg, pick, sigmoid, softplus, sub } from "../graph/algebra.js";
-import { coordinate, is, type Node, node } from "../graph/node.js";
+import { coordinate, is, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { hullOf, type Support } from "../support.js";
 
 /** A variable as a function of the coordinate over which the kernel integrates it. */
@@ -17,6 +17,8 @@ export interface Chart {
   readonly bounded: boolean;
   /** Whether it has two. */
   readonly isInterval?: boolean;
+  /** Whether an end is worked out from the data, and so is rounded. */
+  readonly followsData?: boolean;
 }
 
 /**
@@ -48,6 +50,7 @@ export function chartOf(support: Support, index: number, origin: Node = node(0),
     logJacobian,
     inverse,
     bounded,
+    followsData: nodesOf([lower, upper]).some(({ op }) => op === Op.Largest),
   });
   if (is(lower, -Infinity) && is(upper, Infinity)) return chart(add(origin, u), node(0), (x) => sub(x, origin), false);
   if (is(upper, Infinity)) return chart(add(lower, exp(u)), u, (x) => log(sub(x, lower)));
