@@ -2,7 +2,7 @@ import { addressOf, Doubles, doubles } from "../arrays";
 import { Target } from "../optimize/target";
 import { Panel, PanelRule, Side } from "./panel";
 
-/** Up to this many jumps each get a panel edge from the start. More are left to the error estimate. */
+/** Up to this many jumps each get a panel edge from the start. More get one where the density has mass. */
 const MOST_FORCED: i32 = 64;
 
 /** The kinks and jumps along one coordinate, given the others. */
@@ -44,6 +44,17 @@ export class Breaks {
   anyWithin(lower: f64, upper: f64): bool {
     for (let i = 0; i < this.count; i++) if (this.positions[i] > lower && this.positions[i] < upper) return true;
     return false;
+  }
+
+  /** The multiple of a panel's mass that may hide between its nodes, where jumps that it holds rise and fall again. */
+  hiddenShare(panel: Panel): f64 {
+    const first = panel.positions[0];
+    const last = panel.positions[panel.count - 1];
+    let share: f64 = 0;
+    for (let i = 0; i < this.jumps && this.jumps > MOST_FORCED && share < 1e8; i++) {
+      if (this.positions[i] > min(first, last) && this.positions[i] < max(first, last)) share = max(1, 4 * share);
+    }
+    return share;
   }
 
   /** The kink nearest to a position, or ∞ if there is none. */

@@ -250,10 +250,13 @@ export class ContinuousIntegral {
     }
     target.evaluate(16);
     const values = target.values;
+    const fall = abs(mode.height - values[0]);
     for (let order = 1; order <= 8; order++) for (let i = 0; i < 16 - order; i++) values[i] -= values[i + 1];
     let squares: f64 = 0;
     for (let i = 0; i < 8; i++) squares += values[i] * values[i];
     // An eighth difference has 12,870 times the variance of its terms.
-    return isFinite(squares) ? sqrt(squares / (8 * 12870)) : 0;
+    const scatter = sqrt(squares / (8 * 12870));
+    // Along a flat ridge the width is a guess, and the steps may have landed far down a slope.
+    return fall < 10 + 100 * scatter && isFinite(scatter) ? scatter : 0;
   }
 }

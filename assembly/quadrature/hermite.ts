@@ -104,7 +104,9 @@ export class Hermite {
       let error = errorFromGaps(gap, previousGap) + rest;
       largestGap = max(largestGap, gap);
       if (largestGap < tails.leastGap) error = ORDERS[level] < REACHES_CLIFFS ? Infinity : error + previousGap;
-      // Two orders agree by chance once in some thousand integrals. A gap far below its trend needs a third between them.
+      // Two orders agree by chance once in some thousand integrals. A gap far below its trend needs a third between them,
+      // and between orders 2 and 4 there is none that would tell.
+      if (level === 1 && trend > 0) error = max(error, (atEdge ? 10 * trend : 0.03 * previousGap) + rest);
       if (error <= tolerance && trend + rest > tolerance) {
         error = max(error, 1.5 * abs(this.logSum(ORDERS[level] - 2) - value) + rest);
       }

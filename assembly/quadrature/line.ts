@@ -265,6 +265,7 @@ export class Line {
       const beside = i > 0 && min(logValues[i], logValues[i - 1]) === -Infinity;
       if (beside) panel.cliff = max(panel.cliff, densities[i] + densities[i - 1]);
     }
+    if (panel.mass > 0) panel.error = max(panel.error, panel.mass * this.breaks.hiddenShare(panel));
   }
 
   private rescale(shift: f64): void {
