@@ -137,7 +137,7 @@ export class Modes {
    * Whether one mode lies within |z|² < `reach` of a far wider one. A rule on the wide one's scale would step over
    * whatever narrow ridges lead away from it.
    */
-  hasNeedle(reach: f64): bool {
+  hasNarrowWithinWide(reach: f64): bool {
     for (let i = 0; i < this.count; i++) {
       const wide = this.list[i];
       for (let j = 0; j < this.count; j++) {

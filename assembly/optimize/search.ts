@@ -142,8 +142,13 @@ export class Search {
       this.starts.next(this.trial.point);
       misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
     }
-    for (let scans = 0; scans < MOST_MODES && target.budget > 0 && this.takeUnscanned(); scans++) {
-      if (scans < MOST_SCANS) for (let k = target.discrete; k < target.dimension; k++) this.lookAlong(k);
+    for (let scans = 0; scans < MOST_MODES && target.budget > 0; scans++) {
+      if (!this.takeUnscanned() && !(target.isPeriodic && target.isObserved && scans < MOST_SCANS)) break;
+      // On a line, scans are cheap enough to walk from mode to mode.
+      if (scans < MOST_SCANS || target.continuous === 1) {
+        if (scans > 0 && (target.continuous <= 3 || target.isPeriodic)) this.starts.refill(0.25 * f64(scans % 8));
+        for (let k = target.discrete; k < target.dimension; k++) this.lookAlong(k);
+      }
       this.exchangeLabels();
       this.followEchoes();
     }

@@ -59,6 +59,8 @@ export class Target {
   readonly discrete: i32;
   /** For each discrete coordinate, whether neighbouring values say nothing about each other. */
   readonly listed: Doubles;
+  /** And whether it may have many peaks. */
+  readonly jagged: Doubles;
   /** The continuous coordinates, those first that are likely to set the spread of others. */
   readonly order: Integers;
   /** Whether the density may drop to zero at an edge that the coordinates do not take care of. */
@@ -111,6 +113,7 @@ export class Target {
     this.dimension = dimension;
     this.discrete = tape.integer();
     this.listed = tape.doubles();
+    this.jagged = tape.doubles();
     this.order = tape.integers();
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();
@@ -136,6 +139,11 @@ export class Target {
   /** Whether peaks may be many and narrow, as in a mixture. A larger scan is then asked for. */
   get isRugged(): bool {
     return this.scanSize > 8;
+  }
+
+  /** Whether they may lie anywhere, in no pattern. The largest scan is then asked for. */
+  get isPeriodic(): bool {
+    return this.scanSize > 100;
   }
 
   /** The first input of a posterior. Other targets have no prior. */

@@ -11,6 +11,7 @@ import { Hermite } from "./hermite";
 import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
 import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
 import { Method, Status } from "./method";
+import { MOST_NEEDLES } from "./needles";
 import { ModeNodes } from "./nodes";
 import { Tails } from "./tails";
 
@@ -175,7 +176,7 @@ export class ContinuousIntegral {
     const dimension = this.target.continuous;
     if (method === Method.Lattice && dimension > LATTICE_DIMENSIONS) return false;
     for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i))) return false;
-    if (modes.hasNeedle(-2 * log(tolerance))) return false;
+    if (modes.hasNarrowWithinWide(-2 * log(tolerance)) || this.hasNeedles()) return false;
 
     const forced = this.wanted === method;
     result.set(-Infinity, 0);
@@ -234,6 +235,16 @@ export class ContinuousIntegral {
       level.breaks.locate(mode.point);
       const reach = 12 * sqrt(variance);
       if (level.breaks.anyWithin(mode.point[k] - reach, mode.point[k] + reach)) return true;
+    }
+    return false;
+  }
+
+  private hasNeedles(): bool {
+    const modes = this.search.modes;
+    if (!this.target.isRugged || this.target.continuous > CUBATURE_DIMENSIONS) return false;
+    for (let level: Cubature | null = this.cubature(); level !== null; level = level.inner) {
+      level.needles.locate(modes.at(0), modes, MOST_NEEDLES);
+      if (level.needles.count > 0) return true;
     }
     return false;
   }

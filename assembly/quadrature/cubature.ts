@@ -6,6 +6,7 @@ import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
 import { KronrodRule } from "./kronrod";
 import { Integrand, Line, MOST_PANELS } from "./line";
+import { MOST_NEEDLES, Needles } from "./needles";
 
 /** A peak narrower than this share of its position is beyond what doubles can sample. */
 const RESOLUTION: f64 = 1e-13;
@@ -24,6 +25,7 @@ const PANEL_COST: f64 = 3000;
  */
 export class Cubature extends Integrand {
   readonly breaks: Breaks;
+  readonly needles: Needles;
   line: Line | null = null;
   inner: Cubature | null = null;
   unbounded: bool = false;
@@ -48,6 +50,7 @@ export class Cubature extends Integrand {
     super();
     const rule = new KronrodRule();
     this.breaks = new Breaks(target, coordinate, rule);
+    this.needles = new Needles(target, coordinate);
     const search = new Search(target, point, coordinate);
     search.precision = 0.05;
     this.search = search;
@@ -153,6 +156,21 @@ export class Cubature extends Integrand {
     if (ridges.count > peaks.count) for (let i = 0; i < ridges.count; i++) this.search.climbFrom(ridges.at(i).point);
     ridges.count = 0;
     for (let i = 0; i < min(peaks.count, MOST_RIDGES); i++) if (peaks.at(i).regular) ridges.add(peaks.at(i));
+  }
+
+  /** Makes each needle a peak, so that panels end there. */
+  private addNeedles(top: Mode, most: i32): void {
+    const k = this.coordinate;
+    const needles = this.needles;
+    const trial = this.trial;
+    needles.locate(top, this.peaks, most);
+    for (let i = 0; i < needles.count; i++) {
+      trial.assign(top);
+      trial.point[k] = needles.positions[i];
+      trial.factor[k * trial.size + k] = 8 / needles.steps[i];
+      trial.logVolume = -Infinity;
+      this.peaks.add(trial);
+    }
   }
 
   /** Gives each peak the stretch of the line that is nearer to it than to the others. */
@@ -261,6 +279,8 @@ export class Cubature extends Integrand {
       return;
     }
     if (this.inner !== null) (this.inner as Cubature).ridges.count = 0;
+    const peakCount = this.peaks.count;
+    if (!isBlurred) this.addNeedles(top, nested ? MOST_NEEDLES / 4 : MOST_NEEDLES);
     this.addSides(line);
     line.guarded = this.target.guarded;
     line.isSharp = !this.target.smooth || this.target.isObserved;
@@ -268,6 +288,7 @@ export class Cubature extends Integrand {
     const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;
     // A smooth line that takes more is chasing rounding, as near the tip of a funnel. Its error says so.
     const mostPanels = nested && this.target.smooth ? min(50 + 40 * this.peaks.count, MOST_PANELS) : MOST_PANELS;
+    this.peaks.count = peakCount;
     line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result, mostPanels);
     this.target.budget -= PANEL_COST * f64(line.count);
     // A width that was measured through the blur may be so large that every node misses the peak.

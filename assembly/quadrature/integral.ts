@@ -1,5 +1,6 @@
 import { addressOf, copy, Doubles, doubles } from "../arrays";
 import { Estimate } from "../estimate";
+import { exp, log } from "../math/scalar";
 import { Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
@@ -7,6 +8,9 @@ import { ContinuousIntegral } from "./continuous";
 import { Integrand, Line } from "./line";
 import { Status } from "./method";
 import { SummationRule } from "./summation";
+
+/** The rows whose landmarks a jagged sum starts from. */
+const CENTER_ROWS: i32 = 128;
 
 /** The sum over one discrete coordinate of everything that follows it. */
 export class Sum extends Integrand {
@@ -17,6 +21,8 @@ export class Sum extends Integrand {
   private position: Doubles = doubles(1);
   private innerResult: Estimate = new Estimate();
   private tolerance: f64 = 0;
+  /** The first center that no row gave. */
+  private home: f64 = 0;
 
   constructor(
     private whole: Integral,
@@ -24,7 +30,7 @@ export class Sum extends Integrand {
   ) {
     super();
     const target = whole.target;
-    this.centers = doubles(target.landmarks.length + 1);
+    this.centers = doubles(CENTER_ROWS * target.landmarks.length + 1);
     this.line = new Line(this.rule, this, new Breaks(target, coordinate, this.rule));
     if (coordinate + 1 < target.discrete) this.inner = new Sum(whole, coordinate + 1);
   }
@@ -60,22 +66,48 @@ export class Sum extends Integrand {
     return this.logValues[0];
   }
 
-  /** Puts the landmarks between the limits into `centers`, in order, and counts them. */
-  private findCenters(lower: f64, upper: f64): i32 {
+  /** Puts the landmarks between the limits into `centers`, in order, and counts them. Those of rows count past `reach`. */
+  private findCenters(lower: f64, upper: f64, reach: f64): i32 {
     const target = this.whole.target;
-    const centers = this.centers;
     let count = 0;
-    for (let i = 0; i < target.landmarks.length; i++) {
-      if (target.landmarks[i].coordinate !== this.coordinate) continue;
-      target.landmarks[i].write(this.whole.point, target.points, 0, 1, addressOf(centers, count));
-      const center = max(lower, min(nearest(centers[count]), upper));
-      if (!isFinite(center)) continue;
-      let place = count++;
-      for (; place > 0 && centers[place - 1] > center; place--) centers[place] = centers[place - 1];
-      centers[place] = center;
+    for (let perRow = 0; perRow < (reach > 0 ? 2 : 1); perRow++) {
+      for (let i = 0; i < target.landmarks.length; i++) {
+        const roots = target.landmarks[i];
+        if (roots.coordinate !== this.coordinate || i32(roots.perRow) !== perRow) continue;
+        const rows = perRow ? target.points.count : 1;
+        for (let j = 0, visits = min(rows, CENTER_ROWS); j < visits; j++) {
+          roots.write(
+            this.whole.point,
+            target.points,
+            i32((i64(j) * i64(rows)) / i64(visits)),
+            1,
+            addressOf(this.position),
+          );
+          const center = max(lower, min(nearest(this.position[0]), upper));
+          if (isFinite(center) && (!perRow || abs(center - this.home) > reach)) count = this.addCenter(center, count);
+        }
+      }
+      if (count === 0) count = this.addCenter(max(lower, min(0, upper)), 0);
+      if (!perRow) this.home = this.centers[0];
     }
-    if (count === 0) centers[count++] = max(lower, min(0, upper));
     return count;
+  }
+
+  private addCenter(center: f64, count: i32): i32 {
+    const centers = this.centers;
+    let place = count;
+    for (; place > 0 && centers[place - 1] > center; place--) centers[place] = centers[place - 1];
+    centers[place] = center;
+    return count + 1;
+  }
+
+  /** How many terms on each side of the prior's center are all summed, as they say nothing about each other. */
+  private denseReach(): f64 {
+    const target = this.whole.target;
+    if (target.jagged[this.coordinate] === 0 || !target.hasPrior) return 0;
+    const cost = target.costOfValue * (target.continuous > 0 ? 300 * f64(target.continuous * target.continuous) : 1);
+    const terms = max(400, min((target.isObserved ? 1e9 : 1e7) / cost, 1e5));
+    return min(exp(log(terms) / f64(target.discrete)), 16000);
   }
 
   sum(tolerance: f64, logSlack: f64, result: Estimate): void {
@@ -91,12 +123,14 @@ export class Sum extends Integrand {
     if (target.listed[this.coordinate] !== 0) {
       for (let first = lower; first <= upper; first += 16) line.addSide(first, 1, min(first + 15, upper));
     } else if (lower <= upper) {
-      const count = this.findCenters(lower, upper);
+      const reach = this.denseReach();
+      const count = this.findCenters(lower, upper, reach);
       for (let i = 0, from = lower; i < count; i++) {
         const center = max(from, this.centers[i]);
         const to = i + 1 < count ? floor(0.5 * (center + this.centers[i + 1])) : upper;
-        line.addSide(center, 1, to);
-        line.addSide(min(center - 1, to), -1, from);
+        const span = abs(center - this.home) <= reach ? reach : 0;
+        line.addSide(center, 1, to, span);
+        line.addSide(min(center - 1, to), -1, from, span);
         from = max(from, to + 1);
       }
     }

@@ -58,7 +58,7 @@ export class KronrodRule extends PanelRule {
     return min(FARTHEST, s > 1e8 ? log(2 * s) : log1p(s + (s * s) / (1 + sqrt(1 + s * s))));
   }
 
-  nextEdge(t: f64): f64 {
+  nextEdge(_side: Side, t: f64): f64 {
     return t < 1 ? 1.2 : t < 1.9 ? 2.1 : 1.8 * t;
   }
 

@@ -68,6 +68,7 @@ export class Line {
     side.center = center;
     side.scale = scale;
     side.until = until;
+    side.span = span;
     side.limit = this.rule.abscissaOf(side, until);
     side.leastReach = span > 0 ? this.rule.abscissaOf(side, center + copysign(span, scale)) : 0;
     // A sum can count only 2⁵³ steps from its center, and what lies beyond is lost.
@@ -190,7 +191,7 @@ export class Line {
   /** Turns the start of a tail into a panel. */
   private extend(panel: Panel): void {
     const side = panel.side;
-    panel.end = min(min(this.rule.nextEdge(panel.start), side.limit), this.breaks.nextJump(side, panel.start));
+    panel.end = min(min(this.rule.nextEdge(side, panel.start), side.limit), this.breaks.nextJump(side, panel.start));
     this.evaluate(panel);
     this.mass += panel.mass;
     side.reached = panel.end;

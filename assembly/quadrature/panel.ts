@@ -7,6 +7,8 @@ export const NODES: i32 = 17;
 export class Side {
   /** How far in t it is followed, however small the integrand. */
   leastReach: f64 = 0;
+  /** The distance for which that was asked at the start. */
+  span: f64 = 0;
   center: f64 = 0;
   /** Negative on the lower side. */
   scale: f64 = 1;
@@ -72,7 +74,7 @@ export abstract class PanelRule {
   /** The t at which a side reaches a position. */
   abstract abscissaOf(side: Side, position: f64): f64;
   /** The end of the panel that follows one ending at t. */
-  abstract nextEdge(t: f64): f64;
+  abstract nextEdge(side: Side, t: f64): f64;
   /** Where to halve a panel, or NaN where it cannot be. */
   abstract middleOf(panel: Panel): f64;
   /** Sets the panel's count and positions. */

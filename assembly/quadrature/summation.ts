@@ -17,8 +17,9 @@ export class SummationRule extends PanelRule {
     return min((position - side.center) * side.scale + 1, 9007199254740992);
   }
 
-  nextEdge(t: f64): f64 {
-    return max(t + f64(NODES), t < 50 ? 0 : 3 * t);
+  /** Within the span of a side no term is left out. */
+  nextEdge(side: Side, t: f64): f64 {
+    return max(t + f64(NODES), t < max(50, side.span) ? 0 : 3 * t);
   }
 
   middleOf(panel: Panel): f64 {

@@ -252,7 +252,7 @@ const LAWS = {
   },
 };
 
-const SCOPE = { ...LAWS, exp, log, abs, sqrt, inf: Infinity, inv_logit: (z) => 1 / (1 + exp(-z)) };
+const SCOPE = { ...LAWS, exp, log, sin: Math.sin, abs, sqrt, inf: Infinity, inv_logit: (z) => 1 / (1 + exp(-z)) };
 
 /** Parameters are a letter and a digit. */
 export const parametersIn = (text) => [...new Set(text.match(/\b[a-z]\d\b/g))];

@@ -32,7 +32,8 @@ function run(number) {
     const closer = secondLook(drawn, verdict.evidence.values?.[0] > truth.evidence.value + 1);
     const second = judge(library, drawn, closer);
     // A search errs by losing mass, so the first verdict stands unless the second look has settled on no less.
-    const counts = second.settled && closer.evidence.value > truth.evidence.value - 1e-7;
+    const counts =
+      second.settled && closer.evidence.value > truth.evidence.value - truth.evidence.error - closer.evidence.error;
     console.log(`${number}: the oracle looked again, and ${counts ? "that counts" : "keeps its first value"}`);
     if (counts) [truth, verdict] = [closer, second];
   }

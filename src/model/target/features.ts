@@ -27,6 +27,8 @@ export interface Features {
   readonly hasMixture: boolean;
   /** Whether a residual hides the sign of something in θ, so that each side of the fold may have modes. */
   readonly isFolded: boolean;
+  /** For each chart, whether it is whole-numbered and may have many peaks, as a change point does. */
+  readonly jagged: readonly boolean[];
   /** Whether θ stands in a sine or cosine. */
   readonly periodic: boolean;
   /** Whether it stands there times the data, which makes many narrow modes in no pattern. */
@@ -34,6 +36,7 @@ export interface Features {
 }
 
 const MOST_LANDMARKS = 12;
+const EVEN: ReadonlySet<number> = new Set([Op.Abs, Op.Square, Op.Log1pSquare]);
 const PEAKED: ReadonlySet<number> = new Set([Op.Square, Op.Log1pSquare, Op.Abs, Op.Softplus, Op.Cos, Op.Exp]);
 
 /** The expression that is small where a term of the density fits best. */
@@ -49,7 +52,7 @@ function switchOf(x: Node): Node | undefined {
 }
 
 const hidesSign = (x: Node): boolean =>
-  x.op === Op.Abs ? hasRow(x) && hasTheta(x) : x.op === Op.Mul && x.args.every((arg) => hasTheta(arg) && !signOf(arg));
+  EVEN.has(x.op) ? hasRow(x) && hasTheta(x) : x.op === Op.Mul && x.args.every((arg) => hasTheta(arg) && !signOf(arg));
 
 /** The phases a turn away, and the mirror images that keep a sine or a cosine. */
 const turnsOf = (phase: Node): Node[] => [
@@ -66,7 +69,7 @@ function landmarksOf(residuals: readonly Node[], charts: readonly Chart[]): Root
     const solve = solver(leaf);
     const rootsOf = (values: Node[]): Root[] =>
       [...new Set(values)]
-        .filter((value) => !is(value, 0) && !(limits && (hasRow(value) || hasTheta(value))))
+        .filter((value) => !is(value, 0) && !(limits && hasTheta(value)))
         .slice(0, MOST_LANDMARKS)
         .map((value) => ({ coordinate, value, jumps: false }));
     // No value of a scale makes a residual zero, but one makes it 1.
@@ -98,6 +101,16 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
   }
   const phases = nodes.flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));
   const residuals = [...new Set(nodes.flatMap((x) => residualOf(x) ?? []))];
+  const concave = isConcave(pointwise);
+  const turning = nodes.filter(hasRow).flatMap((x) => {
+    if (x.op === Op.Deviance) return [];
+    return x.op === Op.Sigmoid ? x.args : (residualOf(x) ?? switchOf(x) ?? []);
+  });
+  const mixtures = nodes.filter((x) => x.op === Symbolic.LogAddExp);
+  const isJagged = ({ coordinate: leaf, limits }: Chart): boolean =>
+    limits !== undefined &&
+    !concave &&
+    ([...phases, ...mixtures].some(dependenceOn(leaf)) || turning.some((x) => solver(leaf)(x)?.length !== 0));
   return {
     landmarks: landmarksOf(residuals, charts),
     kinks,
@@ -109,8 +122,9 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     ),
     hiddenKinks,
     guarded,
-    concave: isConcave(pointwise),
-    hasMixture: nodes.some((x) => x.op === Symbolic.LogAddExp),
+    concave,
+    jagged: charts.map(isJagged),
+    hasMixture: mixtures.length > 0,
     isFolded: nodesOf(residuals).some(hidesSign),
     periodic: phases.length > 0,
     hasFrequency: charts.some(({ coordinate }) => phases.map(differentiator(coordinate)).some(hasRow)),
