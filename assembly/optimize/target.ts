@@ -67,6 +67,7 @@ export class Target {
   readonly guarded: bool;
   /** Whether there are kinks that `kinks` does not locate. */
   readonly hiddenKinks: bool;
+  private hasSteps: bool;
   /** How many climbs in a row must find nothing new before a search ends: 0 for a concave density. */
   restarts: i32;
   /** How many more there are for observed data, where it has few rows or a summary. */
@@ -117,6 +118,7 @@ export class Target {
     this.order = tape.integers();
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();
+    this.hasSteps = tape.flag();
     this.restarts = tape.integer();
     this.cheapRestarts = tape.integer();
     this.scanSize = tape.integer();
@@ -141,7 +143,12 @@ export class Target {
     return this.scanSize > 8;
   }
 
-  /** Whether they may lie anywhere, in no pattern. The largest scan is then asked for. */
+  /** Whether to look for the narrow marks of single rows. */
+  get mayHaveNeedles(): bool {
+    return this.isObserved && (this.isRugged || this.hasSteps);
+  }
+
+  /** Whether peaks may lie anywhere, in no pattern. The largest scan is then asked for. */
   get isPeriodic(): bool {
     return this.scanSize > 100;
   }

@@ -187,8 +187,8 @@ export class ContinuousIntegral {
       let met: bool;
       if (method === Method.GaussHermite) {
         this.hermite.survey(modes.count === 1);
-        // An outlier that changes component leaves a shoulder on a peak, beyond the sight of the low orders.
-        const hasShoulders = this.target.isRugged && this.target.observations < 1000 && this.target.isObserved;
+        // An outlier that changes component, or a step, leaves a shoulder beyond the sight of the low orders and the axes.
+        const hasShoulders = this.target.mayHaveNeedles && this.target.observations < 1000;
         this.hermite.leastOrder = hasShoulders && dimension <= 3 ? 13 : 0;
         met =
           (!hasShoulders && this.tryInterpolant(allowed)) ||
@@ -241,9 +241,9 @@ export class ContinuousIntegral {
 
   private hasNeedles(): bool {
     const modes = this.search.modes;
-    if (!this.target.isRugged || this.target.continuous > CUBATURE_DIMENSIONS) return false;
+    if (!this.target.mayHaveNeedles || this.target.continuous > CUBATURE_DIMENSIONS) return false;
     for (let level: Cubature | null = this.cubature(); level !== null; level = level.inner) {
-      level.needles.locate(modes.at(0), modes, MOST_NEEDLES);
+      level.needles.locate(modes.at(0), modes, MOST_NEEDLES, 8);
       if (level.needles.count > 0) return true;
     }
     return false;

@@ -163,7 +163,7 @@ export class Cubature extends Integrand {
     const k = this.coordinate;
     const needles = this.needles;
     const trial = this.trial;
-    needles.locate(top, this.peaks, most);
+    needles.locate(top, this.peaks, most, Infinity);
     for (let i = 0; i < needles.count; i++) {
       trial.assign(top);
       trial.point[k] = needles.positions[i];

@@ -7,8 +7,8 @@ export const MOST_NEEDLES: i32 = 128;
 const STENCIL: i32 = 5;
 
 /**
- * Narrow dips and bumps that single rows leave in a wide density without making a mode there, as where a spectral line
- * passes an observation. They lie at the rows' landmarks, and show in a fourth difference over steps that a rule would take.
+ * Narrow dips, bumps and steps that single rows leave in a wide density without making a mode there, as where a spectral line
+ * passes an observation. They lie at the rows' landmarks, and show in high differences over steps that a rule would take.
  */
 export class Needles {
   readonly positions: Doubles = doubles(MOST_NEEDLES);
@@ -23,32 +23,38 @@ export class Needles {
     private coordinate: i32,
   ) {}
 
-  /** Looks along the coordinate through `top`, at up to `most` rows for each landmark. */
-  locate(top: Mode, peaks: Modes, most: i32): void {
+  /** Looks along the coordinate through `top`, at up to `most` rows for each landmark, and within `reach` widths of a peak. */
+  locate(top: Mode, peaks: Modes, most: i32, reach: f64): void {
     const target = this.target;
     this.count = 0;
-    for (let i = 0; i < target.landmarks.length && target.isRugged && target.isObserved; i++) {
+    for (let i = 0; i < target.landmarks.length && target.mayHaveNeedles; i++) {
       const roots = target.landmarks[i];
       const rows = roots.coordinate === this.coordinate && roots.perRow ? target.points.count : 0;
       for (let j = 0, visits = min(rows, most); j < visits && this.count < MOST_NEEDLES; j++) {
         roots.write(top.point, target.points, i32((i64(j) * i64(rows)) / i64(visits)), 1, addressOf(this.places));
-        if (isFinite(this.places[0])) this.test(this.places[0], top, peaks);
+        if (isFinite(this.places[0])) this.test(this.places[0], top, peaks, reach);
       }
     }
   }
 
-  private test(position: f64, top: Mode, peaks: Modes): void {
+  private test(position: f64, top: Mode, peaks: Modes, reach: f64): void {
     const k = this.coordinate;
     const heights = this.heights;
     let step = Infinity;
+    let widths = Infinity;
     for (let i = 0; i < peaks.count; i++) {
-      step = min(step, (peaks.at(i).spread(k) + abs(position - peaks.at(i).point[k])) / 10);
+      const distance = abs(position - peaks.at(i).point[k]);
+      step = min(step, (peaks.at(i).spread(k) + distance) / 10);
+      widths = min(widths, distance / peaks.at(i).spread(k));
     }
+    if (widths > reach) return;
     for (let i = 0; i < this.count; i++) step = min(step, (this.steps[i] + abs(position - this.positions[i])) / 10);
     for (let i = 0; i < STENCIL; i++) this.places[i] = position + step * f64(i - 2);
     this.target.evaluateAlong(top.point, k, this.places, STENCIL, heights);
-    const roughness = abs(heights[0] + heights[4] - 4 * (heights[1] + heights[3]) + 6 * heights[2]);
-    const level = max(heights[2], min(heights[1], heights[3])) - top.height;
+    const third = heights[4] - heights[0] - 2 * (heights[3] - heights[1]);
+    const fourth = heights[0] + heights[4] - 4 * (heights[1] + heights[3]) + 6 * heights[2];
+    const roughness = abs(fourth) + 0.1 * abs(third);
+    const level = max(heights[2], max(heights[1], heights[3])) - top.height;
     const share = (min(roughness, 1) * exp(level) * step) / top.spread(k);
     if (!(roughness > 1e-3 * (1 + abs(heights[0] - heights[4])) && share > 1e-8)) return;
     this.positions[this.count] = position;

@@ -55,6 +55,7 @@ it("a change point beside an unknown level has no term left out", () => {
 it.each([
   ["normal(exp(-((100 * abs(t) - k1) ^ 2)), 0.2)", 1],
   ["poisson(1 + 20 * exp(-((100 * t - k1) ^ 2) / 8))", 3],
+  ["normal(0.3 * inv_logit(4 * (100 * abs(t) - k1)), 1)", 3],
   ["normal(sin(k1 * t), 0.3)", 5],
   ["normal(sin(k1 + t) + sin(0.37 * k1), 0.5)", 5],
 ])("no peak or dip of %s is stepped over", (likelihood, n) => {

@@ -27,6 +27,8 @@ export interface Features {
   readonly hasMixture: boolean;
   /** Whether a residual hides the sign of something in θ, so that each side of the fold may have modes. */
   readonly isFolded: boolean;
+  /** Whether it holds a sigmoid of a row, which may be a steep step. */
+  readonly hasSteps: boolean;
   /** For each chart, whether it is whole-numbered and may have many peaks, as a change point does. */
   readonly jagged: readonly boolean[];
   /** Whether θ stands in a sine or cosine. */
@@ -101,6 +103,7 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
   }
   const phases = nodes.flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));
   const residuals = [...new Set(nodes.flatMap((x) => residualOf(x) ?? []))];
+  const steps = nodesOf(residuals).flatMap((x) => (x.op === Op.Sigmoid && hasRow(x) && hasTheta(x) ? x.args : []));
   const concave = isConcave(pointwise);
   const turning = nodes.filter(hasRow).flatMap((x) => {
     if (x.op === Op.Deviance) return [];
@@ -112,7 +115,7 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     !concave &&
     ([...phases, ...mixtures].some(dependenceOn(leaf)) || turning.some((x) => solver(leaf)(x)?.length !== 0));
   return {
-    landmarks: landmarksOf(residuals, charts),
+    landmarks: landmarksOf([...residuals, ...steps], charts),
     kinks,
     echoes: continuous.flatMap(({ coordinate, solve }) =>
       [...new Set(phases)]
@@ -123,6 +126,7 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     hiddenKinks,
     guarded,
     concave,
+    hasSteps: steps.length > 0,
     jagged: charts.map(isJagged),
     hasMixture: mixtures.length > 0,
     isFolded: nodesOf(residuals).some(hidesSign),

@@ -76,6 +76,7 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     ...counted(scalesFirst(target)),
     Number(features.guarded),
     Number(features.hiddenKinks),
+    Number(features.hasSteps),
     ...effortFor(target),
     Number(draws !== undefined),
     ...counted(exchanges.flat()),
