@@ -13,6 +13,7 @@ import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
 import { Method, Status } from "./method";
 import { MOST_NEEDLES } from "./needles";
 import { ModeNodes } from "./nodes";
+import { measureNoise } from "./noise";
 import { Tails } from "./tails";
 
 const EPSILON: f64 = 2.3e-16;
@@ -131,7 +132,7 @@ export class ContinuousIntegral {
     const modes = this.search.modes;
     if (wanted === Method.Auto || wanted === Method.GaussHermite) {
       if (this.tryAroundModes(Method.GaussHermite, tolerance, result)) return;
-      const measured = this.measureNoise(modes.at(0));
+      const measured = measureNoise(this.target, modes.at(0), this.scratch);
       if (measured > this.noise) {
         this.noise = measured;
         if (8 * measured > tolerance && this.tryAroundModes(Method.GaussHermite, 8 * measured, result)) return;
@@ -243,31 +244,9 @@ export class ContinuousIntegral {
     const modes = this.search.modes;
     if (!this.target.mayHaveNeedles || this.target.continuous > CUBATURE_DIMENSIONS) return false;
     for (let level: Cubature | null = this.cubature(); level !== null; level = level.inner) {
-      level.needles.locate(modes.at(0), modes, MOST_NEEDLES, 8);
-      if (level.needles.count > 0) return true;
+      level.peaks.needles.locate(modes.at(0), modes, MOST_NEEDLES, 8);
+      if (level.peaks.needles.count > 0) return true;
     }
     return false;
-  }
-
-  /** The scatter of the log-density near a mode, from eighth differences over steps too small to show its shape. */
-  private measureNoise(mode: Mode): f64 {
-    const target = this.target;
-    const z = this.scratch;
-    if (!mode.regular || !target.smooth) return 0;
-    for (let i = 0; i < 16; i++) {
-      for (let k = mode.first; k < mode.size; k++) z[k] = 0.3 + 0.00037 * f64(i);
-      mode.unwhiten(z);
-      target.place(i, z);
-    }
-    target.evaluate(16);
-    const values = target.values;
-    const fall = abs(mode.height - values[0]);
-    for (let order = 1; order <= 8; order++) for (let i = 0; i < 16 - order; i++) values[i] -= values[i + 1];
-    let squares: f64 = 0;
-    for (let i = 0; i < 8; i++) squares += values[i] * values[i];
-    // An eighth difference has 12,870 times the variance of its terms.
-    const scatter = sqrt(squares / (8 * 12870));
-    // Along a flat ridge the width is a guess, and the steps may have landed far down a slope.
-    return fall < 10 + 100 * scatter && isFinite(scatter) ? scatter : 0;
   }
 }

@@ -1,18 +1,17 @@
-import { copy, Doubles } from "../arrays";
+import { Doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { Mode, Modes } from "../optimize/mode";
-import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
 import { KronrodRule } from "./kronrod";
 import { Integrand, Line, MOST_PANELS } from "./line";
-import { MOST_NEEDLES, Needles } from "./needles";
+import { LinePeaks } from "./line-peaks";
+import { MOST_NEEDLES } from "./needles";
 
 /** A peak narrower than this share of its position is beyond what doubles can sample. */
 const RESOLUTION: f64 = 1e-13;
 /** Below this width a peak's curvature overflows. */
 const NARROWEST: f64 = 1e-150;
-const MOST_RIDGES: i32 = 6;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
 /** The work of a panel beside its values, in operations on a value. */
@@ -25,7 +24,7 @@ const PANEL_COST: f64 = 3000;
  */
 export class Cubature extends Integrand {
   readonly breaks: Breaks;
-  readonly needles: Needles;
+  readonly peaks: LinePeaks;
   line: Line | null = null;
   inner: Cubature | null = null;
   unbounded: bool = false;
@@ -34,11 +33,6 @@ export class Cubature extends Integrand {
   private isFlat: bool = false;
   /** Positions are rounded as if they were at least this large. */
   private leastSize: f64 = 0;
-  private search: Search;
-  private peaks: Modes;
-  /** The peaks of the line before. */
-  private ridges: Modes;
-  private trial: Mode;
   private innerResult: Estimate = new Estimate();
   tolerance: f64 = 0;
 
@@ -49,14 +43,9 @@ export class Cubature extends Integrand {
   ) {
     super();
     const rule = new KronrodRule();
-    this.breaks = new Breaks(target, coordinate, rule);
-    this.needles = new Needles(target, coordinate);
-    const search = new Search(target, point, coordinate);
-    search.precision = 0.05;
-    this.search = search;
-    this.peaks = search.modes;
-    this.ridges = new Modes(target.dimension);
-    this.trial = new Mode(target.dimension);
+    const breaks = new Breaks(target, coordinate, rule);
+    this.breaks = breaks;
+    this.peaks = new LinePeaks(target, point, coordinate, breaks);
     this.line = new Line(rule, this, this.breaks);
     if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, point, coordinate + 1);
   }
@@ -89,94 +78,16 @@ export class Cubature extends Integrand {
     for (let i = 0; i < count; i++) {
       this.point[this.coordinate] = positions[i];
       inner.searches = this.searches;
-      inner.integrate(this.peaks, 0.4 * this.tolerance, logSlack, this.innerResult);
+      inner.integrate(this.peaks.list, 0.4 * this.tolerance, logSlack, this.innerResult);
       this.logValues[i] = this.innerResult.logValue;
       this.errors[i] = this.innerResult.error;
-    }
-  }
-
-  /** Moves a mode to the present outer coordinates along its ridge, and climbs from there. */
-  private follow(mode: Mode): void {
-    const trial = this.trial;
-    const size = mode.size;
-    trial.assign(mode);
-    trial.first = this.coordinate;
-    if (mode.first < trial.first) {
-      copy(trial.point, this.point, trial.first);
-      for (let k = trial.first; k < size; k++) {
-        let pull: f64 = 0;
-        for (let j = mode.first; j < k; j++) pull += mode.factor[k * size + j] * (trial.point[j] - mode.point[j]);
-        trial.point[k] = mode.point[k] - pull * mode.spread(k);
-      }
-      this.climb(mode);
-    }
-    if (this.peaks.indexOf(trial) < 0) this.peaks.add(trial);
-  }
-
-  private climb(mode: Mode): void {
-    const trial = this.trial;
-    // Far out the ridge may have bent away, and the mode's own place is the better start.
-    trial.height = this.target.valueAt(trial.point);
-    if (!(trial.height > mode.height - 8)) {
-      const point = this.point;
-      for (let k = trial.first; k < trial.size; k++) point[k] = mode.point[k];
-      const height = this.target.valueAt(point);
-      if (height > trial.height) copy(trial.point, point, trial.size);
-      trial.height = max(trial.height, height);
-    }
-    if (trial.height === -Infinity) this.moveIfHigher(this.breaks.amidJumps());
-    if (trial.height === -Infinity) {
-      trial.measure();
-    } else if (this.target.smooth) {
-      this.search.newton.climb(trial, 0.05, null, 30);
-    } else {
-      trial.regular = false;
-      // A climb only comes close to a kink, which a narrow peak does not forgive.
-      this.moveIfHigher(this.breaks.kinkNear(trial.point[this.coordinate]));
-      if (trial.height < mode.height - 8) this.search.newton.probe.climbAxes(trial, 0.5);
-      this.search.newton.probe.calibrate(trial);
-    }
-  }
-
-  private moveIfHigher(candidate: f64): void {
-    const trial = this.trial;
-    const position = trial.point[this.coordinate];
-    if (!isFinite(candidate)) return;
-    trial.point[this.coordinate] = candidate;
-    const height = this.target.valueAt(trial.point);
-    if (height > trial.height) trial.height = height;
-    else trial.point[this.coordinate] = position;
-  }
-
-  /** Adds the peaks that a scan finds, and those on the ridges of the line before, if that had more. */
-  private findRidges(): void {
-    const ridges = this.ridges;
-    const peaks = this.peaks;
-    this.search.lookAround();
-    if (ridges.count > peaks.count) for (let i = 0; i < ridges.count; i++) this.search.climbFrom(ridges.at(i).point);
-    ridges.count = 0;
-    for (let i = 0; i < min(peaks.count, MOST_RIDGES); i++) if (peaks.at(i).regular) ridges.add(peaks.at(i));
-  }
-
-  /** Makes each needle a peak, so that panels end there. */
-  private addNeedles(top: Mode, most: i32): void {
-    const k = this.coordinate;
-    const needles = this.needles;
-    const trial = this.trial;
-    needles.locate(top, this.peaks, most, Infinity);
-    for (let i = 0; i < needles.count; i++) {
-      trial.assign(top);
-      trial.point[k] = needles.positions[i];
-      trial.factor[k * trial.size + k] = 8 / needles.steps[i];
-      trial.logVolume = -Infinity;
-      this.peaks.add(trial);
     }
   }
 
   /** Gives each peak the stretch of the line that is nearer to it than to the others. */
   private addSides(line: Line): void {
     const k = this.coordinate;
-    const peaks = this.peaks;
+    const peaks = this.peaks.list;
     line.clear();
     if (this.isFlat) {
       line.addSide(0, 2, Infinity);
@@ -220,75 +131,42 @@ export class Cubature extends Integrand {
     if (inner !== null) inner.shareRounding(tip);
   }
 
-  /**
-   * A density that grows without bound down a funnel has its only peaks where doubles end, far from its mass. This puts in
-   * their place the point on its ridge that has the most mass, among draws of this coordinate from the prior.
-   */
-  private leaveTip(inner: Cubature): void {
-    const k = this.coordinate;
-    const best = this.trial;
-    const tip = this.peaks.at(0);
-    const starts = this.search.starts;
-    const found = inner.peaks;
-    let most = -Infinity;
-    starts.rewind();
-    for (let i = 0; i < 8; i++) {
-      starts.next(this.point);
-      found.count = 0;
-      if (!inner.search.climbFrom(this.point) || !found.at(0).regular || !(found.at(0).logMass > most)) continue;
-      most = found.at(0).logMass;
-      best.assign(found.at(0));
-    }
-    if (most === -Infinity) return;
-    for (let j = k; j < best.size; j++) best.factor[j * best.size + k] = f64(j === k);
-    best.first = k;
-    best.regular = false;
-    tip.assign(best);
-    for (let i = 1; i < this.peaks.count; i++) if (!this.peaks.at(i).regular) this.peaks.remove(i--);
-  }
-
-  /** Climbs stall all along a ridge that is too thin for its Hessian. One of them is enough to follow it from. */
-  private dropStalls(): void {
-    const peaks = this.peaks;
-    for (let i = 0, stalls = 0; i < peaks.count; i++) if (!peaks.at(i).regular && stalls++ > 0) peaks.remove(i--);
-  }
-
   /** Integrates with the earlier coordinates as they stand in `point`. */
   integrate(modes: Modes, tolerance: f64, logSlack: f64, result: Estimate): void {
     const k = this.coordinate;
     const line = this.line as Line;
     this.tolerance = tolerance;
-    this.peaks.count = 0;
+    this.peaks.list.count = 0;
     this.breaks.locate(this.point);
     // Where rounding blurs the log by more than 1, every climb ends on a peak of its own, and one stands for all.
     const isBlurred = ROUNDING * modes.at(0).height < -1;
     const followed = isBlurred ? 1 : modes.count;
-    for (let i = 0; i < followed; i++) this.follow(modes.at(i));
+    for (let i = 0; i < followed; i++) this.peaks.follow(modes.at(i));
 
     const nested = k > this.target.discrete;
     // A ridge may fork, or go on where the followed one has died out, with no mode of the whole density to show for it.
-    if (nested && this.searches && this.target.restarts > 0 && !isBlurred && !this.isFlat) this.findRidges();
-    if (this.target.continuous > 2 && this.inner !== null && this.target.smooth) this.dropStalls();
-    const top = this.peaks.at(0);
+    if (nested && this.searches && this.target.restarts > 0 && !isBlurred && !this.isFlat) this.peaks.findRidges();
+    if (this.target.continuous > 2 && this.inner !== null && this.target.smooth) this.peaks.dropStalls();
+    const top = this.peaks.list.at(0);
     if (!nested) this.shareRounding(top);
     const isTip = !nested && this.target.isObserved && this.target.smooth && !isBlurred && !top.isResolved();
-    if (isTip && this.inner !== null) this.leaveTip(this.inner as Cubature);
+    if (isTip && this.inner !== null) this.peaks.leaveTip((this.inner as Cubature).peaks);
     const size = max(abs(top.point[k]), this.leastSize);
     if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * size)) {
       result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);
       return;
     }
-    if (this.inner !== null) (this.inner as Cubature).ridges.count = 0;
-    const peakCount = this.peaks.count;
-    if (!isBlurred) this.addNeedles(top, nested ? MOST_NEEDLES / 4 : MOST_NEEDLES);
+    if (this.inner !== null) (this.inner as Cubature).peaks.before.count = 0;
+    const peakCount = this.peaks.list.count;
+    if (!isBlurred) this.peaks.addNeedles(top, nested ? MOST_NEEDLES / 4 : MOST_NEEDLES);
     this.addSides(line);
     line.guarded = this.target.guarded;
     line.isSharp = !this.target.smooth || this.target.isObserved;
     const noise = nested ? (ROUNDING * size) / top.spread(k) : 0;
     const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;
     // A smooth line that takes more is chasing rounding, as near the tip of a funnel. Its error says so.
-    const mostPanels = nested && this.target.smooth ? min(50 + 40 * this.peaks.count, MOST_PANELS) : MOST_PANELS;
-    this.peaks.count = peakCount;
+    const mostPanels = nested && this.target.smooth ? min(50 + 40 * this.peaks.list.count, MOST_PANELS) : MOST_PANELS;
+    this.peaks.list.count = peakCount;
     line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result, mostPanels);
     this.target.budget -= PANEL_COST * f64(line.count);
     // A width that was measured through the blur may be so large that every node misses the peak.

@@ -1,0 +1,144 @@
+import { copy, Doubles } from "../arrays";
+import { Mode, Modes } from "../optimize/mode";
+import { Search } from "../optimize/search";
+import { Target } from "../optimize/target";
+import { Breaks } from "./breaks";
+import { Needles } from "./needles";
+
+const MOST_RIDGES: i32 = 6;
+
+/** The peaks over one coordinate and all later ones, given the earlier ones. A nested integral's line is laid from them. */
+export class LinePeaks {
+  readonly list: Modes;
+  /** Those of the line before. */
+  readonly before: Modes;
+  readonly needles: Needles;
+  private search: Search;
+  private trial: Mode;
+
+  constructor(
+    private target: Target,
+    private point: Doubles,
+    private coordinate: i32,
+    private breaks: Breaks,
+  ) {
+    const search = new Search(target, point, coordinate);
+    search.precision = 0.05;
+    this.search = search;
+    this.list = search.modes;
+    this.before = new Modes(target.dimension);
+    this.needles = new Needles(target, coordinate);
+    this.trial = new Mode(target.dimension);
+  }
+
+  /** Moves a mode to the present outer coordinates along its ridge, and climbs from there. */
+  follow(mode: Mode): void {
+    const trial = this.trial;
+    const size = mode.size;
+    trial.assign(mode);
+    trial.first = this.coordinate;
+    if (mode.first < trial.first) {
+      copy(trial.point, this.point, trial.first);
+      for (let k = trial.first; k < size; k++) {
+        let pull: f64 = 0;
+        for (let j = mode.first; j < k; j++) pull += mode.factor[k * size + j] * (trial.point[j] - mode.point[j]);
+        trial.point[k] = mode.point[k] - pull * mode.spread(k);
+      }
+      this.climb(mode);
+    }
+    if (this.list.indexOf(trial) < 0) this.list.add(trial);
+  }
+
+  private climb(mode: Mode): void {
+    const trial = this.trial;
+    // Far out the ridge may have bent away, and the mode's own place is the better start.
+    trial.height = this.target.valueAt(trial.point);
+    if (!(trial.height > mode.height - 8)) {
+      const point = this.point;
+      for (let k = trial.first; k < trial.size; k++) point[k] = mode.point[k];
+      const height = this.target.valueAt(point);
+      if (height > trial.height) copy(trial.point, point, trial.size);
+      trial.height = max(trial.height, height);
+    }
+    if (trial.height === -Infinity) this.moveIfHigher(this.breaks.amidJumps());
+    if (trial.height === -Infinity) {
+      trial.measure();
+    } else if (this.target.smooth) {
+      this.search.newton.climb(trial, 0.05, null, 30);
+    } else {
+      trial.regular = false;
+      // A climb only comes close to a kink, which a narrow peak does not forgive.
+      this.moveIfHigher(this.breaks.kinkNear(trial.point[this.coordinate]));
+      if (trial.height < mode.height - 8) this.search.newton.probe.climbAxes(trial, 0.5);
+      this.search.newton.probe.calibrate(trial);
+    }
+  }
+
+  private moveIfHigher(candidate: f64): void {
+    const trial = this.trial;
+    const position = trial.point[this.coordinate];
+    if (!isFinite(candidate)) return;
+    trial.point[this.coordinate] = candidate;
+    const height = this.target.valueAt(trial.point);
+    if (height > trial.height) trial.height = height;
+    else trial.point[this.coordinate] = position;
+  }
+
+  /** Adds the peaks that a scan finds, and those on the ridges of the line before, if that had more. */
+  findRidges(): void {
+    const ridges = this.before;
+    const peaks = this.list;
+    this.search.lookAround();
+    if (ridges.count > peaks.count) for (let i = 0; i < ridges.count; i++) this.search.climbFrom(ridges.at(i).point);
+    ridges.count = 0;
+    for (let i = 0; i < min(peaks.count, MOST_RIDGES); i++) if (peaks.at(i).regular) ridges.add(peaks.at(i));
+  }
+
+  /**
+   * A density that grows without bound down a funnel has its only peaks where doubles end, far from its mass. This puts in
+   * their place the point on its ridge that has the most mass, among draws of this coordinate from the prior.
+   */
+  leaveTip(inner: LinePeaks): void {
+    const k = this.coordinate;
+    const best = this.trial;
+    const tip = this.list.at(0);
+    const starts = this.search.starts;
+    const found = inner.list;
+    let most = -Infinity;
+    starts.rewind();
+    for (let i = 0; i < 8; i++) {
+      starts.next(this.point);
+      found.count = 0;
+      if (!inner.search.climbFrom(this.point) || !found.at(0).regular || !(found.at(0).logMass > most)) continue;
+      most = found.at(0).logMass;
+      best.assign(found.at(0));
+    }
+    if (most === -Infinity) return;
+    for (let j = k; j < best.size; j++) best.factor[j * best.size + k] = f64(j === k);
+    best.first = k;
+    best.regular = false;
+    tip.assign(best);
+    for (let i = 1; i < this.list.count; i++) if (!this.list.at(i).regular) this.list.remove(i--);
+  }
+
+  /** Climbs stall all along a ridge that is too thin for its Hessian. One of them is enough to follow it from. */
+  dropStalls(): void {
+    const peaks = this.list;
+    for (let i = 0, stalls = 0; i < peaks.count; i++) if (!peaks.at(i).regular && stalls++ > 0) peaks.remove(i--);
+  }
+
+  /** Makes each needle a peak, so that panels end there. */
+  addNeedles(top: Mode, most: i32): void {
+    const k = this.coordinate;
+    const needles = this.needles;
+    const trial = this.trial;
+    needles.locate(top, this.list, most, Infinity);
+    for (let i = 0; i < needles.count; i++) {
+      trial.assign(top);
+      trial.point[k] = needles.positions[i];
+      trial.factor[k * trial.size + k] = 8 / needles.steps[i];
+      trial.logVolume = -Infinity;
+      this.list.add(trial);
+    }
+  }
+}

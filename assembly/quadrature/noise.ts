@@ -1,0 +1,23 @@
+import { Doubles } from "../arrays";
+import { Mode } from "../optimize/mode";
+import { Target } from "../optimize/target";
+
+/** The scatter of the log-density near a mode, from eighth differences over steps too small to show its shape. `z` is scratch. */
+export function measureNoise(target: Target, mode: Mode, z: Doubles): f64 {
+  if (!mode.regular || !target.smooth) return 0;
+  for (let i = 0; i < 16; i++) {
+    for (let k = mode.first; k < mode.size; k++) z[k] = 0.3 + 0.00037 * f64(i);
+    mode.unwhiten(z);
+    target.place(i, z);
+  }
+  target.evaluate(16);
+  const values = target.values;
+  const fall = abs(mode.height - values[0]);
+  for (let order = 1; order <= 8; order++) for (let i = 0; i < 16 - order; i++) values[i] -= values[i + 1];
+  let squares: f64 = 0;
+  for (let i = 0; i < 8; i++) squares += values[i] * values[i];
+  // An eighth difference has 12,870 times the variance of its terms.
+  const scatter = sqrt(squares / (8 * 12870));
+  // Along a flat ridge the width is a guess, and the steps may have landed far down a slope.
+  return fall < 10 + 100 * scatter && isFinite(scatter) ? scatter : 0;
+}
