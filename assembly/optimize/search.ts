@@ -10,6 +10,8 @@ const MOST_MODES: i32 = 400;
 /** Climbs that end on a plateau or in noise all seem to find a mode of their own. */
 const MOST_IRREGULAR: i32 = 24;
 const MOST_SCANS: i32 = 16;
+/** The operations after which no scan is made beyond those that are needed. */
+const CHEAP_SCANS: f64 = 2e8;
 const MOST_NESTED_SCANS: i32 = 3;
 /** Modes this far below the best in log mass are not searched from. */
 const HOPELESS: f64 = 30;
@@ -142,10 +144,12 @@ export class Search {
       this.starts.next(this.trial.point);
       misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
     }
+    const budget = target.budget;
     for (let scans = 0; scans < MOST_MODES && target.budget > 0; scans++) {
-      if (!this.takeUnscanned() && !(target.isPeriodic && target.isObserved && scans < MOST_SCANS)) break;
-      // On a line, scans are cheap enough to walk from mode to mode.
-      if (scans < MOST_SCANS || target.continuous === 1) {
+      const isCheap = budget - target.budget < CHEAP_SCANS;
+      if (!this.takeUnscanned() && !(isCheap && target.isPeriodic && target.isObserved && scans < MOST_SCANS)) break;
+      // On a line, scans can walk from mode to mode.
+      if (scans < MOST_SCANS || (isCheap && target.continuous === 1)) {
         if (scans > 0 && (target.continuous <= 3 || target.isPeriodic)) this.starts.refill(0.25 * f64(scans % 8));
         for (let k = target.discrete; k < target.dimension; k++) this.lookAlong(k);
       }

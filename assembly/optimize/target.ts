@@ -59,7 +59,7 @@ export class Target {
   readonly discrete: i32;
   /** For each discrete coordinate, whether neighbouring values say nothing about each other. */
   readonly listed: Doubles;
-  /** And whether it may have many peaks. */
+  /** And where it may have many peaks, how many values its prior leaves in play; otherwise 0. */
   readonly jagged: Doubles;
   /** The continuous coordinates, those first that are likely to set the spread of others. */
   readonly order: Integers;

@@ -104,11 +104,14 @@ export class Hermite {
       let error = errorFromGaps(gap, previousGap) + rest;
       largestGap = max(largestGap, gap);
       if (largestGap < tails.leastGap) error = ORDERS[level] < REACHES_CLIFFS ? Infinity : error + previousGap;
-      // Two orders agree by chance once in some thousand integrals. A gap far below its trend needs a third between them,
-      // and between orders 2 and 4 there is none that would tell.
-      if (level === 1 && trend > 0) error = max(error, (atEdge ? 10 * trend : 0.03 * previousGap) + rest);
-      if (error <= tolerance && trend + rest > tolerance) {
-        error = max(error, 1.5 * abs(this.logSum(ORDERS[level] - 2) - value) + rest);
+      // Two orders agree by chance once in some thousand integrals. No order between 2 and 4 would tell, and the high ones
+      // are reached only where they converge slowly, so there the gap before counts for more.
+      const share = level === 1 ? (atEdge ? 30 * previousGap : 0.03) : level > 2 && atEdge ? 0.5 : level > 3 ? 0.1 : 0;
+      if (trend > 0) error = max(error, share * previousGap + rest);
+      // A gap far below its trend must be borne out by a third order. On a line, two more cost next to nothing.
+      const onLine = dimension === 1 && level > 1 && trend > 0;
+      for (let back = onLine ? 1 : 2; back <= 2 && error <= tolerance && (onLine || trend + rest > tolerance); back++) {
+        error = max(error, 1.5 * abs(this.logSum(ORDERS[level] - back) - value) + rest);
       }
       result.set(mode.height + mode.logVolume + value, error);
       if (error <= tolerance && ORDERS[level] >= this.leastOrder) return true;

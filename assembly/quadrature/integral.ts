@@ -11,6 +11,7 @@ import { SummationRule } from "./summation";
 
 /** The rows whose landmarks a jagged sum starts from. */
 const CENTER_ROWS: i32 = 128;
+const MOST_DENSE: f64 = 16000;
 
 /** The sum over one discrete coordinate of everything that follows it. */
 export class Sum extends Integrand {
@@ -75,7 +76,7 @@ export class Sum extends Integrand {
         const roots = target.landmarks[i];
         if (roots.coordinate !== this.coordinate || i32(roots.perRow) !== perRow) continue;
         const rows = perRow ? target.points.count : 1;
-        for (let j = 0, visits = min(rows, CENTER_ROWS); j < visits; j++) {
+        for (let j = 0, visits = min(rows, i32(min(1 + this.termsFor(1e9) / 34, CENTER_ROWS))); j < visits; j++) {
           roots.write(
             this.whole.point,
             target.points,
@@ -101,13 +102,17 @@ export class Sum extends Integrand {
     return count + 1;
   }
 
+  /** About how many terms of this sum so many operations pay for, when the other sums take as many. */
+  private termsFor(work: f64): f64 {
+    const target = this.whole.target;
+    const cost = target.costOfValue * max(1, 1000 * f64(target.continuous));
+    return exp(log((target.isObserved ? work : 0.01 * work) / cost) / f64(target.discrete));
+  }
+
   /** How many terms on each side of the prior's center are all summed, as they say nothing about each other. */
   private denseReach(): f64 {
-    const target = this.whole.target;
-    if (target.jagged[this.coordinate] === 0 || !target.hasPrior) return 0;
-    const cost = target.costOfValue * (target.continuous > 0 ? 300 * f64(target.continuous * target.continuous) : 1);
-    const terms = max(400, min((target.isObserved ? 1e9 : 1e7) / cost, 1e5));
-    return min(exp(log(terms) / f64(target.discrete)), 16000);
+    const span = this.whole.target.jagged[this.coordinate];
+    return span > 0 ? min(min(max(span, this.termsFor(1e7)), this.termsFor(4e9)), MOST_DENSE) : 0;
   }
 
   sum(tolerance: f64, logSlack: f64, result: Estimate): void {

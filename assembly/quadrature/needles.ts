@@ -37,6 +37,14 @@ export class Needles {
     }
   }
 
+  private roughness(top: Mode, position: f64, step: f64): f64 {
+    const heights = this.heights;
+    for (let i = 0; i < STENCIL; i++) this.places[i] = position + step * f64(i - 2);
+    this.target.evaluateAlong(top.point, this.coordinate, this.places, STENCIL, heights);
+    const third = heights[4] - heights[0] - 2 * (heights[3] - heights[1]);
+    return abs(heights[0] + heights[4] - 4 * (heights[1] + heights[3]) + 6 * heights[2]) + 0.5 * abs(third);
+  }
+
   private test(position: f64, top: Mode, peaks: Modes, reach: f64): void {
     const k = this.coordinate;
     const heights = this.heights;
@@ -49,14 +57,11 @@ export class Needles {
     }
     if (widths > reach) return;
     for (let i = 0; i < this.count; i++) step = min(step, (this.steps[i] + abs(position - this.positions[i])) / 10);
-    for (let i = 0; i < STENCIL; i++) this.places[i] = position + step * f64(i - 2);
-    this.target.evaluateAlong(top.point, k, this.places, STENCIL, heights);
-    const third = heights[4] - heights[0] - 2 * (heights[3] - heights[1]);
-    const fourth = heights[0] + heights[4] - 4 * (heights[1] + heights[3]) + 6 * heights[2];
-    const roughness = abs(fourth) + 0.1 * abs(third);
+    const coarse = this.roughness(top, position, step);
     const level = max(heights[2], max(heights[1], heights[3])) - top.height;
-    const share = (min(roughness, 1) * exp(level) * step) / top.spread(k);
-    if (!(roughness > 1e-3 * (1 + abs(heights[0] - heights[4])) && share > 1e-8)) return;
+    if (!(coarse > 1e-3 && (min(coarse, 1) * exp(level) * step) / top.spread(k) > 1e-8)) return;
+    // On a smooth density, a third of the step leaves a 27th of the roughness or less.
+    if (!(this.roughness(top, position, step / 3) > max(1e-3, coarse / 6))) return;
     this.positions[this.count] = position;
     this.steps[this.count++] = step;
   }

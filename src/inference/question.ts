@@ -61,9 +61,12 @@ function vouch(solutions: readonly Solution[], { tolerance, method, subject = "t
         : "there are too many parameters";
     throw new AsymbayesError("CONDITION", `This method cannot give ${subject}: ${cause}. Use the method "auto".`);
   }
-  if (solutions.some(({ status }) => status === Status.Exhausted)) {
+  if (solutions.some(({ status, error }) => status === Status.Exhausted || error === Infinity)) {
     const message = `${Subject()} takes more work than one call may spend. Raise the tolerance, or simplify the model.`;
-    throw new AsymbayesError("CONVERGENCE", message, { estimate: NaN, error: Infinity });
+    throw new AsymbayesError("CONVERGENCE", message, {
+      estimate: logSumExp(solutions.map(({ logValue }) => logValue)),
+      error: Infinity,
+    });
   }
   const possible = solutions.filter(({ logValue }) => logValue > -Infinity).sort((a, b) => b.logValue - a.logValue);
   if (possible.length === 0) {

@@ -33,7 +33,7 @@ export interface Features {
   readonly jagged: readonly boolean[];
   /** Whether θ stands in a sine or cosine. */
   readonly periodic: boolean;
-  /** Whether it stands there times the data, which makes many narrow modes in no pattern. */
+  /** Whether it stands there times the data, or at two speeds, which makes many narrow modes in no pattern. */
   readonly hasFrequency: boolean;
 }
 
@@ -126,12 +126,15 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     hiddenKinks,
     guarded,
     concave,
-    hasSteps: steps.length > 0,
+    hasSteps: continuous.some(({ depends }) => steps.some(depends)),
     jagged: charts.map(isJagged),
     hasMixture: mixtures.length > 0,
     isFolded: nodesOf(residuals).some(hidesSign),
     periodic: phases.length > 0,
-    hasFrequency: charts.some(({ coordinate }) => phases.map(differentiator(coordinate)).some(hasRow)),
+    hasFrequency: charts.some(({ coordinate }) => {
+      const slopes = new Set(phases.map(differentiator(coordinate)).filter((slope) => !is(slope, 0)));
+      return slopes.size > 1 || [...slopes].some(hasRow);
+    }),
   };
 }
 

@@ -1,3 +1,4 @@
+import { draw } from "../../kernel/programs.js";
 import { add, sum } from "../graph/algebra.js";
 import { hasRow, hasTheta, isReduction, type Node, nodesOf, Varies } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
@@ -47,13 +48,20 @@ function statisticsIn(roots: readonly Node[]): Node[] {
   return nodesOf(roots, isStatistic).filter(isStatistic);
 }
 
+/** Six times the range of 64 draws, past which a geometric prior leaves about 1e-12. */
+function spanOf({ branch, places }: Joint, k: number): number {
+  const value = branch[places[k]].law.draw();
+  const drawn = hasTheta(value) ? [] : draw(compile([], { emits: [value] }), [], 64, 0);
+  return 6 * Math.abs(Math.max(...drawn) - Math.min(...drawn)) || Infinity;
+}
+
 export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}): Problem {
   const { charts, theta, draws, exchanges, guard, logJacobian } = joint;
   const { perRow = joint.logLikelihood, once = add(joint.logPrior, logJacobian) } = terms;
   const ofRows = total(perRow, inputs.count);
   const { fixed, varying } = splitByTheta(sum([ofRows, once, guard]));
   const features = featuresOf(sum([perRow, once, guard]), charts);
-  const target: Target = { charts, logDensity: varying, features, draws, exchanges };
+  const target: Target = { charts, logDensity: varying, features, draws, exchanges, spanOf: (k) => spanOf(joint, k) };
   const slope = slopeOf(target);
 
   const roots = [...features.landmarks, ...features.kinks, ...features.echoes].map(({ value }) => value);

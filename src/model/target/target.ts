@@ -13,6 +13,8 @@ export interface Target {
   readonly features: Features;
   /** A draw of each continuous coordinate from the prior, if there is one. */
   readonly draws?: readonly Node[];
+  /** The number of values of a whole-numbered coordinate that its prior leaves in play. */
+  spanOf?(coordinate: number): number;
   readonly exchanges?: readonly Exchange[];
 }
 
@@ -27,10 +29,10 @@ export function slopeOf({ charts, logDensity }: Target): Node[] {
 type Effort = [restarts: number, cheapRestarts: number, scanSize: number];
 
 /** How hard to look for modes. */
-function effortFor({ charts, features, draws, logDensity }: Target): Effort {
+function effortFor({ charts, features, logDensity }: Target): Effort {
   if (features.concave) return [0, 0, 0];
   const dimension = charts.length;
-  if (features.hasFrequency || (features.periodic && draws && dimension === 1)) return [4 * dimension, 0, 512];
+  if (features.hasFrequency) return [4 * dimension, 0, 512];
   if (features.isFolded) return [8 * dimension, 0, 24];
   // A curve may pass through any few rows of a regression, and each choice may be a mode. With no sum over rows, climbs
   // are all but free, and a prior far from the data may have a mode of its own.
@@ -72,7 +74,7 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     charts.length,
     discrete.length,
     ...counted(discrete.map(({ listed }) => Number(listed === true))),
-    ...counted(discrete.map((_, k) => Number(features.jagged[k]))),
+    ...counted(discrete.map((_, k) => (features.jagged[k] ? (target.spanOf?.(k) ?? 0) : 0))),
     ...counted(scalesFirst(target)),
     Number(features.guarded),
     Number(features.hiddenKinks),
