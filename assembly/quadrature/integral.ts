@@ -188,7 +188,8 @@ export class Integral {
       result.set(this.target.valueAt(this.point), 0);
       this.noteHeight(result.logValue);
     }
-    if (this.target.budget < 0 && result.logValue === -Infinity) this.status = Status.Exhausted;
+    // The budget ran out before any mass was measured, which is no sign that there is none.
+    if (this.target.budget < 0 && result.logValue === -Infinity) result.error = Infinity;
   }
 
   noteHeight(height: f64): void {

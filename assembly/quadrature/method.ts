@@ -17,6 +17,4 @@ export enum Status {
   Unbounded,
   /** The method that was asked for cannot be trusted on this target. */
   Unsuitable,
-  /** The budget ran out before any mass was measured. */
-  Exhausted,
 }

@@ -61,7 +61,7 @@ function vouch(solutions: readonly Solution[], { tolerance, method, subject = "t
         : "there are too many parameters";
     throw new AsymbayesError("CONDITION", `This method cannot give ${subject}: ${cause}. Use the method "auto".`);
   }
-  if (solutions.some(({ status, error }) => status === Status.Exhausted || error === Infinity)) {
+  if (solutions.some(({ error }) => error === Infinity)) {
     const message = `${Subject()} takes more work than one call may spend. Raise the tolerance, or simplify the model.`;
     throw new AsymbayesError("CONVERGENCE", message, {
       estimate: logSumExp(solutions.map(({ logValue }) => logValue)),
@@ -127,7 +127,7 @@ export class Question {
   /** One branch's integral. Where the search finds no possible θ, the linear constraints give one or show there is none. */
   private solveIn(branch: number, given: number[], data: Observations, goal: Goal, form?: Form): Solution | undefined {
     const found = solve(this.structure, this.problems(data.n === 0, form)[branch], given, data, goal);
-    if (!found || found.logValue > -Infinity || found.status === Status.Exhausted || isDiscrete(found)) return found;
+    if (!found || found.logValue > -Infinity || found.error === Infinity || isDiscrete(found)) return found;
     const problem = this.problems(data.n === 0, { ...form, guardsRows: true })[branch];
     const start = feasibleStart(problem.joint, given, data.points);
     if (start === "empty") return undefined;

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { model } from "../../src/index.ts";
 import { readData } from "../../src/inference/data.ts";
 import { evidenceQuestion } from "../../src/inference/evidence.ts";
-import { Method, Status, withIntegral } from "../../src/kernel/integral.ts";
+import { Method, withIntegral } from "../../src/kernel/integral.ts";
 import { viewOf } from "../../src/kernel/memory.ts";
 import { structureOf } from "../../src/model/model.ts";
 
@@ -11,10 +11,9 @@ it("an integral that runs out of work is still within its error, or says that it
   const data = readData(m, { x: [19, 124, -72], t: [0.8, 0.6, 1.5] });
   const [solution] = evidenceQuestion(structureOf(m)).ask(data, [], { tolerance: 1e-6 }).solutions;
   const errors = Array.from({ length: 40 }, (_, step) => {
-    const [status, , logValue, error] = withIntegral(solution, (kernel, integral) => [
+    const [, , logValue, error] = withIntegral(solution, (kernel, integral) => [
       ...viewOf(kernel, kernel.integrate(integral, 1e-6, Method.Auto, 1e5 * 1.25 ** step)),
     ]);
-    if (status === Status.Exhausted) return Infinity;
     if (error < 0.01) expect(Math.abs(logValue - solution.logRest)).toBeLessThanOrEqual(error + solution.error);
     return error;
   });
