@@ -1,4 +1,4 @@
-// npm run calibrate -- [--seed 6] [--settled 10000] [--minutes LIMIT] [--case NUMBER]...
+// npm run calibrate -- [--seed 22] [--settled 10000] [--minutes LIMIT] [--case NUMBER]...
 import { inspect, parseArgs } from "node:util";
 import * as library from "../../dist/index.js";
 import { cachedOracle } from "./cache.js";
@@ -8,7 +8,7 @@ import { oracle } from "./oracle.js";
 
 const { values: options } = parseArgs({
   options: {
-    seed: { type: "string", default: "6" },
+    seed: { type: "string", default: "22" },
     settled: { type: "string", default: "10000" },
     minutes: { type: "string", default: "Infinity" },
     case: { type: "string", multiple: true },

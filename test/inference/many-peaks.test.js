@@ -24,6 +24,7 @@ function caseOf(likelihood, prior, n, seed) {
 describe.each([
   "normal(sin(k1 * t), 0.3)",
   "cauchy(k1, 0.3)",
+  "poisson(1 + abs(k1 - 150))",
   "mix(0.3, normal(k1, 1), normal(0, 30))",
   "normal(abs(100 * abs(t) - k1), 3)",
   "normal(inv_logit(5 * (300 * abs(t) - k1)), 0.3)",

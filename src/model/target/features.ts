@@ -105,10 +105,10 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
   const residuals = [...new Set(nodes.flatMap((x) => residualOf(x) ?? []))];
   const steps = nodesOf(residuals).flatMap((x) => (x.op === Op.Sigmoid && hasRow(x) && hasTheta(x) ? x.args : []));
   const concave = isConcave(pointwise);
-  const turning = nodes.filter(hasRow).flatMap((x) => {
-    if (x.op === Op.Deviance) return [];
-    return x.op === Op.Sigmoid ? x.args : (residualOf(x) ?? switchOf(x) ?? []);
-  });
+  // What may turn the density around: a count's deviance and a prior's own terms have one peak.
+  const turning = nodes
+    .filter((x) => (hasRow(x) ? x.op !== Op.Deviance : EVEN.has(x.op)))
+    .flatMap((x) => (x.op === Op.Sigmoid ? x.args : (residualOf(x) ?? switchOf(x) ?? [])));
   const mixtures = nodes.filter((x) => x.op === Symbolic.LogAddExp);
   const isJagged = ({ coordinate: leaf, limits }: Chart): boolean =>
     limits !== undefined &&
