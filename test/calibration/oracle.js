@@ -59,7 +59,7 @@ export function likelihoodOf(text, { x, t, counts }) {
       // Between two folds the residuals' signs are fixed, and so is the one peak there.
       for (const fold of t.slice(0, 30)) peaks.push(fold - 1e-4, fold, fold + 1e-4);
     }
-    if (text === "poisson(n1 * p1)" && parameter.name === "p1") {
+    if (/n1.*p1/.test(text) && parameter.name === "p1") {
       const mean = sumOf(x.length, (i) => (counts?.[i] ?? 1) * x[i]) / sumOf(x.length, (i) => counts?.[i] ?? 1);
       for (let k = 1; k < 400; k += 0.5) peaks.push(mean / k);
     }
