@@ -202,7 +202,16 @@ export class Search {
 
   private climbFromRoot(roots: Roots): void {
     const position = this.starts.landmark(roots, this.center.point, 0);
-    if (isFinite(position)) this.climbAlong(roots.coordinate, position);
+    if (!isFinite(position)) return;
+    const trial = this.trial;
+    trial.assign(this.center);
+    trial.point[roots.coordinate] = position;
+    // From a kink, Newton's first step may leap to another hill. Small steps along the axes stay on this one.
+    if (!this.target.smooth && this.target.continuous > 1) {
+      trial.height = this.target.valueAt(trial.point);
+      this.newton.probe.climbAxes(trial, 0.1);
+    }
+    this.climbFrom(trial.point);
   }
 
   private climbFromBestStart(failures: i32): void {
@@ -247,7 +256,9 @@ export class Search {
     const target = this.target;
     const heights = this.heights;
     const positions = this.scan.positions;
-    for (let i = 0; i < target.landmarks.length && target.continuous === 1; i++) {
+    // A prior's own peak may hold a mode that the scan does not show, once the other coordinates have moved.
+    const triesPriors = target.continuous === 1 || (this.isWhole && target.isObserved && target.continuous <= 3);
+    for (let i = 0; i < target.landmarks.length && triesPriors; i++) {
       const roots = target.landmarks[i];
       if (roots.coordinate === coordinate && !roots.perRow) this.climbFromRoot(roots);
     }
