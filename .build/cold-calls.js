@@ -40,7 +40,7 @@ const COLD = [
   "assembly/quadrature/tails/*",
   "assembly/quadrature/integral/Sum*addCenter",
   "assembly/optimize/target/Roots*write",
-  "assembly/optimize/starts/Starts*landmark",
+  "assembly/optimize/target/Roots*ofRow",
   "assembly/optimize/mode/Mode*assign",
   "assembly/optimize/mode/Modes*add",
   "assembly/optimize/mode/Modes*bar",

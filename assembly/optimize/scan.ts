@@ -88,7 +88,7 @@ export class Scan {
     this.insert(
       rows <= Size.Block
         ? load<f64>(this.listed + usize(row << 3))
-        : this.starts.landmark(roots, this.center.point, row),
+        : roots.ofRow(this.center.point, this.target.points, row),
     );
   }
 

@@ -201,7 +201,7 @@ export class Search {
   }
 
   private climbFromRoot(roots: Roots): void {
-    const position = this.starts.landmark(roots, this.center.point, 0);
+    const position = roots.ofRow(this.center.point, this.target.points, 0);
     if (!isFinite(position)) return;
     const trial = this.trial;
     trial.assign(this.center);

@@ -1,12 +1,11 @@
 import { addressOf, Doubles, doubles } from "../arrays";
-import { Roots, Target } from "./target";
+import { Target } from "./target";
 
 /** Places to start climbing from: draws of the prior, and landmarks, which are values that fit one observation. */
 export class Starts {
   private draws: Doubles;
   private drawCount: i32;
   private used: i32 = 0;
-  private root: Doubles = doubles(1);
   private state: u32 = 0;
 
   /** `fixed` holds the discrete coordinates. */
@@ -33,11 +32,6 @@ export class Starts {
   /** One of the first `scanSize` draws of a coordinate. */
   draw(coordinate: i32, index: i32): f64 {
     return this.draws[coordinate * this.drawCount + index];
-  }
-
-  landmark(roots: Roots, point: Doubles, row: i32): f64 {
-    roots.write(point, this.target.points, row, 1, addressOf(this.root));
-    return this.root[0];
   }
 
   /** A summary has as many points in its tails as in its bulk, so there the heaviest of a few is taken. */
@@ -94,7 +88,7 @@ export class Starts {
       const roots = target.landmarks[i];
       if (roots.coordinate < target.discrete || this.below(roots.perRow ? 3 : 6) >= eagerness) continue;
       if (roots.perRow && target.points.count === 0) continue;
-      const root = this.landmark(roots, start, roots.perRow ? this.pickRow() : 0);
+      const root = roots.ofRow(start, target.points, roots.perRow ? this.pickRow() : 0);
       if (isFinite(root)) start[roots.coordinate] = root;
     }
   }

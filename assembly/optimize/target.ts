@@ -1,4 +1,4 @@
-import { Doubles, doubles, Integers } from "../arrays";
+import { addressOf, Doubles, doubles, Integers } from "../arrays";
 import { Size } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program, SubroutineReader } from "../evaluate/program";
@@ -25,6 +25,7 @@ export class Roots {
   /** Whether the density jumps there. */
   readonly jumps: bool;
   readonly program: Program;
+  private root: Doubles = doubles(1);
 
   constructor(tape: Tape, inputs: Doubles, readSubroutine: SubroutineReader) {
     this.coordinate = tape.integer();
@@ -41,6 +42,11 @@ export class Roots {
     rows.stride = points.stride;
     this.program.emitted = out;
     this.program.run(at, 1);
+  }
+
+  ofRow(at: Doubles, points: Points, row: i32): f64 {
+    this.write(at, points, row, 1, addressOf(this.root));
+    return this.root[0];
   }
 }
 

@@ -1,4 +1,4 @@
-import { addressOf, copy, Doubles, doubles } from "../arrays";
+import { copy, Doubles, doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Mode } from "../optimize/mode";
@@ -77,14 +77,8 @@ export class Sum extends Integrand {
         if (roots.coordinate !== this.coordinate || i32(roots.perRow) !== perRow) continue;
         const rows = perRow ? target.points.count : 1;
         for (let j = 0, visits = min(rows, i32(min(1 + this.termsFor(1e9) / 34, CENTER_ROWS))); j < visits; j++) {
-          roots.write(
-            this.whole.point,
-            target.points,
-            i32((i64(j) * i64(rows)) / i64(visits)),
-            1,
-            addressOf(this.position),
-          );
-          const center = max(lower, min(nearest(this.position[0]), upper));
+          const root = roots.ofRow(this.whole.point, target.points, i32((i64(j) * i64(rows)) / i64(visits)));
+          const center = max(lower, min(nearest(root), upper));
           if (isFinite(center) && (!perRow || abs(center - this.home) > reach)) count = this.addCenter(center, count);
         }
       }

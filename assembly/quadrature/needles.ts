@@ -1,4 +1,4 @@
-import { addressOf, Doubles, doubles } from "../arrays";
+import { Doubles, doubles } from "../arrays";
 import { exp } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
@@ -31,8 +31,8 @@ export class Needles {
       const roots = target.landmarks[i];
       const rows = roots.coordinate === this.coordinate && roots.perRow ? target.points.count : 0;
       for (let j = 0, visits = min(rows, most); j < visits && this.count < MOST_NEEDLES; j++) {
-        roots.write(top.point, target.points, i32((i64(j) * i64(rows)) / i64(visits)), 1, addressOf(this.places));
-        if (isFinite(this.places[0])) this.test(this.places[0], top, peaks, reach);
+        const position = roots.ofRow(top.point, target.points, i32((i64(j) * i64(rows)) / i64(visits)));
+        if (isFinite(position)) this.test(position, top, peaks, reach);
       }
     }
   }

@@ -16,7 +16,8 @@ export const ROUNDING = 4 * Number.EPSILON;
 
 type Peaked = Pick<Solution, "problem" | "summit" | "logRest">;
 
-const sharpnessOf = ({ point, factor }: Mode, k: number): number => factor[k * (point.length + 1)];
+/** One over the width of a mode along a coordinate. */
+export const sharpnessOf = ({ point, factor }: Mode, k: number): number => factor[k * (point.length + 1)];
 
 /** The summit's distance from the end that a chart counts from, in widths of the peak; or 0 where there is no such end. */
 function widthsFromEnd({ problem, summit, logRest }: Peaked, k: number): number {

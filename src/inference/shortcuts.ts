@@ -4,6 +4,7 @@ import { hasRow } from "../model/graph/node.js";
 import { nearestPeak } from "./peaks/peak.js";
 import { branchSurface, likelihoodSurface } from "./peaks/surface.js";
 import { parametersAt, type Solution } from "./question.js";
+import { sharpnessOf } from "./resolution.js";
 
 /** The usual approximations of the log evidence. Each is null where it does not exist, and may be computed when read. */
 export interface Shortcuts {
@@ -44,8 +45,7 @@ const ROWS_TO_KEEP = 2000;
 /** Whether the climbs will stay near the mode, where a summary holds and the rows are not needed. */
 const isSharp = ({ problem, modes }: Solution): boolean =>
   modes.every(
-    ({ regular, point, factor }) =>
-      regular && problem.joint.charts.every(({ bounded }, k) => !bounded || factor[k * (point.length + 1)] > 10),
+    (mode) => mode.regular && problem.joint.charts.every(({ bounded }, k) => !bounded || sharpnessOf(mode, k) > 10),
   );
 
 const withLater = lazyFields<Shortcuts>("laplace", "bic");

@@ -10,6 +10,7 @@ import type { Problem } from "../../model/target/problem.js";
 import type { Observations } from "../data.js";
 import { branchSurface, farFromModes, heightsAt, moved } from "../peaks/surface.js";
 import { parametersAt, type Solution } from "../question.js";
+import { sharpnessOf } from "../resolution.js";
 import type { Fit } from "./fit.js";
 import { heldQuestion } from "./marginal.js";
 import type { Quantity } from "./quantity.js";
@@ -37,8 +38,8 @@ function powerAlongAxis(solution: Solution, quantity: Quantity, direction: numbe
 }
 
 /** Whether doubles can tell a mode's width, which they cannot where two huge parameters cancel. */
-const isResolved = ({ point, factor }: Mode): boolean =>
-  point.every((value, k) => Math.abs(value * factor[k * point.length + k]) < 1e12);
+const isResolved = (mode: Mode): boolean =>
+  mode.point.every((value, k) => Math.abs(value * sharpnessOf(mode, k)) < 1e12);
 
 /**
  * Those of the marginal density, by Laplace's method: the other parameters follow, and may spread as they go. One ridge
