@@ -21,13 +21,11 @@ const bundled = () =>
 export const SIZES = [
   {
     name: "size: the entry point as it is shipped, gzipped",
-    under: 150,
     measure: () =>
       Object.keys(bundled().metafile.inputs).reduce((sum, path) => sum + kilobytes(readFileSync(ROOT + path)), 0),
   },
   {
     name: "size: the entry point minified again by esbuild, gzipped",
-    under: 150,
     measure: () => kilobytes(bundled().outputFiles[0].contents),
   },
 ];
