@@ -20,12 +20,3 @@ export class Estimate {
     this.error = kept + error * exp(logValue - this.logValue);
   }
 }
-
-/**
- * The error of the last of three ever finer rules, from the gaps between them. Two rules may agree by
- * chance, so the earlier gap counts too, and fully where the gaps do not shrink.
- */
-export function errorFromGaps(gap: f64, previousGap: f64): f64 {
-  if (gap > 0.2 * previousGap) return 2 * (gap + previousGap);
-  return max(1.5 * gap, min(previousGap * previousGap, 0.03 * previousGap));
-}

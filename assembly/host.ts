@@ -1,13 +1,14 @@
 // What the façade calls. A job arrives as a tape, and its result leaves as an array of doubles.
-import { copy, doubles, integers, SLACK } from "./arrays";
+import { copy, doubles, SLACK } from "./arrays";
 import { Estimate } from "./estimate";
 import { Points } from "./evaluate/points";
 import { Program } from "./evaluate/program";
 import { Mode, Modes } from "./optimize/mode";
 import { Target } from "./optimize/target";
 import { Integral } from "./quadrature/integral";
-import { Law, readLaw } from "./quadrature/law";
+import { Law } from "./quadrature/law";
 import { Method } from "./quadrature/method";
+import { readSubroutine } from "./quadrature/subroutines";
 import { seedStream } from "./random";
 import { Tape } from "./tape";
 
@@ -35,7 +36,7 @@ export function newPoints(count: i32, columns: usize, weights: usize): Points {
 
 export function newProgram(job: usize, points: Points): Program {
   const tape = new Tape(job);
-  return new Program(tape, tape.doubles(), points, readLaw);
+  return new Program(tape, tape.doubles(), points, readSubroutine);
 }
 
 /** The outputs at each of `count` θ, which lie one after another at `thetas`. Rows are emitted at `emitted`. */
@@ -65,8 +66,9 @@ export function drawRows(program: Program, count: i32, emitted: usize): void {
 export function ruleOf(job: usize): f64[] {
   const tape = new Tape(job);
   const values = tape.doubles();
-  const law = new Law(tape, integers(values.length - SLACK));
-  copy(law.arguments, values, law.operands.length);
+  const law = new Law(tape, values.length - SLACK, readSubroutine);
+  copy(law.arguments, values, law.arity);
+  law.run();
   const result: f64[] = [law.result(0)];
   for (let i = 0; i < law.rule.count; i++) result.push(load<f64>(law.rule.columns + usize(i << 3)));
   for (let i = 0; i < law.rule.count; i++) result.push(load<f64>(law.rule.weights + usize(i << 3)));
@@ -75,7 +77,7 @@ export function ruleOf(job: usize): f64[] {
 
 export function newIntegral(job: usize, points: Points): Integral {
   const tape = new Tape(job);
-  const target = new Target(tape, tape.doubles(), points, readLaw);
+  const target = new Target(tape, tape.doubles(), points, readSubroutine);
   target.isObserved = target.hasPrior;
   if (points.count < 1500) target.restarts += target.cheapRestarts;
   return new Integral(target);

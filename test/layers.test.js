@@ -26,6 +26,7 @@ const LAYERS = {
     "estimate",
     "random",
     "evaluate",
+    "linear",
     "optimize",
     "importance",
     "quadrature",

@@ -1,6 +1,7 @@
 import { Doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { exp, log } from "../math/scalar";
+import { Modality } from "../optimize/modality";
 import { Target } from "../optimize/target";
 import { Integral, Sum } from "../quadrature/integral";
 import { Line } from "../quadrature/line";
@@ -139,7 +140,7 @@ export function drawPoints(integral: Integral, count: i32, budget: f64, out: usi
   const target = integral.target;
   target.budget = budget;
   if (!isNaN(known)) {
-    target.restarts = 0;
+    target.modality = Modality.Concave;
     target.ceiling = summit + 5;
   }
   if (count > 0 && !new Draws(integral, out, known).draw(integral.outermost, count)) return false;

@@ -53,7 +53,7 @@ export enum Op {
 
   /** A draw of the kind c, with the parameters a and b. */
   Draw,
-  /** Result b of subroutine a. */
+  /** Runs subroutine a, and writes all the results that are asked of it. */
   Call,
   /** Writes a, row by row, as output b. */
   Emit,
@@ -92,4 +92,11 @@ export enum Size {
   Batch = 128,
   /** Fields of an instruction: the operation, its result and three operands. */
   Instruction = 5,
+}
+
+/** The kinds of subroutine that `Op.Call` can run. */
+export enum Routine {
+  Law,
+  RowFactor,
+  NormalIntegral,
 }

@@ -6,33 +6,19 @@ import { Op, Shape, Size } from "./op";
 import { Operand, Step } from "./operand";
 import { Points } from "./points";
 import { reduce } from "./reduce";
+import { Subroutine, SubroutineReader } from "./subroutine";
 
-/** Work that a program calls out for, such as an integral. */
-export abstract class Subroutine {
-  /** The registers that hold its arguments. */
-  operands: Integers;
-  /** The arguments of the present call. */
-  arguments: Doubles;
-  /** Operations spent on calls that failed, which the caller has yet to count. */
-  wasted: f64 = 0;
-
-  constructor(operands: Integers, values: Doubles) {
-    this.operands = operands;
-    this.arguments = values;
-  }
-
-  abstract result(index: i32): f64;
-  /** Drops what it has kept from earlier calls, so that its results do not depend on them. */
-  abstract forget(): void;
+/** A subroutine, with the registers that hold its arguments and those that take its results. */
+class Call {
+  constructor(
+    readonly operands: Integers,
+    readonly results: Integers,
+    readonly subroutine: Subroutine,
+  ) {}
 }
-
-/** What a call is taken to cost, in operations on a value. */
-const CALL_COST: f64 = 10000;
 
 /** Past so many rows, loops made for each kind of operand repay their setting up. */
 const SHORT: i32 = 64;
-
-export type SubroutineReader = (tape: Tape) => Subroutine;
 
 /** Copies values into a register, and pads it to a whole vector with the last of them. */
 function loadLine(out: usize, from: usize, count: i32): void {
@@ -55,6 +41,8 @@ export class Program {
   points: Points;
   /** Where `Op.Emit` writes: output k of row j is at index k·rows + j. */
   emitted: usize = 0;
+  /** The work that one run may spend on subroutines. Past it their results are NaN. */
+  allowance: f64 = Infinity;
   /** The most θ in a batch. */
   readonly capacity: i32;
   readonly outputs: Integers;
@@ -62,7 +50,7 @@ export class Program {
   /** Where each part of the code ends. */
   private ends: Integers;
   private registers: usize;
-  private subroutines: StaticArray<Subroutine>;
+  private calls: StaticArray<Call>;
   private step: Step = new Step();
   private stale: bool = true;
   /** The cost of the subroutines in the last run. */
@@ -83,24 +71,27 @@ export class Program {
     const registers = heap.alloc(usize(tape.integer() + SLACK * 8));
     const constants = tape.integer();
     for (let i = 0; i < constants; i++) fill(registers + (usize(i) << 4), 2, tape.double());
-    const subroutines = new StaticArray<Subroutine>(tape.integer());
-    for (let i = 0; i < subroutines.length; i++) subroutines[i] = readSubroutine(tape);
+    const calls = new StaticArray<Call>(tape.integer());
+    for (let i = 0; i < calls.length; i++) {
+      const operands = tape.integers();
+      calls[i] = new Call(operands, tape.integers(), readSubroutine(tape, operands.length, points));
+    }
     this.registers = registers;
-    this.subroutines = subroutines;
+    this.calls = calls;
   }
 
   /** Must be called after a change to `inputs`. */
   refresh(): void {
     this.stale = true;
-    for (let i = 0; i < this.subroutines.length; i++) this.subroutines[i].forget();
+    for (let i = 0; i < this.calls.length; i++) this.calls[i].subroutine.forget();
   }
 
   /** Evaluates `count` θ. Coordinate k of the i-th is at index k·capacity + i of `coordinates`. */
   run(coordinates: Doubles, count: i32): void {
     const ends = this.ends;
+    this.callCost = 0;
     if (this.stale) this.execute(0, ends[0], Shape.Scalar, 1, 1, true);
     this.stale = false;
-    this.callCost = 0;
     this.coordinates = addressOf(coordinates);
     for (let part = 0; ; part += 3) {
       this.execute(ends[part], ends[part + 1], Shape.PerPoint, 1, count, true);
@@ -110,7 +101,7 @@ export class Program {
   }
 
   get hasCalls(): bool {
-    return this.subroutines.length > 0;
+    return this.calls.length > 0;
   }
 
   get sweeps(): bool {
@@ -221,7 +212,7 @@ export class Program {
     } else if (op === Op.Emit) {
       this.emit(second);
     } else {
-      this.call(this.subroutines[first], second, shape);
+      this.call(this.calls[first], shape);
     }
   }
 
@@ -247,20 +238,27 @@ export class Program {
     else for (let i: usize = 0; i < bytes; i += 8) store<f64>(out + i, load<f64>(from.address));
   }
 
-  private call(subroutine: Subroutine, index: i32, shape: Shape): void {
+  private call(call: Call, shape: Shape): void {
     const step = this.step;
+    const subroutine = call.subroutine;
     for (let line = 0; line < step.lines; line++) {
-      const out = step.out + usize(line) * step.bytes;
       for (let i = 0; i < step.width; i++) {
-        for (let k = 0; k < subroutine.operands.length; k++) {
-          this.locate(step.a, subroutine.operands[k], shape);
+        const offset = usize(line) * step.bytes + (usize(i) << 3);
+        const isAllowed = this.callCost <= this.allowance || shape === Shape.Scalar;
+        for (let k = 0; k < subroutine.arity; k++) {
+          this.locate(step.a, call.operands[k], shape);
           subroutine.arguments[k] = load<f64>(step.a.line(line) + (step.a.repeats ? 0 : usize(i) << 3));
         }
-        store<f64>(out + (usize(i) << 3), subroutine.result(index));
+        if (isAllowed) subroutine.run();
+        for (let k = 0; k < call.results.length; k++) {
+          const out = this.addressOf(call.results[k]) + offset;
+          // A line is padded to a whole vector with its last value.
+          store<f64>(out, isAllowed ? subroutine.result(k) : NaN);
+          if ((i & 1) === 0) store<f64>(out, load<f64>(out), 8);
+        }
+        this.callCost += subroutine.spent;
+        subroutine.spent = 0;
       }
-      loadLine(out, out, step.width);
     }
-    this.callCost += CALL_COST * f64(step.lines * step.width) + subroutine.wasted;
-    subroutine.wasted = 0;
   }
 }

@@ -2,6 +2,7 @@ import { Doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Modes } from "../optimize/mode";
+import { Profile } from "../optimize/profile";
 import { Target } from "../optimize/target";
 import { Adaptation } from "./adapt";
 import { Fit } from "./fit";
@@ -100,21 +101,22 @@ export class Importance {
   }
 
   /** The result comes from the last proposal's points alone, which had no say in that proposal. */
-  integrate(modes: Modes, tolerance: f64, result: Estimate): void {
+  integrate(modes: Modes, profiles: Profile[], tolerance: f64, result: Estimate): void {
     const proposal = this.proposal;
     const dimension = proposal.dimension;
-    this.tolerance = tolerance;
     this.budget = this.target.budget;
     this.leastPrice = Infinity;
     this.round = this.stale = 0;
-    this.fit.tails = this.target.restarts === 0 && this.target.smooth ? Tails.Light : Tails.Cautious;
+    this.fit.tails = this.target.isConcave && this.target.smooth ? Tails.Light : Tails.Cautious;
     if (dimension <= 3 && tolerance < 5e-5) this.fit.tails = Tails.Heavy;
-    this.seeds.plant(modes);
+    const unseeded = this.seeds.plant(modes, profiles, 0.02 * tolerance);
+    this.tolerance = max(tolerance - unseeded, 0.5 * tolerance);
     for (let pilot = f64(128 * dimension); this.sample(pilot, result); this.round++) {
       const grows = this.round >= 2 && 4 * this.freedom < POOL_SIZE;
       const sprouts = !grows ? 0 : this.stale >= 3 ? 2 : 1 + proposal.count / 6;
       this.adaptation.improve(result.logValue, sprouts, 0.001 * tolerance);
       pilot = min<f64>(max(1.5 * pilot, f64(proposal.count * dimension * 64)), POOL_SIZE / 2);
     }
+    result.error += unseeded;
   }
 }

@@ -2,6 +2,7 @@ import { Doubles, doubles } from "../arrays";
 import { exp, log } from "../math/scalar";
 import { factorise } from "../optimize/cholesky";
 import { Mode, Modes } from "../optimize/mode";
+import { Profile } from "../optimize/profile";
 import { Target } from "../optimize/target";
 import { BLOCK, BLOCK_BYTES, Columns } from "./columns";
 import { Component } from "./component";
@@ -10,8 +11,10 @@ import { MOST_COMPONENTS, Proposal } from "./proposal";
 import { KNOTS, Shape } from "./shape";
 
 const PRIOR_BLOCKS: i32 = 8;
+/** The distance, in its widths, up to which a component draws enough points for a refit to follow a ridge. */
+const SEED_REACH: f64 = 2.5;
 
-/** Sets up the first proposal: a component at each mode, a wide guard, and the prior as a second guard. */
+/** Sets up the first proposal: components at the modes and along the ridges, a wide guard, and the prior as a second guard. */
 export class Seeds {
   private target: Target;
   private plain: Shape = new Shape();
@@ -97,7 +100,39 @@ export class Seeds {
     }
   }
 
-  plant(modes: Modes): void {
+  /**
+   * Adds shapes along the profiles wherever no mode is near, the heaviest first, down to a share of `negligible`. It gives
+   * the share for which there was no room.
+   */
+  private followRidges(shapes: Modes, profiles: Profile[], negligible: f64): f64 {
+    const shape = new Mode(this.target.dimension);
+    let unseeded: f64 = 0;
+    for (let p = 0; p < profiles.length; p++) {
+      const cells = profiles[p].cells;
+      for (
+        let most = Infinity, least: f64 = 0.1;
+        most > 0;
+        most = least, least = least > negligible ? 0.1 * least : 0
+      ) {
+        for (let cell = 0; cell < cells.count; cell++) {
+          const share = exp(cells.logMassOf(cell) - profiles[p].logMass);
+          if (!(share > least && share <= most)) continue;
+          cells.readPoint(cell, shape.point);
+          if (shapes.leastDistanceSquared(shape.point) < SEED_REACH * SEED_REACH) continue;
+          const hasRoom = least > 0 && shapes.count < MOST_COMPONENTS / 2 - 2;
+          if (hasRoom) profiles[p].ridge.shapeAt(cells, cell, shape);
+          if (hasRoom && isFinite(shape.logMass)) shapes.add(shape);
+          else unseeded += share;
+        }
+      }
+    }
+    return unseeded;
+  }
+
+  /** Gives the share of the profiles' mass that no component has been put near. */
+  plant(found: Modes, profiles: Profile[], negligible: f64): f64 {
+    const modes = profiles.length > 0 ? found.copy() : found;
+    const unseeded = this.followRidges(modes, profiles, negligible);
     const proposal = this.proposal;
     const top = modes.at(0);
     this.plain.fit(this.noCounts, 0, this.fit.tails);
@@ -105,7 +140,7 @@ export class Seeds {
     this.fromMode(proposal.add(0), top);
     this.widen(proposal.at(0));
     // A concave density has nothing far from its mode for the prior to find.
-    const withPrior = this.target.hasPrior && this.target.restarts > 0;
+    const withPrior = this.target.hasPrior && !this.target.isConcave;
     if (withPrior && !this.fromPrior(proposal.add(0))) proposal.count--;
     proposal.guards = proposal.count;
     let regular = true;
@@ -120,5 +155,6 @@ export class Seeds {
     // The top of a funnel is no mode and says nothing of where the mass lies, but the prior can be led there.
     if (!regular && (proposal.guards > 1 || isNaN(logTop))) proposal.add(0.3).assign(proposal.at(proposal.guards - 1));
     proposal.apportion();
+    return unseeded;
   }
 }

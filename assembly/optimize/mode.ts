@@ -4,10 +4,15 @@ import { log } from "../math/scalar";
 import { Tape } from "../tape";
 import { divide } from "./cholesky";
 
+/** Room for one value of each coordinate. */
+const SCRATCH: Doubles = changetype<Doubles>(memory.data(8 * 64, 16));
+
 /** A peak over the coordinates from `first` on, with the normal shape that fits it. */
 export class Mode {
   readonly size: i32;
   first: i32 = 0;
+  /** A later coordinate that a climb leaves as it is, or −1. The width along it is then 1. */
+  held: i32 = -1;
   readonly point: Doubles;
   height: f64 = -Infinity;
   /** R, which whitens: z = R·(θ − point). */
@@ -33,6 +38,19 @@ export class Mode {
   /** The width along a coordinate, given the earlier ones. */
   spread(coordinate: i32): f64 {
     return 1 / this.factor[coordinate * this.size + coordinate];
+  }
+
+  /** The width along a coordinate, with the others from `first` on free to follow. */
+  marginalSpread(coordinate: i32): f64 {
+    const row = SCRATCH;
+    let variance: f64 = 0;
+    for (let j = coordinate; j >= this.first; j--) {
+      row[j] = f64(j === coordinate);
+      for (let k = j + 1; k <= coordinate; k++) row[j] -= row[k] * this.factor[k * this.size + j];
+      row[j] *= this.spread(j);
+      variance += row[j] * row[j];
+    }
+    return sqrt(variance);
   }
 
   /** Whether the peak is as wide as one in the log of the distance from an end at which the density is positive. */
@@ -111,6 +129,12 @@ export class Modes {
     return starts;
   }
 
+  copy(): Modes {
+    const copy = new Modes(this.size);
+    for (let i = 0; i < this.count; i++) copy.add(this.list[i]);
+    return copy;
+  }
+
   /** Adds a copy, and keeps the list in order of falling mass. */
   add(mode: Mode): void {
     if (this.count === this.list.length) this.list.push(new Mode(this.size));
@@ -127,10 +151,10 @@ export class Modes {
     this.list[--this.count] = removed;
   }
 
-  /** The log mass to judge others by. That of a regular mode is preferred, as a spike's is only a guess. */
-  bar(): f64 {
-    for (let i = 0; i < this.count; i++) if (this.list[i].regular) return this.list[i].logMass;
-    return this.list[0].logMass;
+  /** The mode to judge others by. A regular one is preferred, as a spike's mass is only a guess. */
+  leader(): Mode {
+    for (let i = 0; i < this.count; i++) if (this.list[i].regular) return this.list[i];
+    return this.list[0];
   }
 
   /**
@@ -153,6 +177,13 @@ export class Modes {
   /** Drops the modes whose log mass is more than `gap` below the first's. */
   keepWithin(gap: f64): void {
     while (this.count > 1 && this.list[this.count - 1].logMass < this.list[0].logMass - gap) this.count--;
+  }
+
+  /** |z|² of a point, from the mode that is nearest to it. */
+  leastDistanceSquared(point: Doubles): f64 {
+    let least = Infinity;
+    for (let i = 0; i < this.count; i++) least = min(least, this.list[i].distanceSquared(point));
+    return least;
   }
 
   /** The index of a mode that is the same peak as this one, or −1. */

@@ -1,5 +1,6 @@
 import { copy, Doubles, doubles } from "../arrays";
 import { divide, divideByTranspose, factorise } from "./cholesky";
+import { Differences } from "./differences";
 import { Mode, Modes } from "./mode";
 import { Probe } from "./probe";
 import { Target } from "./target";
@@ -18,24 +19,58 @@ export class Newton {
   private step: Doubles;
   private previous: Doubles;
   private definite: bool = false;
+  private differences: Differences | null = null;
 
   constructor(private target: Target) {
     this.probe = new Probe(target);
     this.step = doubles(target.dimension);
     this.previous = doubles(target.dimension);
+    if (!target.hasSlope) this.differences = new Differences(target);
+  }
+
+  /** Takes the derivatives at the mode's point, and gives the log-density. */
+  private differentiate(mode: Mode): f64 {
+    const differences = this.differences;
+    return differences ? differences.at(mode.point, mode.first, mode.held) : this.target.differentiate(mode.point);
+  }
+
+  @inline
+  private derivative(index: i32): f64 {
+    const differences = this.differences;
+    return differences ? differences.outputs[index] : this.target.slope.output(index);
+  }
+
+  /** Writes the Hessian of the last `differentiate`, negated, where the mode's factor goes. */
+  private readCurvature(mode: Mode): void {
+    const first = this.target.discrete;
+    const size = mode.size;
+    for (let k = mode.first; k < size; k++) {
+      const row = 1 + size - first + (((k - first) * (k - first + 1)) >> 1) - first;
+      for (let j = mode.first; j <= k; j++) mode.factor[k * size + j] = -this.derivative(row + j);
+    }
+  }
+
+  /** Gives a point the normal shape of the curvature there, held to about `width` along one coordinate. */
+  fitShape(mode: Mode, coordinate: i32, width: f64): void {
+    mode.height = this.differentiate(mode);
+    this.readCurvature(mode);
+    mode.factor[coordinate * (mode.size + 1)] += 1 / (width * width);
+    factorise(mode.factor, mode.size, mode.first);
+    mode.regular = true;
+    mode.measure();
   }
 
   /** Factors the Hessian of the last `differentiate` into the mode, sets `step`, and gives twice the gain it promises. */
   private aim(mode: Mode): f64 {
-    const slope = this.target.slope;
     const first = this.target.discrete;
     const size = mode.size;
     const step = this.step;
-    for (let k = 0; k < size; k++) step[k] = k < mode.first ? 0 : slope.output(1 + k - first);
-    for (let k = mode.first; k < size; k++) {
-      const row = 1 + size - first + (((k - first) * (k - first + 1)) >> 1) - first;
-      for (let j = mode.first; j <= k; j++) mode.factor[k * size + j] = -slope.output(row + j);
-    }
+    for (let k = 0; k < size; k++) step[k] = k < mode.first ? 0 : this.derivative(1 + k - first);
+    this.readCurvature(mode);
+    const held = mode.held;
+    for (let k = mode.first; k < size && held >= 0; k++)
+      mode.factor[max(k, held) * size + min(k, held)] = f64(k === held);
+    if (held >= 0) step[held] = 0;
     this.definite = factorise(mode.factor, size, mode.first);
     divideByTranspose(mode.factor, size, mode.first, step);
     let decrement: f64 = 0;
@@ -47,6 +82,16 @@ export class Newton {
   private takeStep(mode: Mode): void {
     copy(this.previous, mode.point, mode.size);
     for (let k = mode.first; k < mode.size; k++) mode.point[k] += this.step[k];
+  }
+
+  /**
+   * Whether the last step has kept the height. On a flat top, as of a logistic likelihood on separated data, even a step
+   * that the Hessian calls tiny may go over a cliff. A smooth replicate is spared the look.
+   */
+  private landsSafely(mode: Mode): bool {
+    const target = this.target;
+    if (!target.isObserved && !target.guarded) return true;
+    return target.valueAt(mode.point) > mode.height - 0.1 - 1e-13 * abs(mode.height);
   }
 
   /** Whether the step is too small to change the point. */
@@ -61,7 +106,8 @@ export class Newton {
    */
   climb(mode: Mode, precision: f64, known: Modes | null = null, iterations: i32 = 200): Climb {
     const target = this.target;
-    mode.height = target.differentiate(mode.point);
+    const isSmooth = target.isSmoothFrom(mode.first);
+    mode.height = this.differentiate(mode);
     if (mode.height === -Infinity) return Climb.Impossible;
     mode.regular = false;
     let lastDecrement = Infinity;
@@ -73,36 +119,36 @@ export class Newton {
       const rounding = 1e-15 * abs(start);
       if (this.definite && (decrement < 16 || this.atResolution(mode))) {
         const stuck = this.atResolution(mode) || (decrement < 1e-6 + rounding && decrement > 0.5 * lastDecrement);
-        // The last step is taken unseen, so where it could cross an edge it must be tiny.
-        const arrived = decrement < 2 * (target.guarded ? min(precision, 1e-12) : precision) || stuck;
+        const arrived = decrement < 2 * precision || stuck;
         this.takeStep(mode);
         mode.regular = true;
         if (known !== null || arrived) mode.measure();
-        if (arrived) {
+        if (arrived && this.landsSafely(mode)) {
           mode.height += 0.5 * min(decrement, 1);
           return Climb.Arrived;
         }
         if (known !== null && known.indexOf(mode) >= 0) return Climb.Futile;
         mode.regular = false;
         lastDecrement = decrement;
-        mode.height = target.differentiate(mode.point);
+        mode.height = this.differentiate(mode);
         if (mode.height > start + 0.1 * decrement - 8 * rounding) continue;
         // Rounding hides a small gain, but on a smooth density the next decrement will show it.
-        if (target.smooth && decrement < 1e-6 && mode.height > start - 1e-6) continue;
+        if (isSmooth && decrement < 1e-6 && mode.height > start - 1e-6) continue;
         copy(mode.point, this.previous, mode.size);
         mode.height = start;
       }
 
       const length = decrement < Infinity ? this.probe.advance(mode, this.step) : 0;
-      if (length < 1e-3 || mode.height - start < precision || !target.smooth) {
+      if (length < 1e-3 || mode.height - start < precision || !isSmooth) {
         // A smooth density needs only a nudge off a saddle or a plateau.
-        if (target.smooth && ++stalls > 4) break;
-        this.probe.climbAxes(mode, target.smooth ? max(precision, 0.01) : precision);
+        if (isSmooth && ++stalls > 4) break;
+        this.probe.climbAxes(mode, isSmooth ? max(precision, 0.01) : precision);
       }
       const gain = mode.height - start;
       if (!(gain > precision + rounding) || target.budget < 0) break;
-      if (known !== null && iteration > 10 && mode.height + 50 * gain < known.bar() - 100) return Climb.Futile;
-      mode.height = target.differentiate(mode.point);
+      if (known !== null && iteration > 10 && mode.height + 50 * gain < known.leader().logMass - 100)
+        return Climb.Futile;
+      mode.height = this.differentiate(mode);
     }
 
     if (!this.definite) this.useAxes(mode);

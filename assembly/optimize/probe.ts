@@ -88,6 +88,7 @@ export class Probe {
   climbAxes(mode: Mode, precision: f64): void {
     const direction = this.direction;
     for (let k = mode.first; k < mode.size; k++) {
+      if (k === mode.held) continue;
       for (let j = 0; j < mode.size; j++) direction[j] = 0;
       const spread = mode.spread(k);
       direction[k] = spread > 0 && spread < 1e20 ? spread : 1;
@@ -123,6 +124,7 @@ export class Probe {
   calibrate(mode: Mode): void {
     const direction = this.direction;
     for (let k = mode.first; k < mode.size; k++) {
+      if (k === mode.held) continue;
       mode.axis(k, direction);
       const up = this.reach(mode, direction, 1);
       const down = this.reach(mode, direction, -1);

@@ -49,7 +49,7 @@ export class Scan {
       }
       if (visits < rows && target.points.weights && isWhole) this.addHeavyRows(roots);
     }
-    if (isThorough || target.isRugged) this.addValleys();
+    if (isThorough || target.isMultimodal) this.addValleys();
   }
 
   private insert(position: f64): void {

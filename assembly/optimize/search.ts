@@ -1,7 +1,10 @@
 import { copy, Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
+import { exp } from "../math/scalar";
+import { Cell } from "./cells";
 import { Mode, Modes } from "./mode";
 import { Climb, Newton } from "./newton";
+import { NEGLIGIBLE, Profile } from "./profile";
 import { Scan } from "./scan";
 import { Starts } from "./starts";
 import { Roots, Target } from "./target";
@@ -10,11 +13,9 @@ const MOST_MODES: i32 = 400;
 /** Climbs that end on a plateau or in noise all seem to find a mode of their own. */
 const MOST_IRREGULAR: i32 = 24;
 const MOST_SCANS: i32 = 16;
-/** The operations after which no scan is made beyond those that are needed. */
-const CHEAP_SCANS: f64 = 2e8;
 const MOST_NESTED_SCANS: i32 = 3;
-/** Modes this far below the best in log mass are not searched from. */
-const HOPELESS: f64 = 30;
+/** The highest peaks of a profile that are climbed from. If more matter, no rule around modes will serve. */
+const MOST_PEAKS: i32 = 24;
 
 /**
  * Finds the modes of a target over its continuous coordinates, by climbing from scattered starts and from
@@ -24,8 +25,13 @@ export class Search {
   readonly newton: Newton;
   readonly modes: Modes;
   precision: f64 = 1e-8;
+  /** The share of the mass that the profiles may leave out. */
+  tolerance: f64 = 1e-6;
+  /** The profiles that the last search has traced, one for each axis of the target. */
+  readonly traced: Profile[] = [];
+  private profiles: Profile[] = [];
   /** The log mass of the heaviest mode for which there was no room. */
-  leftOut: f64 = -Infinity;
+  private dropped: f64 = -Infinity;
   private irregular: i32 = 0;
   readonly starts: Starts;
   private trial: Mode;
@@ -56,6 +62,27 @@ export class Search {
     return this.first === this.target.discrete;
   }
 
+  /** Forgets all that has been found. */
+  clear(): void {
+    this.modes.count = 0;
+    this.dropped = -Infinity;
+    if (this.traced.length > 0) this.traced.length = 0;
+  }
+
+  /** The share of the mass that the search knows of, and that neither the modes nor the profiles stand for. */
+  get shareLeftOut(): f64 {
+    const traced = this.traced;
+    let share = traced.length > 0 || this.dropped === -Infinity ? 0 : 100 * exp(this.dropped - this.modes.at(0).logMass);
+    for (let i = 0; i < traced.length; i++) if (traced[i].logRest > -Infinity) share += exp(traced[i].logRest - traced[i].logMass);
+    return share;
+  }
+
+  /** Whether a grid was too long to be followed to its end. */
+  get isCutShort(): bool {
+    for (let i = 0; i < this.traced.length; i++) if (this.traced[i].isCutShort) return true;
+    return false;
+  }
+
   /** Climbs from a start, and says whether that found a new mode that may matter. */
   climbFrom(start: Doubles): bool {
     const trial = this.trial;
@@ -69,7 +96,7 @@ export class Search {
       return false;
     if (!trial.isResolved()) trial.regular = false;
     let known = modes.indexOf(trial);
-    if (known < 0 && !trial.regular && !this.target.smooth) known = this.sameHill();
+    if (known < 0 && !trial.regular && !this.target.isSmoothFrom(this.first)) known = this.sameHill();
     if (modes.count === 0) this.irregular = 0;
     if (known >= 0) {
       if (modes.at(known).regular || (!trial.regular && trial.height <= modes.at(known).height)) return false;
@@ -81,9 +108,9 @@ export class Search {
     const witness = this.target.witness;
     if (witness !== null && this.isWhole) witness.arrive(trial);
     modes.add(trial);
-    if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.bar() - HOPELESS;
+    if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.leader().logMass - NEGLIGIBLE;
     modes.count = MOST_MODES;
-    this.leftOut = max(this.leftOut, modes.at(MOST_MODES).logMass);
+    this.dropped = max(this.dropped, modes.at(MOST_MODES).logMass);
     return false;
   }
 
@@ -110,7 +137,7 @@ export class Search {
     const target = this.target;
     const modes = this.modes;
     const witness = target.witness;
-    if (target.rough === null || !target.smooth || target.isRugged || modes.count > 0) return false;
+    if (target.rough === null || !target.smooth || target.isMultimodal || modes.count > 0) return false;
     target.witness = null;
     target.swapPoints();
     this.explore();
@@ -135,26 +162,43 @@ export class Search {
     const target = this.target;
     const modes = this.modes;
     this.starts.rewind();
-    this.leftOut = -Infinity;
     for (let tries = 0; tries < 64 && (tries === 0 || modes.count === 0); tries++) this.climbFromBestStart(tries);
-    if (modes.count === 0 || target.restarts === 0) return;
-
+    if (modes.count === 0 || target.isConcave) return;
+    this.followProfiles(false);
     // The more modes there are, the smaller the basin of one that is still missing.
     for (let misses = 0; misses < target.restarts * min(modes.count, 8) && target.budget > 0; ) {
       this.starts.next(this.trial.point);
       misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
     }
-    const budget = target.budget;
-    for (let scans = 0; scans < MOST_MODES && target.budget > 0; scans++) {
-      const isCheap = budget - target.budget < CHEAP_SCANS;
-      if (!this.takeUnscanned() && !(isCheap && target.isPeriodic && target.isObserved && scans < MOST_SCANS)) break;
-      // On a line, scans can walk from mode to mode.
-      if (scans < MOST_SCANS || (isCheap && target.continuous === 1)) {
-        if (scans > 0 && (target.continuous <= 3 || target.isPeriodic)) this.starts.refill(0.25 * f64(scans % 8));
+    for (let scans = 0; scans < MOST_MODES && target.budget > 0 && this.takeUnscanned(); scans++) {
+      if (scans < MOST_SCANS) {
+        if (scans > 0 && target.continuous <= 3) this.starts.refill(0.25 * f64(scans % 8));
         for (let k = target.discrete; k < target.dimension; k++) this.lookAlong(k);
       }
       this.exchangeLabels();
       this.followEchoes();
+    }
+    this.followProfiles(true);
+  }
+
+  /** Traces each axis through the heaviest mode, and climbs from its peaks. `again` only where the last trace missed that mode. */
+  private followProfiles(again: bool): void {
+    const target = this.target;
+    const profiles = this.profiles;
+    for (let i = 0; i < target.axes.length; i++) {
+      if (i === profiles.length) profiles.push(new Profile(target, target.axes[i], this.first));
+      const profile = profiles[i];
+      if (i === this.traced.length) this.traced.push(profile);
+      if (again && (profile.isCutShort || profile.passesThrough(this.modes.leader()))) continue;
+      profile.trace(this.modes.leader(), this.tolerance / f64(target.axes.length));
+      const cells = profile.cells;
+      for (let climbs = 0, ceiling = Infinity; climbs < MOST_PEAKS; climbs++) {
+        const peak = cells.highestPeakBelow(ceiling);
+        if (peak < 0 || cells.get(peak, Cell.LogDensity) < profile.highest - NEGLIGIBLE) break;
+        ceiling = cells.get(peak, Cell.LogDensity);
+        cells.readPoint(peak, this.trial.point);
+        this.climbFrom(this.trial.point);
+      }
     }
   }
 
@@ -172,7 +216,7 @@ export class Search {
     const modes = this.modes;
     for (let i = 0; i < modes.count; i++) {
       const mode = modes.at(i);
-      if (mode.isScanned || mode.logMass < modes.bar() - HOPELESS) continue;
+      if (mode.isScanned || mode.logMass < modes.leader().logMass - NEGLIGIBLE) continue;
       mode.isScanned = true;
       this.center.assign(mode);
       return true;
@@ -274,7 +318,7 @@ export class Search {
       if (!isPeak || positions[i] === this.center.point[coordinate]) heights[i] = -Infinity;
       before = height;
     }
-    for (let misses = 0; misses < 2 + target.scanSize / 32 && target.budget > 0; ) {
+    for (let misses = 0; misses < 2 && target.budget > 0; ) {
       let best = 0;
       for (let i = 1; i < count; i++) if (heights[i] > heights[best]) best = i;
       if (heights[best] === -Infinity) return;

@@ -1,8 +1,10 @@
 import { addressOf, Doubles, doubles, Integers } from "../arrays";
 import { Size } from "../evaluate/op";
 import { Points } from "../evaluate/points";
-import { Program, SubroutineReader } from "../evaluate/program";
+import { Program } from "../evaluate/program";
+import { SubroutineReader } from "../evaluate/subroutine";
 import { Tape } from "../tape";
+import { Modality } from "./modality";
 import { Mode } from "./mode";
 
 const MANY_ROWS: i32 = 128;
@@ -56,6 +58,33 @@ function readRoots(tape: Tape, inputs: Doubles, readSubroutine: SubroutineReader
   return list;
 }
 
+/** A coordinate whose whole range is searched. */
+export class Axis {
+  readonly coordinate: i32;
+  /** Whether its modes may be many and narrow, in no pattern. */
+  readonly isFrequency: bool;
+  /** Gives the log of the prior's density along it, and then the phases that it moves. */
+  readonly program: Program;
+  /** The positions at which the rows put a step, a kink or a bump. */
+  readonly marks: StaticArray<Roots>;
+
+  constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
+    this.coordinate = tape.integer();
+    this.isFrequency = tape.flag();
+    this.program = new Program(tape, inputs, points, readSubroutine);
+    this.marks = readRoots(tape, inputs, readSubroutine);
+  }
+
+  get hasPhases(): bool {
+    return this.program.outputs.length > 1;
+  }
+
+  /** Whether the data sets a grid on it, between whose points the density may do anything. */
+  get isGridded(): bool {
+    return this.hasPhases || this.marks.length > 0;
+  }
+}
+
 /**
  * A log-density over coordinates, with what the compiler has found out about it. The first `discrete`
  * coordinates are whole numbers, and the rest range over the whole line.
@@ -74,17 +103,16 @@ export class Target {
   /** Whether there are kinks that `kinks` does not locate. */
   readonly hiddenKinks: bool;
   private hasSteps: bool;
-  /** How many climbs in a row must find nothing new before a search ends: 0 for a concave density. */
+  modality: Modality;
+  /** How many climbs in a row must find nothing new before a search ends. */
   restarts: i32;
   /** How many more there are for observed data, where it has few rows or a summary. */
   readonly cheapRestarts: i32;
-  /** How many values of each coordinate a scan draws from the prior. */
-  readonly scanSize: i32;
   readonly inputs: Doubles;
   readonly points: Points;
   /** The log-density, its gradient and the lower triangle of its Hessian in the continuous coordinates. */
   readonly slope: Program;
-  /** The least and greatest value of each discrete coordinate. */
+  /** The least and greatest value of each discrete coordinate. If it is `guarded`, then how many guards rule θ out. */
   readonly limits: Program;
   /** Emits draws of the continuous coordinates from the prior. */
   readonly prior: Program;
@@ -96,6 +124,7 @@ export class Target {
   /** Where a sine or cosine takes its present value again. */
   readonly echoes: StaticArray<Roots>;
 
+  readonly axes: StaticArray<Axis>;
   /** The θ to evaluate next. Coordinate k of the i-th is at index k·Size.Batch + i. */
   readonly batch: Doubles;
   readonly values: Doubles = doubles(Size.Batch);
@@ -125,9 +154,9 @@ export class Target {
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();
     this.hasSteps = tape.flag();
+    this.modality = tape.integer();
     this.restarts = tape.integer();
     this.cheapRestarts = tape.integer();
-    this.scanSize = tape.integer();
     this.hasPrior = tape.flag();
     this.exchanges = tape.integers();
     this.value = new Program(tape, inputs, points, readSubroutine);
@@ -137,6 +166,9 @@ export class Target {
     this.landmarks = readRoots(tape, inputs, readSubroutine);
     this.kinks = readRoots(tape, inputs, readSubroutine);
     this.echoes = readRoots(tape, inputs, readSubroutine);
+    const axes = new StaticArray<Axis>(tape.integer());
+    for (let i = 0; i < axes.length; i++) axes[i] = new Axis(tape, inputs, points, readSubroutine);
+    this.axes = axes;
     this.batch = doubles(dimension * Size.Batch);
   }
 
@@ -144,19 +176,22 @@ export class Target {
     return this.dimension - this.discrete;
   }
 
-  /** Whether peaks may be many and narrow, as in a mixture. A larger scan is then asked for. */
-  get isRugged(): bool {
-    return this.scanSize > 8;
+  get isConcave(): bool {
+    return this.modality === Modality.Concave;
+  }
+
+  get isMultimodal(): bool {
+    return this.modality === Modality.Multimodal;
+  }
+
+  /** How many values of each coordinate a scan draws from the prior. */
+  get scanSize(): i32 {
+    return this.isMultimodal ? 24 : this.isConcave ? 0 : 8;
   }
 
   /** Whether to look for the narrow marks of single rows. */
   get mayHaveNeedles(): bool {
-    return this.isObserved && (this.isRugged || this.hasSteps);
-  }
-
-  /** Whether peaks may lie anywhere, in no pattern. The largest scan is then asked for. */
-  get isPeriodic(): bool {
-    return this.scanSize > 100;
+    return this.isObserved && (this.isMultimodal || this.hasSteps);
   }
 
   /** The first input of a posterior. Other targets have no prior. */
@@ -169,8 +204,28 @@ export class Target {
     return this.value.hasCalls || (this.value.sweeps && this.points.count >= MANY_ROWS);
   }
 
+  /** Whether `slope` gives derivatives. If not, they are found by differences. */
+  get hasSlope(): bool {
+    return this.slope.outputs.length > 0;
+  }
+
   get smooth(): bool {
     return this.kinks.length === 0 && !this.hiddenKinks;
+  }
+
+  /** Whether it is smooth in the coordinates from `first` on, with the earlier ones held. */
+  isSmoothFrom(first: i32): bool {
+    for (let i = 0; i < this.kinks.length; i++) if (this.kinks[i].coordinate >= first) return false;
+    return !this.hiddenKinks;
+  }
+
+  /** Whether the density counts as 0 at a point only because it cannot be computed there, as where it overflows. */
+  isUndefinedAt(point: Doubles): bool {
+    if (!this.guarded) return true;
+    this.valueAt(point);
+    if (this.value.output(0) < Infinity) return false;
+    this.limits.run(point, 1);
+    return this.limits.output(2 * this.discrete) === 0;
   }
 
   get costOfValue(): f64 {
@@ -186,6 +241,11 @@ export class Target {
     for (let i = 0; i < this.landmarks.length; i++) this.landmarks[i].program.refresh();
     for (let i = 0; i < this.kinks.length; i++) this.kinks[i].program.refresh();
     for (let i = 0; i < this.echoes.length; i++) this.echoes[i].program.refresh();
+    for (let i = 0; i < this.axes.length; i++) {
+      const axis = this.axes[i];
+      axis.program.refresh();
+      for (let j = 0; j < axis.marks.length; j++) axis.marks[j].program.refresh();
+    }
   }
 
   /** Exchanges the points and the rough ones. */
@@ -204,6 +264,7 @@ export class Target {
 
   /** Fills `values` for the first `count` θ of the batch. What doubles cannot express counts as −∞. */
   evaluate(count: i32): void {
+    this.value.allowance = this.budget;
     this.value.run(this.batch, count);
     this.budget -= this.value.cost(count);
     for (let i = 0; i < count; i++) {
@@ -222,6 +283,7 @@ export class Target {
 
   /** Runs `slope` at a point, and gives the log-density. */
   differentiate(point: Doubles): f64 {
+    this.slope.allowance = this.budget;
     this.slope.run(point, 1);
     this.budget -= this.slope.cost(1);
     const value = this.slope.output(0);

@@ -2,7 +2,7 @@ import { addressOf, copy, Doubles, doubles, Integers } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { add, exp, splat, sub } from "../math";
-import { readLaw } from "../quadrature/law";
+import { readSubroutine } from "../quadrature/subroutines";
 import { Tape } from "../tape";
 import { addScaled, clear } from "./vectors";
 
@@ -83,7 +83,7 @@ class Mixing extends Forecast {
     this.ends = tape.integers();
     this.laws = tape.doubles();
     const columns = new Points(nodes, addressOf(tape.doubles()), nodes, 0);
-    this.likelihood = new Program(tape, doubles(1), columns, readLaw);
+    this.likelihood = new Program(tape, doubles(1), columns, readSubroutine);
     this.logPosterior = doubles(nodes);
     this.scratch = doubles(nodes);
   }

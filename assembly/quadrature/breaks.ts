@@ -57,6 +57,13 @@ export class Breaks {
     return share;
   }
 
+  /** The first break above a position, or ∞. */
+  firstAbove(position: f64): f64 {
+    let next = Infinity;
+    for (let i = 0; i < this.count; i++) if (this.positions[i] > position) next = min(next, this.positions[i]);
+    return next;
+  }
+
   /** The kink nearest to a position, or ∞ if there is none. */
   kinkNear(position: f64): f64 {
     let best = Infinity;

@@ -6,20 +6,18 @@ import { Mode, Modes } from "../optimize/mode";
 import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { Tape } from "../tape";
+import { AroundModes, SAMPLING_REACH } from "./around-modes";
 import { Cubature } from "./cubature";
-import { Hermite } from "./hermite";
-import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
-import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
+import { LATTICE_DIMENSIONS } from "./lattice";
+import { Line } from "./line";
 import { Method, Status } from "./method";
 import { MOST_NEEDLES } from "./needles";
-import { ModeNodes } from "./nodes";
 import { measureNoise } from "./noise";
-import { Tails } from "./tails";
 
 const EPSILON: f64 = 2.3e-16;
 const CUBATURE_DIMENSIONS: i32 = 3;
-/** Below this tolerance sampling is slow, and larger rules are worth a try. */
-const SAMPLING_REACH: f64 = 2e-4;
+/** Grids in more frequencies than this cannot be searched together. */
+const MOST_FREQUENCIES: i32 = 2;
 
 /** The integral over a target's continuous coordinates, by the cheapest method that can vouch for its result. */
 export class ContinuousIntegral {
@@ -35,24 +33,15 @@ export class ContinuousIntegral {
   private trackedOnly: bool = false;
   /** How many modes the last search found, the negligible ones included. */
   modesFound: i32 = 0;
-  private nodes: ModeNodes;
-  private tails: Tails;
-  private hermite: Hermite;
-  private interpolant: Interpolant | null = null;
-  private lattice: Lattice | null = null;
+  private rules: AroundModes;
   private nested: Cubature | null = null;
   private sampler: Importance | null = null;
-  private part: Estimate = new Estimate();
   private scratch: Doubles;
 
   constructor(private target: Target) {
     const search = new Search(target, doubles(target.dimension), target.discrete);
-    const nodes = new ModeNodes(target, search.modes);
-    const tails = new Tails(target, nodes);
     this.search = search;
-    this.tails = tails;
-    this.nodes = nodes;
-    this.hermite = new Hermite(target, nodes, tails);
+    this.rules = new AroundModes(target, search.modes, target.discrete);
     this.scratch = doubles(target.dimension);
   }
 
@@ -60,6 +49,7 @@ export class ContinuousIntegral {
     this.trackedOnly = tape.flag();
     const starts = Modes.readStarts(tape, this.target.dimension);
     this.tracked = starts.count > 0 ? starts : null;
+    this.rules.isTracked = starts.count > 0;
   }
 
   cubature(): Cubature {
@@ -79,23 +69,34 @@ export class ContinuousIntegral {
     const search = this.search;
     const modes = search.modes;
     const tracked = this.tracked;
-    modes.count = 0;
+    search.clear();
     search.precision = tracked === null ? 1e-8 : this.target.smooth ? 1e-3 : 0.1;
-    this.status = Status.Done;
-    this.tails.levelsOff = false;
+    search.tolerance = tolerance;
+    this.status = this.frequencies > MOST_FREQUENCIES ? Status.TooFine : Status.Done;
+    result.set(-Infinity, this.status === Status.Done ? 0 : Infinity);
+    if (this.status !== Status.Done) return;
+    this.rules.unseen.levelsOff = false;
     if (tracked !== null) {
       for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);
-      const tries = modes.count > 0 && this.wanted === Method.Auto;
+      const tries =
+        modes.count > 0 && this.wanted === Method.Auto && (this.trackedOnly || this.target.axes.length === 0);
       if (tries && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result)) return;
     }
-    if (modes.count === 0 || (this.target.restarts > 0 && !this.trackedOnly)) search.run();
+    if (modes.count === 0 || (!this.target.isConcave && !this.trackedOnly)) search.run();
     const witness = this.target.witness;
     if (modes.count === 0 || (witness !== null && !witness.approves())) {
       result.set(-Infinity, 0);
       return;
     }
     this.byAnyMethod(this.prepare(tolerance, logSlack), logSlack, result);
-    if (search.leftOut > -Infinity) result.error += 100 * exp(search.leftOut - result.logValue);
+    result.error += search.shareLeftOut;
+    if (this.status === Status.Done && search.isCutShort && !(result.error <= tolerance)) this.status = Status.TooFine;
+  }
+
+  private get frequencies(): i32 {
+    let count = 0;
+    for (let i = 0; i < this.target.axes.length; i++) count += i32(this.target.axes[i].isFrequency);
+    return count;
   }
 
   /** The highest mode that the tracked starts lead to, or without them the search; null where there is none. */
@@ -103,7 +104,7 @@ export class ContinuousIntegral {
     const search = this.search;
     const modes = search.modes;
     const tracked = this.tracked;
-    modes.count = 0;
+    search.clear();
     search.precision = precision;
     if (tracked !== null) for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);
     if (modes.count === 0) search.run();
@@ -119,20 +120,23 @@ export class ContinuousIntegral {
     this.modesFound = modes.count;
     // Where the first mode's mass is only a guess, it must not crowd out the others.
     if (top.regular) modes.keepWithin(9 - log(tolerance));
+    if (this.target.axes.length > 0) this.rules.unseen.compare(this.search.traced, modes);
     // A huge term may be an eᶻ, which magnifies the rounding of z.
     this.noise = abs(top.height) * max(1, log(abs(top.height) / (1 + this.target.observations)) / 2 - 2);
     for (let k = top.first; k < top.size && top.regular; k++) this.noise += abs(top.point[k]) / top.spread(k);
     this.noise *= EPSILON;
-    return min(0.1, max(max(tolerance, 8 * this.noise), exp(logSlack - top.logMass - 3)));
+    const needed = max(tolerance - 1.2 * this.search.shareLeftOut, 0.1 * tolerance);
+    return min(0.1, max(max(needed, 8 * this.noise), exp(logSlack - top.logMass - 3)));
   }
 
   private byAnyMethod(tolerance: f64, logSlack: f64, result: Estimate): void {
     const wanted = this.wanted;
-    const dimension = this.target.continuous;
+    const target = this.target;
+    const dimension = target.continuous;
     const modes = this.search.modes;
     if (wanted === Method.Auto || wanted === Method.GaussHermite) {
       if (this.tryAroundModes(Method.GaussHermite, tolerance, result)) return;
-      const measured = measureNoise(this.target, modes.at(0), this.scratch);
+      const measured = measureNoise(target, modes.at(0), this.scratch);
       if (measured > this.noise) {
         this.noise = measured;
         if (8 * measured > tolerance && this.tryAroundModes(Method.GaussHermite, 8 * measured, result)) return;
@@ -143,7 +147,9 @@ export class ContinuousIntegral {
       this.status = Status.Unsuitable;
       return;
     }
-    const samples = wanted === Method.Importance || (wanted === Method.Auto && dimension > CUBATURE_DIMENSIONS);
+    // Given a nonlinear parameter, three others are within reach of a rule.
+    const nestable = CUBATURE_DIMENSIONS + i32(target.axes.length === 1 && target.isSmoothFrom(target.discrete + 1));
+    const samples = wanted === Method.Importance || (wanted === Method.Auto && dimension > nestable);
     if (!samples || (wanted === Method.Auto && tolerance < SAMPLING_REACH && dimension <= LATTICE_DIMENSIONS)) {
       // One line finds its own scale for less than it costs to measure it.
       const measures = dimension > 1 || wanted !== Method.Auto;
@@ -152,75 +158,42 @@ export class ContinuousIntegral {
       const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
       if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
     }
-    if (samples) {
-      this.importance().integrate(modes, tolerance, result);
-      this.used = Method.Importance;
-      // The mass has run up a spike for as far as doubles can follow.
-      const ranAway = !modes.at(0).regular && modes.at(0).height > result.logValue + 100;
-      if (ranAway && this.importance().run.onBrink > 0.05) this.status = Status.Unbounded;
-      return;
-    }
+    if (samples) this.bySampling(tolerance, result);
+    else this.byNestedLines(tolerance, logSlack, result);
+  }
 
+  private bySampling(tolerance: f64, result: Estimate): void {
+    const modes = this.search.modes;
+    const importance = this.importance();
+    importance.integrate(modes, this.search.traced, tolerance, result);
+    this.used = Method.Importance;
+    // The mass has run up a spike for as far as doubles can follow.
+    const ranAway = !modes.at(0).regular && modes.at(0).height > result.logValue + 100;
+    if (ranAway && importance.run.onBrink > 0.05) this.status = Status.Divergent;
+  }
+
+  private byNestedLines(tolerance: f64, logSlack: f64, result: Estimate): void {
+    const target = this.target;
+    const dimension = target.continuous;
     const cubature = this.cubature();
+    const profiles = this.search.traced;
     // A plateau under a vague prior shows only far out. On one line it costs little to look there.
-    const mayLevelOff = dimension === 1 || (this.target.restarts > 0 && (dimension === 2 || this.tails.levelsOff));
-    if (this.target.hasPrior && mayLevelOff) cubature.reachOut(this.target.isObserved ? 20 : dimension === 1 ? 2 : 0);
+    const mayLevelOff = dimension === 1 || (!target.isConcave && (dimension === 2 || this.rules.unseen.levelsOff));
+    if (target.hasPrior && mayLevelOff) cubature.reachOut(target.isObserved ? 20 : dimension === 1 ? 2 : 0);
     cubature.searches = !this.trackedOnly;
-    cubature.integrate(modes, 0.7 * tolerance, logSlack, result);
+    cubature.traced = profiles.length > 0 && profiles[0].axis.coordinate === target.discrete ? profiles[0] : null;
+    cubature.integrate(this.search.modes, 0.7 * tolerance, logSlack, result);
     this.used = Method.Adaptive;
-    if (cubature.unbounded) this.status = Status.Unbounded;
+    this.status = (cubature.line as Line).status;
   }
 
   /** Applies a rule for smooth peaks to each mode, and says whether the sum met the tolerance. */
   private tryAroundModes(method: Method, tolerance: f64, result: Estimate): bool {
     const modes = this.search.modes;
-    const dimension = this.target.continuous;
-    if (method === Method.Lattice && dimension > LATTICE_DIMENSIONS) return false;
     for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i))) return false;
-    if (modes.hasNarrowWithinWide(-2 * log(tolerance)) || this.hasNeedles()) return false;
-
-    const forced = this.wanted === method;
-    result.set(-Infinity, 0);
-    for (let i = 0; i < modes.count; i++) {
-      this.nodes.mode = modes.at(i);
-      const share = exp(modes.at(i).logMass - modes.at(0).logMass) * f64(modes.count);
-      const allowed = min(0.3, tolerance / share);
-      let met: bool;
-      if (method === Method.GaussHermite) {
-        this.hermite.survey(modes.count === 1);
-        // An outlier that changes component, or a step, leaves a shoulder beyond the sight of the low orders and the axes.
-        const hasShoulders = this.target.mayHaveNeedles && this.target.observations < 1000;
-        this.hermite.leastOrder = hasShoulders && dimension <= 3 ? 13 : 0;
-        met =
-          (!hasShoulders && this.tryInterpolant(allowed)) ||
-          this.hermite.integrate(allowed, forced ? 2e6 : this.mostNodes(tolerance), !forced, this.part);
-        this.nodes.edge = -1;
-      } else {
-        if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes);
-        this.tails.measure(0);
-        met = !this.tails.levelsOff && (this.lattice as Lattice).integrate(allowed, this.part);
-      }
-      if (!met) return false;
-      result.include(this.part.logValue, this.part.error);
-    }
+    if (this.hasNeedles() || !this.rules.integrate(method, tolerance, this.wanted === method, result)) return false;
     this.used = method;
-    return result.error <= tolerance;
-  }
-
-  private tryInterpolant(tolerance: f64): bool {
-    const target = this.target;
-    const fits = target.continuous > 1 && target.continuous <= INTERPOLANT_DIMENSIONS && this.search.modes.count === 1;
-    if (!fits || !target.isDear || this.tracked !== null || this.nodes.edge >= 0) return false;
-    if (this.interpolant === null) this.interpolant = new Interpolant(target);
-    return (this.interpolant as Interpolant).integrate(this.nodes.mode, tolerance, this.tails, this.part);
-  }
-
-  /** The size of Gauss–Hermite rule beyond which another method is quicker. */
-  private mostNodes(tolerance: f64): f64 {
-    const target = this.target;
-    if (target.continuous <= LATTICE_DIMENSIONS || tolerance >= SAMPLING_REACH)
-      return target.continuous === 1 ? 32 : 5000;
-    return min(5e6, (0.3 * target.budget) / target.costOfValue);
+    return true;
   }
 
   /** Whether a kink or an edge lies where the mode has mass, which would fool a rule for smooth peaks. */
@@ -228,13 +201,8 @@ export class ContinuousIntegral {
     if (this.target.smooth || this.target.hiddenKinks) return this.target.hiddenKinks;
     let level: Cubature | null = this.cubature();
     for (let k = mode.first; level !== null; k++, level = level.inner) {
-      let variance: f64 = 0;
-      for (let j = mode.first; j <= k; j++) {
-        mode.axis(j, this.scratch);
-        variance += this.scratch[k] * this.scratch[k];
-      }
+      const reach = 12 * mode.marginalSpread(k);
       level.breaks.locate(mode.point);
-      const reach = 12 * sqrt(variance);
       if (level.breaks.anyWithin(mode.point[k] - reach, mode.point[k] + reach)) return true;
     }
     return false;

@@ -1,12 +1,17 @@
 import { Doubles } from "../arrays";
 import { Estimate } from "../estimate";
+import { exp } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
+import { Profile } from "../optimize/profile";
 import { Target } from "../optimize/target";
+import { AroundModes } from "./around-modes";
 import { Breaks } from "./breaks";
 import { KronrodRule } from "./kronrod";
 import { Integrand, Line, MOST_PANELS } from "./line";
 import { LinePeaks } from "./line-peaks";
+import { Method } from "./method";
 import { MOST_NEEDLES } from "./needles";
+import { Stretches } from "./stretches";
 
 /** A peak narrower than this share of its position is beyond what doubles can sample. */
 const RESOLUTION: f64 = 1e-13;
@@ -27,7 +32,10 @@ export class Cubature extends Integrand {
   readonly peaks: LinePeaks;
   line: Line | null = null;
   inner: Cubature | null = null;
-  unbounded: bool = false;
+  /** The profile of this coordinate, where the data sets a grid on it. */
+  private stretches: Stretches | null = null;
+  /** Below a nonlinear parameter the rest is often close to normal, and a rule around its modes is tried first. */
+  private rules: AroundModes | null = null;
   /** Whether inner lines look for peaks of their own. */
   searches: bool = true;
   private isFlat: bool = false;
@@ -35,6 +43,8 @@ export class Cubature extends Integrand {
   private leastSize: f64 = 0;
   private innerResult: Estimate = new Estimate();
   tolerance: f64 = 0;
+  /** A profile of this coordinate that the search has traced already. */
+  traced: Profile | null = null;
 
   constructor(
     private target: Target,
@@ -48,6 +58,13 @@ export class Cubature extends Integrand {
     this.peaks = new LinePeaks(target, point, coordinate, breaks);
     this.line = new Line(rule, this, this.breaks);
     if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, point, coordinate + 1);
+    let isTame = target.axes.length > 0 && target.isSmoothFrom(coordinate) && coordinate > target.discrete;
+    for (let i = 0; i < target.axes.length; i++) {
+      const axis = target.axes[i];
+      if (axis.isGridded && axis.coordinate >= coordinate) isTame = false;
+      if (axis.isGridded && axis.coordinate === coordinate) this.stretches = new Stretches(target, axis, this.breaks);
+    }
+    if (isTame) this.rules = new AroundModes(target, this.peaks.list, coordinate);
   }
 
   /** Follows every line to `reach` in t, unless the density has fallen too far for a plateau to matter. */
@@ -69,6 +86,13 @@ export class Cubature extends Integrand {
     return this.target.budget < 0;
   }
 
+  isUndefinedAt(position: f64): bool {
+    const point = this.point;
+    const top = this.peaks.list.at(0);
+    for (let k = this.coordinate; k < top.size; k++) point[k] = k === this.coordinate ? position : top.point[k];
+    return this.target.isUndefinedAt(point);
+  }
+
   evaluate(positions: Doubles, count: i32, logSlack: f64): void {
     const inner = this.inner;
     if (inner === null) {
@@ -78,13 +102,15 @@ export class Cubature extends Integrand {
     for (let i = 0; i < count; i++) {
       this.point[this.coordinate] = positions[i];
       inner.searches = this.searches;
-      inner.integrate(this.peaks.list, 0.4 * this.tolerance, logSlack, this.innerResult);
+      const stretches = this.stretches;
+      const near = stretches ? stretches.modesNear(positions[i], this.peaks.list) : this.peaks.list;
+      inner.integrate(near, 0.4 * this.tolerance, logSlack, this.innerResult);
       this.logValues[i] = this.innerResult.logValue;
       this.errors[i] = this.innerResult.error;
     }
   }
 
-  /** Gives each peak the stretch of the line that is nearer to it than to the others. */
+  /** Gives each peak the part of the line that is nearer to it than to the others, to be followed as far as a profile has mass. */
   private addSides(line: Line): void {
     const k = this.coordinate;
     const peaks = this.peaks.list;
@@ -94,6 +120,9 @@ export class Cubature extends Integrand {
       line.addSide(0, -2, -Infinity);
       return;
     }
+    const profile = this.traced;
+    const lowest = profile ? profile.lastToMatter(-1) : Infinity;
+    const highest = profile ? profile.lastToMatter(1) : -Infinity;
     for (let i = 0; i < peaks.count; i++) {
       let center = peaks.at(i).point[k];
       let spread = peaks.at(i).spread(k);
@@ -115,8 +144,8 @@ export class Cubature extends Integrand {
       const scale = 2 * max(spread, max(NARROWEST, RESOLUTION * abs(center)));
       // A climb that ended at an overflow has left that cliff at the center, where no panel would see it.
       if (!peaks.at(i).regular && this.target.smooth) center += min(0.1 * scale, 0.5 * (upper - center));
-      line.addSide(center, scale, upper, span);
-      line.addSide(center, -scale, lower, span);
+      line.addSide(center, scale, upper, max(span, min(upper, highest) - center));
+      line.addSide(center, -scale, lower, max(span, center - max(lower, lowest)));
     }
   }
 
@@ -145,7 +174,7 @@ export class Cubature extends Integrand {
 
     const nested = k > this.target.discrete;
     // A ridge may fork, or go on where the followed one has died out, with no mode of the whole density to show for it.
-    if (nested && this.searches && this.target.restarts > 0 && !isBlurred && !this.isFlat) this.peaks.findRidges();
+    if (nested && this.searches && !this.target.isConcave && !isBlurred && !this.isFlat) this.peaks.findRidges();
     if (this.target.continuous > 2 && this.inner !== null && this.target.smooth) this.peaks.dropStalls();
     const top = this.peaks.list.at(0);
     if (!nested) this.shareRounding(top);
@@ -156,12 +185,17 @@ export class Cubature extends Integrand {
       result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);
       return;
     }
+    if (this.tryRules(tolerance, logSlack, result)) return;
     if (this.inner !== null) (this.inner as Cubature).peaks.before.count = 0;
+    line.isSharp = !this.target.smooth || this.target.isObserved;
+    const stretches = this.stretches;
+    if (stretches !== null && top.height > -Infinity) {
+      stretches.integrate(line, this.traced, this.peaks.list, tolerance, logSlack, result);
+      return;
+    }
     const peakCount = this.peaks.list.count;
     if (!isBlurred) this.peaks.addNeedles(top, nested ? MOST_NEEDLES / 4 : MOST_NEEDLES);
     this.addSides(line);
-    line.guarded = this.target.guarded;
-    line.isSharp = !this.target.smooth || this.target.isObserved;
     const noise = nested ? (ROUNDING * size) / top.spread(k) : 0;
     const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;
     // A smooth line that takes more is chasing rounding, as near the tip of a funnel. Its error says so.
@@ -171,6 +205,15 @@ export class Cubature extends Integrand {
     this.target.budget -= PANEL_COST * f64(line.count);
     // A width that was measured through the blur may be so large that every node misses the peak.
     if (isBlurred) result.logValue = max(result.logValue, top.height + min(top.logVolume, 0));
-    this.unbounded = line.unbounded;
+  }
+
+  private tryRules(tolerance: f64, logSlack: f64, result: Estimate): bool {
+    const rules = this.rules;
+    if (rules === null) return false;
+    const peaks = this.peaks.list;
+    const allowed = min(0.1, max(tolerance, exp(logSlack - peaks.at(0).logMass - 3)));
+    rules.unseen.levelsOff = false;
+    if (rules.integrate(Method.GaussHermite, allowed, false, result)) return true;
+    return this.inner !== null && rules.integrate(Method.Lattice, allowed, false, result);
   }
 }

@@ -40,6 +40,10 @@ export class Sum extends Integrand {
     return this.whole.target.budget < 0;
   }
 
+  isUndefinedAt(_position: f64): bool {
+    return false;
+  }
+
   evaluate(positions: Doubles, count: i32, logSlack: f64): void {
     const whole = this.whole;
     const inner = this.inner;
@@ -116,7 +120,6 @@ export class Sum extends Integrand {
     const lower = ceil(target.limits.output(2 * this.coordinate));
     const upper = floor(target.limits.output(2 * this.coordinate + 1));
     this.tolerance = tolerance;
-    line.guarded = true;
     line.climbs = true;
     line.clear();
     if (target.listed[this.coordinate] !== 0) {
@@ -134,7 +137,7 @@ export class Sum extends Integrand {
       }
     }
     line.integrate(tolerance, logSlack, result);
-    if (line.unbounded) this.whole.status = Status.Unbounded;
+    if (line.status !== Status.Done) this.whole.status = line.status;
   }
 }
 

@@ -1,12 +1,13 @@
 import { Doubles, doubles, Integers, integers } from "../arrays";
-import { Estimate, errorFromGaps } from "../estimate";
 import { Size } from "../evaluate/op";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp, log } from "../math/scalar";
 import { Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
+import { ModeRule } from "./convergence";
 import { ORDERS, ruleOf } from "./hermite";
-import { Tails } from "./tails";
+import { ModeNodes } from "./nodes";
+import { UnseenMass } from "./unseen";
 
 export const INTERPOLANT_DIMENSIONS: i32 = 3;
 const DEGREE: i32 = 8;
@@ -22,8 +23,7 @@ const NEAR_NORMAL: f64 = 4e-3;
  * rules are applied to polynomials through it, of total degree 4, 6 and 8. Each step gains a power of n, as a step in the
  * rules' own order does, but in three dimensions it takes 35, 84 and 165 values in all, for their 72, 415 and 1,415.
  */
-export class Interpolant {
-  private dimension: i32;
+export class Interpolant extends ModeRule {
   private cells: i32;
   /** For each cell of a table, the sum of its digits. */
   private degrees: Integers;
@@ -34,17 +34,24 @@ export class Interpolant {
   private waiting: Integers = integers(Size.Batch);
   private z: Doubles;
 
-  constructor(private target: Target) {
+  constructor(
+    private target: Target,
+    private nodes: ModeNodes,
+    private check: UnseenMass,
+    private dimension: i32,
+  ) {
+    super();
     let cells = 1;
-    for (let k = 0; k < target.continuous; k++) cells *= SIDE;
+    for (let k = 0; k < dimension; k++) cells *= SIDE;
     const degrees = integers(cells);
     for (let cell = 1; cell < cells; cell++) degrees[cell] = degrees[cell / SIDE] + (cell % SIDE);
-    this.dimension = target.continuous;
     this.cells = cells;
     this.degrees = degrees;
     this.values = doubles(cells);
     this.table = doubles(cells);
     this.z = doubles(target.dimension);
+    this.levels = DEGREE / 2 - 1;
+    this.start = f64(dimension) * LOG_SQRT_2PI;
   }
 
   /** Evaluates the cells of a degree from `least` to `most`. They fit one batch. */
@@ -125,21 +132,18 @@ export class Interpolant {
     return log(this.sum(0, this.dimension, ORDERS[level], this.line));
   }
 
-  /** Integrates around the only mode, and says whether that met the tolerance. */
-  integrate(mode: Mode, tolerance: f64, tails: Tails, result: Estimate): bool {
-    const unseen = tails.near + tails.far;
-    let previous = f64(this.dimension) * LOG_SQRT_2PI;
-    let previousGap = Infinity;
-    for (let degree = 4; degree <= DEGREE && unseen < tolerance; degree += 2) {
-      this.sample(mode, degree === 4 ? 0 : degree - 1, degree);
-      const value = this.logSum(degree);
-      const gap = abs(value - previous);
-      if (!(gap < NEAR_NORMAL) || (degree === 4 && gap < tails.leastGap)) return false;
-      result.set(mode.height + mode.logVolume + value, errorFromGaps(gap, previousGap) + unseen);
-      if (result.error <= tolerance) return true;
-      previous = value;
-      previousGap = gap;
-    }
-    return false;
+  estimate(level: i32, lastGap: f64): f64 {
+    const degree = 4 + 2 * level;
+    if (level > 0 && !(lastGap < NEAR_NORMAL)) return NaN;
+    this.sample(this.nodes.mode, level === 0 ? 0 : degree - 1, degree);
+    return this.logSum(degree);
+  }
+
+  neighbour(): f64 {
+    return NaN;
+  }
+
+  unseen(largestGap: f64): f64 {
+    return this.check.beyond(PLACES[DEGREE - 1], largestGap);
   }
 }

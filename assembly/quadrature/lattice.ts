@@ -1,14 +1,14 @@
 import { Doubles, doubles } from "../arrays";
-import { Estimate, errorFromGaps } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Target } from "../optimize/target";
+import { ModeRule } from "./convergence";
 import { ModeNodes } from "./nodes";
+import { UnseenMass } from "./unseen";
 
 /** Within about this many widths of the mode the nodes are evenly spaced, and beyond it they thin out. */
 const EVEN_REACH: f64 = 3;
 const COARSEST: f64 = 1.15;
 const REFINEMENT: f64 = 0.72;
-const LEVELS: i32 = 7;
 
 export const LATTICE_DIMENSIONS: i32 = 4;
 
@@ -17,7 +17,8 @@ export const LATTICE_DIMENSIONS: i32 = 4;
  * however skewed or heavy-tailed (Trefethen and Weideman 2014). The lattice is flooded from the mode for
  * as long as the density matters, so it follows a curved ridge.
  */
-export class Lattice {
+export class Lattice extends ModeRule {
+  tolerance: f64 = 0;
   /** Bits of a node's key for each coordinate. */
   private bits: i32;
   private seen: StaticArray<u8>;
@@ -33,13 +34,17 @@ export class Lattice {
   constructor(
     private target: Target,
     private nodes: ModeNodes,
+    private check: UnseenMass,
+    private dimension: i32,
   ) {
-    const dimension = target.continuous;
+    super();
     const bits = dimension < 3 ? 9 : 10 - dimension;
     this.bits = bits;
     this.seen = new StaticArray<u8>(1 << (bits * dimension - 3));
     this.positions = doubles(1 << bits);
     this.logWeights = doubles(1 << bits);
+    this.levels = 7;
+    this.patience = 4;
   }
 
   private tabulate(steps: i32): void {
@@ -79,7 +84,7 @@ export class Lattice {
   /** Enqueues a node's neighbours, or says that it lies at the end of the lattice. */
   private spread(key: i32): bool {
     const middle = 1 << (this.bits - 1);
-    for (let shift = 0; shift < this.bits * this.target.continuous; shift += this.bits) {
+    for (let shift = 0; shift < this.bits * this.dimension; shift += this.bits) {
       const steps = abs(((key >> shift) & (2 * middle - 1)) - middle) + 1;
       if (steps >= middle) return false;
       if (steps >= this.tabulated) this.tabulate(steps);
@@ -89,10 +94,12 @@ export class Lattice {
     return true;
   }
 
-  /** The log of the sum over one lattice, or NaN where it would take more than `mostNodes`. */
-  private logSum(tolerance: f64, mostNodes: i32): f64 {
+  /** The log of the sum over one lattice, or NaN where it would take too many nodes. */
+  private logSum(): f64 {
+    const tolerance = this.tolerance;
+    const mostNodes = this.dimension < 3 ? 20000 : 200000;
     const nodes = this.nodes;
-    const dimension = this.target.continuous;
+    const dimension = this.dimension;
     let origin = 0;
     // The fringe has more nodes as the lattice gets finer, so each must count for less.
     let negligible = 0.1 * tolerance * this.spacing;
@@ -127,31 +134,25 @@ export class Lattice {
     return contained ? log(sum) : NaN;
   }
 
-  /** Integrates around `nodes.mode`, and says whether that met the tolerance. */
-  integrate(tolerance: f64, result: Estimate): bool {
-    const mode = this.nodes.mode;
-    const mostNodes = this.target.continuous < 3 ? 20000 : 200000;
-    let previous = NaN;
-    let previousGap = Infinity;
-    this.spacing = COARSEST;
-    for (let level = 0; level < LEVELS; level++, this.spacing *= REFINEMENT) {
-      const value = this.logSum(tolerance, mostNodes);
-      if (!isFinite(value)) return false;
-      if (level > 0) {
-        const gap = abs(value - previous);
-        // Where the density has a narrow part the gaps fall unevenly, and two spacings may agree by chance. That is
-        // likely after many levels.
-        const inPlane = this.target.continuous === 2;
-        const early = this.target.isObserved ? (inPlane ? 0.3 : 0.1) : inPlane ? 0.05 : 0;
-        const share = level > 3 ? 0.3 : early;
-        const error = max(errorFromGaps(gap, previousGap), share > 0 ? share * previousGap : 0);
-        result.set(mode.height + mode.logVolume + value, error + this.cutOff);
-        if (result.error <= tolerance) return true;
-        if (level > 2 && gap > 0.3 * previousGap && gap > 30 * tolerance) return false;
-        previousGap = gap;
-      }
-      previous = value;
-    }
-    return false;
+  estimate(level: i32, _lastGap: f64): f64 {
+    this.spacing = level === 0 ? COARSEST : this.spacing * REFINEMENT;
+    return this.logSum();
+  }
+
+  neighbour(): f64 {
+    const spacing = this.spacing;
+    this.spacing /= sqrt(REFINEMENT);
+    const value = this.logSum();
+    this.spacing = spacing;
+    return value;
+  }
+
+  /** Far from the mode the nodes thin out, and a narrow ridge passes between them. */
+  get offRidge(): f64 {
+    return this.check.offRidge(2 * EVEN_REACH);
+  }
+
+  unseen(_largestGap: f64): f64 {
+    return this.cutOff + this.offRidge;
   }
 }

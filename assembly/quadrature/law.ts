@@ -1,7 +1,8 @@
-import { addressOf, copy, Doubles, doubles, Integers } from "../arrays";
+import { addressOf, Doubles, doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
-import { Program, Subroutine } from "../evaluate/program";
+import { Program } from "../evaluate/program";
+import { Subroutine, SubroutineReader, takeArguments } from "../evaluate/subroutine";
 import { Target } from "../optimize/target";
 import { Tape } from "../tape";
 import { Integral } from "./integral";
@@ -10,6 +11,8 @@ import { Method, Status } from "./method";
 import { Quantiles } from "./quantiles";
 
 const BUDGET: f64 = 2e8;
+/** The work of a rule beside its values, in operations on a value. */
+const OVERHEAD: f64 = 10000;
 
 /**
  * A quadrature rule for a density on a line, found afresh for each set of arguments, and a program of sums
@@ -20,7 +23,8 @@ export class Law extends Subroutine {
   readonly rule: Points;
   /** The arguments, then the log of the integral. */
   private inputs: Doubles;
-  private arity: i32;
+  /** How many of the arguments the density depends on. */
+  private leaves: i32;
   private tolerance: f64;
   /** Whether to keep only the Gauss nodes: half as many, and right to about the tolerance and not far beyond. */
   private coarse: bool;
@@ -34,20 +38,20 @@ export class Law extends Subroutine {
   /** The most panels with which the last rule is still a start for the next: 0 if it is none. */
   private reusablePanels: i32 = 0;
 
-  constructor(tape: Tape, operands: Integers) {
-    super(operands, doubles(operands.length));
-    const arity = tape.integer();
-    const inputs = doubles(arity + 1);
-    this.arity = arity;
+  constructor(tape: Tape, arity: i32, readSubroutine: SubroutineReader) {
+    super(arity);
+    const leaves = tape.integer();
+    const inputs = doubles(leaves + 1);
+    this.leaves = leaves;
     this.inputs = inputs;
     this.tolerance = tape.double();
     this.coarse = tape.flag();
     const inverts = tape.flag();
-    const integral = new Integral(new Target(tape, inputs, Points.none(), readLaw));
+    const integral = new Integral(new Target(tape, inputs, Points.none(), readSubroutine));
     this.integral = integral;
     const rule = Points.none();
     this.rule = rule;
-    this.sums = new Program(tape, inputs, rule, readLaw);
+    this.sums = new Program(tape, inputs, rule, readSubroutine);
     integral.continuous.wanted = Method.Adaptive;
     // A normalising constant counts n times, and unlike a panel, a tail that is left out loses all that it seems to.
     if (!inverts && this.sums.outputs.length === 1 && this.tolerance <= 1e-11) integral.line().tailMargin = 1e4;
@@ -57,41 +61,45 @@ export class Law extends Subroutine {
     }
   }
 
+  run(): void {
+    if (takeArguments(this, this.inputs, this.leaves) || !this.isBuilt) this.build();
+  }
+
   /** A sum over the rule, or for a law that inverts, the quantile at the last argument. NaN where there is no rule. */
   result(index: i32): f64 {
-    for (let k = 0; k < this.arity; k++) if (this.inputs[k] !== this.arguments[k]) this.isBuilt = false;
-    if (!this.isBuilt) this.build();
-    if (this.rule.count === 0) return this.integral.status === Status.Unbounded ? Infinity : NaN;
+    if (this.rule.count === 0) return this.integral.status === Status.Divergent ? Infinity : NaN;
     const quantiles = this.quantiles;
-    return quantiles !== null ? quantiles.at(this.arguments[this.arity]) : this.sums.output(index);
+    return quantiles !== null ? quantiles.at(this.arguments[this.leaves]) : this.sums.output(index);
   }
 
   private build(): void {
     const integral = this.integral;
     const estimate = this.estimate;
-    copy(this.inputs, this.arguments, this.arity);
     this.isBuilt = true;
     this.rule.count = 0;
     integral.target.refresh();
     integral.target.budget = BUDGET;
-    if (!this.adjust()) {
-      integral.integrate(this.tolerance, estimate);
-      this.reusablePanels = 0;
-      const accurate = estimate.error < max(1e-7, 10 * this.tolerance);
-      if (integral.status !== Status.Done || !accurate || estimate.logValue === -Infinity) {
-        this.wasted += BUDGET - integral.target.budget;
-        return;
-      }
-      const isSimple = integral.target.smooth && integral.target.discrete === 0 && this.isOneHill();
-      if (isSimple) this.reusablePanels = integral.line().count + 6;
-    }
-
+    const isFound = this.adjust() || this.search();
+    this.spent += OVERHEAD + BUDGET - integral.target.budget;
+    if (!isFound) return;
     this.collectNodes();
-    this.inputs[this.arity] = estimate.logValue;
+    this.inputs[this.leaves] = estimate.logValue;
     this.sums.refresh();
     this.sums.run(this.inputs, 1);
     const quantiles = this.quantiles;
     if (quantiles !== null) quantiles.prepare();
+  }
+
+  /** Integrates from scratch, and says whether that gave a rule. */
+  private search(): bool {
+    const integral = this.integral;
+    const estimate = this.estimate;
+    integral.integrate(this.tolerance, estimate);
+    const isAccurate = estimate.error < max(1e-7, 10 * this.tolerance);
+    const isFound = integral.status === Status.Done && isAccurate && estimate.logValue > -Infinity;
+    const isSimple = isFound && integral.target.smooth && integral.target.discrete === 0 && this.isOneHill();
+    this.reusablePanels = isSimple ? integral.line().count + 6 : 0;
+    return isFound;
   }
 
   /** Whether all modes lie within a few widths of each other, as those do that a guide raises on one peak's flanks. */
@@ -109,7 +117,7 @@ export class Law extends Subroutine {
     const line = this.integral.line();
     if (this.reusablePanels === 0 || line.count > this.reusablePanels) return false;
     line.repeat(2 * this.reusablePanels, this.estimate);
-    return this.estimate.logValue > -Infinity && this.estimate.error <= this.tolerance && !line.unbounded;
+    return this.estimate.logValue > -Infinity && this.estimate.error <= this.tolerance && line.status === Status.Done;
   }
 
   forget(): void {
@@ -141,8 +149,4 @@ export class Law extends Subroutine {
     this.rule.columns = addressOf(this.nodes);
     this.rule.weights = addressOf(this.weights);
   }
-}
-
-export function readLaw(tape: Tape): Subroutine {
-  return new Law(tape, tape.integers());
 }

@@ -63,7 +63,7 @@ export class LinePeaks {
     if (trial.height === -Infinity) this.moveIfHigher(this.breaks.amidJumps());
     if (trial.height === -Infinity) {
       trial.measure();
-    } else if (this.target.smooth) {
+    } else if (this.target.isSmoothFrom(this.coordinate)) {
       this.search.newton.climb(trial, 0.05, null, 30);
     } else {
       trial.regular = false;

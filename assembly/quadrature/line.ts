@@ -3,12 +3,15 @@ import { Estimate } from "../estimate";
 import { exp, mul, splat, sub } from "../math";
 import * as scalar from "../math/scalar";
 import { Breaks } from "./breaks";
+import { Status } from "./method";
 import { NODES, Panel, PanelRule, Side } from "./panel";
 
 export const MOST_PANELS: i32 = 6000;
 const ROUGH_PANELS: i32 = 60;
 /** Across one kink or cliff a panel's real error is up to 7.5 times its estimate. Over many panels that evens out. */
 const WORST_MARGIN: f64 = 7;
+/** An integrand that ends this close to its greatest log has not begun to fall. */
+const LEVEL: f64 = 1e-3;
 
 /** A function on a line, in the log domain. */
 export abstract class Integrand {
@@ -19,6 +22,9 @@ export abstract class Integrand {
   /** Fills `logValues` and `errors`. Errors below exp(`logSlack`) do not matter. */
   abstract evaluate(positions: Doubles, count: i32, logSlack: f64): void;
   abstract isExhausted(): bool;
+
+  /** Whether its being 0 at a position only means that it cannot be computed there. */
+  abstract isUndefinedAt(position: f64): bool;
 }
 
 /**
@@ -31,8 +37,6 @@ export class Line {
   /** The log of the unit in which panels are measured. */
   shift: f64 = -Infinity;
   mass: f64 = 0;
-  /** Whether the integrand may drop to zero. If not, a drop means that doubles have overflowed. */
-  guarded: bool = false;
   /** Whether a panel may hold a kink or a cliff. The largest error then counts several times. */
   isSharp: bool = false;
   /** How far in t each side is followed, however small the integrand. */
@@ -43,8 +47,11 @@ export class Line {
   climbs: bool = false;
   /** The multiple of what a falling tail seems to hold that counts as its error. */
   tailMargin: f64 = 2;
-  /** Set where the integrand still mattered at the end of the range of doubles. */
-  unbounded: bool = false;
+  /** Says whether the integrand still mattered where doubles could not follow it, and if so whether it was falling. */
+  status: Status = Status.Done;
+  /** The panels before this one are settled, with `settled` as their mass. */
+  private first: i32 = 0;
+  private settled: f64 = 0;
   private sides: Side[] = [];
   private sideCount: i32 = 0;
   private densities: Doubles = doubles(NODES);
@@ -76,15 +83,30 @@ export class Line {
     if (side.limit > 0) this.sideCount++;
   }
 
-  /** Integrates to a relative `tolerance`, or to an absolute one of exp(`logSlack`). */
-  integrate(tolerance: f64, logSlack: f64, result: Estimate, mostPanels: i32 = MOST_PANELS): void {
+  /** Drops all panels. Those to come are refined to a relative `tolerance`, or to an absolute one of exp(`logSlack`). */
+  begin(tolerance: f64, logSlack: f64): void {
     this.tolerance = tolerance;
     this.logSlack = logSlack;
-    this.count = 0;
+    this.count = this.first = 0;
     this.shift = -Infinity;
-    this.mass = 0;
+    this.mass = this.settled = 0;
+  }
+
+  /** Integrates over the sides. */
+  integrate(tolerance: f64, logSlack: f64, result: Estimate, mostPanels: i32 = MOST_PANELS): void {
+    this.begin(tolerance, logSlack);
     for (let i = 0; i < this.sideCount; i++) this.addTail(this.sides[i], 0, Infinity);
-    this.refine(mostPanels, result);
+    if (this.refine(mostPanels, result)) this.conclude(result);
+  }
+
+  /** Adds a stretch between two positions, and refines it by itself, so that many thousands take no longer each. */
+  addStretch(from: f64, to: f64, logSlack: f64, scratch: Estimate): void {
+    this.first = this.count;
+    this.settled = this.mass;
+    this.logSlack = logSlack;
+    this.addSide(from, 8 * (to - from), to);
+    this.addTail(this.sides[this.sideCount - 1], 0, Infinity);
+    this.refine(this.first + MOST_PANELS, scratch);
   }
 
   /** Integrates an integrand that has changed a little, starting from the panels as they are. */
@@ -98,24 +120,24 @@ export class Line {
       panels[i] = panels[kept];
       panels[kept++] = panel;
     }
+    this.begin(this.tolerance, this.logSlack);
     this.count = kept;
-    this.shift = -Infinity;
-    this.mass = 0;
     for (let i = 0; i < kept; i++) {
       this.evaluate(panels[i]);
       this.mass += panels[i].mass;
       if (panels[i].end === panels[i].side.reached) this.addTailAfter(panels[i]);
     }
-    this.refine(mostPanels, result);
+    if (this.refine(mostPanels, result)) this.conclude(result);
   }
 
-  private refine(mostPanels: i32, result: Estimate): void {
+  /** Says whether the work sufficed. If not, `result` is the last sum that can be trusted. */
+  private refine(mostPanels: i32, result: Estimate): bool {
     while (this.count < mostPanels && !this.integrand.isExhausted()) {
       let worst: Panel | null = null;
       let reducible: f64 = 0;
       let fixed: f64 = 0;
-      this.mass = 0;
-      for (let i = 0; i < this.count; i++) {
+      this.mass = this.settled;
+      for (let i = this.first; i < this.count; i++) {
         const panel = this.panels[i];
         this.mass += panel.mass;
         fixed += panel.inherited + (panel.isFinal ? panel.error : 0);
@@ -124,7 +146,7 @@ export class Line {
         if (worst === null || panel.error > worst.error) worst = panel;
       }
       if (worst === null) break;
-      if (!this.guarded && worst.cliff > 0.01 * this.mass && worst.end - worst.start < 1e-6) break;
+      if (worst.cliff > 0.01 * this.mass && worst.end - worst.start < 1e-6) break;
       if (this.isSharp) reducible += WORST_MARGIN * worst.error;
       if (reducible < Infinity && reducible <= max(this.allowance() - fixed, 0.5 * fixed)) break;
       const shift = this.shift;
@@ -133,37 +155,42 @@ export class Line {
       else this.split(worst);
       if (this.integrand.isExhausted()) {
         // Inner integrals may have been cut short, so the last step does not count.
-        this.unbounded = false;
+        this.status = Status.Done;
         result.set(shift + scalar.log(mass), mass > 0 ? (reducible + fixed) / mass : Infinity);
-        return;
+        return false;
       }
     }
-    this.conclude(result);
+    return true;
   }
 
   private allowance(): f64 {
     const slack = this.logSlack > this.shift - 700 ? scalar.exp(this.logSlack - this.shift) : 0;
     // A small mass may be the flank of a large peak, so it counts as negligible only once it is roughly known.
-    const isKnowable = this.count < ROUGH_PANELS && abs(this.shift) < 1e13;
-    return max(this.tolerance * this.mass, isKnowable ? min(slack, 0.3 * this.mass) : slack);
+    const isKnowable = this.count - this.first < ROUGH_PANELS && abs(this.shift) < 1e13;
+    return max(this.tolerance * (this.mass - this.settled), isKnowable ? min(slack, 0.3 * this.mass) : slack);
   }
 
-  private conclude(result: Estimate): void {
+  conclude(result: Estimate): void {
     let error: f64 = 0;
     let lost: f64 = 0;
     let largest: f64 = 0;
-    this.mass = 0;
+    let isLevel = false;
+    this.first = 0;
+    this.mass = this.settled = 0;
     for (let i = 0; i < this.count; i++) {
       const panel = this.panels[i];
       this.mass += panel.mass;
       error += panel.error + panel.inherited;
       if (!panel.isFinal) largest = max(largest, panel.error);
       if (panel.isTail && panel.isFinal) lost += panel.error;
-      if (!this.guarded) lost += panel.cliff;
+      lost += panel.cliff;
+      isLevel = isLevel || panel.logBrink > this.shift - LEVEL;
     }
     if (this.isSharp) error += WORST_MARGIN * largest;
-    this.unbounded = lost > max(1e-4 * this.mass, this.allowance());
-    if (this.mass > 0) result.set(this.shift + scalar.log(this.mass), (error + lost) / this.mass);
+    const losesMass = lost > max(1e-4 * this.mass, this.allowance());
+    this.status = !losesMass ? Status.Done : isLevel ? Status.Divergent : Status.Lost;
+    if (this.mass > 0)
+      result.set(this.shift + scalar.log(this.mass), losesMass ? Infinity : (error + lost) / this.mass);
     else result.set(-Infinity, 0);
   }
 
@@ -206,6 +233,7 @@ export class Line {
       if (edge > 1e-3 * this.tolerance * this.mass) this.summon(side.until);
       return;
     }
+    if (panel.end >= side.limit) panel.logBrink = this.integrand.logValues[panel.count - 1];
     const last = max(panel.count - 1, 1);
     const run = this.rule.abscissae[last] - this.rule.abscissae[last - 1];
     const decay = scalar.log(this.densities[last - 1] / edge) / run;
@@ -217,7 +245,7 @@ export class Line {
 
   /** Mass crosses the border between two peaks' sides, so the other must come all the way, through any valley. */
   private summon(border: f64): void {
-    for (let i = 0; i < this.count; i++) {
+    for (let i = this.first; i < this.count; i++) {
       const panel = this.panels[i];
       if (!panel.isTail || panel.isFinal || panel.side.until !== border) continue;
       panel.side.leastReach = panel.side.limit;
@@ -263,16 +291,28 @@ export class Line {
       if (panel.terms[i] > 0) panel.inherited += panel.terms[i] * integrand.errors[i];
       const isSpike = i > 0 && i + 1 < count && logValues[i] === top;
       if (isSpike && top > 5 + max(logValues[i - 1], logValues[i + 1])) panel.spike = this.rule.abscissae[i];
-      const beside = i > 0 && min(logValues[i], logValues[i - 1]) === -Infinity;
-      if (beside) panel.cliff = max(panel.cliff, densities[i] + densities[i - 1]);
     }
+    this.findCliffs(panel);
     if (panel.mass > 0) panel.error = max(panel.error, panel.mass * this.breaks.hiddenShare(panel));
+  }
+
+  /** Notes the density beside the nodes at which it could not be computed. */
+  private findCliffs(panel: Panel): void {
+    const logValues = this.integrand.logValues;
+    for (let i = 1; i < panel.count; i++) {
+      const density = this.densities[i] + this.densities[i - 1];
+      if (min(logValues[i], logValues[i - 1]) > -Infinity || !(density > panel.cliff)) continue;
+      if (!this.integrand.isUndefinedAt(panel.positions[logValues[i] === -Infinity ? i : i - 1])) continue;
+      panel.cliff = density;
+      panel.logBrink = max(logValues[i], logValues[i - 1]);
+    }
   }
 
   private rescale(shift: f64): void {
     const factor = scalar.exp(this.shift - shift);
     this.shift = shift;
     this.mass *= factor;
+    this.settled *= factor;
     for (let i = 0; i < this.count; i++) this.panels[i].rescale(factor);
   }
 }

@@ -35,8 +35,10 @@ export class Panel {
   error: f64 = 0;
   /** The error that came with the integrand's values. */
   inherited: f64 = 0;
-  /** The largest density beside a node at which it is zero. */
+  /** The largest density beside a node at which it cannot be computed. */
   cliff: f64 = 0;
+  /** The log of the integrand there, or at the last position that doubles reach. */
+  logBrink: f64 = -Infinity;
   /** The t of an inner node that towers over its neighbours, or NaN. Halves that are cut elsewhere may not see it again. */
   spike: f64 = NaN;
   count: i32 = 0;
@@ -51,6 +53,7 @@ export class Panel {
     this.error = 0;
     this.inherited = 0;
     this.cliff = 0;
+    this.logBrink = -Infinity;
     this.spike = NaN;
     this.count = 0;
   }

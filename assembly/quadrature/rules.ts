@@ -89,7 +89,7 @@ export function weightedPoints(
   continuous.search.climbFrom(doubles(integral.target.dimension));
   if (modes.count === 0) return [-Infinity, Infinity, budget];
   if (reach > 0) continuous.cubature().expectPlateaus(reach);
-  if (multiple > 0) continuous.importance().integrate(modes, tolerance, estimate);
+  if (multiple > 0) continuous.importance().integrate(modes, [], tolerance, estimate);
   else continuous.cubature().integrate(modes, 0.7 * tolerance, -Infinity, estimate);
 
   const out: f64[] = [estimate.logValue, estimate.error, 0];

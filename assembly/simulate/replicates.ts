@@ -4,8 +4,8 @@ import { Program } from "../evaluate/program";
 import { Target } from "../optimize/target";
 import { Investor } from "../portfolio/investor";
 import { Integral } from "../quadrature/integral";
-import { readLaw } from "../quadrature/law";
 import { Status } from "../quadrature/method";
+import { readSubroutine } from "../quadrature/subroutines";
 import { seedStream } from "../random";
 import { Tape } from "../tape";
 import { readSource } from "./source";
@@ -28,8 +28,8 @@ class Measurement {
     this.tolerance = tape.double();
     this.highest = tape.flag();
     this.firstStatistic = tape.integer();
-    this.statistics = new Program(tape, inputs, points, readLaw);
-    const target = new Target(tape, inputs, points, readLaw);
+    this.statistics = new Program(tape, inputs, points, readSubroutine);
+    const target = new Target(tape, inputs, points, readSubroutine);
     this.integral = new Integral(target);
     this.integral.continuous.track(tape);
   }
@@ -67,7 +67,7 @@ class Measurement {
 export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
   const tape = new Tape(job);
   const source = readSource(tape);
-  const observables = new Program(tape, tape.doubles(), source.points, readLaw);
+  const observables = new Program(tape, tape.doubles(), source.points, readSubroutine);
   const measurements = new StaticArray<Measurement>(tape.integer());
   for (let i = 0; i < measurements.length; i++) measurements[i] = new Measurement(tape, source.points);
   const investor = tape.flag() ? new Investor(tape) : null;

@@ -1,7 +1,7 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
-import { readLaw } from "../quadrature/law";
+import { readSubroutine } from "../quadrature/subroutines";
 import { multinomial } from "../random";
 import { Tape } from "../tape";
 import { SourceKind } from "./kind";
@@ -25,7 +25,7 @@ class Observations extends Source {
     super();
     const values = doubles(n);
     const points = Points.ofColumn(values, n, null);
-    this.sampler = new Program(tape, tape.doubles(), points, readLaw);
+    this.sampler = new Program(tape, tape.doubles(), points, readSubroutine);
     this.points = points;
     this.sampler.emitted = addressOf(values);
   }
@@ -42,7 +42,7 @@ class Mixture extends Observations {
 
   constructor(tape: Tape, n: i32) {
     super(tape, n);
-    this.prior = new Program(tape, tape.doubles(), new Points(1, 0, 1, 0), readLaw);
+    this.prior = new Program(tape, tape.doubles(), new Points(1, 0, 1, 0), readSubroutine);
     this.prior.emitted = addressOf(this.sampler.inputs);
     this.theta = this.sampler.inputs;
   }

@@ -4,7 +4,7 @@ import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { plainSum } from "../evaluate/sums";
 import { add, firstLane, mul, secondLane, splat, sub, sumOfLanes } from "../math";
-import { readLaw } from "../quadrature/law";
+import { readSubroutine } from "../quadrature/subroutines";
 import { Tape } from "../tape";
 import { Layout } from "./layout";
 import { errorOfPanel } from "./panel";
@@ -53,7 +53,7 @@ export class Check {
     this.widths = tape.doubles();
     this.margins = tape.doubles();
     this.seen = new StaticArray<u8>(hazards * count);
-    const program = new Program(tape, inputs, points, readLaw);
+    const program = new Program(tape, inputs, points, readSubroutine);
     program.emitted = heap.alloc((usize(hazards + 1) * usize(points.count)) << 3);
     this.program = program;
   }

@@ -88,5 +88,5 @@ export function newScout(integral: Integral, job: usize, panels: usize, absolute
 
 /** `result` is what `integrate` has returned. */
 export function scoutReport(scout: Scout, result: f64[]): f64[] {
-  return scout.report(i32(result[0]) === Status.Unbounded ? Infinity : result[2]);
+  return scout.report(i32(result[0]) === Status.Divergent ? Infinity : result[2]);
 }

@@ -1,9 +1,9 @@
 // The expansion of a categorical model under a Dirichlet prior, in closed form for any number of symbols.
 import { AsymbayesError } from "../errors.js";
 import { symbolsInRows } from "../inference/conjugate/dirichlet.js";
-import { gammaRest } from "../inference/conjugate/pair.js";
 import { evaluate } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
+import { gammaRest } from "../model/distributions/forms.js";
 import { deviance, div, factorialRest, log, logGamma, mul, sub, sum } from "../model/graph/algebra.js";
 import { type Node, node } from "../model/graph/node.js";
 import { compile } from "../model/program/compile.js";

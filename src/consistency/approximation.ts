@@ -1,11 +1,11 @@
 // The asymptotic forms of a posterior tail (docs/tails.md), to set beside its real value.
 
 import { cached } from "../cached.js";
+import { parametersAt } from "../inference/coordinates.js";
 import type { Fit, Ratio } from "../inference/posterior/fit.js";
 import { heldQuestion, type Side } from "../inference/posterior/marginal.js";
 import { type Top, topOf } from "../inference/posterior/mode.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
-import { parametersAt } from "../inference/question.js";
 import { log, logNormalCdf } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
 import { logDensityAnywhere } from "../model/distributions/law.js";

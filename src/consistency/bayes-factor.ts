@@ -50,6 +50,7 @@ const intervalQuestion = cached(
   (quantity: Quantity) =>
     new Question(quantity.structure, (inputs) => ({
       constraints: [beyond(quantity, inputs.add(), 1), beyond(quantity, inputs.add(), -1)],
+      eliminates: () => true,
     })),
 );
 

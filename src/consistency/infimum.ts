@@ -1,11 +1,11 @@
 // The least divergence from a truth within the prior's support, or within one tail of it.
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
+import { parametersAt } from "../inference/coordinates.js";
 import { highestPeak } from "../inference/peaks/peak.js";
 import { climb, fenceOf, heightsAt, moved, type Site, type Surface, surfaceOf } from "../inference/peaks/surface.js";
 import { beyond, type Side } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
-import { parametersAt } from "../inference/question.js";
 import type { Mode } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";

@@ -1,12 +1,10 @@
 import { cached } from "../cached.js";
 import { orNull } from "../errors.js";
-import { isConjugate } from "../inference/conjugate/closed-form.js";
 import { type Data, type DataOptions, readOwnData } from "../inference/data.js";
-import { defaultTolerance } from "../inference/evidence.js";
+import { allowanceOf, defaultTolerance } from "../inference/evidence.js";
 import { Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
-import { allowanceFor } from "../inference/summary/store.js";
 import { lazyFields } from "../lazy.js";
 import { type Model, structureOf } from "../model/model.js";
 import { namedTheta } from "../model/values.js";
@@ -86,12 +84,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
   const { model, quantity, observations, ...subject } = subjectOf(
     whole,
     parameter,
-    readOwnData(
-      whole,
-      data,
-      counts,
-      isConjugate(whole) ? undefined : allowanceFor((tolerance ?? defaultTolerance(whole)) / 2),
-    ),
+    readOwnData(whole, data, counts, allowanceOf(whole, (tolerance ?? defaultTolerance(whole)) / 2)),
   );
   const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth);
   const fit = new Fit(structureOf(model), observations, (tolerance ?? defaultTolerance(model)) / 2);

@@ -1,8 +1,10 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { Method } from "../kernel/integral.js";
+import type { Allowance } from "../kernel/summary.js";
 import { definitionOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
+import type { Problem } from "../model/target/problem.js";
 import { later, oneOf, optional, positiveNumber, readOptions } from "../options.js";
 import { conjugateEvidence, isConjugate } from "./conjugate/closed-form.js";
 import { type Data, type DataOptions, readData } from "./data.js";
@@ -25,6 +27,8 @@ export interface Evidence extends Shortcuts {
   /** A bound on the error of `logEvidence`. */
   readonly error: number;
   readonly method: EvidenceMethod;
+  /** The number of observations that it is of. */
+  readonly n: number;
 }
 
 const WANTED = {
@@ -57,13 +61,29 @@ export function defaultTolerance(model: Model): number {
 }
 
 /** The integral of likelihood times prior. */
-export const evidenceQuestion = cached((structure: Structure) => new Question(structure));
+export const evidenceQuestion = cached(
+  (structure: Structure) => new Question(structure, () => ({ eliminates: () => true })),
+);
 
-/** Refuses a forced method that cannot serve where no closed form has. A sum over discrete parameters is exact. */
+const marginalProblems = (structure: Structure): Problem[] =>
+  evidenceQuestion(structure).problems(false, { marginal: true });
+
+const usesSummary = cached(
+  (model: Model) => !isConjugate(model) && marginalProblems(structureOf(model)).every(({ isPointwise }) => isPointwise),
+);
+
+/** What a summary of the data may be off by, if the model's integrals can use one. */
+export const allowanceOf = (model: Model, tolerance: number): Allowance | undefined =>
+  usesSummary(model) ? allowanceFor(tolerance) : undefined;
+
+/** Whether nothing is left for a rule, once the discrete parameters are summed and the conjugate ones integrated out. */
+const isExact = (structure: Structure): boolean =>
+  marginalProblems(structure).every(({ joint }) => joint.charts.every(({ limits }) => limits));
+
+/** Refuses a forced method that cannot serve where no conjugate pair has. */
 function checkMethod(model: Model, method: EvidenceMethod | "auto"): void {
   const { structure } = definitionOf(model);
-  if (method === "auto") return;
-  if (method === "exact" ? structure?.parameters.every(({ prior }) => prior.support.discrete) : structure) return;
+  if (method === "auto" || (structure && (method !== "exact" || isExact(structure)))) return;
   const ofExact = isConjugate(model)
     ? "The closed form has no finite value for these data"
     : "This model has no closed form";
@@ -78,13 +98,14 @@ function checkMethod(model: Model, method: EvidenceMethod | "auto"): void {
  */
 export function evidence(model: Model, data: Data, options?: EvidenceOptions): Evidence {
   const { counts, tolerance = defaultTolerance(model), method } = readOptions(options, CHECKS);
-  const observations = readData(model, data, counts, isConjugate(model) ? undefined : allowanceFor(tolerance));
-  if (observations.n === 0) return { logEvidence: 0, error: 0, method: "exact", laplace: null, bic: null };
+  const observations = readData(model, data, counts, allowanceOf(model, tolerance));
+  const { n } = observations;
+  if (n === 0) return { logEvidence: 0, error: 0, method: "exact", n, laplace: null, bic: null };
   const closed = method === "auto" || method === "exact" ? conjugateEvidence(model, observations) : undefined;
-  if (closed) return { ...closed, method: "exact" };
+  if (closed) return { ...closed, method: "exact", n };
   checkMethod(model, method);
 
   const answer = evidenceQuestion(structureOf(model)).ask(observations, [], { tolerance, method: WANTED[method] });
-  const result = { logEvidence: answer.logValue, error: answer.error, method: NAMES[answer.method] };
-  return withShortcuts(result, answer.solutions, observations.n, model.dimension);
+  const result = { logEvidence: answer.logValue, error: answer.error, method: NAMES[answer.method], n };
+  return withShortcuts(result, answer.solutions, observations, model.dimension);
 }

@@ -3,12 +3,12 @@
 import { AsymbayesError } from "../errors.js";
 import { Method, type Mode } from "../kernel/integral.js";
 import { exp, log } from "../kernel/math.js";
-import { evaluate } from "../kernel/programs.js";
 import { hasRow, nodesOf, Op } from "../model/graph/node.js";
 import { rangeOf } from "../model/graph/range.js";
 import type { Structure } from "../model/structure.js";
 import type { Recharting } from "../model/target/chart.js";
 import type { Problem } from "../model/target/problem.js";
+import { parametersAt } from "./coordinates.js";
 import type { Solution } from "./solve.js";
 
 /** The rounding error of a sum over the data, as a share of its size. */
@@ -30,12 +30,13 @@ function widthsFromEnd({ problem, summit, logRest }: Peaked, k: number): number 
 }
 
 /** The size of a parameter whose ends are rounded, in widths of the peak. */
-function widthsOfValue({ problem, summit, inputs }: Solution, k: number): number {
+function widthsOfValue(solution: Solution, k: number): number {
+  const { problem, summit } = solution;
   const { charts, places } = problem.joint;
   if (!charts[k].followsData) return 0;
   const [below, above] = [-1, 1].map((side) => {
     const thetas = summit.point.with(k, summit.point[k] + side / sharpnessOf(summit, k));
-    return evaluate(problem.parameters, { inputs, thetas })[places[k]];
+    return parametersAt(solution, thetas)[places[k]];
   });
   return Math.min(Math.abs(below / (above - below)) || 0, 1e20);
 }

@@ -1,10 +1,13 @@
 import { log, logSumExp } from "../kernel/math.js";
+import { NO_POINTS, type Points } from "../kernel/memory.js";
 import { lazyFields } from "../lazy.js";
 import { hasRow } from "../model/graph/node.js";
-import { nearestPeak } from "./peaks/peak.js";
+import { inAllParameters, parametersAt } from "./coordinates.js";
+import type { Observations } from "./data.js";
+import { isQuadratic, nearestPeak } from "./peaks/peak.js";
 import { branchSurface, likelihoodSurface } from "./peaks/surface.js";
-import { parametersAt, type Solution } from "./question.js";
 import { sharpnessOf } from "./resolution.js";
+import type { Solution } from "./solve.js";
 
 /** The usual approximations of the log evidence. Each is null where it does not exist, and may be computed when read. */
 export interface Shortcuts {
@@ -19,8 +22,9 @@ const startsOf = ({ modes }: Solution): Float64Array[] => modes.map(({ point }) 
 function laplaceOf(solution: Solution): number {
   // Between the kinks of the rows, the Hessian misses the curvature that they hold.
   if (solution.problem.features.kinks.some(({ value }) => hasRow(value))) return NaN;
-  const peak = nearestPeak(branchSurface(solution.problem), solution, startsOf(solution));
-  if (!peak?.regular) return NaN;
+  const surface = branchSurface(solution.problem);
+  const peak = nearestPeak(surface, solution, startsOf(solution));
+  if (!peak || !isQuadratic(surface, solution, peak)) return NaN;
   // At a stationary point, the Hessian changes with the coordinates by the Jacobian alone.
   return solution.offset + peak.logMass + (parametersAt(solution, peak.point).at(-1) as number);
 }
@@ -30,17 +34,18 @@ function greatestLikelihood(solution: Solution): number {
   return solution.offset + (peak?.height ?? NaN);
 }
 
-function shortcutsOf(solutions: readonly Solution[], n: number, dimension: number): Shortcuts {
+function shortcutsOf(marginal: readonly Solution[], data: Observations, dimension: number): Shortcuts {
+  const solutions = inAllParameters(marginal, data);
   const isContinuous = ({ problem }: Solution): boolean =>
     problem.joint.charts.length > 0 && !problem.joint.charts[0].limits;
   if (solutions.length === 0 || !solutions.every(isContinuous)) return { laplace: null, bic: null };
   const laplace = logSumExp(solutions.map(laplaceOf));
-  const bic = Math.max(...solutions.map(greatestLikelihood)) - 0.5 * dimension * log(n);
+  const bic = Math.max(...solutions.map(greatestLikelihood)) - 0.5 * dimension * log(data.n);
   return { laplace: Number.isFinite(laplace) ? laplace : null, bic: Number.isFinite(bic) ? bic : null };
 }
 
-/** Up to so many rows, a copy of them costs far less than the two climbs that it puts off. */
-const ROWS_TO_KEEP = 2000;
+/** The most values of the data that a result keeps a copy of. */
+const VALUES_TO_KEEP = 1e7;
 
 /** Whether the climbs will stay near the mode, where a summary holds and the rows are not needed. */
 const isSharp = ({ problem, modes }: Solution): boolean =>
@@ -50,23 +55,33 @@ const isSharp = ({ problem, modes }: Solution): boolean =>
 
 const withLater = lazyFields<Shortcuts>("laplace", "bic");
 
+const copyOf = ({ count, columns, weights }: Points): Points => ({
+  count,
+  columns: columns.map((column) => new Float64Array(column)),
+  weights,
+});
+
 /**
- * Adds the shortcuts to a result. On few points they are a quarter of the work, and so wait until they are read.
- * The solutions are then cut loose from the caller's arrays.
+ * Adds the shortcuts to a result. Their climbs cost more than a copy of the points, so they wait until they are read, and
+ * the caller is free to change the arrays meanwhile.
  */
 export function withShortcuts<Result extends object>(
   result: Result,
   solutions: readonly Solution[],
-  n: number,
+  data: Observations,
   dimension: number,
 ): Result & Shortcuts {
-  if (solutions.some((solution) => solution.points.count > ROWS_TO_KEEP || (solution.rows && !isSharp(solution)))) {
-    return Object.assign(result, shortcutsOf(solutions, n, dimension));
+  const needsData = solutions.some((solution) => solution.inAllParameters);
+  const pointsOf = (solution: Solution): Points => (needsData ? data.points : solution.points);
+  const isLarge = ({ count, columns }: Points): boolean => count * columns.length > VALUES_TO_KEEP;
+  if (solutions.some((solution) => isLarge(pointsOf(solution)) || (solution.rows && !isSharp(solution)))) {
+    return Object.assign(result, shortcutsOf(solutions, data, dimension));
   }
-  for (const solution of solutions) {
-    const { count, columns, weights } = solution.points;
-    const points = { count, columns: columns.map((column) => new Float64Array(column)), weights };
-    Object.assign(solution, { points, rows: undefined });
-  }
-  return withLater(result, () => shortcutsOf(solutions, n, dimension));
+  const kept = { n: data.n, points: needsData ? copyOf(data.points) : NO_POINTS };
+  const copies = solutions.map((solution) => ({
+    ...solution,
+    points: solution.points === data.points && needsData ? kept.points : copyOf(solution.points),
+    rows: undefined,
+  }));
+  return withLater(result, () => shortcutsOf(copies, kept, dimension));
 }

@@ -1,14 +1,16 @@
 // One integral over θ, on the shortest form of the data that is right for it.
 import { cached } from "../cached.js";
-import { type Integration, integrate, type Loaded, type Method } from "../kernel/integral.js";
+import { climbFrom, type Integration, integrate, type Loaded, type Method } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check, integrateScouting } from "../kernel/summary.js";
 import { mul, sum } from "../model/graph/algebra.js";
 import { hasRow } from "../model/graph/node.js";
 import { termsOf } from "../model/graph/terms.js";
+import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
+import { rowsForClosedForms } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import { checkerOf } from "./summary/checker.js";
 import { spreadRows } from "./summary/sketch.js";
@@ -24,16 +26,20 @@ export interface Solution extends Integration, Loaded {
   readonly logRest: number;
   /** Where `points` are a summary, which holds only around the modes: the rows that hold everywhere. */
   readonly rows?: Points;
+  /** Where parameters have been integrated out: the same integral around its modes in all of them, on the same data. */
+  readonly inAllParameters?: (marginal: Solution, data: Observations) => Solution | undefined;
 }
 
 export interface Goal {
   readonly tolerance: number;
   readonly method?: Method;
-  /** Coordinates to climb from, where the search finds none that are possible. */
-  readonly start?: ArrayLike<number>;
+  /** Coordinates to climb from, before any search. */
+  starts?(ready: Ready): ArrayLike<number>[];
+  /** Whether those climbs are all that is wanted, and Laplace's approximation stands for the integral. */
+  readonly climbsOnly?: boolean;
 }
 
-type Ready = Omit<Solution, keyof Integration | "logRest" | "rows">;
+type Ready = Omit<Solution, keyof Integration | "logRest" | "rows" | "inAllParameters">;
 
 /** How often an integral is tried on a summary, and how often the summary is refined between two tries. */
 const ATTEMPTS = 10;
@@ -63,6 +69,17 @@ function load(
     : undefined;
 }
 
+const roundingProgram = cached(({ marginal, given }: Problem) => {
+  return marginal.rounding && Float64Array.from(compile([marginal.rounding()], { given }));
+});
+
+/** What rounding has done to the closed forms, where most of the mass lies. */
+function roundingOfClosedForms(loaded: Ready, { modes, summit }: Integration): number {
+  const program = summit.height > -Infinity && roundingProgram(loaded.problem);
+  const thetas = (modes.find(({ regular }) => regular) ?? summit).point;
+  return program ? evaluate(program, { inputs: loaded.inputs, points: rowsForClosedForms(loaded), thetas })[0] : 0;
+}
+
 function solutionOf(loaded: Ready, integration: Integration, extraError = 0, rows?: Points): Solution {
   const { status, method, logValue, error, noise, summit, modes } = integration;
   const { target, inputs, points, problem, offset } = loaded;
@@ -72,7 +89,7 @@ function solutionOf(loaded: Ready, integration: Integration, extraError = 0, row
     logValue: offset + logValue,
     logRest: logValue,
     error: error + extraError,
-    noise,
+    noise: noise + roundingOfClosedForms(loaded, integration),
     summit,
     modes,
     target,
@@ -117,14 +134,16 @@ export function solve(
   goal: Goal,
 ): Solution | undefined {
   const rows = data.points;
-  const sumsOnce = rows.count >= ROWS_FOR_SUMMARY && !isSketched(rows);
+  const isSummarised = problem.isPointwise && !goal.starts;
+  const sumsOnce = rows.count >= ROWS_FOR_SUMMARY && !(isSummarised && isSketched(rows));
   const statistics = sumsOnce ? sufficientStatistics(problem, given, rows) : undefined;
-  const summary =
-    statistics || goal.start ? undefined : summaryOf(structure, rows, data.n, allowanceFor(goal.tolerance));
+  const summary = isSummarised && !statistics && summaryOf(structure, rows, data.n, allowanceFor(goal.tolerance));
   const solution = summary && solveOnSummary(problem, given, summary, goal);
   if (solution) return solution;
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
-  const tracking = goal.start && { starts: [goal.start], only: false };
   if (!loaded) return undefined;
-  return solutionOf(loaded, integrate(tracking ? { ...loaded, tracking } : loaded, goal.tolerance, goal.method));
+  const starts = goal.starts?.(loaded);
+  if (starts && goal.climbsOnly) return solutionOf(loaded, climbFrom(loaded, starts));
+  const tracked = starts ? { ...loaded, tracking: { starts, only: false } } : loaded;
+  return solutionOf(loaded, integrate(tracked, goal.tolerance, goal.method));
 }

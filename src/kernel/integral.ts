@@ -158,3 +158,12 @@ export function drawFrom(
       : undefined;
   });
 }
+
+/** The modes that climbs from the starts reach, with Laplace's approximation at the heaviest for an integral. */
+export function climbFrom(loaded: Loaded, starts: readonly ArrayLike<number>[]): Integration {
+  const modes = findModes(loaded, starts, { precision: 1e-8 });
+  const point = Float64Array.from(starts[0]);
+  const nowhere = { point, height: -Infinity, logMass: -Infinity, regular: false, factor: new Float64Array(0) };
+  const summit = modes.reduce<Mode>((best, mode) => (mode.height > best.height ? mode : best), nowhere);
+  return { status: Status.Done, method: Method.Direct, logValue: summit.logMass, error: 0, noise: 0, summit, modes };
+}

@@ -26,6 +26,8 @@ export interface Run {
   readonly points?: Points;
   readonly thetas?: ArrayLike<number>;
   readonly count?: number;
+  /** The random stream, for a program that draws. */
+  readonly stream?: readonly [seed: number, number: number];
 }
 
 /** Draws pass through the kernel in pieces that stay in the cache. A multiple of the block size. */
@@ -34,6 +36,7 @@ const PIECE = 4096;
 function start(kernel: Kernel & Exports, program: Tape, run: Run, emitted: Pointer): Pointer {
   const { inputs = [], points = NO_POINTS, thetas = [], count = 1 } = run;
   const instance = kernel.newProgram(uploadJob(kernel, program, inputs), uploadPoints(kernel, points));
+  if (run.stream) kernel.seedStream(...run.stream);
   return kernel.runProgram(instance, upload(kernel, [thetas]), count, thetas.length / count, emitted);
 }
 

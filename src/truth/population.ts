@@ -3,7 +3,7 @@ import { findModes, integrate, type Loaded, type Mode } from "../kernel/integral
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { isSmooth } from "../model/target/features.js";
-import type { Problem } from "../model/target/problem.js";
+import { type Problem, parametersProgram } from "../model/target/problem.js";
 import type { Table } from "./table.js";
 
 export interface Population extends Loaded {
@@ -42,6 +42,6 @@ export function modesOf(population: Population, starts: readonly ArrayLike<numbe
     .filter(({ regular }) => regular || !spikes)
     .map((mode) => ({
       ...mode,
-      theta: [...evaluate(problem.parameters, { inputs, thetas: mode.point })].slice(0, -1),
+      theta: [...evaluate(parametersProgram(problem, "center"), { inputs, thetas: mode.point })].slice(0, -1),
     }));
 }

@@ -8,6 +8,7 @@ import { node } from "../../model/graph/node.js";
 import { total } from "../../model/graph/total.js";
 import { compile } from "../../model/program/compile.js";
 import { integrateOut } from "../../model/target/expectation.js";
+import { parametersProgram } from "../../model/target/problem.js";
 import { meanOf } from "../../simulation/mean.js";
 import type { Settings } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
@@ -59,7 +60,7 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
       const branch = offsets.reduce((best, at, k) => (row[at] > row[offsets[best]] ? k : best), 0);
       const { problem, inputs } = branches[branch];
       const thetas = row.subarray(offsets[branch] + 2, offsets[branch] + 2 + problem.joint.charts.length);
-      return atBest - meanAt(evaluate(problem.parameters, { inputs, thetas }).subarray(0, -1));
+      return atBest - meanAt(evaluate(parametersProgram(problem, "center"), { inputs, thetas }).subarray(0, -1));
     };
     const quantity = {
       subject: "the plug-in risk",

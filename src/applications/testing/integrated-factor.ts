@@ -2,9 +2,10 @@
 // share cancels as an expression and is never rounded.
 import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
+import type { Answer } from "../../inference/answer.js";
 import { sizeOf } from "../../inference/conjugate/pair.js";
 import type { Observations } from "../../inference/data.js";
-import { type Answer, Question } from "../../inference/question.js";
+import { Question } from "../../inference/question.js";
 import { ROUNDING } from "../../inference/resolution.js";
 import { integrate, Method, Status } from "../../kernel/integral.js";
 import { log } from "../../kernel/math.js";

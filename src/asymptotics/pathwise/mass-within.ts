@@ -2,9 +2,10 @@
 // depends only on the earlier ones, so the integrand has no edge inside its ranges.
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { cached } from "../../cached.js";
+import type { Answer } from "../../inference/answer.js";
 import type { Observations } from "../../inference/data.js";
 import { evidenceQuestion } from "../../inference/evidence.js";
-import { type Answer, Question } from "../../inference/question.js";
+import { Question } from "../../inference/question.js";
 import { add, div, mul, sqrt, square, sub, sum } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
 import type { Structure } from "../../model/structure.js";

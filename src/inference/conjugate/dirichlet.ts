@@ -1,10 +1,11 @@
 // Counts of symbols under a Dirichlet prior.
 
+import { gammaRest } from "../../model/distributions/forms.js";
 import { add, deviance, div, factorialRest, log, mul, sub, sum } from "../../model/graph/algebra.js";
 import { LOG_SQRT_2PI } from "../../model/graph/constants.js";
 import { column, type Node, node } from "../../model/graph/node.js";
 import { total } from "../../model/graph/total.js";
-import { type ClosedForm, gammaRest } from "./pair.js";
+import type { ClosedForm } from "./pair.js";
 
 /** Sums a term over the symbols, given each one's concentration and count. */
 export type OverSymbols = (term: (concentration: Node, count: Node) => Node) => Node;

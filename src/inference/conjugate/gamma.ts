@@ -2,16 +2,16 @@
 // and a normal's precision in ./normal.ts.
 
 import { exponential } from "../../model/distributions/exponential.js";
-import { logGammaTerm } from "../../model/distributions/forms.js";
+import { gammaRest, logGammaTerm } from "../../model/distributions/forms.js";
 import { poisson } from "../../model/distributions/poisson.js";
 import { abs, add, deviance, div, log, mul, select, sub } from "../../model/graph/algebra.js";
 import { LOG_SQRT_2PI } from "../../model/graph/constants.js";
 import { coordinate, isConstant, type Node, node } from "../../model/graph/node.js";
+import { coefficientOf } from "../../model/graph/power.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { smallest, total } from "../../model/graph/total.js";
 import type { Parameter, Structure } from "../../model/structure.js";
-import { type ClosedForm, gammaRest } from "./pair.js";
-import { coefficientOf } from "./power.js";
+import type { ClosedForm } from "./pair.js";
 
 /** A gamma law for φ, which is a parameter to the `power` 1, or −1 under `inv_gamma`. */
 export interface GammaPrior {

@@ -4,11 +4,11 @@
 import { abs, add, div, log, log1p, max, mul, neg, square, sub } from "../../model/graph/algebra.js";
 import { LOG_SQRT_2PI } from "../../model/graph/constants.js";
 import { hasTheta, isConstant, type Node, node } from "../../model/graph/node.js";
+import { coefficientOf } from "../../model/graph/power.js";
 import { largest, total } from "../../model/graph/total.js";
 import type { Structure } from "../../model/structure.js";
 import { type GammaPrior, gammaLaplaceGap, gammaPrior, gammaUpdate } from "./gamma.js";
 import type { ClosedForm } from "./pair.js";
-import { coefficientOf } from "./power.js";
 
 /** Standard deviations are those at φ = 1. */
 export interface NormalPair {

@@ -1,6 +1,6 @@
 // What the conjugate pairs share. For every θ the evidence is likelihood × prior / posterior. At the posterior mean,
 // and in saddle-point form (Loader 2000), no two large terms of that identity cancel.
-import { abs, add, factorialRest, log, mul, sub } from "../../model/graph/algebra.js";
+import { abs, add, mul, sub } from "../../model/graph/algebra.js";
 import { make, memoised, type Node, Op } from "../../model/graph/node.js";
 
 /** A pair's results as expressions in sums over the rows. Each is NaN or infinite where it does not exist. */
@@ -19,9 +19,6 @@ export interface ClosedForm {
 
 /** The rounding error of an expression, as a share of its `sizeOf`. */
 export const ROUNDING = 16 * Number.EPSILON;
-
-/** log Γ(x) − x log x + x */
-export const gammaRest = (x: Node): Node => sub(factorialRest(x), log(x));
 
 /** The sum of the sizes of an expression's terms. A deviance also feels the rounding of its arguments. */
 export function sizeOf(expression: Node): Node {

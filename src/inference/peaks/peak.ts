@@ -4,9 +4,11 @@ import { cached } from "../../cached.js";
 import type { Mode } from "../../kernel/integral.js";
 import { evaluate } from "../../kernel/programs.js";
 import { compile } from "../../model/program/compile.js";
+import { axisOf } from "../coordinates.js";
+import { sharpnessOf } from "../resolution.js";
 import { alongCreases } from "./creases.js";
 import { type End, endsFrom, funnelEnds } from "./ends.js";
-import { climb, farFromModes, highestOf, moved, type Site, type Surface } from "./surface.js";
+import { climb, farFromModes, heightsAt, highestOf, moved, type Site, type Surface } from "./surface.js";
 
 /** A mode in a problem's coordinates. One that lies at an end of a range has an infinite coordinate. */
 export interface Peak extends Mode {
@@ -29,6 +31,23 @@ function atEnds(peak: Mode, ends: readonly End[]): Peak {
   const reached = level.filter((end) => !level.some((other) => other !== end && other.coordinate === end.coordinate));
   const point = reached.reduce((at, end) => moved(at, end.coordinate, end.direction * Infinity), peak.point);
   return { ...peak, point, regular: peak.regular && level.length === 0 };
+}
+
+/**
+ * Whether a peak falls as its Hessian says, close to the top. Along a flat ridge, the little that is left of the gradient
+ * makes a singular Hessian seem definite.
+ */
+export function isQuadratic(surface: Surface, site: Site, peak: Mode): boolean {
+  if (!peak.regular) return false;
+  const { point, height } = peak;
+  const widthsOut = Math.max(...point.map((value, k) => Math.abs(value * sharpnessOf(peak, k))));
+  const fall = Math.max(1e-6, 1e3 * Number.EPSILON * (Math.abs(height) + widthsOut));
+  const axes = surface.charts.flatMap(({ limits }, axis) => (limits ? [] : [axisOf(peak, axis)]));
+  const steps = axes.flatMap((axis) =>
+    [-1, 1].map((side) => point.map((at, k) => at + side * Math.sqrt(fall) * axis[k])),
+  );
+  const [top, ...around] = heightsAt(surface, site, [point, ...steps]);
+  return fall > 1 || axes.every((_, k) => Math.abs(2 * top - around[2 * k] - around[2 * k + 1] - fall) < 0.5 * fall);
 }
 
 /** The highest peak that is reached by climbing from the starts. */

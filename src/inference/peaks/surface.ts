@@ -46,7 +46,7 @@ export function surfaceOf(problem: Problem, once: Node, thorough: boolean): Surf
   const logDensity = add(parts.varying, parts.fixed);
   const pointwise = add(add(logLikelihood, once), guard);
   const features: Features = thorough ? featuresOf(pointwise, charts) : { ...problem.features, landmarks: [] };
-  return { problem, charts, logDensity, features, draws: thorough ? draws : undefined };
+  return { problem, charts, logDensity, features: { ...features, axes: [] }, draws: thorough ? draws : undefined };
 }
 
 export const likelihoodSurface = cached((problem: Problem) => surfaceOf(problem, node(0), false));

@@ -1,4 +1,6 @@
 // Independent draws from a posterior.
+
+import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
 import { drawFrom } from "../../kernel/integral.js";
 import { exp } from "../../kernel/math.js";
@@ -9,9 +11,13 @@ import { input } from "../../model/graph/node.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { expOfEach } from "../../model/program/each.js";
+import type { Structure } from "../../model/structure.js";
+import { parametersProgram } from "../../model/target/problem.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
+import { rowsForClosedForms } from "../coordinates.js";
 import { farFromModes } from "../peaks/surface.js";
-import type { Solution } from "../question.js";
+import { Question } from "../question.js";
+import type { Solution } from "../solve.js";
 import type { Fit } from "./fit.js";
 
 export interface DrawOptions {
@@ -41,8 +47,8 @@ function dirichletDraws(concentrations: Float64Array, n: number, seed: number): 
 }
 
 /** The branch of the prior that each draw falls to. */
-function branchesOfDraws(fit: Fit, n: number, seed: number): Float64Array {
-  const shares = fit.evidence.solutions.map((solution) => exp(fit.shareOf([solution]).logValue));
+function branchesOfDraws(fit: Fit, solutions: readonly Solution[], n: number, seed: number): Float64Array {
+  const shares = solutions.map((solution) => exp(fit.shareOf([solution]).logValue));
   return draw(compile([], { emits: [uniformDraw()] }), [], n, seed).map((rest) => {
     let branch = shares.length - 1;
     for (let left = rest; branch > 0 && left > shares[branch]; branch--) left -= shares[branch];
@@ -53,7 +59,7 @@ function branchesOfDraws(fit: Fit, n: number, seed: number): Float64Array {
 /** A summary holds only around the modes. Where the draws cannot keep to those, they are taken on the rows. */
 function pointsOf(solution: Solution, count: number, seed: number, stream: number): Float64Array {
   const tracking = { starts: solution.modes.map(({ point }) => point), only: true };
-  const keepsNear = solution.rows && !solution.problem.joint.charts[0].limits;
+  const keepsNear = solution.rows && !solution.problem.joint.charts[0]?.limits;
   const points =
     (keepsNear &&
       drawFrom({ ...solution, tracking }, count, seed, stream, [solution.logRest, solution.summit.height])) ||
@@ -64,11 +70,28 @@ function pointsOf(solution: Solution, count: number, seed: number, stream: numbe
   throw new AsymbayesError("CONVERGENCE", message);
 }
 
+/** The evidence, with only those parameters integrated out that can be drawn given the rest. */
+const drawableQuestion = cached(
+  (structure: Structure) =>
+    new Question(structure, () => ({ eliminates: ({ conjugacy }) => conjugacy !== "truncated" })),
+);
+
+const solutionsOf = cached((fit: Fit): readonly Solution[] => {
+  const { solutions } = fit.evidence;
+  const isTruncated = solutions.some(({ problem }) =>
+    problem.joint.eliminated.some((each) => each.conjugacy === "truncated"),
+  );
+  return isTruncated ? fit.ask(drawableQuestion(fit.structure), [], "the evidence").solutions : solutions;
+});
+
 /** A column for each scalar parameter. */
 function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
   const columns = fit.structure.parameters.map(() => new Float64Array(n));
-  const branches = branchesOfDraws(fit, n, seed);
-  fit.evidence.solutions.forEach((solution, branch) => {
+  const solutions = solutionsOf(fit);
+  const branches = branchesOfDraws(fit, solutions, n, seed);
+  // Each branch has a stream for its coordinates, and each piece one for the parameters that are drawn given those.
+  let stream = solutions.length;
+  solutions.forEach((solution, branch) => {
     const { problem, inputs } = solution;
     const dimension = problem.joint.charts.length;
     const total = branches.reduce((count, each) => count + Number(each === branch), 0);
@@ -76,7 +99,13 @@ function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
     for (let first = 0, row = -1; first < total; first += PIECE) {
       const count = Math.min(PIECE, total - first);
       const thetas = points.subarray(first * dimension, (first + count) * dimension);
-      const values = evaluate(problem.parameters, { inputs, thetas, count });
+      const values = evaluate(parametersProgram(problem, "draw"), {
+        inputs,
+        points: rowsForClosedForms(solution),
+        thetas,
+        count,
+        stream: [seed, ++stream],
+      });
       for (let i = 0; i < count; i++) {
         row = branches.indexOf(branch, row + 1);
         for (let k = 0; k < columns.length; k++) columns[k][row] = values[i * (columns.length + 1) + k];

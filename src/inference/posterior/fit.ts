@@ -2,10 +2,12 @@
 import { AsymbayesError } from "../../errors.js";
 import { exp, expm1, log, log1p, logSumExp } from "../../kernel/math.js";
 import type { Structure } from "../../model/structure.js";
+import type { Answer } from "../answer.js";
 import type { Observations } from "../data.js";
 import { evidenceQuestion } from "../evidence.js";
-import type { Answer, Question, Solution } from "../question.js";
+import type { Question } from "../question.js";
 import { ROUNDING, roundingOf } from "../resolution.js";
+import type { Solution } from "../solve.js";
 
 /** The log of a posterior mean, with a bound on its error. */
 export interface Ratio {

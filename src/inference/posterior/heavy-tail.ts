@@ -7,10 +7,11 @@ import { evaluate } from "../../kernel/programs.js";
 import { nodesOf } from "../../model/graph/node.js";
 import type { Structure } from "../../model/structure.js";
 import type { Problem } from "../../model/target/problem.js";
+import { inAllParameters, parametersAt } from "../coordinates.js";
 import type { Observations } from "../data.js";
 import { branchSurface, farFromModes, heightsAt, moved } from "../peaks/surface.js";
-import { parametersAt, type Solution } from "../question.js";
 import { sharpnessOf } from "../resolution.js";
+import type { Solution } from "../solve.js";
 import type { Fit } from "./fit.js";
 import { heldQuestion } from "./marginal.js";
 import type { Quantity } from "./quantity.js";
@@ -58,6 +59,7 @@ function powersAlongRidges(
       const given = [n, direction * far, atoms?.only ? 1 : -1];
       const statistics = evaluate(held.statistics, { inputs: given, points });
       const start = near.map((value, k) => (grows && held.joint.charts[k].bounded ? log(far) : value));
+      if (start.length === 0) return statistics[0];
       const [mode] = findModes({ target: held.target, inputs: [...given, ...statistics], points }, [start]);
       return mode && isResolved(mode) ? statistics[0] + mode.logMass : NaN;
     });
@@ -73,23 +75,24 @@ const isHierarchical = cached(({ parameters }: Structure) =>
   }),
 );
 
+const solutionsOf = cached(({ evidence, data }: Fit) => inAllParameters(evidence.solutions, data));
+
 /** The least power as which the density is seen to fall. A moment of order k needs more than k + 1. */
 export function tailPowerOf(fit: Fit, quantity: Quantity): number {
-  const { structure, data, evidence } = fit;
+  const { structure, data } = fit;
+  const solutions = solutionsOf(fit);
   const directions = quantity.range.filter((end) => !Number.isFinite(end)).map(Math.sign);
   const onAxes = least(
-    directions.flatMap((direction) =>
-      evidence.solutions.map((solution) => powerAlongAxis(solution, quantity, direction)),
-    ),
+    directions.flatMap((direction) => solutions.map((solution) => powerAlongAxis(solution, quantity, direction))),
   );
   // In other models quadrature follows a ridge itself.
   if (structure.parameters.length <= 3 && !isHierarchical(structure)) return onAxes;
 
-  const problems = heldQuestion(quantity).problems(data.n === 0);
+  const problems = heldQuestion(quantity).problems(data.n === 0, { marginal: true });
   const onRidges = (rows: Observations): number =>
     least(
       directions.flatMap((direction) =>
-        problems.flatMap((held) => powersAlongRidges(evidence.solutions[0], held, rows, quantity, direction)),
+        problems.flatMap((held) => powersAlongRidges(solutions[0], held, rows, quantity, direction)),
       ),
     );
   const columns = data.points.columns.map((column) => column.subarray(0, FEW_ROWS));

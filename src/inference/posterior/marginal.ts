@@ -3,7 +3,8 @@ import { cached } from "../../cached.js";
 import { floor, mul, sub, sum } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
 import { guardFor } from "../../model/target/joint.js";
-import { parametersAt, Question } from "../question.js";
+import { parametersAt } from "../coordinates.js";
+import { Question } from "../question.js";
 import { complementOf, type Fit, type Ratio } from "./fit.js";
 import type { Quantity } from "./quantity.js";
 
@@ -14,6 +15,7 @@ export const heldQuestion = cached(
       const [value, kind] = [inputs.add(), inputs.add()];
       return {
         held: new Map([[place, holding(value)]]),
+        eliminates: () => true,
         terms({ branch, logPrior, logJacobian }) {
           const { discrete, values } = branch[place].law.support;
           const whole = discrete && !values ? [sub(floor(value), value)] : [];
@@ -40,7 +42,10 @@ export const beyond = ({ value }: Quantity, cut: Node, side: Side): Node =>
 
 const tailQuestion = cached(
   (quantity: Quantity, side: Side) =>
-    new Question(quantity.structure, (inputs) => ({ constraints: [beyond(quantity, inputs.add(), side)] })),
+    new Question(quantity.structure, (inputs) => ({
+      constraints: [beyond(quantity, inputs.add(), side)],
+      eliminates: () => true,
+    })),
 );
 
 /** A cut just past this one, so that a value on it is left out. Only a discrete quantity needs that. */

@@ -5,9 +5,10 @@ import { componentsOf, logDensityAnywhere } from "../../model/distributions/law.
 import { add, logAddExp, sum } from "../../model/graph/algebra.js";
 import type { Structure } from "../../model/structure.js";
 import type { Problem } from "../../model/target/problem.js";
-import { highestPeak, type Peak } from "../peaks/peak.js";
+import { inAllParameters, modesOf, parametersAt } from "../coordinates.js";
+import { highestPeak, isQuadratic, type Peak } from "../peaks/peak.js";
 import { highestOf, type Surface, surfaceOf } from "../peaks/surface.js";
-import { parametersAt, type Solution } from "../question.js";
+import type { Solution } from "../solve.js";
 import type { Fit } from "./fit.js";
 
 /** A peak of the posterior density. Its height leaves out the fit's offset. */
@@ -41,19 +42,18 @@ function comparable(fit: Fit, solutions: readonly Solution[]): Solution[] {
   return highestOf(groups)?.members ?? [];
 }
 
-export function startsOf({ problem, summit, modes }: Solution): Float64Array[] {
-  const isContinuous = modes.length > 0 && !problem.joint.charts[0].limits;
-  return (isContinuous ? modes : [summit]).map(({ point }) => point);
-}
+export const startsOf = (solution: Solution): Float64Array[] => modesOf(solution).map(({ point }) => point);
 
 /** The highest point of the posterior density within some solutions' ranges. Its height is infinite where there is none. */
 export function topOf(fit: Fit, solutions: readonly Solution[], find = highestPeak): Top | undefined {
   return highestOf(
-    comparable(fit, solutions).map((solution) => {
-      const peak = find(surfacesOf(fit.structure)(solution.problem), solution, startsOf(solution));
+    inAllParameters(comparable(fit, solutions), fit.data).map((solution) => {
+      const surface = surfacesOf(fit.structure)(solution.problem);
+      const peak = find(surface, solution, startsOf(solution));
       if (!peak) return undefined;
       const theta = parametersAt(solution, peak.point).slice(0, -1);
-      return { ...peak, height: fit.liftOf(solution) + peak.height, solution, theta };
+      const regular = isQuadratic(surface, solution, peak);
+      return { ...peak, regular, height: fit.liftOf(solution) + peak.height, solution, theta };
     }),
   );
 }

@@ -3,7 +3,7 @@
 import { cached } from "../../cached.js";
 import { AsymbayesError, orNull } from "../../errors.js";
 import { exp } from "../../kernel/math.js";
-import { add, log1p, log1pSquare, mul, softplus, sub, sum } from "../../model/graph/algebra.js";
+import { add, log1p, mul, softplus, square, sub } from "../../model/graph/algebra.js";
 import { Question } from "../question.js";
 import type { Fit } from "./fit.js";
 import { tailPowerOf } from "./heavy-tail.js";
@@ -28,16 +28,21 @@ const MOST_ROUNDS = 12;
 
 /** Of order 2, f is 1 + (z + 1)². Of order 1 it is 1 + log(1 + eᶻ), which needs no more than a mean. */
 const factorQuestion = cached(
-  ({ structure, value, range }: Quantity, order: number, nearTop: boolean) =>
+  ({ structure, value, range, place }: Quantity, order: number, nearTop: boolean) =>
     new Question(structure, (inputs) => {
       const [center, slope] = [inputs.add(), inputs.add()];
       return {
-        terms({ inCoordinates, logPrior, logJacobian }) {
-          // The distance from an upper end keeps digits that the value itself has lost.
-          const x = inCoordinates(value);
-          const z = mul(slope, nearTop ? sub(sub(range[1], center), sub(range[1], x)) : sub(x, center));
-          return { once: sum([logPrior, logJacobian, order === 2 ? log1pSquare(add(1, z)) : log1p(softplus(z))]) };
-        },
+        // Only a normal parameter's moments are known given the rest, and a truncated one would shift them.
+        eliminates: ({ conjugacy, place: own }) =>
+          conjugacy === "normal" || (conjugacy !== "truncated" && own !== place),
+        terms: ({ inCoordinates }) => ({
+          logFactor(momentsOf) {
+            const [x, spread] = momentsOf(inCoordinates(value));
+            // The distance from an upper end keeps digits that the value itself has lost.
+            const z = mul(slope, nearTop ? sub(sub(range[1], center), sub(range[1], x)) : sub(x, center));
+            return log1p(order === 2 ? add(square(add(1, z)), square(mul(slope, spread))) : softplus(z));
+          },
+        }),
       };
     }),
 );

@@ -1,6 +1,9 @@
 import type { Mode } from "../../kernel/integral.js";
 import { exp, logSumExp } from "../../kernel/math.js";
-import { parametersAt, type Solution } from "../question.js";
+import { evaluate } from "../../kernel/programs.js";
+import { deviationsProgram } from "../../model/target/problem.js";
+import { axisOf, modesOf, parametersAt, rowsForClosedForms } from "../coordinates.js";
+import type { Solution } from "../solve.js";
 import type { Fit } from "./fit.js";
 import type { Quantity } from "./quantity.js";
 
@@ -10,19 +13,8 @@ export interface Outline {
   readonly scale: number;
 }
 
-/** The step that raises one of a mode's whitened coordinates by 1. */
-function axisOf({ point, factor }: Mode, axis: number): Float64Array {
-  const size = point.length;
-  const step = new Float64Array(size);
-  for (let k = axis; k < size; k++) {
-    const pull = step.reduce((sum, earlier, j) => sum + factor[k * size + j] * earlier, 0);
-    step[k] = (Number(k === axis) - pull) / factor[k * size + k];
-  }
-  return step;
-}
-
 function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline {
-  const { charts } = solution.problem.joint;
+  const { charts, eliminated } = solution.problem.joint;
   const valueAt = (point: Float64Array): number => quantity.at(parametersAt(solution, point));
   const spreads = charts.map(({ limits }, axis) => {
     if (limits) return 0;
@@ -32,15 +24,17 @@ function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline 
     const [below, above] = [-share, share].map((part) => valueAt(mode.point.map((value, k) => value + part * step[k])));
     return (above - below) / (2 * share);
   });
-  return { center: valueAt(mode.point), scale: Math.hypot(...spreads) };
+  const run = { inputs: solution.inputs, points: rowsForClosedForms(solution), thetas: mode.point };
+  const within = eliminated.length > 0 ? evaluate(deviationsProgram(solution.problem), run)[quantity.place] : 0;
+  return { center: valueAt(mode.point), scale: Math.hypot(within, ...spreads) };
 }
 
 /** The mean and standard deviation of the normal shapes that fit the modes. It takes no integral. */
 export function outlineOf(fit: Fit, quantity: Quantity): Outline {
   const parts = fit.evidence.solutions.flatMap((solution) => {
-    const modes = solution.modes.length === 0 || solution.problem.joint.charts[0].limits ? [] : solution.modes;
+    const modes = modesOf(solution);
     const logShare = fit.shareOf([solution]).logValue;
-    if (modes.length === 0) return { weight: exp(logShare), ...outlineAt(quantity, solution, solution.summit) };
+    if (modes.length === 1) return { weight: exp(logShare), ...outlineAt(quantity, solution, modes[0]) };
     const logMass = logSumExp(modes.map((mode) => mode.logMass));
     return modes.map((mode) => ({
       weight: exp(logShare + (mode.logMass - logMass)),

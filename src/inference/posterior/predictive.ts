@@ -26,6 +26,7 @@ const predictiveQuestion = cached(
       const inRow = substitution(new Map(leaves.map((leaf) => [leaf, cells[leaf.value]])));
       return {
         constraints: constraints.map(inRow),
+        eliminates: () => true,
         terms: ({ inCoordinates, logPrior, logJacobian }) => ({
           once: sum([logPrior, logJacobian, inCoordinates(inRow(logDensity))]),
         }),

@@ -2,13 +2,13 @@
 import { cached } from "../../cached.js";
 import type { Points } from "../../kernel/memory.js";
 import { evaluate } from "../../kernel/programs.js";
-import { input, isReduction, nodesOf, Op } from "../../model/graph/node.js";
+import { input, nodesOf, Op, readsRows } from "../../model/graph/node.js";
 import { compile } from "../../model/program/compile.js";
 import type { Problem } from "../../model/target/problem.js";
 
 /** A program for the sums and one for the statistics given those, or `undefined` if the sums need more than the data. */
 const stagesOf = cached(({ statisticNodes: statistics, count, firstStatistic, needsRows }: Problem) => {
-  const sums = nodesOf(statistics, isReduction).filter(isReduction);
+  const sums = nodesOf(statistics, readsRows).filter(readsRows);
   if (needsRows || nodesOf(sums).some((x) => x.op === Op.Input && x !== count)) return undefined;
   const inputs = new Map(sums.map((sum, index) => [sum, input(firstStatistic + index)]));
   return {

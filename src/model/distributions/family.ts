@@ -1,6 +1,6 @@
 import { floor, neg, sub } from "../graph/algebra.js";
 import { hasRow, hasTheta, isConfined, isConstant, type Node, nodesOf, Op } from "../graph/node.js";
-import { rangeOf } from "../graph/range.js";
+import { isNonNegative, rangeOf } from "../graph/range.js";
 import { difference } from "../graph/terms.js";
 import { expressionOf, type Scope } from "../notation/expression.js";
 import { type Call, modelError, type Syntax } from "../notation/syntax.js";
@@ -62,11 +62,12 @@ const LEAST_ARGUMENTS: ReadonlyMap<number, number> = new Map([
   [Op.Log1p, -1],
 ]);
 
-/** What the covariates must satisfy for an expression to be a number at all. */
-function definedness(value: Node): Node[] {
+/** What the parameters and covariates must satisfy for an expression to be a number at all. */
+export function definedness(value: Node): Node[] {
   return nodesOf([value])
-    .filter((x) => LEAST_ARGUMENTS.has(x.op) && hasRow(x) && !hasTheta(x))
-    .map((x) => sub(x.args[0], LEAST_ARGUMENTS.get(x.op) as number));
+    .filter((x) => LEAST_ARGUMENTS.has(x.op))
+    .map((x) => sub(x.args[0], LEAST_ARGUMENTS.get(x.op) as number))
+    .filter((margin) => !isNonNegative(margin));
 }
 
 /** Reads an argument. What cannot be checked before θ and the data are known becomes a requirement. */

@@ -32,3 +32,6 @@ export function logBetaTerm(a: Node, b: Node, p: Node, q: Node): Node {
   const logBeta = sub(add(logGamma(a), logGamma(b)), logGamma(add(a, b)));
   return sum([mul(a, log(p)), mul(b, log(q)), neg(logBeta)]);
 }
+
+/** log Γ(x) − x log x + x */
+export const gammaRest = (x: Node): Node => sub(factorialRest(x), log(x));

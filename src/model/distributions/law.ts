@@ -7,6 +7,10 @@ export interface Law {
   /** Its name in the notation. */
   readonly family: string;
   readonly args: readonly Node[];
+  /** Where the law has no `args` of its own: the expressions in the parameters and covariates that it is made from. */
+  readonly predictors?: readonly Node[];
+  /** The log-density as the user has written it out, if that is how the law is given. */
+  readonly shape?: Node;
   readonly support: Support;
   /** Expressions that are not negative where the arguments are in range. */
   readonly requirements: readonly Node[];
@@ -30,6 +34,9 @@ export interface Component {
 export function componentsOf(law: Law): readonly Component[] {
   return law.components ?? [{ logWeight: node(0), law }];
 }
+
+export const predictorsOf = (law: Law): readonly Node[] =>
+  componentsOf(law).flatMap((part) => part.law.predictors ?? part.law.args);
 
 /** 0 where x is one of the values, and negative elsewhere. */
 export function closeness(x: Node, values: readonly number[]): Node {

@@ -1,12 +1,12 @@
-import { add, floor, max, min, mul, neg, square, sub } from "../graph/algebra.js";
-import { isConstant, type Node, same } from "../graph/node.js";
+import { add, floor, logAddExp, max, min, mul, neg, square, sub } from "../graph/algebra.js";
+import { is, isConstant, type Node, node, same } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
 import { difference } from "../graph/terms.js";
 import { type Call, modelError } from "../notation/syntax.js";
 import type { Support } from "../support.js";
 import type { Family } from "./family.js";
 import { logComplement } from "./forms.js";
-import type { Law } from "./law.js";
+import { type Law, predictorsOf } from "./law.js";
 import { hasOneDensity } from "./mix.js";
 import { endsOf, normalised, variableOn } from "./normalised.js";
 
@@ -28,6 +28,20 @@ function logMassWithin({ support: whole, logTails }: Law, { lower, upper }: Supp
   // F(b) − F(a) = F(b)·S(a) − F(a)·S(b), and the second product is the smaller in either tail.
   const larger = add(belowUpper, aboveLower);
   return add(larger, logComplement(sub(add(belowLower, aboveUpper), larger)));
+}
+
+/** Up to this many terms are quicker than a rule at each θ and row. */
+const MOST_TERMS = 32;
+
+/** The same for counts, where only the zero is cut off or few values are kept. */
+function logMassOfCounts(whole: Law, { lower, upper, discrete, values }: Support): Node | undefined {
+  if (!discrete || values || whole.admits || !is(whole.support.lower, 0) || !isConstant(lower)) return undefined;
+  if (is(lower, 1) && same(upper, whole.support.upper)) return logComplement(whole.logDensity(node(0)));
+  if (!isConstant(upper) || upper.value - lower.value >= MOST_TERMS) return undefined;
+  const terms = Array.from({ length: upper.value - lower.value + 1 }, (_, k) =>
+    whole.logDensity(node(lower.value + k)),
+  );
+  return terms.reduce(logAddExp, node(-Infinity));
 }
 
 /**
@@ -62,8 +76,8 @@ export const truncate: Family = {
       { support, requirements },
       y,
       whole.logDensity(y),
-      sunk(logMassWithin(whole, support)),
+      sunk(logMassWithin(whole, support) ?? logMassOfCounts(whole, support)),
     );
-    return { ...law, admits: whole.admits };
+    return { ...law, admits: whole.admits, predictors: predictorsOf(whole), shape: whole.shape };
   },
 };

@@ -24,6 +24,7 @@ export function add(left: Operand, right: Operand): Node {
   const [a, b] = ordered(node(left), node(right));
   if (is(a, 0)) return b;
   if (is(b, 0)) return a;
+  if (is(a, 1) && b.op === Op.Expm1) return exp(b.args[0]);
   if (isNegation(b)) return sub(a, b.args[1]);
   if (isNegation(a)) return sub(b, a.args[1]);
   return make(Op.Add, [a, b]);
@@ -103,6 +104,7 @@ export const square: Unary = unary(Op.Square, (x) => {
 });
 
 export const sqrt: Unary = unary(Op.Sqrt, (x) => {
+  if (x.op === Op.Square) return abs(x.args[0]);
   if (x.op === Op.Exp) return exp(mul(0.5, x.args[0]));
   return x.op === Op.Mul && x.args[1].op === Op.Exp && !hasRow(x) && mul(sqrt(x.args[0]), sqrt(x.args[1]));
 });

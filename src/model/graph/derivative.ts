@@ -91,7 +91,7 @@ export function differentiator(leaf: Node): (x: Node) => Node {
         return total(d(a), b);
       case Op.Call:
         return sum(
-          x.args.map((arg, k) => (is(d(arg), 0) ? 0 : mul(d(arg), x.subroutine?.slope(x.value, k, x.args) ?? 0))),
+          x.args.map((arg, k) => (is(d(arg), 0) ? 0 : mul(d(arg), x.subroutine?.slope?.(x.value, k, x.args) ?? NaN))),
         );
       default:
         return mul(outerSlope(x, a), d(a));

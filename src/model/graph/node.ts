@@ -1,4 +1,4 @@
-import { Op } from "../../../assembly/evaluate/op.js";
+import { Op, type Routine } from "../../../assembly/evaluate/op.js";
 import { apply } from "../../kernel/math.js";
 import { checkLimit, LIMITS } from "../../limits.js";
 
@@ -24,8 +24,11 @@ export type Interval = readonly [lower: number, upper: number];
 /** Work that the kernel does for an `Op.Call` node, on the node's arguments. */
 export interface Subroutine {
   readonly id: number;
-  /** The derivative of one result by one argument, where the arguments are `at`. */
-  slope(result: number, argument: number, at: readonly Node[]): Node;
+  readonly routine: Routine;
+  /** Whether it sums over the rows by itself. */
+  readonly readsRows?: boolean;
+  /** The derivative of one result by one argument, where the arguments are `at`. Without it, differences must serve. */
+  slope?(result: number, argument: number, at: readonly Node[]): Node;
   /** The kernel's description of the work, giving these results in order. */
   tape(results: readonly number[]): number[];
 }
@@ -84,10 +87,10 @@ function variesOf(args: readonly Node[]): number {
   return args.reduce((bits, arg) => bits | arg.varies, 0);
 }
 
-/** A new random value in every row. No two draws are the same node. */
-export function draw(kind: number, a: Operand = 0, b: Operand = 0): Node {
+/** A new random value in every row, or with `Varies.Theta` at every θ of a batch. No two draws are the same node. */
+export function draw(kind: number, a: Operand = 0, b: Operand = 0, varies: number = Varies.Row): Node {
   const args = [node(a), node(b)];
-  return create(Op.Draw, args, kind, variesOf(args) | Varies.Row);
+  return create(Op.Draw, args, kind, variesOf(args) | varies);
 }
 
 export const isConstant = (x: Node): boolean => x.op === Symbolic.Constant;
@@ -100,6 +103,7 @@ export const isLeaf = (x: Node): boolean => x.op >= Op.Input && x.op <= Op.Weigh
 /** Whether a node is a coordinate that has been given a range, as a parameter is by its prior. */
 export const isConfined = (x: Node): boolean => x.op === Op.Coordinate && x.range !== LINE;
 export const isReduction = (x: Node): boolean => x.op >= Op.Total && x.op <= Op.Largest;
+export const readsRows = (x: Node): boolean => isReduction(x) || x.subroutine?.readsRows === true;
 
 /** The node for an operation as it stands: constants are folded, and nothing else is rewritten. */
 export function make(op: Op | Symbolic, args: readonly Node[], value = 0, subroutine?: Subroutine): Node {
@@ -113,7 +117,7 @@ export function make(op: Op | Symbolic, args: readonly Node[], value = 0, subrou
   const known = owner?.users?.get(key);
   if (known) return known;
 
-  const reduces = op >= Op.Total && op <= Op.Largest;
+  const reduces = (op >= Op.Total && op <= Op.Largest) || subroutine?.readsRows;
   const varies = reduces ? (variesOf(args) & ~Varies.Row) | Varies.Data : variesOf(args) || Varies.Input;
   const made = create(op, args, value, varies, undefined, subroutine);
   if (owner) {
@@ -149,6 +153,9 @@ export function nodesOf(roots: readonly Node[], stops?: (x: Node) => boolean): N
   return [...found];
 }
 
-export function dependenceOn(leaf: Node): (x: Node) => boolean {
-  return memoised((x, depends) => x === leaf || ((x.varies & leaf.varies) !== 0 && x.args.some(depends)));
+export function dependenceOnAny(leaves: readonly Node[]): (x: Node) => boolean {
+  const varies = variesOf(leaves);
+  return memoised((x, depends) => leaves.includes(x) || ((x.varies & varies) !== 0 && x.args.some(depends)));
 }
+
+export const dependenceOn = (leaf: Node): ((x: Node) => boolean) => dependenceOnAny([leaf]);

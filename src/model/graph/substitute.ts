@@ -1,5 +1,5 @@
 import * as algebra from "./algebra.js";
-import { draw, make, memoised, type Node, Op, Symbolic } from "./node.js";
+import { draw, hasRow, make, memoised, type Node, Op, Symbolic, Varies } from "./node.js";
 import { total } from "./total.js";
 
 const BUILDERS: Partial<Record<Op | Symbolic, (...args: Node[]) => Node>> = {
@@ -24,7 +24,8 @@ const BUILDERS: Partial<Record<Op | Symbolic, (...args: Node[]) => Node>> = {
 /** The operation of `x` on other arguments, as it stands. */
 export function withArguments(x: Node, args: readonly Node[]): Node {
   if (args.every((arg, index) => arg === x.args[index])) return x;
-  return x.op === Op.Draw ? draw(x.value, args[0], args[1]) : make(x.op, args, x.value, x.subroutine);
+  if (x.op === Op.Draw) return draw(x.value, args[0], args[1], hasRow(x) ? Varies.Row : Varies.Theta);
+  return make(x.op, args, x.value, x.subroutine);
 }
 
 /** A function that puts other expressions in the place of some nodes, and simplifies what results. */
@@ -37,3 +38,10 @@ export function substitution(replacements: ReadonlyMap<Node, Node>): (x: Node) =
     return (changed && BUILDERS[x.op]?.(...args)) || withArguments(x, args);
   });
 }
+
+/** The same expression with its random values drawn at every θ of a batch, and not in every row. */
+export const drawnPerPoint = (expression: Node): Node =>
+  memoised<Node>((x, convert) => {
+    const args = x.args.map(convert);
+    return x.op === Op.Draw ? draw(x.value, args[0], args[1], Varies.Theta) : withArguments(x, args);
+  })(expression);

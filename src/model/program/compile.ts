@@ -1,5 +1,5 @@
 import { Size } from "../../../assembly/evaluate/op.js";
-import { hasRow, isConstant, isReduction, make, type Node, node, Op, type Subroutine } from "../graph/node.js";
+import { hasRow, isConstant, isReduction, make, type Node, node, Op, type Subroutine, same } from "../graph/node.js";
 import { lower } from "./lower.js";
 import { Registers } from "./registers.js";
 import { schedule } from "./schedule.js";
@@ -16,46 +16,51 @@ export interface CompileOptions {
 /** A list as the kernel's `Tape` reads it. */
 export const counted = (list: readonly number[]): number[] => [list.length, ...list];
 
-/** A call of a subroutine on certain arguments, and the results that are asked of it. */
-interface Call {
-  readonly subroutine: Subroutine;
-  readonly operands: number[];
-  readonly results: number[];
-}
+const isSameCall = (a: Node, b: Node): boolean =>
+  a.subroutine === b.subroutine && a.args.every((argument, k) => same(argument, b.args[k]));
 
 class Assembler {
   readonly code: number[] = [];
   readonly ends: number[] = [];
-  readonly calls: Call[] = [];
+  /** The tape of each call of a subroutine. */
+  readonly calls: number[][] = [];
 
   constructor(readonly registers: Registers) {}
 
   /** Emits one part of the code. `isDone` says which arguments have no use after a step. */
   part(nodes: readonly Node[], isDone: (argument: Node, user: Node) => boolean = () => false): void {
+    const waiting = new Set(nodes.filter((x) => x.subroutine));
     for (const x of nodes) {
-      const result = x.op === Op.Emit ? 0 : isReduction(x) ? this.registers.of(x) : this.registers.take(x);
-      const [a = 0, b = 0, c = 0] = this.operandsOf(x);
-      this.code.push(x.op, result, a, b, c);
+      if (!x.subroutine) this.instruction(x);
+      else if (waiting.has(x)) this.call(x.subroutine, x, waiting);
       for (const argument of new Set(x.args)) if (isDone(argument, x)) this.registers.release(argument);
     }
     this.ends.push(this.code.length);
   }
 
+  private instruction(x: Node): void {
+    const result = x.op === Op.Emit ? 0 : isReduction(x) ? this.registers.of(x) : this.registers.take(x);
+    const [a = 0, b = 0, c = 0] = this.operandsOf(x);
+    this.code.push(x.op, result, a, b, c);
+  }
+
   private operandsOf(x: Node): number[] {
     const operands = x.args.map((argument) => this.registers.of(argument));
-    if (x.subroutine) return this.call(x.subroutine, operands, x.value);
     if (x.op === Op.Emit) return [operands[0], x.args[1].value];
     return x.op === Op.Draw || operands.length === 0 ? [...operands, x.value] : operands;
   }
 
-  private call(subroutine: Subroutine, operands: number[], result: number): number[] {
-    let call = this.calls.find((known) => known.subroutine === subroutine && `${known.operands}` === `${operands}`);
-    if (!call) {
-      call = { subroutine, operands, results: [] };
-      this.calls.push(call);
-    }
-    if (!call.results.includes(result)) call.results.push(result);
-    return [this.calls.indexOf(call), call.results.indexOf(result)];
+  /** One call gives `x` and all the other results that wait for the same arguments. */
+  private call(subroutine: Subroutine, x: Node, waiting: Set<Node>): void {
+    const results = [...waiting].filter((other) => isSameCall(x, other));
+    for (const result of results) waiting.delete(result);
+    this.code.push(Op.Call, 0, this.calls.length, 0, 0);
+    this.calls.push([
+      ...counted(x.args.map((argument) => this.registers.of(argument))),
+      ...counted(results.map((result) => this.registers.take(result))),
+      subroutine.routine,
+      ...subroutine.tape(results.map(({ value }) => value)),
+    ]);
   }
 }
 
@@ -118,6 +123,6 @@ export function compile(outputs: readonly Node[], options: CompileOptions = {}):
     registers.size,
     ...counted(constants),
     calls.length,
-    ...calls.flatMap(({ subroutine, operands, results }) => [...counted(operands), ...subroutine.tape(results)]),
+    ...calls.flat(),
   ];
 }

@@ -1,6 +1,9 @@
 import { Shape, Size } from "../../../assembly/evaluate/op.js";
-import { isReduction, type Node } from "../graph/node.js";
+import { isReduction, type Node, Op } from "../graph/node.js";
 import { shapeOf } from "./schedule.js";
+
+/** The bytes that a sampler may write past its values. */
+const OVERRUN = 64;
 
 /** Hands out registers, and hands a freed one out again so that the work stays in the cache. */
 export class Registers {
@@ -32,7 +35,7 @@ export class Registers {
   }
 
   private pool(x: Node): number[] {
-    const kind = isReduction(x) ? -1 : shapeOf(x);
+    const kind = isReduction(x) ? -1 : x.op === Op.Draw && shapeOf(x) === Shape.PerPoint ? -2 : shapeOf(x);
     if (!this.free.has(kind)) this.free.set(kind, []);
     return this.free.get(kind) as number[];
   }
@@ -43,9 +46,9 @@ export class Registers {
     const register = this.size + shape;
     if (shape === Shape.Scalar) this.size += 16;
     // A sum keeps its rounding error behind it.
-    else if (shape === Shape.PerPoint) this.size += isReduction(x) ? 2 * batch : batch;
-    // A sampler may write a few values past the block.
-    else this.size += 8 * Size.Block + 64;
+    else if (shape === Shape.PerPoint)
+      this.size += isReduction(x) ? 2 * batch : batch + (x.op === Op.Draw ? OVERRUN : 0);
+    else this.size += 8 * Size.Block + OVERRUN;
     return register;
   }
 }

@@ -1,29 +1,48 @@
-import { componentsOf, type Law } from "../distributions/law.js";
-import { type Node, nodesOf, Op } from "../graph/node.js";
+import { componentsOf, type Law, predictorsOf } from "../distributions/law.js";
+import { hasTheta, type Node, nodesOf, Op, Symbolic } from "../graph/node.js";
+import { termsOf } from "../graph/terms.js";
+import { placesIn, placesInFeatures } from "./nonlinear.js";
 
 /** Where each coordinate takes its value from, or −1 where it starts afresh. */
 export type Exchange = readonly number[];
 
-const placesIn = (nodes: readonly Node[]): number[] =>
-  nodesOf(nodes).flatMap((x) => (x.op === Op.Coordinate ? [x.value] : []));
+/** A part that may change places with another, as the list of its arguments. */
+type Part = readonly Node[];
+
+const partsOfMixture = (x: Node): Node[] => (x.op === Symbolic.LogAddExp ? x.args.flatMap(partsOfMixture) : [x]);
+
+/** Parts that are written out by hand: those of a log of a sum, and the nonlinear terms of a sum, as of two decays. */
+function partsIn(expression: Node): Part[][] {
+  const mixtures = nodesOf([expression], (x) => x.op === Symbolic.LogAddExp).filter((x) => x.op === Symbolic.LogAddExp);
+  const sums = nodesOf([expression], (x) => x.op === Op.Add || x.op === Op.Sub || !hasTheta(x));
+  const nonlinear = sums.map((x) => [...termsOf(x).keys()].filter((term) => placesInFeatures(term).length > 0));
+  return [...mixtures.map(partsOfMixture), ...nonlinear].map((parts) => parts.map((part) => [part]));
+}
 
 /**
- * For each pair of a mixture's components, the swap of their parameters. It turns a mode into a start for its
- * mirror image, which random starts would sometimes miss. `places` gives the parameter of each coordinate.
+ * For each pair of a mixture's components, or of like terms in a sum, the swap of their parameters. It turns a mode into a
+ * start for its mirror image, which random starts would sometimes miss. `places` gives the parameter of each coordinate.
  */
 export function exchangesOf(likelihood: Law, places: readonly number[]): Exchange[] {
   const components = componentsOf(likelihood);
   const weights = placesIn(components.map(({ logWeight }) => logWeight));
-  const swap = (a: Law, b: Law): Exchange[] => {
+  const coordinatesIn = (x: Node): number[] =>
+    placesIn([x])
+      .map((place) => places.indexOf(place))
+      .filter((k) => k >= 0);
+  const swap = (a: Part, b: Part): Exchange[] => {
     const exchange = places.map((place, k) => (weights.includes(place) ? -1 : k));
     let swaps = false;
-    for (let i = 0; i < Math.min(a.args.length, b.args.length); i++) {
-      const [inA, inB] = [a, b].map((law) => placesIn([law.args[i]]).map((place) => places.indexOf(place)));
+    for (let i = 0; i < Math.min(a.length, b.length); i++) {
+      const [inA, inB] = [a[i], b[i]].map(coordinatesIn);
       const [ownA, ownB] = [inA.filter((k) => !inB.includes(k)), inB.filter((k) => !inA.includes(k))];
-      if (ownA.length !== ownB.length || [...ownA, ...ownB].includes(-1)) continue;
+      if (ownA.length !== ownB.length) continue;
       for (const [j, k] of ownA.entries()) [exchange[k], exchange[ownB[j]], swaps] = [ownB[j], k, true];
     }
     return swaps ? [exchange] : [];
   };
-  return components.flatMap(({ law }, i) => components.slice(0, i).flatMap((other) => swap(law, other.law)));
+  const written = [...predictorsOf(likelihood), ...(likelihood.shape ? [likelihood.shape] : [])];
+  const groups = [components.map(({ law }) => law.args), ...written.flatMap(partsIn)];
+  const all = groups.flatMap((parts) => parts.flatMap((a, i) => parts.slice(0, i).flatMap((b) => swap(a, b))));
+  return [...new Map(all.map((exchange) => [exchange.join(), exchange])).values()];
 }

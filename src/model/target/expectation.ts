@@ -1,4 +1,5 @@
 // Integrals over one variable as nodes of the graph: normalising constants, expectations and quantiles.
+import { Routine } from "../../../assembly/evaluate/op.js";
 import { add, div, log, mul, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
 import {
@@ -48,6 +49,7 @@ function centerOf(y: Node, shape: Node): Node | undefined {
  */
 export class Rule implements Subroutine {
   readonly id: number = newId();
+  readonly routine: Routine = Routine.Law;
   /** The leaves that the rule depends on. */
   readonly leaves: readonly Node[];
   /** In the inner leaves, which stand for `leaves` as inputs. */

@@ -1,10 +1,21 @@
 // What the shape of a log-density's graph says about where its peaks and kinks lie.
 import { add, neg, square, sub } from "../graph/algebra.js";
 import { isConcave } from "../graph/curvature.js";
-import { differentiator } from "../graph/derivative.js";
-import { dependenceOn, hasRow, hasTheta, is, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
+import {
+  dependenceOn,
+  dependenceOnAny,
+  hasRow,
+  hasTheta,
+  is,
+  type Node,
+  node,
+  nodesOf,
+  Op,
+  Symbolic,
+} from "../graph/node.js";
 import { signOf } from "../graph/range.js";
 import { solver } from "../graph/solve.js";
+import { type Axis, axesOf, type Scope } from "./axes.js";
 import type { Chart } from "./chart.js";
 
 /** A value of one coordinate, as an expression in the others and perhaps a row. */
@@ -33,8 +44,7 @@ export interface Features {
   readonly jagged: readonly boolean[];
   /** Whether θ stands in a sine or cosine. */
   readonly periodic: boolean;
-  /** Whether it stands there times the data, or at two speeds, which makes many narrow modes in no pattern. */
-  readonly hasFrequency: boolean;
+  readonly axes: readonly Axis[];
 }
 
 const MOST_LANDMARKS = 12;
@@ -82,8 +92,9 @@ function landmarksOf(residuals: readonly Node[], charts: readonly Chart[]): Root
   return [...locations, ...scales];
 }
 
-/** `pointwise` is the log-density before it is summed over the rows. */
-export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features {
+/** `pointwise` is the log-density before it is summed over the rows, and before any parameter is integrated out. */
+export function featuresOf(pointwise: Node, charts: readonly Chart[], scope: Scope = {}): Features {
+  const needsEliminated = dependenceOnAny(scope.eliminated ?? []);
   const nodes = nodesOf([pointwise]).filter(hasTheta);
   const continuous = charts.flatMap(({ coordinate: leaf, limits }, coordinate) =>
     limits ? [] : [{ coordinate, depends: dependenceOn(leaf), solve: solver(leaf) }],
@@ -114,8 +125,9 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     limits !== undefined &&
     !concave &&
     ([...phases, ...mixtures].some(dependenceOn(leaf)) || turning.some((x) => solver(leaf)(x)?.length !== 0));
+  const landmarks = landmarksOf([...residuals, ...steps], charts).filter(({ value }) => !needsEliminated(value));
   return {
-    landmarks: landmarksOf([...residuals, ...steps], charts),
+    landmarks,
     kinks,
     echoes: continuous.flatMap(({ coordinate, solve }) =>
       [...new Set(phases)]
@@ -131,10 +143,7 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[]): Features 
     hasMixture: mixtures.length > 0,
     isFolded: nodesOf(residuals).some(hidesSign),
     periodic: phases.length > 0,
-    hasFrequency: charts.some(({ coordinate }) => {
-      const slopes = new Set(phases.map(differentiator(coordinate)).filter((slope) => !is(slope, 0)));
-      return slopes.size > 1 || [...slopes].some(hasRow);
-    }),
+    axes: concave ? [] : axesOf(pointwise, charts, [...kinks, ...landmarks], scope),
   };
 }
 

@@ -1,14 +1,17 @@
 import { checkLimit, LIMITS } from "../../limits.js";
-import { type Component, componentsOf, type Law } from "../distributions/law.js";
+import { type Component, componentsOf, type Law, predictorsOf } from "../distributions/law.js";
 import { add, floor, max, min, neg, select, sum } from "../graph/algebra.js";
 import { dependenceOn, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
+import type { Eliminated } from "../marginal/block.js";
+import { conjugatesIn, type Eliminable } from "../marginal/marginal.js";
 import type { Parameter, Structure } from "../structure.js";
 import { hullOf, interval, margins, REAL_LINE, type Support } from "../support.js";
-import { narrow, simplified } from "./bounds.js";
+import { narrow, simplified, type Variable } from "./bounds.js";
 import { type Chart, chartOf, type Recharting } from "./chart.js";
 import { type Exchange, exchangesOf } from "./exchanges.js";
+import { nonlinearPlaces, placesIn } from "./nonlinear.js";
 
 /** One component of each parameter's prior. A mixed prior is integrated branch by branch. */
 export type Branch = readonly Component[];
@@ -25,6 +28,8 @@ export interface Restrictions {
   readonly recharting?: Recharting;
   /** Leaves the constraints whose slope is a covariate to guards. As ends they fail where it is 0 in every row. */
   readonly guardsRows?: boolean;
+  /** Which of the conjugate parameters to integrate out in closed form. By default none. */
+  readonly eliminates?: Eliminable;
 }
 
 export interface Joint {
@@ -33,6 +38,10 @@ export interface Joint {
   readonly charts: readonly Chart[];
   /** For each chart, the place of its parameter. */
   readonly places: readonly number[];
+  /** The parameters that have no chart, as they are integrated out. They stay in the expressions as their leaves. */
+  readonly eliminated: readonly Eliminated[];
+  /** The coordinates of the nonlinear parameters. */
+  readonly nonlinear: readonly number[];
   /** The parameters in their own order, as functions of the coordinates. */
   readonly theta: readonly Node[];
   /** Rewrites an expression in the parameters as one in the coordinates. */
@@ -42,6 +51,8 @@ export interface Joint {
   /** In the parameters as written. */
   readonly logPrior: Node;
   readonly logJacobian: Node;
+  /** For each chart, the log of its own prior's density in the coordinate. */
+  readonly logPriors: readonly Node[];
   /** 0, or −∞ where θ is ruled out for all rows. */
   readonly guard: Node;
   /** For each chart, its parameter as written. */
@@ -98,13 +109,14 @@ function isVast(support: Support): boolean {
 }
 
 /**
- * Discrete parameters first, then bounded ones, then those that a cut bounds, then the rest, each after those that its
- * ends depend on. With scales and cuts outermost, the inner integrals of a funnel or a ridge are plain peaks.
+ * Discrete parameters first, then nonlinear ones, bounded ones, those that a cut bounds, and the rest, each after those that
+ * its ends depend on. In this order the inner integrals of a funnel or a ridge are plain peaks.
  */
 function coordinateOrder(
   parameters: readonly Parameter[],
   supports: readonly Support[],
   given: readonly Node[],
+  nonlinear: readonly number[],
 ): number[] {
   const cut = given
     .map((x) => nodesOf([x]).filter(({ op }) => op === Op.Coordinate))
@@ -117,16 +129,16 @@ function coordinateOrder(
     for (const x of nodesOf([lower, upper])) if (x.op === Op.Coordinate) visit(x.value);
     order.push(place);
   };
-  const rank = (place: number): number =>
-    supports[place].discrete
-      ? 0
-      : hullOf(supports[place]).some(Number.isFinite)
-        ? 1
-        : cut.includes(parameters[place].leaf)
-          ? 2
-          : 3;
-  const places = parameters.map((_, place) => place);
-  places.sort((a, b) => rank(a) - rank(b)).forEach(visit);
+  const all = [...parameters.keys()];
+  const discrete = all.filter((place) => supports[place].discrete);
+  const bounded = all.filter((place) => hullOf(supports[place]).some(Number.isFinite));
+  [
+    ...discrete,
+    ...nonlinear,
+    ...bounded,
+    ...all.filter((place) => cut.includes(parameters[place].leaf)),
+    ...all,
+  ].forEach(visit);
   return order;
 }
 
@@ -162,12 +174,13 @@ function priorDraws(
   { parameters }: Structure,
   branch: Branch,
   joint: Pick<Joint, "charts" | "places" | "theta">,
+  held: Restrictions["held"],
 ): Node[] {
   const drawn = new Map<Node, Node>();
   const drawOf = (place: number): Node => {
     const { leaf } = parameters[place];
     if (!drawn.has(leaf)) {
-      const isFree = joint.places.includes(place) && !branch[place].law.support.discrete;
+      const isFree = !held?.has(place) && !branch[place].law.support.discrete;
       const value = isFree ? branch[place].law.draw() : joint.theta[place];
       parameters.forEach((parent, other) => void (dependenceOn(parent.leaf)(value) && drawOf(other)));
       drawn.set(leaf, substitution(drawn)(value));
@@ -184,17 +197,18 @@ function priorDraws(
 
 export function jointOf(structure: Structure, branch: Branch, restrictions: Restrictions = {}): Joint {
   const { parameters, likelihood, observed } = structure;
-  const { priorOnly, constraints: given = [], held, recharting } = restrictions;
+  const { priorOnly, constraints: given = [], held, recharting, eliminates } = restrictions;
   const supports = branch.map(({ law }) => supportOf(law));
-  const places = coordinateOrder(parameters, supports, given).filter((place) => !held?.has(place));
-  const variables = places.map((place) => ({ leaf: parameters[place].leaf, support: supports[place] }));
-
+  const nonlinear = priorOnly ? [] : nonlinearPlaces(likelihood);
+  const free = coordinateOrder(parameters, supports, given, nonlinear).filter((place) => !held?.has(place));
+  const variableAt = (place: number): Variable => ({ leaf: parameters[place].leaf, support: supports[place] });
   const plain = chartAll(
     structure,
-    places,
-    places.map((place) => supports[place]),
+    free,
+    free.map((place) => supports[place]),
     { ...restrictions, recharting: undefined },
   );
+
   const ofPriors = branch.flatMap(({ law }, place) => {
     const { leaf } = parameters[place];
     const isCharted = !held?.has(place) && supports[place] === law.support;
@@ -206,34 +220,51 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   const ofLikelihood = priorOnly ? [] : constraintsOf(likelihood, observed).filter(hasTheta);
   const constraints = [...ofPriors, ...ofLikelihood, ...given].filter((c) => !isNonNegative(plain.inCoordinates(c)));
 
-  const narrowed = narrow(variables, constraints, restrictions.guardsRows);
-  const freed = narrowed.supports.map((support, k) => recharting?.[places[k]] === "freed" || isVast(support));
-  const charted = narrowed.supports.map((support, k) => (freed[k] ? REAL_LINE : support));
-  const isPlain = constraints.length === 0 && !recharting && !freed.includes(true);
-  const { charts, inCoordinates } = isPlain ? plain : chartAll(structure, places, charted, restrictions);
-  const ends = narrowed.supports.flatMap((support, k) => (freed[k] ? margins(support, variables[k].leaf) : []));
-  const rest = [...narrowed.rest, ...ends].map(inCoordinates);
-  const theta = parameters.map(({ leaf }) => inCoordinates(leaf));
+  const perRow = priorOnly ? node(0) : likelihood.logDensity(observed);
   const logPrior = sum(
     branch.map(({ logWeight, law }, place) => add(logWeight, law.logDensity(parameters[place].leaf))),
   );
+
+  // The search along a nonlinear parameter needs its prior.
+  const parents = placesIn(nonlinear.flatMap((place) => predictorsOf(branch[place].law)));
+  const candidates = free.map((place) => ({ place, leaf: parameters[place].leaf, prior: branch[place].law }));
+  const conjugates = eliminates ? conjugatesIn({ perRow, once: logPrior, candidates, constraints }, (each) => eliminates(each) && !parents.includes(each.place)) : [];
+  const places = free.filter((place) => conjugates.every((conjugate) => conjugate.place !== place));
+  const variables = places.map(variableAt);
+  const all = [...variables, ...conjugates.map(({ place }) => variableAt(place))];
+  const narrowed = narrow(all, constraints, restrictions.guardsRows);
+  const freed = places.map((place, k) => recharting?.[place] === "freed" || isVast(narrowed.supports[k]));
+  const charted = places.map((_, k) => (freed[k] ? REAL_LINE : narrowed.supports[k]));
+  const isPlain = constraints.length + conjugates.length === 0 && !recharting && !freed.includes(true);
+  const { charts, inCoordinates } = isPlain ? plain : chartAll(structure, places, charted, restrictions);
+  const eliminated = conjugates.map((conjugate, j): Eliminated => {
+    const { lower, upper, ...support } = narrowed.supports[places.length + j];
+    const { leaf } = parameters[conjugate.place];
+    return { ...conjugate, leaf, support: { ...support, lower: inCoordinates(lower), upper: inCoordinates(upper) } };
+  });
+  const ends = narrowed.supports.flatMap((support, k) => (freed[k] ? margins(support, variables[k].leaf) : []));
+  const rest = [...narrowed.rest, ...ends].map(inCoordinates);
+  const theta = parameters.map(({ leaf }) => inCoordinates(leaf));
   return {
     branch,
     charts,
     places,
+    eliminated,
+    nonlinear: nonlinear.map((place) => places.indexOf(place)).filter((k) => k >= 0),
     theta,
     inCoordinates,
-    logLikelihood: priorOnly
-      ? node(0)
-      : add(inCoordinates(likelihood.logDensity(observed)), guardFor(rest.filter(hasRow))),
+    logLikelihood: add(inCoordinates(perRow), guardFor(rest.filter(hasRow))),
     logPrior: inCoordinates(logPrior),
     logJacobian: sum(charts.map(({ logJacobian }) => logJacobian)),
+    logPriors: places.map((place, k) =>
+      add(inCoordinates(branch[place].law.logDensity(parameters[place].leaf)), charts[k].logJacobian),
+    ),
     guard: guardFor(rest.filter((constraint) => !hasRow(constraint))),
     leaves: variables.map(({ leaf }) => leaf),
     constraints: [...constraints, ...variables.flatMap(({ leaf, support }) => margins(support, leaf))].map(
       substitution(new Map([...(held ?? [])].map(([place, value]) => [parameters[place].leaf, value]))),
     ),
-    draws: priorDraws(structure, branch, { charts, places, theta }),
+    draws: priorDraws(structure, branch, { charts, places, theta }, held),
     exchanges: priorOnly ? [] : exchangesOf(likelihood, places),
   };
 }

@@ -1,9 +1,13 @@
+import { cached } from "../../cached.js";
 import { draw } from "../../kernel/programs.js";
 import { add, sum } from "../graph/algebra.js";
-import { hasRow, hasTheta, isReduction, type Node, nodesOf, Varies } from "../graph/node.js";
+import { dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, readsRows, Varies } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
+import { substitution } from "../graph/substitute.js";
 import { splitByTheta } from "../graph/terms.js";
 import { total } from "../graph/total.js";
+import type { Conditional, Marginal } from "../marginal/block.js";
+import { marginalOf } from "../marginal/marginal.js";
 import { compile } from "../program/compile.js";
 import { type Features, featuresOf } from "./features.js";
 import type { Inputs } from "./inputs.js";
@@ -15,8 +19,9 @@ export interface Problem {
   readonly joint: Joint;
   /** The input that holds the number of observations. */
   readonly count: Node;
-  /** What is summed over the rows. */
+  /** What is summed over the rows, before any parameter is integrated out. */
   readonly perRow: Node;
+  readonly marginal: Marginal;
   /** The θ-free part of the log-density, which the target leaves out. */
   readonly fixed: Node;
   /** The inputs that the caller gives. The statistics follow them, with `fixed` first. */
@@ -26,10 +31,10 @@ export interface Problem {
   /** What `statistics` gives. The last two add up to `fixed`: its part from the rows, and the rest. */
   readonly statisticNodes: readonly Node[];
   readonly target: Float64Array;
-  /** Gives the parameters as written, then the log of the Jacobian, for a batch of coordinates. */
-  readonly parameters: Float64Array;
   /** Whether the target sums over the rows at each θ, or needs only the statistics. */
   readonly needsRows: boolean;
+  /** Whether `perRow` has a value at given coordinates. It has none if it holds a parameter that is integrated out. */
+  readonly isPointwise: boolean;
   readonly features: Features;
   /** For compiling more on the same inputs: the statistics, and the inputs that hold them. */
   readonly given: ReadonlyMap<Node, Node>;
@@ -40,6 +45,8 @@ export interface Terms {
   readonly perRow?: Node;
   /** What is added once. By default the log-prior with its Jacobian. */
   readonly once?: Node;
+  /** The log of a further factor, from the mean and the standard deviation of a parameter given the coordinates. */
+  logFactor?(momentsOf: (value: Node) => [mean: Node, standardDeviation: Node]): Node;
 }
 
 /** The largest expressions under the roots that depend on the data as a whole and not on θ. */
@@ -56,17 +63,38 @@ function spanOf({ branch, places }: Joint, k: number): number {
 }
 
 export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}): Problem {
-  const { charts, theta, draws, exchanges, guard, logJacobian } = joint;
-  const { perRow = joint.logLikelihood, once = add(joint.logPrior, logJacobian) } = terms;
-  const ofRows = total(perRow, inputs.count);
+  const { charts, theta, draws, exchanges, guard, logJacobian, eliminated } = joint;
+  const { perRow = joint.logLikelihood, once: whole = add(joint.logPrior, logJacobian) } = terms;
+  const marginal = marginalOf({ perRow, once: whole }, eliminated, inputs.count);
+  const logFactor = terms.logFactor?.((value) => {
+    const conditional = marginal.conditionals.get(value);
+    return conditional ? [conditional.center(), conditional.standardDeviation()] : [value, node(0)];
+  });
+  const once = add(marginal.once, logFactor ?? 0);
+  const ofRows = total(marginal.perRow, inputs.count);
   const { fixed, varying } = splitByTheta(sum([ofRows, once, guard]));
-  const features = featuresOf(sum([perRow, once, guard]), charts);
+  const leaves = eliminated.map(({ leaf }) => leaf);
+  const pointwise = sum([perRow, add(whole, terms.logFactor?.((value) => [value, node(0)]) ?? 0), guard]);
+  // Beside a normal block, a scale has a second mode wherever a prior conflicts with the data.
+  const nonlinear = marginal.rounding && charts.length <= 3 ? [...charts.keys()] : joint.nonlinear;
+  const features = featuresOf(pointwise, charts, { nonlinear, eliminated: leaves, logPriors: joint.logPriors });
   const target: Target = { charts, logDensity: varying, features, draws, exchanges, spanOf: (k) => spanOf(joint, k) };
   const slope = slopeOf(target);
-
   const roots = [...features.landmarks, ...features.kinks, ...features.echoes].map(({ value }) => value);
+  const ofAxes = features.axes.flatMap(({ logPrior, phases }) => [logPrior, ...phases]);
   const limits = charts.flatMap((chart) => chart.limits ?? []);
-  const statistics = [fixed, ...statisticsIn([...slope, ...roots, ...limits, ...draws, ...theta, logJacobian])];
+  const needed = [
+    varying,
+    ...slope,
+    ...roots,
+    ...ofAxes,
+    ...limits,
+    ...draws,
+    ...theta,
+    logJacobian,
+    ...marginal.operands,
+  ];
+  const statistics = [fixed, ...statisticsIn(needed)];
   const statisticNodes = [...statistics, splitByTheta(ofRows).fixed, splitByTheta(add(once, guard)).fixed];
   const firstStatistic = inputs.size;
   const slots = statisticNodes.map((statistic) => inputs.add(rangeOf(statistic)));
@@ -75,15 +103,33 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
     joint,
     count: inputs.count,
     perRow,
+    marginal,
     fixed,
     firstStatistic,
     inputCount: inputs.size,
     statistics: Float64Array.from(compile(statisticNodes)),
     statisticNodes,
     target: Float64Array.from(targetTape(target, slope, given)),
-    parameters: Float64Array.from(compile([...theta, logJacobian], { batched: true, given })),
-    needsRows: nodesOf([varying]).some((x) => isReduction(x) && hasTheta(x)),
+    needsRows: nodesOf([varying]).some((x) => readsRows(x) && hasTheta(x)),
+    isPointwise: !dependenceOnAny(leaves)(perRow),
     features,
     given,
   };
 }
+
+/**
+ * A program for a batch of coordinates that gives the parameters as written, and then the log of the Jacobian. One that
+ * is integrated out stands at the center of its law given the coordinates, or is drawn from that.
+ */
+export const parametersProgram = cached(({ joint, marginal, given }: Problem, as: "center" | "draw") => {
+  const values = [...marginal.conditionals].map(([leaf, conditional]): [Node, Node] => [leaf, conditional[as]()]);
+  const theta = joint.theta.map(substitution(new Map(values)));
+  return Float64Array.from(compile([...theta, joint.logJacobian], { batched: true, given }));
+});
+
+/** A program for each parameter's standard deviation given the coordinates, which is 0 unless it is integrated out. */
+export const deviationsProgram = cached(({ joint, marginal, given }: Problem) => {
+  const deviationOf = (conditional?: Conditional): Node => conditional?.standardDeviation() ?? node(0);
+  const deviations = joint.theta.map((value) => deviationOf(marginal.conditionals.get(value)));
+  return Float64Array.from(compile(deviations, { given }));
+});

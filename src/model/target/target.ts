@@ -1,6 +1,8 @@
 import { Op } from "../../../assembly/evaluate/op.js";
+import { Modality } from "../../../assembly/optimize/modality.js";
+import { neg, select, sum } from "../graph/algebra.js";
 import { derivativesOf } from "../graph/derivative.js";
-import { hasRow, hasTheta, type Node, nodesOf } from "../graph/node.js";
+import { hasRow, hasTheta, is, make, type Node, node, nodesOf } from "../graph/node.js";
 import { compile, counted } from "../program/compile.js";
 import type { Chart } from "./chart.js";
 import type { Exchange } from "./exchanges.js";
@@ -18,30 +20,39 @@ export interface Target {
   readonly exchanges?: readonly Exchange[];
 }
 
-/** The value, the gradient and the Hessian that Newton's method needs. */
+/** The value, the gradient and the Hessian that Newton's method needs; or nothing, where it must take differences. */
 export function slopeOf({ charts, logDensity }: Target): Node[] {
+  if (nodesOf([logDensity]).some((x) => hasTheta(x) && x.subroutine && !x.subroutine.slope)) return [];
   const continuous = charts.filter(({ limits }) => !limits).map(({ coordinate }) => coordinate);
   const { gradient, hessian } = derivativesOf(logDensity, continuous);
   return [logDensity, ...gradient, ...hessian];
 }
 
-/** The climbs in a row that must fail, how many more where rows are few, and the size of a scan. */
-type Effort = [restarts: number, cheapRestarts: number, scanSize: number];
+function modalityOf({ concave, isFolded, hasMixture, periodic }: Features): Modality {
+  if (concave) return Modality.Concave;
+  return isFolded || hasMixture || periodic ? Modality.Multimodal : Modality.Smooth;
+}
 
-/** How hard to look for modes. */
-function effortFor({ charts, features, logDensity }: Target): Effort {
-  if (features.concave) return [0, 0, 0];
-  const dimension = charts.length;
-  if (features.hasFrequency) return [4 * dimension, 0, 512];
-  if (features.isFolded) return [8 * dimension, 0, 24];
+/** For each coordinate, the climbs in a row that must find nothing new; and how many more where they are cheap. */
+function restartsFor({ charts, features, logDensity }: Target): [always: number, ifCheap: number] {
+  if (features.concave) return [0, 0];
+  if (features.isFolded) return [8, 0];
   // A curve may pass through any few rows of a regression, and each choice may be a mode. With no sum over rows, climbs
   // are all but free, and a prior far from the data may have a mode of its own.
   const columns = nodesOf([logDensity], (x) => !hasTheta(x) && !hasRow(x)).filter(({ op }) => op === Op.Column);
-  const more = columns.length === 0 || columns.some(({ value }) => value > 0) ? 8 * dimension : 0;
+  const more = columns.length === 0 || columns.some(({ value }) => value > 0) ? 8 : 0;
   // Above three parameters a mixture is sampled, which finds further modes by itself and needs the budget.
-  return features.hasMixture || features.periodic
-    ? [2 * dimension, more || (dimension > 3 ? 0 : 6 * dimension), 24]
-    : [dimension, more, 8];
+  return modalityOf(features) === Modality.Multimodal ? [2, more || (charts.length > 3 ? 0 : 6)] : [1, more];
+}
+
+/** How many of the guards rule θ out. One whose test is NaN does not, since an overflow may have caused that. */
+function violationsOf(logDensity: Node): Node {
+  const guards = nodesOf([logDensity], (x) => !hasTheta(x)).filter((x) => x.op === Op.Select && hasTheta(x));
+  const counts = guards.flatMap(({ args: [test, then, otherwise] }) => {
+    if (is(then, -Infinity)) return select(test, 1, 0);
+    return is(otherwise, -Infinity) ? select(test, 0, select(neg(test), 1, 0)) : [];
+  });
+  return sum(counts.map((count) => (hasRow(count) ? make(Op.Total, [count, node(1)]) : count)));
 }
 
 /**
@@ -79,15 +90,23 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     Number(features.guarded),
     Number(features.hiddenKinks),
     Number(features.hasSteps),
-    ...effortFor(target),
+    modalityOf(features),
+    ...restartsFor(target).map((restarts) => restarts * charts.length),
     Number(draws !== undefined),
     ...counted(exchanges.flat()),
     ...compile([logDensity], { batched: true, given }),
     ...compile(slope, { given }),
-    ...compile(limits, { given }),
+    ...compile([...limits, ...(features.guarded ? [violationsOf(logDensity)] : [])], { given }),
     ...compile([], { emits: draws, given }),
     ...rootsTape(features.landmarks),
     ...rootsTape(features.kinks),
     ...rootsTape(features.echoes),
+    features.axes.length,
+    ...features.axes.flatMap(({ coordinate, isFrequency, logPrior, phases, marks }) => [
+      coordinate,
+      Number(isFrequency),
+      ...compile([logPrior, ...phases], { given }),
+      ...rootsTape(marks),
+    ]),
   ];
 }

@@ -1,9 +1,9 @@
-import { dependenceOn, type Node, node, Op } from "../../model/graph/node.js";
-import { substitution } from "../../model/graph/substitute.js";
-import { termsOf } from "../../model/graph/terms.js";
+import { dependenceOn, type Node, node, Op } from "./node.js";
+import { substitution } from "./substitute.js";
+import { termsOf } from "./terms.js";
 
 /** The k for which an expression is c·leafᵏ with c free of the positive leaf, or NaN. */
-function powerOf(expression: Node, leaf: Node): number {
+export function powerOf(expression: Node, leaf: Node): number {
   const depends = dependenceOn(leaf);
   const ofLog = (x: Node): number => (!depends(x) ? 0 : x.op === Op.Log ? power(x.args[0]) : NaN);
   const power = (x: Node): number => {

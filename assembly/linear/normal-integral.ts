@@ -1,0 +1,206 @@
+import { addressOf, Doubles, doubles, Integers } from "../arrays";
+import { Subroutine } from "../evaluate/subroutine";
+import { LOG_SQRT_2PI } from "../math/gamma";
+import { exp, log, logNormalCdf, logNormalMass } from "../math/scalar";
+import { Tape } from "../tape";
+import { NormalResult, RowField } from "./results";
+
+const EPSILON: f64 = 2.3e-16;
+
+/**
+ * log ∫ exp(−½ Σᵢ wᵢ²(aᵢ·β + bᵢ)²) dβ over k coefficients, of which the last may be confined to an interval.
+ *
+ * Weighted Givens rotations (Gentleman 1973) bring the rows to the form Σⱼ dⱼ²(βⱼ + Σₗ uⱼₗβₗ + uⱼ)² + r², with l > j.
+ * The integral is then (2π)^(k/2)·exp(−r²/2)/Πdⱼ. Each w and d keeps an exponent apart, so that a standard deviation of
+ * e⁻¹⁰⁰⁰⁰, which a vague gamma prior makes likely, is as good as any other.
+ */
+export class NormalIntegral extends Subroutine {
+  private size: i32;
+  private rows: i32;
+  /** How many of the first rows come from a factorisation, whose rounding does not shrink with their residuals. */
+  private factored: i32;
+  private isBounded: bool;
+  /** The place of each argument in `matrix`. */
+  private places: Integers;
+  private results: Integers;
+  /** The rows, and one more: a shift for each coefficient in units of 1/d, then the ends of the interval. */
+  private matrix: Doubles;
+  /** The rows of u and d, laid out as those of `matrix` are. */
+  private triangle: Doubles;
+  private row: Doubles;
+  private means: Doubles;
+  private hasMeans: bool = false;
+  private logIntegral: f64 = 0;
+  /** The change in `logIntegral` if each constant that enters a residual is off by its own size. */
+  private sensitivity: f64 = 0;
+
+  constructor(tape: Tape, arity: i32) {
+    super(arity);
+    const size = tape.integer();
+    const rows = tape.integer();
+    const width = size + RowField.Count;
+    this.size = size;
+    this.rows = rows;
+    this.factored = tape.integer();
+    this.isBounded = tape.flag();
+    this.places = tape.integers();
+    this.results = tape.integers();
+    this.matrix = doubles((rows + 1) * width);
+    this.triangle = doubles(size * width);
+    this.row = doubles(width);
+    this.means = doubles(size);
+  }
+
+  private get width(): i32 {
+    return this.size + RowField.Count;
+  }
+
+  forget(): void {}
+
+  run(): void {
+    const size = this.size;
+    const width = this.width;
+    for (let i = 0; i < this.arity; i++) this.matrix[this.places[i]] = this.arguments[i];
+    memory.fill(addressOf(this.triangle), 0, usize(size * width) << 3);
+    this.hasMeans = false;
+    this.sensitivity = 0;
+    this.logIntegral = f64(size) * LOG_SQRT_2PI;
+    for (let i = 0; i < this.rows; i++) this.absorb(i);
+    let volume: f64 = 1;
+    for (let j = 0, at = size; j < size; j++, at += width) {
+      const pivot = this.triangle[at + RowField.Scale];
+      const isFull = !(volume * pivot > 1e-100 && volume * pivot < 1e100);
+      this.logIntegral -= this.triangle[at + RowField.LogScale] + (isFull ? log(pivot) : 0);
+      if (!isFull) volume *= pivot;
+    }
+    this.logIntegral -= log(volume);
+    if (this.isBounded) this.confine();
+    this.spent += f64(10 * this.arity + size * (size * (size + 60) + 150));
+  }
+
+  /** Rotates a row into the triangle, and takes the square of what is left of it out of the integral. */
+  private absorb(index: i32): void {
+    const size = this.size;
+    const row = this.row;
+    const triangle = this.triangle;
+    for (let l = 0, first = index * this.width; l < this.width; l++) row[l] = this.matrix[first + l];
+    let scale = abs(row[size + RowField.Scale]);
+    let logScale = row[size + RowField.LogScale];
+    let constantSize = abs(row[size]);
+    for (let j = 0, at = 0; j < size && scale !== 0; j++, at += this.width) {
+      const lead = row[j];
+      const incoming = scale * abs(lead);
+      if (incoming === 0) continue;
+      const pivot = triangle[at + size + RowField.Scale];
+      const logPivot = triangle[at + size + RowField.LogScale];
+      const ratio =
+        pivot === 0 ? Infinity : (incoming / pivot) * (logScale === logPivot ? 1 : exp(logScale - logPivot));
+      const takesOver = ratio > 1;
+      const lesser = takesOver ? 1 / (ratio * ratio) : ratio * ratio;
+      const growth = sqrt(1 + lesser);
+      const kept = (takesOver ? lesser : 1) / (1 + lesser);
+      const added = (takesOver ? 1 : lesser) / ((1 + lesser) * lead);
+      constantSize = max(constantSize, abs(lead * triangle[at + size]));
+      for (let l = j + 1; l <= size; l++) {
+        const entry = row[l];
+        row[l] = entry - lead * triangle[at + l];
+        triangle[at + l] = kept * triangle[at + l] + added * entry;
+      }
+      triangle[at + size + RowField.Scale] = growth * (takesOver ? incoming : pivot);
+      scale = (takesOver ? pivot / abs(lead) : scale) / growth;
+      if (!takesOver) continue;
+      triangle[at + size + RowField.LogScale] = logScale;
+      logScale = logPivot;
+    }
+    if (scale === 0 || row[size] === 0) return;
+    const weight = logScale === 0 ? scale : scale * exp(logScale);
+    const residual = weight * abs(row[size]);
+    this.logIntegral -= 0.5 * residual * residual;
+    this.sensitivity += residual * weight * constantSize;
+  }
+
+  /** dⱼ */
+  private pivotOf(j: i32): f64 {
+    const at = j * this.width + this.size;
+    return this.triangle[at + RowField.Scale] * exp(this.triangle[at + RowField.LogScale]);
+  }
+
+  private endOf(side: i32): f64 {
+    return this.matrix[this.rows * this.width + this.size + side];
+  }
+
+  private get lastMean(): f64 {
+    return -this.triangle[(this.size - 1) * this.width + this.size];
+  }
+
+  private confine(): void {
+    const pivot = this.pivotOf(this.size - 1);
+    const mean = this.lastMean;
+    const lower = this.endOf(0) > -Infinity ? (this.endOf(0) - mean) * pivot : -Infinity;
+    const upper = this.endOf(1) < Infinity ? (this.endOf(1) - mean) * pivot : Infinity;
+    const logMass = logNormalMass(lower, upper, (this.endOf(1) - this.endOf(0)) * pivot);
+    const distance = max(lower, -upper);
+    this.logIntegral += logMass;
+    // Two tails that nearly cancel magnify their rounding. An end that is far from the mass feels none of the mean's.
+    if (distance > -8) this.sensitivity += (1 + max(distance, 0)) * (2 * abs(mean) * pivot + abs(distance));
+    if (distance > 0) this.sensitivity += abs(logMass) * min(exp(logNormalCdf(-distance) - logMass), 100);
+  }
+
+  /** Near the mean of the confined coefficient: inside the interval by a standard deviation, or by a tail's own scale. */
+  private confinedMean(): f64 {
+    const mean = this.lastMean;
+    const pivot = this.pivotOf(this.size - 1);
+    const outside = max(max(this.endOf(0) - mean, mean - this.endOf(1)), 0);
+    const margin = min(0.8 / (pivot * (1 + outside * pivot)), 0.5 * (this.endOf(1) - this.endOf(0)));
+    return max(this.endOf(0) + margin, min(mean, this.endOf(1) - margin));
+  }
+
+  private meanOf(coefficient: i32): f64 {
+    const size = this.size;
+    for (let j = size - 1; j >= 0 && !this.hasMeans; j--) {
+      const at = j * this.width;
+      const shift = this.matrix[this.rows * this.width + j];
+      let mean = (shift === 0 ? 0 : shift / this.pivotOf(j)) - this.triangle[at + size];
+      for (let l = j + 1; l < size; l++) mean -= this.triangle[at + l] * this.means[l];
+      this.means[j] = this.isBounded && j === size - 1 ? this.confinedMean() : mean;
+    }
+    this.hasMeans = true;
+    return this.means[coefficient];
+  }
+
+  /** From the coefficient's row of u⁻¹. It takes no account of an interval. */
+  private standardDeviationOf(coefficient: i32): f64 {
+    const inverse = this.row;
+    let deviation: f64 = 0;
+    for (let l = coefficient; l < this.size; l++) {
+      inverse[l] = f64(l === coefficient);
+      for (let j = coefficient; j < l; j++) inverse[l] -= inverse[j] * this.triangle[j * this.width + l];
+      const part = inverse[l] === 0 ? 0 : abs(inverse[l]) / this.pivotOf(l);
+      const larger = max(deviation, part);
+      const share = min(deviation, part) / larger;
+      deviation = share > 0 ? larger * sqrt(1 + share * share) : larger;
+    }
+    return deviation;
+  }
+
+  /** A factorisation leaves each row an error in proportion to the terms of its residual, and these errors even out. */
+  private rounding(): f64 {
+    const size = this.size;
+    let squares: f64 = 0;
+    for (let at = 0; at < this.factored * this.width; at += this.width) {
+      let terms = abs(this.matrix[at + size]);
+      for (let j = 0; j < size; j++) terms += abs(this.matrix[at + j] * this.meanOf(j));
+      if (terms > 0) terms *= this.matrix[at + size + RowField.Scale] * exp(this.matrix[at + size + RowField.LogScale]);
+      squares += terms * terms;
+    }
+    return 2 * EPSILON * (this.sensitivity + sqrt(squares));
+  }
+
+  result(index: i32): f64 {
+    const kind = this.results[index] % NormalResult.Kinds;
+    const coefficient = this.results[index] / NormalResult.Kinds;
+    if (kind === NormalResult.LogIntegral) return this.logIntegral;
+    if (kind === NormalResult.Rounding) return this.rounding();
+    return kind === NormalResult.Mean ? this.meanOf(coefficient) : this.standardDeviationOf(coefficient);
+  }
+}

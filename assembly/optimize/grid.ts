@@ -1,0 +1,142 @@
+import { addressOf, copy, Doubles, doubles } from "../arrays";
+import { log, logAddExp } from "../math/scalar";
+import { Axis, Target } from "./target";
+
+/** The most that a phase may move in one step: eight points to a peak of a periodogram, or on a coarse grid three. */
+const PHASE_STEP: f64 = Math.PI / 4;
+const COARSE_PHASE_STEP: f64 = 2.2;
+/** The work that a walk may spend on the values at the rows' marks, and the marks that it visits in any case. */
+const MARKS_WORK: f64 = 1e8;
+const FEWEST_MARKS: f64 = 256;
+
+/** The positions along an axis that the rows single out, such as their steps, with the midpoints between them. In order. */
+export function marksOf(target: Target, axis: Axis, point: Doubles): f64[] {
+  const found: f64[] = [];
+  const rows = target.points.count;
+  const roots = doubles(axis.marks.length > 0 ? rows : 0);
+  for (let i = 0; i < axis.marks.length; i++) {
+    axis.marks[i].write(point, target.points, 0, rows, addressOf(roots));
+    for (let row = 0; row < rows; row++) if (isFinite(roots[row])) found.push(roots[row]);
+  }
+  found.sort();
+  const stride = i32(ceil(f64(found.length) / max(FEWEST_MARKS, MARKS_WORK / target.costOfValue)));
+  const marks: f64[] = [];
+  for (let i = 0; i < found.length; i += stride) {
+    if (marks.length > 0 && found[i] === marks[marks.length - 1]) continue;
+    if (marks.length > 0) marks.push(0.5 * (marks[marks.length - 1] + found[i]));
+    marks.push(found[i]);
+  }
+  return marks;
+}
+
+/** Steps along an axis in one direction, no further at a time than the data allows: to the next mark, or an eighth of a turn. */
+export class Grid {
+  position: f64 = 0;
+  /** The length of the last step, and the log of the prior's density where it ended. */
+  step: f64 = 0;
+  logPrior: f64 = 0;
+  isCoarse: bool = false;
+  private origin: f64 = 0;
+  private direction: f64 = 1;
+  private marks: f64[] = [];
+  /** The index of the next mark. */
+  private ahead: i32 = 0;
+  private point: Doubles;
+  private phases: Doubles;
+  /** The length over which the fastest phase moved by 1 in the last step. */
+  private radian: f64 = Infinity;
+
+  constructor(
+    private target: Target,
+    private axis: Axis,
+  ) {
+    this.point = doubles(target.dimension);
+    this.phases = doubles(axis.program.outputs.length);
+  }
+
+  start(point: Doubles, direction: f64, marks: f64[]): void {
+    copy(this.point, point, this.target.dimension);
+    this.direction = direction;
+    this.marks = marks;
+    this.radian = Infinity;
+    this.isCoarse = false;
+    this.origin = point[this.axis.coordinate];
+    this.ahead = direction > 0 ? 0 : marks.length - 1;
+    this.logPriorAt(point[this.axis.coordinate]);
+    this.arrive(point[this.axis.coordinate]);
+    this.step = 0;
+  }
+
+  get hasMarksAhead(): bool {
+    return this.ahead >= 0 && this.ahead < this.marks.length;
+  }
+
+  /** The log of the prior's mass in the last step. */
+  get logShare(): f64 {
+    return this.logPrior + log(this.step);
+  }
+
+  /** The log of the prior's mass in a turn here, up to a constant. */
+  get logTurn(): f64 {
+    return this.logPrior + log(this.radian);
+  }
+
+  get distance(): f64 {
+    return abs(this.position - this.origin);
+  }
+
+  private logPriorAt(position: f64): f64 {
+    const program = this.axis.program;
+    this.point[this.axis.coordinate] = position;
+    program.run(this.point, 1);
+    this.target.budget -= program.cost(1) + 100;
+    return program.output(0) < Infinity ? program.output(0) : -Infinity;
+  }
+
+  /** Moves to where the axis's program has just been run. */
+  private arrive(position: f64): void {
+    const program = this.axis.program;
+    this.step = abs(position - this.position);
+    this.position = position;
+    this.logPrior = program.output(0) < Infinity ? program.output(0) : -Infinity;
+    for (let i = 1; i < program.outputs.length; i++) this.phases[i] = program.output(i);
+    while (this.hasMarksAhead && this.direction * (this.marks[this.ahead] - position) <= 0) {
+      this.ahead += i32(this.direction);
+    }
+  }
+
+  /** Takes a step of at most `longest`, and says whether doubles allowed one. */
+  advance(longest: f64): bool {
+    const program = this.axis.program;
+    const most = this.isCoarse ? COARSE_PHASE_STEP : PHASE_STEP;
+    for (let step = min(longest, 0.98 * most * this.radian); step > 0; ) {
+      const mark = this.hasMarksAhead ? this.marks[this.ahead] : Infinity * this.direction;
+      const position = abs(mark - this.position) < step ? mark : this.position + this.direction * step;
+      if (position === this.position || !isFinite(position)) return false;
+      this.logPriorAt(position);
+      let turn: f64 = 0;
+      for (let i = 1; i < program.outputs.length; i++) turn = max(turn, abs(program.output(i) - this.phases[i]));
+      step = abs(position - this.position);
+      this.radian = turn < Infinity ? step / turn : 0;
+      if (turn <= most) {
+        this.arrive(position);
+        return true;
+      }
+      step = max(0.95 * most * this.radian, 0.1 * step);
+    }
+    return false;
+  }
+
+  /** The log of the prior's mass from here on, from above. */
+  logRest(): f64 {
+    let logSum = -Infinity;
+    let level = this.logPrior;
+    for (let step = this.step, at = this.position; isFinite(at) && level + log(step) > logSum - 8; step *= 1.5) {
+      at += this.direction * step;
+      const next = this.logPriorAt(at);
+      logSum = logAddExp(logSum, max(level, next) + log(step));
+      level = next;
+    }
+    return logSum;
+  }
+}

@@ -1,0 +1,94 @@
+import { Estimate } from "../estimate";
+import { exp, log } from "../math/scalar";
+import { Modes } from "../optimize/mode";
+import { Target } from "../optimize/target";
+import { converge, ModeRule, Rigour } from "./convergence";
+import { Hermite } from "./hermite";
+import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
+import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
+import { Method } from "./method";
+import { ModeNodes } from "./nodes";
+import { UnseenMass } from "./unseen";
+
+/** Below this tolerance sampling is slow, and larger rules are worth a try. */
+export const SAMPLING_REACH: f64 = 2e-4;
+
+/** The integral over the coordinates from `first` on, as a sum of rules for smooth peaks, one around each mode. */
+export class AroundModes {
+  readonly unseen: UnseenMass;
+  /** Whether the modes are near known ones, as in a replicate. Their values are then too cheap to interpolate. */
+  isTracked: bool = false;
+  private dimension: i32;
+  private nodes: ModeNodes;
+  private hermite: Hermite;
+  private interpolant: Interpolant | null = null;
+  private lattice: Lattice | null = null;
+  private part: Estimate = new Estimate();
+
+  constructor(
+    private target: Target,
+    private modes: Modes,
+    first: i32,
+  ) {
+    const nodes = new ModeNodes(target, modes);
+    const unseen = new UnseenMass(target, nodes);
+    this.dimension = target.dimension - first;
+    this.nodes = nodes;
+    this.unseen = unseen;
+    this.hermite = new Hermite(target, nodes, unseen);
+  }
+
+  /** Says whether the sum met the tolerance. A method that `isForced` is not given up for being slow. */
+  integrate(method: Method, tolerance: f64, isForced: bool, result: Estimate): bool {
+    const modes = this.modes;
+    if (method === Method.Lattice && this.dimension > LATTICE_DIMENSIONS) return false;
+    for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular) return false;
+    if (modes.hasNarrowWithinWide(-2 * log(tolerance))) return false;
+    const rigour = isForced ? Rigour.Forced : this.target.isObserved ? Rigour.Reported : Rigour.Replicate;
+    result.set(-Infinity, 0);
+    for (let i = 0; i < modes.count; i++) {
+      const mode = modes.at(i);
+      const share = exp(mode.logMass - modes.at(0).logMass) * f64(modes.count);
+      const allowed = min(0.3, tolerance / share);
+      this.nodes.mode = mode;
+      const met =
+        method === Method.Lattice ? this.byLattice(allowed, rigour) : this.byHermite(allowed, tolerance, rigour);
+      this.nodes.edge = -1;
+      if (!met) return false;
+      result.include(mode.height + mode.logVolume + this.part.logValue, this.part.error);
+    }
+    return result.error <= tolerance;
+  }
+
+  private byLattice(allowed: f64, rigour: Rigour): bool {
+    if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes, this.unseen, this.dimension);
+    const lattice = this.lattice as Lattice;
+    this.unseen.measure(0);
+    lattice.tolerance = allowed;
+    return !this.unseen.levelsOff && lattice.offRidge < allowed && converge(lattice, allowed, rigour, this.part);
+  }
+
+  private byHermite(allowed: f64, tolerance: f64, rigour: Rigour): bool {
+    const target = this.target;
+    const hermite = this.hermite;
+    const isAlone = this.modes.count === 1;
+    hermite.prepare(isAlone, allowed, rigour === Rigour.Forced ? 2e6 : this.mostNodes(tolerance));
+    hermite.givesUpEarly = rigour !== Rigour.Forced;
+    if (hermite.givesUpEarly && hermite.isHopeless) return false;
+    const interpolates =
+      isAlone && this.dimension > 1 && this.dimension <= INTERPOLANT_DIMENSIONS && this.nodes.edge < 0;
+    if (interpolates && target.isDear && !this.isTracked) {
+      if (this.interpolant === null)
+        this.interpolant = new Interpolant(target, this.nodes, this.unseen, this.dimension);
+      if (converge(this.interpolant as ModeRule, allowed, rigour, this.part)) return true;
+    }
+    return converge(hermite, allowed, rigour, this.part);
+  }
+
+  /** The size of Gauss–Hermite rule beyond which another method is quicker. */
+  private mostNodes(tolerance: f64): f64 {
+    const target = this.target;
+    if (this.dimension <= LATTICE_DIMENSIONS || tolerance >= SAMPLING_REACH) return this.dimension === 1 ? 32 : 5000;
+    return min(5e6, (0.3 * target.budget) / target.costOfValue);
+  }
+}

@@ -1,0 +1,123 @@
+import { Estimate } from "../estimate";
+import { exp, log, logAddExp } from "../math/scalar";
+import { Cell } from "../optimize/cells";
+import { Mode, Modes } from "../optimize/mode";
+import { Profile } from "../optimize/profile";
+import { Axis, Target } from "../optimize/target";
+import { Breaks } from "./breaks";
+import { Line } from "./line";
+
+/** The most cells in a stretch: one turn of a phase, for a panel's 15 nodes. */
+const MOST_CELLS: i32 = 8;
+/** The log of the factor by which the mass in a stretch may exceed what Laplace's method says at its cells. */
+const LOG_MARGIN: f64 = 3;
+
+/** Lays a line on the grid that the data sets. Each stretch of cells is integrated, or its bound counts as an error. */
+export class Stretches {
+  private profile: Profile | null = null;
+  /** The first cell of each stretch, and then the last of all. */
+  private edges: i32[] = [];
+  private near: Modes;
+  private ridge: Mode;
+  private scratch: Estimate = new Estimate();
+
+  constructor(
+    private target: Target,
+    private axis: Axis,
+    private breaks: Breaks,
+  ) {
+    this.near = new Modes(target.dimension);
+    this.ridge = new Mode(target.dimension);
+  }
+
+  /** What the inner integral at a position starts from: the profile's point there, and the modes that reach so far. */
+  modesNear(position: f64, modes: Modes): Modes {
+    const k = this.axis.coordinate;
+    const cells = (this.profile as Profile).cells;
+    const cell = cells.nearest(position);
+    const ridge = this.ridge;
+    ridge.assign(modes.at(0));
+    cells.readPoint(cell, ridge.point);
+    ridge.point[k] = position;
+    ridge.height = cells.get(cell, Cell.Height);
+    this.near.count = 0;
+    this.near.add(ridge);
+    for (let i = 0; i < modes.count; i++) {
+      const mode = modes.at(i);
+      if (abs(position - mode.point[k]) < 8 * mode.spread(k) && !this.passes(mode)) this.near.add(mode);
+    }
+    return this.near;
+  }
+
+  private passes(mode: Mode): bool {
+    return (this.profile as Profile).passesThrough(mode);
+  }
+
+  /** Cuts the cells into stretches, which end at sharp peaks, and where the cells' widths change much. */
+  private cut(profile: Profile): void {
+    const cells = profile.cells;
+    const edges = this.edges;
+    edges.length = 0;
+    edges.push(0);
+    for (let cell = 1, first = 0; cell < cells.count; cell++) {
+      if (cell - first < MOST_CELLS && cell + 1 < cells.count && cells.prominenceOf(cell) < 1) continue;
+      edges.push(cell);
+      first = cell;
+    }
+  }
+
+  private logBoundOf(profile: Profile, stretch: i32): f64 {
+    const cells = profile.cells;
+    let logBound = -Infinity;
+    for (let cell = this.edges[stretch]; cell < this.edges[stretch + 1]; cell++) {
+      const width = cells.get(cell + 1, Cell.Position) - cells.get(cell, Cell.Position);
+      const logDensity = max(cells.get(cell, Cell.LogDensity), cells.get(cell + 1, Cell.LogDensity));
+      logBound = logAddExp(logBound, logDensity + log(width));
+    }
+    return logBound + LOG_MARGIN;
+  }
+
+  /** Adds a stretch to the line, in pieces that end at each step and kink. */
+  private add(line: Line, profile: Profile, stretch: i32, logSlack: f64): void {
+    const end = profile.cells.get(this.edges[stretch + 1], Cell.Position);
+    for (let from = profile.cells.get(this.edges[stretch], Cell.Position); from < end && this.target.budget > 0; ) {
+      const to = min(this.breaks.firstAbove(from), end);
+      line.addStretch(from, to, logSlack, this.scratch);
+      from = to;
+    }
+  }
+
+  /** `traced` is the profile, if there is one already. */
+  integrate(line: Line, traced: Profile | null, modes: Modes, tolerance: f64, logSlack: f64, result: Estimate): void {
+    if (traced !== null) this.profile = traced;
+    else if (this.profile === null) this.profile = new Profile(this.target, this.axis, this.axis.coordinate);
+    const profile = this.profile as Profile;
+    if (traced === null) profile.trace(modes.leader(), tolerance);
+    for (let i = 0; i < modes.count; i++) if (!this.passes(modes.at(i))) profile.cover(modes.at(i));
+    this.cut(profile);
+    const count = this.edges.length - 1;
+    let heaviest = 0;
+    let logLargest = -Infinity;
+    for (let i = 0; i < count; i++) {
+      const logBound = this.logBoundOf(profile, i);
+      if (logBound > logLargest) heaviest = i;
+      logLargest = max(logLargest, logBound);
+    }
+    let logSkipped = traced === null ? profile.logRest : -Infinity;
+    line.clear();
+    line.begin(0.5 * tolerance, logSlack);
+    // The heaviest goes first, and says how little is negligible.
+    for (let i = -1; i < count; i++) {
+      const stretch = i < 0 ? heaviest : i;
+      if (i === heaviest || count === 0) continue;
+      const logAllowed = max(logSlack, line.shift + log(0.1 * tolerance * line.mass)) - log(f64(count));
+      const logBound = this.logBoundOf(profile, stretch);
+      if (logBound > logAllowed && this.target.budget > 0) this.add(line, profile, stretch, logAllowed);
+      else logSkipped = logAddExp(logSkipped, logBound);
+    }
+    line.conclude(result);
+    if (result.logValue > -Infinity) result.error += exp(logSkipped - result.logValue);
+    else result.set(logSkipped, 1);
+    if (this.target.budget < 0) result.error = Infinity;
+  }
+}

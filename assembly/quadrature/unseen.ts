@@ -1,0 +1,105 @@
+import { Doubles, doubles } from "../arrays";
+import { exp, log } from "../math/scalar";
+import { Modes } from "../optimize/mode";
+import { NEGLIGIBLE, Profile } from "../optimize/profile";
+import { Target } from "../optimize/target";
+import { ModeNodes } from "./nodes";
+
+/** The distance of the first probes from a mode, in its widths, and the ratio of each further one. */
+const NEAR: f64 = 8;
+const STRIDE: f64 = 6;
+/** The log of a normal density at `NEAR`, less a margin. */
+const LOG_EXPECTED: f64 = -36;
+/** A rule tells of the density up to this many widths beyond its last node. */
+const SIGHT: f64 = 2;
+/** The distances from the modes, in whole widths, by which a profile's mass is tallied. */
+const SHELLS: i32 = 9;
+
+/**
+ * The check that is independent of the rules: the mass that lies beyond their nodes, where their agreement says nothing.
+ * It is looked for along each axis of a mode, and along the profile of each nonlinear parameter.
+ */
+export class UnseenMass {
+  /** Set once the mass has been seen to grow outward, which a rule that stops where it is small would miss. */
+  levelsOff: bool = false;
+  /** The density eight widths out, as a share of the mode's mass. */
+  private near: f64 = 0;
+  /** The mass further out. Where the likelihood levels off, a low plateau may be as wide as the prior. */
+  private far: f64 = 0;
+  /**
+   * A smooth density that falls short of the normal one eight widths out shows a gap of at least this between the low
+   * orders. With less, the fall is a cliff that they have not seen, as at the end of a flat top in the likelihood.
+   */
+  private leastGap: f64 = 0;
+  /** The share of the profiles' mass that lies at least so many widths from every mode. */
+  private shells: Doubles = doubles(SHELLS);
+  private point: Doubles;
+
+  constructor(
+    private target: Target,
+    private nodes: ModeNodes,
+  ) {
+    this.point = doubles(target.dimension);
+  }
+
+  /** The mass that a rule misses if its last nodes lie `reach` widths out, and its estimates have had gaps up to `largestGap`. */
+  beyond(reach: f64, largestGap: f64): f64 {
+    if (reach + SIGHT < NEAR - 0.5 && largestGap < this.leastGap) return Infinity;
+    return this.far + (reach + SIGHT < NEAR ? this.near : 0) + this.offRidge(reach + SIGHT);
+  }
+
+  /** The profiles' mass further than some widths from every mode. */
+  offRidge(widths: f64): f64 {
+    return this.shells[i32(min(widths, f64(SHELLS - 1)))];
+  }
+
+  /** Tallies the profiles' cells by their distance from the nearest mode. */
+  compare(profiles: Profile[], modes: Modes): void {
+    const shells = this.shells;
+    for (let shell = 0; shell < SHELLS; shell++) shells[shell] = 0;
+    for (let p = 0; p < profiles.length; p++) {
+      const cells = profiles[p].cells;
+      for (let cell = 0; cell < cells.count; cell++) {
+        const logShare = cells.logMassOf(cell) - modes.at(0).logMass;
+        if (!(logShare > -NEGLIGIBLE)) continue;
+        cells.readPoint(cell, this.point);
+        const widths = min(sqrt(modes.leastDistanceSquared(this.point)), f64(SHELLS - 1));
+        for (let shell = 0, share = exp(logShare); f64(shell) <= widths; shell++) shells[shell] += share;
+      }
+    }
+  }
+
+  private probe(widths: f64, fromEdge: f64): i32 {
+    const nodes = this.nodes;
+    for (let k = nodes.mode.first; k < nodes.mode.size; k++) {
+      if (k !== nodes.edge) nodes.pushOnAxis(k, -widths);
+      nodes.pushOnAxis(k, k === nodes.edge ? fromEdge : widths);
+    }
+    return nodes.count;
+  }
+
+  /** Probes the axes of `nodes.mode`. `fromEdge` is the distance from an edge that stands for eight widths. */
+  measure(fromEdge: f64): void {
+    const nodes = this.nodes;
+    const target = this.target;
+    const count = this.probe(NEAR, fromEdge);
+    let density = nodes.evaluate();
+    let least = Infinity;
+    for (let i = 0; i < count; i++) least = min(least, nodes.whole(i));
+    // A cubic term that makes a gap of g moves the log by 190√g there.
+    const shortfall = max(0, LOG_EXPECTED - log(least)) / 700;
+    // An outlier that changes component, or a step, leaves a shoulder that neither the low orders nor the axes show.
+    const hasShoulders = target.mayHaveNeedles && target.observations < 1000 && target.continuous <= 3;
+    this.leastGap = hasShoulders ? Infinity : shortfall * shortfall;
+    this.near = density;
+    this.far = 0;
+    if (!target.isObserved || target.isConcave) return;
+    for (let times = STRIDE; density > (target.isMultimodal ? 1e-22 : 1e-11) && this.far < 1; times *= STRIDE) {
+      this.probe(times * NEAR, times * fromEdge);
+      const before = density;
+      density = nodes.evaluate();
+      this.far += density * times * NEAR * STRIDE;
+      if (STRIDE * density > before && before < 1e-6) this.levelsOff = true;
+    }
+  }
+}

@@ -1,0 +1,80 @@
+// The kernel's linear algebra (assembly/linear/), as nodes of the graph.
+import { Routine } from "../../../assembly/evaluate/op.js";
+import { NormalResult, RowField } from "../../../assembly/linear/results.js";
+import {
+  hasRow,
+  input,
+  is,
+  isConstant,
+  make,
+  type Node,
+  newId,
+  node,
+  nodesOf,
+  Op,
+  type Subroutine,
+} from "../graph/node.js";
+import { rangeOf } from "../graph/range.js";
+import { compile, counted } from "../program/compile.js";
+
+/** The upper triangular R with Σ over the rows of (scale·(c₀ + Σ cⱼ·featureⱼ))² = |R·c|², for every c. */
+export function rowFactorOf(scale: Node, features: readonly Node[]): Node[][] {
+  const emits = [scale, ...features];
+  const size = emits.length;
+  const operands = nodesOf(emits, (x) => !hasRow(x)).filter((x) => !hasRow(x) && !isConstant(x));
+  const given = new Map(operands.map((operand, index) => [operand, input(index, rangeOf(operand))]));
+  const subroutine: Subroutine = {
+    id: newId(),
+    routine: Routine.RowFactor,
+    readsRows: true,
+    tape: (results) => [size, ...counted(results), ...compile([], { emits, given })],
+  };
+  return emits.map((_, i) =>
+    emits.map((_, j) => (j < i ? node(0) : make(Op.Call, operands, i * size + j, subroutine))),
+  );
+}
+
+/** The residual scale·exp(logScale)·(Σ entryⱼ·βⱼ + the last entry), whose half square a log-density loses. */
+export interface Row {
+  readonly entries: readonly Node[];
+  readonly scale: Node;
+  readonly logScale: Node;
+}
+
+export interface LeastSquares {
+  /** The number of coefficients. */
+  readonly size: number;
+  /** The rows that a factor of the data gives, and the others. */
+  readonly factored: readonly Row[];
+  readonly plain: readonly Row[];
+  /** The interval to which the last coefficient is confined, if it is. */
+  readonly ends?: readonly [lower: Node, upper: Node];
+}
+
+export interface NormalIntegral {
+  readonly operands: readonly Node[];
+  result(kind: NormalResult, coefficient?: number): Node;
+}
+
+/** The integral over the coefficients. With a standard normal draw for each as `shifts`, its means are a joint draw. */
+export function normalIntegralOf(
+  { size, factored, plain, ends }: LeastSquares,
+  shifts: readonly Node[] = new Array(size).fill(node(0)),
+): NormalIntegral {
+  const rows = [...factored, ...plain].map(({ entries, scale, logScale }) =>
+    Object.assign([...entries], { [size + RowField.Scale]: scale, [size + RowField.LogScale]: logScale }),
+  );
+  const matrix = [...rows.flat(), ...shifts, ...(ends ?? [])];
+  const places = [...matrix.keys()].filter((place) => !is(matrix[place], 0));
+  const operands = places.map((place) => matrix[place]);
+  const header = [size, rows.length, factored.length, Number(ends !== undefined), ...counted(places)];
+  const subroutine: Subroutine = {
+    id: newId(),
+    routine: Routine.NormalIntegral,
+    tape: (results) => [...header, ...counted(results)],
+  };
+  return {
+    operands,
+    result: (kind, coefficient = 0) => make(Op.Call, operands, kind + NormalResult.Kinds * coefficient, subroutine),
+  };
+}
