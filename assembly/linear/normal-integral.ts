@@ -6,6 +6,8 @@ import { Tape } from "../tape";
 import { NormalResult, RowField } from "./results";
 
 const EPSILON: f64 = 2.3e-16;
+/** Exponents cancel against those of the normalising constants, and beyond this their rounding would show. */
+const LARGEST_EXPONENT: f64 = 1e8;
 
 /**
  * log ∫ exp(−½ Σᵢ wᵢ²(aᵢ·β + bᵢ)²) dβ over k coefficients, of which the last may be confined to an interval.
@@ -17,7 +19,7 @@ const EPSILON: f64 = 2.3e-16;
 export class NormalIntegral extends Subroutine {
   private size: i32;
   private rows: i32;
-  /** How many of the first rows come from a factorisation, whose rounding does not shrink with their residuals. */
+  /** How many of the last rows come from a factorisation, whose rounding does not shrink with their residuals. */
   private factored: i32;
   private isBounded: bool;
   /** The place of each argument in `matrix`. */
@@ -86,6 +88,7 @@ export class NormalIntegral extends Subroutine {
     for (let l = 0, first = index * this.width; l < this.width; l++) row[l] = this.matrix[first + l];
     let scale = abs(row[size + RowField.Scale]);
     let logScale = row[size + RowField.LogScale];
+    if (abs(logScale) > LARGEST_EXPONENT) this.logIntegral = NaN;
     let constantSize = abs(row[size]);
     for (let j = 0, at = 0; j < size && scale !== 0; j++, at += this.width) {
       const lead = row[j];
@@ -187,7 +190,7 @@ export class NormalIntegral extends Subroutine {
   private rounding(): f64 {
     const size = this.size;
     let squares: f64 = 0;
-    for (let at = 0; at < this.factored * this.width; at += this.width) {
+    for (let at = (this.rows - this.factored) * this.width; at < this.rows * this.width; at += this.width) {
       let terms = abs(this.matrix[at + size]);
       for (let j = 0; j < size; j++) terms += abs(this.matrix[at + j] * this.meanOf(j));
       if (terms > 0) terms *= this.matrix[at + size + RowField.Scale] * exp(this.matrix[at + size + RowField.LogScale]);

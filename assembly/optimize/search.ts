@@ -72,8 +72,10 @@ export class Search {
   /** The share of the mass that the search knows of, and that neither the modes nor the profiles stand for. */
   get shareLeftOut(): f64 {
     const traced = this.traced;
-    let share = traced.length > 0 || this.dropped === -Infinity ? 0 : 100 * exp(this.dropped - this.modes.at(0).logMass);
-    for (let i = 0; i < traced.length; i++) if (traced[i].logRest > -Infinity) share += exp(traced[i].logRest - traced[i].logMass);
+    let share =
+      traced.length > 0 || this.dropped === -Infinity ? 0 : 100 * exp(this.dropped - this.modes.at(0).logMass);
+    for (let i = 0; i < traced.length; i++)
+      if (traced[i].logRest > -Infinity) share += exp(traced[i].logRest - traced[i].logMass);
     return share;
   }
 

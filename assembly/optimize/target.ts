@@ -96,6 +96,8 @@ export class Target {
   readonly listed: Doubles;
   /** And where it may have many peaks, how many values its prior leaves in play; otherwise 0. */
   readonly jagged: Doubles;
+  /** For each coordinate, whether it is the log of a distance from an end of its range. */
+  readonly logarithmic: Doubles;
   /** The continuous coordinates, those first that are likely to set the spread of others. */
   readonly order: Integers;
   /** Whether the density may drop to zero at an edge that the coordinates do not take care of. */
@@ -150,6 +152,7 @@ export class Target {
     this.discrete = tape.integer();
     this.listed = tape.doubles();
     this.jagged = tape.doubles();
+    this.logarithmic = tape.doubles();
     this.order = tape.integers();
     this.guarded = tape.flag();
     this.hiddenKinks = tape.flag();

@@ -31,7 +31,7 @@ export class AroundModes {
     first: i32,
   ) {
     const nodes = new ModeNodes(target, modes);
-    const unseen = new UnseenMass(target, nodes);
+    const unseen = new UnseenMass(target, nodes, modes);
     this.dimension = target.dimension - first;
     this.nodes = nodes;
     this.unseen = unseen;
@@ -60,12 +60,17 @@ export class AroundModes {
     return result.error <= tolerance;
   }
 
+  private get isFirstMode(): bool {
+    return this.nodes.mode === this.modes.at(0);
+  }
+
   private byLattice(allowed: f64, rigour: Rigour): bool {
     if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes, this.unseen, this.dimension);
     const lattice = this.lattice as Lattice;
     this.unseen.measure(0);
+    if (this.isFirstMode) this.unseen.tally(true);
     lattice.tolerance = allowed;
-    return !this.unseen.levelsOff && lattice.offRidge < allowed && converge(lattice, allowed, rigour, this.part);
+    return lattice.offRidge < allowed && converge(lattice, allowed, rigour, this.part);
   }
 
   private byHermite(allowed: f64, tolerance: f64, rigour: Rigour): bool {
@@ -73,6 +78,7 @@ export class AroundModes {
     const hermite = this.hermite;
     const isAlone = this.modes.count === 1;
     hermite.prepare(isAlone, allowed, rigour === Rigour.Forced ? 2e6 : this.mostNodes(tolerance));
+    if (this.isFirstMode) this.unseen.tally(this.nodes.edge >= 0);
     hermite.givesUpEarly = rigour !== Rigour.Forced;
     if (hermite.givesUpEarly && hermite.isHopeless) return false;
     const interpolates =

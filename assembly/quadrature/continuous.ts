@@ -43,6 +43,7 @@ export class ContinuousIntegral {
     this.search = search;
     this.rules = new AroundModes(target, search.modes, target.discrete);
     this.scratch = doubles(target.dimension);
+    this.rules.unseen.profiles = search.traced;
   }
 
   track(tape: Tape): void {
@@ -120,7 +121,6 @@ export class ContinuousIntegral {
     this.modesFound = modes.count;
     // Where the first mode's mass is only a guess, it must not crowd out the others.
     if (top.regular) modes.keepWithin(9 - log(tolerance));
-    if (this.target.axes.length > 0) this.rules.unseen.compare(this.search.traced, modes);
     // A huge term may be an eᶻ, which magnifies the rounding of z.
     this.noise = abs(top.height) * max(1, log(abs(top.height) / (1 + this.target.observations)) / 2 - 2);
     for (let k = top.first; k < top.size && top.regular; k++) this.noise += abs(top.point[k]) / top.spread(k);

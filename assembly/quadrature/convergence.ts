@@ -34,7 +34,7 @@ function errorFromGaps(gap: f64, previousGap: f64): f64 {
 /**
  * The acceptance test of all rules around a mode. It sets the log of the integral and its error, and says whether that
  * meets the tolerance. Two estimates agree by chance once in some thousand integrals, so where the earlier gaps lead one
- * to expect an error above the tolerance, a third estimate must agree as well.
+ * to expect an error above the tolerance, a third estimate must agree as well, and even that is believed only to a tenth of what was expected.
  */
 export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result: Estimate): bool {
   let previous = rule.start;
@@ -52,7 +52,7 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
     let error = errorFromGaps(gap, previousGap);
     if (rigour !== Rigour.Replicate && error + unseen <= tolerance) {
       const check = expected + unseen > tolerance ? 1.5 * abs(rule.neighbour() - value) : NaN;
-      error = max(error, isNaN(check) ? expected : check);
+      error = max(error, isNaN(check) ? expected : max(check, 0.1 * expected));
     }
     result.set(value, error + unseen);
     if (result.error <= tolerance) return true;

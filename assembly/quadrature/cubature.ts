@@ -57,6 +57,7 @@ export class Cubature extends Integrand {
     this.breaks = breaks;
     this.peaks = new LinePeaks(target, point, coordinate, breaks);
     this.line = new Line(rule, this, this.breaks);
+    this.isLogarithmic = target.logarithmic[coordinate] !== 0;
     if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, point, coordinate + 1);
     let isTame = target.axes.length > 0 && target.isSmoothFrom(coordinate) && coordinate > target.discrete;
     for (let i = 0; i < target.axes.length; i++) {
@@ -103,7 +104,8 @@ export class Cubature extends Integrand {
       this.point[this.coordinate] = positions[i];
       inner.searches = this.searches;
       const stretches = this.stretches;
-      const near = stretches ? stretches.modesNear(positions[i], this.peaks.list) : this.peaks.list;
+      const near =
+        stretches && stretches.isPrepared ? stretches.modesNear(positions[i], this.peaks.list) : this.peaks.list;
       inner.integrate(near, 0.4 * this.tolerance, logSlack, this.innerResult);
       this.logValues[i] = this.innerResult.logValue;
       this.errors[i] = this.innerResult.error;
@@ -188,13 +190,15 @@ export class Cubature extends Integrand {
     if (this.tryRules(tolerance, logSlack, result)) return;
     if (this.inner !== null) (this.inner as Cubature).peaks.before.count = 0;
     line.isSharp = !this.target.smooth || this.target.isObserved;
-    const stretches = this.stretches;
-    if (stretches !== null && top.height > -Infinity) {
-      stretches.integrate(line, this.traced, this.peaks.list, tolerance, logSlack, result);
-      return;
-    }
     const peakCount = this.peaks.list.count;
     if (!isBlurred) this.peaks.addNeedles(top, nested ? MOST_NEEDLES / 4 : MOST_NEEDLES);
+    const stretches = this.stretches;
+    if (stretches !== null && top.height > -Infinity) {
+      stretches.prepare(this.traced, this.peaks.list, tolerance);
+      this.peaks.list.count = peakCount;
+      stretches.integrate(line, tolerance, logSlack, result);
+      return;
+    }
     this.addSides(line);
     const noise = nested ? (ROUNDING * size) / top.spread(k) : 0;
     const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;

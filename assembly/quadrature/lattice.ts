@@ -149,7 +149,7 @@ export class Lattice extends ModeRule {
 
   /** Far from the mode the nodes thin out, and a narrow ridge passes between them. */
   get offRidge(): f64 {
-    return this.check.offRidge(2 * EVEN_REACH);
+    return this.check.besideFlood(2 * EVEN_REACH);
   }
 
   unseen(_largestGap: f64): f64 {

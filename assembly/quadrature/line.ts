@@ -10,12 +10,12 @@ export const MOST_PANELS: i32 = 6000;
 const ROUGH_PANELS: i32 = 60;
 /** Across one kink or cliff a panel's real error is up to 7.5 times its estimate. Over many panels that evens out. */
 const WORST_MARGIN: f64 = 7;
-/** An integrand that ends this close to its greatest log has not begun to fall. */
-const LEVEL: f64 = 1e-3;
 
 /** A function on a line, in the log domain. */
 export abstract class Integrand {
   readonly logValues: Doubles = doubles(NODES);
+  /** Whether a position is the log of a distance from the end of a range. */
+  isLogarithmic: bool = false;
   /** The relative error of each value. */
   readonly errors: Doubles = doubles(NODES);
 
@@ -174,7 +174,6 @@ export class Line {
     let error: f64 = 0;
     let lost: f64 = 0;
     let largest: f64 = 0;
-    let isLevel = false;
     this.first = 0;
     this.mass = this.settled = 0;
     for (let i = 0; i < this.count; i++) {
@@ -182,16 +181,36 @@ export class Line {
       this.mass += panel.mass;
       error += panel.error + panel.inherited;
       if (!panel.isFinal) largest = max(largest, panel.error);
-      if (panel.isTail && panel.isFinal) lost += panel.error;
-      lost += panel.cliff;
-      isLevel = isLevel || panel.logBrink > this.shift - LEVEL;
+      lost += panel.lost;
     }
     if (this.isSharp) error += WORST_MARGIN * largest;
     const losesMass = lost > max(1e-4 * this.mass, this.allowance());
-    this.status = !losesMass ? Status.Done : isLevel ? Status.Divergent : Status.Lost;
+    this.status = losesMass ? Status.Lost : Status.Done;
+    for (let i = 0; i < this.count && this.status === Status.Lost; i++) {
+      if (this.panels[i].lost > 1e-4 * this.mass && this.isLevelBefore(this.panels[i])) this.status = Status.Divergent;
+    }
     if (this.mass > 0)
       result.set(this.shift + scalar.log(this.mass), losesMass ? Infinity : (error + lost) / this.mass);
     else result.set(-Infinity, 0);
+  }
+
+  /**
+   * Whether the mass is level or rising on the way to where a panel loses it, which shows that it is infinite. That must be
+   * near an end of the range: in the log of the distance from there, or of a position that has grown huge.
+   */
+  private isLevelBefore(panel: Panel): bool {
+    const integrand = this.integrand;
+    const brink = panel.brink;
+    if (!integrand.isLogarithmic && !(abs(brink) > 1e12)) return false;
+    const back = max(6, 0.1 * abs(brink));
+    for (let i = 1; i <= 2; i++) {
+      this.densities[i - 1] = integrand.isLogarithmic
+        ? brink - panel.outward * back * f64(i)
+        : nearest(brink / f64(1 << (8 * i)));
+    }
+    integrand.evaluate(this.densities, 2, -Infinity);
+    const rise = integrand.logValues[0] - integrand.logValues[1] + (integrand.isLogarithmic ? 0 : 8 * Math.LN2);
+    return rise > -1e-4 - min(integrand.errors[0] + integrand.errors[1], 0.01) && rise < Infinity;
   }
 
   private newPanel(side: Side, start: f64, end: f64): Panel {
@@ -233,7 +252,6 @@ export class Line {
       if (edge > 1e-3 * this.tolerance * this.mass) this.summon(side.until);
       return;
     }
-    if (panel.end >= side.limit) panel.logBrink = this.integrand.logValues[panel.count - 1];
     const last = max(panel.count - 1, 1);
     const run = this.rule.abscissae[last] - this.rule.abscissae[last - 1];
     const decay = scalar.log(this.densities[last - 1] / edge) / run;
@@ -241,6 +259,9 @@ export class Line {
     const isHigh = this.climbs || this.integrand.logValues[panel.count - 1] > this.shift - 30;
     const rising = isHigh && decay < 0 && panel.end < side.limit ? Infinity : 1e6 * panel.end * edge;
     this.addTail(side, panel.end, edge === 0 ? 0 : decay > 0 ? (this.tailMargin * edge) / decay : rising);
+    const tail = this.panels[this.count - 1];
+    tail.brink = panel.positions[panel.count - 1];
+    tail.outward = Math.sign(side.scale);
   }
 
   /** Mass crosses the border between two peaks' sides, so the other must come all the way, through any valley. */
@@ -304,7 +325,8 @@ export class Line {
       if (min(logValues[i], logValues[i - 1]) > -Infinity || !(density > panel.cliff)) continue;
       if (!this.integrand.isUndefinedAt(panel.positions[logValues[i] === -Infinity ? i : i - 1])) continue;
       panel.cliff = density;
-      panel.logBrink = max(logValues[i], logValues[i - 1]);
+      panel.brink = panel.positions[i];
+      panel.outward = Math.sign(logValues[i] === -Infinity ? panel.side.scale : -panel.side.scale);
     }
   }
 

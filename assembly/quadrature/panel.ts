@@ -37,14 +37,20 @@ export class Panel {
   inherited: f64 = 0;
   /** The largest density beside a node at which it cannot be computed. */
   cliff: f64 = 0;
-  /** The log of the integrand there, or at the last position that doubles reach. */
-  logBrink: f64 = -Infinity;
+  /** That place, or where a tail begins; and the sign of the way from the mass to there. */
+  brink: f64 = 0;
+  outward: f64 = 0;
   /** The t of an inner node that towers over its neighbours, or NaN. Halves that are cut elsewhere may not see it again. */
   spike: f64 = NaN;
   count: i32 = 0;
   readonly positions: Doubles = doubles(NODES);
   /** Weight times density at each node. The ends of a continuous panel have no weight. */
   readonly terms: Doubles = doubles(NODES);
+
+  /** The mass that lies where doubles cannot follow, roughly. */
+  get lost(): f64 {
+    return this.cliff + (this.isTail && this.isFinal ? this.error : 0);
+  }
 
   clear(): void {
     this.isTail = false;
@@ -53,7 +59,6 @@ export class Panel {
     this.error = 0;
     this.inherited = 0;
     this.cliff = 0;
-    this.logBrink = -Infinity;
     this.spike = NaN;
     this.count = 0;
   }

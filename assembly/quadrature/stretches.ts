@@ -17,6 +17,10 @@ export class Stretches {
   private profile: Profile | null = null;
   /** The first cell of each stretch, and then the last of all. */
   private edges: i32[] = [];
+  /** The positions of the peaks that the search has found, at which panels must end too. */
+  private peaks: f64[] = [];
+  /** The log of the mass beyond the cells, unless the search answers for that. */
+  private logRest: f64 = -Infinity;
   private near: Modes;
   private ridge: Mode;
   private scratch: Estimate = new Estimate();
@@ -28,6 +32,10 @@ export class Stretches {
   ) {
     this.near = new Modes(target.dimension);
     this.ridge = new Mode(target.dimension);
+  }
+
+  get isPrepared(): bool {
+    return this.profile !== null;
   }
 
   /** What the inner integral at a position starts from: the profile's point there, and the modes that reach so far. */
@@ -77,24 +85,46 @@ export class Stretches {
     return logBound + LOG_MARGIN;
   }
 
-  /** Adds a stretch to the line, in pieces that end at each step and kink. */
+  private peakAbove(position: f64): f64 {
+    let next = Infinity;
+    for (let i = 0; i < this.peaks.length; i++) if (this.peaks[i] > position) next = min(next, this.peaks[i]);
+    return next;
+  }
+
+  private holdsPeak(profile: Profile, stretch: i32): bool {
+    const cells = profile.cells;
+    return (
+      this.peakAbove(cells.get(this.edges[stretch], Cell.Position)) <= cells.get(this.edges[stretch + 1], Cell.Position)
+    );
+  }
+
+  /** Adds a stretch to the line, in pieces that end at each step, kink and peak. */
   private add(line: Line, profile: Profile, stretch: i32, logSlack: f64): void {
     const end = profile.cells.get(this.edges[stretch + 1], Cell.Position);
     for (let from = profile.cells.get(this.edges[stretch], Cell.Position); from < end && this.target.budget > 0; ) {
-      const to = min(this.breaks.firstAbove(from), end);
+      const to = min(min(this.breaks.firstAbove(from), this.peakAbove(from)), end);
       line.addStretch(from, to, logSlack, this.scratch);
       from = to;
     }
   }
 
-  /** `traced` is the profile, if there is one already. */
-  integrate(line: Line, traced: Profile | null, modes: Modes, tolerance: f64, logSlack: f64, result: Estimate): void {
+  /** `traced` is the profile, if the search has one. */
+  prepare(traced: Profile | null, peaks: Modes, tolerance: f64): void {
     if (traced !== null) this.profile = traced;
     else if (this.profile === null) this.profile = new Profile(this.target, this.axis, this.axis.coordinate);
     const profile = this.profile as Profile;
-    if (traced === null) profile.trace(modes.leader(), tolerance);
-    for (let i = 0; i < modes.count; i++) if (!this.passes(modes.at(i))) profile.cover(modes.at(i));
+    if (traced === null) profile.trace(peaks.leader(), 0.2 * tolerance);
+    this.logRest = traced === null ? profile.logRest : -Infinity;
+    this.peaks.length = 0;
+    for (let i = 0; i < peaks.count; i++) {
+      if (!this.passes(peaks.at(i))) profile.cover(peaks.at(i));
+      this.peaks.push(peaks.at(i).point[this.axis.coordinate]);
+    }
     this.cut(profile);
+  }
+
+  integrate(line: Line, tolerance: f64, logSlack: f64, result: Estimate): void {
+    const profile = this.profile as Profile;
     const count = this.edges.length - 1;
     let heaviest = 0;
     let logLargest = -Infinity;
@@ -103,7 +133,7 @@ export class Stretches {
       if (logBound > logLargest) heaviest = i;
       logLargest = max(logLargest, logBound);
     }
-    let logSkipped = traced === null ? profile.logRest : -Infinity;
+    let logSkipped = this.logRest;
     line.clear();
     line.begin(0.5 * tolerance, logSlack);
     // The heaviest goes first, and says how little is negligible.
@@ -112,7 +142,8 @@ export class Stretches {
       if (i === heaviest || count === 0) continue;
       const logAllowed = max(logSlack, line.shift + log(0.1 * tolerance * line.mass)) - log(f64(count));
       const logBound = this.logBoundOf(profile, stretch);
-      if (logBound > logAllowed && this.target.budget > 0) this.add(line, profile, stretch, logAllowed);
+      const matters = logBound > logAllowed || this.holdsPeak(profile, stretch);
+      if (matters && this.target.budget > 0) this.add(line, profile, stretch, logAllowed);
       else logSkipped = logAddExp(logSkipped, logBound);
     }
     line.conclude(result);

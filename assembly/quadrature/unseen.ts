@@ -22,6 +22,7 @@ const SHELLS: i32 = 9;
 export class UnseenMass {
   /** Set once the mass has been seen to grow outward, which a rule that stops where it is small would miss. */
   levelsOff: bool = false;
+  profiles: Profile[] = [];
   /** The density eight widths out, as a share of the mode's mass. */
   private near: f64 = 0;
   /** The mass further out. Where the likelihood levels off, a low plateau may be as wide as the prior. */
@@ -38,6 +39,7 @@ export class UnseenMass {
   constructor(
     private target: Target,
     private nodes: ModeNodes,
+    private modes: Modes,
   ) {
     this.point = doubles(target.dimension);
   }
@@ -49,22 +51,42 @@ export class UnseenMass {
   }
 
   /** The profiles' mass further than some widths from every mode. */
-  offRidge(widths: f64): f64 {
-    return this.shells[i32(min(widths, f64(SHELLS - 1)))];
+  private offRidge(widths: f64): f64 {
+    return this.profiles.length > 0 ? this.shells[i32(min(widths, f64(SHELLS - 1)))] : 0;
   }
 
-  /** Tallies the profiles' cells by their distance from the nearest mode. */
-  compare(profiles: Profile[], modes: Modes): void {
+  /** The mass that a rule misses if it follows the density outward, with nodes that thin out beyond `reach`. */
+  besideFlood(reach: f64): f64 {
+    return this.levelsOff ? Infinity : this.offRidge(reach);
+  }
+
+  /**
+   * Tallies the profiles' cells by their distance from the nearest mode. For a rule that `followsAxes` as far as they have
+   * mass, only the distance from there counts, unless peaks may lie anywhere along them.
+   */
+  tally(followsAxes: bool): void {
     const shells = this.shells;
+    const modes = this.modes;
     for (let shell = 0; shell < SHELLS; shell++) shells[shell] = 0;
-    for (let p = 0; p < profiles.length; p++) {
-      const cells = profiles[p].cells;
+    for (let p = 0; p < this.profiles.length; p++) {
+      const cells = this.profiles[p].cells;
+      const axis = this.profiles[p].axis;
       for (let cell = 0; cell < cells.count; cell++) {
         const logShare = cells.logMassOf(cell) - modes.at(0).logMass;
         if (!(logShare > -NEGLIGIBLE)) continue;
         cells.readPoint(cell, this.point);
-        const widths = min(sqrt(modes.leastDistanceSquared(this.point)), f64(SHELLS - 1));
-        for (let shell = 0, share = exp(logShare); f64(shell) <= widths; shell++) shells[shell] += share;
+        this.nodes.straighten(this.point);
+        let least = f64(SHELLS * SHELLS);
+        for (let i = 0; i < modes.count; i++) {
+          const mode = modes.at(i);
+          const isFollowed = followsAxes && !axis.isGridded;
+          const along = isFollowed
+            ? (this.point[axis.coordinate] - mode.point[axis.coordinate]) / mode.marginalSpread(axis.coordinate)
+            : 0;
+          least = min(least, max(mode.distanceSquared(this.point) - along * along, 0));
+        }
+        for (let shell = 0, share = exp(logShare); shell < SHELLS && f64(shell * shell) <= least; shell++)
+          shells[shell] += share;
       }
     }
   }

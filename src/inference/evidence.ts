@@ -33,7 +33,7 @@ export interface Evidence extends Shortcuts {
 
 const WANTED = {
   auto: Method.Auto,
-  exact: Method.Auto,
+  exact: Method.Direct,
   "gauss-hermite": Method.GaussHermite,
   adaptive: Method.Adaptive,
   importance: Method.Importance,
@@ -80,15 +80,15 @@ export const allowanceOf = (model: Model, tolerance: number): Allowance | undefi
 const isExact = (structure: Structure): boolean =>
   marginalProblems(structure).every(({ joint }) => joint.charts.every(({ limits }) => limits));
 
+const refusal = (cause: string): AsymbayesError => new AsymbayesError("CONDITION", `${cause}. Use the method "auto".`);
+const NO_FINITE_VALUE = "The closed form has no finite value for these data";
+
 /** Refuses a forced method that cannot serve where no conjugate pair has. */
 function checkMethod(model: Model, method: EvidenceMethod | "auto"): void {
   const { structure } = definitionOf(model);
-  if (method === "auto" || (structure && (method !== "exact" || isExact(structure)))) return;
-  const ofExact = isConjugate(model)
-    ? "The closed form has no finite value for these data"
-    : "This model has no closed form";
-  const cause = method === "exact" ? ofExact : "This model has too many symbols to be integrated numerically";
-  throw new AsymbayesError("CONDITION", `${cause}. Use the method "auto".`);
+  if (method === "exact" && isConjugate(model)) throw refusal(NO_FINITE_VALUE);
+  if (method === "exact" && !(structure && isExact(structure))) throw refusal("This model has no closed form");
+  if (method !== "auto" && !structure) throw refusal("This model has too many symbols to be integrated numerically");
 }
 
 /**
@@ -106,6 +106,7 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
   checkMethod(model, method);
 
   const answer = evidenceQuestion(structureOf(model)).ask(observations, [], { tolerance, method: WANTED[method] });
+  if (method === "exact" && answer.method !== Method.Direct) throw refusal(NO_FINITE_VALUE);
   const result = { logEvidence: answer.logValue, error: answer.error, method: NAMES[answer.method], n };
   return withShortcuts(result, answer.solutions, observations, model.dimension);
 }

@@ -1,7 +1,7 @@
 // Integrals over θ for observed data. The evidence is one; a tail, a moment or a marginal density is another,
 // with a constraint or a factor added.
 import { orNull } from "../errors.js";
-import { Method } from "../kernel/integral.js";
+import { Method, Status } from "../kernel/integral.js";
 import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
@@ -83,7 +83,7 @@ export class Question {
   /** The same, in coordinates in which doubles resolve the mode. */
   private solveResolved(part: Part, goal: Goal, form: Form): Solution | undefined {
     const solution = this.solveIn(part, goal, form);
-    if (!solution) return undefined;
+    if (!solution || solution.status === Status.Divergent) return solution;
     const recharting = rechartingOf(solution, goal.tolerance, form.recharting);
     if (recharting) return this.solveResolved(part, goal, { ...form, recharting });
     if (!liesFarOut(solution, goal.tolerance)) return solution;
@@ -116,7 +116,7 @@ export class Question {
     return { ...marginal, inAllParameters };
   }
 
-  /** The integral, right to within its error; or it throws. A method that is asked for is applied to all parameters. */
+  /** The integral, right to within its error; or it throws. A rule that is asked for is applied to all parameters. */
   ask(data: Observations, values: readonly number[], accuracy: Accuracy): Answer {
     const given = [data.n, ...values];
     const branches = [...this.problems(data.n === 0, MARGINAL).keys()];
@@ -125,9 +125,11 @@ export class Question {
         branches.flatMap((branch) => this.solveResolved({ branch, given, data }, accuracy, {}) ?? []),
         accuracy,
       );
-    if (accuracy.method !== undefined && accuracy.method !== Method.Auto) return inFull();
+    const { method = Method.Auto } = accuracy;
+    if (method !== Method.Auto && method !== Method.Direct) return inFull();
     const solutions = branches.flatMap((branch) => this.solveMarginal({ branch, given, data }, accuracy) ?? []);
-    if (!solutions.some((solution) => losesDigits(solution, accuracy))) return answerOf(solutions, accuracy);
+    if (method === Method.Direct || !solutions.some((solution) => losesDigits(solution, accuracy)))
+      return answerOf(solutions, accuracy);
     const sharper = orNull(inFull, "CONVERGENCE", "CONDITION");
     const answer = orNull(() => answerOf(solutions, accuracy), "CONVERGENCE");
     const agrees = sharper && (!answer || Math.abs(sharper.logValue - answer.logValue) <= sharper.error + answer.error);

@@ -1,19 +1,32 @@
-// npm run calibrate -- [--seed 22] [--settled 10000] [--minutes LIMIT] [--case NUMBER]...
+// npm run calibrate -- [--suite families|applied] [--seed 22] [--settled 10000] [--minutes LIMIT] [--case NUMBER]...
 import { inspect, parseArgs } from "node:util";
 import * as library from "../../dist/index.js";
-import { cachedOracle } from "./cache.js";
-import { caseOf } from "./cases.js";
+import * as applied from "./applied/cases.js";
+import { cached } from "./cache.js";
+import * as families from "./cases.js";
 import { judge } from "./judge.js";
 import { oracle } from "./oracle.js";
 
 const { values: options } = parseArgs({
   options: {
+    suite: { type: "string", default: "families" },
     seed: { type: "string", default: "22" },
     settled: { type: "string", default: "10000" },
     minutes: { type: "string", default: "Infinity" },
     case: { type: "string", multiple: true },
   },
 });
+
+const SUITES = {
+  families: [families.caseOf, oracle, ["closed-forms", "integrate", "laws", "oracle", "panel", "special"]],
+  applied: [
+    applied.caseOf,
+    (drawn) => drawn.oracle(),
+    ["cases", "curves", "line", "linear", "priors", "../special"].map((name) => `applied/${name}`),
+  ],
+};
+const [caseOf, ...ofOracle] = SUITES[options.suite];
+const cachedOracle = cached(...ofOracle);
 
 /** The oracle's own sums on a fine grid. Where the library has found far more mass, they begin to look at its medians. */
 function secondLook(drawn, hasMore) {
@@ -27,8 +40,10 @@ function secondLook(drawn, hasMore) {
 function run(number) {
   const drawn = caseOf(Number(options.seed), number);
   let truth = cachedOracle(drawn);
+  const start = process.cpuUsage();
   let verdict = judge(library, drawn, truth);
-  if ([verdict.evidence, verdict.tail].some(({ outcome }) => outcome === "missed")) {
+  const seconds = process.cpuUsage(start).user / 1e6;
+  if (drawn.factors && [verdict.evidence, verdict.tail].some(({ outcome }) => outcome === "missed")) {
     const closer = secondLook(drawn, verdict.evidence.values?.[0] > truth.evidence.value + 1);
     const second = judge(library, drawn, closer);
     // A search errs by losing mass, so the first verdict stands unless the second look has settled on no less.
@@ -37,16 +52,21 @@ function run(number) {
     console.log(`${number}: the oracle looked again, and ${counts ? "that counts" : "keeps its first value"}`);
     if (counts) [truth, verdict] = [closer, second];
   }
-  const { kind, dimension, n, text, data, counts, flaw, tail } = drawn;
+  const { kind, dimension, n, text, data, counts, flaw, tail, tolerance } = drawn;
   const outcomes = [verdict.evidence.outcome, verdict.tail.outcome];
   if (options.case)
     console.log(
-      inspect({ number, kind, text, n, flaw, data, counts, tail, truth, verdict }, { depth: 3, breakLength: 160 }),
+      inspect(
+        { number, kind, text, n, flaw, data, counts, tail, tolerance, truth, verdict, seconds },
+        { depth: 3, breakLength: 160 },
+      ),
     );
-  else if (outcomes.some((outcome) => outcome !== "right")) {
-    console.log(`${number}: ${verdict.settled ? "" : "unsettled, "}${outcomes.join(", ")}; n = ${n}; ${text}`);
+  else if (outcomes.some((outcome) => outcome !== "right") || seconds > 4) {
+    console.log(
+      `${number}: ${verdict.settled ? "" : "unsettled, "}${outcomes.join(", ")}; ${seconds.toFixed(1)} s; n = ${n}; ${text}`,
+    );
   }
-  return { dimension, n, kind, settled: verdict.settled, outcomes };
+  return { dimension, n, kind, settled: verdict.settled, outcomes, seconds };
 }
 
 function figuresOf(results) {
@@ -66,6 +86,7 @@ function figuresOf(results) {
     ),
     "other refusals": having((outcome) => /^[A-Z]+$/.test(outcome) && outcome !== "CONVERGENCE"),
     crashes: having((outcome) => outcome === "crashed"),
+    "mean ms": Math.round((1000 * results.reduce((sum, { seconds }) => sum + seconds, 0)) / results.length),
   };
 }
 
@@ -85,17 +106,21 @@ const SIZES = [
 ];
 const ROWS = [
   ["all", () => true],
-  ...[1, 2, 3].map((d) => [`d = ${d}`, ({ dimension }) => dimension === d]),
-  ...SIZES.map(([name, most], i) => [name, ({ n }) => n <= most && !(n <= SIZES[i - 1]?.[1])]),
+  ...[...new Set(results.map(({ dimension }) => dimension))]
+    .sort()
+    .map((d) => [`d = ${d}`, ({ dimension }) => dimension === d]),
+  ...(options.suite === "applied"
+    ? [...new Set(results.map(({ kind }) => kind))].sort().map((name) => [name, ({ kind }) => kind === name])
+    : SIZES.map(([name, most], i) => [name, ({ n }) => n <= most && !(n <= SIZES[i - 1]?.[1])])),
   ["unsettled", ({ settled }) => !settled],
 ];
 const table = Object.fromEntries(ROWS.map(([name, test]) => [name, figuresOf(results.filter(test))]));
 if (!options.case) console.table(table);
 
 const { all } = table;
-if (missing > 0 || all["silent misses"] + all.crashes > 0 || all["covered %"] < 99 || all["CONVERGENCE %"] >= 1) {
+if (missing > 0 || all["silent misses"] + all.crashes > 0 || all["covered %"] < 99 || all["CONVERGENCE %"] >= 0.5) {
   console.error(
-    "The bar is enough settled cases, no silent miss and no crash, 99% covered, and under 1% in CONVERGENCE.",
+    "The bar is enough settled cases, no silent miss and no crash, 99% covered, and under 0.5% in CONVERGENCE.",
   );
   process.exitCode = 1;
 }

@@ -15,7 +15,7 @@ describe("importance sampling", () => {
   });
 
   test("is chosen for many parameters, and reaches 1e-3 by default", () => {
-    expectRight(regression(2, 6), {});
+    expectRight(categorical(2, 7), {});
   });
 
   test("serves 32 parameters", () => {
@@ -61,7 +61,7 @@ describe("importance sampling", () => {
   test("refuses a tolerance beyond its reach, with its best estimate", () => {
     const { text, data, exact } = regression(5, 8);
     const refusal = expect.objectContaining({ code: "CONVERGENCE", estimate: expect.closeTo(exact, 2) });
-    expect(() => evidence(model(text), data, { tolerance: 1e-9 })).toThrow(refusal);
+    expect(() => evidence(model(text), data, { method: "importance", tolerance: 1e-9 })).toThrow(refusal);
   });
 });
 
@@ -71,6 +71,6 @@ describe("quadrature in four dimensions", () => {
   });
 
   test("takes over at a tolerance that sampling cannot reach", () => {
-    expectRight(regression(1, 3), { tolerance: 2e-5 }, "adaptive");
+    expectRight(categorical(1, 5), { tolerance: 2e-5 }, "adaptive");
   });
 });

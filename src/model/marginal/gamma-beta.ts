@@ -2,8 +2,8 @@
 // exp(A·u − B·eᵘ) or exp(A·u)/(1 + eᵘ)^(A + B), and the integral is the height at u = log(A/B) times a known width.
 import { logGammaDraw } from "../distributions/draws.js";
 import { gammaRest } from "../distributions/forms.js";
-import { add, div, exp, log, mul, neg, sigmoid, sqrt, sub, sum } from "../graph/algebra.js";
-import { dependenceOn, type Node, node, nodesOf, Op } from "../graph/node.js";
+import { add, div, exp, log, mul, neg, select, sigmoid, sqrt, sub, sum } from "../graph/algebra.js";
+import { dependenceOn, hasRow, isConstant, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { coefficientOf, powerOf } from "../graph/power.js";
 import { drawnPerPoint, substitution } from "../graph/substitute.js";
 import { termsOf } from "../graph/terms.js";
@@ -40,12 +40,38 @@ function shapeIn(expression: Node, leaf: Node, power: number): Shape | undefined
     if (x.op === Op.Add || x.op === Op.Sub) return join(of(a), of(b), x.op === Op.Add ? add : sub);
     if (x.op === Op.Mul) return depends(a) ? times(of(a), b) : times(of(b), a);
     if (x.op === Op.Div) return times(of(a), div(1, b));
+    if (x.op === Op.Select && !depends(a))
+      return join(of(b), of(x.args[2]), (then, otherwise) => select(a, then, otherwise));
     return x.op === Op.Deviance ? join(of(b), times(ofLog(b), a), sub) : undefined;
   };
   return of(expression);
 }
 
-const vanishes = (x: Node): boolean => [...termsOf(x, () => false).values()].every((share) => share === 0);
+function vanishes(x: Node): boolean {
+  const isZero = (term: Node): boolean => term.op === Op.Select && term.args.slice(1).every(vanishes);
+  return [...termsOf(x, () => false)].every(([term, share]) => share === 0 || isZero(term));
+}
+
+/** Each step doubles the terms. */
+const MOST_STEPS = 3;
+
+/** A row's log-density as one term for each side of its steps. A rate that only one side uses is then plain to see. */
+export function byCases(perRow: Node, stepsLeft = MOST_STEPS): Node {
+  const isStep = (x: Node): boolean =>
+    x.op === Op.Select &&
+    hasRow(x.args[0]) &&
+    x.args.slice(1).every((side) => Number.isFinite(side.value) && isConstant(side));
+  const step = stepsLeft > 0 && nodesOf([perRow]).find(isStep);
+  if (!step) return perRow;
+  const [test, ...sides] = step.args;
+  const [then, otherwise] = sides.map((side) => [
+    ...termsOf(byCases(substitution(new Map([[step, side]]))(perRow), stepsLeft - 1)),
+  ]);
+  return sum([
+    ...then.map(([term, share]) => select(test, mul(share, term), 0)),
+    ...otherwise.map(([term, share]) => select(test, 0, mul(share, term))),
+  ]);
+}
 
 export function isGammaOrBeta(logDensity: Node, leaf: Node, { conjugacy, power }: Conjugate): boolean {
   const shape = shapeIn(logDensity, leaf, power);
@@ -74,6 +100,6 @@ export function withoutGammaOrBeta({ perRow, once }: LogDensity, parameter: Elim
     perRow: atCenter(perRow),
     once: sum([atCenter(once), ...jacobian.map(log), logWidth]),
     conditionals: new Map([[leaf, conditional]]),
-    operands: [a, b],
+    operands: [center, conditional.standardDeviation(), conditional.draw()],
   };
 }

@@ -7,7 +7,7 @@ import { dependenceOn, dependenceOnAny, hasRow, is, isConstant, type Node, nodes
 import { termsOf } from "../graph/terms.js";
 import { hullOf } from "../support.js";
 import type { Conjugate, Eliminated, LogDensity, Marginal } from "./block.js";
-import { isGammaOrBeta, withoutGammaOrBeta } from "./gamma-beta.js";
+import { byCases, isGammaOrBeta, withoutGammaOrBeta } from "./gamma-beta.js";
 import { withoutNormal } from "./normal.js";
 import { squaresIn } from "./squares.js";
 
@@ -80,12 +80,14 @@ export function conjugatesIn(written: Written, isEliminable: Eliminable): Conjug
   if (!savesWork) block = [];
 
   // The rest must be independent of those before them, given the parameters that are left.
-  const terms = [...termsOf(logDensity, () => false).keys()];
-  for (const next of ofKind("gamma", "beta")) {
+  const scalars = ofKind("gamma", "beta");
+  const inCases = scalars.length > 0 ? add(byCases(perRow), once) : logDensity;
+  const terms = [...termsOf(inCases, () => false).keys()];
+  for (const next of scalars) {
     const [leaf] = leavesOf([next]);
     const isIndependent = !terms.filter(dependenceOn(leaf)).some(dependenceOnAny(leavesOf(block)));
     const isNew = block.every(({ place }) => place !== next.place);
-    if (isNew && isIndependent && isGammaOrBeta(logDensity, leaf, next)) block.push(next);
+    if (isNew && isIndependent && isGammaOrBeta(inCases, leaf, next)) block.push(next);
   }
   return block;
 }
@@ -95,6 +97,7 @@ export function marginalOf(logDensity: LogDensity, eliminated: readonly Eliminat
   const normal = eliminated.filter(({ conjugacy }) => conjugacy === "normal" || conjugacy === "truncated");
   let marginal: Marginal =
     normal.length > 0 ? withoutNormal(logDensity, normal) : { ...logDensity, conditionals: new Map(), operands: [] };
+  if (normal.length < eliminated.length) marginal = { ...marginal, perRow: byCases(marginal.perRow) };
   for (const parameter of eliminated.filter((each) => !normal.includes(each))) {
     const { perRow, once, conditionals, operands } = withoutGammaOrBeta(marginal, parameter, count);
     marginal = {

@@ -61,7 +61,7 @@ export function withoutNormal(logDensity: LogDensity, block: readonly Eliminated
   const problem: LeastSquares = {
     size,
     factored: ofData.flatMap((rows) => rows.slice(1)),
-    plain: [...ofData.map(([mean]) => mean), ...once.residuals.map(rowOf), ...(ends ? faintRow(size, ends) : [])],
+    plain: [...once.residuals.map(rowOf), ...(ends ? faintRow(size, ends) : []), ...ofData.map(([mean]) => mean)],
     ends,
   };
   const { result, operands } = normalIntegralOf(problem);

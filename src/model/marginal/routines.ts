@@ -44,9 +44,10 @@ export interface Row {
 export interface LeastSquares {
   /** The number of coefficients. */
   readonly size: number;
-  /** The rows that a factor of the data gives, and the others. */
-  readonly factored: readonly Row[];
+  /** The priors' rows come first, so that a feature that all but vanishes never becomes a pivot. */
   readonly plain: readonly Row[];
+  /** The rows that a factor of the data gives, but for that of its mean. */
+  readonly factored: readonly Row[];
   /** The interval to which the last coefficient is confined, if it is. */
   readonly ends?: readonly [lower: Node, upper: Node];
 }
@@ -61,7 +62,7 @@ export function normalIntegralOf(
   { size, factored, plain, ends }: LeastSquares,
   shifts: readonly Node[] = new Array(size).fill(node(0)),
 ): NormalIntegral {
-  const rows = [...factored, ...plain].map(({ entries, scale, logScale }) =>
+  const rows = [...plain, ...factored].map(({ entries, scale, logScale }) =>
     Object.assign([...entries], { [size + RowField.Scale]: scale, [size + RowField.LogScale]: logScale }),
   );
   const matrix = [...rows.flat(), ...shifts, ...(ends ?? [])];

@@ -228,7 +228,12 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   // The search along a nonlinear parameter needs its prior.
   const parents = placesIn(nonlinear.flatMap((place) => predictorsOf(branch[place].law)));
   const candidates = free.map((place) => ({ place, leaf: parameters[place].leaf, prior: branch[place].law }));
-  const conjugates = eliminates ? conjugatesIn({ perRow, once: logPrior, candidates, constraints }, (each) => eliminates(each) && !parents.includes(each.place)) : [];
+  const conjugates = eliminates
+    ? conjugatesIn(
+        { perRow, once: logPrior, candidates, constraints },
+        (each) => eliminates(each) && !parents.includes(each.place),
+      )
+    : [];
   const places = free.filter((place) => conjugates.every((conjugate) => conjugate.place !== place));
   const variables = places.map(variableAt);
   const all = [...variables, ...conjugates.map(({ place }) => variableAt(place))];

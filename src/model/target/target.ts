@@ -86,6 +86,7 @@ export function targetTape(target: Target, slope = slopeOf(target), given?: Read
     discrete.length,
     ...counted(discrete.map(({ listed }) => Number(listed === true))),
     ...counted(discrete.map((_, k) => (features.jagged[k] ? (target.spanOf?.(k) ?? 0) : 0))),
+    ...counted(charts.map(({ bounded }) => Number(bounded))),
     ...counted(scalesFirst(target)),
     Number(features.guarded),
     Number(features.hiddenKinks),
