@@ -106,7 +106,7 @@ export function integrate(integral: Integral, tolerance: f64, method: Method, bu
   const continuous = integral.continuous;
   seedStream(0, 0);
   continuous.wanted = method;
-  integral.target.budget = budget;
+  integral.target.grant(budget);
   integral.integrate(tolerance, estimate);
   const out: f64[] = [integral.status, continuous.used, estimate.logValue, estimate.error, continuous.noise];
   describe(integral.summit, out);
@@ -125,7 +125,7 @@ export function findModes(
   const finder = integral.continuous.search;
   const tape = new Tape(starts);
   seedStream(0, 0);
-  integral.target.budget = budget;
+  integral.target.grant(budget);
   finder.precision = precision;
   finder.modes.count = 0;
   for (let i = 0; i < count; i++) {

@@ -138,7 +138,7 @@ function shuffle(rows: usize, count: i32, rowBytes: usize): void {
  */
 export function drawPoints(integral: Integral, count: i32, budget: f64, out: usize, known: f64, summit: f64): bool {
   const target = integral.target;
-  target.budget = budget;
+  target.grant(budget);
   if (!isNaN(known)) {
     target.modality = Modality.Concave;
     target.ceiling = summit + 5;

@@ -55,6 +55,7 @@ export class Program {
   private stale: bool = true;
   /** The cost of the subroutines in the last run. */
   private callCost: f64 = 0;
+  private lastCount: i32 = 1;
   private coordinates: usize = 0;
   private firstRow: i32 = 0;
   private firstPoint: i32 = 0;
@@ -90,6 +91,7 @@ export class Program {
   run(coordinates: Doubles, count: i32): void {
     const ends = this.ends;
     this.callCost = 0;
+    this.lastCount = count;
     if (this.stale) this.execute(0, ends[0], Shape.Scalar, 1, 1, true);
     this.stale = false;
     this.coordinates = addressOf(coordinates);
@@ -113,6 +115,13 @@ export class Program {
     const inSweep = this.sweeps ? this.ends[3] - this.ends[2] : 0;
     const fields = f64(inSweep) * f64(this.points.count) + f64(2 * this.code.length);
     return (f64(count) * fields) / f64(Size.Instruction) + this.callCost;
+  }
+
+  /** The work of one θ. That of a subroutine is known from the last run, or for a sum over the rows, beforehand. */
+  get costOfPoint(): f64 {
+    let ofRows: f64 = 0;
+    for (let i = 0; i < this.calls.length; i++) ofRows += this.calls[i].subroutine.costOfRows;
+    return this.cost(1) - this.callCost + max(ofRows, this.callCost / f64(this.lastCount));
   }
 
   @inline

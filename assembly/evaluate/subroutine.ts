@@ -15,6 +15,11 @@ export abstract class Subroutine {
     this.arguments = doubles(arity);
   }
 
+  /** The work of a run that is due to the rows of the calling program. */
+  get costOfRows(): f64 {
+    return 0;
+  }
+
   /** Does the work for the present arguments. */
   abstract run(): void;
 

@@ -77,6 +77,10 @@ export class RowFactor extends Subroutine {
     this.program.emitted = addressOf(this.emitted);
   }
 
+  get costOfRows(): f64 {
+    return f64(this.points.count) * f64(this.size * (this.size + 8));
+  }
+
   result(index: i32): f64 {
     return this.factor[this.entries[index]];
   }

@@ -8,6 +8,8 @@ import { Modality } from "./modality";
 import { Mode } from "./mode";
 
 const MANY_ROWS: i32 = 128;
+/** The cost of a value that doubles the budget. However dear values are, it pays for some 40,000. */
+const DOUBLING_COST: f64 = 5e5;
 
 /** Watches over a target that is not right everywhere. */
 export abstract class Witness {
@@ -232,7 +234,12 @@ export class Target {
   }
 
   get costOfValue(): f64 {
-    return this.value.cost(1);
+    return this.value.costOfPoint;
+  }
+
+  /** Sets the budget, which grows with the rows: no nearly normal posterior is refused for its size. */
+  grant(budget: f64): void {
+    this.budget = budget * (1 + this.costOfValue / DOUBLING_COST);
   }
 
   /** Must be called after a change to `inputs`. */

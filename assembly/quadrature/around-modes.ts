@@ -2,6 +2,7 @@ import { Estimate } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
+import { Antithetic } from "./antithetic";
 import { converge, ModeRule, Rigour } from "./convergence";
 import { Hermite } from "./hermite";
 import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
@@ -23,6 +24,7 @@ export class AroundModes {
   private hermite: Hermite;
   private interpolant: Interpolant | null = null;
   private lattice: Lattice | null = null;
+  private pairs: Antithetic | null = null;
   private part: Estimate = new Estimate();
 
   constructor(
@@ -38,7 +40,7 @@ export class AroundModes {
     this.hermite = new Hermite(target, nodes, unseen);
   }
 
-  /** Says whether the sum met the tolerance. A method that `isForced` is not given up for being slow. */
+  /** Says whether the sum met the tolerance. `Method.Importance` stands for antithetic pairs. A method that `isForced` is not given up for being slow. */
   integrate(method: Method, tolerance: f64, isForced: bool, result: Estimate): bool {
     const modes = this.modes;
     if (method === Method.Lattice && this.dimension > LATTICE_DIMENSIONS) return false;
@@ -51,8 +53,9 @@ export class AroundModes {
       const share = exp(mode.logMass - modes.at(0).logMass) * f64(modes.count);
       const allowed = min(0.3, tolerance / share);
       this.nodes.mode = mode;
-      const met =
-        method === Method.Lattice ? this.byLattice(allowed, rigour) : this.byHermite(allowed, tolerance, rigour);
+      let met: bool;
+      if (method === Method.GaussHermite) met = this.byHermite(allowed, tolerance, rigour);
+      else met = method === Method.Lattice ? this.byLattice(allowed, rigour) : this.byPairs(allowed, rigour);
       this.nodes.edge = -1;
       if (!met) return false;
       result.include(mode.height + mode.logVolume + this.part.logValue, this.part.error);
@@ -71,6 +74,15 @@ export class AroundModes {
     if (this.isFirstMode) this.unseen.tally(true);
     lattice.tolerance = allowed;
     return lattice.offRidge < allowed && converge(lattice, allowed, rigour, this.part);
+  }
+
+  private byPairs(allowed: f64, rigour: Rigour): bool {
+    if (this.pairs === null) this.pairs = new Antithetic(this.nodes, this.unseen, this.dimension);
+    const pairs = this.pairs as Antithetic;
+    this.unseen.measure(0);
+    if (this.isFirstMode) this.unseen.tally(false);
+    pairs.tolerance = allowed;
+    return this.unseen.beyond(3, Infinity) < allowed && converge(pairs, allowed, rigour, this.part);
   }
 
   private byHermite(allowed: f64, tolerance: f64, rigour: Rigour): bool {

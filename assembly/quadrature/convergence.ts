@@ -5,7 +5,7 @@ export abstract class ModeRule {
   /** The estimate that comes before the first, such as Laplace's approximation, or NaN. */
   start: f64 = NaN;
   levels: i32 = 0;
-  /** How many more levels are worth a try. */
+  /** How many more levels are worth a try, to judge by the gaps. With 0 the rule gives up by itself. */
   patience: i32 = 2;
 
   /** The log of the integral at a level, or NaN where that is out of reach. `lastGap` is that of the level before. */
@@ -59,7 +59,8 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
     const ratio = gap / previousGap;
     let projected = gap;
     for (let more = 0; more < rule.patience; more++) projected *= ratio;
-    if (rigour !== Rigour.Forced && level > 2 && gap > tolerance && projected > 0.3 * tolerance) return false;
+    if (rigour !== Rigour.Forced && rule.patience > 0 && level > 2 && gap > tolerance && projected > 0.3 * tolerance)
+      return false;
     expected = gap * max(0.03, 3 * min(max(ratio, largestGap), 1));
     previousGap = gap;
   }

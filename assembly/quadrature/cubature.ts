@@ -19,8 +19,6 @@ const RESOLUTION: f64 = 1e-13;
 const NARROWEST: f64 = 1e-150;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
-/** The work of a panel beside its values, in operations on a value. */
-const PANEL_COST: f64 = 3000;
 
 /**
  * Adaptive cubature as an integral of integrals: this is the one over a coordinate and all later ones.
@@ -47,11 +45,11 @@ export class Cubature extends Integrand {
   traced: Profile | null = null;
 
   constructor(
-    private target: Target,
+    target: Target,
     private point: Doubles,
     private coordinate: i32,
   ) {
-    super();
+    super(target);
     const rule = new KronrodRule();
     const breaks = new Breaks(target, coordinate, rule);
     this.breaks = breaks;
@@ -81,10 +79,6 @@ export class Cubature extends Integrand {
       (level.line as Line).leastReach = reach;
       (level.line as Line).hasPlateaus = true;
     }
-  }
-
-  isExhausted(): bool {
-    return this.target.budget < 0;
   }
 
   isUndefinedAt(position: f64): bool {
@@ -206,7 +200,6 @@ export class Cubature extends Integrand {
     const mostPanels = nested && this.target.smooth ? min(50 + 40 * this.peaks.list.count, MOST_PANELS) : MOST_PANELS;
     this.peaks.list.count = peakCount;
     line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result, mostPanels);
-    this.target.budget -= PANEL_COST * f64(line.count);
     // A width that was measured through the blur may be so large that every node misses the peak.
     if (isBlurred) result.logValue = max(result.logValue, top.height + min(top.logVolume, 0));
   }

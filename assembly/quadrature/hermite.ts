@@ -68,9 +68,18 @@ export class Hermite extends ModeRule {
     this.mostNodes = mostNodes;
   }
 
-  /** Whether so much mass lies far out that no order within reach would take it in. On a line, high orders are cheap. */
+  private affords(order: i32): bool {
+    let size: f64 = 1;
+    for (let k = 0; k < this.dimension; k++) size *= f64(order);
+    return size <= this.mostNodes && (this.nodes.edge < 0 || order <= HIGHEST_AT_EDGE);
+  }
+
+  /** Whether no order within reach can be confirmed, or would take in the mass far out. On a line, high orders are cheap. */
   get isHopeless(): bool {
-    return this.check.beyond(HIGH_REACH, Infinity) > (this.dimension > 1 ? 1 : 100) * this.tolerance;
+    return (
+      !this.affords(ORDERS[1]) ||
+      this.check.beyond(HIGH_REACH, Infinity) > (this.dimension > 1 ? 1 : 100) * this.tolerance
+    );
   }
 
   estimate(level: i32, lastGap: f64): f64 {
@@ -97,9 +106,7 @@ export class Hermite extends ModeRule {
     const nodes = this.nodes;
     const mode = nodes.mode;
     const digits = this.digits;
-    let size: f64 = 1;
-    for (let k = mode.first; k < mode.size; k++) size *= f64(order);
-    if (size > this.mostNodes || (nodes.edge >= 0 && order > HIGHEST_AT_EDGE)) return NaN;
+    if (!this.affords(order)) return NaN;
     const rule = ruleOf(order);
     const atEdge = nodes.edge < 0 ? rule : (this.edge as Edge).ruleOf(order);
     const last = mode.size - 1;

@@ -29,15 +29,11 @@ export class Sum extends Integrand {
     private whole: Integral,
     readonly coordinate: i32,
   ) {
-    super();
+    super(whole.target);
     const target = whole.target;
     this.centers = doubles(CENTER_ROWS * target.landmarks.length + 1);
     this.line = new Line(this.rule, this, new Breaks(target, coordinate, this.rule));
     if (coordinate + 1 < target.discrete) this.inner = new Sum(whole, coordinate + 1);
-  }
-
-  isExhausted(): bool {
-    return this.whole.target.budget < 0;
   }
 
   isUndefinedAt(_position: f64): bool {

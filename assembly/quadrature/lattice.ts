@@ -44,7 +44,7 @@ export class Lattice extends ModeRule {
     this.positions = doubles(1 << bits);
     this.logWeights = doubles(1 << bits);
     this.levels = 7;
-    this.patience = 4;
+    this.patience = 7;
   }
 
   private tabulate(steps: i32): void {

@@ -2,11 +2,15 @@ import { addressOf, Doubles, doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { exp, mul, splat, sub } from "../math";
 import * as scalar from "../math/scalar";
+import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
 import { Status } from "./method";
 import { NODES, Panel, PanelRule, Side } from "./panel";
 
 export const MOST_PANELS: i32 = 6000;
+/** The work of a step beside its values, and of each panel that it looks over, in operations on a value. */
+const STEP_COST: f64 = 3000;
+const PANEL_COST: f64 = 6;
 const ROUGH_PANELS: i32 = 60;
 /** Across one kink or cliff a panel's real error is up to 7.5 times its estimate. Over many panels that evens out. */
 const WORST_MARGIN: f64 = 7;
@@ -19,9 +23,14 @@ export abstract class Integrand {
   /** The relative error of each value. */
   readonly errors: Doubles = doubles(NODES);
 
+  constructor(readonly target: Target) {}
+
+  get isExhausted(): bool {
+    return this.target.budget < 0;
+  }
+
   /** Fills `logValues` and `errors`. Errors below exp(`logSlack`) do not matter. */
   abstract evaluate(positions: Doubles, count: i32, logSlack: f64): void;
-  abstract isExhausted(): bool;
 
   /** Whether its being 0 at a position only means that it cannot be computed there. */
   abstract isUndefinedAt(position: f64): bool;
@@ -132,7 +141,7 @@ export class Line {
 
   /** Says whether the work sufficed. If not, `result` is the last sum that can be trusted. */
   private refine(mostPanels: i32, result: Estimate): bool {
-    while (this.count < mostPanels && !this.integrand.isExhausted()) {
+    while (this.count < mostPanels && !this.integrand.isExhausted) {
       let worst: Panel | null = null;
       let reducible: f64 = 0;
       let fixed: f64 = 0;
@@ -149,11 +158,12 @@ export class Line {
       if (worst.cliff > 0.01 * this.mass && worst.end - worst.start < 1e-6) break;
       if (this.isSharp) reducible += WORST_MARGIN * worst.error;
       if (reducible < Infinity && reducible <= max(this.allowance() - fixed, 0.5 * fixed)) break;
+      this.integrand.target.budget -= STEP_COST + PANEL_COST * f64(this.count - this.first);
       const shift = this.shift;
       const mass = this.mass;
       if (worst.isTail) this.extend(worst);
       else this.split(worst);
-      if (this.integrand.isExhausted()) {
+      if (this.integrand.isExhausted) {
         // Inner integrals may have been cut short, so the last step does not count.
         this.status = Status.Done;
         result.set(shift + scalar.log(mass), mass > 0 ? (reducible + fixed) / mass : Infinity);
@@ -185,7 +195,7 @@ export class Line {
     }
     if (this.isSharp) error += WORST_MARGIN * largest;
     const losesMass = lost > max(1e-4 * this.mass, this.allowance());
-    this.status = losesMass ? Status.Lost : Status.Done;
+    this.status = losesMass && !this.integrand.isExhausted ? Status.Lost : Status.Done;
     for (let i = 0; i < this.count && this.status === Status.Lost; i++) {
       if (this.panels[i].lost > 1e-4 * this.mass && this.isLevelBefore(this.panels[i])) this.status = Status.Divergent;
     }
