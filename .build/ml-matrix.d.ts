@@ -12,6 +12,7 @@ export class Matrix {
   diag(): number[];
   trace(): number;
   to2DArray(): number[][];
+  clone(): Matrix;
   transpose(): Matrix;
   mmul(other: Matrix): Matrix;
 }
@@ -25,4 +26,9 @@ export class EigenvalueDecomposition {
 export class CholeskyDecomposition {
   constructor(matrix: Matrix);
   readonly lowerTriangularMatrix: Matrix;
+}
+
+export class LuDecomposition {
+  constructor(matrix: Matrix);
+  readonly determinant: number;
 }

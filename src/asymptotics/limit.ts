@@ -70,7 +70,8 @@ function localLimit(
     if (standing !== "positive") throw refusal(REFUSALS[standing](structure.parameters[k].name, theta[k]));
   }
   if (!information && !hasRule(truth.source, truth.values)) throw refusal(BEYOND_DOUBLES);
-  if (!information?.I) throw refusal("the Fisher information I is infinite at θ₀, as the score has no finite variance");
+  if (!information?.I)
+    throw refusal("the Fisher information I is infinite at θ₀, or so nearly that its integral does not settle");
   const { I, J } = information;
   const whitening = whiteningAt(truth, theta, information);
   if ("flat" in whitening) throw refusal(singularity(truth, whitening.flat));

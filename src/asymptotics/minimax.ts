@@ -3,7 +3,7 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { defaultTolerance } from "../inference/evidence.js";
 import { Question } from "../inference/question.js";
-import { log, logGamma } from "../kernel/math.js";
+import { exp, log, logGamma } from "../kernel/math.js";
 import { NO_POINTS } from "../kernel/memory.js";
 import { definitionOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
@@ -73,6 +73,11 @@ export function minimaxRedundancy(model: Model, options: MinimaxOptions): Minima
   const { n, tolerance } = readOptions(options, { n: wholeNumber(1), tolerance: optional(positiveNumber) });
   const { logValue, error } = logJeffreysIntegral(model, tolerance ?? defaultTolerance(model));
   const leading = dimensionTerm(model, n);
+  if (leading + logValue < 0) {
+    const least = Math.ceil(n * exp((-2 * (leading + logValue)) / model.dimension));
+    const cause = `At n = ${n} the minimax expansion is negative, which no redundancy is: it holds only for a larger n, and turns positive at ${least}`;
+    throw new AsymbayesError("CONDITION", `${cause}. redundancyProfile gives D_n itself at any n.`);
+  }
   return {
     value: leading + logValue,
     logJeffreysIntegral: logValue,

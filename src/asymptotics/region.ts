@@ -6,6 +6,8 @@ import { log } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
 import { hasAtoms } from "../model/distributions/law.js";
 import { variableOn } from "../model/distributions/normalised.js";
+import { log1pSquare, neg } from "../model/graph/algebra.js";
+import type { Node } from "../model/graph/node.js";
 import type { Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
@@ -13,7 +15,8 @@ import { type Fisher, fisherOf } from "../model/target/fisher.js";
 import { branchesOf, type Joint, jointOf } from "../model/target/joint.js";
 import { sourceInFamily } from "../truth/source.js";
 import { refuseCovariates } from "../truth/truth.js";
-import { limitOf } from "./limit.js";
+import { hasFold } from "./folds.js";
+import { type Limit, limitOf } from "./limit.js";
 
 /** (d/2) log(n/2πe) */
 export const dimensionTerm = ({ dimension }: Model, n: number): number =>
@@ -36,6 +39,18 @@ export const regionOf = cached((model: Structure): { structure: Structure; joint
   return { structure, joint: jointOf(structure, branchesOf(structure)[0], { priorOnly: true, constraints }) };
 });
 
+/** The model under priors that are positive all over the region, whose shapes and gaps then play no part. */
+function withoutGaps(model: Structure): Structure {
+  const { structure } = regionOf(model);
+  const logDensity = (x: Node): Node => neg(log1pSquare(x));
+  const parameters = structure.parameters.map((each) => ({ ...each, prior: { ...each.prior, logDensity } }));
+  return { ...structure, parameters };
+}
+
+/** Points near each end of each range. A range that goes round more than once repeats its laws there. */
+const outerPoints = (inner: readonly number[]): number[][] =>
+  inner.flatMap((_, k) => [-8, -4, 4, 8].map((position) => inner.with(k, position)));
+
 /** The information in a joint's coordinates. Each rule stays on the joint's nodes for good, so it is made once. */
 export const fisherIn = cached(({ likelihood }: Structure) =>
   cached(({ inCoordinates, charts }: Joint): Fisher => {
@@ -46,24 +61,32 @@ export const fisherIn = cached(({ likelihood }: Structure) =>
 
 export const NO_SAMPLES = "This analysis has no samples to average over";
 
-/** Why the expansion of D_n fails throughout the region or counts a law twice, as far as a few points show. */
+/** Why the expansion of D_n fails throughout the region or counts a law twice, as far as some points and lines show. */
 export const irregularityOf = cached((structure: Structure): string | undefined => {
   refuseCovariates(structure, "CONDITION", NO_SAMPLES);
   const { parameters } = structure;
-  const source = sourceInFamily(structure);
+  const source = sourceInFamily(withoutGaps(structure));
   const atomic = parameters.find(({ prior }) => hasAtoms(prior));
   if (parameters.length === 0) return "the model has no parameter";
   if (atomic) return `the prior of ${atomic.name} has atoms`;
   if (source.jumps) return "the support of the likelihood moves with θ";
 
-  const program = compile(regionOf(structure).joint.theta);
-  const limits = INNER_POINTS.flatMap((point) => {
-    const theta = [...evaluate(program, { thetas: point(parameters.length) })];
+  const { joint } = regionOf(structure);
+  const program = compile(joint.theta);
+  const limitAt = (thetas: readonly number[]): Limit[] => {
+    const theta = [...evaluate(program, { thetas })];
     const truth = { source, values: theta, theta, divergence: 0, divergenceError: 0 };
-    return orNull(() => limitOf(truth), "CONDITION") ?? [];
-  });
+    const limit = orNull(() => limitOf(truth), "CONDITION", "CONVERGENCE");
+    return limit ? [limit] : [];
+  };
+  const inner = INNER_POINTS.map((point) => point(parameters.length));
+  const limits = inner.flatMap(limitAt);
   if (limits.length === 0)
     return "the Fisher information is singular, infinite or lost in rounding. expansion says more, at any one θ";
-  const isTwofold = limits.some(({ equivalents }) => equivalents.length > 0);
+  const hasTwin = ({ equivalents }: Limit): boolean => equivalents.length > 0;
+  const isTwofold =
+    limits.some(hasTwin) ||
+    inner.some((point) => hasFold(structure.likelihood, joint, point)) ||
+    outerPoints(inner[0]).some((point) => limitAt(point).some(hasTwin));
   return isTwofold ? "several θ give the same law. Narrow the priors until only one does" : undefined;
 });

@@ -3,7 +3,7 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { emit, ruleOf } from "../kernel/programs.js";
 import { logDensityAnywhere, withGaps } from "../model/distributions/law.js";
-import { expm1, log1p, mul, square, sum } from "../model/graph/algebra.js";
+import { expm1, log1p, mul, neg, select, square, sum } from "../model/graph/algebra.js";
 import { input, type Node, nodesOf, Op } from "../model/graph/node.js";
 import { compile } from "../model/program/compile.js";
 import { hullOf } from "../model/support.js";
@@ -64,7 +64,8 @@ const plainTabulator = cached((source: Source) => tabulatorOf(source, [], []));
 const fullTabulator = cached((source: Source) => {
   const { score, hessian, third } = derivativesOf(source);
   const [power, ...scales] = [0, ...score, ...hessian].map((_, k) => input(2 * score.length + k, [0, Infinity]));
-  const size = sum([...score, ...hessian].map((entry, k) => mul(scales[k], square(entry))));
+  // An entry that has no scale may overflow at a cusp, and must not spoil the guide there.
+  const size = sum([...score, ...hessian].map((entry, k) => select(neg(scales[k]), 0, mul(scales[k], square(entry)))));
   const logDensity = source.jumps ? logDensityAnywhere(source.fitted, source.x) : source.logDensity;
   return tabulatorOf(source, [expm1(mul(power, log1p(size)))], [logDensity, ...score, ...hessian, ...third]);
 });

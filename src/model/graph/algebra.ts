@@ -34,10 +34,9 @@ export function add(left: Operand, right: Operand): Node {
 function complement(whole: Node, part: Node): Node | undefined {
   if (is(whole, 1) && part.op === Op.Sigmoid) return sigmoid(neg(part.args[0]));
   if (part.op !== Op.Mul) return undefined;
-  const at = part.args.findIndex((arg) => arg.op === Op.Sigmoid);
-  const width = part.args[1 - at];
-  const matches = at >= 0 && (same(width, whole) || (width.op === Op.Abs && width.args[0] === whole));
-  return matches ? mul(width, sigmoid(neg(part.args[at].args[0]))) : undefined;
+  const isWidth = (x: Node): boolean => same(x, whole) || (x.op === Op.Abs && x.args[0] === whole);
+  const at = part.args.findIndex((arg, index) => arg.op === Op.Sigmoid && isWidth(part.args[1 - index]));
+  return at >= 0 ? mul(part.args[1 - at], sigmoid(neg(part.args[at].args[0]))) : undefined;
 }
 
 export function sub(left: Operand, right: Operand): Node {

@@ -98,8 +98,9 @@ export function quotientOf(above: Node, below: Node): Node {
 const hasSum = (x: Node): boolean =>
   hasExponential(x) && (isSum(x) || ((x.op === Op.Mul || x.op === Op.Square) && x.args.some(hasSum)));
 
-/** 1 − eᶻ and eᶻ − 1 keep their digits near z = 0. */
+/** 1 − eᶻ and eᶻ − 1 keep their digits near z = 0, and so does 1 − (a + b) where b ends at 1 − a. */
 export function differenceOf(a: Node, b: Node): Node {
+  if (is(a, 1) && b.op === Op.Add && !hasRow(b)) return b.args.reduce(differenceOf, a);
   if (is(a, 1) && b.op === Op.Exp) return neg(expm1(b.args[0]));
   return a.op === Op.Exp && is(b, 1) ? expm1(a.args[0]) : sub(a, b);
 }

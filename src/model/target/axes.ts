@@ -1,7 +1,7 @@
 // The coordinates whose whole range is searched, with what the data says of how finely (assembly/optimize/profile.ts).
 import { mul, neg, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
-import { dependenceOn, dependenceOnAny, hasRow, is, make, type Node, nodesOf, Op } from "../graph/node.js";
+import { dependenceOn, dependenceOnAny, hasRow, hasTheta, is, make, type Node, nodesOf, Op } from "../graph/node.js";
 import { linearFormOf, termsOf } from "../graph/terms.js";
 import type { Chart } from "./chart.js";
 import type { Root } from "./features.js";
@@ -47,7 +47,9 @@ function anglesOf(waves: readonly Node[]): Node[] {
 }
 
 const isOfCovariates = (x: Node): boolean =>
-  hasRow(x) && nodesOf([x], (part) => !hasRow(part)).every(({ op, value }) => op !== Op.Column || value > 0);
+  hasRow(x) &&
+  !hasTheta(x) &&
+  nodesOf([x], (part) => !hasRow(part)).every(({ op, value }) => op !== Op.Column || value > 0);
 
 /**
  * The axes of the nonlinear parameters and of the frequencies. `roots` are the kinks and the landmarks.

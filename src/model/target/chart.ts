@@ -1,4 +1,20 @@
-import { abs, add, exp, log, mul, neg, pick, sigmoid, softplus, sub } from "../graph/algebra.js";
+import {
+  abs,
+  add,
+  damp,
+  div,
+  exp,
+  log,
+  log1p,
+  mul,
+  neg,
+  pick,
+  pow,
+  sigmoid,
+  softplus,
+  square,
+  sub,
+} from "../graph/algebra.js";
 import { coordinate, is, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { hullOf, type Support } from "../support.js";
 
@@ -61,4 +77,19 @@ export function chartOf(support: Support, index: number, origin: Node = node(0),
   const step = mul(width, sigmoid(u));
   const logOdds = (x: Node): Node => mul(isMirrored ? -1 : 1, sub(log(sub(x, lower)), log(sub(upper, x))));
   return { ...chart(isMirrored ? sub(upper, step) : add(lower, step), logJacobian, logOdds), isInterval: true };
+}
+
+/** The power of the coordinate as which `cuspChart` leaves its center is twice this, plus one. */
+const FLATNESS = 10;
+
+/**
+ * A chart of the whole line that lingers at one point: x = center + u·(u²/(1 + u²))¹⁰. A pole |x − center|⁻ᵃ, as the squared
+ * score has at a cusp, is then bounded for every a up to 0.95. It has no inverse.
+ */
+export function cuspChart(center: Node): Chart {
+  const u = coordinate(0);
+  const rest = div(1, add(1, square(u)));
+  const slowing = pow(mul(u, damp(u)), FLATNESS);
+  const logJacobian = add(mul(FLATNESS, log(mul(u, damp(u)))), log1p(mul(2 * FLATNESS, rest)));
+  return { coordinate: u, value: add(center, mul(u, slowing)), logJacobian, inverse: () => node(NaN), bounded: false };
 }

@@ -7,6 +7,7 @@ import {
   hasRow,
   hasTheta,
   input,
+  is,
   isLeaf,
   make,
   type Node,
@@ -17,11 +18,12 @@ import {
   type Subroutine,
 } from "../graph/node.js";
 import { isNonNegative, rangeOf } from "../graph/range.js";
+import { solver } from "../graph/solve.js";
 import { substitution } from "../graph/substitute.js";
 import { splitByTheta } from "../graph/terms.js";
 import { compile } from "../program/compile.js";
 import type { Support } from "../support.js";
-import { type Chart, chartOf } from "./chart.js";
+import { type Chart, chartOf, cuspChart } from "./chart.js";
 import { featuresOf } from "./features.js";
 import { targetTape } from "./target.js";
 
@@ -39,6 +41,14 @@ const FINE: RuleSettings = { tolerance: 1e-11 };
 function centerOf(y: Node, shape: Node): Node | undefined {
   const isOffset = ({ op, args }: Node): boolean => op === Op.Sub && args[0] === y && !hasTheta(args[1]);
   return nodesOf([shape]).find(isOffset)?.args[1];
+}
+
+/** Where the functions divide by a |y − c|, as the derivatives of its powers do. */
+function cuspOf(y: Node, functions: readonly Node[]): Node | undefined {
+  const poles = nodesOf(functions).flatMap(({ op, args }) =>
+    op === Op.Div && args[1].op === Op.Abs ? args[1].args : [],
+  );
+  return poles.flatMap((pole) => solver(y)(pole) ?? [])[0];
 }
 
 /**
@@ -73,7 +83,8 @@ export class Rule implements Subroutine {
     const pairs = this.leaves.map((leaf, index) => [leaf, this.inputs[index]] as const);
     const onInputs = substitution(new Map(pairs));
     const ends = { ...support, lower: onInputs(support.lower), upper: onInputs(support.upper) };
-    this.chart = chartOf(ends, 0, centerOf(y, onInputs(shape)));
+    const cusp = is(ends.lower, -Infinity) && is(ends.upper, Infinity) && cuspOf(y, functions.map(onInputs));
+    this.chart = cusp ? cuspChart(cusp) : chartOf(ends, 0, centerOf(y, onInputs(shape)));
     this.inward = substitution(new Map([...pairs, [y, this.chart.value]]));
     this.logDensity = add(this.inward(shape), this.chart.logJacobian);
     this.guide = add(1, sum(functions.filter(isNonNegative).map(this.inward)));
