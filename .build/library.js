@@ -1,4 +1,4 @@
-// Bundles the library, the cluster, the pictures and the command line.
+// Bundles the library, the cluster, the pictures, the reader of tables and the command line.
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "rolldown";
@@ -6,7 +6,7 @@ import { OPTIONS } from "./bundling.js";
 import { writeNotices } from "./notices.js";
 import { embedWorker } from "./worker.js";
 
-const ENTRIES = { index: "index", cluster: "cluster/index", plot: "plot/index" };
+const ENTRIES = { index: "index", cluster: "cluster/index", plot: "plot/index", table: "table/index" };
 
 /** What the library itself uses goes inside it, so that a page can load it with no bundler, and Node starts sooner. */
 const INSIDE = ["crc-32", "fastest-levenshtein", "ml-matrix"];

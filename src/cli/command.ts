@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { PlotOptions } from "../plot/index.js";
+import type { RowCount } from "../table/options.js";
 import type { Table } from "../text/table.js";
 import { report } from "./failure.js";
 import { type Inputs, readInputs, type Values } from "./input/input.js";
@@ -35,13 +36,18 @@ async function execute<Given extends Inputs, Result>(
 ): Promise<void> {
   const format: Format = call.opts().json ? "json" : call.opts().csv ? "csv" : "text";
   const save = await canvas.read(call, {});
-  const values = await readInputs(inputs, call);
+  let rowCount: RowCount | undefined;
+  const values = await readInputs(inputs, call, {
+    onRows(count) {
+      rowCount = count;
+    },
+  });
   try {
     const result = await run(values);
     // The picture comes first, so that a closed pipe does not cost it. If it fails, the table is still printed.
     if (plot)
       await save?.((plots, size) => plot.draw(plots, result, values, size)).catch((error) => report(error, "--plot: "));
-    if (tabulate) await print(format, result, () => tabulate(result, values));
+    if (tabulate) await print(format, result, () => tabulate(result, values), rowCount);
     for (const [where, error] of failures?.(result) ?? []) report(error, `${where}: `);
   } catch (error) {
     if (error instanceof Interruption) await print(format, error.estimates, () => error.table());

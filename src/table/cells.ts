@@ -14,7 +14,10 @@ const WITH_POINT = numberPattern(".", ",");
 const WITH_COMMA = numberPattern(",", ".");
 /** Normalising the whole cell would turn 10² into 102. */
 const FULL_WIDTH = /[\uff01-\uff5e]/g;
-const MISSING = /^(?:|na|n\/a|n\.a\.|nan|null|none|nil|missing|[+-]?inf(?:inity)?|#[a-z/0]+[!?]?|#n\/a|[-–—.?*#]+)$/i;
+/** How R, pandas, SQL, spreadsheets, SAS and Stata write that there is no value. */
+const MISSING = /^(?:|<?na>?|n\/a|n\.a\.|nan|null|none|missing|\\n|#[a-z][a-z/0]*[!?]?|\.[a-z]?|\.\.|\?)$/i;
+/** These stand in a number's place too, but a dash may be 0, and #### is a number too wide for its cell. */
+const NO_DIGITS = /^(?:nil|[+-]?inf(?:inity)?|[-–—.?*#]+)$/i;
 
 /** Drops spaces, and the quotes that the parser leaves when a space comes before them. */
 export function bare(cell: string): string {
@@ -44,7 +47,12 @@ export function isMissing(cell = ""): boolean {
   return MISSING.test(bare(cell));
 }
 
+/** Whether the cell stands in the place of a number, and gives none. */
+export function isPlaceholder(cell = ""): boolean {
+  return isMissing(cell) || NO_DIGITS.test(bare(cell));
+}
+
 /** Whether the cell could head a column, and is not a value, however damaged: "12 kg", "<0.5", "NA". */
 export function isName(cell = ""): boolean {
-  return !isNumber(cell) && !isMissing(cell) && !/^\P{L}*\d/u.test(cell);
+  return !/^\P{L}*\d/u.test(cell) && !isPlaceholder(cell) && !isNumber(cell);
 }

@@ -1,9 +1,21 @@
 // Chooses the columns to read.
 import { AsymbayesError } from "../errors.js";
-import { bare, isMissing, isNumber } from "./cells.js";
+import { bare, isNumber, isPlaceholder } from "./cells.js";
+import { isPackedDate } from "./dates.js";
+import {
+  areDistinct,
+  cellsAt,
+  countsRows,
+  filledIndices,
+  firstTable,
+  fold,
+  indicesOf,
+  isWhole,
+  numericIndices,
+  type Split,
+} from "./head.js";
 import { lineError, quote, quoteAll } from "./messages.js";
 import { isBlank, type Row } from "./rows.js";
-import { fold, indicesOf, numericIndices, type Split } from "./split.js";
 
 export interface Field {
   /** Its key in the result. */
@@ -15,6 +27,29 @@ export interface Field {
 
 /** Dates are often saved as numbers: 2024, 20240105, 45296. */
 const DATE_NAME = /^(?:date|datum|datetime|timestamp|time|day|week|month|quarter|year|period)$/i;
+
+/** Fewer returns than this may be consecutive whole numbers, as the odds of a race are. */
+const FEWEST_COUNTED = 4;
+
+/** R and pandas write the names of rows in a first column that has no name itself. */
+function startsWithRowNames({ header, body, rowNames }: Split): boolean {
+  if (rowNames) return true;
+  const names = cellsAt(firstTable(body), 0);
+  return (
+    header !== undefined &&
+    isBlank(header.cells[0]) &&
+    areDistinct(names) &&
+    names.every((name) => isWhole(name) || !isNumber(name))
+  );
+}
+
+/** Whether the first column numbers or dates the rows, whatever it is called. */
+function startsWithIndex({ body }: Split): boolean {
+  const cells = cellsAt(firstTable(body), 0);
+  return (
+    cells.every(isPackedDate) || (cells.length >= FEWEST_COUNTED && (countsRows(cells) || countsRows(cells.reverse())))
+  );
+}
 
 function labelOf(header: Row | undefined, index: number): string {
   return bare(header?.cells[index] ?? "") || `column ${index + 1}`;
@@ -43,9 +78,10 @@ function namedField(header: Row, name: string, names: readonly string[]): Field 
   return { name, label: labelOf(header, matches[0]), index: matches[0] };
 }
 
-export function wantedFields({ header, body }: Split, names: readonly string[]): Field[] {
-  const rows = header ? [header, ...body] : body;
-  const filled = indicesOf(rows).filter((index) => rows.some((row) => !isBlank(row.cells[index] ?? "")));
+export function wantedFields(split: Split, names: readonly string[]): Field[] {
+  const { header, body } = split;
+  const filled = filledIndices(header ? [header, ...body] : body);
+  if (filled.length > 1 && filled[0] === 0 && startsWithRowNames(split)) filled.shift();
   if (names.length === 1 && filled.length === 1) {
     return [{ name: names[0], label: header ? labelOf(header, filled[0]) : names[0], index: filled[0] }];
   }
@@ -56,22 +92,27 @@ export function wantedFields({ header, body }: Split, names: readonly string[]):
   );
 }
 
-export function numericFields({ header, body }: Split): Field[] {
+export function numericFields(split: Split): Field[] {
+  const { header, body } = split;
   const numeric = new Set(numericIndices(body));
   // A column of NA or of percentages is meant as numbers, so it is refused and not passed over.
-  const isMeantAsNumber = (cell = "") => !isBlank(cell) && (isMissing(cell) || isNumber(cell.replace("%", "")));
+  const isMeantAsNumber = (cell = "") => !isBlank(cell) && (isPlaceholder(cell) || isNumber(cell.replace("%", "")));
   const undated = indicesOf(body).filter((index) => !DATE_NAME.test(labelOf(header, index)));
   const indices = undated.filter(
     (index) => numeric.has(index) || body.every((row) => isMeantAsNumber(row.cells[index])),
   );
-  // R and pandas write row numbers in a first column that has no name.
-  if (header && isBlank(header.cells[0]) && indices[0] === 0 && body.every((row) => /^\d+$/.test(bare(row.cells[0]))))
+  const unnamed = header && isBlank(header.cells[0]) && cellsAt(firstTable(body), 0).every(isWhole);
+  if (indices[0] === 0 && (split.rowNames || unnamed || (indices.length > 1 && startsWithIndex(split))))
     indices.shift();
   if (indices.length === 0) throw new AsymbayesError("DATA", "The file has no column of numbers.");
   const seen = new Set<string>();
   return indices.map((index) => {
     const name = labelOf(header, index);
-    if (seen.has(name)) throw lineError(header?.line ?? 1, `two columns are named ${quote(name)}. Rename one.`);
+    if (seen.has(name))
+      throw lineError(
+        header?.line ?? 1,
+        `two columns are named ${quote(name)}. Rename one or, if this row lies under the real header, set the option skip to the number of such rows.`,
+      );
     seen.add(name);
     return { name, label: name, index };
   });

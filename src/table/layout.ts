@@ -1,11 +1,12 @@
 // Settles how a file is laid out, and refuses a guess that could be wrong.
 import { AsymbayesError } from "../errors.js";
-import { isName, isNumber } from "./cells.js";
+import { bare, isName, isNumber } from "./cells.js";
 import { type Field, numericFields, wantedFields } from "./fields.js";
+import { firstTable, hasNames, type Split } from "./head.js";
 import { lineError, noRowsError, quote, quoteAll } from "./messages.js";
 import type { TableOptions } from "./options.js";
 import { isBlank, type Row } from "./rows.js";
-import { bestSplit, hasNames, type Split } from "./split.js";
+import { bestSplit } from "./split.js";
 
 export interface Layout extends Split {
   readonly fields: readonly Field[];
@@ -52,24 +53,61 @@ function checkLoneCommas({ header, body }: Split): void {
 }
 
 /** Lines such as 1 200 are one column with its thousands set apart, or two. */
-function checkLoneSpaces({ delimiter, body }: Split): void {
-  if (delimiter !== " " || !body.every(({ cells }) => isNumber(cells.join(" ")))) return;
+function checkLoneSpaces({ delimiter, body, rowNames }: Split, names: readonly string[] = []): void {
+  if (
+    delimiter !== " " ||
+    rowNames ||
+    names.length > 1 ||
+    body[0].cells.length === 1 ||
+    !body.every(({ cells }) => isNumber(cells.join(" ")))
+  )
+    return;
   throw lineError(
     body[0].line,
     `${quote(body[0].cells.join(" "))} may be one number or several. Set the option delimiter to tab for one, or to space.`,
   );
 }
 
+/** Lines such as 1,4 under one name are the row names and values that R writes, or fractions. */
+function checkRowNames({ header, body, rowNames, delimiter }: Split): void {
+  if (!header || rowNames !== "doubtful") return;
+  const [{ line, cells }] = firstTable(body);
+  const otherwise =
+    header.cells.length === 2 && isNumber(cells.join(delimiter))
+      ? `to false if ${quote(cells.join(delimiter))} is one number`
+      : `name every column, or put quotes around a cell that holds ${quote(delimiter)}`;
+  throw lineError(
+    line,
+    `the rows have one cell more than the header, so ${quote(bare(cells[0]))} may be a row name, as R writes them. Set the option rowNames (--row-names) to true if it is, or ${otherwise}.`,
+  );
+}
+
+/** pandas heads columns that have no names with 0, 1, …, and writes every real number with a decimal point. */
+function checkNumberedHeader({ header, body: [first, ...rest] }: Split, { onNotice }: TableOptions): void {
+  const cells = rest.flatMap((row) => row.cells);
+  if (header || rest.length < 2 || first.cells.some((cell, index) => cell !== `${index}`)) return;
+  if (!cells.every((cell) => cell.includes("."))) return;
+  const doubt = lineError(
+    first.line,
+    `${quoteAll(first.cells)} may be a header, as pandas numbers columns. Set the option header to ${first.line} if it is, or to 0 if it is data.`,
+  );
+  if (first.cells.length > 1 || cells.some((cell) => cell.endsWith(".0"))) throw doubt;
+  onNotice?.(doubt.message);
+}
+
 /** Says what was left out where no name of the model vouches for the choice. */
-function reportGuesses({ header, titles }: Split, fields: readonly Field[], options: TableOptions): void {
+function reportGuesses({ header, titles, rowNames }: Split, fields: readonly Field[], options: TableOptions): void {
   if (!header) return;
   if (titles.length > 0 && options.header === undefined && !hasNames(header, options.columns)) {
     options.onNotice?.(`Line ${header.line} was taken as the header, and the lines above it as titles.`);
   }
+  if (rowNames === "likely") {
+    options.onNotice?.("The header is one cell short, so the first cell of each row was taken as its name.");
+  }
   const used = new Set(fields.map((field) => field.index));
   const unused = header.cells.filter((cell, index) => !isBlank(cell) && !used.has(index));
   if (!options.columns && unused.length > 0)
-    options.onNotice?.(`Left out as dates, text or empty: ${quoteAll(unused)}.`);
+    options.onNotice?.(`Left out as row numbers, dates, text or empty: ${quoteAll(unused)}.`);
 }
 
 export function findLayout(head: string, options: TableOptions): Layout {
@@ -81,11 +119,16 @@ export function findLayout(head: string, options: TableOptions): Layout {
       `The option header is ${options.header}, but no row starts on that line, or it is too far down.`,
     );
   }
+  if (body.length === 0 && options.skip) throw new AsymbayesError("OPTION", "The option skip leaves out every row.");
   if (body.length === 0) throw noRowsError();
+  checkRowNames(split);
   if (!options.decimal && !options.delimiter) checkLoneCommas(split);
-  if (!options.delimiter) checkLoneSpaces(split);
+  if (!options.delimiter) checkLoneSpaces(split, options.columns);
   const fields = options.columns ? wantedFields(split, options.columns) : numericFields(split);
-  if (options.header === undefined) checkGuessedHeader(split, fields, options.columns);
+  if (options.header === undefined) {
+    checkGuessedHeader(split, fields, options.columns);
+    if (!options.skip) checkNumberedHeader(split, options);
+  }
   reportGuesses(split, fields, options);
   return { ...split, fields, width: (header ?? body[0]).cells.length };
 }

@@ -12,6 +12,8 @@ export function quoteAll(texts: readonly string[]): string {
   return texts.slice(0, LONGEST_LIST).map(quote).join(", ") + (texts.length > LONGEST_LIST ? ", …" : "");
 }
 
+export const countOf = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 export function lineError(line: number, problem: string): AsymbayesError {
   return new AsymbayesError("DATA", `Line ${line}: ${problem}`);
 }

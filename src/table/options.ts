@@ -1,4 +1,4 @@
-import { callback, oneOf, optional, satisfying, wholeNumber } from "../options.js";
+import { callback, flag, oneOf, optional, satisfying, wholeNumber } from "../options.js";
 
 /** In order of preference, where several would do. A single column counts as separated by tabs. */
 export const DELIMITERS = [" ", "\t", ";", "|", ","] as const;
@@ -6,6 +6,18 @@ export const DELIMITERS = [" ", "\t", ";", "|", ","] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
 export type DecimalMark = "." | ",";
 export type Columns = Record<string, Float64Array>;
+
+export interface RowCount {
+  readonly rowsUsed: number;
+  /** For a missing value. Titles, and the rows of `skip` and `footer`, are no data and are not counted. */
+  readonly rowsDropped: number;
+}
+
+export interface Reading extends RowCount {
+  readonly columns: Columns;
+  /** Whether the rows are dated, and their dates run backwards. They are given in the file's order all the same. */
+  readonly newestFirst: boolean;
+}
 
 export interface TableOptions {
   /** The names that the model uses. Default: every numeric column, in the file's order. */
@@ -16,14 +28,20 @@ export interface TableOptions {
   readonly delimiter?: Delimiter;
   /** The line that holds the columns' names, or 0 for none. Default: found from the file's first lines. */
   readonly header?: number;
-  /** How many rows at the foot are not data. Default: none, and a row that looks like a total is refused. */
+  /** How many rows under the header are not data, such as units. Default: none, and a row that looks so is refused. */
+  readonly skip?: number;
+  /** How many rows at the foot are not data. Default: none, and a row that looks like a summary is refused. */
   readonly footer?: number;
-  /** Hears what the user should be shown: lines and columns that were passed over on a guess. */
+  /** Whether each row starts with a name that has no cell in the header, as R writes. Default: found from the rows. */
+  readonly rowNames?: boolean;
+  /** What to do with a row that has an empty or NA cell in a column that is used. Default: "refuse". */
+  readonly missing?: "refuse" | "drop";
+  /** Hears what the user should be shown: rows that were dropped, and what was passed over on a guess. */
   readonly onNotice?: (message: string) => void;
 }
 
-/** They are held until the file ends. */
-const MOST_FOOTER_ROWS = 10_000;
+/** At the head, and at the foot. They are held in memory. */
+export const MOST_ROWS_LEFT_OUT = 10_000;
 
 const isNames = (value: unknown) =>
   Array.isArray(value) && value.length > 0 && value.every((name) => typeof name === "string" && name.trim() !== "");
@@ -33,6 +51,9 @@ export const TABLE_CHECKS = {
   decimal: optional(oneOf(".", ",")),
   delimiter: optional(oneOf(...DELIMITERS)),
   header: optional(wholeNumber(0)),
-  footer: optional(wholeNumber(0, MOST_FOOTER_ROWS)),
+  skip: optional(wholeNumber(0, MOST_ROWS_LEFT_OUT)),
+  footer: optional(wholeNumber(0, MOST_ROWS_LEFT_OUT)),
+  rowNames: optional(flag),
+  missing: optional(oneOf("refuse", "drop")),
   onNotice: optional(callback()),
 };

@@ -1,20 +1,18 @@
 import { readOptions } from "../options.js";
 import { Body } from "./body.js";
 import { findLayout } from "./layout.js";
-import { type Columns, TABLE_CHECKS, type TableOptions } from "./options.js";
+import { type Columns, MOST_ROWS_LEFT_OUT, type Reading, TABLE_CHECKS, type TableOptions } from "./options.js";
 import { LONGEST_ROW, lengthError, RowSplitter } from "./rows.js";
 import { piecesOfText, type TableSource } from "./text.js";
 
-export type { Columns, TableOptions, TableSource };
-
-/** The layout is found from this many lines, however the stream is cut. */
+/** The layout is found from this many lines past those that are to be left out, however the stream is cut. */
 const HEAD_LINES = 500;
 const HEAD_LENGTH = 2 * LONGEST_ROW;
 
 /** Takes pieces until they hold the head. */
-async function takeOpening(pieces: AsyncGenerator<string>): Promise<string> {
+async function takeOpening(pieces: AsyncGenerator<string>, headLines: number): Promise<string> {
   let text = "";
-  for (let lines = 0; lines <= HEAD_LINES && text.length < HEAD_LENGTH; ) {
+  for (let lines = 0; lines <= headLines && text.length < HEAD_LENGTH; ) {
     const { value, done } = await pieces.next();
     if (done) break;
     text += value;
@@ -23,18 +21,16 @@ async function takeOpening(pieces: AsyncGenerator<string>): Promise<string> {
   return text;
 }
 
-/**
- * Reads columns of numbers from a CSV file as people save it. A stream is never held whole.
- * A cell or row that cannot be read for certain throws `DATA`, with its line.
- */
-export async function readTable(source: TableSource, options: TableOptions = {}): Promise<Columns> {
-  readOptions(options, TABLE_CHECKS);
+/** `readTable`, with the count of the rows that were used and dropped. */
+export async function readTableWithReport(source: TableSource, options: TableOptions = {}): Promise<Reading> {
+  const { header = 0, skip = 0 } = readOptions(options, TABLE_CHECKS);
+  const headLines = HEAD_LINES + Math.min(header, MOST_ROWS_LEFT_OUT) + skip;
   const pieces = piecesOfText(source);
   try {
-    const opening = await takeOpening(pieces);
+    const opening = await takeOpening(pieces, headLines);
     const head = `${opening
       .slice(0, HEAD_LENGTH)
-      .split("\n", HEAD_LINES + 1)
+      .split("\n", headLines + 1)
       .slice(0, -1)
       .join("\n")}\n`;
     if (opening.length > LONGEST_ROW && !opening.slice(0, LONGEST_ROW).includes("\n")) throw lengthError(1);
@@ -51,4 +47,14 @@ export async function readTable(source: TableSource, options: TableOptions = {})
   } finally {
     await pieces.return(undefined);
   }
+}
+
+/**
+ * Reads columns of numbers from a CSV file as people save it. A stream is never held whole.
+ * A cell or row that cannot be read for certain throws `DATA`, with its line.
+ *
+ * @example await readTable("y;x\n1,5;10\nNA;20\n", { columns: ["y"], missing: "drop" }) // { y: [1.5] }
+ */
+export async function readTable(source: TableSource, options?: TableOptions): Promise<Columns> {
+  return (await readTableWithReport(source, options)).columns;
 }

@@ -14,12 +14,19 @@ export interface Row {
   readonly afterBlank: boolean;
   /** Whether a quote in it closes too early, so that it may have swallowed cells, or the rows below. */
   readonly misquoted: boolean;
+  /** Whether its first cell is in quotes. */
+  readonly quoted: boolean;
 }
 
 export const isBlank = (cell: string): boolean => cell.trim() === "";
 
-/** A run of spaces is one delimiter, and NumPy puts a # before its header. */
-const wordsOf = (cells: string[]): string[] => cells.filter((cell, k) => cell !== "" && (k > 0 || cell !== "#"));
+/** A run of spaces is one delimiter. A quote ends with its line, since the prose above such tables has stray ones. */
+const wordsOf = (line: string): string[] => line.match(/"(?:[^"\\]|\\.|"")*"(?![^ ])|[^ ]+/g) ?? [];
+
+function parse(text: string, delimiter: Delimiter): Pick<Papa.ParseResult<string[]>, "data" | "errors"> {
+  if (delimiter === " ") return { data: text.split("\n").map(wordsOf), errors: [] };
+  return Papa.parse<string[]>(text, { delimiter, newline: "\n" });
+}
 
 export function quoteError(line: number): AsymbayesError {
   return lineError(line, 'a cell opens with a quote (") and does not end with one. Close or remove the quote.');
@@ -40,18 +47,19 @@ export class RowSplitter {
   /** The rows that this piece completes. Papa's own streamers each serve one platform, and neither counts lines. */
   split(piece: string): Row[] {
     const text = this.rest + piece;
-    const { data, errors } = Papa.parse<string[]>(text, { delimiter: this.delimiter, newline: "\n" });
+    const { data, errors } = parse(text, this.delimiter);
     // The last row is what follows the last line end, or runs on from an open quote. It is read again with more text.
     data.pop();
     const misquoted = new Set(errors.map((error) => error.row));
     const lines = text.includes('"') ? text.split("\n") : undefined;
     const firstLine = this.line;
     const rows: Row[] = [];
-    data.forEach((parsed, index) => {
-      const cells = this.delimiter === " " ? wordsOf(parsed) : parsed;
+    data.forEach((cells, index) => {
+      const { line, afterBlank } = this;
+      const written = lines?.[line - firstLine];
       // A line of just "" is how a missing value is written in a single column.
-      const blank = cells.every(isBlank) && lines?.[this.line - firstLine] !== '""';
-      if (!blank) rows.push({ line: this.line, cells, afterBlank: this.afterBlank, misquoted: misquoted.has(index) });
+      const blank = cells.every(isBlank) && written !== '""';
+      if (!blank) rows.push({ line, cells, afterBlank, misquoted: misquoted.has(index), quoted: written?.[0] === '"' });
       this.afterBlank = blank;
       this.line++;
       if (lines) for (const cell of cells) if (cell.includes("\n")) this.line += cell.split("\n").length - 1;

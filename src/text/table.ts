@@ -1,5 +1,7 @@
 import Papa from "papaparse";
 import { isRecord } from "../options.js";
+import { countOf } from "../table/messages.js";
+import type { RowCount } from "../table/options.js";
 import type { Measure } from "./digits.js";
 
 /** `null` and `undefined` stand for what does not exist. */
@@ -8,6 +10,8 @@ export type Cell = Measure | number | string | boolean | null | undefined;
 export interface Table {
   readonly titles: readonly string[];
   readonly rows: readonly (readonly Cell[])[];
+  /** Of the data that it is a result on. */
+  readonly rowCount?: RowCount;
 }
 
 export const isMeasure = (cell: Cell): cell is Measure => typeof cell === "object" && cell !== null;
@@ -18,9 +22,11 @@ export function tableOf<Item>(items: readonly Item[], columns: Record<string, (i
   return { titles: Object.keys(columns), rows: items.map((item) => Object.values(columns).map((of) => of(item))) };
 }
 
+const FIGURE_TITLES = ["quantity", "value"];
+
 /** Named figures, one a row. */
 export function figures(...rows: (readonly [name: string, value: Cell])[]): Table {
-  return { titles: ["quantity", "value"], rows };
+  return { titles: FIGURE_TITLES, rows };
 }
 
 /** Every figure in a nested value, named by its path: `theta.mu`, `J[0][1]`. */
@@ -34,8 +40,21 @@ export function flattened(
   return Object.entries(value).flatMap(([name, item]) => flattened(item, cellOf, path ? `${path}.${name}` : name));
 }
 
+export const describeRows = ({ rowsUsed, rowsDropped }: RowCount): string =>
+  `${countOf(rowsUsed, "row")} used, ${rowsDropped} dropped`;
+
+/** CSV has no place for a caption, so the count of rows goes into the last cells. */
+function withRowCount({ titles, rows, rowCount }: Table): Table {
+  if (!rowCount) return { titles, rows };
+  const { rowsUsed, rowsDropped } = rowCount;
+  if (titles === FIGURE_TITLES)
+    return { titles, rows: [...rows, ["rows used", rowsUsed], ["rows dropped", rowsDropped]] };
+  return { titles: [...titles, "rows used", "rows dropped"], rows: rows.map((row) => [...row, rowsUsed, rowsDropped]) };
+}
+
 /** Every digit, with errors in columns of their own. No text can become a spreadsheet's formula. */
-export function toCsv({ titles, rows }: Table): string {
+export function toCsv(table: Table): string {
+  const { titles, rows } = withRowCount(table);
   const hasErrors = titles.map((_, index) => rows.some((row) => showsError(row[index])));
   const fields = titles.flatMap((title, index) => (hasErrors[index] ? [title, `${title} error`] : [title]));
   const data = rows.map((row) =>

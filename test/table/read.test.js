@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readTable } from "../../src/table/read.js";
+import { readTable } from "../../src/table/index.js";
 
 async function read(source, options) {
   const table = await readTable(source, options);

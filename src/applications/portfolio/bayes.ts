@@ -23,7 +23,7 @@ import { experimentOf } from "../../simulation/experiment.js";
 import { meanOf } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS } from "../../simulation/options.js";
 import { shareOf } from "../../simulation/tally.js";
-import { finiteMarket } from "./finite.js";
+import { finiteMarket, outcomesOf } from "./finite.js";
 import { WIDEST_GAP } from "./growth-optimal.js";
 import { type Forecast, investorOf, type Market, type MarketTruth } from "./market.js";
 import type {
@@ -32,7 +32,7 @@ import type {
   SimulatedPortfolio,
   SimulatedPortfolioOptions,
 } from "./results.js";
-import { type Returns, roundingOf } from "./returns.js";
+import { prices, type Returns, readReturns, roundingOf } from "./returns.js";
 import { riskyMarket } from "./risky.js";
 
 const CHECKS = {
@@ -40,6 +40,7 @@ const CHECKS = {
   history: later,
   n: optional(wholeNumber(1, LIMITS.periods)),
   truth: later,
+  prices,
   alpha: optional(openProbability, 0.05),
   tau: optional(positiveNumber, 3),
 };
@@ -170,10 +171,19 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
 function read(market: Returns | Model, options: unknown): [Market, Settings] {
   if (isRecord(market) && typeof market.text === "string") {
     const { payoff, cash, ...settings } = readOptions(options, { ...CHECKS, ...MODEL_CHECKS });
-    return [riskyMarket(market as unknown as Model, payoff, cash), settings];
+    if (settings.prices && settings.history === undefined) {
+      throw new AsymbayesError("OPTION", "With a model, the option prices describes a history, and there is none.");
+    }
+    return [riskyMarket(market as unknown as Model, settings.prices, payoff, cash), settings];
   }
   const { concentration, ...settings } = readOptions(options, { ...CHECKS, concentration: later });
-  return [finiteMarket(market, concentration), settings];
+  const returns = readReturns(market, settings.prices);
+  if (!settings.prices || settings.history !== undefined || settings.n !== undefined) {
+    return [finiteMarket(returns, concentration), settings];
+  }
+  // A table of prices is its own history.
+  const { market: outcomes, history } = outcomesOf(returns);
+  return [finiteMarket(readReturns(outcomes, false), concentration), { ...settings, history }];
 }
 
 /**
@@ -188,6 +198,10 @@ export function bayesPortfolio(
   market: Returns | Model,
   options: SimulatedPortfolioOptions,
 ): Promise<SimulatedPortfolio>;
+export function bayesPortfolio(
+  prices: Returns,
+  options: Omit<ObservedPortfolioOptions, "history"> & { readonly prices: true },
+): Promise<ObservedPortfolio>;
 export async function bayesPortfolio(
   given: Returns | Model,
   options: unknown,

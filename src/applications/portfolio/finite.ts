@@ -1,6 +1,6 @@
 // A market with a finite list of return vectors, and a Dirichlet prior on their probabilities.
 import { AsymbayesError } from "../../errors.js";
-import { joined } from "../../kernel/memory.js";
+import { joined, type Points } from "../../kernel/memory.js";
 import { LIMITS } from "../../limits.js";
 import { listed } from "../../model/distributions/discrete.js";
 import { node } from "../../model/graph/node.js";
@@ -10,7 +10,7 @@ import { badOption, listOf, positiveNumber } from "../../options.js";
 import { rareShare } from "../../simulation/rare.js";
 import { optimumOf } from "./growth-optimal.js";
 import { historyIn, type Market } from "./market.js";
-import { readProbabilities, readReturns } from "./returns.js";
+import { readProbabilities } from "./returns.js";
 
 function readConcentrations(value: unknown, count: number): number[] {
   if (typeof value !== "object") return new Array(count).fill(positiveNumber(value, "concentration"));
@@ -19,8 +19,19 @@ function readConcentrations(value: unknown, count: number): number[] {
   throw badOption("concentration", `a positive number, or ${count} of them, one an outcome`, value);
 }
 
-export function finiteMarket(returns: unknown, concentration: unknown = 0.5): Market {
-  const outcomes = readReturns(returns);
+/** The distinct rows of a history in the order of their first appearance, and which came up in each period. */
+export function outcomesOf({ count, columns }: Points): { market: number[][]; history: number[] } {
+  const places = new Map<string, number>();
+  const market: number[][] = [];
+  const history = Array.from({ length: count }, (_, period) => {
+    const row = columns.map((column) => column[period]);
+    if (!places.has(`${row}`)) places.set(`${row}`, market.push(row) - 1);
+    return places.get(`${row}`) as number;
+  });
+  return { market, history };
+}
+
+export function finiteMarket(outcomes: Points, concentration: unknown = 0.5): Market {
   const { count, columns } = outcomes;
   if (count < 2) throw new AsymbayesError("DATA", "A market needs at least two outcomes, a row of returns each.");
   if (count > LIMITS.listedValues) {

@@ -7,14 +7,14 @@ import { column, node } from "../../model/graph/node.js";
 import { total } from "../../model/graph/total.js";
 import { compile } from "../../model/program/compile.js";
 import { later, readOptions } from "../../options.js";
-import { type Returns, readProbabilities, readReturns } from "./returns.js";
+import { type PricesOption, prices, type Returns, readProbabilities, readReturns } from "./returns.js";
 
-export interface GrowthOptimalOptions {
+export interface GrowthOptimalOptions extends PricesOption {
   /** Of each row. By default all are equal, which gives the best constant portfolio of a history. */
   readonly probabilities?: ArrayLike<number>;
 }
 
-export interface GrowthOptimal {
+export interface Optimum {
   /** The share of wealth in each asset. An asset that is not worth holding has exactly 0. */
   readonly weights: number[];
   /** W* = E log b·X, in nats a period. */
@@ -23,10 +23,15 @@ export interface GrowthOptimal {
   readonly error: number;
 }
 
+export interface GrowthOptimal extends Optimum {
+  /** The number of outcomes or periods. */
+  readonly n: number;
+}
+
 /** A gap that is this wide is not rounding. */
 export const WIDEST_GAP = 1e-9;
 
-export function optimumOf({ columns }: Points, probabilities: Float64Array): GrowthOptimal {
+export function optimumOf({ columns }: Points, probabilities: Float64Array): Optimum {
   const occurs = (_: number, row: number): boolean => probabilities[row] !== 0;
   const kept = probabilities.filter(occurs);
   const all = kept.length === probabilities.length;
@@ -48,14 +53,14 @@ export function optimumOf({ columns }: Points, probabilities: Float64Array): Gro
  * @example growthOptimal([[1, 2], [1, 0]], { probabilities: [0.6, 0.4] }).weights // [0.8, 0.2]
  */
 export function growthOptimal(returns: Returns, options?: GrowthOptimalOptions): GrowthOptimal {
-  const { probabilities } = readOptions(options, { probabilities: later });
-  const outcomes = readReturns(returns);
-  const { count } = outcomes;
-  if (count === 0) throw new AsymbayesError("DATA", "The returns need at least one row.");
-  return optimumOf(
-    outcomes,
+  const { probabilities, ...given } = readOptions(options, { probabilities: later, prices });
+  // Rows with probabilities are no history, so their order says nothing.
+  const outcomes = readReturns(returns, given.prices ?? (probabilities === undefined ? undefined : false));
+  const { count: n } = outcomes;
+  if (n === 0) throw new AsymbayesError("DATA", "The returns need at least one row, and prices two.");
+  const shares =
     probabilities === undefined
-      ? new Float64Array(count).fill(1 / count)
-      : readProbabilities(probabilities, count, "probabilities"),
-  );
+      ? new Float64Array(n).fill(1 / n)
+      : readProbabilities(probabilities, n, "probabilities");
+  return { ...optimumOf(outcomes, shares), n };
 }

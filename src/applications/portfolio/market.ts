@@ -6,7 +6,7 @@ import { counted } from "../../model/program/compile.js";
 import type { Bound } from "../../simulation/experiment.js";
 import type { RareEvent } from "../../simulation/mean.js";
 import type { TruthOption } from "../../truth/truth.js";
-import type { GrowthOptimal } from "./growth-optimal.js";
+import type { Optimum } from "./growth-optimal.js";
 
 /** The law of the returns. */
 export interface MarketTruth {
@@ -14,7 +14,7 @@ export interface MarketTruth {
   readonly given: TruthOption | number[];
   /** As the market's `model` takes it. */
   readonly option: TruthOption;
-  readonly optimal: GrowthOptimal;
+  readonly optimal: Optimum;
   /** Draws observations. */
   sampler(): Bound;
   rareEvents(n: number): RareEvent[];

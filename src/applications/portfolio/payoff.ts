@@ -4,7 +4,8 @@ import { emit, ruleOf } from "../../kernel/programs.js";
 import { type Law, withGaps } from "../../model/distributions/law.js";
 import { variableOn } from "../../model/distributions/normalised.js";
 import { abs, div, log, min, softplus } from "../../model/graph/algebra.js";
-import type { Node } from "../../model/graph/node.js";
+import { column, type Node } from "../../model/graph/node.js";
+import { solver } from "../../model/graph/solve.js";
 import { expressionOf } from "../../model/notation/expression.js";
 import { parseDistribution } from "../../model/notation/parser.js";
 import { modelError } from "../../model/notation/syntax.js";
@@ -21,6 +22,20 @@ export function readPayoff(text: string, observed: string, cash: number): Payoff
       throw modelError(place, `The payoff can use only the observed variable ${observed}, and not ${name}.`);
     });
     return div(payoff, cash);
+  };
+}
+
+/** The value of the observed variable at which the payoff is a given multiple of cash's. */
+export function inverseOf(payoff: Payoff): Payoff {
+  const unknown = column(1);
+  return (ratio) => {
+    const roots = solver(unknown)(payoff(unknown), ratio);
+    if (roots?.length === 1) return roots[0];
+    const advice = 'Use a payoff such as "exp(r)" or "1 + r", or give the history of that variable';
+    throw new AsymbayesError(
+      "OPTION",
+      `With prices, the payoff must be one that can be solved for the observed variable. ${advice}.`,
+    );
   };
 }
 

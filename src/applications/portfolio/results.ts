@@ -1,9 +1,11 @@
 import type { Data } from "../../inference/data.js";
 import type { SimulationOptions } from "../../simulation/options.js";
 import type { TruthOption } from "../../truth/truth.js";
-import type { GrowthOptimal } from "./growth-optimal.js";
+import type { Optimum } from "./growth-optimal.js";
+import type { PricesOption } from "./returns.js";
 
-interface CommonOptions extends SimulationOptions {
+/** With a model, `prices` describes the history. */
+interface CommonOptions extends SimulationOptions, PricesOption {
   /** With outcomes: of the Dirichlet prior on their probabilities, one for all or one each. Default ½. */
   readonly concentration?: number | ArrayLike<number>;
   /** With a model: the risky asset's price relative in terms of the observed variable, such as "exp(r)". Default that variable. */
@@ -43,7 +45,7 @@ interface Common {
   readonly n: number;
   readonly truth: TruthOption | number[];
   /** The best portfolio under the truth. With a model, the weights are of cash and of the risky asset. */
-  readonly optimal: GrowthOptimal;
+  readonly optimal: Optimum;
   /** log S*ₙ/Sₙ: by how much the log wealth falls short of the optimal portfolio's. A simulation gives its mean. */
   readonly loss: number;
   /** A bound on the numerical error of `loss`. */

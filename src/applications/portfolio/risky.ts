@@ -1,6 +1,7 @@
 // A risky asset against cash, whose return is a function of the observed variable of a model with one parameter.
 
 import { AsymbayesError } from "../../errors.js";
+import { rowsIn } from "../../inference/data.js";
 import { posterior } from "../../inference/posterior/posterior.js";
 import { log } from "../../kernel/math.js";
 import { LIMITS } from "../../limits.js";
@@ -14,10 +15,11 @@ import { samplerOf } from "../../simulation/sampling.js";
 import { type Source, sourceInFamily } from "../../truth/source.js";
 import { plainTable } from "../../truth/table.js";
 import { readTruth, type TruthOption } from "../../truth/truth.js";
-import { type GrowthOptimal, optimumOf } from "./growth-optimal.js";
+import { type Optimum, optimumOf } from "./growth-optimal.js";
 import { historyIn, type Market } from "./market.js";
 import { forecaster } from "./mixture.js";
-import { badPayoff, type LogReturns, readPayoff, tabulate } from "./payoff.js";
+import { badPayoff, inverseOf, type LogReturns, readPayoff, tabulate } from "./payoff.js";
+import { checkNotPrices, relativesOf } from "./prices.js";
 import { LEAST_RETURN, MOST_RETURN } from "./returns.js";
 
 /** What the rule of a law may be off by, in a mean of the log wealth. */
@@ -41,7 +43,7 @@ function sourceOf(model: Model): Source {
 }
 
 /** In units of cash. Returns are cut where they would overflow, and the growth that this takes off is put back. */
-function optimumUnder({ values, probabilities }: LogReturns): GrowthOptimal {
+function optimumUnder({ values, probabilities }: LogReturns): Optimum {
   const [least, most] = [log(LEAST_RETURN), log(MOST_RETURN)];
   const risky = expOfEach(values.map((y) => (y === -Infinity ? y : Math.max(least, Math.min(y, most)))));
   const outcomes = { count: risky.length, columns: [new Float64Array(risky.length).fill(1), risky] };
@@ -50,20 +52,33 @@ function optimumUnder({ values, probabilities }: LogReturns): GrowthOptimal {
   return { weights, growthRate: growthRate + cut, error: error + RULE_ERROR };
 }
 
-export function riskyMarket(model: Model, payoffText: string = model.observed, cash = 1): Market {
+export function riskyMarket(
+  model: Model,
+  prices: boolean | undefined,
+  payoffText: string = model.observed,
+  cash = 1,
+): Market {
   const source = sourceOf(model);
   const payoff = readPayoff(payoffText, model.observed, cash);
   const forecastFor = forecaster(source, payoff);
   const logUnit = log(cash);
+  function observationsBehind(history: unknown): Float64Array {
+    const relatives = relativesOf(rowsIn(model, history).columns[0], "the prices");
+    return applyToEach(
+      inverseOf(payoff),
+      relatives.map((relative) => relative / cash),
+    );
+  }
   return {
     model,
     assets: 2,
     logUnit,
     readHistory(history) {
-      const values = historyIn(model, history);
+      const values = historyIn(model, prices ? observationsBehind(history) : history);
       const ratios = applyToEach(payoff, values);
       const bad = ratios.findIndex((ratio) => !(ratio >= 0 && ratio < Infinity));
       if (bad >= 0) throw badPayoff(values[bad], ratios[bad], "DATA");
+      if (prices === undefined) checkNotPrices([ratios.map((ratio) => ratio * cash)], [`the payoff ${payoffText}`]);
       return values;
     },
     readTruth(option) {

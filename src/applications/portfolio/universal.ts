@@ -9,9 +9,9 @@ import { LIMITS } from "../../limits.js";
 import { expOfEach } from "../../model/program/each.js";
 import { type Checked, optional, positiveNumber, readOptions, seed } from "../../options.js";
 import { fundAfter, priorFund } from "./funds.js";
-import { type Returns, readReturns, roundingOf } from "./returns.js";
+import { type PricesOption, prices, type Returns, readReturns, roundingOf } from "./returns.js";
 
-export interface UniversalPortfolioOptions {
+export interface UniversalPortfolioOptions extends PricesOption {
   /** Of the Dirichlet prior on constant portfolios. Default 1, the uniform prior; ½ has the best worst case. */
   readonly concentration?: number;
   /** The error in `logWealth` to reach, or 0.1 if that is less. Default 1e-6 up to three assets, and 0.01 above. */
@@ -21,6 +21,8 @@ export interface UniversalPortfolioOptions {
 }
 
 export interface UniversalPortfolio {
+  /** The number of periods. */
+  readonly n: number;
   /** After the last period, from 1 at the start. Where doubles overflow, use `logWealth`. */
   readonly wealth: number;
   readonly logWealth: number;
@@ -35,7 +37,7 @@ export interface UniversalPortfolio {
   readonly method: "quadrature" | "importance";
 }
 
-const CHECKS = { concentration: optional(positiveNumber, 1), tolerance: optional(positiveNumber), seed };
+const CHECKS = { concentration: optional(positiveNumber, 1), tolerance: optional(positiveNumber), seed, prices };
 type Settings = Checked<typeof CHECKS> & { readonly tolerance: number };
 
 const QUADRATURE_ASSETS = 3;
@@ -117,7 +119,7 @@ function follow(periods: Points, settings: Settings, logPath: Float64Array): Pic
  */
 export function universalPortfolio(returns: Returns, options?: UniversalPortfolioOptions): UniversalPortfolio {
   const given = readOptions(options, CHECKS);
-  const periods = readReturns(returns, LIMITS.universalAssets);
+  const periods = readReturns(returns, given.prices, LIMITS.universalAssets);
   const sampled = periods.columns.length > QUADRATURE_ASSETS;
   const { concentration, tolerance = sampled ? 0.01 : 1e-6 } = given;
   const least = sampled ? LEAST_SAMPLED : LEAST_INTEGRATED;
@@ -136,6 +138,7 @@ export function universalPortfolio(returns: Returns, options?: UniversalPortfoli
   const path = expOfEach(logPath);
   const rounding = roundingOf(logPath);
   return {
+    n: periods.count,
     wealth: path[periods.count],
     logWealth: logPath[periods.count],
     error: error + rounding,

@@ -1,3 +1,5 @@
+import { outcomesOf } from "../../applications/portfolio/finite.js";
+import { readReturns } from "../../applications/portfolio/returns.js";
 import { AsymbayesError } from "../../errors.js";
 import {
   bayesPortfolio,
@@ -6,7 +8,7 @@ import {
   type ObservedPortfolioOptions,
   type SimulatedPortfolio,
 } from "../../index.js";
-import type { Columns } from "../../table/read.js";
+import type { Columns } from "../../table/index.js";
 import { parseNumber, parseNumbers } from "../../text/numbers.js";
 import { tableOf } from "../../text/table.js";
 import { portfolioTable } from "../../text/tables/bayes-portfolio.js";
@@ -14,22 +16,9 @@ import { command } from "../command.js";
 import { table } from "../input/data.js";
 import { flag, group } from "../input/input.js";
 import { optionalModel } from "../input/model.js";
-import { assets, show } from "../input/returns.js";
+import { assets, prices, readAssets, show } from "../input/returns.js";
 import { parseTruth } from "../input/theta.js";
 import { simulate } from "../simulation.js";
-
-/** The distinct rows of a history in the order of their first appearance, and which came up in each period. */
-function outcomesOf(returns: Columns): { market: number[][]; history: number[] } {
-  const columns = Object.values(returns);
-  const places = new Map<string, number>();
-  const market: number[][] = [];
-  const history = Array.from(columns[0], (_, period) => {
-    const row = columns.map((column) => column[period]);
-    if (!places.has(`${row}`)) places.set(`${row}`, market.push(row) - 1);
-    return places.get(`${row}`) as number;
-  });
-  return { market, history };
-}
 
 const noPath = (): Error => new AsymbayesError("OPTION", "Only a history has a path. Leave out --n.");
 
@@ -44,6 +33,14 @@ const optionalTable: typeof table = {
   },
 };
 
+interface Source {
+  readonly market: Model | Columns | number[][];
+  readonly names: string[];
+  readonly n?: number;
+  readonly history?: ArrayLike<number>;
+  readonly prices?: boolean;
+}
+
 const source = group(
   {
     n: flag(
@@ -52,19 +49,25 @@ const source = group(
       parseNumber,
     ),
     assets,
+    prices,
     table: optionalTable,
   },
-  async (
-    { n, assets, table },
-    { model },
-  ): Promise<{ market: Model | Columns | number[][]; names: string[]; n?: number; history?: ArrayLike<number> }> => {
-    if (model && assets) throw new AsymbayesError("OPTION", "With --model there is one asset, so leave out --assets.");
+  async ({ n, assets, prices, table }, { model }): Promise<Source> => {
     if (model) {
-      const history = n === undefined ? (await table([model.observed]))[model.observed] : undefined;
-      return { market: model, names: ["cash", model.observed], n, history };
+      if (assets && (assets.length > 1 || n !== undefined)) {
+        throw new AsymbayesError(
+          "OPTION",
+          "With --model there is one asset, so --assets can only name the column of its history.",
+        );
+      }
+      const [name] = assets ?? [model.observed];
+      const history = n === undefined ? (await readAssets(table, [name], prices))[name] : undefined;
+      return { market: model, names: ["cash", name], n, history, prices };
     }
-    const returns = await table(assets);
-    return { names: Object.keys(returns), ...(n === undefined ? outcomesOf(returns) : { market: returns, n }) };
+    const returns = await readAssets(table, assets, prices);
+    const names = Object.keys(returns);
+    if (n !== undefined) return { market: returns, names, n, prices };
+    return { ...outcomesOf(readReturns(returns, prices)), names, prices: false };
   },
 );
 
@@ -86,10 +89,10 @@ export default command({
     simulate,
     source,
   },
-  run({ model: _, show, simulate, source: { market, n, history }, ...options }) {
+  run({ model: _, show, simulate, source: { market, n, history, prices }, ...options }) {
     if (show === "path" && !history) throw noPath();
     return simulate<ObservedPortfolio | SimulatedPortfolio>((settings) =>
-      bayesPortfolio(market, { ...options, ...settings, n, history } as ObservedPortfolioOptions),
+      bayesPortfolio(market, { ...options, ...settings, n, history, prices } as ObservedPortfolioOptions),
     );
   },
   tabulate(result, { show, source }) {

@@ -3,7 +3,7 @@ import { type CodeLength, codeLength, type ModelCodeLength } from "../../index.j
 import { codeLengthTable } from "../../text/tables/code-length.js";
 import { command } from "../command.js";
 import { coding } from "../input/coding.js";
-import { data } from "../input/data.js";
+import { data, reading } from "../input/data.js";
 import type { Input } from "../input/input.js";
 import { optionalModel } from "../input/model.js";
 
@@ -13,10 +13,13 @@ const { bytes, ...mixture } = coding;
 const file: Input<Uint8Array | Awaited<ReturnType<typeof data.read>>> = {
   declare: data.declare,
   read(call, earlier) {
-    const foreign = earlier.model ? Object.keys(mixture) : ["counts", "decimal", "delimiter", "header", "footer"];
+    const foreign = earlier.model ? Object.keys(mixture) : ["counts", ...Object.keys(reading)];
     const given = foreign.find((name) => call.getOptionValue(name) !== undefined);
     if (given)
-      throw new AsymbayesError("OPTION", `--${given} is for use ${earlier.model ? "without" : "with"} --model.`);
+      throw new AsymbayesError(
+        "OPTION",
+        `--${given.replace(/[A-Z]/, "-$&").toLowerCase()} is for use ${earlier.model ? "without" : "with"} --model.`,
+      );
     return (earlier.model ? data : bytes).read(call, earlier);
   },
 };

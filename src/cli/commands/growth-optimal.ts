@@ -4,7 +4,7 @@ import { figures } from "../../text/table.js";
 import { command } from "../command.js";
 import { table } from "../input/data.js";
 import { flag, group } from "../input/input.js";
-import { assets, readOutcomes } from "../input/returns.js";
+import { assets, prices, readOutcomes } from "../input/returns.js";
 
 export default command({
   name: "growth-optimal",
@@ -14,13 +14,17 @@ export default command({
     outcomes: group(
       {
         assets,
+        prices,
         probabilities: flag("--probabilities <column>", "the column of each row's probability", String),
         table,
       },
-      ({ table, assets, probabilities }) => readOutcomes(table, assets, probabilities),
+      async ({ table, assets, probabilities, prices }) => ({
+        ...(await readOutcomes(table, assets, probabilities, prices)),
+        prices,
+      }),
     ),
   },
-  run: ({ outcomes: { returns, probabilities } }) => growthOptimal(returns, { probabilities }),
+  run: ({ outcomes: { returns, ...options } }) => growthOptimal(returns, options),
   tabulate: ({ weights, growthRate, error }, { outcomes }) =>
     figures(
       ["growth rate (nats)", { value: growthRate, error }],

@@ -5,7 +5,7 @@ import { command } from "../command.js";
 import { table } from "../input/data.js";
 import { flag, group } from "../input/input.js";
 import { seed } from "../input/numbers.js";
-import { assets, show } from "../input/returns.js";
+import { assets, prices, readAssets, show } from "../input/returns.js";
 
 export default command({
   name: "universal-portfolio",
@@ -20,14 +20,16 @@ export default command({
     ),
     seed,
     show,
-    returns: group({ assets, table }, ({ table, assets }) => table(assets)),
+    history: group({ assets, prices, table }, async ({ table, assets, prices }) => ({
+      returns: await readAssets(table, assets, prices),
+      prices,
+    })),
   },
-  run: ({ returns, show: _, ...options }) => universalPortfolio(returns, options),
-  tabulate({ path, logPath, error, weights, weightError, method }, { returns, show }) {
+  run: ({ history: { returns, prices }, show: _, ...options }) => universalPortfolio(returns, { ...options, prices }),
+  tabulate({ n, path, logPath, error, weights, weightError, method }, { history: { returns }, show }) {
     const wealth = (period: number) => ({ value: path[period], error: error * path[period] });
     const logWealth = (period: number) => ({ value: logPath[period], error });
     if (show === "path") return tableOf([...path.keys()], { period: Number, wealth, "log wealth": logWealth });
-    const n = path.length - 1;
     return figures(
       ["periods", n],
       ["wealth", wealth(n)],
@@ -40,7 +42,7 @@ export default command({
   },
   plot: {
     subject: "the wealth, beside the best constant portfolio and the best assets",
-    draw: (plots, result, { returns }, size) =>
-      plots.plotWealth({ ...result, benchmarks: plots.wealthBenchmarks(returns) }, size),
+    draw: (plots, result, { history: { returns, prices } }, size) =>
+      plots.plotWealth({ ...result, benchmarks: plots.wealthBenchmarks(returns, { prices }) }, size),
   },
 });

@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Model } from "../../model/model.js";
+import type { RowCount } from "../../table/options.js";
 
-/** The values of earlier inputs that a later one may need. */
+/** The values of earlier inputs that a later one may need, and who hears of the rows that one reads. */
 interface Earlier {
   readonly model?: Model;
   readonly models?: readonly { readonly model: Model }[];
+  readonly onRows?: (count: RowCount) => void;
 }
 
 /** One value that a command needs: the flags or arguments that give it, and how to read them. */
@@ -64,6 +66,15 @@ export function choice<const Value extends string | number>(
 ): Input<Value | undefined> {
   const texts = choices.map(String);
   return fromOption(new Option(flags, help).choices(texts), (text) => choices[texts.indexOf(text)]);
+}
+
+/** True with --name, false with --no-name, and `undefined` with neither. */
+export function toggle(name: string, helpIfOn: string, helpIfOff: string): Input<boolean | undefined> {
+  const option = new Option(`--${name}`, helpIfOn);
+  return {
+    declare: (call) => call.addOption(option).option(`--no-${name}`, helpIfOff),
+    read: (call) => call.getOptionValue(option.attributeName()),
+  };
 }
 
 /** Several inputs as one. */

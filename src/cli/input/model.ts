@@ -3,6 +3,7 @@ import { AsymbayesError, type Position } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
+import { textOf } from "../../table/text.js";
 import { fileReader, readWhole } from "./files.js";
 import { flag, type Input, requiredFlag } from "./input.js";
 
@@ -34,7 +35,7 @@ async function readModel(given: string): Promise<Model> {
   if (/[(\n]|.~/.test(given) && !existsSync(given)) return pointing(modelOf, given);
   // UTF-8 takes up to three bytes for what JavaScript counts as one character.
   const bytes = await readWhole(fileReader(given), 3 * LIMITS.modelLength, "--model takes a model, and not its data");
-  return pointing(modelOf, bytes.toString());
+  return pointing(modelOf, await textOf(bytes));
 }
 
 const FLAGS = "--model <text-or-file>";

@@ -1,6 +1,9 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
-import { type Table, toCsv } from "../../text/table.js";
+import { isRecord } from "../../options.js";
+import type { RowCount } from "../../table/options.js";
+import { describeRows, type Table, toCsv } from "../../text/table.js";
+import { say } from "../failure.js";
 import { toText } from "./table.js";
 
 export type Format = "text" | "csv" | "json";
@@ -38,9 +41,23 @@ function* linesOf(values: Float64Array, format: Format): Iterable<string> {
   for (let at = 0; at < values.length; at += PIECE) yield `${values.subarray(at, at + PIECE).join("\n")}\n`;
 }
 
-export function print(format: Format, result: unknown, tabulate: () => Table | Float64Array): Promise<void> {
-  if (format === "json") return write(jsonOf(result));
+/** A list of results has the count in each. A bare number has no place for it, so it is said beside. */
+function counted(result: unknown, rowCount: RowCount): unknown {
+  if (Array.isArray(result)) return result.map((each) => counted(each, rowCount));
+  if (isRecord(result)) return { ...result, ...rowCount };
+  say("note", `${describeRows(rowCount)}.`);
+  return result;
+}
+
+/** `rowCount` is that of the file, for a result on data. */
+export function print(
+  format: Format,
+  result: unknown,
+  tabulate: () => Table | Float64Array,
+  rowCount?: RowCount,
+): Promise<void> {
+  if (format === "json") return write(jsonOf(rowCount ? counted(result, rowCount) : result));
   const table = tabulate();
   if (table instanceof Float64Array) return write(linesOf(table, format));
-  return write([format === "csv" ? toCsv(table) : toText(table)]);
+  return write([(format === "csv" ? toCsv : toText)({ ...table, rowCount })]);
 }

@@ -1,5 +1,5 @@
 import { alignNumbers, hasNumbers, widest } from "../../text/align.js";
-import type { Cell, Table } from "../../text/table.js";
+import { type Cell, describeRows, type Table } from "../../text/table.js";
 import { printable } from "../failure.js";
 
 function alignColumn(title: string, cells: readonly Cell[]): string[] {
@@ -14,9 +14,10 @@ function alignColumn(title: string, cells: readonly Cell[]): string[] {
   ];
 }
 
-export function toText({ titles, rows }: Table): string {
+export function toText({ titles, rows, rowCount }: Table): string {
   const cellsAt = (index: number): Cell[] => rows.map((row) => row[index]);
   const columns = titles.map((title, index) => alignColumn(title, cellsAt(index)));
   const lines = columns[0].map((_, row) => columns.map((column) => column[row].replaceAll("\n", " ")).join("  "));
+  if (rowCount) lines.push("", describeRows(rowCount));
   return printable(lines.map((line) => `${line.trimEnd()}\n`).join(""));
 }

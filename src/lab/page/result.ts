@@ -34,7 +34,7 @@ async function showPicture(picture?: ShownPicture): Promise<void> {
 function showTable(table: ShownTable, name: string): void {
   const body = startTable(byId("table"), table);
   body.append(...table.rows.map((row) => rowOf(row, table)));
-  if (table.omitted > 0) body.after(element("caption", {}, `The CSV has ${table.omitted} more rows.`));
+  if (table.caption) body.after(element("caption", {}, table.caption));
   offer("csv", name, table.csv);
 }
 

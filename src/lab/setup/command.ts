@@ -12,11 +12,15 @@ export function quoted(text: string): string {
 const flagged = (flag: string | undefined, text = ""): string[] =>
   text.trim() ? [`${flag} ${quoted(text.trim())}`] : [];
 
+function flagOf({ flag = "", toggle }: Field, text = ""): string[] {
+  if (toggle && text.trim() === "true") return [flag];
+  return toggle && text.trim() === "false" ? [flag.replace("--", "--no-")] : flagged(flag, text);
+}
+
 /** `file` is the name of the file that holds the data, if one does. */
 export function commandOf(setup: Setup, file?: string): string {
   const { analysis, model, source, csv = "", law = "", rows, drawSeed } = setup;
-  const flagsOf = (names: readonly FieldName[]): string[] =>
-    names.flatMap((name) => flagged((FIELDS[name] as Field).flag, setup[name]));
+  const flagsOf = (names: readonly FieldName[]): string[] => names.flatMap((name) => flagOf(FIELDS[name], setup[name]));
   const call = (...more: string[]): string =>
     [[`asymbayes ${analysis}`], flagged("--model", model), [...flagsOf(FORMS[analysis].fields), ...more]]
       .filter((line) => line.length > 0)

@@ -10,9 +10,12 @@ export interface Field {
   readonly optional?: boolean;
   /** Whether it needs a line to itself. */
   readonly wide?: boolean;
+  /** Whether it is "true" or "false", which the command line writes as --flag and --no-flag. */
+  readonly toggle?: boolean;
 }
 
 const auto = (label: string, flag: string, hint = "automatic"): Field => ({ label, flag, hint, optional: true });
+const toggle = (label: string, flag: string): Field => ({ ...auto(label, flag, "true or false"), toggle: true });
 
 export const FIELDS = {
   rival: { ...auto("A model to compare", "--model", "none"), wide: true },
@@ -26,6 +29,7 @@ export const FIELDS = {
   epsilon: { label: "Epsilon ε", flag: "--epsilon", hint: "0.5" },
   delta: { label: "Delta δ", flag: "--delta", hint: "0.1" },
   payoff: auto("Payoff", "--payoff", "the observation"),
+  prices: toggle("The data are prices", "--prices"),
   path: auto("Look after rows", "--path", "the last only"),
   r: auto("Exponent r", "--r", "none"),
   t: auto("Point t = √n(θ − θ₀)", "--t", "0"),
@@ -43,7 +47,10 @@ export const FIELDS = {
   decimal: auto("decimal", "--decimal"),
   delimiter: auto("delimiter", "--delimiter"),
   header: auto("header", "--header"),
+  skip: auto("skip", "--skip", "0"),
   footer: auto("footer", "--footer", "0"),
+  rowNames: toggle("rowNames", "--row-names"),
+  missing: auto("missing", "--missing", "refuse or drop"),
 } satisfies Record<string, Field>;
 
 export type FieldName = keyof typeof FIELDS;
@@ -51,5 +58,5 @@ export type FieldName = keyof typeof FIELDS;
 /** The fields of each source of data. */
 export const SOURCES = {
   draw: ["law", "rows", "drawSeed"],
-  csv: ["counts", "decimal", "delimiter", "header", "footer"],
+  csv: ["counts", "decimal", "delimiter", "header", "skip", "footer", "rowNames", "missing"],
 } as const satisfies Record<string, readonly FieldName[]>;

@@ -31,7 +31,7 @@ export const FORMS = {
   "predictive-loss": onData("Loss of prediction", "path"),
   "code-length": onData("Code length"),
   "bayes-test": onData("Bayes factor against a null", "null", "alpha"),
-  "bayes-portfolio": onData("Wealth of the Bayes strategy", "truth", "payoff"),
+  "bayes-portfolio": onData("Wealth of the Bayes strategy", "truth", "payoff", "prices"),
 } satisfies Record<string, Form>;
 
 export type AnalysisName = keyof typeof FORMS;

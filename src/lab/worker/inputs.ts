@@ -3,7 +3,9 @@ import { AsymbayesError } from "../../errors.js";
 import { sample } from "../../inference/sample.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
-import { type Columns, readTable, type TableOptions } from "../../table/read.js";
+import { oneOf } from "../../options.js";
+import { oldestFirst } from "../../table/dates.js";
+import { type Columns, type RowCount, readTableWithReport, type TableOptions } from "../../table/index.js";
 import { parseDelimiter, parseNumber, parseNumbers, parsePath, parseSizes } from "../../text/numbers.js";
 import { isDistribution, parseTheta, parseTruths } from "../../text/theta.js";
 import { FIELDS, type Field, type FieldName, SOURCES } from "../setup/fields.js";
@@ -36,6 +38,8 @@ function few<Item>(items: Item[], label: string): Item[] {
   throw new AsymbayesError("LIMIT", `${label} has ${items.length} entries, and can have ${MOST_ROWS}.`);
 }
 
+const parseToggle = (text: string, label: string): boolean => oneOf("true", "false")(text, label) === "true";
+
 const PARSERS = {
   rival: (text, label) => inField(label, () => modelOf(text)),
   truth: parseTruth,
@@ -49,6 +53,7 @@ const PARSERS = {
   epsilon: parseNumber,
   delta: parseNumber,
   payoff: String,
+  prices: parseToggle,
   path: parsePath,
   r: parseNumber,
   t: parseNumbers,
@@ -63,7 +68,10 @@ const PARSERS = {
   decimal: (text) => text as TableOptions["decimal"],
   delimiter: parseDelimiter,
   header: parseNumber,
+  skip: parseNumber,
   footer: parseNumber,
+  rowNames: parseToggle,
+  missing: (text) => text as TableOptions["missing"],
 } satisfies Record<FieldName, Parse<unknown>>;
 
 type Values = { readonly [Name in FieldName]: ReturnType<(typeof PARSERS)[Name]> };
@@ -84,6 +92,7 @@ export function readFields(setup: Setup, names: readonly FieldName[], model: Mod
 
 export interface Observed {
   readonly data: Columns;
+  readonly rowCount: RowCount;
   /** How often each row occurred, where a column says so. */
   readonly counts?: Float64Array;
 }
@@ -92,16 +101,22 @@ export async function readData(
   setup: Setup,
   file: Blob | undefined,
   model: Model,
+  arePrices: boolean | undefined,
   onNotice: (message: string) => void,
 ): Promise<Observed> {
   if (setup.source === "draw") {
     const { law, rows, drawSeed } = readFields(setup, SOURCES.draw, model);
-    return { data: { [model.observed]: sample(law, { n: rows, seed: drawSeed }) } };
+    return {
+      data: { [model.observed]: sample(law, { n: rows, seed: drawSeed }) },
+      rowCount: { rowsUsed: rows, rowsDropped: 0 },
+    };
   }
   const source = file?.stream() ?? setup.csv;
   if (!source) throw new AsymbayesError("DATA", "There is no data yet. Drop a CSV file on the page, or paste one.");
   const { counts, ...reading } = readFields(setup, SOURCES.csv, model);
   const columns = [model.observed, ...model.covariates, ...(counts ? [counts] : [])];
-  const data = await readTable(source, { ...reading, columns, onNotice });
-  return counts ? { data, counts: data[counts] } : { data };
+  const found = await readTableWithReport(source, { ...reading, columns, onNotice });
+  const data = arePrices ? oldestFirst(found, onNotice) : found.columns;
+  const rowCount = { rowsUsed: found.rowsUsed, rowsDropped: found.rowsDropped };
+  return counts ? { data, rowCount, counts: data[counts] } : { data, rowCount };
 }

@@ -2,7 +2,7 @@
 import type { Model } from "../../model/model.js";
 import type { PlotOptions } from "../../plot/pictures/index.js";
 import type { Progress } from "../../simulation/options.js";
-import type { Columns } from "../../table/read.js";
+import type { Columns } from "../../table/index.js";
 import type { Table } from "../../text/table.js";
 import type { Options } from "./inputs.js";
 

@@ -4,7 +4,7 @@ import { svgText } from "../../plot/pictures/index.js";
 import type { Progress } from "../../simulation/options.js";
 import { alignNumbers, hasNumbers, widest } from "../../text/align.js";
 import { measured, plain } from "../../text/digits.js";
-import { type Table, toCsv } from "../../text/table.js";
+import { describeRows, type Table, toCsv } from "../../text/table.js";
 import { MOST_ROWS } from "./inputs.js";
 import type { Picture, View } from "./job.js";
 
@@ -13,8 +13,8 @@ export interface ShownTable {
   /** For each column, whether it holds numbers. Those are padded to line up in a fixed-width font. */
   readonly numeric: readonly boolean[];
   readonly rows: readonly (readonly string[])[];
-  /** How many more rows the CSV has. */
-  readonly omitted: number;
+  /** How many rows of data were used, and how many more rows the CSV has. It may be empty. */
+  readonly caption: string;
   readonly csv: Blob;
 }
 
@@ -42,11 +42,16 @@ function renderTable(table: Table): ShownTable {
   const texts = cells.map((column, k) =>
     numeric[k] ? padded(alignNumbers(column)) : column.map((cell) => String(cell ?? "-")),
   );
+  const omitted = table.rows.length - rows.length;
+  const sentences = [
+    ...(table.rowCount ? [`${describeRows(table.rowCount)}.`] : []),
+    ...(omitted > 0 ? [`The CSV has ${omitted} more rows.`] : []),
+  ];
   return {
     titles: table.titles,
     numeric,
     rows: rows.map((_, row) => texts.map((column) => column[row])),
-    omitted: table.rows.length - rows.length,
+    caption: sentences.join(" "),
     csv: new Blob([toCsv(table)], { type: "text/csv" }),
   };
 }

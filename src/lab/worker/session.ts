@@ -2,7 +2,7 @@ import { AsymbayesError } from "../../errors.js";
 import { model as modelOf } from "../../model/model.js";
 import { type AnalysisName, FORMS } from "../setup/forms.js";
 import type { Setup } from "../setup/setup.js";
-import { type Options, readData, readFields } from "./inputs.js";
+import { type Observed, type Options, readData, readFields } from "./inputs.js";
 import type { Analysis, Picture, View } from "./job.js";
 import { ON_DATA } from "./on-data.js";
 import { ON_TRUTH } from "./on-truth.js";
@@ -49,8 +49,14 @@ export class Session {
       const model = modelOf(setup.model ?? "");
       const { fields, takesData } = FORMS[setup.analysis];
       const typed: Omit<Options, "counts"> = readFields(setup, fields, model);
-      const { data, ...counted } = takesData ? await readData(setup, file, model, note) : { data: {} };
-      await ANALYSES[setup.analysis]({ model, options: { ...typed, ...counted }, data, show, note });
+      const {
+        data = {},
+        rowCount,
+        ...counted
+      }: Partial<Observed> = takesData ? await readData(setup, file, model, typed.prices, note) : {};
+      const showCounted = (view: View, urgent?: boolean): void =>
+        show(view.table ? { ...view, table: { ...view.table, rowCount } } : view, urgent);
+      await ANALYSES[setup.analysis]({ model, options: { ...typed, ...counted }, data, show: showCounted, note });
     } catch (failure) {
       if (!(failure instanceof AsymbayesError)) throw failure;
       error = failure.message;
