@@ -1,16 +1,17 @@
 import { AsymbayesError } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { isMissing, isName, isNumber } from "./cells.js";
+import { isMissing, isNumber } from "./cells.js";
 import { Column } from "./column.js";
-import { runBackwards } from "./dates.js";
-import { cellsAt, filledIndices, firstTable } from "./head.js";
-import { Interruption } from "./interruption.js";
+import { isNewestFirst } from "./dates.js";
+import { hasNumber } from "./head.js";
 import type { Layout } from "./layout.js";
-import { cellError, countOf, lineError, noRowsError, quote, quoteAll } from "./messages.js";
+import { cellError, countOf, lineError, noRowsError, quoteAll } from "./messages.js";
 import { NumberReader } from "./numbers.js";
 import { MOST_ROWS_LEFT_OUT, type Reading, type TableOptions } from "./options.js";
 import { isBlank, quoteError, type Row } from "./rows.js";
+import { shapeCheck } from "./shape.js";
 import { Summaries, type Suspect } from "./summaries.js";
+import { UnreadRows } from "./unread.js";
 
 /** Collects the wanted columns from the rows below the header. */
 export class Body {
@@ -19,38 +20,23 @@ export class Body {
   private readonly numbers: NumberReader;
   private readonly columns: Column[];
   private readonly summaries: Summaries;
-  /** The most cells that a row may have: the header's, or more if every row ends in delimiters. */
-  private readonly mostCells: number;
-  /** Columns that were passed over for being empty in the first lines, when all numeric ones are wanted. */
-  private readonly emptyAtFirst: number[];
+  private readonly checkShape: (row: Row) => void;
   /** Rows that may yet turn out to be the footer. */
   private readonly held: Row[] = [];
-  private interruption: Interruption | undefined;
-  /** Rows that were read, dropped, and passed over after an interruption. */
+  private unread: UnreadRows | undefined;
   private used = 0;
   private dropped = 0;
-  private unread = 0;
   private firstDropped = 0;
   private gaps = 0;
   private firstGap = 0;
 
   constructor(layout: Layout, options: TableOptions) {
-    const { body, fields, width } = layout;
     this.layout = layout;
     this.options = options;
     this.numbers = new NumberReader(layout, options.decimal);
-    this.columns = fields.map(() => new Column());
+    this.columns = layout.fields.map(() => new Column());
     this.summaries = new Summaries(layout, options.skip === undefined);
-    this.mostCells = Math.max(
-      width,
-      Math.min(
-        ...firstTable(body)
-          .concat(body[0])
-          .map((row) => row.cells.length),
-      ),
-    );
-    const indices = options.columns ? [] : Array.from({ length: width }, (_, index) => index);
-    this.emptyAtFirst = indices.filter((index) => body.every((row) => isBlank(row.cells[index] ?? "")));
+    this.checkShape = shapeCheck(layout, options);
   }
 
   add(rows: readonly Row[]): void {
@@ -67,39 +53,35 @@ export class Body {
   }
 
   finish(): Reading {
-    const { used, dropped, interruption, layout } = this;
-    if (interruption && !interruption.endsTable) throw interruption.explain();
+    const { used, dropped, unread, layout } = this;
+    if (unread && !unread.endsTable) throw unread.explain();
     if (used === 0) throw this.emptyError();
-    if (!interruption && this.numbers.finalMark() === ",") for (const column of this.columns) column.useDecimalComma();
+    if (!unread && this.numbers.finalMark() === ",") for (const column of this.columns) column.useDecimalComma();
     const arrays = this.columns.map((column) => column.take().subarray(0, used));
     const suspect = this.options.footer === 0 ? undefined : this.summaries.find(arrays);
-    if (interruption && suspect?.place !== "foot") throw interruption.explain();
+    if (unread && suspect?.place !== "foot") throw unread.explain();
     if (suspect) this.report(suspect);
     this.reportGaps();
-    const rows = firstTable(layout.body);
     return {
       columns: Object.fromEntries(layout.fields.map(({ name }, i) => [name, arrays[i]])),
       rowsUsed: used,
       rowsDropped: dropped,
-      newestFirst: filledIndices(rows)
-        .slice(0, 2)
-        .some((index) => !layout.fields.some((field) => field.index === index) && runBackwards(cellsAt(rows, index))),
+      newestFirst: isNewestFirst(layout),
     };
   }
 
   private take(row: Row): void {
-    if (!this.interruption) {
+    if (!this.unread) {
       try {
         this.read(row);
         return;
       } catch (error) {
         if (!(error instanceof AsymbayesError)) throw error;
-        this.interruption = new Interruption(error, this.layout, this.options, this.used === 0);
+        this.unread = new UnreadRows(error, this.layout, this.options, this.used === 0);
       }
     }
-    this.unread++;
-    this.interruption.add(row);
-    if (this.interruption.isSettled) throw this.interruption.explain();
+    this.unread.add(row);
+    if (this.unread.isSettled) throw this.unread.explain();
   }
 
   private read(row: Row): void {
@@ -116,12 +98,18 @@ export class Body {
     this.summaries.watch(row, this.used++ + this.dropped);
   }
 
-  /** Whether the row is an observation with a missing value, and not text or the title of what follows. */
+  /** Whether the row is an observation with a missing value. Text is refused, and so is the title of what follows. */
   private isIncomplete(row: Row): boolean {
     const { fields } = this.layout;
     if (!fields.some(({ index }) => isMissing(row.cells[index]))) return false;
-    const isTitle = row.afterBlank && this.used > 0 && filledIndices([row]).length === 1 && row.cells.some(isName);
-    return !isTitle && fields.every(({ index }) => isMissing(row.cells[index]) || isNumber(row.cells[index]));
+    const cells = fields.map(({ index }) => row.cells[index] ?? "");
+    if (row.afterBlank && this.used > 0 && this.gaps === 0 && cells.every(isBlank) && !hasNumber(row)) {
+      throw lineError(
+        row.line,
+        `${quoteAll(row.cells)} follows a blank line and has no number, so it may be no observation. If it is one, delete the blank line.`,
+      );
+    }
+    return cells.every((cell) => isMissing(cell) || isNumber(cell));
   }
 
   private emptyError(): AsymbayesError {
@@ -133,7 +121,7 @@ export class Body {
 
   private report({ row, position, reason, place, column }: Suspect): void {
     const { footer, onNotice } = this.options;
-    const rows = (footer ?? 0) + this.used + this.dropped + this.unread - position;
+    const rows = (footer ?? 0) + this.used + this.dropped + (this.unread?.count ?? 0) - position;
     const advice = {
       top: "Set the option skip to the number of rows to leave out under the header, or to 0 if all are data",
       middle: "Delete it, or set the option footer to 0 if all rows are data",
@@ -142,7 +130,7 @@ export class Body {
     const problem = `${reason}. ${advice}.`;
     const error = column ? cellError(row.line, column, problem) : lineError(row.line, problem);
     // Whoever set the footer has looked at the file, and has no other way to say that this row is data.
-    if (footer === undefined || this.interruption) throw error;
+    if (footer === undefined || this.unread) throw error;
     onNotice?.(error.message);
   }
 
@@ -156,32 +144,6 @@ export class Body {
     if (this.gaps > 0 && this.layout.width === 1) {
       const others = this.gaps > 1 ? `, as were blank lines in ${this.gaps - 1} more places` : "";
       onNotice?.(`Line ${this.firstGap} is blank and was not counted as an observation${others}.`);
-    }
-  }
-
-  private checkShape({ cells, line, misquoted }: Row): void {
-    const { width, delimiter } = this.layout;
-    // Otherwise a short row only lacks its last cells. In these, the cells after a lost one have moved left.
-    if (cells.length < width && misquoted) throw quoteError(line);
-    if (cells.length < width && delimiter === " ") {
-      throw lineError(
-        line,
-        `the row has ${quoteAll(cells)}, and the table has ${width} columns. Fill it in or delete it.`,
-      );
-    }
-    if (cells.length > width && (cells.length > this.mostCells || !cells.slice(width).every(isBlank))) {
-      throw lineError(
-        line,
-        `the row has ${cells.length} cells (${quoteAll(cells)}) and the table has ${width}. Put quotes around a cell that holds ${quote(delimiter)}, or name every column.`,
-      );
-    }
-    for (const index of this.emptyAtFirst) {
-      if (isNumber(cells[index])) {
-        throw lineError(
-          line,
-          `column ${index + 1} has ${quote(cells[index])}, but is empty above. Fill it in, or name the columns to use.`,
-        );
-      }
     }
   }
 }

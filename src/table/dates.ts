@@ -1,5 +1,9 @@
 // Dates are never read as data. They show which column is no asset, and which way a table of prices runs.
+import { cellsAt, filledIndices, firstTable } from "./head.js";
+import type { Layout } from "./layout.js";
 import type { Columns, Reading } from "./options.js";
+
+export const isYear = (cell: string): boolean => /^(?:18|19|20)\d\d$/.test(cell);
 
 /** 20240105 or 202401. */
 export const isPackedDate = (cell: string): boolean => /^(?:18|19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?$/.test(cell);
@@ -19,11 +23,20 @@ function timesOf(cell: string): [dayFirst: number, monthFirst: number] {
 }
 
 /** Whether the cells are dates that run backwards, and cannot be read so that they run forwards. */
-export function runBackwards(cells: readonly string[]): boolean {
+function runBackwards(cells: readonly string[]): boolean {
   const times = cells.map(timesOf);
   const runs = (sign: number): boolean =>
     [0, 1].some((way) => times.every((time, k) => k === 0 || sign * (time[way] - times[k - 1][way]) >= 0));
   return runs(-1) && !runs(1);
+}
+
+/** Whether one of the first two columns has such dates. */
+export function isNewestFirst({ body, fields }: Layout): boolean {
+  const rows = firstTable(body);
+  const unused = filledIndices(rows)
+    .slice(0, 2)
+    .filter((index) => fields.every((field) => field.index !== index));
+  return unused.some((index) => runBackwards(cellsAt(rows, index)));
 }
 
 /** The columns in the order of time, since many sources of prices put the newest first. */

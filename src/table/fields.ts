@@ -1,7 +1,7 @@
 // Chooses the columns to read.
 import { AsymbayesError } from "../errors.js";
 import { bare, isNumber, isPlaceholder } from "./cells.js";
-import { isPackedDate } from "./dates.js";
+import { isPackedDate, isYear } from "./dates.js";
 import {
   areDistinct,
   cellsAt,
@@ -14,7 +14,7 @@ import {
   numericIndices,
   type Split,
 } from "./head.js";
-import { lineError, quote, quoteAll } from "./messages.js";
+import { cellError, lineError, quote, quoteAll } from "./messages.js";
 import { isBlank, type Row } from "./rows.js";
 
 export interface Field {
@@ -28,8 +28,8 @@ export interface Field {
 /** Dates are often saved as numbers: 2024, 20240105, 45296. */
 const DATE_NAME = /^(?:date|datum|datetime|timestamp|time|day|week|month|quarter|year|period)$/i;
 
-/** Fewer returns than this may be consecutive whole numbers, as the odds of a race are. */
-const FEWEST_COUNTED = 4;
+/** Returns may be 1, 2, 3, as the odds of a race are. From the first number of rows that is in doubt, and from the second it is not. */
+const [DOUBTFUL_COUNT, CERTAIN_COUNT] = [3, 6];
 
 /** R and pandas write the names of rows in a first column that has no name itself. */
 function startsWithRowNames({ header, body, rowNames }: Split): boolean {
@@ -44,10 +44,18 @@ function startsWithRowNames({ header, body, rowNames }: Split): boolean {
 }
 
 /** Whether the first column numbers or dates the rows, whatever it is called. */
-function startsWithIndex({ body }: Split): boolean {
+function startsWithIndex({ header, body }: Split): boolean {
   const cells = cellsAt(firstTable(body), 0);
-  return (
-    cells.every(isPackedDate) || (cells.length >= FEWEST_COUNTED && (countsRows(cells) || countsRows(cells.reverse())))
+  if (cells.every(isPackedDate)) return true;
+  if (cells.length < DOUBTFUL_COUNT) return false;
+  if (cells.every(isYear)) return countsRows(cells) || countsRows(cells.toReversed());
+  if (!countsRows(cells) || Number(cells[0]) > 1) return false;
+  if (cells.length >= CERTAIN_COUNT) return true;
+  const advice = "Name the columns to use with the option columns (--assets)";
+  throw cellError(
+    body[0].line,
+    labelOf(header, 0),
+    `${quoteAll(cells)} may be data or the numbers of the rows. ${advice}.`,
   );
 }
 
@@ -88,7 +96,7 @@ export function wantedFields(split: Split, names: readonly string[]): Field[] {
   if (header) return names.map((name) => namedField(header, name, names));
   throw lineError(
     body[0].line,
-    `the file has no header, so its columns cannot be told apart. Add a first line that names them, with ${quoteAll(names)}.`,
+    `the file has no header, so its columns cannot be told apart. Add a first line that names them, with ${quoteAll(names)}, or set the option header to the line that does.`,
   );
 }
 

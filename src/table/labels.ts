@@ -1,11 +1,11 @@
 // The first column often labels the rows: 1, 2, 3, or P01, P02, or dates. A row that breaks the pattern may be no data.
 import { bare, isName, isNumber, isPlaceholder } from "./cells.js";
-import { areDistinct, cellsAt, countsRows, filledIndices, firstTable } from "./head.js";
+import { areDistinct, cellsAt, countsRows, filledIndices, firstTable, isWhole } from "./head.js";
 import type { Layout } from "./layout.js";
 import type { Row } from "./rows.js";
 
 /** Fewer cells than this show no pattern. */
-const FEWEST_LABELS = 3;
+const FEWEST_LABELS = 2;
 
 export interface LabelPattern {
   readonly index: number;
@@ -40,8 +40,9 @@ export function labelPattern({ body, fields }: Layout): LabelPattern | undefined
     isIndex,
     breaks({ cells }) {
       const cell = cells[index] ?? "";
-      if (cell[0] >= "0" && cell[0] <= "9") return false;
-      if (/\d/.test(cell)) return !shape.includes("a") && isName(cell);
+      if (isWhole(cell)) return false;
+      // Such as "Q1" or "25%" under numbers.
+      if (/\d/.test(cell)) return !/[a%]/.test(shape) && /^\s*\p{L}|%/u.test(cell);
       return isPlaceholder(cell) ? blanksBreak && bare(cell) === "" : isName(cell);
     },
   };

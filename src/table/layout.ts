@@ -53,15 +53,9 @@ function checkLoneCommas({ header, body }: Split): void {
 }
 
 /** Lines such as 1 200 are one column with its thousands set apart, or two. */
-function checkLoneSpaces({ delimiter, body, rowNames }: Split, names: readonly string[] = []): void {
-  if (
-    delimiter !== " " ||
-    rowNames ||
-    names.length > 1 ||
-    body[0].cells.length === 1 ||
-    !body.every(({ cells }) => isNumber(cells.join(" ")))
-  )
-    return;
+function checkLoneSpaces({ delimiter, header, body, rowNames }: Split, names: readonly string[] = []): void {
+  const showsColumns = rowNames || header?.quoted || names.length > 1 || body[0].cells.length === 1;
+  if (delimiter !== " " || showsColumns || !body.every(({ cells }) => isNumber(cells.join(" ")))) return;
   throw lineError(
     body[0].line,
     `${quote(body[0].cells.join(" "))} may be one number or several. Set the option delimiter to tab for one, or to space.`,

@@ -8,6 +8,7 @@ import type { DecimalMark } from "./options.js";
 
 const WHOLE = /^-?\d{1,300}$/;
 const PLAIN = /^-?\d{1,200}\.\d+(?:e[+-]?\d\d?)?$/;
+const PLAIN_WITH_COMMA = /^-?\d{1,200},\d+$/;
 
 function problemWith(text: string): string {
   if (isMissing(text)) {
@@ -38,6 +39,10 @@ export class NumberReader {
   readInto(column: Column, cell: string, line: number, label: string): void {
     if ((this.mark === "." && PLAIN.test(cell)) || WHOLE.test(cell)) {
       column.push(Number(cell), false);
+      return;
+    }
+    if (this.mark === "," && PLAIN_WITH_COMMA.test(cell)) {
+      column.push(Number(cell.replace(",", ".")), false);
       return;
     }
     const [withPoint, withComma] = readingsOf(cell);

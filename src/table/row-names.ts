@@ -53,7 +53,10 @@ export function findRowNames(
   const counted = countsRows(names) && Number(names[0]) <= 1;
   if (!maySplitNumbers(named, delimiter, options))
     return counted || names.some(isName) || resembleRowNumbers(names, delimiter) ? "likely" : "doubtful";
-  if (delimiter === " " && counted && (width > 1 || names.length >= FEWEST_IN_ORDER)) return "likely";
+  // Where thousands are set apart by spaces, the decimal mark is seldom a point.
+  const isEnough =
+    width > 1 || names.length >= FEWEST_IN_ORDER || (names.length > 1 && named[0].cells[1].includes("."));
+  if (delimiter === " " && counted && isEnough) return "likely";
   if (width > 1) return "doubtful";
   if (options.delimiter) return "likely";
   if (delimiter === options.decimal) return undefined;

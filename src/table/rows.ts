@@ -23,9 +23,13 @@ export const isBlank = (cell: string): boolean => cell.trim() === "";
 /** A run of spaces is one delimiter. A quote ends with its line, since the prose above such tables has stray ones. */
 const wordsOf = (line: string): string[] => line.match(/"(?:[^"\\]|\\.|"")*"(?![^ ])|[^ ]+/g) ?? [];
 
+/** What a table that was copied from Markdown lies between. */
+const isFence = ([first]: readonly string[]): boolean => first?.[0] === "`" && /^```\w*\s*$/.test(first);
+
 function parse(text: string, delimiter: Delimiter): Pick<Papa.ParseResult<string[]>, "data" | "errors"> {
   if (delimiter === " ") return { data: text.split("\n").map(wordsOf), errors: [] };
-  return Papa.parse<string[]>(text, { delimiter, newline: "\n" });
+  // The fast mode splits each line apart, which is the slower way for short lines.
+  return Papa.parse<string[]>(text, { delimiter, newline: "\n", fastMode: false });
 }
 
 export function quoteError(line: number): AsymbayesError {
@@ -58,7 +62,7 @@ export class RowSplitter {
       const { line, afterBlank } = this;
       const written = lines?.[line - firstLine];
       // A line of just "" is how a missing value is written in a single column.
-      const blank = cells.every(isBlank) && written !== '""';
+      const blank = (cells.every(isBlank) && written !== '""') || isFence(cells);
       if (!blank) rows.push({ line, cells, afterBlank, misquoted: misquoted.has(index), quoted: written?.[0] === '"' });
       this.afterBlank = blank;
       this.line++;

@@ -22,7 +22,8 @@ export function isSpaced({ header, body, rowNames }: Split, names: readonly stri
   if (rows.length === 0 || rows.some(({ cells }) => cells.length !== width)) return false;
   if (width === 1) return hasNames(header, names);
   if (rows.every(({ cells }) => cells.every(isBare))) return true;
-  if (!header?.cells.slice(rowNames ? 1 : 0).every(isWord) || !rows.every(({ cells }) => cells.every(isCell)))
+  if (!header) return rows.every(({ cells }) => cells.every((cell) => isBare(cell) || isQuoted(cell)));
+  if (!header.cells.slice(rowNames ? 1 : 0).every(isWord) || !rows.every(({ cells }) => cells.every(isCell)))
     return false;
   const numeric = numericIndices(rows).map((index) => fold(header.cells[index]));
   const named = names?.some((name) => numeric.includes(fold(name)));

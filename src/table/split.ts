@@ -68,6 +68,6 @@ export function bestSplit(head: string, options: TableOptions): Split {
   });
   return ranked.sort(
     (a, b) =>
-      b.named - a.named || b.digits - a.digits || b.bodyDigits - a.bodyDigits || b.width - a.width || b.whole - a.whole,
+      b.named - a.named || b.whole - a.whole || b.digits - a.digits || b.bodyDigits - a.bodyDigits || b.width - a.width,
   )[0].split;
 }

@@ -4,6 +4,8 @@
 export const LONGEST_SUMMARY = 12;
 /** The statistics of fewer values say nothing. */
 const FEWEST_VALUES = 3;
+/** Of the rows of statistics under each group. */
+const MOST_GROUP_STATISTICS = 4;
 /** More would add nothing to the evidence. */
 const MOST_COLUMNS = 6;
 /** What a row that is none of the statistics below, such as a median, takes from the evidence of the others. */
@@ -63,7 +65,7 @@ const density = (distance: number, scale: number): number => scale / (2.5 * (sca
 
 /** About how often one more observation would agree as well with this statistic, or Infinity if it does not agree. */
 function chanceOf(values: Float64Array, row: number, moments: Moments, [name, of]: Statistic): number {
-  const { n, sum, squares } = moments;
+  const { n, sum, squares, least, most } = moments;
   const value = values[row];
   const gap = Math.abs(value - of(moments));
   const rounding = 1e-12 * Math.abs(value);
@@ -78,10 +80,16 @@ function chanceOf(values: Float64Array, row: number, moments: Moments, [name, of
   const onTrend = row === n && Math.abs(value - values[row - 1] - step) <= 0.5 * unit;
   let ties = 0;
   for (let i = 0; i < n; i++) if (values[i] === value) ties++;
-  // Few means need no rounding. The other statistics are many, so one of them agrees more often.
-  const factor = name !== "mean" ? 4 : gap <= rounding ? 1 / Math.min(n, 5) : 1;
-  return onTrend ? 1 : Math.min(1, Math.max(ties / n, factor * nearMean));
+  if (onTrend) return 1;
+  // Few means need no rounding.
+  if (name === "mean") return Math.min(1, Math.max(ties / n, gap <= rounding ? nearMean / Math.min(n, 5) : nearMean));
+  // The other statistics are many, so it means little that one agrees with a value like the rest.
+  const blendsIn = value >= least && value <= most && units[0] >= Math.min(...units.slice(1));
+  return Math.min(1, Math.max(ties / n, 4 * nearMean, blendsIn ? 0.2 : 0));
 }
+
+/** A common agreement, as of small counts, is no evidence. Many of them would otherwise add up to some. */
+const weighed = (chance: number): number => (chance > 0.2 ? Math.max(1, chance) : chance);
 
 export interface Agreement {
   /** How many rows at the foot it takes in. */
@@ -105,7 +113,7 @@ function agreementOf(columns: readonly Float64Array[], moments: readonly Moments
       return { statistic, chance: chances.reduce((a, b) => a * b) };
     }).sort((a, b) => Math.min(a.chance, 2) - Math.min(b.chance, 2));
     const agrees = match?.chance <= 1;
-    chance *= agrees ? match.chance : UNKNOWN_ROW;
+    chance *= agrees ? weighed(match.chance) : UNKNOWN_ROW;
     if (agrees) unused.delete(match.statistic);
     if (agrees && match.chance < best.chance) best = { chance: match.chance, name: match.statistic[0], offset };
   }
@@ -123,6 +131,23 @@ export function agreements(all: readonly Float64Array[]): Agreement[] {
       moments.map((each) => each[k]),
     ),
   );
+}
+
+/** About how often data would agree as well, at each of these rows, with the mean or the sum of the group above it. */
+export function chanceOfSubtotals(values: Float64Array, rows: readonly number[]): number {
+  let chance = 1;
+  for (let k = 0; k < rows.length && chance < Infinity; k++) {
+    // The group starts after the last subtotal, or after some more rows of statistics.
+    const after = k === 0 ? 0 : rows[k - 1] + 1;
+    const starts = k === 0 ? [0] : Array.from({ length: MOST_GROUP_STATISTICS }, (_, further) => after + further);
+    const chances = starts.flatMap((start) => {
+      const group = values.subarray(start, rows[k] + 1);
+      const [moments] = runningMoments(group, Math.max(2, group.length - 1));
+      return moments ? STATISTICS.slice(0, 2).map((each) => chanceOf(group, moments.n, moments, each)) : [];
+    });
+    chance = Math.max(chance, Number.MIN_VALUE) * weighed(Math.min(...chances));
+  }
+  return chance;
 }
 
 /** Whether the last value is the sum of those above, which a total may be in one column alone. */

@@ -5,14 +5,17 @@ import { type LabelPattern, labelPattern } from "./labels.js";
 import type { Layout } from "./layout.js";
 import { quote } from "./messages.js";
 import type { Row } from "./rows.js";
-import { agreements, endsInItsSum, LONGEST_SUMMARY } from "./statistics.js";
+import { agreements, chanceOfSubtotals, endsInItsSum, LONGEST_SUMMARY } from "./statistics.js";
 
 const TOTAL = /^\s*(?:(?:grand|sub)[ -]?)?totals?:?\s*$/i;
 const SUMMARY =
   /^(?:(?:grand )?totals?|totale|totaal|sum|summe|somme|suma|gesamt|all|overall|mean|average|avg|median|sd|std|stdev|min|max|count)(?:$|\s*[:(])|^total\s/i;
 
 /** How rare an agreement with a statistic must be: in a row like the others, and in one with one or two signs of a summary. */
-const SIGNIFICANT = [1e-4, 0.02, 0.2];
+const SIGNIFICANT = [1e-4, 0.02, 0.25];
+
+/** The same for subtotals, which every label of a table is tried as. */
+const SIGNIFICANT_SUBTOTALS = 0.005;
 
 /** A row that was read, and how many rows of the table came before it. */
 interface Placed {
@@ -34,6 +37,8 @@ export class Summaries {
   private readonly layout: Layout;
   private readonly pattern: LabelPattern | undefined;
   private readonly unused: number[];
+  /** The rows of the first lines that were read. */
+  private readonly first: Placed[] = [];
   /** The last rows, in a ring. */
   private readonly rows: Row[] = [];
   private readonly positions: number[] = [];
@@ -59,6 +64,7 @@ export class Summaries {
       this.inside ??= this.amongData(this.pattern as LabelPattern);
       this.breaking = [];
     }
+    if (this.count < this.layout.body.length) this.first.push({ row, position });
     this.inside ??= this.markedTotal(row, position);
     const slot = this.count++ % LONGEST_SUMMARY;
     this.rows[slot] = row;
@@ -71,7 +77,7 @@ export class Summaries {
       .map((row, k) => ({ row, position: this.positions[k] }))
       .sort((a, b) => a.position - b.position);
     const atFoot = [this.byWord(tail), this.byPattern(), this.bySum(tail, columns), this.byStatistic(tail, columns)];
-    const suspects = [...atFoot, this.inside].filter((suspect) => suspect !== undefined);
+    const suspects = [...atFoot, this.inside, this.subtotal(columns[0])].filter((suspect) => suspect !== undefined);
     return suspects.sort((a, b) => a.position - b.position)[0];
   }
 
@@ -79,6 +85,23 @@ export class Summaries {
     for (const index of this.unused) {
       const cell = row.cells[index];
       if (cell?.length > 4 && TOTAL.test(cell)) return { row, position, reason: marked(cell), place: "middle" };
+    }
+    return undefined;
+  }
+
+  /** A label that recurs, and each time with the mean or the sum of the rows since. */
+  private subtotal(values: Float64Array): Suspect | undefined {
+    for (const index of this.unused) {
+      const places = new Map<string, number[]>();
+      this.first.forEach(({ row }, k) => {
+        const label = row.cells[index];
+        if (!places.get(label)?.push(k)) places.set(label, [k]);
+      });
+      for (const [label, rows] of places) {
+        if (rows.length < 2 || !isName(label) || chanceOfSubtotals(values, rows) > SIGNIFICANT_SUBTOTALS) continue;
+        const reason = `each row marked ${quote(bare(label))} holds the mean or the sum of the group above it`;
+        return { ...this.first[rows[0]], place: "middle", reason };
+      }
     }
     return undefined;
   }
@@ -92,7 +115,7 @@ export class Summaries {
   private amongData(pattern: LabelPattern): Suspect | undefined {
     const [first] = this.breaking;
     const place = this.count === this.breaking.length ? "top" : "middle";
-    const suspect = pattern.isIndex || SUMMARY.test(bare(first.row.cells[pattern.index] ?? ""));
+    const suspect = pattern.isIndex || first.row.afterBlank || SUMMARY.test(bare(first.row.cells[pattern.index] ?? ""));
     if (!suspect || (place === "top" && !this.checksTop)) return undefined;
     return { ...first, place, reason: this.patternReason(first, pattern) };
   }
@@ -118,27 +141,30 @@ export class Summaries {
     return first && { ...first, place: "foot", reason: marked(wordOf(first) as string) };
   }
 
-  /** How many signs of a summary the row shows: a word for a label, and a difference in form from the rows above. */
-  private signsIn(row: Row): number {
-    if (this.pattern?.isIndex && !this.pattern.breaks(row)) return 0;
-    const above = this.layout.body.filter(({ line }) => line < row.line);
-    const label = this.unused.find((index) => {
-      const cell = row.cells[index];
-      return isName(cell) && !/\d/.test(cell) && !this.isCategory(row, cell, index);
+  /** How many signs of a summary the rows show: words of their own for labels, and a form unlike that of the rows above. */
+  private signsIn(rows: readonly Row[]): number {
+    const [first] = rows;
+    if (this.pattern?.isIndex && !this.pattern.breaks(first)) return 0;
+    const above = this.layout.body.filter(({ line }) => line < first.line);
+    const isWord = (cell: string): boolean => isName(cell) && !/\d/.test(cell);
+    const labelled = this.unused.find((index) => {
+      const labels = cellsAt(rows, index);
+      const earlier = new Set(cellsAt(above, index));
+      return areDistinct(labels) && labels.every((label) => isWord(label) && !earlier.has(label));
     });
-    const filled = (some: Row): string => filledIndices([some]).join();
+    const filled = (row: Row): string => filledIndices([row]).join();
     const differs =
-      (row.afterBlank && !above.slice(1).some((other) => other.afterBlank)) ||
-      !above.slice(-LONGEST_SUMMARY).some((other) => filled(other) === filled(row)) ||
-      (label !== undefined &&
-        !areDistinct(cellsAt(above, label)) &&
-        new Set(cellsAt(above, label)).size <= above.length / 2);
-    return Number(label !== undefined) + Number(differs);
+      (first.afterBlank && !above.slice(1).some((row) => row.afterBlank)) ||
+      !above.slice(-LONGEST_SUMMARY).some((row) => filled(row) === filled(first)) ||
+      (labelled !== undefined && new Set(cellsAt(above, labelled)).size <= above.length / 2);
+    return Number(labelled !== undefined) + Number(differs);
   }
 
   private byStatistic(tail: readonly Placed[], columns: readonly Float64Array[]): Suspect | undefined {
     const [best] = agreements(columns)
-      .filter(({ rows, chance }) => chance < 1 && chance < SIGNIFICANT[this.signsIn(tail[tail.length - rows].row)])
+      .filter(
+        ({ rows, chance }) => chance < 1 && chance < SIGNIFICANT[this.signsIn(tail.slice(-rows).map(({ row }) => row))],
+      )
       .sort((a, b) => a.chance - b.chance);
     if (!best) return undefined;
     const start = tail.length - best.rows;

@@ -45,7 +45,8 @@ function wanders(values: Float64Array): boolean {
     squares += (values[t] - mean) ** 2;
     steps += (values[t] - values[t - 1]) ** 2;
   }
-  return steps < 0.5 * squares;
+  // Independent returns fall below this about once in a thousand histories at most.
+  return steps < Math.min(0.9, values.length / 24) * squares;
 }
 
 /** Whether the values rise in some periods and fall in others, unlike sorted outcomes or a few long regimes. */

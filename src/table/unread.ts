@@ -2,7 +2,7 @@
 // The rows after it tell which, and how many to leave out.
 import type { AsymbayesError } from "../errors.js";
 import { isName, isNumber } from "./cells.js";
-import { filledIndices, fold, hasNumber } from "./head.js";
+import { filledIndices, firstTable, fold, hasNumber, numericIndices } from "./head.js";
 import type { Layout } from "./layout.js";
 import { countOf, lineError, quoteAll } from "./messages.js";
 import { MOST_ROWS_LEFT_OUT, type TableOptions } from "./options.js";
@@ -11,10 +11,10 @@ import type { Row } from "./rows.js";
 /** A second table is looked for in this many rows, and further rows of a header too. */
 const NEAR = 12;
 
-export class Interruption {
+export class UnreadRows {
   private readonly near: Row[] = [];
-  /** The rows from the one that could not be read. */
-  private count = 0;
+  /** How many there are, with the one that could not be read. */
+  count = 0;
   private hasMoreData = false;
 
   constructor(
@@ -45,12 +45,15 @@ export class Interruption {
   }
 
   explain(): AsymbayesError {
-    const [{ line, cells }] = this.near;
+    const [{ line, cells, afterBlank }] = this.near;
+    const hasText = this.layout.fields.some(({ index }) => isName(cells[index]));
+    if (!hasText && !afterBlank && cells.some(isNumber)) return this.error;
     if (this.isAtTop) {
       const rows = this.near.findIndex((row) => this.layout.fields.some(({ index }) => isNumber(row.cells[index])));
       if (rows <= 0 || !this.layout.header) return this.error;
       const advice = `the option skip to ${(this.options.skip ?? 0) + rows} to leave out ${countOf(rows, "row")}`;
-      if (!this.layout.fields.some(({ index }) => isName(cells[index])))
+      const isUnit = (index: number): boolean => isName(cells[index]) && !/[\s=:]-?\d/.test(cells[index]);
+      if (!numericIndices(firstTable(this.layout.body)).some(isUnit))
         return this.also(`If the header goes on here, set ${advice}.`);
       return lineError(line, `${quoteAll(cells)} looks like units or more of the header, and not data. Set ${advice}.`);
     }
