@@ -4,8 +4,8 @@ import { areDistinct, cellsAt, countsRows, filledIndices, firstTable, isWhole } 
 import type { Layout } from "./layout.js";
 import type { Row } from "./rows.js";
 
-/** Fewer cells than this show no pattern. */
-const FEWEST_LABELS = 2;
+/** Fewer cells than these show no pattern: where only their digits differ, and where their words do too. */
+const [FEWEST_LABELS, FEWEST_WORDED] = [2, 5];
 
 export interface LabelPattern {
   readonly index: number;
@@ -29,7 +29,8 @@ export function labelPattern({ body, fields }: Layout): LabelPattern | undefined
   const shape = shapeOf(withDigits[1]);
   const labels = withDigits.filter((cell) => shapeOf(cell) === shape);
   const span = cells.lastIndexOf(labels[labels.length - 1]) - cells.indexOf(labels[0]) + 1;
-  if (labels.length < Math.max(FEWEST_LABELS, (2 * span) / 3)) return undefined;
+  const stems = new Set(labels.map((label) => label.replace(/\P{L}/gu, "")));
+  if (labels.length < Math.max(stems.size > 1 ? FEWEST_WORDED : FEWEST_LABELS, (2 * span) / 3)) return undefined;
 
   const isKey = areDistinct(labels);
   const isIndex = isKey && (shape !== "9" || countsRows(labels));

@@ -28,8 +28,7 @@ const isFence = ([first]: readonly string[]): boolean => first?.[0] === "`" && /
 
 function parse(text: string, delimiter: Delimiter): Pick<Papa.ParseResult<string[]>, "data" | "errors"> {
   if (delimiter === " ") return { data: text.split("\n").map(wordsOf), errors: [] };
-  // The fast mode splits each line apart, which is the slower way for short lines.
-  return Papa.parse<string[]>(text, { delimiter, newline: "\n", fastMode: false });
+  return Papa.parse<string[]>(text, { delimiter, newline: "\n" });
 }
 
 export function quoteError(line: number): AsymbayesError {

@@ -37,7 +37,7 @@ const STATISTICS: readonly Statistic[] = [
   ["maximum", ({ most }) => most],
 ];
 
-/** The moments of the first n values, for each n from `first` on, by Welford's (1962) updates. */
+/** The moments of the first n values, for each n from `first` on, by Welford's updates. */
 function runningMoments(values: Float64Array, first: number): Moments[] {
   const found: Moments[] = [];
   let [sum, mean, squares, least, most] = [0, 0, 0, Infinity, -Infinity];

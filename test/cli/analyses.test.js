@@ -15,7 +15,7 @@ import {
   redundancyCurve,
   tailRate,
 } from "../../src/index.js";
-import { json, run, start, wordsOf } from "./run.js";
+import { json, onRows, run, start, wordsOf } from "./run.js";
 
 const CAUCHY = "x ~ cauchy(mu, 1); mu ~ normal(0, 10)";
 const NORMAL = "x ~ normal(mu, 1); mu ~ normal(0, 1)";
@@ -107,7 +107,7 @@ describe("expansion", () => {
 test("compare reads the columns of every model", () => {
   const texts = [NORMAL, "x ~ normal(b * z, 1); b ~ normal(0, 1)"];
   const found = json(["compare", ...texts.flatMap((each) => ["--model", each])], "z,x\n1,2\n3,5\n");
-  expect(found).toEqual(compare(texts.map(model), { x: [2, 5], z: [1, 3] }));
+  expect(found).toEqual(compare(texts.map(model), { x: [2, 5], z: [1, 3] }).map((each) => onRows(2, each)));
 });
 
 describe("posterior", () => {
@@ -137,11 +137,11 @@ describe("posterior", () => {
 test.each([
   [
     "posterior-tail --parameter mu --epsilon 2 --center -1 --truth 0.5",
-    (m) => posteriorTail(m, [1, 2], { parameter: "mu", epsilon: 2, center: -1, truth: { mu: 0.5 } }),
+    (m) => onRows(2, posteriorTail(m, [1, 2], { parameter: "mu", epsilon: 2, center: -1, truth: { mu: 0.5 } })),
   ],
   [
     "bayes-factor --parameter mu --lower -1 --upper 3",
-    (m) => bayesFactor(m, [1, 2], { parameter: "mu", lower: -1, upper: 3 }),
+    (m) => onRows(2, bayesFactor(m, [1, 2], { parameter: "mu", lower: -1, upper: 3 })),
   ],
   [
     "tail-rate --truth mu=1 --parameter mu --epsilon 2",

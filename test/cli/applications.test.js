@@ -8,7 +8,7 @@ import {
   sampleSize,
   testDesign,
 } from "../../src/index.js";
-import { json, run } from "./run.js";
+import { json, onRows, run } from "./run.js";
 
 const TEXT = "x ~ poisson(rate); rate ~ gamma(2, 1)";
 const [m, MODEL] = [model(TEXT), ["--model", TEXT]];
@@ -17,7 +17,7 @@ const NULL = { null: { rate: 1 } };
 
 test("bayes-test is the library's result, and its path a table", () => {
   const args = ["bayes-test", ...MODEL, "--null", "rate=1", "--alpha", "0.1"];
-  expect(json(args, CSV)).toEqual(bayesTest(m, DATA, { ...NULL, alpha: 0.1 }));
+  expect(json(args, CSV)).toEqual(onRows(4, bayesTest(m, DATA, { ...NULL, alpha: 0.1 })));
   const { path } = bayesTest(m, DATA, { ...NULL, path: [2, 4] });
   const rows = run([...args, "--path", "2,4", "--csv"], CSV)
     .stdout.trim()
@@ -34,11 +34,13 @@ test("test-design and sample-size are the library's results", async () => {
 test("predictive-risk and predictive-loss are the library's results", async () => {
   const risk = await predictiveRisk(m, { truth: { rate: 2 }, n: 5, replicates: 64 });
   expect(json(["predictive-risk", ...MODEL, "--truth", "2", "--n", "5", "--replicates", "64"])).toEqual(risk);
-  expect(json(["predictive-loss", ...MODEL, "--path", "auto"], CSV)).toEqual(predictiveLoss(m, DATA, { path: true }));
+  expect(json(["predictive-loss", ...MODEL, "--path", "auto"], CSV)).toEqual(
+    onRows(4, predictiveLoss(m, DATA, { path: true })),
+  );
 });
 
 test("code-length takes a model, and refuses the flags of the other kind of input", () => {
-  expect(json(["code-length", ...MODEL], CSV)).toEqual(codeLength(m, DATA));
+  expect(json(["code-length", ...MODEL], CSV)).toEqual(onRows(4, codeLength(m, DATA)));
   expect(run(["code-length", ...MODEL, "--order", "1"], CSV).status).toBe(2);
   expect(run(["code-length", "--counts", "x"], CSV).status).toBe(2);
 });

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { codeLength, evidence, logLikelihood, model, sample } from "../../src/index.js";
-import { json, run, save, start, wordsOf } from "./run.js";
+import { json, onRows, run, save, start, wordsOf } from "./run.js";
 
 const NORMAL = "y ~ normal(mu, 1); mu ~ normal(0, 1)";
 const COIN = "y ~ bernoulli(p); p ~ beta(1, 1)";
@@ -49,7 +49,7 @@ test("the library's entry point holds nothing of the command line", () => {
 
 describe("--json is the library's result", () => {
   test("of evidence", () => {
-    expect(json(["evidence", "--model", NORMAL], "1\n2.5\n")).toEqual(evidence(model(NORMAL), [1, 2.5]));
+    expect(json(["evidence", "--model", NORMAL], "1\n2.5\n")).toEqual(onRows(2, evidence(model(NORMAL), [1, 2.5])));
   });
 
   test("of log-likelihood", () => {
@@ -89,23 +89,25 @@ describe("data", () => {
   test("the reader's options are passed on", () => {
     const file = save("odd.csv", "7\t8\ny\tother\n1,234\t0\n2,000\t0\n99\t0\n");
     const options = ["--decimal", ",", "--delimiter", "tab", "--header", "2", "--footer", "1"];
-    expect(json(["evidence", "--model", NORMAL, ...options, file])).toEqual(evidence(model(NORMAL), [1.234, 2]));
+    expect(json(["evidence", "--model", NORMAL, ...options, file])).toEqual(
+      onRows(2, evidence(model(NORMAL), [1.234, 2])),
+    );
   });
 
   test("a notice goes to standard error", () => {
     const { status, stdout, stderr } = run(["evidence", "--model", NORMAL, "--json"], "y\n1\n\n2\n");
-    expect([status, JSON.parse(stdout)]).toEqual([0, evidence(model(NORMAL), [1, 2])]);
+    expect([status, JSON.parse(stdout)]).toEqual([0, onRows(2, evidence(model(NORMAL), [1, 2]))]);
     expect(stderr).toMatch(/^note: Line 3 is blank/);
   });
 
   test("a model may be a file", () => {
     const file = save("my (first) model.txt", `\uFEFF# A comment\r\n${NORMAL.replace("; ", "\r\n")}\r\n`);
-    expect(json(["evidence", "--model", file], "1\n")).toEqual(evidence(model(NORMAL), [1]));
+    expect(json(["evidence", "--model", file], "1\n")).toEqual(onRows(1, evidence(model(NORMAL), [1])));
   });
 
   test("draws can be piped into an analysis", () => {
     const draws = run(["sample", "normal(0, 1)", "--n", "50", "--csv"]).stdout;
-    const expected = evidence(model(NORMAL), sample("normal(0, 1)", { n: 50 }));
+    const expected = onRows(50, evidence(model(NORMAL), sample("normal(0, 1)", { n: 50 })));
     expect(json(["evidence", "--model", NORMAL], draws)).toEqual(expected);
   });
 });

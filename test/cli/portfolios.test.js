@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { bayesPortfolio, growthOptimal, model, universalPortfolio } from "../../src/index.js";
-import { json, run } from "./run.js";
+import { json, onRows, run } from "./run.js";
 
 const HISTORY = "date,cash,stock\n2020-01-01,1,2\n2020-01-02,1,0.5\n2020-01-03,1,2\n";
 const RETURNS = { cash: [1, 1, 1], stock: [2, 0.5, 2] };
 
 test("growth-optimal takes the probabilities from their column", () => {
-  const expected = growthOptimal({ cash: [1, 1], bet: [2, 0] }, { probabilities: [0.6, 0.4] });
+  const expected = onRows(2, growthOptimal({ cash: [1, 1], bet: [2, 0] }, { probabilities: [0.6, 0.4] }));
   const file = "p,cash,bet\n0.6,1,2\n0.4,1,0\n";
   expect(json(["growth-optimal", "--probabilities", "p"], file)).toEqual(expected);
   expect(run(["growth-optimal", "--probabilities", "q"], file).status).toBe(2);

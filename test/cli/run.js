@@ -27,5 +27,8 @@ export const start = (args, nodeOptions = []) =>
 
 export const json = (args, input) => JSON.parse(run([...args, "--json"], input).stdout);
 
+/** What --json prints of the library's result on a file from which no row is dropped. */
+export const onRows = (rowsUsed, result) => ({ ...result, rowsUsed, rowsDropped: 0 });
+
 /** Splits a line as a shell would, where only double quotes are used. */
 export const wordsOf = (line) => Array.from(line.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word);

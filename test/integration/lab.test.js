@@ -90,6 +90,17 @@ test("cancels a run, keeps what it had found, ends its workers, and runs again w
   expect(await cell(7, 2)).toBeCloseTo(Math.log(4), 5);
 });
 
+test.each([
+  ["UTF-16", Buffer.from("\ufeffGröße\tx\r\na\t1 €\r\nb\tNA\r\nc\t0 €\r\n", "utf16le")],
+  ["Windows-1252", Buffer.from("Größe;x\r\na;1 \x80\r\nb;NA\r\nc;0 \x80\r\n", "latin1")],
+])("reads %s, drops a row and says so", async (_, buffer) => {
+  await open({ ...ON_CSV, missing: "drop" });
+  await until("error", "no data yet");
+  await page.setInputFiles("#file", { name: "coin.txt", mimeType: "text/plain", buffer });
+  await until("table", "2 rows used, 1 dropped");
+  expect(await cell(1, 1)).toBeCloseTo(Math.log(1 / 6), 5);
+});
+
 test("loads a CSV that is chosen, dropped, typed or pasted", async () => {
   const evidenceAfter = async (act) => {
     await act();

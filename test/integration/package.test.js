@@ -104,6 +104,14 @@ describe("the package", () => {
     expect(outputFiles[0].text).not.toMatch(/--checkpoint|Redis/);
   });
 
+  test("exports the reader, whose errors are the library's", async () => {
+    const script = `const { readTable } = require("asymbayes/table");
+      const isOwn = (error) => error instanceof require("asymbayes").AsymbayesError;
+      Promise.all([readTable(Buffer.from("y\\n1.5")).then(({ y }) => y[0]), readTable("").catch(isOwn)])${PRINT}`;
+    writeFileSync(join(packed, "table.cjs"), script);
+    expect(JSON.parse(await shell(packed, process.execPath, "table.cjs"))).toEqual([1.5, true]);
+  });
+
   test("says what --redis lacks, since BullMQ is not installed with it", async () => {
     const run = shell(packed, "node_modules/.bin/asymbayes", "worker", "--redis", "redis://127.0.0.1:1");
     await expect(run).rejects.toThrow(/npm install bullmq ioredis/);

@@ -50,3 +50,18 @@ it.each([
   expect({ csv, error }).toEqual({ csv: shell(`${commandOf(counted)} --csv`).stdout, error: undefined });
   expect(csv).not.toBe((await runSetup({ ...counted, counts: "" })).csv);
 });
+
+it.each([
+  ["evidence", { csv: "y\nkg\n1\nNA\n2\n", skip: "1", missing: "drop" }, "2 rows used, 1 dropped."],
+  ["evidence", { csv: "y\n1,4\n2,7\n3,3\n", rowNames: "true" }, "3 rows used, 0 dropped."],
+  ["evidence", { csv: "y\n1,4\n2,7\n3,3\n", rowNames: "false" }, "3 rows used, 0 dropped."],
+  [
+    "bayes-portfolio",
+    { csv: "day,y\n2024-01-03,51\n2024-01-02,50\n", prices: "true", truth: "mu=0" },
+    "2 rows used, 0 dropped.",
+  ],
+])("reads for %s with %j as the command does, and counts the rows", async (analysis, fields, caption) => {
+  const read = { analysis, model: "y ~ lognormal(mu, 0.5); mu ~ normal(0, 0.1)", source: "csv", ...fields };
+  const { csv, table } = await runSetup(read);
+  expect([csv, table.caption]).toEqual([shell(`${commandOf(read)} --csv`).stdout, caption]);
+});

@@ -68,7 +68,8 @@ it("keeps the other sizes when one fails", async () => {
 it("sends the page 100 rows at most, and the CSV all", async () => {
   const drawn = { source: "draw", law: "bernoulli(0.3)", rows: "1000" };
   const { table, csv } = await runSetup({ analysis: "predictive-loss", model: COIN, path: "all", ...drawn });
-  expect([table.rows.length, table.omitted, csv.trim().split("\n").length]).toEqual([100, 900, 1001]);
+  expect([table.rows.length, csv.trim().split("\n").length]).toEqual([100, 1001]);
+  expect(table.caption).toBe("1000 rows used, 0 dropped. The CSV has 900 more rows.");
 });
 
 it("keeps a model's text from being markup in the SVG", async () => {

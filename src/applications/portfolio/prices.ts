@@ -37,7 +37,7 @@ function staysFarFromOne(values: Float64Array): boolean {
   return movement > 0 && 4 * movement < level;
 }
 
-/** Von Neumann's (1941) ratio is about 2 for independent returns, and near 0 for a price. A constant has none. */
+/** The von Neumann ratio is about 2 for independent returns, and near 0 for a price. A constant has none. */
 function wanders(values: Float64Array): boolean {
   const mean = values.reduce((a, b) => a + b) / values.length;
   let [squares, steps] = [(values[0] - mean) ** 2, 0];
