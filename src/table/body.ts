@@ -95,6 +95,7 @@ export class Body {
       this.numbers.readInto(this.columns[i], row.cells[fields[i].index] ?? "", row.line, fields[i].label);
     }
     if (row.afterBlank && this.used > 0 && this.gaps++ === 0) this.firstGap = row.line - 1;
+    this.numbers.watch(row);
     this.summaries.watch(row, this.used++ + this.dropped);
   }
 
@@ -144,6 +145,8 @@ export class Body {
     if (this.gaps > 0 && this.layout.width === 1) {
       const others = this.gaps > 1 ? `, as were blank lines in ${this.gaps - 1} more places` : "";
       onNotice?.(`Line ${this.firstGap} is blank and was not counted as an observation${others}.`);
+    } else if (this.gaps === 1) {
+      onNotice?.(`Line ${this.firstGap} is blank, and the rows under it were read as part of the table.`);
     }
   }
 }

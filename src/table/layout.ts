@@ -104,8 +104,9 @@ function reportGuesses({ header, titles, rowNames }: Split, fields: readonly Fie
     options.onNotice?.(`Left out as row numbers, dates, text or empty: ${quoteAll(unused)}.`);
 }
 
-export function findLayout(head: string, options: TableOptions): Layout {
-  const split = bestSplit(head, options);
+/** `isAll` says whether the head is the whole file, and so ends in its footer. */
+export function findLayout(head: string, isAll: boolean, options: TableOptions): Layout {
+  const split = bestSplit(head, { ...options, footer: isAll ? options.footer : 0 });
   const { header, body } = split;
   if (options.header && !header) {
     throw new AsymbayesError(

@@ -5,6 +5,7 @@ import { markFromContext } from "./decimal-mark.js";
 import type { Layout } from "./layout.js";
 import { cellError, quote } from "./messages.js";
 import type { DecimalMark } from "./options.js";
+import type { Row } from "./rows.js";
 
 const WHOLE = /^-?\d{1,300}$/;
 const PLAIN = /^-?\d{1,200}\.\d+(?:e[+-]?\d\d?)?$/;
@@ -30,6 +31,8 @@ export class NumberReader {
   /** What to throw if nothing settles the mark. */
   private doubt: AsymbayesError | undefined;
   private hasDoubtfulComma = false;
+  /** A row with a comma among digits, which may settle a doubt from a column that is not used. */
+  private hint: Row | undefined;
 
   constructor(layout: Layout, mark: DecimalMark | undefined) {
     this.layout = layout;
@@ -73,9 +76,16 @@ export class NumberReader {
     column.push(value, doubtful);
   }
 
+  /** Sees a whole row, once its wanted cells are read. */
+  watch(row: Row): void {
+    if (this.mark || this.hint || !this.doubt) return;
+    if (row.cells.some((cell) => /\d,\d/.test(cell) && isNumber(cell))) this.hint = row;
+  }
+
   /** The file's mark, once every cell is read. */
   finalMark(): DecimalMark {
-    const mark = this.mark ?? (this.doubt ? markFromContext(this.layout, this.hasDoubtfulComma) : ".");
+    const body = this.layout.body.concat(this.hint ?? []);
+    const mark = this.mark ?? (this.doubt ? markFromContext({ ...this.layout, body }, this.hasDoubtfulComma) : ".");
     if (!mark) throw this.doubt;
     return mark;
   }

@@ -34,7 +34,8 @@ export async function readTableWithReport(source: TableSource, options: TableOpt
       .slice(0, -1)
       .join("\n")}\n`;
     if (opening.length > LONGEST_ROW && !opening.slice(0, LONGEST_ROW).includes("\n")) throw lengthError(1);
-    const layout = findLayout(head, options);
+    const isAll = opening.length < HEAD_LENGTH && head === opening;
+    const layout = findLayout(head, isAll, options);
     const splitter = new RowSplitter(layout.delimiter);
     const body = new Body(layout, options);
     body.add(splitter.split(opening));

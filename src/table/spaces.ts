@@ -10,12 +10,13 @@ export function withoutMark(header: Row): Row {
 }
 
 const isBare = (cell: string): boolean => /^nan?$/i.test(cell) || (/^[-+.\de]+$/i.test(cell) && isNumber(cell));
-const isQuoted = (cell: string): boolean => /^".*"$/.test(cell);
+const isQuoted = (cell: string): boolean => /^"(?:[^"\\]|\\.|"")*"$/.test(cell);
 const isWord = (cell: string): boolean => isQuoted(cell) || (/[\p{L}\d]/u.test(cell) && !/[,;|\t]/.test(cell));
 const isCell = (cell: string): boolean => isWord(cell) || isPlaceholder(cell) || (isNumber(cell) && /\d$/.test(cell));
 
 /** Whether the rows are as wide as the header, and either bare numbers or words under a header that vouches for them. */
 export function isSpaced({ header, body, rowNames }: Split, names: readonly string[] | undefined): boolean {
+  if (header && header.cells.length > 1 && header.cells.every(isQuoted) && hasNames(header, names)) return true;
   const table = firstTable(body);
   const rows = table.slice(0, Math.ceil(table.length / 2));
   const width = (header ?? rows[0])?.cells.length;

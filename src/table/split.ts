@@ -18,7 +18,9 @@ function splitAt(found: Row | undefined, rows: readonly Row[], delimiter: Delimi
   const position = found ? rows.indexOf(found) : -1;
   const titles = rows.slice(0, Math.max(position, 0));
   const start = position + 1 + (options.skip ?? 0);
-  const body = rows.slice(found && isRule(rows[start]) ? start + 1 : start);
+  const below = rows.slice(found && isRule(rows[start]) ? start + 1 : start);
+  // The footer says nothing of the columns. One that takes every row is refused later.
+  const body = below.slice(0, Math.max(1, below.length - (options.footer ?? 0)));
   if (!found) return { delimiter, header: undefined, titles, body };
   const header = delimiter === " " ? withoutMark(found) : found;
   const rowNames = findRowNames(header, body, delimiter, options);

@@ -109,7 +109,7 @@ export class Summaries {
   private patternReason({ row }: Placed, { index }: LabelPattern): string {
     const label = bare(row.cells[index] ?? "");
     const found = label ? `the row marked ${quote(label)}` : "the row with no label";
-    return `${found} leaves the pattern of the first column, so it may be no observation`;
+    return `${found} leaves the pattern of column ${index + 1}, so it may be no observation`;
   }
 
   private amongData(pattern: LabelPattern): Suspect | undefined {
@@ -130,7 +130,8 @@ export class Summaries {
     if (!pattern || breaking.length === 0 || breaking.length > 2 * LONGEST_SUMMARY) return undefined;
     const { index, isIndex } = pattern;
     const isGroup = ({ row }: Placed): boolean => this.isCategory(row, row.cells[index], index);
-    if (!isIndex && breaking.some(isGroup)) return undefined;
+    const labels = breaking.map(({ row }) => row.cells[index]);
+    if (!isIndex && (breaking.some(isGroup) || !areDistinct(labels))) return undefined;
     return { ...breaking[0], place: "foot", reason: this.patternReason(breaking[0], pattern) };
   }
 
@@ -141,7 +142,7 @@ export class Summaries {
     return first && { ...first, place: "foot", reason: marked(wordOf(first) as string) };
   }
 
-  /** How many signs of a summary the rows show: words of their own for labels, and a form unlike that of the rows above. */
+  /** How many signs of a summary the rows show: words of their own for labels, and a known word or a form unlike that of the rows above. */
   private signsIn(rows: readonly Row[]): number {
     const [first] = rows;
     if (this.pattern?.isIndex && !this.pattern.breaks(first)) return 0;
@@ -154,6 +155,7 @@ export class Summaries {
     });
     const filled = (row: Row): string => filledIndices([row]).join();
     const differs =
+      (labelled !== undefined && SUMMARY.test(bare(first.cells[labelled]))) ||
       (first.afterBlank && !above.slice(1).some((row) => row.afterBlank)) ||
       !above.slice(-LONGEST_SUMMARY).some((row) => filled(row) === filled(first)) ||
       (labelled !== undefined && new Set(cellsAt(above, labelled)).size <= above.length / 2);

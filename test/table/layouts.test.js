@@ -81,6 +81,10 @@ describe("a second table", () => {
   });
 });
 
+test("the columns of a second table are none of the first's", async () => {
+  expect(await read("y,x\n1.5,10\n2.5,20\n\na,b,c\n7,8,9\n", { footer: 2 })).toEqual(CLEAN);
+});
+
 describe("a description in the manner of NIST's", () => {
   const regression = `Dataset Name:  Example
 Reference:     "A title that runs
@@ -109,6 +113,10 @@ Data:   y          x
 });
 
 describe("3.040", () => {
+  test("follows another column that shows its mark far down", async () => {
+    expect((await read(`y\tx\n${"3.040\t29\n".repeat(600)}2.470\t24,7\n`, y)).y[0]).toBe(3040);
+  });
+
   test.each([
     ["y\tx\n3.040\t29,2\n2.470\t\n", [3040, 2470]],
     ["y\tx\n3.040\t29,2%\n2.470\t5%\n", [3040, 2470]],

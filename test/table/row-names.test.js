@@ -29,6 +29,7 @@ test.each([
 
 test.each([
   ["y\n1,4\n2,7\n3,3\n", [4, 7, 3], [1.4, 2.7, 3.3]],
+  ["y\n1,4\n2,7\n4,3\n", [4, 7, 3], [1.4, 2.7, 4.3]],
   ["y\n51,4\n52,7\n53,3\n", [4, 7, 3], [51.4, 52.7, 53.3]],
   ["y\n1 512\n2 430\n9 605\n", [512, 430, 605], [1512, 2430, 9605]],
   ["y\n3 512\n1 430\n2 605\n", [512, 430, 605], [3512, 1430, 2605]],
@@ -42,6 +43,17 @@ test("whole parts that do not count the rows are whole parts", async () => {
   expect(await read("y\n12,5\n14,25\n19,5\n", y)).toEqual({ y: [12.5, 14.25, 19.5] });
   expect(await read("y\n1 200\n1 350\n2 100\n", y)).toEqual({ y: [1200, 1350, 2100] });
   expect(await read("y\n1,4\n2,7\n3,3\n", { ...y, decimal: "," })).toEqual({ y: [1.4, 2.7, 3.3] });
+});
+
+test("a time that write.table leaves unquoted is refused for its extra cell", () =>
+  expectRefusal('"y" "t"\n"1" 1.5 2024-01-05 10:00:00\n', y, /Line 2: the row has 4 cells.*quotes/));
+
+test.each(["y\n1,5\nabout 2,5\n7,25\n", "y\nCHF 1,50\nCHF 2,75\n"])("the words in %j are no row names", (text) =>
+  expectRefusal(text, y, /is not a number/),
+);
+
+test.each(["Mean 515.7", "n = 3"])("row names are found above the footer %j", async (footer) => {
+  expect(await read(`y\n1 512\n2 430\n3 605\n${footer}\n`, { ...y, footer: 1 })).toEqual({ y: [512, 430, 605] });
 });
 
 test("a decimal comma between commas is not taken for a row name", async () => {

@@ -36,6 +36,20 @@ test.each(["Skewness,0.54", "Q1,1", "25%,1", ",7"])("%s leaves the pattern of nu
   await expectFooter(tableOf(LABELS.numbers) + row, 1);
 });
 
+test.each([
+  ["groups", "g,y\na,15\na,25\na,3\nb,5\nb,41\nb,8\nSchiefe,0.6\n", 1],
+  ["numbers in the second column", "n,id,y\nAl,1,1.5\nBo,2,2.5\nCy,3,0.5\nSchiefe,,0.3\n", 1],
+  ["names, though it is rounded", "n,y\nAl,1.5\nBo,2.5\nCy,0.5\nDi,4\nMean,2.1\nStd Dev,1.5\n", 2],
+])("a summary stands out from %s", async (_, text, footer) => {
+  expect(await advised("footer", text, y)).toMatchObject({ footer });
+});
+
+test("a table's one blank line brings a notice", async () => {
+  const notices = [];
+  await read("n,y\nAl,15\nBo,25\n\nCy,6\n", { ...y, onNotice: (notice) => notices.push(notice) });
+  expect(notices).toEqual([expect.stringMatching(/^Line 4 is blank, and the rows under it were read/)]);
+});
+
 test("statistics need no label", async () => {
   await expectFooter(`y\n${VALUES.join("\n")}\n1.8\n1.2042\n`, 2);
   await expectFooter(`y\n${VALUES.join("\n")}\n\n1.8\n`, 1);

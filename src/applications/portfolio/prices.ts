@@ -4,6 +4,8 @@ import { show } from "../../options.js";
 
 /** A price is this far from 1 at least, as a factor. Few assets gain or lose as much in every period. */
 const FAR = 1.5;
+/** No asset gains this factor in every period, however much it moves. */
+const VERY_FAR = 4;
 /** With fewer periods, returns wander like prices by chance too often. */
 const FEWEST_PERIODS = 12;
 
@@ -28,6 +30,7 @@ export function relativesOf(prices: ArrayLike<unknown>, asset: string): Float64A
 
 /** Whether the values all lie far to one side of 1, and move little for that distance. */
 function staysFarFromOne(values: Float64Array): boolean {
+  if (values.every((value) => value >= VERY_FAR)) return true;
   if (!values.every((value) => value >= FAR) && !values.every((value) => value > 0 && value <= 1 / FAR)) return false;
   let [level, movement] = [0, 0];
   for (let t = 1; t < values.length; t++) {

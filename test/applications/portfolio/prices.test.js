@@ -48,6 +48,10 @@ test("a model refuses undeclared prices, a payoff with no inverse, and prices wi
   );
 });
 
+test("prices are known however much they move", () => {
+  expect(() => universalPortfolio({ stock: [10, 20, 10, 20] })).toThrow(AS_PRICES);
+});
+
 test("prices near 1 are known by their wandering, and their returns are not", () => {
   for (let seed = 1; seed <= 20; seed++) {
     const returns = sample("lognormal(0, 0.005)", { n: 100, seed });
