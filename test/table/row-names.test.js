@@ -49,7 +49,7 @@ test("a time that write.table leaves unquoted is refused for its extra cell", ()
   expectRefusal('"y" "t"\n"1" 1.5 2024-01-05 10:00:00\n', y, /Line 2: the row has 4 cells.*quotes/));
 
 test.each(["y\n1,5\nabout 2,5\n7,25\n", "y\nCHF 1,50\nCHF 2,75\n"])("the words in %j are no row names", (text) =>
-  expectRefusal(text, y, /is not a number/),
+  expectRefusal(text, y, /Line 2: the row has 2 cells/),
 );
 
 test.each(["Mean 515.7", "n = 3"])("row names are found above the footer %j", async (footer) => {
