@@ -1,7 +1,9 @@
 // Planning a simulation, or summing it exactly, can hold a thread for seconds, and no abort arrives meanwhile. So a
 // call that is given a signal is made on a worker, which can be ended at any moment.
 import { orNull } from "../errors.js";
+import { addressSpace } from "../kernel/address-space.js";
 import { SOURCE } from "../kernel/generated/worker.js";
+import { loadKernel } from "../kernel/instance.js";
 import { isRecord } from "../options.js";
 import { errorOf } from "../threads/outcome.js";
 import { Pool } from "../threads/pool.js";
@@ -26,6 +28,8 @@ function stoppable<Name extends keyof Simulations>(name: Name): Simulations[Name
     if (!request) return here();
 
     signal.throwIfAborted();
+    // An executor may compute on this thread, which must therefore reserve its memory before the worker takes the room.
+    if (addressSpace()) loadKernel();
     const controller = new AbortController();
     const abort = (): void => controller.abort(signal.reason);
     signal.addEventListener("abort", abort);

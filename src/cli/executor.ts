@@ -3,7 +3,9 @@ import { AsymbayesError } from "../errors.js";
 import type { Executor } from "../simulation/executor.js";
 import { localExecutor } from "../simulation/local.js";
 import { parseNumber } from "../text/numbers.js";
-import { Checkpoint } from "./checkpoint.js";
+import { Checkpoint } from "./checkpoint/checkpoint.js";
+import type { Job } from "./checkpoint/job.js";
+import { say } from "./failure.js";
 import { usingFile } from "./input/files.js";
 import { flag } from "./input/input.js";
 
@@ -20,7 +22,10 @@ export async function loadCluster(): Promise<typeof import("../cluster/index.js"
   }
 }
 
+const onNotice = (message: string): void => say("note", message);
+
 interface Flags {
+  readonly job: Job;
   readonly workers?: number;
   readonly checkpoint?: string;
   readonly redis?: string;
@@ -28,17 +33,20 @@ interface Flags {
 }
 
 export async function withExecutor<Result>(
-  { workers, checkpoint: path, redis, queue }: Flags,
+  { job, workers, checkpoint: path, redis, queue }: Flags,
   work: (executor?: Executor) => Promise<Result>,
 ): Promise<Result> {
   if (queue !== undefined && redis === undefined) throw new AsymbayesError("OPTION", "--queue needs --redis.");
-  const cluster = redis === undefined ? undefined : await (await loadCluster()).connect(redis, { queue });
+  const cluster = redis === undefined ? undefined : await (await loadCluster()).connect(redis, { queue, onNotice });
   let checkpoint: Checkpoint | undefined;
   try {
     if (path !== undefined) {
-      checkpoint = await usingFile("open", path, () => new Checkpoint(path, cluster ?? localExecutor(workers)));
+      const inner = cluster ?? localExecutor(workers);
+      checkpoint = await usingFile("open", path, () => new Checkpoint(path, job, inner, onNotice));
     }
-    return await work(checkpoint ?? cluster);
+    const result = await work(checkpoint ?? cluster);
+    checkpoint?.sayUnused();
+    return result;
   } finally {
     await cluster?.close();
     checkpoint?.close();

@@ -7,8 +7,12 @@ const BAD_INPUT: readonly ErrorCode[] = ["MODEL", "DATA", "OPTION", "LIMIT"];
 /** Text that cannot steer a terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, " ");
 
+/** Hides what stands between a URL's scheme and its host, or behind the scheme where a message has cut the URL short. */
+export const withoutPasswords = (text: string): string =>
+  text.replace(/(?<=:\/\/)(?!\[)(?:.*(?=@)|[^\s"'/:]*:[^"\n]*(?="))/g, "***");
+
 export function say(kind: "error" | "note", message: string): void {
-  console.error(`${kind}: ${printable(message)}`);
+  console.error(`${kind}: ${printable(withoutPasswords(message))}`);
 }
 
 function bestEstimateIn({ estimate = NaN, error = NaN }: Error & ErrorDetails): string {

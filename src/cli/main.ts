@@ -1,18 +1,19 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
 import { Command } from "commander";
 import * as commands from "./commands/all.js";
-import { report } from "./failure.js";
-
-const { version, description } = createRequire(import.meta.url)("asymbayes/package.json");
+import { printable, report, withoutPasswords } from "./failure.js";
+import { release } from "./release.js";
+import { refuseFlagsAsValues } from "./values.js";
 
 const program = new Command("asymbayes")
-  .description(description)
-  .version(version)
+  .description(release.description)
+  .version(release.version)
   .exitOverride()
+  .configureOutput({ outputError: (text, write) => write(printable(withoutPasswords(text))) })
   .addHelpText("after", "\nEach command shows its options and an example with --help.");
 
 for (const addTo of Object.values(commands)) addTo(program);
+for (const call of program.commands) refuseFlagsAsValues(call, process.argv);
 
 // A failed write is reported by the call that made it.
 process.stdout.on("error", () => {});

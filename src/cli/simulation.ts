@@ -5,6 +5,7 @@ import type { Progress, SimulationOptions } from "../simulation/options.js";
 import { measured } from "../text/digits.js";
 import { parseNumber } from "../text/numbers.js";
 import { type Table, tableOf } from "../text/table.js";
+import { job } from "./checkpoint/job.js";
 import { queue, withExecutor, workers } from "./executor.js";
 import { choice, flag, group } from "./input/input.js";
 import { seed } from "./input/numbers.js";
@@ -74,10 +75,10 @@ const FLAGS = {
 
 /** Runs a call of the library that may simulate, handing it the options that all such calls take. */
 export const simulate = group(
-  FLAGS,
-  ({ checkpoint, redis, queue, ...flags }) =>
+  { ...FLAGS, job },
+  ({ job, checkpoint, redis, queue, ...flags }) =>
     <Result>(work: Work<Result>) =>
-      withExecutor({ checkpoint, redis, queue, workers: flags.workers }, (executor) =>
+      withExecutor({ job, checkpoint, redis, queue, workers: flags.workers }, (executor) =>
         watch(work, { ...flags, executor }),
       ),
 );

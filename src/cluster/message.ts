@@ -4,7 +4,7 @@ import type { Batch } from "../simulation/batch.js";
 import { MOST_VALUES } from "../simulation/executor.js";
 import { bytesOf, digestOf, doublesOf, kernelDigest } from "./digest.js";
 
-const FORMAT = 1;
+const FORMAT = 2;
 /** The most characters in a job's text. */
 const LONGEST = 2 ** 27;
 
@@ -19,13 +19,30 @@ export interface Message {
   readonly digest: string;
 }
 
+/** A message with its routing. Every later format keeps these fields, so that a worker of any can pass a batch on. */
+export interface Envelope extends Message {
+  /** The batch's, which stays the same when it is sent again. */
+  readonly id: string;
+  /** Whose inbox gets the reply. */
+  readonly caller: string;
+  /** The workers that must leave it to others. */
+  readonly avoid: readonly string[];
+}
+
 export interface Reply {
+  readonly id: string;
+  readonly worker: string;
   readonly rows: string;
   readonly milliseconds: number;
 }
 
 export const toText = (doubles: Float64Array): string => bytesOf(doubles).toString("base64");
-export const fromText = (text: string): Float64Array => doublesOf(Buffer.from(text, "base64"));
+
+/** The doubles in a text, if it holds this many. */
+export function rowsIn(text: string, length: number): Float64Array | undefined {
+  const bytes = Buffer.from(text, "base64");
+  return bytes.length === 8 * length ? doublesOf(bytes) : undefined;
+}
 
 export function messageOf({ job, seed, first, count }: Batch, width: number): Message {
   const digest = digestOf([seed, first, count, width], job).toString("hex");

@@ -20,8 +20,8 @@ export interface Connection {
   readonly redis: Redis;
   /** The host and port. It is all of the URL that a message may show, since the rest can hold a password. */
   readonly place: string;
-  /** The time by Redis's clock when it first answered, in milliseconds, rounded down to a second. */
-  readonly time: number;
+  /** The options by which BullMQ uses this connection. */
+  readonly shared: { readonly connection: Redis; readonly skipVersionCheck: boolean };
   /** Waits until what BullMQ has opened on it is ready. If that fails or takes too long, it ends in `OPTION`. */
   opening(ready: Promise<unknown>): Promise<void>;
   /** Gives BullMQ a moment to close in good order, for which it waits on Redis, and drops all its connections. */
@@ -76,11 +76,12 @@ export async function connectTo(url: string): Promise<Connection> {
     }
   }
 
-  const clock = redis.connect().then(() => redis.time());
-  await opening(clock);
+  // BullMQ reads the version from INFO, which a managed Redis may forbid.
+  const info = redis.connect().then(() => redis.info("server").catch(() => ""));
+  await opening(info);
   isWanted = true;
-  const time = 1000 * Number((await clock)[0]);
-  return { redis, place, time, opening, closing: (closed) => within(LAST_ANSWER, closed).then(end, end) };
+  const shared = { connection: redis, skipVersionCheck: (await info) === "" };
+  return { redis, place, shared, opening, closing: (closed) => within(LAST_ANSWER, closed).then(end, end) };
 }
 
 async function within(milliseconds: number, work: Promise<unknown>): Promise<void> {

@@ -1,4 +1,5 @@
 import { KERNEL_TEXT } from "./generated/binary.js";
+import { instantiate } from "./instantiate.js";
 
 /** What assembly/unpack.ts exports. */
 interface Unpacker {
@@ -12,7 +13,7 @@ interface Unpacker {
 export function kernelBytes(): Uint8Array<ArrayBuffer> {
   const [unpacker, text] = KERNEL_TEXT.split(" ");
   const module = new WebAssembly.Module(Uint8Array.from(atob(unpacker), (character) => character.charCodeAt(0)));
-  const { memory, TEXT, KERNEL, unpack } = new WebAssembly.Instance(module).exports as unknown as Unpacker;
+  const { memory, TEXT, KERNEL, unpack } = instantiate<Unpacker>(module);
   new TextEncoder().encodeInto(text, new Uint8Array(memory.buffer, TEXT.value));
   return new Uint8Array(memory.buffer, KERNEL.value, unpack());
 }

@@ -1,5 +1,7 @@
 import { AsymbayesError } from "../errors.js";
+import { addressSpaceAdvice } from "./address-space.js";
 import { kernelBytes } from "./bytes.js";
+import { instantiate } from "./instantiate.js";
 
 /** An address in the kernel's memory. It is valid until the end of the `withKernel` call that made it. */
 export type Pointer = number;
@@ -23,6 +25,7 @@ export function kernelModule(): WebAssembly.Module {
     compiled ??= new WebAssembly.Module(kernelBytes());
     return compiled;
   } catch (cause) {
+    if (cause instanceof AsymbayesError) throw cause;
     const advice = "It needs WebAssembly SIMD, and a content security policy must allow 'wasm-unsafe-eval'";
     throw new AsymbayesError("LIMIT", `The kernel cannot be compiled here (${cause}). ${advice}.`);
   }
@@ -36,13 +39,21 @@ export function adoptKernel(module: WebAssembly.Module): void {
 
 function outOfMemory(): never {
   instance = undefined;
-  throw new AsymbayesError("LIMIT", "The job needs more memory than WebAssembly can give here. Make it smaller.");
+  const advice = addressSpaceAdvice();
+  const message = "The job needs more memory than WebAssembly can give here. Make it smaller.";
+  throw new AsymbayesError("LIMIT", advice ? `${message} Also, ${advice}.` : message);
 }
 
 function load(): Kernel {
-  const bare = new WebAssembly.Instance(kernelModule()).exports as unknown as Kernel;
+  const bare = instantiate<Kernel>(kernelModule());
   // A size of 4 GB would wrap round to nothing, and an address above 2 GB arrives negative.
   return { ...bare, allocate: (doubles) => (doubles < 2 ** 27 ? bare.allocate(doubles) >>> 0 : outOfMemory()) };
+}
+
+/** Makes this thread's instance now, if it has none. */
+export function loadKernel(): Kernel {
+  instance ??= load();
+  return instance;
 }
 
 /**
@@ -50,10 +61,10 @@ function load(): Kernel {
  * can disturb another and memory levels off at the largest job's need.
  */
 export function withKernel<Exports, Result>(job: (kernel: Kernel & Exports) => Result): Result {
-  instance ??= load();
-  instance.reset();
+  const kernel = loadKernel();
+  kernel.reset();
   try {
-    return job(instance as Kernel & Exports);
+    return job(kernel as Kernel & Exports);
   } catch (error) {
     // The runtime's allocator traps on a block of over 1 GB, and when memory cannot grow.
     if (error instanceof WebAssembly.RuntimeError && /unreachable/i.test(error.message)) outOfMemory();

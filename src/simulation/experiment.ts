@@ -33,6 +33,8 @@ export interface Measurement {
   readonly tracking?: Tracking;
   /** Takes the integrand's greatest value in the place of its integral. No coordinate may be discrete. */
   readonly highest?: boolean;
+  /** Whether the coordinates of the mode are read from the row. With `highest` they are taken to be. */
+  readonly usesMode?: boolean;
 }
 
 /** A strategy that invests through each sample, which must be drawn as observations (assembly/portfolio/investor.ts). */
@@ -50,6 +52,10 @@ export interface Experiment {
   readonly width: number;
   /** Where each measurement starts in a row. */
   readonly offsets: readonly number[];
+  /** By these a checkpoint compares the rows of two releases. There is a tolerance for each measurement. */
+  readonly tolerances: readonly number[];
+  readonly usesModes: boolean;
+  readonly hasInvestor: boolean;
 }
 
 /** How many observations a replicate draws one by one. */
@@ -126,5 +132,7 @@ export function experimentOf(
     width += 2 + problem.joint.charts.length;
     return offset;
   });
-  return { n, job, width: width + (investor ? 2 : 0), offsets };
+  const tolerances = measurements.map(({ tolerance }) => tolerance);
+  const usesModes = measurements.some(({ highest, usesMode }) => highest || usesMode);
+  return { n, job, width: width + (investor ? 2 : 0), offsets, tolerances, usesModes, hasInvestor: Boolean(investor) };
 }

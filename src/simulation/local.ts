@@ -54,7 +54,11 @@ function crews({ experiment, signal }: Run, workers: number): (forecast: Forecas
     return {
       width: DEPTH * Math.min(workers, pool.ready),
       milliseconds: SLICE / 2,
-      compute: (batch, abandoned) => pool.run(batch, workers, abandoned),
+      compute: (batch, abandoned) =>
+        pool.run(batch, workers, abandoned).catch((error) => {
+          if (pool.isBarred && !abandoned.aborted) return inline.compute(batch, abandoned);
+          throw error;
+        }),
     };
   };
 }

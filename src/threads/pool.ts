@@ -11,6 +11,7 @@ const WOKEN = 64;
 export class Pool<Task, Result> {
   private threads: Thread<Task, Result>[] = [];
   private failedStarts: unknown[] = [];
+  private wereReady = 0;
   private readonly sleepers = new Set<() => void>();
 
   /**
@@ -39,9 +40,12 @@ export class Pool<Task, Result> {
   }
 
   private changed(): void {
-    if (this.ready > 0) this.failedStarts = [];
+    // A start is worth trying again once another has succeeded, or a thread has ended and made room.
+    if (this.ready > this.wereReady || this.threads.some(({ isReady, death }) => isReady && death))
+      this.failedStarts = [];
     for (const { isReady, death } of this.threads) if (death && !isReady) this.failedStarts.push(death.cause);
     this.threads = this.threads.filter(({ death }) => !death);
+    this.wereReady = this.ready;
     let left = this.isBarred ? Infinity : WOKEN;
     for (const wake of this.sleepers) {
       if (left-- === 0) break;
@@ -88,8 +92,11 @@ export class Pool<Task, Result> {
   }
 
   private barred(): AsymbayesError {
+    const [cause] = this.failedStarts;
+    if (cause instanceof AsymbayesError)
+      return new AsymbayesError("LIMIT", `No thread could be started. ${cause.message}`);
     const advice =
       "A page's policy must allow worker-src blob:, and its bundler must leave the syntax of ES2020 as it is";
-    return new AsymbayesError("LIMIT", `No thread could be started (${this.failedStarts[0]}). ${advice}.`);
+    return new AsymbayesError("LIMIT", `No thread could be started (${cause}). ${advice}.`);
   }
 }

@@ -1,5 +1,5 @@
 // A worker's side of a thread.
-import { adoptKernel } from "../kernel/instance.js";
+import { adoptKernel, loadKernel } from "../kernel/instance.js";
 import { type Call, channel } from "./channel.js";
 import { parent } from "./platform.js";
 
@@ -23,7 +23,11 @@ export type WorkerService<Task> = {
 export function serve<Task>(perform: (task: Task, caller: Caller) => unknown): void {
   const controllers = new Map<number, AbortController>();
   const call: Call<{ answer(id: number, question: unknown): unknown }> = channel(parent(), {
-    start: adoptKernel,
+    start(kernel) {
+      adoptKernel(kernel);
+      // A thread that has no room for the kernel's memory fails here, before it is given a task.
+      loadKernel();
+    },
     async run(id, task) {
       const controller = new AbortController();
       controllers.set(id, controller);

@@ -1,4 +1,5 @@
 import { kernelModule } from "../kernel/instance.js";
+import { admit } from "./admission.js";
 import { type Call, channel } from "./channel.js";
 import { after, type Handle, spawn } from "./platform.js";
 import type { Answer, WorkerService } from "./serve.js";
@@ -33,7 +34,13 @@ export class Thread<Task, Result> {
     private readonly isShared: boolean,
     private readonly onChange: () => void,
   ) {
-    this.start(source).catch((cause) => this.end({ cause }));
+    admit(() => this.start(source)).then(
+      () => {
+        this.isReady = !this.death;
+        this.changed();
+      },
+      (cause) => this.end({ cause }),
+    );
   }
 
   get load(): number {
@@ -45,14 +52,17 @@ export class Thread<Task, Result> {
     return this.isShared && this.load > 0 && this.waiting === 0;
   }
 
-  private async start(source: string): Promise<void> {
-    this.handle = spawn(source, (cause) => this.end({ cause }));
-    this.call = channel(this.handle, {
-      answer: (id: number, question: never) => this.tasks.get(id)?.answer?.(question),
+  private start(source: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.handle = spawn(source, (cause) => {
+        reject(cause);
+        this.end({ cause });
+      });
+      this.call = channel(this.handle, {
+        answer: (id: number, question: never) => this.tasks.get(id)?.answer?.(question),
+      });
+      this.call("start", kernelModule()).then(resolve, reject);
     });
-    await this.call("start", kernelModule());
-    this.isReady = true;
-    this.changed();
   }
 
   private changed(): void {

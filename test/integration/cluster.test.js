@@ -1,10 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { hostname } from "node:os";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { AsymbayesError, model, redundancy } from "asymbayes";
 import { connect, startWorker } from "asymbayes/cluster";
-import { Queue, QueueEvents } from "bullmq";
+import { Queue, QueueEvents, UnrecoverableError, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { messageOf } from "../../src/cluster/message.js";
@@ -62,8 +65,8 @@ beforeAll(async () => {
 });
 afterAll(() => server?.kill("SIGKILL"));
 
-async function workerProcess(queue, address = url) {
-  const child = start(["worker", "--redis", address, "--queue", queue, "--workers", "1"]);
+async function workerProcess(queue, address = url, flags = ["--workers", "1"]) {
+  const child = start(["worker", "--redis", address, "--queue", queue, ...flags]);
   onTestFinished(() => child.kill("SIGKILL"));
   await saying(child.stderr, "Waiting for work at 127.0.0.1");
   return child;
@@ -84,6 +87,16 @@ async function inspect(name) {
     await closing(new QueueEvents(name, { connection, lastEventId: "0-0" })),
   ];
 }
+
+/** What Redis says that all its keys take. */
+async function bytesIn(spy) {
+  const sizes = await Promise.all((await spy.keys("*")).map((key) => spy.memory("USAGE", key, "SAMPLES", 0)));
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
+const SHORT = { ...JOB, replicates: 2048 };
+const hostOf = ({ pid }) => `The worker on ${encodeURIComponent(hostname())} (process ${pid})`;
+const HASTY = ["--workers", "2", "--time-limit", "0.001"];
 
 async function command(...flags) {
   const child = start([...FLAGS, ...flags]);
@@ -168,28 +181,128 @@ test("a call ends with a message when Redis forgets its batch", async () => {
   await ended;
 });
 
-test("results arrive though their events are never read", async () => {
-  const { spy, url } = await spareRedis();
-  await spy.acl("SETUSER", "default", "-xread");
-  await workerProcess("asymbayes", url);
-  const options = { ...JOB, replicates: 256, controlVariates: 0 };
-  const result = await redundancy(model(CAUCHY), { ...options, executor: await closing(connect(url)) });
-  expect(result).toEqual(await redundancy(model(CAUCHY), options));
-});
-
-test("a run outlasts its patience where Redis does not list its clients", async () => {
-  const { spy, url } = await spareRedis();
-  await spy.acl("SETUSER", "default", "-client|list");
-  await workerProcess("asymbayes", url);
-  const executor = await closing(connect(url, { patience: 4 }));
-  const run = redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor, signal: AbortSignal.timeout(8000) });
-  await expect(run).rejects.toMatchObject({ name: "TimeoutError" });
-});
-
 test("a batch that passes the worker's time limit says so", async () => {
   await closing(startWorker(url, { queue: "hasty", workers: 1, timeLimit: 0.001 }));
-  const executor = await closing(connect(url, { queue: "hasty" }));
-  await expect(redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor })).rejects.toThrow(/took over 0.001 s/);
+  const executor = await closing(connect(url, { queue: "hasty", patience: 3 }));
+  const run = redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor });
+  await expect(run).rejects.toThrow(`${hostOf(process)} did not run the job. A batch took over 0.001 s`);
+});
+
+test("a command retries elsewhere what one worker fails, and names that worker once", async () => {
+  const [faulty] = await Promise.all([workerProcess("faulty", url, HASTY), workerProcess("faulty")]);
+  const { status, stdout, stderr } = await command("--redis", url, "--queue", "faulty");
+  expect([status, stdout]).toEqual([0, (await command()).stdout]);
+  expect(stderr.split("\n")).toEqual([expect.stringContaining(`note: ${hostOf(faulty)} did not run the job`), ""]);
+});
+
+test("a batch that was left to a worker which has since died ends the call, with the other's fault", async () => {
+  const [faulty, sound] = await Promise.all([workerProcess("last", url, HASTY), workerProcess("last")]);
+  const executor = await closing(connect(url, { queue: "last", patience: 3, onNotice: () => sound.kill("SIGKILL") }));
+  await expect(redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor })).rejects.toThrow(hostOf(faulty));
+});
+
+test("a run goes on beside a worker of the first release, which refuses every batch", async () => {
+  const connection = new Redis(url, { maxRetriesPerRequest: null });
+  onTestFinished(() => connection.disconnect());
+  const refuse = () => Promise.reject(new UnrecoverableError("It has another version of the kernel."));
+  const old = await closing(new Worker("mixed", refuse, { connection, name: "1" }));
+  const refused = once(old, "failed");
+  const options = { ...JOB, replicates: 64, controlVariates: 0 };
+  const executor = await closing(connect(url, { queue: "mixed", patience: 600 }));
+  const run = redundancy(model(CAUCHY), { ...options, executor });
+  await refused;
+  await workerProcess("mixed");
+  expect(await run).toEqual(await redundancy(model(CAUCHY), options));
+});
+
+test("a call whose only worker is stopped in mid-run ends, and names it", async () => {
+  const worker = await workerProcess("stopped");
+  const executor = await closing(connect(url, { queue: "stopped", patience: 3 }));
+  const onProgress = () => worker.kill("SIGSTOP");
+  const run = redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor, onProgress });
+  await expect(run).rejects.toThrow(`${hostOf(worker)} has stopped answering`);
+});
+
+test("a run goes on without a worker that is stopped", async () => {
+  const [sleeper] = await Promise.all([workerProcess("asleep"), workerProcess("asleep")]);
+  const executor = await closing(connect(url, { queue: "asleep" }));
+  const result = await redundancy(model(CAUCHY), { ...SHORT, executor, onProgress: () => sleeper.kill("SIGSTOP") });
+  expect(result).toEqual(await redundancy(model(CAUCHY), SHORT));
+});
+
+test("a batch is sent again where its reply is lost", async () => {
+  const { spy, url } = await spareRedis();
+  const run = redundancy(model(CAUCHY), { ...SHORT, executor: await closing(connect(url, { patience: 600 })) });
+  await eventually(async () => expect(await spy.exists("bull:asymbayes:wait")).toBe(1));
+  await spy.del(`bull:asymbayes:${await spy.rpop("bull:asymbayes:wait")}`);
+  await workerProcess("asymbayes", url);
+  expect(await run).toEqual(await redundancy(model(CAUCHY), SHORT));
+});
+
+test("100,000 replicates leave under 200 KB in Redis", async () => {
+  const { spy, url } = await spareRedis();
+  const worker = await workerProcess("asymbayes", url);
+  const executor = await connect(url);
+  await redundancy(model(CAUCHY), { ...JOB, replicates: 1e5, executor }).finally(() => executor.close());
+  worker.kill("SIGTERM");
+  await once(worker, "close");
+  expect(await bytesIn(spy)).toBeLessThan(200_000);
+});
+
+test("all that a killed caller leaves of its results expires", async () => {
+  const { spy, url } = await spareRedis();
+  const caller = start([...FLAGS, "--redis", url]);
+  await eventually(async () => expect(await spy.exists("bull:asymbayes:wait")).toBe(1));
+  caller.kill("SIGKILL");
+  await workerProcess("asymbayes", url);
+  await eventually(async () => expect(await spy.exists("bull:asymbayes:wait", "bull:asymbayes:active")).toBe(0));
+  const lasting = [];
+  for (const key of await spy.keys("*")) if ((await spy.pttl(key)) === -1) lasting.push(key.split(":").at(-1));
+  expect(["events", "id", "marker", "meta", "stalled"]).toEqual(expect.arrayContaining(lasting));
+});
+
+test("a Redis that the first release has filled with its events serves again", async () => {
+  const { spy, url } = await spareRedis();
+  for (let k = 0; k < 40; k++) await spy.xadd("bull:asymbayes:events", "*", "returnvalue", "0".repeat(300_000));
+  await spy.config("SET", "maxmemory", "8mb");
+  await expect(spy.set("key", "value")).rejects.toThrow(/OOM/);
+  await workerProcess("asymbayes", url);
+  const result = await redundancy(model(CAUCHY), { ...SHORT, executor: await closing(connect(url)) });
+  expect(result).toEqual(await redundancy(model(CAUCHY), SHORT));
+});
+
+test.each(["-client|list", "-client", "-@dangerous"])("every thread has batches under the rule %s", async (rule) => {
+  const { spy, url } = await spareRedis();
+  await spy.acl("SETUSER", "managed", "on", ">secret", "~*", "&*", "+@all", rule);
+  const managed = url.replace(`:${PASSWORD}`, "managed:secret");
+  await workerProcess("asymbayes", managed, ["--workers", "3"]);
+  const caller = start([...FLAGS.slice(0, -1), "1e9", "--redis", managed]);
+  onTestFinished(() => caller.kill("SIGKILL"));
+  await eventually(async () => {
+    const [[, waiting], [, active]] = await spy
+      .multi()
+      .llen("bull:asymbayes:wait")
+      .llen("bull:asymbayes:active")
+      .exec();
+    expect([waiting, active]).toEqual([3, 3]);
+  });
+});
+
+test("a call ends with Redis's own words where it may not read its results", async () => {
+  const { spy, url } = await spareRedis();
+  await spy.acl("SETUSER", "default", "-blpop");
+  await workerProcess("asymbayes", url);
+  const run = redundancy(model(CAUCHY), { ...SHORT, executor: await closing(connect(url, { patience: 3 })) });
+  await expect(run).rejects.toThrow(/refuses a command. NOPERM.*blpop/);
+});
+
+test("a checkpoint that was filled on a cluster holds no password, and serves without it", async () => {
+  await workerProcess("saved");
+  const first = await command("--redis", url, "--queue", "saved", "--checkpoint", "cluster.checkpoint");
+  const saved = readFileSync(join(folder, "cluster.checkpoint"));
+  expect(saved.includes(PASSWORD)).toBe(false);
+  expect(await command("--checkpoint", "cluster.checkpoint")).toEqual({ ...first, status: 0 });
+  expect(readFileSync(join(folder, "cluster.checkpoint")).equals(saved)).toBe(true);
 });
 
 test.each(["SIGSTOP", "SIGKILL"])("a worker stops when asked, though its Redis has had %s", async (signal) => {

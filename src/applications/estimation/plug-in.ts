@@ -53,7 +53,9 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
     // Only a mixed or discrete prior needs integrals, to say which of its parts holds the mode.
     const [{ problem: only }, ...others] = plan.measurements;
     const highest = others.length === 0 && only.joint.charts.every(({ limits }) => !limits);
-    const experiment = plan.measuring(plan.measurements.map((each) => ({ ...each, highest, tolerance: 1e-4 })));
+    const experiment = plan.measuring(
+      plan.measurements.map((each) => ({ ...each, highest, usesMode: true, tolerance: 1e-4 })),
+    );
     const { offsets } = experiment;
     const branches = plan.measurements.map(({ problem }) => populationOf(problem, fine, n, theta));
     const value = (row: Float64Array): number => {

@@ -4,6 +4,7 @@ export { default as bayesFactor } from "./bayes-factor.js";
 export { default as bayesPortfolio } from "./bayes-portfolio.js";
 export { default as bayesTest } from "./bayes-test.js";
 export { default as checkConditions } from "./check-conditions.js";
+export { default as checkpoint } from "./checkpoint.js";
 export { default as codeLength } from "./code-length.js";
 export { default as compare } from "./compare.js";
 export { default as compress } from "./compress.js";

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
+import { AsymbayesError } from "../../errors.js";
 import type { Model } from "../../model/model.js";
 import type { RowCount } from "../../table/options.js";
 
@@ -45,18 +46,20 @@ function fromOption<Value>(option: Option, parse: Parse<Value>): Input<Value | u
   };
 }
 
-/** Commander would keep the last of two values, and drop the first unsaid. */
-function once(text: string, earlier: unknown): string {
-  if (earlier !== undefined) throw new InvalidArgumentError("The flag is given twice.");
-  return text;
+/** Commander would keep the last of two values, and drop the first unsaid. Its own error would show a password. */
+function once(option: Option): Option {
+  return option.argParser((text: string, earlier: unknown) => {
+    if (earlier !== undefined) throw new AsymbayesError("OPTION", `The flag ${option.long} is given twice.`);
+    return text;
+  });
 }
 
 export function flag<Value>(flags: string, help: string, parse: Parse<Value>): Input<Value | undefined> {
-  return fromOption(new Option(flags, help).argParser(once), parse);
+  return fromOption(once(new Option(flags, help)), parse);
 }
 
 export function requiredFlag<Value>(flags: string, help: string, parse: Parse<Value>): Input<Value> {
-  return fromOption(new Option(flags, help).argParser(once).makeOptionMandatory(), parse) as Input<Value>;
+  return fromOption(once(new Option(flags, help)).makeOptionMandatory(), parse) as Input<Value>;
 }
 
 export function choice<const Value extends string | number>(
