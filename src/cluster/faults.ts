@@ -1,5 +1,8 @@
 import { describe } from "./roster.js";
 
+/** How many workers may die with one batch in hand. After that the batch is taken to be what kills them. */
+export const MOST_DEATHS = 5;
+
 /** Why each of some workers failed. */
 export type Faults = Map<string, string>;
 

@@ -49,7 +49,13 @@ export async function connectTo(url: string): Promise<Connection> {
   const { href, host: place } = readUrl(url);
   let isWanted = false;
   const retryStrategy = (): number | null => (isWanted ? RETRY : null);
-  const redis = new Redis(href, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy, disconnectTimeout: 0 });
+  const redis = new Redis(href, {
+    lazyConnect: true,
+    enableReadyCheck: false,
+    maxRetriesPerRequest: null,
+    retryStrategy,
+    disconnectTimeout: 0,
+  });
   // BullMQ makes a duplicate for each command that blocks, and one that is left open keeps the process alive.
   const [all, duplicate] = [[redis], redis.duplicate.bind(redis)];
   redis.duplicate = ((override) => all[all.push(duplicate(override)) - 1]) as Redis["duplicate"];
@@ -76,11 +82,13 @@ export async function connectTo(url: string): Promise<Connection> {
     }
   }
 
-  // BullMQ reads the version from INFO, which a managed Redis may forbid.
+  // A managed Redis may forbid INFO, from which BullMQ reads its version, and ioredis whether it is still loading.
   const info = redis.connect().then(() => redis.info("server").catch(() => ""));
   await opening(info);
   isWanted = true;
-  const shared = { connection: redis, skipVersionCheck: (await info) === "" };
+  const hasInfo = (await info) !== "";
+  redis.options.enableReadyCheck = hasInfo;
+  const shared = { connection: redis, skipVersionCheck: !hasInfo };
   return { redis, place, shared, opening, closing: (closed) => within(LAST_ANSWER, closed).then(end, end) };
 }
 

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { Queue } from "bullmq";
 import { AsymbayesError } from "../errors.js";
 import type { Batch, Computed } from "../simulation/batch.js";
-import { type Faults, faultText, toAvoid } from "./faults.js";
+import { type Faults, faultText, MOST_DEATHS, toAvoid } from "./faults.js";
 import { Inbox, LEASE } from "./inbox.js";
 import { type Envelope, messageOf, type Reply, rowsIn } from "./message.js";
 import type { Connection } from "./redis.js";
@@ -203,6 +203,11 @@ export class Session {
     const state = await this.queue.getJobState(job.id);
     const failed = state === "failed" ? await this.queue.getJob(job.id) : undefined;
     if (pending.job !== job) return;
+    if (failed && failed.stalledCounter > MOST_DEATHS) {
+      return this.fail(
+        `Over ${MOST_DEATHS} workers have died or stopped while they held one batch. Make the job smaller.`,
+      );
+    }
     if (failed) return this.retryElsewhere(id, pending, failed.processedBy ?? "", failed.failedReason);
     // A finished job is removed too, so its reply has until the next check to arrive.
     const isLost = job.isMissing && state === "unknown";

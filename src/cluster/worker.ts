@@ -4,6 +4,7 @@ import { optional, positiveNumber, readOptions, wholeNumber } from "../options.j
 import type { Computed } from "../simulation/batch.js";
 import { pool } from "../simulation/local.js";
 import { cores } from "../threads/platform.js";
+import { MOST_DEATHS } from "./faults.js";
 import { Inbox } from "./inbox.js";
 import { type Envelope, readMessage, toText } from "./message.js";
 import { connectTo, type QueueOptions, queue } from "./redis.js";
@@ -26,7 +27,7 @@ export interface ClusterWorker {
 const CHECKS = { queue, workers: optional(wholeNumber(1, 1024)), timeLimit: optional(positiveNumber, 600) };
 
 /** A dead worker's batch goes to another within about 15 s. */
-const STALLS = { lockDuration: 10_000, stalledInterval: 2500, maxStalledCount: 5 };
+const STALLS = { lockDuration: 10_000, stalledInterval: 2500, maxStalledCount: MOST_DEATHS };
 /** Milliseconds that a worker takes no batch after it has passed one on, so that another gets to it first. */
 const STAND_BACK = 250;
 

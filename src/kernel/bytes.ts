@@ -10,10 +10,18 @@ interface Unpacker {
 }
 
 /** The kernel travels compressed, behind the base64 of a small module that unpacks it. */
-export function kernelBytes(): Uint8Array<ArrayBuffer> {
+function unpacked(): Uint8Array<ArrayBuffer> {
   const [unpacker, text] = KERNEL_TEXT.split(" ");
   const module = new WebAssembly.Module(Uint8Array.from(atob(unpacker), (character) => character.charCodeAt(0)));
   const { memory, TEXT, KERNEL, unpack } = instantiate<Unpacker>(module);
   new TextEncoder().encodeInto(text, new Uint8Array(memory.buffer, TEXT.value));
-  return new Uint8Array(memory.buffer, KERNEL.value, unpack());
+  return new Uint8Array(memory.buffer, KERNEL.value, unpack()).slice();
+}
+
+let bytes: Uint8Array<ArrayBuffer> | undefined;
+
+/** They are kept, since a limited address space has no room for the unpacker once the kernel runs. */
+export function kernelBytes(): Uint8Array<ArrayBuffer> {
+  bytes ??= unpacked();
+  return bytes;
 }

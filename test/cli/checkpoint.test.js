@@ -1,10 +1,9 @@
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import Papa from "papaparse";
 import { describe, expect, test, vi } from "vitest";
-import { Checkpoint } from "../../src/cli/checkpoint.js";
-import { folder, json, run, save, start } from "./run.js";
+import { folder, json, run, runLimited, save, start, wordsOf } from "./run.js";
 
 const CAUCHY = "x ~ cauchy(mu, sigma); mu ~ normal(0, 10); sigma ~ lognormal(0, 1)";
 const job = (...flags) => ["redundancy", "--model", CAUCHY, "--truth", "mu=0,sigma=1", "--n", "1e3,1e6", ...flags];
@@ -42,60 +41,69 @@ describe("--checkpoint", () => {
   });
 });
 
-describe("a file of version 1", () => {
-  const STORED = readFileSync(new URL("version-1.checkpoint", import.meta.url));
-  const KERNEL = Buffer.alloc(32, 7);
-  const RUN = {
-    experiment: { job: Float64Array.of(1, 2, 3), width: 2 },
-    seed: 5,
-    span: { first: 10, wanted: () => 3 },
-  };
-  const ROWS = [10, -10, 11, -11, 12, -12];
+describe("a job in the user's terms", () => {
+  const LOCATION = "x ~ cauchy(mu, 1); mu ~ normal(0, 10)";
+  const small = (model, ...flags) => [
+    "redundancy",
+    "--model",
+    model,
+    "--truth",
+    "mu=0",
+    "--replicates",
+    "256",
+    ...flags,
+  ];
 
-  /** Reads three replicates through a file, and says which of them had to be computed. */
-  async function resume(bytes, kernel = KERNEL) {
-    const [rows, computed] = [[], []];
-    async function* open({ span }) {
-      for (let replicate = span.first; ; replicate++) {
-        computed.push(replicate);
-        yield Float64Array.of(replicate, -replicate);
-      }
-    }
-    const checkpoint = new Checkpoint(join(folder, save("stored", bytes)), { open }, kernel);
-    for await (const batch of checkpoint.open(RUN)) if (rows.push(...batch) === ROWS.length) break;
-    checkpoint.close();
-    return { rows, computed, file: contents("stored") };
-  }
-
-  test("is what is written, and is read with nothing computed", async () => {
-    expect(await resume("")).toEqual({ rows: ROWS, computed: [10, 11, 12], file: STORED });
-    expect(await resume(STORED)).toEqual({ rows: ROWS, computed: [], file: STORED });
+  test("is listed with its model's text and the release, as a command that resumes it", () => {
+    const first = run(small(save("model.txt", LOCATION), "--n", "20", "--workers", "1", "--checkpoint", "listed"));
+    const { version, runs } = json(["checkpoint", "listed"]);
+    expect([version, runs.at(-1)]).toMatchObject([2, { n: 20, seed: 1, first: 0, replicates: 256 }]);
+    expect(`${runs.at(-1).release}\n`).toBe(run(["--version"]).stdout);
+    const [, line] = run(["checkpoint", "listed"]).stdout.match(/^ {2}asymbayes (.*)$/m);
+    const saved = contents("listed");
+    const again = run([...wordsOf(line.replaceAll("'", '"')), "--checkpoint", "listed"]);
+    expect([again, contents("listed").equals(saved)]).toEqual([first, true]);
   });
 
-  test("is mended wherever its last record is torn or damaged", async () => {
-    for (let at = STORED.length - 68; at < STORED.length; at += 5) {
-      const damaged = STORED.map((byte, index) => (index === at ? ~byte : byte));
-      for (const bytes of [STORED.subarray(0, at), damaged]) {
-        expect(await resume(bytes)).toEqual({ rows: ROWS, computed: [12], file: STORED });
-      }
-    }
+  test("may be spelled otherwise and gain sizes, but not change its prior", () => {
+    run(small(LOCATION, "--n", "20", "--checkpoint", "grown"));
+    const longer = small(LOCATION.replaceAll(", ", ","), "--n", "20,30", "--seed", "1");
+    expect(run([...longer, "--checkpoint", "grown"])).toEqual(run(longer));
+    expect(run(small(LOCATION.replace("10", "10.0001"), "--n", "20", "--checkpoint", "grown"))).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/holds another job, which differs in --model\./),
+    });
+  });
+});
+
+describe("the command checkpoint", () => {
+  test("exports the replicates behind the result", () => {
+    const { value } = json(job("--replicates", "300", "--control-variates", "0", "--checkpoint", "plain"))[1];
+    const { runs } = json(["checkpoint", "plain"]);
+    const { data } = Papa.parse(run(["checkpoint", "plain", "--export"]).stdout.trim(), {
+      header: true,
+      dynamicTyping: true,
+    });
+    const main = data.filter((row) => row.run === runs.at(-1).run);
+    expect(main.map(({ replicate }) => replicate)).toEqual([...Array(300).keys()]);
+    expect(main.reduce((sum, row) => sum - row.log_integral_1, 0) / 300).toBeCloseTo(value, 9);
   });
 
-  test("gives its rows or a refusal, whatever is cut, changed or put in", async () => {
-    const edits = fc.tuple(fc.nat(STORED.length), fc.nat(80), fc.uint8Array({ maxLength: 80 }));
-    const survives = async ([at, length, added]) => {
-      const edited = Buffer.concat([STORED.subarray(0, at), added, STORED.subarray(at + length)]);
-      const outcome = await resume(edited).catch((error) => error);
-      expect(outcome).toMatchObject(outcome.rows || at >= 44 ? { rows: ROWS } : { code: "OPTION" });
-    };
-    await fc.assert(fc.asyncProperty(edits, survives), { seed: 1, numRuns: 200 });
+  test.each([
+    ["missing", /no such file/],
+    [".", /not a plain file/],
+    [save("empty", ""), /not a checkpoint/],
+    [save("future", Buffer.concat([Buffer.from("ASYMCKPT\x03"), Buffer.alloc(99)])), /version 3 .* later release/],
+  ])("refuses %s", (name, message) => {
+    expect(run(["checkpoint", name])).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
   });
+});
 
-  test("counts a record once that two processes wrote", async () => {
-    expect(await resume(Buffer.concat([STORED.subarray(0, 112), STORED.subarray(44)]))).toMatchObject({ rows: ROWS });
+test.skipIf(process.platform === "win32")("a run that fills the disk resumes to the bits of an unbroken one", () => {
+  const words = job("--replicates", "2000");
+  expect(runLimited("-f 41", [...words, "--checkpoint", "full"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Cannot write "full"'),
   });
-
-  test("is refused by another kernel", async () => {
-    await expect(resume(STORED, Buffer.alloc(32))).rejects.toThrow(/another version/);
-  });
+  expect(json([...words, "--checkpoint", "full"])).toEqual(json(words));
 });

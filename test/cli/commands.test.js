@@ -12,6 +12,7 @@ const COIN = "y ~ bernoulli(p); p ~ beta(1, 1)";
 save("data.csv", `y\n${sample("normal(25, 3)", { n: 20 }).join("\n")}\n`);
 save("returns.csv", "cash,stock\n1,2\n1,0.5\n");
 save("book.txt", "so it goes ".repeat(100));
+save("run.checkpoint", readFileSync(new URL("../stored/cauchy.checkpoint", import.meta.url)));
 
 describe("help", () => {
   const commands = Array.from(run(["--help"]).stdout.matchAll(/^ {2}([a-z-]+) \[options]/gm), ([, name]) => name);

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, truncateSync } from "node:fs";
+import { chmodSync, chownSync, mkdirSync, openSync, readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compress } from "../../src/index.js";
@@ -50,6 +50,42 @@ test("damaged input leaves no output", () => {
   const before = readdirSync(folder);
   expect(run(["decompress", "-o", "never"], compress(BYTES).subarray(0, 1000)).status).toBe(2);
   expect(readdirSync(folder)).toEqual(before);
+});
+
+describe.skipIf(process.platform === "win32")("an output's permissions", () => {
+  const statusOf = (name) => statSync(join(folder, name));
+  const modeOf = (name) => statusOf(name).mode & 0o777;
+  function saveWith(mode, name) {
+    chmodSync(join(folder, save(name, BYTES)), mode);
+    return name;
+  }
+
+  test("are those of a private input, there and back", () => {
+    run(["compress", saveWith(0o600, "private"), "-o", "private.abz"]);
+    run(["decompress", "private.abz", "-o", "private.copy"]);
+    expect([modeOf("private.abz"), modeOf("private.copy")]).toEqual([0o600, 0o600]);
+  });
+
+  test("are those of a file on standard input", () => {
+    const stdio = [openSync(join(folder, saveWith(0o600, "redirected")))];
+    spawnSync(process.execPath, [CLI, "compress", "-o", "redirected.abz"], { cwd: folder, stdio });
+    expect(modeOf("redirected.abz")).toBe(0o600);
+  });
+
+  test.each([
+    [0o600, 0o644],
+    [0o644, 0o600],
+  ])("are no wider than those of the input or of the file that is replaced", (input, replaced) => {
+    run(["compress", saveWith(input, "input"), "-o", saveWith(replaced, "replaced"), "--force"]);
+    expect(modeOf("replaced")).toBe(0o600);
+  });
+
+  // Only the superuser can give a file any group.
+  test.skipIf(process.getuid?.() !== 0)("open it to the input's group, and to no other", () => {
+    chownSync(join(folder, saveWith(0o640, "shared")), 0, 4321);
+    run(["compress", "shared", "-o", "shared.abz"]);
+    expect(statusOf("shared.abz").gid).toBe(4321);
+  });
 });
 
 describe.skipIf(process.platform === "win32")("a write that fails halfway", () => {

@@ -22,6 +22,17 @@ export function run(args, input = "") {
   return { status, bytes: stdout, stdout: stdout.toString(), stderr: stderr.toString() };
 }
 
+/** Runs it under a limit of the shell's `ulimit`. */
+export function runLimited(limit, args, env = {}) {
+  const words = ["-c", `ulimit ${limit} && exec "$@"`, "sh", process.execPath, CLI, ...args];
+  const { status, stdout, stderr } = spawnSync("sh", words, {
+    cwd: folder,
+    encoding: "utf8",
+    env: { ...process.env, ...env },
+  });
+  return { status, stdout, stderr };
+}
+
 export const start = (args, nodeOptions = []) =>
   spawn(process.execPath, [...nodeOptions, CLI, ...args], { cwd: folder });
 

@@ -239,6 +239,18 @@ test("a batch is sent again where its reply is lost", async () => {
   expect(await run).toEqual(await redundancy(model(CAUCHY), SHORT));
 });
 
+test("a batch that has outlived several workers is not offered to all the rest", async () => {
+  const { spy, url } = await spareRedis();
+  const run = redundancy(model(CAUCHY), { ...SHORT, executor: await closing(connect(url, { patience: 600 })) });
+  const ended = expect(run).rejects.toThrow(/workers have died or stopped/);
+  await eventually(async () => expect(await spy.exists("bull:asymbayes:wait")).toBe(1));
+  // As BullMQ leaves a job whose fifth stall is over, and whose sixth worker has died.
+  const id = await spy.rpoplpush("bull:asymbayes:wait", "bull:asymbayes:active");
+  await spy.hset(`bull:asymbayes:${id}`, "stc", 5);
+  await workerProcess("asymbayes", url);
+  await ended;
+});
+
 test("100,000 replicates leave under 200 KB in Redis", async () => {
   const { spy, url } = await spareRedis();
   const worker = await workerProcess("asymbayes", url);
