@@ -3,7 +3,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { runExamples } from "../manual.js";
-import { CLI, folder, save } from "./run.js";
+import { CLI, folder, run, save } from "./run.js";
 
 const DOCS = new URL("../../docs/", import.meta.url);
 const read = (name) => readFileSync(new URL(name, DOCS), "utf8");
@@ -46,6 +46,21 @@ test.each(["../README.md", "tutorial.md", "command-line.md", "plots.md"])(
   },
   300_000,
 );
+
+test("the manual's remedy for R makes numbers of the infinities in its example", () => {
+  const [, script] = read("command-line.md").match(/```r\n([^`]*)```/);
+  const [words, rows] = [/^arguments <- c\((.*)\)$/m, /input = c\((.*?)\)/].map((list) =>
+    JSON.parse(`[${script.match(list)[1]}]`),
+  );
+  const [, pattern, replacement] = script.match(/gsub\('(.*)', "(.*)", text\)/);
+  const { stdout } = run([...words, "--json"], rows.join("\n"));
+  const mended = stdout.replace(new RegExp(pattern, "g"), replacement.replace("\\\\1", "$01"));
+  const shown = script
+    .match(/# (.*) Inf$/m)[1]
+    .split(" ")
+    .map((text) => expect.closeTo(Number(text), 5));
+  expect(JSON.parse(mended).path.logBayesFactor).toEqual([...shown, Infinity]);
+});
 
 test.each(["tutorial.md", "plots.md"])("the script in %s gives what it says, and saves a picture", async (page) => {
   const saved = [];

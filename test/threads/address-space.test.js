@@ -1,9 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { run, runLimited } from "../cli/run.js";
 
 const CAUCHY = "x ~ cauchy(mu, sigma); mu ~ normal(0, 10); sigma ~ lognormal(0, 1)";
 const JOB = ["redundancy", "--model", CAUCHY, "--truth", "0,1", "--n", "1e4", "--replicates", "8192", "--workers", "8"];
-const gigabytes = (size) => `-v ${size * 2 ** 20}`;
+const gigabytes = (size) => `-v ${Math.round(size * 2 ** 20)}`;
 
 describe.runIf(process.platform === "linux" && process.arch === "x64")("under ulimit -v", () => {
   const expected = { status: 0, stdout: run(JOB).stdout, stderr: "" };
@@ -21,7 +22,22 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("under ul
     expect(runLimited(gigabytes(size), JOB, { NODE_OPTIONS: "--disable-wasm-trap-handler" })).toEqual(expected);
   });
 
-  test.each([11.5, 16, 26])("a run stays on the threads that fit in %d GB", (size) => {
+  test.each([2.4, 2.6, 2.8, 3])(
+    "a background call gets its thread in %d GB, whatever the kernel would take",
+    (size) => {
+      const script = `import("asymbayes").then(async ({ background }) => console.log((await background.sample("gamma(2, 1)", { n: 3 })).length))`;
+      const words = [
+        "-c",
+        `ulimit ${gigabytes(size)} && exec "$@"`,
+        "sh",
+        process.execPath,
+        "--disable-wasm-trap-handler",
+      ];
+      expect(spawnSync("sh", [...words, "-e", script], { encoding: "utf8" }).stdout).toBe("3\n");
+    },
+  );
+
+  test.each([12, 16, 26])("a run stays on the threads that fit in %d GB", (size) => {
     expect(runLimited(gigabytes(size), [...JOB, "--checkpoint", `${size}.checkpoint`])).toEqual(expected);
   });
 });

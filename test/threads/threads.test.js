@@ -62,6 +62,24 @@ describe("a simulation", () => {
     expect(estimates).toEqual(await inlineTrace(estimates.length));
   });
 
+  test("goes on here if its workers die and no other can start", () => {
+    const script = `
+      import threads from "node:worker_threads";
+      import { model, redundancy } from "asymbayes";
+      const [started, values] = [[], []];
+      let [answers, isBarred] = [0, false];
+      process.on("worker", (worker) => started.push(worker.on("message", () => {
+        if (++answers !== 10) return;
+        threads.Worker = function () { isBarred = true; throw new Error("EAGAIN"); };
+        for (const each of started) each.terminate();
+      })));
+      const onProgress = ({ value }) => { if (isBarred && values.push(value) === 200) throw "enough"; };
+      const options = { ...${JSON.stringify(ENDLESS)}, workers: 2, onProgress };
+      await redundancy(model("${TEXT}"), options).catch((error) => console.log(String(error)));`;
+    const { stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
+    expect(stdout).toBe("enough\n");
+  });
+
   test("lets its process end, with its workers idle", () => {
     const script = `
       import { model, redundancy } from "asymbayes";
