@@ -18,7 +18,7 @@ export interface Position {
 export interface ErrorDetails {
   /** Where a `MODEL` error lies in the text. */
   readonly position?: Position;
-  /** The best value found, with `CONVERGENCE`. */
+  /** With `CONVERGENCE`, the best value found for the quantity asked for, or NaN. */
   readonly estimate?: number;
   /** The error of `estimate`. */
   readonly error?: number;
@@ -39,12 +39,30 @@ export class AsymbayesError extends Error implements ErrorDetails {
   }
 }
 
-/** The result of a computation, or null where it ends in an error with one of these codes. */
-export function orNull<T>(compute: () => T, ...codes: ErrorCode[]): T | null {
+/** The result of a computation, or the error that it ends in if that has one of these codes. */
+export function attempt<T>(compute: () => T, ...codes: ErrorCode[]): T | AsymbayesError {
   try {
     return compute();
   } catch (error) {
-    if (error instanceof AsymbayesError && codes.includes(error.code)) return null;
+    if (error instanceof AsymbayesError && codes.includes(error.code)) return error;
     throw error;
+  }
+}
+
+/** The same, with null for such an error. */
+export function orNull<T>(compute: () => T, ...codes: ErrorCode[]): T | null {
+  const outcome = attempt(compute, ...codes);
+  return outcome instanceof AsymbayesError ? null : outcome;
+}
+
+/** What a `CONVERGENCE` error holds where the step that failed says nothing about the quantity asked for. */
+export const NO_ESTIMATE = { estimate: NaN, error: Infinity } as const;
+
+/** Runs one step of a larger computation, whose estimate the user should not take for that of the whole. */
+export function withoutEstimate<T>(step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    throw error instanceof AsymbayesError && error.code === "CONVERGENCE" ? Object.assign(error, NO_ESTIMATE) : error;
   }
 }

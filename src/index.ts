@@ -12,9 +12,10 @@ export {
   type GrowthOptimal,
   type GrowthOptimalOptions,
   growthOptimal,
+  type Optimum,
 } from "./applications/portfolio/growth-optimal.js";
 export type * from "./applications/portfolio/results.js";
-export type { Returns } from "./applications/portfolio/returns.js";
+export type { PricesOption, Returns } from "./applications/portfolio/returns.js";
 export {
   type UniversalPortfolio,
   type UniversalPortfolioOptions,

@@ -26,3 +26,16 @@ export function lazyFields<Fields extends object>(
     return result as typeof result & Fields;
   };
 }
+
+/** Makes each field that holds an error throw it when it is read. */
+export function throwingWhenRead<Result extends object>(
+  result: Result,
+): { [Key in keyof Result]: Exclude<Result[Key], Error> } {
+  for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(result))) {
+    const get = (): never => {
+      throw value;
+    };
+    if (value instanceof Error) Object.defineProperty(result, name, { get });
+  }
+  return result as ReturnType<typeof throwingWhenRead<Result>>;
+}

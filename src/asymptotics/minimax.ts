@@ -1,6 +1,7 @@
 // The least worst-case redundancy, which Jeffreys' prior attains (Clarke and Barron 1990, Section II).
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
+import type { Accuracy } from "../inference/answer.js";
 import { defaultTolerance } from "../inference/evidence.js";
 import { Question } from "../inference/question.js";
 import { exp, log, logGamma } from "../kernel/math.js";
@@ -47,7 +48,7 @@ const jeffreysQuestion = cached((structure: Structure): Question => {
   }));
 });
 
-function logJeffreysIntegral(model: Model, tolerance: number): { logValue: number; error: number } {
+function logJeffreysIntegral(model: Model, accuracy: Accuracy): { logValue: number; error: number } {
   const { simplex } = definitionOf(model);
   if (simplex?.concentrations) {
     // Γ(½)ᵏ / Γ(k/2)
@@ -58,7 +59,7 @@ function logJeffreysIntegral(model: Model, tolerance: number): { logValue: numbe
   const cause = irregularityOf(structure);
   if (cause) throw new AsymbayesError("CONDITION", `The minimax expansion does not apply: ${cause}.`);
   return jeffreysQuestion(structure).ask({ n: 0, points: NO_POINTS }, [], {
-    tolerance,
+    ...accuracy,
     subject: "the Jeffreys integral",
   });
 }
@@ -71,8 +72,11 @@ function logJeffreysIntegral(model: Model, tolerance: number): { logValue: numbe
  */
 export function minimaxRedundancy(model: Model, options: MinimaxOptions): Minimax {
   const { n, tolerance } = readOptions(options, { n: wholeNumber(1), tolerance: optional(positiveNumber) });
-  const { logValue, error } = logJeffreysIntegral(model, tolerance ?? defaultTolerance(model));
   const leading = dimensionTerm(model, n);
+  const { logValue, error } = logJeffreysIntegral(model, {
+    tolerance: tolerance ?? defaultTolerance(model),
+    estimateFrom: (logValue, error) => ({ estimate: leading + logValue, error }),
+  });
   if (leading + logValue < 0) {
     const least = Math.ceil(n * exp((-2 * (leading + logValue)) / model.dimension));
     const cause = `At n = ${n} the minimax expansion is negative, which no redundancy is: it holds only for a larger n, and turns positive at ${least}`;

@@ -15,10 +15,15 @@ export type BackgroundPosterior = Omit<Posterior, Method> & {
 /** Each parameter's value, or the error of reading it. */
 type Summary = [name: string, outcome: Outcome<unknown>][];
 
-export function summariesOf({ mode, mean, sd, errors }: Posterior): Promise<Summary[]> {
+interface Summaries {
+  readonly n: number;
+  readonly summaries: readonly Summary[];
+}
+
+export async function summariesOf({ n, mode, mean, sd, errors }: Posterior): Promise<Summaries> {
   const read = (theta: Theta): Promise<Summary> =>
     Promise.all(Object.keys(theta).map(async (name) => [name, await outcomeOf(() => theta[name])]));
-  return Promise.all([mode, mean, sd, errors.mean, errors.sd].map(read));
+  return { n, summaries: await Promise.all([mode, mean, sd, errors.mean, errors.sd].map(read)) };
 }
 
 function thetaOf(summary: Summary): Theta {
@@ -33,12 +38,14 @@ export async function posterior(
 ): Promise<BackgroundPosterior> {
   const { args, signal } = withoutSignal([model, data, options]);
   const request = packed({ name: "posterior", args });
-  const [mode, mean, sd, meanError, sdError] = ((await send(request, signal)) as Summary[]).map(thetaOf);
+  const { n, summaries } = (await send(request, signal)) as Summaries;
+  const [mode, mean, sd, meanError, sdError] = summaries.map(thetaOf);
   const method =
     (name: Method) =>
     (...args: unknown[]) =>
       send({ ...request, method: { name, args } }, signal) as Promise<never>;
   return Object.freeze({
+    n,
     mode,
     mean,
     sd,

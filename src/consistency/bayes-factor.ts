@@ -34,6 +34,8 @@ export interface BayesFactor {
   readonly error: number;
   readonly prior: Split;
   readonly posterior: Split;
+  /** The number of observations. */
+  readonly n: number;
 }
 
 const end = satisfying<number>("a number", (value) => typeof value === "number" && !Number.isNaN(value));
@@ -93,5 +95,11 @@ export function bayesFactor(whole: Model, data: Data, options: BayesFactorOption
   }
   const { error, ...posterior } = given(observations);
   const logOdds = ({ logInside, logOutside }: Split): number => logInside - logOutside;
-  return { logBayesFactor: logOdds(posterior) - logOdds(prior), error: error + priorError, prior, posterior };
+  return {
+    logBayesFactor: logOdds(posterior) - logOdds(prior),
+    error: error + priorError,
+    prior,
+    posterior,
+    n: observations.n,
+  };
 }

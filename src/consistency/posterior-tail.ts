@@ -1,11 +1,11 @@
 import { cached } from "../cached.js";
-import { orNull } from "../errors.js";
+import { AsymbayesError, attempt, NO_ESTIMATE, orNull } from "../errors.js";
 import { type Data, type DataOptions, readOwnData } from "../inference/data.js";
 import { allowanceOf, defaultTolerance } from "../inference/evidence.js";
 import { Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
-import { lazyFields } from "../lazy.js";
+import { lazyFields, throwingWhenRead } from "../lazy.js";
 import { type Model, structureOf } from "../model/model.js";
 import { namedTheta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
@@ -43,6 +43,7 @@ export interface TailApproximation {
   readonly normal: Approximate | null;
 }
 
+/** Where only one tail can be found, the other and `logOutside` throw when they are read. */
 export interface PosteriorTail {
   readonly center: number;
   /** log P(parameter > center + ε | data) */
@@ -53,6 +54,8 @@ export interface PosteriorTail {
   readonly logOutside: number;
   /** A bound on the error of each of the three. */
   readonly error: number;
+  /** The number of observations. */
+  readonly n: number;
   /** Computed when it is read. */
   readonly approximation: { readonly upper: TailApproximation; readonly lower: TailApproximation };
 }
@@ -70,6 +73,8 @@ const CHECKS = {
 const REFUSALS = ["CONDITION", "CONVERGENCE", "LIMIT", "OPTION"] as const;
 
 const withLater = lazyFields<Pick<PosteriorTail, "approximation">>("approximation");
+
+const isFound = (tail: Ratio | AsymbayesError): tail is Ratio => !(tail instanceof AsymbayesError);
 
 const beside = (value: number, { logValue }: Ratio): Approximate | null =>
   Number.isFinite(value - logValue) ? { value, gap: value - logValue } : null;
@@ -92,7 +97,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
   const center = checked.center ?? subject.jointMode?.() ?? quantity.at(mode(fit).theta);
   const tailAt = (side: Side): Ratio => {
     const cut = cutOf(quantity, center, epsilon, side);
-    const tail = tailOf(fit, quantity, cut, side);
+    const tail = tailOf(fit, quantity, cut, side, true);
     // Around a center far from 0, the cut loses digits of ε. The tail a few doubles away shows what that costs.
     const lost = Math.abs(center - cut + side * epsilon);
     if (quantity.atoms || !(lost > 1e-13 * epsilon && tail.logValue > -Infinity)) return tail;
@@ -100,9 +105,12 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
     const change = tailOf(fit, quantity, cut - side * step, side).logValue - tail.logValue;
     return { ...tail, error: tail.error + (2 * Math.abs(change) * lost) / step };
   };
-  const [upper, lower] = [tailAt(1), tailAt(-1)];
+  const [upper, lower] = ([1, -1] as const).map((side) => attempt(() => tailAt(side), "CONVERGENCE"));
+  const found = [upper, lower].filter(isFound);
+  if (found.length === 0) throw Object.assign(upper, NO_ESTIMATE);
 
-  const approximate = (tail: Ratio, side: Side): TailApproximation => {
+  const approximate = (tail: Ratio | AsymbayesError, side: Side): TailApproximation => {
+    if (!isFound(tail)) return { fuKass: null, laplace: null, normal: null };
     const cut = cutOf(quantity, center, epsilon, side);
     const forms = orNull(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail), ...REFUSALS);
     const exponent = orNull(
@@ -118,12 +126,17 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
       normal: beside(forms?.normal ?? NaN, tail),
     };
   };
+  const failure = [upper, lower].find((tail) => tail instanceof AsymbayesError);
+  const outside = failure ? new AsymbayesError(failure.code, failure.message, NO_ESTIMATE) : sumOf(found[0], found[1]);
+  const logOf = (tail: Ratio | AsymbayesError): number | AsymbayesError => (isFound(tail) ? tail.logValue : tail);
   const result = {
     center,
-    logUpper: upper.logValue,
-    logLower: lower.logValue,
-    logOutside: sumOf(upper, lower).logValue,
-    error: Math.max(upper.error, lower.error),
+    logUpper: logOf(upper),
+    logLower: logOf(lower),
+    logOutside: logOf(outside),
+    error: Math.max(...found.map(({ error }) => error)),
+    n: observations.n,
   };
-  return withLater(result, () => ({ approximation: { upper: approximate(upper, 1), lower: approximate(lower, -1) } }));
+  const approximations = () => ({ approximation: { upper: approximate(upper, 1), lower: approximate(lower, -1) } });
+  return throwingWhenRead(withLater(result, approximations));
 }

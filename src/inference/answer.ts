@@ -1,5 +1,5 @@
 // Adds up the branches of an integral, and refuses a result that misses its tolerance.
-import { AsymbayesError } from "../errors.js";
+import { AsymbayesError, type ErrorDetails, NO_ESTIMATE } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
 import { exp, logSumExp } from "../kernel/math.js";
 import { ROUNDING, roundingOf } from "./resolution.js";
@@ -18,7 +18,12 @@ export interface Answer {
 export interface Accuracy extends Goal {
   /** What the integral is, for messages. Default "the evidence". */
   readonly subject?: string;
+  /** Turns the integral's log and its error into those of the quantity that the user asked for, for a refusal. */
+  readonly estimateFrom?: (logValue: number, error: number) => ErrorDetails;
 }
+
+/** For an integral whose log is itself the quantity asked for. */
+export const asItIs = (estimate: number, error: number): ErrorDetails => ({ estimate, error });
 
 /** A rule that is further than this from converging cannot tell how far it is. */
 const LARGEST_KNOWN_ERROR = 0.1;
@@ -58,19 +63,22 @@ function shortfallOf(solutions: readonly Solution[], error: number, tolerance: n
     const cause = "the data allows more periods or breaks in a parameter's range than can be searched";
     return `takes more work than one call may spend: ${cause}. Narrow that parameter's prior.`;
   }
+  if (solutions.every((solution) => solution.error < Infinity)) {
+    return "did not settle under any rule, as at a spike or a ragged edge. Bound the priors away from it, or reparametrise.";
+  }
   return "takes more work than one call may spend. Narrow the priors, or simplify the model.";
 }
 
 /** The sum of the solutions, right to within its error; or it throws. */
 export function answerOf(solutions: readonly Solution[], accuracy: Accuracy): Answer {
-  const { tolerance, subject = "the evidence" } = accuracy;
+  const { tolerance, subject = "the evidence", estimateFrom = () => NO_ESTIMATE } = accuracy;
   checkStatus(solutions, accuracy);
   const possible = solutions.filter(({ logValue }) => logValue > -Infinity).sort((a, b) => b.logValue - a.logValue);
   const isCutShort = solutions.some(({ error }) => error === Infinity);
   if (possible.length === 0 && !isCutShort) {
     if (solutions.every(isSum)) return { logValue: -Infinity, error: 0, method: Method.Direct, solutions: [] };
     const message = `No value of the parameters was found that could have produced the data, so ${subject} is 0 or its log is beyond what doubles can hold.`;
-    throw new AsymbayesError("CONVERGENCE", message, { estimate: -Infinity, error: Infinity });
+    throw new AsymbayesError("CONVERGENCE", message, estimateFrom(-Infinity, Infinity));
   }
   const logValue = logSumExp(possible.map((solution) => solution.logValue));
   const mean = (of: (solution: Solution) => number): number =>
@@ -88,5 +96,5 @@ export function answerOf(solutions: readonly Solution[], accuracy: Accuracy): An
   }
   const known = error - rounding < LARGEST_KNOWN_ERROR ? error : Infinity;
   const message = `${capitalised(subject)} ${shortfallOf(solutions, known, tolerance)}`;
-  throw new AsymbayesError("CONVERGENCE", message, { estimate: logValue, error: known });
+  throw new AsymbayesError("CONVERGENCE", message, estimateFrom(logValue, known));
 }

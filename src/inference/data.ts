@@ -170,18 +170,22 @@ function extremesOf({ structure }: Definition, rows: Points, allowance: Allowanc
   return extremes ? { count: 2, columns: [extremes] } : rows;
 }
 
-/** Why a column may not have a parameter's name. */
-export const shadowedColumn = (name: string): string =>
-  `The data has a column ${name}, but the model gives ${name} a prior, which makes it a parameter. ` +
-  `To use the column as a covariate, delete the statement "${name} ~ …"; a model can observe only its first variable. ` +
-  `If ${name} is a parameter, rename it or leave the column out.`;
+/** Refuses a column with a parameter's name. The model would ignore it, and whoever gave it meant it to count. */
+export function checkColumnNames({ parameters }: Model, columns: readonly string[]): void {
+  const name = parameters.find((parameter) => columns.includes(parameter));
+  if (name === undefined) return;
+  throw dataError(
+    `The data has a column ${name}, but the model gives ${name} a prior, which makes it a parameter. ` +
+      `To use the column as a covariate, delete the statement "${name} ~ …"; a model can observe only its first variable. ` +
+      `If ${name} is a parameter, rename it or leave the column out.`,
+  );
+}
 
 /** The rows in their order, with their values not yet checked against the model. */
 export function rowsIn(model: Model, data: unknown): Points {
   const names = definitionOf(model).columns;
   const given = columnsIn(data, names);
-  const shadowed = isRecord(data) && model.parameters.find((name) => Object.hasOwn(data, name));
-  if (shadowed) throw dataError(shadowedColumn(shadowed));
+  if (isRecord(data) && !isList(data)) checkColumnNames(model, Object.keys(data));
   const count = given[0].length;
   const uneven = given.findIndex((column) => column.length !== count);
   if (uneven >= 0)

@@ -6,6 +6,7 @@ import { definitionOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import { later, oneOf, optional, positiveNumber, readOptions } from "../options.js";
+import { asItIs } from "./answer.js";
 import { conjugateEvidence, isConjugate } from "./conjugate/closed-form.js";
 import { type Data, type DataOptions, readData } from "./data.js";
 import { Question } from "./question.js";
@@ -105,7 +106,8 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
   if (closed) return { ...closed, method: "exact", n };
   checkMethod(model, method);
 
-  const answer = evidenceQuestion(structureOf(model)).ask(observations, [], { tolerance, method: WANTED[method] });
+  const accuracy = { tolerance, method: WANTED[method], estimateFrom: asItIs };
+  const answer = evidenceQuestion(structureOf(model)).ask(observations, [], accuracy);
   if (method === "exact" && answer.method !== Method.Direct) throw refusal(NO_FINITE_VALUE);
   const result = { logEvidence: answer.logValue, error: answer.error, method: NAMES[answer.method], n };
   return withShortcuts(result, answer.solutions, observations, model.dimension);

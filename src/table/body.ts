@@ -1,6 +1,6 @@
 import { AsymbayesError } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { isMissing, isNumber } from "./cells.js";
+import { bare, isMissing, isNumber } from "./cells.js";
 import { Column } from "./column.js";
 import { isNewestFirst } from "./dates.js";
 import { hasNumber } from "./head.js";
@@ -64,6 +64,9 @@ export class Body {
     this.reportGaps();
     return {
       columns: Object.fromEntries(layout.fields.map(({ name }, i) => [name, arrays[i]])),
+      otherColumns: (layout.header?.cells ?? [])
+        .filter((_, k) => layout.fields.every(({ index }) => index !== k))
+        .map(bare),
       rowsUsed: used,
       rowsDropped: dropped,
       newestFirst: isNewestFirst(layout),

@@ -15,6 +15,8 @@ export interface RowCount {
 
 export interface Reading extends RowCount {
   readonly columns: Columns;
+  /** The header's names for the columns that were not read. */
+  readonly otherColumns: readonly string[];
   /** Whether the rows are dated, and their dates run backwards. They are given in the file's order all the same. */
   readonly newestFirst: boolean;
 }

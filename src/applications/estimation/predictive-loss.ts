@@ -1,4 +1,5 @@
 // Each observation scored by the predictive density of those before it. The losses add up to −log m(xⁿ).
+import { withoutEstimate } from "../../errors.js";
 import { type Column, type Data, type DataOptions, readData, rowsIn } from "../../inference/data.js";
 import { evidence } from "../../inference/evidence.js";
 import { log } from "../../kernel/math.js";
@@ -36,7 +37,7 @@ export interface PredictiveLoss extends Loss {
 }
 
 function lossOf(model: Model, { data, counts }: Prefix, n: number, tolerance?: number): Loss {
-  const { logEvidence, error, laplace, bic } = evidence(model, data, { counts, tolerance });
+  const { logEvidence, error, laplace, bic } = withoutEstimate(() => evidence(model, data, { counts, tolerance }));
   const best = bic === null ? null : bic + 0.5 * model.dimension * log(n);
   const beside = (value: number | null): number | null => (best === null || value === null ? null : best - value);
   return { n, logLoss: 0 - logEvidence, error, regret: beside(logEvidence), asymptoticRegret: beside(laplace) };

@@ -1,5 +1,5 @@
 // log m(xⁿ)/p₀(xⁿ) of observed data, for any model.
-import { AsymbayesError } from "../../errors.js";
+import { AsymbayesError, withoutEstimate } from "../../errors.js";
 import { symbolCounts } from "../../inference/conjugate/categorical.js";
 import { readData } from "../../inference/data.js";
 import { evidence } from "../../inference/evidence.js";
@@ -26,7 +26,8 @@ function factorOf(hypothesis: Hypothesis, { data, counts }: Prefix, tolerance: n
     const size = observations.n + Math.abs(atNull);
     return integratedFactor(structure, theta.slice(0, structure.parameters.length), observations, { tolerance, size });
   }
-  if (evidence(model, data, { counts, tolerance: 0.1 }).logEvidence > -Infinity) return [Infinity, 0];
+  if (withoutEstimate(() => evidence(model, data, { counts, tolerance: 0.1 })).logEvidence > -Infinity)
+    return [Infinity, 0];
   const cause = "Neither the null nor any value that the priors allow can have produced this data";
   throw new AsymbayesError("CONDITION", `${cause}, so there is no Bayes factor. Widen the priors, or check the data.`);
 }

@@ -2,7 +2,7 @@
 // share cancels as an expression and is never rounded.
 import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
-import type { Answer } from "../../inference/answer.js";
+import { type Answer, asItIs } from "../../inference/answer.js";
 import { sizeOf } from "../../inference/conjugate/pair.js";
 import type { Observations } from "../../inference/data.js";
 import { Question } from "../../inference/question.js";
@@ -41,7 +41,11 @@ const sizeProgram = cached(({ fixed }: Problem) => Float64Array.from(compile([si
 
 /** The error counts the rounding of large terms that cancel outside the integrand. */
 function ask(structure: Structure, theta: readonly number[], data: Observations, tolerance: number): Answer {
-  const answer = factorQuestion(structure).ask(data, theta, { tolerance, subject: "the Bayes factor" });
+  const answer = factorQuestion(structure).ask(data, theta, {
+    tolerance,
+    subject: "the Bayes factor",
+    estimateFrom: asItIs,
+  });
   if (answer.solutions.length === 0) return answer;
   const [{ problem, inputs }] = answer.solutions;
   const [size] = evaluate(sizeProgram(problem), { inputs, points: data.points });

@@ -1,4 +1,4 @@
-import { AsymbayesError } from "../../errors.js";
+import { AsymbayesError, withoutEstimate } from "../../errors.js";
 import { type Data, type DataOptions, type Observations, readData } from "../../inference/data.js";
 import { type Evidence, evidence } from "../../inference/evidence.js";
 import { logLikelihood } from "../../inference/log-likelihood.js";
@@ -116,7 +116,7 @@ export function laplaceBounds(model: Model, data: Data, options: LaplaceBoundsOp
     throw new AsymbayesError("DATA", "The data cannot have come from θ₀, so m/p is infinite. Check the option truth.");
   }
 
-  const whole = evidence(model, data, { counts });
+  const whole = withoutEstimate(() => evidence(model, data, { counts }));
   const square = squareOfScore(neighbourhood.whitening, n)(sumsAt(neighbourhood, observations, truth.theta));
   const A = massEvent(neighbourhood, observations, whole, epsilon);
   const B = informationEvent(neighbourhood, observations, epsilon);

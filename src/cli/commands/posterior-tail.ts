@@ -1,6 +1,7 @@
 import { posteriorTail } from "../../index.js";
-import { tailTable } from "../../text/tables/posterior-tail.js";
+import { summariseTails, tailTable } from "../../text/tables/posterior-tail.js";
 import { command } from "../command.js";
+import { report } from "../failure.js";
 import { data } from "../input/data.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
@@ -19,7 +20,8 @@ export default command({
     tolerance,
     data,
   },
-  run: ({ model, data: { columns, counts }, ...options }) => posteriorTail(model, columns, { counts, ...options }),
+  run: ({ model, data: { columns, counts }, ...options }) =>
+    summariseTails(posteriorTail(model, columns, { counts, ...options }), report),
   tabulate: tailTable,
   plot: {
     subject: "the log of both tails as the rows arrive, with the Fu–Kass slope",

@@ -1,8 +1,8 @@
 // A posterior is a ratio of integrals. This is its denominator, and the division.
-import { AsymbayesError } from "../../errors.js";
+import { AsymbayesError, NO_ESTIMATE } from "../../errors.js";
 import { exp, expm1, log, log1p, logSumExp } from "../../kernel/math.js";
 import type { Structure } from "../../model/structure.js";
-import type { Answer } from "../answer.js";
+import type { Accuracy, Answer } from "../answer.js";
 import type { Observations } from "../data.js";
 import { evidenceQuestion } from "../evidence.js";
 import type { Question } from "../question.js";
@@ -87,14 +87,21 @@ export class Fit {
     return { logValue: logValue - this.denominator.logValue, error: error + this.denominator.error, solutions };
   }
 
-  ask(question: Question, values: readonly number[], subject: string): Ratio {
-    return this.shareOf(question.ask(this.data, values, { tolerance: this.tolerance, subject }).solutions);
+  /** A posterior mean. If its log `isAskedFor` by the user, a refusal holds the best estimate of that. */
+  ask(question: Question, values: readonly number[], subject: string, isAskedFor = false): Ratio {
+    const { evidence, tolerance } = this;
+    const ofRatio: Accuracy["estimateFrom"] = (logValue, error) => ({
+      estimate: logValue - evidence.logValue,
+      error: error + evidence.error,
+    });
+    const estimateFrom = isAskedFor ? ofRatio : undefined;
+    return this.shareOf(question.ask(this.data, values, { tolerance, subject, estimateFrom }).solutions);
   }
 
   /** Throws where a figure is too coarse to be given without its error. */
-  vouchFor(estimate: number, error: number, subject: string): number {
-    if (error <= Math.max(COARSEST, 4 * this.tolerance)) return estimate;
+  vouchFor(error: number, subject: string): void {
+    if (error <= Math.max(COARSEST, 4 * this.tolerance)) return;
     const message = `With so much data, rounding leaves an error of ${error.toPrecision(2)} in ${subject}. Raise the tolerance.`;
-    throw new AsymbayesError("CONVERGENCE", message, { estimate, error });
+    throw new AsymbayesError("CONVERGENCE", message, NO_ESTIMATE);
   }
 }

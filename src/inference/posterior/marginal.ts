@@ -28,7 +28,7 @@ export const heldQuestion = cached(
 /** The log of the marginal density, or of the probability at a value that has one. */
 export function logDensityOf(fit: Fit, quantity: Quantity, value: number): Ratio {
   const { name, atoms } = quantity;
-  const ask = (kind: number): Ratio => fit.ask(heldQuestion(quantity), [value, kind], `the density of ${name}`);
+  const ask = (kind: number): Ratio => fit.ask(heldQuestion(quantity), [value, kind], `the density of ${name}`, true);
   const atom = atoms && ask(1);
   return atom && (atoms.only || atom.logValue > -Infinity) ? atom : ask(-1);
 }
@@ -53,11 +53,11 @@ export function past({ atoms }: Quantity, cut: number, side: number, size = cut)
   return atoms ? cut + side * Math.max(2 * Number.EPSILON * Math.abs(size), 1e-300) : cut;
 }
 
-function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side): Ratio {
+function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, isAskedFor = false): Ratio {
   const room = side * (quantity.range[side > 0 ? 1 : 0] - cut);
   if (!(room > 0 || (room === 0 && quantity.atoms))) return fit.shareOf([]);
   const subject = `the probability that ${quantity.name} is ${side > 0 ? "above" : "below"} ${cut}`;
-  const tail = fit.ask(tailQuestion(quantity, side), [cut], subject);
+  const tail = fit.ask(tailQuestion(quantity, side), [cut], subject, isAskedFor);
   return { ...tail, logValue: Math.min(tail.logValue, 0) };
 }
 
@@ -65,11 +65,11 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side): R
  * The posterior probability from a cut on, the cut included. It is integrated from there, in the log of the
  * distance. A tail that holds most of the mass is found from the other, which keeps more digits.
  */
-export function tailOf(fit: Fit, quantity: Quantity, cut: number, side: Side): Ratio {
+export function tailOf(fit: Fit, quantity: Quantity, cut: number, side: Side, isAskedFor = false): Ratio {
   const [heaviest] = fit.evidence.solutions;
   if (side * (quantity.at(parametersAt(heaviest, heaviest.summit.point)) - cut) > 0) {
     const other = integrateTail(fit, quantity, past(quantity, cut, -side), -side as Side);
     if (other.logValue <= -Math.LN2) return complementOf(other);
   }
-  return integrateTail(fit, quantity, cut, side);
+  return integrateTail(fit, quantity, cut, side, isAskedFor);
 }

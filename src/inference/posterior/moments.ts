@@ -54,7 +54,7 @@ function meansOf(fit: Fit, quantity: Quantity, order: number, center: number, un
   const [up, down] = [1, -1].map((sign) => {
     const { logValue, error } = fit.ask(question, [center, sign / unit], subject);
     // Past this the factor overflows.
-    if (error > 100) fit.vouchFor(center, error, `the posterior mean of ${quantity.name}`);
+    if (error > 100) fit.vouchFor(error, `the posterior mean of ${quantity.name}`);
     return { value: exp(logValue), error: exp(logValue + error) - exp(logValue) };
   });
   return { sum: up.value + down.value, difference: up.value - down.value, error: up.error + down.error };

@@ -25,6 +25,8 @@ export interface PosteriorOptions extends DataOptions {
 
 /** Each entry of `mode`, `mean` and `sd` is computed when it is read, and throws `CONDITION` if it does not exist. */
 export interface Posterior {
+  /** The number of observations. */
+  readonly n: number;
   /** The highest point of the joint density, in the parameters as written. */
   readonly mode: Theta;
   readonly mean: Theta;
@@ -60,15 +62,17 @@ function byName(model: Model, compute: (quantity: Quantity) => number): Theta {
 export function posterior(model: Model, data: Data, options?: PosteriorOptions): Posterior {
   const { counts, tolerance } = readOptions(options, { counts: later, tolerance: optional(positiveNumber) });
   const observations = readOwnData(model, data, counts);
+  const { n } = observations;
   const prior = definitionOf(model).simplex?.concentrations;
   if (prior) {
     const concentrations = posteriorConcentrations(prior, observations.points);
-    return dirichletPosterior(model, concentrations, (marginal) => posterior(marginal, [], { tolerance }));
+    return { n, ...dirichletPosterior(model, concentrations, (marginal) => posterior(marginal, [], { tolerance })) };
   }
   const fit = new Fit(structureOf(model), observations, tolerance ?? defaultTolerance(model));
   const mode = cached((_: Fit) => modeOf(fit, "Use the mean or the quantiles.").theta);
   const { mean, sd } = momentsOf(fit);
   return {
+    n,
     mode: byName(model, (quantity) => quantity.at(mode(fit))),
     mean: byName(model, (quantity) => mean(quantity).value),
     sd: byName(model, (quantity) => sd(quantity).value),
@@ -79,9 +83,10 @@ export function posterior(model: Model, data: Data, options?: PosteriorOptions):
     quantile: (name, p) => quantileOf(fit, quantityNamed(model, name, "name"), openProbability(p, "p")),
     logDensity(name, value) {
       const { logValue, error } = logDensityOf(fit, quantityNamed(model, name, "name"), finiteNumber(value, "value"));
-      return fit.vouchFor(logValue, error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);
+      fit.vouchFor(error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);
+      return logValue;
     },
     predictive: (x) => predictiveOf(fit, x),
-    draws: (n, drawOptions) => drawsOf(model, fit, n, drawOptions),
+    draws: (count, drawOptions) => drawsOf(model, fit, count, drawOptions),
   };
 }

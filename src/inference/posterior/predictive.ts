@@ -60,5 +60,6 @@ export function predictiveOf(fit: Fit, row: unknown): number {
   const subject = "the predictive density";
   const { logValue, error } = fit.ask(predictiveQuestion(fit.structure), cells, subject);
   const density = exp(logValue);
-  return density > 0 ? fit.vouchFor(density, error, subject) : 0;
+  if (density > 0) fit.vouchFor(error, subject);
+  return density;
 }

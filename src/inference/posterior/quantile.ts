@@ -1,4 +1,3 @@
-// Quantiles, as roots of a tail. In normal scores the tail is nearly a line, so the secant method takes few integrals.
 import { exp, expm1, log, log1p, logNormalCdf } from "../../kernel/math.js";
 import { type Fit, logComplement } from "./fit.js";
 import { past, type Side, tailOf } from "./marginal.js";
@@ -109,7 +108,7 @@ export function quantileOf(fit: Fit, quantity: Quantity, p: number): number {
   const bracket = new Bracket(quantity, outlineOf(fit, quantity), -side * wanted, (x) => {
     const { logValue, error } = tailOf(fit, quantity, side > 0 ? past(quantity, x, 1) : x, side);
     if (Math.abs(logValue - logWanted) > error + fit.tolerance) return side * (wanted - normalScore(logValue));
-    fit.vouchFor(x, error, `the ${p} quantile of ${name}`);
+    fit.vouchFor(error, `the ${p} quantile of ${name}`);
     return 0;
   });
   if (atoms) {

@@ -1,5 +1,7 @@
 // From the texts of a setup to the arguments of the library.
+
 import { AsymbayesError } from "../../errors.js";
+import { checkColumnNames } from "../../inference/data.js";
 import { sample } from "../../inference/sample.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
@@ -116,6 +118,7 @@ export async function readData(
   const { counts, ...reading } = readFields(setup, SOURCES.csv, model);
   const columns = [model.observed, ...model.covariates, ...(counts ? [counts] : [])];
   const found = await readTableWithReport(source, { ...reading, columns, onNotice });
+  checkColumnNames(model, found.otherColumns);
   const data = arePrices ? oldestFirst(found, onNotice) : found.columns;
   const rowCount = { rowsUsed: found.rowsUsed, rowsDropped: found.rowsDropped };
   return counts ? { data, rowCount, counts: data[counts] } : { data, rowCount };

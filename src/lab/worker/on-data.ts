@@ -18,7 +18,7 @@ import { codeLengthTable } from "../../text/tables/code-length.js";
 import { evidenceTable } from "../../text/tables/evidence.js";
 import { laplaceBoundsTable } from "../../text/tables/laplace-bounds.js";
 import { LEVELS, posteriorTable, summarise } from "../../text/tables/posterior.js";
-import { tailTable } from "../../text/tables/posterior-tail.js";
+import { summariseTails, tailTable } from "../../text/tables/posterior-tail.js";
 import { lossTable } from "../../text/tables/predictive-loss.js";
 import { type Analysis, drawn, type Job } from "./job.js";
 
@@ -38,7 +38,8 @@ export const ON_DATA = {
     show({ picture: drawn(plotPosterior, posteriorCurves(model, data, options)) });
   },
   "posterior-tail"({ model, data, options, show, note }) {
-    show({ table: tailTable(posteriorTail(model, data, options), options) }, true);
+    const tails = summariseTails(posteriorTail(model, data, options), ({ message }) => note(message));
+    show({ table: tailTable(tails, options) }, true);
     if (hasPath(options, note)) show({ picture: drawn(plotTail, tailPath(model, data, options)) });
   },
   "laplace-bounds": ({ model, data, options, show }) =>

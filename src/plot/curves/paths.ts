@@ -3,7 +3,7 @@ import { codeLength } from "../../applications/coding/code-length.js";
 import type { CodingOptions } from "../../applications/coding/input.js";
 import type { ModelCodingOptions } from "../../applications/coding/model-length.js";
 import { type Prefix, prefixesOf } from "../../applications/looks.js";
-import { type PosteriorTailOptions, posteriorTail } from "../../consistency/posterior-tail.js";
+import { type PosteriorTail, type PosteriorTailOptions, posteriorTail } from "../../consistency/posterior-tail.js";
 import { tailRate } from "../../consistency/tail-rate.js";
 import { AsymbayesError, orNull } from "../../errors.js";
 import { type Data, rowsIn } from "../../inference/data.js";
@@ -51,8 +51,13 @@ export function tailPath(model: Model, data: Data, options: PosteriorTailOptions
   };
   const rate = model.covariates.length > 0 ? null : orNull(rateOf, "CONDITION", "CONVERGENCE", "LIMIT");
   return Array.from(prefixes(model, data, options.counts, bothSpreads), ({ n, data, counts }) => {
-    const tail = orNull(() => posteriorTail(model, data, { ...options, center, counts }), "CONDITION", "CONVERGENCE");
-    return tail ? [{ n, value: -tail.logOutside / n, error: tail.error / n, rate }] : [];
+    const pointsOf = ({ logOutside, error }: PosteriorTail): TailPoint[] => [
+      { n, value: -logOutside / n, error: error / n, rate },
+    ];
+    return (
+      orNull(() => pointsOf(posteriorTail(model, data, { ...options, center, counts })), "CONDITION", "CONVERGENCE") ??
+      []
+    );
   }).flat();
 }
 

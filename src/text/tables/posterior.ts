@@ -1,11 +1,11 @@
 import { cached } from "../../cached.js";
-import { AsymbayesError } from "../../errors.js";
 import { defaultTolerance } from "../../inference/evidence.js";
 import type { Posterior } from "../../inference/posterior/posterior.js";
 import type { Model } from "../../model/model.js";
 import type { Theta } from "../../model/values.js";
 import { plain } from "../digits.js";
 import { flattened, type Table } from "../table.js";
+import { type OnRefusal, readerOfFigures } from "./refusals.js";
 
 /** The default probabilities of the quantiles. */
 export const LEVELS = [0.025, 0.5, 0.975];
@@ -17,18 +17,9 @@ export function summarise(
   found: Posterior,
   parameters: readonly string[],
   levels: readonly number[],
-  onRefusal: (error: AsymbayesError) => void,
+  onRefusal: OnRefusal,
 ) {
-  const refusals = new Map<string, AsymbayesError>();
-  function orNull<Value>(read: () => Value): Value | null {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof AsymbayesError && ["CONDITION", "CONVERGENCE"].includes(error.code))) throw error;
-      refusals.set(error.message, error);
-      return null;
-    }
-  }
+  const orNull = readerOfFigures(onRefusal);
   const byName = (read: (name: string) => Theta[string]): Figures =>
     Object.fromEntries(parameters.map((name) => [name, orNull(() => read(name))]));
   const all = (theta: Theta): Figures => byName((name) => theta[name]);
@@ -42,8 +33,7 @@ export function summarise(
       return Array.isArray(means) ? means.map((_, k) => found.quantile(`${name}[${k}]`, p)) : found.quantile(name, p);
     }),
   }));
-  for (const error of refusals.values()) onRefusal(error);
-  return { mode, mean, sd, errors, quantiles };
+  return { n: found.n, mode, mean, sd, errors, quantiles };
 }
 
 export function posteriorTable(
