@@ -25,6 +25,9 @@ export enum Rigour {
   Forced,
 }
 
+/** The factor by which a gap may differ from what the earlier ones lead one to expect. */
+const SURPRISE: f64 = 5;
+
 /** The error of an estimate, from its gap to the one before and the gap before that, which counts fully if they do not shrink. */
 function errorFromGaps(gap: f64, previousGap: f64): f64 {
   if (gap > 0.2 * previousGap) return 2 * (gap + previousGap);
@@ -33,8 +36,8 @@ function errorFromGaps(gap: f64, previousGap: f64): f64 {
 
 /**
  * The acceptance test of all rules around a mode. It sets the log of the integral and its error, and says whether that
- * meets the tolerance. Two estimates agree by chance once in some thousand integrals, so where the earlier gaps lead one
- * to expect an error above the tolerance, a third estimate must agree as well, and even that is believed only to a tenth of what was expected.
+ * meets the tolerance. Two estimates agree by chance once in some thousand integrals, so unless the earlier gaps lead one
+ * to expect an error well below the tolerance, a third estimate must agree as well.
  */
 export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result: Estimate): bool {
   let previous = rule.start;
@@ -51,8 +54,8 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
     const unseen = rule.unseen(largestGap);
     let error = errorFromGaps(gap, previousGap);
     if (rigour !== Rigour.Replicate && error + unseen <= tolerance) {
-      const check = expected + unseen > tolerance ? 1.5 * abs(rule.neighbour() - value) : NaN;
-      error = max(error, isNaN(check) ? expected : max(check, 0.1 * expected));
+      const check = SURPRISE * expected + unseen > tolerance ? 1.5 * abs(rule.neighbour() - value) : NaN;
+      error = max(error, isNaN(check) ? expected : max(check, expected / SURPRISE));
     }
     result.set(value, error + unseen);
     if (result.error <= tolerance) return true;

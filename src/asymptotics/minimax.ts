@@ -72,11 +72,11 @@ function logJeffreysIntegral(model: Model, accuracy: Accuracy): { logValue: numb
  */
 export function minimaxRedundancy(model: Model, options: MinimaxOptions): Minimax {
   const { n, tolerance } = readOptions(options, { n: wholeNumber(1), tolerance: optional(positiveNumber) });
-  const leading = dimensionTerm(model, n);
   const { logValue, error } = logJeffreysIntegral(model, {
     tolerance: tolerance ?? defaultTolerance(model),
-    estimateFrom: (logValue, error) => ({ estimate: leading + logValue, error }),
+    estimateFrom: (logValue, error) => ({ estimate: dimensionTerm(model, n) + logValue, error }),
   });
+  const leading = dimensionTerm(model, n);
   if (leading + logValue < 0) {
     const least = Math.ceil(n * exp((-2 * (leading + logValue)) / model.dimension));
     const cause = `At n = ${n} the minimax expansion is negative, which no redundancy is: it holds only for a larger n, and turns positive at ${least}`;

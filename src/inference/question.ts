@@ -83,12 +83,15 @@ export class Question {
   /** The same, in coordinates in which doubles resolve the mode. */
   private solveResolved(part: Part, goal: Goal, form: Form): Solution | undefined {
     const solution = this.solveIn(part, goal, form);
-    if (!solution || solution.status === Status.Divergent) return solution;
-    const recharting = rechartingOf(solution, goal.tolerance, form.recharting);
+    if (!solution) return undefined;
+    const diverges = solution.status === Status.Divergent;
+    const recharting = !diverges && rechartingOf(solution, goal.tolerance, form.recharting);
     if (recharting) return this.solveResolved(part, goal, { ...form, recharting });
     if (!liesFarOut(solution, goal.tolerance)) return solution;
     const origins = parametersAt(solution, solution.summit.point).slice(0, -1);
-    return this.solveIn({ ...part, given: [...part.given, ...origins] }, goal, { ...form, anchored: true });
+    const anchored = this.solveIn({ ...part, given: [...part.given, ...origins] }, goal, { ...form, anchored: true });
+    // Coarse doubles give a spike the width of a step, and so a mass that it does not have.
+    return diverges && !(anchored && anchored.error <= goal.tolerance) ? solution : anchored;
   }
 
   private climbInAllParameters(

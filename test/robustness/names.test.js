@@ -31,7 +31,7 @@ test.each(["posterior", "bayes-test", "growth-optimal"])("so does the command %s
   const run = (name, column) => {
     const model = ["--model", `${column} ~ normal(${name}, 1); ${name} ~ normal(0, 2)`];
     const flags = { posterior: model, "bayes-test": [...model, "--null", `${name}=0`] }[command] ?? [];
-    return json([command, ...flags], `${name},${column}\n1,2\n1,0.5\n`);
+    return json([command, ...flags], flags.length > 0 ? `${column}\n2\n0.5\n` : `${name},${column}\n1,2\n1,0.5\n`);
   };
   const plain = run(...PLAIN);
   for (const names of SPECIAL) expect(JSON.stringify(run(...names))).toBe(renamed(plain, names));

@@ -37,12 +37,12 @@ function extremesOf(phase: Node): Node[] {
   return ends.map((end) => sum([mul(coefficient, end), feature === phase ? 0 : (form?.constant ?? 0)]));
 }
 
-/** A sine beside the cosine of the same angle can take up any common shift, so only the span over the rows counts. */
+/** A sine beside the cosine of the same angle can take up any common shift, so angles count from the middle of their span. */
 function anglesOf(waves: readonly Node[]): Node[] {
   return [...new Set(waves.map(({ args }) => args[0]))].flatMap((phase) => {
     if (!hasRow(phase)) return [phase];
     const [most, least] = extremesOf(phase);
-    return waves.filter(({ args }) => args[0] === phase).length > 1 ? [sub(most, least)] : [most, least];
+    return waves.filter(({ args }) => args[0] === phase).length > 1 ? [mul(0.5, sub(most, least))] : [most, least];
   });
 }
 

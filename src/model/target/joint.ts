@@ -228,9 +228,10 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   // The search along a nonlinear parameter needs its prior.
   const parents = placesIn(nonlinear.flatMap((place) => predictorsOf(branch[place].law)));
   const candidates = free.map((place) => ({ place, leaf: parameters[place].leaf, prior: branch[place].law }));
+  // Even with no data, a question may bring a row of its own.
   const conjugates = eliminates
     ? conjugatesIn(
-        { perRow, once: logPrior, candidates, constraints },
+        { perRow: likelihood.logDensity(observed), once: logPrior, candidates, constraints },
         (each) => eliminates(each) && !parents.includes(each.place),
       )
     : [];
