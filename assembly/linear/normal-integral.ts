@@ -4,6 +4,7 @@ import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp, log, logNormalCdf, logNormalMass } from "../math/scalar";
 import { Tape } from "../tape";
 import { NormalResult, RowField } from "./results";
+import { TruncatedNormal } from "./truncated-normal";
 
 const EPSILON: f64 = 2.3e-16;
 /** Exponents cancel against those of the normalising constants, and beyond this their rounding would show. */
@@ -32,6 +33,8 @@ export class NormalIntegral extends Subroutine {
   private row: Doubles;
   private means: Doubles;
   private hasMeans: bool = false;
+  private confined: TruncatedNormal = new TruncatedNormal();
+  private hasConfined: bool = false;
   private logIntegral: f64 = 0;
   /** The change in `logIntegral` if each constant that enters a residual is off by its own size. */
   private sensitivity: f64 = 0;
@@ -64,7 +67,7 @@ export class NormalIntegral extends Subroutine {
     const width = this.width;
     for (let i = 0; i < this.arity; i++) this.matrix[this.places[i]] = this.arguments[i];
     memory.fill(addressOf(this.triangle), 0, usize(size * width) << 3);
-    this.hasMeans = false;
+    this.hasMeans = this.hasConfined = false;
     this.sensitivity = 0;
     this.logIntegral = f64(size) * LOG_SQRT_2PI;
     for (let i = 0; i < this.rows; i++) this.absorb(i);
@@ -149,13 +152,11 @@ export class NormalIntegral extends Subroutine {
     if (distance > 0) this.sensitivity += abs(logMass) * min(exp(logNormalCdf(-distance) - logMass), 100);
   }
 
-  /** Near the mean of the confined coefficient: inside the interval by a standard deviation, or by a tail's own scale. */
-  private confinedMean(): f64 {
-    const mean = this.lastMean;
-    const pivot = this.pivotOf(this.size - 1);
-    const outside = max(max(this.endOf(0) - mean, mean - this.endOf(1)), 0);
-    const margin = min(0.8 / (pivot * (1 + outside * pivot)), 0.5 * (this.endOf(1) - this.endOf(0)));
-    return max(this.endOf(0) + margin, min(mean, this.endOf(1) - margin));
+  /** The law of the confined coefficient, with the others integrated out. */
+  private confinedLaw(): TruncatedNormal {
+    if (!this.hasConfined) this.confined.set(this.lastMean, this.pivotOf(this.size - 1), this.endOf(0), this.endOf(1));
+    this.hasConfined = true;
+    return this.confined;
   }
 
   private meanOf(coefficient: i32): f64 {
@@ -165,20 +166,24 @@ export class NormalIntegral extends Subroutine {
       const shift = this.matrix[this.rows * this.width + j];
       let mean = (shift === 0 ? 0 : shift / this.pivotOf(j)) - this.triangle[at + size];
       for (let l = j + 1; l < size; l++) mean -= this.triangle[at + l] * this.means[l];
-      this.means[j] = this.isBounded && j === size - 1 ? this.confinedMean() : mean;
+      if (this.isBounded && j === size - 1)
+        mean = shift === 0 ? this.confinedLaw().mean : this.confinedLaw().quantileAtScore(shift);
+      this.means[j] = mean;
     }
     this.hasMeans = true;
     return this.means[coefficient];
   }
 
-  /** From the coefficient's row of u⁻¹. It takes no account of an interval. */
+  /** From the coefficient's row of u⁻¹. */
   private standardDeviationOf(coefficient: i32): f64 {
     const inverse = this.row;
     let deviation: f64 = 0;
     for (let l = coefficient; l < this.size; l++) {
       inverse[l] = f64(l === coefficient);
       for (let j = coefficient; j < l; j++) inverse[l] -= inverse[j] * this.triangle[j * this.width + l];
-      const part = inverse[l] === 0 ? 0 : abs(inverse[l]) / this.pivotOf(l);
+      const isConfined = this.isBounded && l === this.size - 1;
+      const spread = isConfined ? this.confinedLaw().standardDeviation : 1 / this.pivotOf(l);
+      const part = inverse[l] === 0 ? 0 : abs(inverse[l]) * spread;
       const larger = max(deviation, part);
       const share = min(deviation, part) / larger;
       deviation = share > 0 ? larger * sqrt(1 + share * share) : larger;

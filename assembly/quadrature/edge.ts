@@ -1,7 +1,7 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { LOG_SQRT_2PI } from "../math/gamma";
+import { Recurrence } from "../math/gauss";
 import { exp, log } from "../math/scalar";
-import { Recurrence } from "./gauss";
 import { ModeNodes } from "./nodes";
 
 export const HIGHEST_AT_EDGE: i32 = 16;

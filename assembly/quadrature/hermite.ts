@@ -1,11 +1,11 @@
 import { Integers, integers } from "../arrays";
 import { Size } from "../evaluate/op";
 import { LOG_SQRT_2PI } from "../math/gamma";
+import { Recurrence } from "../math/gauss";
 import { log } from "../math/scalar";
 import { Target } from "../optimize/target";
 import { ModeRule } from "./convergence";
 import { Edge, HIGHEST_AT_EDGE } from "./edge";
-import { Recurrence } from "./gauss";
 import { ModeNodes } from "./nodes";
 import { UnseenMass } from "./unseen";
 

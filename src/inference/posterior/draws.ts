@@ -1,6 +1,5 @@
 // Independent draws from a posterior.
 
-import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
 import { drawFrom } from "../../kernel/integral.js";
 import { exp } from "../../kernel/math.js";
@@ -11,12 +10,10 @@ import { input } from "../../model/graph/node.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { expOfEach } from "../../model/program/each.js";
-import type { Structure } from "../../model/structure.js";
 import { parametersProgram } from "../../model/target/problem.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
 import { rowsForClosedForms } from "../coordinates.js";
 import { farFromModes } from "../peaks/surface.js";
-import { Question } from "../question.js";
 import type { Solution } from "../solve.js";
 import type { Fit } from "./fit.js";
 
@@ -70,24 +67,10 @@ function pointsOf(solution: Solution, count: number, seed: number, stream: numbe
   throw new AsymbayesError("CONVERGENCE", message);
 }
 
-/** The evidence, with only those parameters integrated out that can be drawn given the rest. */
-const drawableQuestion = cached(
-  (structure: Structure) =>
-    new Question(structure, () => ({ eliminates: ({ conjugacy }) => conjugacy !== "truncated" })),
-);
-
-const solutionsOf = cached((fit: Fit): readonly Solution[] => {
-  const { solutions } = fit.evidence;
-  const isTruncated = solutions.some(({ problem }) =>
-    problem.joint.eliminated.some((each) => each.conjugacy === "truncated"),
-  );
-  return isTruncated ? fit.ask(drawableQuestion(fit.structure), [], "the evidence").solutions : solutions;
-});
-
 /** A column for each scalar parameter. */
 function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
   const columns = fit.structure.parameters.map(() => new Float64Array(n));
-  const solutions = solutionsOf(fit);
+  const { solutions } = fit.evidence;
   const branches = branchesOfDraws(fit, solutions, n, seed);
   // Each branch has a stream for its coordinates, and each piece one for the parameters that are drawn given those.
   let stream = solutions.length;

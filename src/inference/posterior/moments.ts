@@ -32,9 +32,8 @@ const factorQuestion = cached(
     new Question(structure, (inputs) => {
       const [center, slope] = [inputs.add(), inputs.add()];
       return {
-        // Only a normal parameter's moments are known given the rest, and a truncated one would shift them.
-        eliminates: ({ conjugacy, place: own }) =>
-          conjugacy === "normal" || (conjugacy !== "truncated" && own !== place),
+        // A gamma or a beta parameter may have no moments given the rest.
+        eliminates: ({ conjugacy, place: own }) => conjugacy === "normal" || conjugacy === "truncated" || own !== place,
         terms: ({ inCoordinates }) => ({
           logFactor(momentsOf) {
             const [x, spread] = momentsOf(inCoordinates(value));

@@ -1,8 +1,9 @@
 // Quotients, logs and powers as people write them out by hand. Each is rewritten to the form that a built-in function has,
 // which does not overflow on the way to a finite value, and which shows a mixture or a step for what it is.
-import { abs, div, exp, expm1, log, logAddExp, max, mul, neg, pow, select, sigmoid, sub, sum } from "./algebra.js";
+import { abs, add, div, exp, expm1, log, logAddExp, max, mul, neg, pow, select, sigmoid, sub, sum } from "./algebra.js";
 import { hasRow, hasTheta, is, isConstant, type Node, node, Op } from "./node.js";
 import { isNonNegative, rangeOf } from "./range.js";
+import { withSidesApart } from "./steps.js";
 import { factorsOf, termsOf } from "./terms.js";
 
 const isSum = (x: Node): boolean => x.op === Op.Add || x.op === Op.Sub;
@@ -102,8 +103,10 @@ const hasSum = (x: Node): boolean =>
 export function differenceOf(a: Node, b: Node): Node {
   if (is(a, 1) && b.op === Op.Add && !hasRow(b)) return b.args.reduce(differenceOf, a);
   if (is(a, 1) && b.op === Op.Exp) return neg(expm1(b.args[0]));
-  return a.op === Op.Exp && is(b, 1) ? expm1(a.args[0]) : sub(a, b);
+  return a.op === Op.Exp && is(b, 1) ? expm1(a.args[0]) : withSidesApart(sub(a, b));
 }
+
+export const sumOf = (a: Node, b: Node): Node => withSidesApart(add(a, b));
 
 /** A covariate of 0 under a free power, as a dose in Hill's curve, has a finite log, so that its derivatives are 0. */
 export function raised(base: Node, exponent: Node): Node {

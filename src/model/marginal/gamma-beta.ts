@@ -3,8 +3,9 @@
 import { logGammaDraw } from "../distributions/draws.js";
 import { gammaRest } from "../distributions/forms.js";
 import { add, div, exp, log, mul, neg, select, sigmoid, sqrt, sub, sum } from "../graph/algebra.js";
-import { dependenceOn, hasRow, isConstant, type Node, node, nodesOf, Op } from "../graph/node.js";
+import { dependenceOn, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { coefficientOf, powerOf } from "../graph/power.js";
+import { sidesOf } from "../graph/steps.js";
 import { drawnPerPoint, substitution } from "../graph/substitute.js";
 import { termsOf } from "../graph/terms.js";
 import { total } from "../graph/total.js";
@@ -57,16 +58,10 @@ const MOST_STEPS = 3;
 
 /** A row's log-density as one term for each side of its steps. A rate that only one side uses is then plain to see. */
 export function byCases(perRow: Node, stepsLeft = MOST_STEPS): Node {
-  const isStep = (x: Node): boolean =>
-    x.op === Op.Select &&
-    hasRow(x.args[0]) &&
-    x.args.slice(1).every((side) => Number.isFinite(side.value) && isConstant(side));
-  const step = stepsLeft > 0 && nodesOf([perRow]).find(isStep);
-  if (!step) return perRow;
-  const [test, ...sides] = step.args;
-  const [then, otherwise] = sides.map((side) => [
-    ...termsOf(byCases(substitution(new Map([[step, side]]))(perRow), stepsLeft - 1)),
-  ]);
+  const split = stepsLeft > 0 && sidesOf(perRow);
+  if (!split) return perRow;
+  const { test, sides } = split;
+  const [then, otherwise] = sides.map((side) => [...termsOf(byCases(side, stepsLeft - 1))]);
   return sum([
     ...then.map(([term, share]) => select(test, mul(share, term), 0)),
     ...otherwise.map(([term, share]) => select(test, 0, mul(share, term))),

@@ -1,6 +1,6 @@
 import { suggestion } from "../../spelling.js";
-import { abs, add, cos, exp, expm1, log1p, logGamma, logit, mul, neg, sigmoid, sin, sqrt } from "../graph/algebra.js";
-import { differenceOf, logOf, quotientOf, raised } from "../graph/by-hand.js";
+import { abs, cos, exp, expm1, log1p, logGamma, logit, mul, neg, sigmoid, sin, sqrt } from "../graph/algebra.js";
+import { differenceOf, logOf, quotientOf, raised, sumOf } from "../graph/by-hand.js";
 import { type Node, node } from "../graph/node.js";
 import { modelError, type Name, type Syntax } from "./syntax.js";
 
@@ -12,7 +12,7 @@ export const CONSTANTS: ReadonlyMap<string, number> = new Map([
 const FUNCTIONS: ReadonlyMap<string, (x: Node) => Node> = new Map(
   Object.entries({ exp, log: logOf, log1p, expm1, sqrt, abs, sin, cos, lgamma: logGamma, logit, inv_logit: sigmoid }),
 );
-const OPERATORS = { "+": add, "-": differenceOf, "*": mul, "/": quotientOf, "^": raised };
+const OPERATORS = { "+": sumOf, "-": differenceOf, "*": mul, "/": quotientOf, "^": raised };
 
 /** Gives the node that a name stands for, or throws. */
 export type Scope = (name: Name) => Node;
