@@ -1,5 +1,6 @@
 // One quantity's distribution: its density, by holding it, and its tails, by constraining it.
 import { cached } from "../../cached.js";
+import { AsymbayesError, attempt, orNull } from "../../errors.js";
 import { floor, mul, sub, sum } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
 import { guardFor } from "../../model/target/joint.js";
@@ -63,13 +64,18 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, is
 
 /**
  * The posterior probability from a cut on, the cut included. It is integrated from there, in the log of the
- * distance. A tail that holds most of the mass is found from the other, which keeps more digits.
+ * distance. A tail that holds most of the mass is found from the other, which keeps more digits, and so is one that fails.
  */
 export function tailOf(fit: Fit, quantity: Quantity, cut: number, side: Side, isAskedFor = false): Ratio {
   const [heaviest] = fit.evidence.solutions;
-  if (side * (quantity.at(parametersAt(heaviest, heaviest.summit.point)) - cut) > 0) {
-    const other = integrateTail(fit, quantity, past(quantity, cut, -side), -side as Side);
-    if (other.logValue <= -Math.LN2) return complementOf(other);
-  }
-  return integrateTail(fit, quantity, cut, side, isAskedFor);
+  const other = (): Ratio => integrateTail(fit, quantity, past(quantity, cut, -side), -side as Side);
+  const holdsMode = side * (quantity.at(parametersAt(heaviest, heaviest.summit.point)) - cut) > 0;
+  const early = holdsMode ? orNull(other, "CONVERGENCE") : null;
+  if (early && early.logValue <= -Math.LN2) return complementOf(early);
+  const direct = attempt(() => integrateTail(fit, quantity, cut, side, isAskedFor), "CONVERGENCE");
+  if (!(direct instanceof AsymbayesError)) return direct;
+  const late = holdsMode ? early : orNull(other, "CONVERGENCE");
+  const complement = late && complementOf(late);
+  if (complement && complement.error <= 2 * fit.tolerance) return complement;
+  throw direct;
 }
