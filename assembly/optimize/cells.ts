@@ -74,6 +74,10 @@ export class Cells {
     return own > before && own >= after ? own - min(before, after) : -1;
   }
 
+  gapAfter(cell: i32): f64 {
+    return this.get(cell + 1, Cell.Position) - this.get(cell, Cell.Position);
+  }
+
   /** The highest cell below a ceiling that is higher than its neighbours, or −1. */
   highestPeakBelow(ceiling: f64): i32 {
     let best = -1;

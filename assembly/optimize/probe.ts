@@ -74,16 +74,6 @@ export class Probe {
     }
   }
 
-  /** Whether the straight way between two modes has no dip. */
-  joins(from: Mode, to: Mode): bool {
-    const values = this.target.values;
-    for (let k = 0; k < from.size; k++) this.direction[k] = to.point[k] - from.point[k];
-    for (let i = 0; i < RUNGS; i++) this.lengths[i] = (f64(i) + 0.5) / f64(RUNGS);
-    this.evaluate(from, this.direction, RUNGS);
-    for (let i = 0; i < RUNGS; i++) if (!(values[i] > min(from.height, to.height) - 0.1)) return false;
-    return true;
-  }
-
   /** Climbs along each coordinate in turn. */
   climbAxes(mode: Mode, precision: f64): void {
     const direction = this.direction;

@@ -81,7 +81,8 @@ export class Search {
 
   /** Whether a grid was too long to be followed to its end. */
   get isCutShort(): bool {
-    for (let i = 0; i < this.traced.length; i++) if (this.traced[i].isCutShort) return true;
+    for (let i = 0; i < this.traced.length; i++)
+      if (this.traced[i].isCutShort && this.traced[i].axis.isGridded) return true;
     return false;
   }
 
@@ -97,8 +98,7 @@ export class Search {
     )
       return false;
     if (!trial.isResolved()) trial.regular = false;
-    let known = modes.indexOf(trial);
-    if (known < 0 && !trial.regular && !this.target.isSmoothFrom(this.first)) known = this.sameHill();
+    const known = modes.indexOf(trial);
     if (modes.count === 0) this.irregular = 0;
     if (known >= 0) {
       if (modes.at(known).regular || (!trial.regular && trial.height <= modes.at(known).height)) return false;
@@ -114,16 +114,6 @@ export class Search {
     modes.count = MOST_MODES;
     this.dropped = max(this.dropped, modes.at(MOST_MODES).logMass);
     return false;
-  }
-
-  /** Climbs stall all along a crease. This gives the index of a mode of like width that no valley parts from `trial`, or −1. */
-  private sameHill(): i32 {
-    const trial = this.trial;
-    for (let i = 0; i < this.modes.count; i++) {
-      const mode = this.modes.at(i);
-      if (!mode.regular && abs(mode.logVolume - trial.logVolume) < 3 && this.newton.probe.joins(trial, mode)) return i;
-    }
-    return -1;
   }
 
   /** Adds to `modes` all that it can find. */
@@ -173,10 +163,7 @@ export class Search {
       misses = this.climbFrom(this.trial.point) ? 0 : misses + 1;
     }
     for (let scans = 0; scans < MOST_MODES && target.budget > 0 && this.takeUnscanned(); scans++) {
-      if (scans < MOST_SCANS) {
-        if (scans > 0 && target.continuous <= 3) this.starts.refill(0.25 * f64(scans % 8));
-        for (let k = target.discrete; k < target.dimension; k++) this.lookAlong(k);
-      }
+      for (let k = target.discrete; k < target.dimension && scans < MOST_SCANS; k++) this.lookAlong(k);
       this.exchangeLabels();
       this.followEchoes();
     }

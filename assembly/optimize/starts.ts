@@ -45,8 +45,7 @@ export class Starts {
     return row;
   }
 
-  /** Replaces the draws by new ones. Each is moved by `stretch` times the gap between two more, to reach the far tails. */
-  refill(stretch: f64 = 0): void {
+  private refill(): void {
     const target = this.target;
     const prior = target.prior;
     this.used = 0;
@@ -57,9 +56,6 @@ export class Starts {
     }
     // Where the prior gives nothing, try all orders of magnitude.
     for (let i = target.discrete * this.drawCount; i < target.dimension * this.drawCount; i++) {
-      if (stretch > 0 && i % this.drawCount < this.drawCount - 2) {
-        this.draws[i] += stretch * (this.draws[i + 1] - this.draws[i + 2]);
-      }
       if (target.hasPrior && isFinite(this.draws[i])) continue;
       this.draws[i] = this.anySize();
     }

@@ -123,7 +123,9 @@ export class ContinuousIntegral {
     if (top.regular) modes.keepWithin(9 - log(tolerance));
     // A huge term may be an eᶻ, which magnifies the rounding of z.
     this.noise = abs(top.height) * max(1, log(abs(top.height) / (1 + this.target.observations)) / 2 - 2);
-    for (let k = top.first; k < top.size && top.regular; k++) this.noise += abs(top.point[k]) / top.spread(k);
+    // On one line a flat top has a width too. In more, an irregular mode may be the tip of a funnel.
+    const hasWidth = top.regular || (this.target.continuous === 1 && this.target.smooth);
+    for (let k = top.first; k < top.size && hasWidth; k++) this.noise += abs(top.point[k]) / top.spread(k);
     this.noise *= EPSILON;
     const needed = max(tolerance - 1.2 * this.search.shareLeftOut, 0.1 * tolerance);
     return min(0.1, max(max(needed, 8 * this.noise), exp(logSlack - top.logMass - 3)));

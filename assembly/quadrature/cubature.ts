@@ -1,7 +1,7 @@
 import { Doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { exp } from "../math/scalar";
-import { Mode, Modes } from "../optimize/mode";
+import { Modes } from "../optimize/mode";
 import { Profile } from "../optimize/profile";
 import { Target } from "../optimize/target";
 import { AroundModes } from "./around-modes";
@@ -37,8 +37,6 @@ export class Cubature extends Integrand {
   /** Whether inner lines look for peaks of their own. */
   searches: bool = true;
   private isFlat: bool = false;
-  /** Positions are rounded as if they were at least this large. */
-  private leastSize: f64 = 0;
   private innerResult: Estimate = new Estimate();
   tolerance: f64 = 0;
   /** A profile of this coordinate that the search has traced already. */
@@ -145,17 +143,6 @@ export class Cubature extends Integrand {
     }
   }
 
-  /** At the tip of a funnel a residual is as narrow as its largest term's rounding, along each coordinate in it. */
-  private shareRounding(tip: Mode): void {
-    let widthsOut: f64 = 0;
-    for (let k = tip.first; k < tip.size; k++) widthsOut = max(widthsOut, abs(tip.point[k]) / tip.spread(k));
-    const spread = tip.spread(this.coordinate);
-    const isInResidual = spread < 1e-6 * abs(tip.point[this.coordinate]) && widthsOut > 1 / RESOLUTION;
-    this.leastSize = isInResidual && !tip.regular && this.target.smooth ? widthsOut * spread : 0;
-    const inner = this.inner;
-    if (inner !== null) inner.shareRounding(tip);
-  }
-
   /** Integrates with the earlier coordinates as they stand in `point`. */
   integrate(modes: Modes, tolerance: f64, logSlack: f64, result: Estimate): void {
     const k = this.coordinate;
@@ -171,12 +158,8 @@ export class Cubature extends Integrand {
     const nested = k > this.target.discrete;
     // A ridge may fork, or go on where the followed one has died out, with no mode of the whole density to show for it.
     if (nested && this.searches && !this.target.isConcave && !isBlurred && !this.isFlat) this.peaks.findRidges();
-    if (this.target.continuous > 2 && this.inner !== null && this.target.smooth) this.peaks.dropStalls();
     const top = this.peaks.list.at(0);
-    if (!nested) this.shareRounding(top);
-    const isTip = !nested && this.target.isObserved && this.target.smooth && !isBlurred && !top.isResolved();
-    if (isTip && this.inner !== null) this.peaks.leaveTip((this.inner as Cubature).peaks);
-    const size = max(abs(top.point[k]), this.leastSize);
+    const size = abs(top.point[k]);
     if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * size)) {
       result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);
       return;

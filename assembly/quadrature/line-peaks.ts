@@ -94,39 +94,6 @@ export class LinePeaks {
     for (let i = 0; i < min(peaks.count, MOST_RIDGES); i++) if (peaks.at(i).regular) ridges.add(peaks.at(i));
   }
 
-  /**
-   * A density that grows without bound down a funnel has its only peaks where doubles end, far from its mass. This puts in
-   * their place the point on its ridge that has the most mass, among draws of this coordinate from the prior.
-   */
-  leaveTip(inner: LinePeaks): void {
-    const k = this.coordinate;
-    const best = this.trial;
-    const tip = this.list.at(0);
-    const starts = this.search.starts;
-    const found = inner.list;
-    let most = -Infinity;
-    starts.rewind();
-    for (let i = 0; i < 8; i++) {
-      starts.next(this.point);
-      found.count = 0;
-      if (!inner.search.climbFrom(this.point) || !found.at(0).regular || !(found.at(0).logMass > most)) continue;
-      most = found.at(0).logMass;
-      best.assign(found.at(0));
-    }
-    if (most === -Infinity) return;
-    for (let j = k; j < best.size; j++) best.factor[j * best.size + k] = f64(j === k);
-    best.first = k;
-    best.regular = false;
-    tip.assign(best);
-    for (let i = 1; i < this.list.count; i++) if (!this.list.at(i).regular) this.list.remove(i--);
-  }
-
-  /** Climbs stall all along a ridge that is too thin for its Hessian. One of them is enough to follow it from. */
-  dropStalls(): void {
-    const peaks = this.list;
-    for (let i = 0, stalls = 0; i < peaks.count; i++) if (!peaks.at(i).regular && stalls++ > 0) peaks.remove(i--);
-  }
-
   /** Makes each needle a peak, so that panels end there. */
   addNeedles(top: Mode, most: i32): void {
     const k = this.coordinate;

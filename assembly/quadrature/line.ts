@@ -213,14 +213,18 @@ export class Line {
     const brink = panel.brink;
     if (!integrand.isLogarithmic && !(abs(brink) > 1e12)) return false;
     const back = max(6, 0.1 * abs(brink));
-    for (let i = 1; i <= 2; i++) {
-      this.densities[i - 1] = integrand.isLogarithmic
-        ? brink - panel.outward * back * f64(i)
-        : nearest(brink / f64(1 << (8 * i)));
+    for (let i = 0; i < 3; i++) {
+      this.densities[i] = integrand.isLogarithmic
+        ? brink - panel.outward * back * 0.5 * f64(1 << i)
+        : nearest(brink / f64(1 << (4 << i)));
     }
-    integrand.evaluate(this.densities, 2, -Infinity);
-    const rise = integrand.logValues[0] - integrand.logValues[1] + (integrand.isLogarithmic ? 0 : 8 * Math.LN2);
-    return rise > -1e-4 - min(integrand.errors[0] + integrand.errors[1], 0.01) && rise < Infinity;
+    integrand.evaluate(this.densities, 3, -Infinity);
+    const logs = integrand.logValues;
+    const slack = min(integrand.errors[1] + integrand.errors[2], 0.01);
+    const rise = logs[1] - logs[2] + (integrand.isLogarithmic ? 0 : 8 * Math.LN2);
+    // Only a power law goes on as it has begun. Anything else may be the flank of a pole, whose mass can be finite.
+    const bend = logs[0] - logs[1] - 0.5 * (logs[1] - logs[2]);
+    return rise > -1e-4 - slack && rise < Infinity && (abs(brink) > 100 || abs(bend) < 0.1);
   }
 
   private newPanel(side: Side, start: f64, end: f64): Panel {

@@ -9,6 +9,8 @@ import { Line } from "./line";
 
 /** The most cells in a stretch: one turn of a phase, for a panel's 15 nodes. */
 const MOST_CELLS: i32 = 8;
+/** The most by which the widths of its cells may differ. */
+const MOST_UNEVEN: f64 = 8;
 /** The log of the factor by which the mass in a stretch may exceed what Laplace's method says at its cells. */
 const LOG_MARGIN: f64 = 3;
 
@@ -67,10 +69,18 @@ export class Stretches {
     const edges = this.edges;
     edges.length = 0;
     edges.push(0);
-    for (let cell = 1, first = 0; cell < cells.count; cell++) {
-      if (cell - first < MOST_CELLS && cell + 1 < cells.count && cells.prominenceOf(cell) < 1) continue;
+    let narrowest = Infinity;
+    let widest: f64 = 0;
+    for (let cell = 1; cell < cells.count; cell++) {
+      const width = cells.gapAfter(cell - 1);
+      const next = cell + 1 < cells.count ? cells.gapAfter(cell) : Infinity;
+      narrowest = min(narrowest, width);
+      widest = max(widest, width);
+      const isEven = max(widest, next) < MOST_UNEVEN * min(narrowest, next);
+      if (isEven && cell - edges[edges.length - 1] < MOST_CELLS && cells.prominenceOf(cell) < 1) continue;
       edges.push(cell);
-      first = cell;
+      narrowest = Infinity;
+      widest = 0;
     }
   }
 
@@ -78,7 +88,7 @@ export class Stretches {
     const cells = profile.cells;
     let logBound = -Infinity;
     for (let cell = this.edges[stretch]; cell < this.edges[stretch + 1]; cell++) {
-      const width = cells.get(cell + 1, Cell.Position) - cells.get(cell, Cell.Position);
+      const width = cells.gapAfter(cell);
       const logDensity = max(cells.get(cell, Cell.LogDensity), cells.get(cell + 1, Cell.LogDensity));
       logBound = logAddExp(logBound, logDensity + log(width));
     }

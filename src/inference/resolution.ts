@@ -84,14 +84,11 @@ export function rechartingOf(solution: Solution, tolerance: number, used: Rechar
 
 /** Whether doubles are too coarse around a mode that lies many widths from the origin. */
 export function liesFarOut(solution: Solution, tolerance: number): boolean {
-  const { problem, summit, method, error, logValue, inputs } = solution;
+  const { problem, summit, method, error } = solution;
   // Sampling sees to this itself, and its summit may be the tip of a funnel, where there is no mass.
   if (method === Method.Importance && (error <= tolerance || !summit.regular)) return false;
-  const farOut = problem.joint.charts.filter(
+  return problem.joint.charts.some(
     ({ bounded, limits }, k) =>
       !bounded && !limits && Math.abs(summit.point[k] * sharpnessOf(summit, k)) > mostWidths(tolerance),
-  ).length;
-  // With no more rows than coefficients a regression fits exactly, at a tip that holds no mass and that no origin sharpens.
-  const isExactFit = !summit.regular && farOut > 1 && inputs[0] <= farOut && error <= tolerance && logValue > -Infinity;
-  return farOut > 0 && !isExactFit;
+  );
 }

@@ -1,6 +1,7 @@
 // A quick slice of `npm run calibrate`, and checks of its oracle.
 import { describe, expect, it } from "vitest";
 import * as library from "../../src/index.ts";
+import * as applied from "./applied/cases.js";
 import { caseOf } from "./cases.js";
 import { judge } from "./judge.js";
 import { oracle } from "./oracle.js";
@@ -10,6 +11,13 @@ const quick = cases.filter(({ dimension, kind, n }) => n <= 1e4 && (dimension ==
 
 it.each(quick)("case $number: the evidence and the tails are within their errors", (drawn) => {
   const verdict = judge(library, drawn, oracle(drawn));
+  expect(verdict).toMatchObject({ settled: true, evidence: { outcome: "right" }, tail: { outcome: "right" } });
+});
+
+const fits = Array.from({ length: 14 }, (_, i) => ({ number: i + 1, ...applied.caseOf(1, i + 1) }));
+
+it.each(fits)("applied case $number, $kind: the evidence and the tails are within their errors", (drawn) => {
+  const verdict = judge(library, drawn, drawn.oracle());
   expect(verdict).toMatchObject({ settled: true, evidence: { outcome: "right" }, tail: { outcome: "right" } });
 });
 

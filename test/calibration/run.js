@@ -1,4 +1,4 @@
-// npm run calibrate -- [--suite families|applied] [--seed 22] [--settled 10000] [--minutes LIMIT] [--case NUMBER]...
+// npm run calibrate -- [--suite families|applied] [--seed 22] [--settled 10000] [--first 1] [--minutes LIMIT] [--case NUMBER]...
 import { inspect, parseArgs } from "node:util";
 import * as library from "../../dist/index.js";
 import * as applied from "./applied/cases.js";
@@ -12,6 +12,7 @@ const { values: options } = parseArgs({
     suite: { type: "string", default: "families" },
     seed: { type: "string", default: "22" },
     settled: { type: "string", default: "10000" },
+    first: { type: "string", default: "1" },
     minutes: { type: "string", default: "Infinity" },
     case: { type: "string", multiple: true },
   },
@@ -30,6 +31,7 @@ const cachedOracle = cached(...ofOracle);
 
 /** The oracle's own sums on a fine grid. Where the library has found far more mass, they begin to look at its medians. */
 function secondLook(drawn, hasMore) {
+  if (drawn.oracle) return drawn.oracle(true);
   const fit = hasMore && library.posterior(library.model(drawn.text), drawn.data, { counts: drawn.counts });
   const moved = (parameter) => (fit ? { ...parameter, value: fit.quantile(parameter.name, 0.5) } : parameter);
   const factors = drawn.factors.map((each) => ({ ...each, parameters: each.parameters.map(moved) }));
@@ -43,7 +45,7 @@ function run(number) {
   const start = process.cpuUsage();
   let verdict = judge(library, drawn, truth);
   const seconds = process.cpuUsage(start).user / 1e6;
-  if (drawn.factors && [verdict.evidence, verdict.tail].some(({ outcome }) => outcome === "missed")) {
+  if ((drawn.factors || drawn.oracle) && [verdict.evidence, verdict.tail].some(({ outcome }) => outcome === "missed")) {
     const closer = secondLook(drawn, verdict.evidence.values?.[0] > truth.evidence.value + 1);
     const second = judge(library, drawn, closer);
     // A search errs by losing mass, so the first verdict stands unless the second look has settled on no less.
@@ -93,7 +95,7 @@ function figuresOf(results) {
 const results = options.case?.map(Number).map(run) ?? [];
 let missing = options.case ? 0 : Number(options.settled);
 while (missing > 0 && performance.now() < 60_000 * Number(options.minutes)) {
-  results.push(run(results.length + 1));
+  results.push(run(results.length + Number(options.first)));
   missing -= results.at(-1).settled;
 }
 

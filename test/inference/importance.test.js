@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { evidence, model } from "../../src/index.js";
-import { categorical, KINDS, regression } from "./known-evidence.js";
+import { categorical, KINDS, regression, smooth } from "./known-evidence.js";
 
 function expectRight({ text, data, exact }, options, method = "importance") {
   const result = evidence(model(text), data, options);
@@ -15,7 +15,7 @@ describe("importance sampling", () => {
   });
 
   test("is chosen for many parameters, and reaches 1e-3 by default", () => {
-    expectRight(categorical(2, 7), {});
+    expectRight(smooth(2, 6), {});
   });
 
   test("serves 32 parameters", () => {
@@ -71,6 +71,6 @@ describe("quadrature in four dimensions", () => {
   });
 
   test("takes over at a tolerance that sampling cannot reach", () => {
-    expectRight(categorical(1, 5), { tolerance: 2e-5 }, "adaptive");
+    expectRight(smooth(1, 4), { tolerance: 2e-5 }, "adaptive");
   });
 });

@@ -140,6 +140,18 @@ export function categorical(seed, size) {
   };
 }
 
+/** Locations seen once each through normal noise, under logistic priors: smooth, and with no closed form. */
+export function smooth(seed, size) {
+  const { normal } = generator(seed);
+  const y = range(size).map(() => 2 * normal());
+  const logJoint = (x) => (a) => -0.5 * (x - a) ** 2 - LOG_SQRT_2PI - 2 * Math.log(2 * Math.cosh(a / 2));
+  return {
+    text: `y ~ normal(${join(size, (k) => `a${k}*g${k}`, " + ")}, 1); ${join(size, (k) => `a${k} ~ logistic(0, 1)`)}`,
+    data: { y, ...oneRowEach(y) },
+    exact: sum(y.map((x) => logIntegral(logJoint(x), -15, 15))),
+  };
+}
+
 /** Locations seen once each through two-sided exponential noise, under a prior of the same kind: kinks everywhere. */
 export function kinked(seed, size) {
   const { normal } = generator(seed);

@@ -108,7 +108,10 @@ const regression = (name, disguised) => (random, size) => {
     ],
     data: { y, t },
     tail,
-    oracle: () => normalOracle({ y, q, columnsAt, noise, firstSpread: spreads[0] }, tail),
+    oracle(isThorough) {
+      const searched = isThorough && q?.widerEdges ? { ...q, edges: q.widerEdges() } : q;
+      return normalOracle({ y, q: searched, columnsAt, noise, firstSpread: spreads[0] }, tail);
+    },
   };
 };
 
@@ -237,17 +240,24 @@ function separation(random, size) {
     angle,
     angle - PI,
   ]);
-  const outermost = [x[0], x.at(-1)].map((each) => atan2(spreads[0], -spreads[1] * each));
-  const beside = outermost.flatMap((angle) => evenly(-21, 0, 3).flatMap((u) => [angle - exp(u), angle + exp(u)]));
-  const near = beside.flatMap((angle) => [angle, angle - PI]).filter((angle) => abs(angle) < PI);
-  const edges = [...new Set([...turns, ...near])].sort((a, b) => a - b);
+  const refinedAt = (angles) => {
+    const beside = angles.flatMap((angle) => evenly(-21, 0, 3).flatMap((u) => [angle - exp(u), angle + exp(u)]));
+    const near = beside.flatMap((angle) => [angle, angle - PI]).filter((angle) => abs(angle) < PI);
+    return [...new Set([...turns, ...near])].sort((a, b) => a - b);
+  };
+  const angleOf = (threshold) => atan2(spreads[0], -spreads[1] * threshold);
+  // On a tail's edge the likelihood is piecewise log-linear in a, and each slope moves a normal prior's peak.
+  const shifted = evenly(-n, n, 1).map((slope) => angleOf((slope * spreads[0] ** 2) / epsilon));
+  const edgesOf = (isThorough) =>
+    refinedAt(isThorough ? [...x.map(angleOf), ...shifted] : [x[0], x.at(-1)].map(angleOf));
   const link = pick(["inv_logit(a + b * x)", "1 / (1 + exp(-a - b * x))", "exp(a + b * x) / (1 + exp(a + b * x))"]);
   const family = isHeavy ? "cauchy" : "normal";
   return {
     statements: [`y ~ bernoulli(${link})`, `a ~ ${family}(0, ${spreads[0]})`, `b ~ ${family}(0, ${spreads[1]})`],
     data: { y, x },
     tail: { parameter: "b", center: 0, epsilon },
-    oracle: () => truthOf(...[0, 1, -1].map((side) => logLine((angle) => along(angle, side), edges, TOLERANCE))),
+    oracle: (isThorough) =>
+      truthOf(...[0, 1, -1].map((side) => logLine((angle) => along(angle, side), edgesOf(isThorough), TOLERANCE))),
   };
 }
 

@@ -61,13 +61,20 @@ export function cycleParameter({ pick, spread }, t, isPeriod) {
   const [lower, upper] = [short(1 / top), short(pick([1, 10]) * span)];
   const narrow = lognormalPrior(short(log(8 / top)), 0.5);
   const isBounded = pick([true, true, false]);
-  const inside = [...(isBounded ? frequencies : evenly(0, 4 * top, 0.5 / span))].reverse().map((f) => -log(f));
-  const [from, to] = isBounded ? [log(lower), log(upper)] : [-log(4 * top), log(span) + 8];
+  const edgesUpTo = (highest) => {
+    const inside = evenly(0, highest, 0.5 / span)
+      .reverse()
+      .map((f) => -log(f));
+    const [from, to] = isBounded ? [log(lower), log(upper)] : [-log(highest), log(span) + 8];
+    return [from, ...inside.filter((u) => u > from && u < to), to];
+  };
   return {
     prior: isBounded ? `uniform(${lower}, ${upper})` : narrow.text,
     value: isBounded ? 1 / value : spread(4 / top, 16 / top),
     logPrior: isBounded ? (u) => u - log(upper - lower) : narrow.at,
-    edges: [from, ...inside.filter((u) => u > from && u < to), to],
+    edges: edgesUpTo(isBounded ? top : 4 * top),
+    // A deep tail may have its mass at an alias where the prior is tiny.
+    widerEdges: isBounded ? undefined : () => edgesUpTo(100 * top),
     valueAt: exp,
     coordinateOf: (q) => (q > 0 ? log(q) : -Infinity),
   };

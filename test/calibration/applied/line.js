@@ -42,7 +42,7 @@ export function logLine(f, edges, tolerance, depth = 32) {
     const allowed = total + log(tolerance / Math.sqrt(panels.length));
     // A panel that has never been halved may hold a peak far above its nodes.
     const isOpen = ({ gap, value }) => gap > allowed || (gap === value && value > total - depth);
-    if (!panels.some(isOpen) || panels.length > 1e5) break;
+    if (!panels.some(isOpen) || panels.length > 200 + 10 * edges.length) break;
     panels = panels.flatMap((panel) => {
       if (!isOpen(panel)) return panel;
       const middle = (panel.from + panel.to) / 2;
