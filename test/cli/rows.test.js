@@ -65,3 +65,15 @@ test("a model's file may be UTF-16, as PowerShell writes it", () => {
   const file = save("coin.txt", Buffer.from(`\ufeff${wordsOf(COIN)[1]}\r\n`, "utf16le"));
   expect(json(["evidence", "--model", file], "1\n").logEvidence).toBeCloseTo(Math.log(0.5), 9);
 });
+
+test("a column with a parameter's name is refused, though the model would not read it", () => {
+  const { status, stderr } = run(["evidence", "--model", "y ~ normal(x, 1); x ~ normal(0, 1)"], "y,x\n1,2\n3,5\n");
+  expect([status, stderr]).toEqual([2, expect.stringContaining("The data has a column x")]);
+});
+
+test("one tail is printed where the other fails", () => {
+  const text = "x ~ uniform(0, exp(t)^2 + t^3); t ~ normal(0, 1)";
+  const flags = ["--parameter", "t", "--center", "0", "--epsilon", "0.5", "--json"];
+  const { status, stdout } = run(["posterior-tail", "--model", text, ...flags], "x\n1\n");
+  expect([status, JSON.parse(stdout)]).toMatchObject([1, { logUpper: expect.any(Number), logLower: null }]);
+});
