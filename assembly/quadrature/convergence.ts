@@ -7,6 +7,8 @@ export abstract class ModeRule {
   levels: i32 = 0;
   /** How many more levels are worth a try, to judge by the gaps. With 0 the rule gives up by itself. */
   patience: i32 = 2;
+  /** The least share of a gap that the next is expected to be. */
+  leastRatio: f64 = 0.03;
 
   /** The log of the integral at a level, or NaN where that is out of reach. `lastGap` is that of the level before. */
   abstract estimate(level: i32, lastGap: f64): f64;
@@ -64,7 +66,7 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
     for (let more = 0; more < rule.patience; more++) projected *= ratio;
     if (rigour !== Rigour.Forced && rule.patience > 0 && level > 2 && gap > tolerance && projected > 0.3 * tolerance)
       return false;
-    expected = gap * max(0.03, 3 * min(max(ratio, largestGap), 1));
+    expected = gap * max(rule.leastRatio, 3 * min(max(ratio, largestGap), 1));
     previousGap = gap;
   }
   return false;

@@ -45,6 +45,8 @@ export class Lattice extends ModeRule {
     this.logWeights = doubles(1 << bits);
     this.levels = 7;
     this.patience = 7;
+    // A narrow arm of the density is hit or missed by chance, so the gaps need not fall at all.
+    this.leastRatio = 1;
   }
 
   private tabulate(steps: i32): void {

@@ -6,7 +6,11 @@ import { Target } from "../optimize/target";
 export function measureNoise(target: Target, mode: Mode, z: Doubles): f64 {
   if (!mode.regular || !target.smooth) return 0;
   for (let i = 0; i < 16; i++) {
-    for (let k = mode.first; k < mode.size; k++) z[k] = 0.3 + 0.00037 * f64(i);
+    for (let k = mode.first; k < mode.size; k++) {
+      // A plateau in a log may be many powers of e wide, and its curvature says nothing of the shape so far away.
+      const excess = target.logarithmic[k] ? max(1, mode.spread(k)) : 1;
+      z[k] = (0.3 + 0.00037 * f64(i)) / excess;
+    }
     mode.unwhiten(z);
     target.place(i, z);
   }
