@@ -100,7 +100,7 @@ export class RowFactor extends Subroutine {
     for (let first = 0; first < rows; first += Size.Block) {
       const count = min<i32>(Size.Block, rows - first);
       this.emit(first, count);
-      this.orthogonalise(this.stack(count, first > 0));
+      this.orthogonalise(this.stack(count, first > 0), first + count);
     }
     for (let j = 1; j < size; j++) factor[j] += this.origin[j] * factor[0];
   }
@@ -157,13 +157,15 @@ export class RowFactor extends Subroutine {
     this.squares[j] = dot(addressOf(columns, start), addressOf(columns, start), bytes);
   }
 
-  private orthogonalise(bytes: usize): void {
+  /** The rank is at most the number of `rows` so far. Rounding would add to it, and give an exact fit a residual. */
+  private orthogonalise(bytes: usize, rows: i32): void {
     const size = this.size;
     const factor = this.factor;
-    for (let j = 0; j < size; j++) {
+    for (let j = 0, rank = 0; j < size; j++) {
       const column = addressOf(this.columns, j * this.stride);
       const squares = j === 0 ? this.squares[0] : dot(column, column, bytes);
-      const isDependent = squares <= DEPENDENT * DEPENDENT * this.squares[j];
+      const isDependent = rank === rows || squares <= DEPENDENT * DEPENDENT * this.squares[j];
+      if (!isDependent) rank++;
       const norm = isDependent ? 0 : sqrt(squares);
       factor[j * size + j] = norm * this.units[j];
       for (let k = j + 1; k < size; k++) {
