@@ -51,6 +51,8 @@ export class Interpolant extends ModeRule {
     this.table = doubles(cells);
     this.z = doubles(target.dimension);
     this.levels = DEGREE / 2 - 1;
+    // It runs only on a density that is all but normal, where each degree gains a power of n.
+    this.leastRatio = 0;
     this.start = f64(dimension) * LOG_SQRT_2PI;
   }
 

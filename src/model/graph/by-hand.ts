@@ -8,11 +8,11 @@ import { factorsOf, termsOf } from "./terms.js";
 
 const isSum = (x: Node): boolean => x.op === Op.Add || x.op === Op.Sub;
 
-/** A product as [m, z] for m·exp(z). */
-export function withExponent(x: Node): [rest: Node, exponent: Node] {
-  if (x.op === Op.Exp) return [node(1), x.args[0]];
+/** A product as [m, z] for m·exp(z), where z is the log of its factors of some kinds. */
+export function withExponent(x: Node, kinds: readonly Node["op"][] = [Op.Exp]): [rest: Node, exponent: Node] {
+  if (kinds.includes(x.op)) return [node(1), log(x)];
   if (x.op !== Op.Mul && x.op !== Op.Div && x.op !== Op.Square) return [x, node(0)];
-  const parts = x.args.map(withExponent);
+  const parts = x.args.map((arg) => withExponent(arg, kinds));
   const [[a, z], [b, w]] = [parts[0], parts[1] ?? parts[0]];
   if (is(z, 0) && is(w, 0)) return [x, z];
   return x.op === Op.Div ? [div(a, b), sub(z, w)] : [mul(a, b), sum([z, w])];

@@ -13,7 +13,8 @@ import { type LeastSquares, normalIntegralOf, type Row, rowFactorOf } from "./ro
 import { type Residual, type Squares, squaresIn } from "./squares.js";
 
 function rowOf({ scale: whole, entries }: Residual): Row {
-  const [scale, logScale] = withExponent(whole);
+  // A scale is one of these in its chart, and may lie far below the least double.
+  const [scale, logScale] = withExponent(whole, [Op.Exp, Op.Sigmoid]);
   return { entries, scale, logScale };
 }
 
