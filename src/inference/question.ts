@@ -142,8 +142,10 @@ export class Question {
 
 /**
  * Whether a closed form's rounding takes much of the tolerance. The full integral can count from its mode, and keeps the
- * terms of size n apart, where they cancel in a ratio.
+ * terms of size n apart, where they cancel in a ratio. Neither helps at the tip of a funnel.
  */
-function losesDigits({ inAllParameters, noise, offset, logRest }: Solution, { tolerance }: Goal): boolean {
-  return inAllParameters !== undefined && !(noise + ROUNDING * (Math.abs(offset) + Math.abs(logRest)) < tolerance / 8);
+function losesDigits({ inAllParameters, summit, noise, offset, logRest }: Solution, { tolerance }: Goal): boolean {
+  const rounding = noise + ROUNDING * (Math.abs(offset) + Math.abs(logRest));
+  const isTip = !summit.regular && summit.point.length > 0 && noise > ROUNDING * Math.abs(offset);
+  return inAllParameters !== undefined && !isTip && !(rounding < tolerance / 8);
 }
