@@ -63,10 +63,8 @@ function shortfallOf(solutions: readonly Solution[], error: number, tolerance: n
     const cause = "the data allows more periods or breaks in a parameter's range than can be searched";
     return `takes more work than one call may spend: ${cause}. Narrow that parameter's prior.`;
   }
-  if (solutions.every((solution) => solution.error < Infinity)) {
-    return "did not settle under any rule, as at a spike or a ragged edge. Bound the priors away from it, or reparametrise.";
-  }
-  return "takes more work than one call may spend. Narrow the priors, or simplify the model.";
+  const cause = "it has a spike that doubles cannot resolve, or takes more work than one call may spend";
+  return `did not settle: ${cause}. Keep the priors of scales away from 0, narrow the others, or simplify the model.`;
 }
 
 /** The sum of the solutions, right to within its error; or it throws. */
