@@ -136,7 +136,7 @@ export class ContinuousIntegral {
     const target = this.target;
     const dimension = target.continuous;
     const modes = this.search.modes;
-    const hasMany = wanted === Method.Auto && dimension > LATTICE_DIMENSIONS && target.isObserved;
+    const hasMany = wanted === Method.Auto && dimension > LATTICE_DIMENSIONS && target.isObserved && modes.count === 1;
     if (hasMany && this.tryAroundModes(Method.Importance, tolerance, result)) return;
     if (wanted === Method.Auto || wanted === Method.GaussHermite) {
       if (this.tryAroundModes(Method.GaussHermite, tolerance, result)) return;
