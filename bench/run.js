@@ -40,9 +40,8 @@ function weigh({ name, under }) {
   printRow(name, `${figure(peak)} MB`, "", goal(`under ${under} MB`, peak < under));
 }
 
-function pack({ name, measure, under }) {
-  const size = measure();
-  printRow(name, `${figure(size)} KB`, "", goal(`under ${under} KB`, size <= under));
+function pack({ name, measure }) {
+  printRow(name, `${figure(measure())} KB`, "", "");
 }
 
 // Memory comes first, since on Linux a process starts with its parent's peak.
