@@ -4,9 +4,7 @@ import { abs, add, div, exp, expm1, log, logAddExp, max, mul, neg, pow, select, 
 import { hasRow, hasTheta, is, isConstant, type Node, node, Op } from "./node.js";
 import { isNonNegative, rangeOf } from "./range.js";
 import { withSidesApart } from "./steps.js";
-import { factorsOf, termsOf } from "./terms.js";
-
-const isSum = (x: Node): boolean => x.op === Op.Add || x.op === Op.Sub;
+import { factorsOf, isSum, termsOf } from "./terms.js";
 
 /** A product as [m, z] for m·exp(z), where z is the log of its factors of some kinds. */
 export function withExponent(x: Node, kinds: readonly Node["op"][] = [Op.Exp]): [rest: Node, exponent: Node] {

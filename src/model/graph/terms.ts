@@ -2,7 +2,7 @@
 import { add, div, mul, neg, sub, sum } from "./algebra.js";
 import { hasRow, hasTheta, isConstant, isMixed, type Node, node, Op, Varies } from "./node.js";
 
-const isSum = (x: Node): boolean => x.op === Op.Add || x.op === Op.Sub;
+export const isSum = (x: Node): boolean => x.op === Op.Add || x.op === Op.Sub;
 
 /** A sum such as x − μ, of one part in the row and one in θ. Taken apart, it would lose digits. */
 export const isResidual = (x: Node): boolean => isSum(x) && isMixed(x) && !x.args.some(isMixed);
