@@ -1,4 +1,4 @@
-"""Writes reference values for math.test.js. Needs mpmath. From the package's root:
+"""Writes reference values for math.test.ts. Needs mpmath. From the package's root:
 
     python test/kernel/reference/values.py [points for each range] > test/kernel/reference/values.json
 

@@ -1,4 +1,4 @@
-"""Writes reference.json, the cases of conformance.test.js. Needs SciPy and mpmath.
+"""Writes reference.json, the cases of conformance.test.ts. Needs SciPy and mpmath.
 
 Run `python reference.py`, then `npx biome format --write` on the result.
 """

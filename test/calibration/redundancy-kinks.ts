@@ -1,4 +1,4 @@
-// Prints the values of D_n for a Laplace location that redundancy-cases.js holds. Run it with Node.
+// Prints the values of D_n for a Laplace location that redundancy-cases.ts holds. Run it with tsx.
 const LOCATION = 0.5;
 
 /**

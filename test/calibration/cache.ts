@@ -12,7 +12,7 @@ const read = (line) => JSON.parse(line, (key, value) => (key === "value" || key 
 
 /** `sources` are the oracle's files in this folder. */
 export function cached(oracle, sources) {
-  const version = digestOf(sources.map((name) => readFileSync(new URL(`${name}.js`, import.meta.url))));
+  const version = digestOf(sources.map((name) => readFileSync(new URL(`${name}.ts`, import.meta.url))));
   const file = new URL(`${version}.jsonl`, FOLDER);
   mkdirSync(FOLDER, { recursive: true });
   const known = new Map(existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean).map(read) : []);

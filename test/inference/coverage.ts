@@ -1,4 +1,4 @@
-// node test/inference/coverage.js RUNS TOLERANCE [FIRST SEED] [KIND], after a build: how often importance sampling's
+// npx tsx test/inference/coverage.ts RUNS TOLERANCE [FIRST SEED] [KIND], after a build: how often importance sampling's
 // error holds.
 import { evidence, model } from "../../dist/index.js";
 import { KINDS } from "./known-evidence.js";

@@ -38,7 +38,7 @@ const waitingExcess = (density) => (n) => {
   );
 };
 
-/** From redundancy-kinks.js, by the number of parameters and by n. No standard error is above 4e-4. */
+/** From redundancy-kinks.ts, by the number of parameters and by n. No standard error is above 4e-4. */
 const KINKED = {
   1: { 1: 0.146112, 3: 0.40597, 20: 1.19425, 100: 2.0344 },
   2: { 3: 0.6323, 30: 2.6821 },
