@@ -25,3 +25,16 @@ export function logSumExp(values: readonly number[]): number {
   const top = values.reduce((a, b) => Math.max(a, b), -Infinity);
   return Number.isFinite(top) ? top + log(values.reduce((sum, value) => sum + exp(value - top), 0)) : top;
 }
+
+/** √Σx², without overflow, by Kahan's compensated sum. The last bit of `Math.hypot` differs between engines. */
+export function hypot(...values: number[]): number {
+  const largest = Math.max(0, ...values.map(Math.abs));
+  if (largest === 0 || !Number.isFinite(largest)) return largest;
+  let [sum, excess] = [0, 0];
+  for (const value of values) {
+    const term = (value / largest) * (value / largest) - excess;
+    excess = sum + term - sum - term;
+    sum += term;
+  }
+  return largest * Math.sqrt(sum);
+}

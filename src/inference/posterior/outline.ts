@@ -1,5 +1,5 @@
 import type { Mode } from "../../kernel/integral.js";
-import { exp, logSumExp } from "../../kernel/math.js";
+import { exp, hypot, logSumExp } from "../../kernel/math.js";
 import { evaluate } from "../../kernel/programs.js";
 import { deviationsProgram } from "../../model/target/problem.js";
 import { axisOf, modesOf, parametersAt, rowsForClosedForms } from "../coordinates.js";
@@ -26,7 +26,7 @@ function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline 
   });
   const run = { inputs: solution.inputs, points: rowsForClosedForms(solution), thetas: mode.point };
   const within = eliminated.length > 0 ? evaluate(deviationsProgram(solution.problem), run)[quantity.place] : 0;
-  return { center: valueAt(mode.point), scale: Math.hypot(within, ...spreads) };
+  return { center: valueAt(mode.point), scale: hypot(within, ...spreads) };
 }
 
 /** The mean and standard deviation of the normal shapes that fit the modes. It takes no integral. */
@@ -43,9 +43,7 @@ export function outlineOf(fit: Fit, quantity: Quantity): Outline {
   });
   const origin = parts[0].center;
   const center = parts.reduce((sum, part) => sum + part.weight * (part.center - origin), origin);
-  const scale = Math.hypot(
-    ...parts.map((part) => Math.sqrt(part.weight) * Math.hypot(part.scale, part.center - center)),
-  );
+  const scale = hypot(...parts.map((part) => Math.sqrt(part.weight) * hypot(part.scale, part.center - center)));
   const fallback = quantity.atoms ? 1 : Number.EPSILON * Math.abs(center) || 1;
   return { center, scale: scale > 0 && scale < Infinity ? scale : fallback };
 }

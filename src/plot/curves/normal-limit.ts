@@ -5,6 +5,7 @@ import { orNull } from "../../errors.js";
 import type { Fit } from "../../inference/posterior/fit.js";
 import { modeOf } from "../../inference/posterior/mode.js";
 import type { Quantity } from "../../inference/posterior/quantity.js";
+import { hypot } from "../../kernel/math.js";
 import { evaluate } from "../../kernel/programs.js";
 import { logDensityAnywhere } from "../../model/distributions/law.js";
 import { neg, sum } from "../../model/graph/algebra.js";
@@ -60,6 +61,6 @@ export function normalLimitOf(model: Model, fit: Fit, quantity: Quantity): Norma
   // A quantity is a parameter, or 1 less some of them.
   const origin = limit.theta.map(() => 0);
   const slopes = Array.from(origin, (_, k) => quantity.at(origin.with(k, 1)) - quantity.at(origin));
-  const sd = Math.hypot(...times(limit.whitening.to2DArray(), slopes));
+  const sd = hypot(...times(limit.whitening.to2DArray(), slopes));
   return sd > 0 ? { mean: quantity.at(limit.theta), sd } : null;
 }
