@@ -7,7 +7,11 @@ const SHARED = [".build", "assembly", "package-lock.json"];
 
 // A product is a file that its step writes last, so a step that failed runs again.
 const STEPS = [
-  { script: "build:kernel", sources: [...SHARED, "asconfig.json"], product: "src/kernel/generated/binary.ts" },
+  {
+    script: "build:kernel",
+    sources: [...SHARED, "asconfig.json", "src/kernel/jobs.ts", "src/kernel/results.ts"],
+    product: "src/kernel/generated/binary.ts",
+  },
   { script: "build:library", sources: [...SHARED, "src", "tsconfig.json"], product: "dist/types/src/index.d.ts" },
 ];
 

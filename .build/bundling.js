@@ -7,7 +7,7 @@ import { trim } from "./trim.js";
 const replacing = {
   name: "replacing",
   resolveId: {
-    filter: { id: /\/generated\// },
+    filter: { id: /\/generated\/(?!jobs|results)/ },
     handler(path) {
       const name = path.match(/([\w-]+)\.js$/)[1];
       return `\0generated/${name}`;

@@ -9,6 +9,11 @@ export function doubles(count: i32): Doubles {
   return new StaticArray<f64>(count + SLACK);
 }
 
+/** The number of entries, without the spare ones. */
+export function countOf(array: Doubles): i32 {
+  return array.length - SLACK;
+}
+
 export function integers(count: i32): Integers {
   return new StaticArray<i32>(count);
 }

@@ -1,8 +1,10 @@
-// What the façade calls. A job arrives as a tape, and its result leaves as an array of doubles.
-import { copy, doubles, SLACK } from "./arrays";
+// What the façade calls. A job arrives as a tape, and its result leaves as a tape or as a plain array of doubles.
+import { copy, countOf, doubles, SLACK } from "./arrays";
 import { Estimate } from "./estimate";
 import { Points } from "./evaluate/points";
 import { Program } from "./evaluate/program";
+import { LawRecord, ProgramRecord, TargetRecord, Tracking } from "./generated/jobs";
+import { FoundModes, Integration, LawRule, Mode as ModeResult } from "./generated/results";
 import { Mode, Modes } from "./optimize/mode";
 import { Target } from "./optimize/target";
 import { Integral } from "./quadrature/integral";
@@ -10,7 +12,7 @@ import { Law } from "./quadrature/law";
 import { Method } from "./quadrature/method";
 import { readSubroutine } from "./quadrature/subroutines";
 import { seedStream } from "./random";
-import { Tape } from "./tape";
+import { handBack, Slice, Tape } from "./tape";
 
 /** Frees everything on the heap. Tables that must outlive a call lie in static memory. */
 export function reset(): void {
@@ -34,9 +36,8 @@ export function newPoints(count: i32, columns: usize, weights: usize): Points {
   return new Points(count, columns, count, weights);
 }
 
-export function newProgram(job: usize, points: Points): Program {
-  const tape = new Tape(job);
-  return new Program(tape, tape.doubles(), points, readSubroutine);
+export function newProgram(program: usize, inputs: usize, points: Points): Program {
+  return new Program(ProgramRecord.read(new Tape(program)), new Tape(inputs).doubles(), points, readSubroutine);
 }
 
 /** The outputs at each of `count` θ, which lie one after another at `thetas`. Rows are emitted at `emitted`. */
@@ -62,55 +63,61 @@ export function drawRows(program: Program, count: i32, emitted: usize): void {
   program.run(program.inputs, 1);
 }
 
-/** A law's first result, then the nodes of its rule, then their weights. */
-export function ruleOf(job: usize): f64[] {
-  const tape = new Tape(job);
-  const values = tape.doubles();
-  const law = new Law(tape, values.length - SLACK, readSubroutine);
+export function ruleOf(record: usize, inputs: usize): usize {
+  const values = new Tape(inputs).doubles();
+  const law = new Law(LawRecord.read(new Tape(record)), countOf(values), readSubroutine);
   copy(law.arguments, values, law.arity);
   law.run();
-  const result: f64[] = [law.result(0)];
-  for (let i = 0; i < law.rule.count; i++) result.push(load<f64>(law.rule.columns + usize(i << 3)));
-  for (let i = 0; i < law.rule.count; i++) result.push(load<f64>(law.rule.weights + usize(i << 3)));
-  return result;
+  return handBack<LawRule>({
+    result: law.result(0),
+    nodes: new Slice(law.rule.columns, law.rule.count),
+    weights: new Slice(law.rule.weights, law.rule.count),
+  });
 }
 
-export function newIntegral(job: usize, points: Points): Integral {
-  const tape = new Tape(job);
-  const target = new Target(tape, tape.doubles(), points, readSubroutine);
+export function newIntegral(record: usize, inputs: usize, points: Points): Integral {
+  const target = new Target(TargetRecord.read(new Tape(record)), new Tape(inputs).doubles(), points, readSubroutine);
   target.isObserved = target.hasPrior;
   if (points.count < 1500) target.restarts += target.cheapRestarts;
   return new Integral(target);
 }
 
 export function track(integral: Integral, tracking: usize): void {
-  integral.continuous.track(new Tape(tracking));
+  integral.continuous.track(Tracking.read(new Tape(tracking)));
 }
 
-function describe(mode: Mode, out: f64[]): void {
-  out.push(mode.height);
-  out.push(mode.logMass);
-  out.push(f64(mode.regular));
-  for (let k = 0; k < mode.size; k++) out.push(mode.point[k]);
-  for (let k = 0; k < mode.size * mode.size; k++) out.push(mode.factor[k]);
+function describe(mode: Mode): ModeResult {
+  return {
+    point: Slice.first(mode.size, mode.point),
+    height: mode.height,
+    logMass: mode.logMass,
+    regular: mode.regular,
+    factor: Slice.first(mode.size * mode.size, mode.factor),
+  };
 }
 
-function describeAll(modes: Modes, out: f64[]): f64[] {
-  for (let i = 0; i < modes.count; i++) describe(modes.at(i), out);
-  return out;
+function describeAll(modes: Modes): ModeResult[] {
+  const described = new Array<ModeResult>(modes.count);
+  for (let i = 0; i < modes.count; i++) described[i] = describe(modes.at(i));
+  return described;
 }
 
-/** The integral's status, method, log, error and noise, then its highest mode and the last search's modes. */
-export function integrate(integral: Integral, tolerance: f64, method: Method, budget: f64): f64[] {
+export function integrate(integral: Integral, tolerance: f64, method: Method, budget: f64): usize {
   const estimate = new Estimate();
   const continuous = integral.continuous;
   seedStream(0, 0);
   continuous.wanted = method;
   integral.target.grant(budget);
   integral.integrate(tolerance, estimate);
-  const out: f64[] = [integral.status, continuous.used, estimate.logValue, estimate.error, continuous.noise];
-  describe(integral.summit, out);
-  return describeAll(continuous.search.modes, out);
+  return handBack<Integration>({
+    status: integral.status,
+    method: continuous.used,
+    logValue: estimate.logValue,
+    error: estimate.error,
+    noise: continuous.noise,
+    summit: describe(integral.summit),
+    modes: describeAll(continuous.search.modes),
+  });
 }
 
 /** The modes that climbs from `count` starts reach, and with `search` all others that can be found. */
@@ -121,7 +128,7 @@ export function findModes(
   search: bool,
   precision: f64,
   budget: f64,
-): f64[] {
+): usize {
   const finder = integral.continuous.search;
   const tape = new Tape(starts);
   seedStream(0, 0);
@@ -133,5 +140,5 @@ export function findModes(
     finder.climbFrom(finder.point);
   }
   if (search) finder.run();
-  return describeAll(finder.modes, []);
+  return handBack<FoundModes>({ modes: describeAll(finder.modes) });
 }

@@ -1,6 +1,8 @@
-import { Doubles, doubles, Integers, integers } from "./arrays";
+// A tape is a record laid out as doubles, field after field. src/kernel/tape.ts is the other end, and the code that
+// reads and writes each kind of record is derived from its declaration (.build/records.ts).
+import { addressOf, Doubles, doubles, Integers, integers } from "./arrays";
 
-/** Reads a job that the façade has laid out as one array of doubles. A list comes behind its length. */
+/** Reads a job. A list comes behind its length. */
 export class Tape {
   constructor(private at: usize) {}
 
@@ -36,4 +38,61 @@ export class Tape {
     }
     return list;
   }
+
+  list<Item>(read: (tape: Tape) => Item): StaticArray<Item> {
+    const items = new StaticArray<Item>(this.integer());
+    for (let i = 0; i < items.length; i++) items[i] = read(this);
+    return items;
+  }
+}
+
+/** Doubles that a result refers to. They are left where they lie, for the caller to copy. */
+export class Slice {
+  constructor(
+    readonly start: usize,
+    readonly count: i32,
+  ) {}
+
+  at(index: i32): f64 {
+    return load<f64>(this.start + (usize(index) << 3));
+  }
+
+  static first(count: i32, array: Doubles): Slice {
+    return new Slice(addressOf(array), count);
+  }
+
+  /** The list must not grow afterwards. */
+  static all(list: f64[]): Slice {
+    return new Slice(list.dataStart, list.length);
+  }
+}
+
+/** Writes a result. */
+export class ResultTape {
+  readonly values: f64[] = [];
+
+  number(value: f64): void {
+    this.values.push(value);
+  }
+
+  flag(value: bool): void {
+    this.number(f64(value));
+  }
+
+  numbers(slice: Slice): void {
+    this.number(f64(slice.start));
+    this.number(slice.count);
+  }
+
+  list<Item>(items: Item[], write: (tape: ResultTape, item: Item) => void): void {
+    this.number(items.length);
+    for (let i = 0; i < items.length; i++) write(this, items[i]);
+  }
+}
+
+/** Lays a result out on a tape, and gives the address of that. */
+export function handBack<Result>(result: Result): usize {
+  const tape = new ResultTape();
+  result.write(tape);
+  return tape.values.dataStart;
 }

@@ -22,6 +22,7 @@ const LAYERS = {
     "plot",
   ],
   assembly: [
+    "generated",
     "math",
     "estimate",
     "random",

@@ -1,18 +1,10 @@
 // The mixture's ideal code length, from the counts alone. Contexts are independent, so their figures add.
+import { Lengths } from "../generated/results";
 import { logGamma } from "../math/gamma";
 import { firstLane, splat } from "../math/lanes";
 import { log, log1p } from "../math/scalar";
+import { handBack } from "../tape";
 import { Contexts, countOf, SYMBOLS, totalOf } from "./counts";
-
-/** In nats. The façade reads the fields in this order. */
-class Lengths {
-  mixture: f64 = 0;
-  entropy: f64 = 0;
-  asymptoticRedundancy: f64 = 0;
-  /** The sum of the sizes of the terms, which bounds their rounding. */
-  size: f64 = 0;
-  contexts: f64 = 0;
-}
 
 function lgamma(x: f64): f64 {
   return firstLane(logGamma(splat(x), 0));
@@ -57,11 +49,11 @@ export function countBlock(contexts: Contexts, input: usize, count: u32): void {
   }
 }
 
-export function idealLengths(contexts: Contexts, concentration: f64): Lengths {
+export function idealLengths(contexts: Contexts, concentration: f64): usize {
   const lengths = new Lengths();
   for (let context: u32 = 0; context <= contexts.mask; context++) {
     const table = contexts.tableOf(context);
     if (table) addTable(lengths, table, concentration);
   }
-  return lengths;
+  return handBack<Lengths>(lengths);
 }

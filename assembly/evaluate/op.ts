@@ -93,10 +93,3 @@ export enum Size {
   /** Fields of an instruction: the operation, its result and three operands. */
   Instruction = 5,
 }
-
-/** The kinds of subroutine that `Op.Call` can run. */
-export enum Routine {
-  Law,
-  RowFactor,
-  NormalIntegral,
-}

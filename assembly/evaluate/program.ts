@@ -1,6 +1,6 @@
-import { addressOf, Doubles, Integers, SLACK } from "../arrays";
+import { addressOf, countOf, Doubles, Integers, SLACK } from "../arrays";
+import { ProgramRecord } from "../generated/jobs";
 import { fillDraws } from "../random";
-import { Tape } from "../tape";
 import { applyElementwise, applyRun } from "./elementwise";
 import { Op, Shape, Size } from "./op";
 import { Operand, Step } from "./operand";
@@ -62,20 +62,19 @@ export class Program {
   /** As `reduce` takes it, for the present sweep. */
   private lostOffset: usize = 0;
 
-  constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
+  constructor(record: ProgramRecord, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
     this.inputs = inputs;
     this.points = points;
-    this.capacity = tape.integer();
-    this.outputs = tape.integers();
-    this.code = tape.integers();
-    this.ends = tape.integers();
-    const registers = heap.alloc(usize(tape.integer() + SLACK * 8));
-    const constants = tape.integer();
-    for (let i = 0; i < constants; i++) fill(registers + (usize(i) << 4), 2, tape.double());
-    const calls = new StaticArray<Call>(tape.integer());
+    this.capacity = record.capacity;
+    this.outputs = record.outputs;
+    this.code = record.code;
+    this.ends = record.ends;
+    const registers = heap.alloc(usize(record.registerBytes + SLACK * 8));
+    for (let i = 0; i < countOf(record.constants); i++) fill(registers + (usize(i) << 4), 2, record.constants[i]);
+    const calls = new StaticArray<Call>(record.calls.length);
     for (let i = 0; i < calls.length; i++) {
-      const operands = tape.integers();
-      calls[i] = new Call(operands, tape.integers(), readSubroutine(tape, operands.length, points));
+      const call = record.calls[i];
+      calls[i] = new Call(call.operands, call.results, readSubroutine(call.subroutine, call.operands.length, points));
     }
     this.registers = registers;
     this.calls = calls;

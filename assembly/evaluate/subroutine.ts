@@ -1,5 +1,5 @@
 import { Doubles, doubles } from "../arrays";
-import { Tape } from "../tape";
+import { SubroutineRecord } from "../generated/jobs";
 import { Points } from "./points";
 
 /** Work that a program calls out for, such as an integral or a factorisation. */
@@ -31,7 +31,7 @@ export abstract class Subroutine {
 }
 
 /** `points` are those of the calling program. */
-export type SubroutineReader = (tape: Tape, arity: i32, points: Points) => Subroutine;
+export type SubroutineReader = (record: SubroutineRecord, arity: i32, points: Points) => Subroutine;
 
 /** Copies the first `count` arguments to `inputs`, and says whether any has changed. */
 export function takeArguments(subroutine: Subroutine, inputs: Doubles, count: i32): bool {

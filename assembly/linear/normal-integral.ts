@@ -1,8 +1,8 @@
 import { addressOf, Doubles, doubles, Integers } from "../arrays";
 import { Subroutine } from "../evaluate/subroutine";
+import { NormalIntegralRecord } from "../generated/jobs";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp, log, logNormalCdf, logNormalMass } from "../math/scalar";
-import { Tape } from "../tape";
 import { NormalResult, RowField } from "./results";
 import { TruncatedNormal } from "./truncated-normal";
 
@@ -39,17 +39,17 @@ export class NormalIntegral extends Subroutine {
   /** The change in `logIntegral` if each constant that enters a residual is off by its own size. */
   private sensitivity: f64 = 0;
 
-  constructor(tape: Tape, arity: i32) {
+  constructor(record: NormalIntegralRecord, arity: i32) {
     super(arity);
-    const size = tape.integer();
-    const rows = tape.integer();
+    const size = record.size;
+    const rows = record.rows;
     const width = size + RowField.Count;
     this.size = size;
     this.rows = rows;
-    this.factored = tape.integer();
-    this.isBounded = tape.flag();
-    this.places = tape.integers();
-    this.results = tape.integers();
+    this.factored = record.factored;
+    this.isBounded = record.isBounded;
+    this.places = record.places;
+    this.results = record.results;
     this.matrix = doubles((rows + 1) * width);
     this.triangle = doubles(size * width);
     this.row = doubles(width);

@@ -3,8 +3,8 @@ import { Size } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { Subroutine, SubroutineReader, takeArguments } from "../evaluate/subroutine";
+import { RowFactorRecord } from "../generated/jobs";
 import { add, mul, splat, sub, sumOfLanes } from "../math";
-import { Tape } from "../tape";
 
 /** A column of which no more than this share is left is a combination of the earlier ones, up to rounding. */
 const DEPENDENT: f64 = 4e-15;
@@ -52,19 +52,19 @@ export class RowFactor extends Subroutine {
   private isCurrent: bool = false;
 
   constructor(
-    tape: Tape,
+    record: RowFactorRecord,
     arity: i32,
     private points: Points,
     readSubroutine: SubroutineReader,
   ) {
     super(arity);
-    const size = tape.integer();
+    const size = record.size;
     const inputs = doubles(arity);
     const block = Points.none();
     const stride = Size.Block + ((size + 7) & ~3);
     this.size = size;
     this.inputs = inputs;
-    this.entries = tape.integers();
+    this.entries = record.entries;
     this.stride = stride;
     this.emitted = doubles(size * Size.Block);
     this.columns = doubles(size * stride);
@@ -73,7 +73,7 @@ export class RowFactor extends Subroutine {
     this.squares = doubles(size);
     this.factor = doubles(size * size);
     this.block = block;
-    this.program = new Program(tape, inputs, block, readSubroutine);
+    this.program = new Program(record.program, inputs, block, readSubroutine);
     this.program.emitted = addressOf(this.emitted);
   }
 

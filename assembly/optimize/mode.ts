@@ -1,7 +1,6 @@
 import { copy, Doubles, doubles } from "../arrays";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { log } from "../math/scalar";
-import { Tape } from "../tape";
 import { divide } from "./cholesky";
 
 /** Room for one value of each coordinate. */
@@ -118,12 +117,11 @@ export class Modes {
     return this.list[index];
   }
 
-  /** Reads a counted list of points. */
-  static readStarts(tape: Tape, size: i32): Modes {
+  static startingAt(points: StaticArray<Doubles>, size: i32): Modes {
     const starts = new Modes(size);
     const start = new Mode(size);
-    for (let remaining = tape.integer(); remaining > 0; remaining--) {
-      for (let k = 0; k < size; k++) start.point[k] = tape.double();
+    for (let i = 0; i < points.length; i++) {
+      for (let k = 0; k < size; k++) start.point[k] = points[i][k];
       starts.add(start);
     }
     return starts;

@@ -3,7 +3,7 @@ import { Size } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { SubroutineReader } from "../evaluate/subroutine";
-import { Tape } from "../tape";
+import { AxisRecord, RootsRecord, TargetRecord } from "../generated/jobs";
 import { Modality } from "./modality";
 import { Mode } from "./mode";
 
@@ -31,11 +31,11 @@ export class Roots {
   readonly program: Program;
   private root: Doubles = doubles(1);
 
-  constructor(tape: Tape, inputs: Doubles, readSubroutine: SubroutineReader) {
-    this.coordinate = tape.integer();
-    this.perRow = tape.flag();
-    this.jumps = tape.flag();
-    this.program = new Program(tape, inputs, Points.none(), readSubroutine);
+  constructor(record: RootsRecord, inputs: Doubles, readSubroutine: SubroutineReader) {
+    this.coordinate = record.coordinate;
+    this.perRow = record.perRow;
+    this.jumps = record.jumps;
+    this.program = new Program(record.program, inputs, Points.none(), readSubroutine);
   }
 
   /** Writes the roots of `count` rows from `first` on at `out`. */
@@ -54,9 +54,13 @@ export class Roots {
   }
 }
 
-function readRoots(tape: Tape, inputs: Doubles, readSubroutine: SubroutineReader): StaticArray<Roots> {
-  const list = new StaticArray<Roots>(tape.integer());
-  for (let i = 0; i < list.length; i++) list[i] = new Roots(tape, inputs, readSubroutine);
+function readRoots(
+  records: StaticArray<RootsRecord>,
+  inputs: Doubles,
+  readSubroutine: SubroutineReader,
+): StaticArray<Roots> {
+  const list = new StaticArray<Roots>(records.length);
+  for (let i = 0; i < list.length; i++) list[i] = new Roots(records[i], inputs, readSubroutine);
   return list;
 }
 
@@ -70,11 +74,11 @@ export class Axis {
   /** The positions at which the rows put a step, a kink or a bump. */
   readonly marks: StaticArray<Roots>;
 
-  constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
-    this.coordinate = tape.integer();
-    this.isFrequency = tape.flag();
-    this.program = new Program(tape, inputs, points, readSubroutine);
-    this.marks = readRoots(tape, inputs, readSubroutine);
+  constructor(record: AxisRecord, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
+    this.coordinate = record.coordinate;
+    this.isFrequency = record.isFrequency;
+    this.program = new Program(record.program, inputs, points, readSubroutine);
+    this.marks = readRoots(record.marks, inputs, readSubroutine);
   }
 
   get hasPhases(): bool {
@@ -146,33 +150,33 @@ export class Target {
   rough: Points | null = null;
   private value: Program;
 
-  constructor(tape: Tape, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
+  constructor(record: TargetRecord, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
     this.inputs = inputs;
     this.points = points;
-    const dimension = tape.integer();
+    const dimension = record.dimension;
     this.dimension = dimension;
-    this.discrete = tape.integer();
-    this.listed = tape.doubles();
-    this.jagged = tape.doubles();
-    this.logarithmic = tape.doubles();
-    this.order = tape.integers();
-    this.guarded = tape.flag();
-    this.hiddenKinks = tape.flag();
-    this.hasSteps = tape.flag();
-    this.modality = tape.integer();
-    this.restarts = tape.integer();
-    this.cheapRestarts = tape.integer();
-    this.hasPrior = tape.flag();
-    this.exchanges = tape.integers();
-    this.value = new Program(tape, inputs, points, readSubroutine);
-    this.slope = new Program(tape, inputs, points, readSubroutine);
-    this.limits = new Program(tape, inputs, points, readSubroutine);
-    this.prior = new Program(tape, inputs, Points.none(), readSubroutine);
-    this.landmarks = readRoots(tape, inputs, readSubroutine);
-    this.kinks = readRoots(tape, inputs, readSubroutine);
-    this.echoes = readRoots(tape, inputs, readSubroutine);
-    const axes = new StaticArray<Axis>(tape.integer());
-    for (let i = 0; i < axes.length; i++) axes[i] = new Axis(tape, inputs, points, readSubroutine);
+    this.discrete = record.discrete;
+    this.listed = record.listed;
+    this.jagged = record.jagged;
+    this.logarithmic = record.logarithmic;
+    this.order = record.order;
+    this.guarded = record.guarded;
+    this.hiddenKinks = record.hiddenKinks;
+    this.hasSteps = record.hasSteps;
+    this.modality = record.modality;
+    this.restarts = record.restarts;
+    this.cheapRestarts = record.cheapRestarts;
+    this.hasPrior = record.hasPrior;
+    this.exchanges = record.exchanges;
+    this.value = new Program(record.value, inputs, points, readSubroutine);
+    this.slope = new Program(record.slope, inputs, points, readSubroutine);
+    this.limits = new Program(record.limits, inputs, points, readSubroutine);
+    this.prior = new Program(record.prior, inputs, Points.none(), readSubroutine);
+    this.landmarks = readRoots(record.landmarks, inputs, readSubroutine);
+    this.kinks = readRoots(record.kinks, inputs, readSubroutine);
+    this.echoes = readRoots(record.echoes, inputs, readSubroutine);
+    const axes = new StaticArray<Axis>(record.axes.length);
+    for (let i = 0; i < axes.length; i++) axes[i] = new Axis(record.axes[i], inputs, points, readSubroutine);
     this.axes = axes;
     this.batch = doubles(dimension * Size.Batch);
   }

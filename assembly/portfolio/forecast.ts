@@ -1,9 +1,9 @@
-import { addressOf, copy, Doubles, doubles, Integers } from "../arrays";
+import { addressOf, copy, countOf, Doubles, doubles, Integers } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
+import { ForecastRecord, MixtureForecastRecord } from "../generated/jobs";
 import { add, exp, splat, sub } from "../math";
 import { readSubroutine } from "../quadrature/subroutines";
-import { Tape } from "../tape";
 import { addScaled, clear } from "./vectors";
 
 /** The predictive distribution of the next period's returns, as probabilities on a fixed list of outcomes. */
@@ -14,10 +14,10 @@ export abstract class Forecast {
   /** The relative error of the posterior's mass, at the last `predict`. */
   error: f64 = 0;
 
-  constructor(tape: Tape) {
-    this.assets = tape.integer();
-    const count = tape.integer();
-    this.outcomes = new Points(count, addressOf(tape.doubles()), count, 0);
+  constructor(record: ForecastRecord) {
+    this.assets = record.assets;
+    const count = countOf(record.outcomes) / record.assets;
+    this.outcomes = new Points(count, addressOf(record.outcomes), count, 0);
     this.probabilities = doubles(count);
   }
 
@@ -32,9 +32,8 @@ class Counting extends Forecast {
   private concentrations: Doubles;
   private counts: Doubles;
 
-  constructor(tape: Tape) {
-    super(tape);
-    const concentrations = tape.doubles();
+  constructor(record: ForecastRecord, concentrations: Doubles) {
+    super(record);
     this.concentrations = concentrations;
     this.counts = doubles(concentrations.length);
   }
@@ -73,17 +72,17 @@ class Mixing extends Forecast {
   private logPosterior: Doubles;
   private scratch: Doubles;
 
-  constructor(tape: Tape) {
-    super(tape);
-    const nodes = tape.integer();
+  constructor(forecast: ForecastRecord, record: MixtureForecastRecord) {
+    super(forecast);
+    const nodes = record.nodes;
     this.nodes = nodes;
-    this.logPrior = tape.doubles();
-    this.doubts = tape.doubles();
-    this.firsts = tape.integers();
-    this.ends = tape.integers();
-    this.laws = tape.doubles();
-    const columns = new Points(nodes, addressOf(tape.doubles()), nodes, 0);
-    this.likelihood = new Program(tape, doubles(1), columns, readSubroutine);
+    this.logPrior = record.logPrior;
+    this.doubts = record.doubts;
+    this.firsts = record.firsts;
+    this.ends = record.ends;
+    this.laws = record.laws;
+    const columns = new Points(nodes, addressOf(record.columns), nodes, 0);
+    this.likelihood = new Program(record.likelihood, doubles(1), columns, readSubroutine);
     this.logPosterior = doubles(nodes);
     this.scratch = doubles(nodes);
   }
@@ -138,7 +137,8 @@ class Mixing extends Forecast {
   }
 }
 
-export function readForecast(tape: Tape): Forecast {
-  if (tape.flag()) return new Mixing(tape);
-  return new Counting(tape);
+export function forecastOf(record: ForecastRecord): Forecast {
+  const mixture = record.mixture;
+  if (mixture) return new Mixing(record, mixture);
+  return new Counting(record, record.concentrations as Doubles);
 }

@@ -1,10 +1,11 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
+import { Carried } from "../generated/results";
 import { BLOCK, BLOCK_BYTES, Columns, combineColumns } from "../importance/columns";
 import { RUN, SHIFTS } from "../importance/sequence";
 import { add, firstLane, mul, secondLane, splat, sumOfLanes } from "../math";
 import { log } from "../math/scalar";
-import { Tape } from "../tape";
+import { Slice } from "../tape";
 import { clear } from "./vectors";
 
 /** Standard errors in the error of a sampled fund: Student's quantile at 15 degrees of freedom, for 0.1%. */
@@ -33,18 +34,22 @@ export class Fund {
   private sums: Doubles = doubles(STRETCH * SUMS);
   private gains: Doubles = doubles(BLOCK);
 
+  /** The weights of the `portfolios` are the stakes. `doubts` is the address of their differences, or 0 for draws. */
   constructor(
-    tape: Tape,
+    portfolios: Points,
+    doubts: usize,
     private assets: i32,
   ) {
-    const count = tape.integer();
+    const count = portfolios.count;
     const points = new Columns(assets + 3, count);
     this.count = count;
-    this.sampled = tape.flag();
+    this.sampled = doubts === 0;
     this.points = points;
     this.returns = doubles(STRETCH * (assets + 1));
-    for (let field = 0; field < assets + 2; field++)
-      for (let i = 0; i < count; i++) points.set(i, field, tape.double());
+    for (let field = 0; field < assets + 2; field++) {
+      const column = field < assets ? portfolios.column(field) : field > assets && doubts ? doubts : portfolios.weights;
+      for (let i = 0; i < count; i++) points.set(i, field, load<f64>(column + (usize(i) << 3)));
+    }
     for (let i = 0; i < count; i++) points.set(i, assets + 2, 1);
   }
 
@@ -107,39 +112,40 @@ export class Fund {
     return mean;
   }
 
-  /**
-   * Goes through periods for as long as the error stays within `tolerance` and the lead within `mostLead`. Gives the
-   * largest error and the number of periods done; the log wealth after each; and after the last of all, each
-   * asset's share of the fund and the error of that.
-   */
-  carry(periods: Points, tolerance: f64, mostLead: f64): f64[] {
+  /** Goes through periods for as long as the error stays within `tolerance` and the lead within `mostLead`. */
+  carry(periods: Points, tolerance: f64, mostLead: f64): Carried {
     const means = doubles(STRETCH);
     for (let i = 1; i <= this.assets; i++) this.returns[i] = 1;
     this.advance(1, false);
     let last = this.wealthAfter(0);
     let logWealth = log(last);
-    const out: f64[] = [this.error, 0];
+    let error = this.error;
+    const path: f64[] = [];
     for (let first = 0; first < periods.count; first += STRETCH) {
       const count = min(STRETCH, periods.count - first);
       for (let t = 0; t < count; t++) means[t] = this.take(periods, first + t, t, t === 0 ? last : 1);
       this.advance(count, true);
       for (let t = 0; t < count; t++) {
         const wealth = this.wealthAfter(t);
-        if (!(this.error <= tolerance && this.lead <= mostLead)) return out;
+        if (!(this.error <= tolerance && this.lead <= mostLead)) {
+          const none = new Slice(0, 0);
+          return { logWealth: Slice.all(path), error, shares: none, shareErrors: none };
+        }
         logWealth += log(means[t] * (t === 0 ? wealth : wealth / last));
         last = wealth;
-        out[0] = max(out[0], this.error);
-        out[1] += 1;
-        out.push(logWealth);
+        error = max(error, this.error);
+        path.push(logWealth);
       }
     }
+    const shares: f64[] = [];
+    const shareErrors: f64[] = [];
     for (let asset = 1; asset <= this.assets; asset++) {
       for (let i = 1; i <= this.assets; i++) this.returns[i] = i === asset ? 1 / last : 0;
       this.advance(1, false);
       const share = this.wealthAfter(0);
-      out.push(share);
-      out.push(share > 0 ? share * (this.error + out[0]) : 0);
+      shares.push(share);
+      shareErrors.push(share > 0 ? share * (this.error + error) : 0);
     }
-    return out;
+    return { logWealth: Slice.all(path), error, shares: Slice.all(shares), shareErrors: Slice.all(shareErrors) };
   }
 }

@@ -1,24 +1,32 @@
 // What src/kernel/portfolio.ts calls.
 import { Points } from "../evaluate/points";
-import { Tape } from "../tape";
+import { InvestorRecord } from "../generated/jobs";
+import { Carried, Ledger, OptimalWeights } from "../generated/results";
+import { handBack, Slice, Tape } from "../tape";
 import { Fund } from "./fund";
 import { Investor } from "./investor";
 import { Optimum } from "./optimum";
 
-/** The gap of the growth-optimal portfolio, then its weights. The outcomes are weighted by their probabilities. */
-export function optimalWeights(outcomes: Points, assets: i32): f64[] {
+/** The growth-optimal portfolio. The outcomes are weighted by their probabilities. */
+export function optimalWeights(outcomes: Points, assets: i32): usize {
   const optimum = new Optimum(outcomes, assets);
   optimum.restart();
   optimum.solve(outcomes.weights, 0);
-  const out: f64[] = [optimum.gap];
-  for (let i = 0; i < assets; i++) out.push(optimum.weights[i]);
-  return out;
+  return handBack<OptimalWeights>({ weights: Slice.first(assets, optimum.weights), gap: optimum.gap });
 }
 
-export function carryFund(fund: usize, periods: Points, assets: i32, tolerance: f64, mostLead: f64): f64[] {
-  return new Fund(new Tape(fund), assets).carry(periods, tolerance, mostLead);
+/** `portfolios` and `doubts` are as `Fund` takes them. */
+export function carryFund(
+  portfolios: Points,
+  doubts: usize,
+  periods: Points,
+  assets: i32,
+  tolerance: f64,
+  mostLead: f64,
+): usize {
+  return handBack<Carried>(new Fund(portfolios, doubts, assets).carry(periods, tolerance, mostLead));
 }
 
-export function invest(investor: usize, history: Points, out: usize): void {
-  new Investor(new Tape(investor)).record(history, out);
+export function invest(investor: usize, history: Points): usize {
+  return handBack<Ledger>(new Investor(InvestorRecord.read(new Tape(investor))).record(history));
 }

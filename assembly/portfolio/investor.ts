@@ -1,8 +1,10 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
+import { InvestorRecord } from "../generated/jobs";
+import { Ledger } from "../generated/results";
 import { log } from "../math/scalar";
-import { Tape } from "../tape";
-import { Forecast, readForecast } from "./forecast";
+import { Slice } from "../tape";
+import { Forecast, forecastOf } from "./forecast";
 import { Optimum } from "./optimum";
 
 const TOLERANCE: f64 = 1e-13;
@@ -18,9 +20,9 @@ export class Investor {
   /** The relative error of the last period's return, from what the optimum's conditions were missed by. */
   private doubt: f64 = 0;
 
-  constructor(tape: Tape) {
-    this.rival = tape.doubles();
-    const forecast = readForecast(tape);
+  constructor(record: InvestorRecord) {
+    this.rival = record.rival;
+    const forecast = forecastOf(record.forecast);
     this.forecast = forecast;
     this.optimum = new Optimum(forecast.outcomes, forecast.assets);
     this.returns = doubles(forecast.assets);
@@ -56,28 +58,44 @@ export class Investor {
     this.logRival += log(rival);
   }
 
-  /** Appends the log of the rival's final wealth over the investor's, and the largest error of any period. */
-  take(sample: Points, row: f64[]): void {
+  /** The log of the rival's wealth over the investor's. */
+  get loss(): f64 {
+    return this.logRival - this.logWealth;
+  }
+
+  /** Invests through a sample, and gives the largest error of any period. */
+  invest(sample: Points): f64 {
     let error: f64 = 0;
     this.restart();
     for (let period = 0; period < sample.count; period++) {
       error = max(error, this.decide());
       this.settle(sample, period);
     }
-    row.push(this.logRival - this.logWealth);
-    row.push(max(error, this.doubt));
+    return max(error, this.doubt);
   }
 
-  /** Writes columns with an entry before each period and one after the last: both log wealths, the error, the weights. */
-  record(history: Points, out: usize): void {
-    const stride = usize(history.count + 1) << 3;
+  /** Invests through a history, and keeps the accounts of every period. */
+  record(history: Points): Ledger {
+    const rows = history.count + 1;
+    const logWealth = doubles(rows);
+    const logRival = doubles(rows);
+    const errors = doubles(rows);
+    const weights = doubles(rows * this.optimum.assets);
     this.restart();
-    for (let period = 0; period <= history.count; period++, out += 8) {
-      store<f64>(out, this.logWealth);
-      store<f64>(out + stride, this.logRival);
-      store<f64>(out + 2 * stride, this.decide());
-      for (let i = 0; i < this.optimum.assets; i++) store<f64>(out + usize(3 + i) * stride, this.optimum.weights[i]);
+    for (let period = 0; period < rows; period++) {
+      logWealth[period] = this.logWealth;
+      logRival[period] = this.logRival;
+      errors[period] = this.decide();
+      for (let i = 0; i < this.optimum.assets; i++) weights[i * rows + period] = this.optimum.weights[i];
       if (period < history.count) this.settle(history, period);
     }
+    const columns: Slice[] = [];
+    for (let i = 0; i < this.optimum.assets; i++) columns.push(new Slice(addressOf(weights, i * rows), rows));
+    return {
+      logWealth: Slice.first(rows, logWealth),
+      logRival: Slice.first(rows, logRival),
+      errors: Slice.first(rows, errors),
+      weights: columns,
+    };
   }
 }

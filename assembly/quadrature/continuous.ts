@@ -1,11 +1,11 @@
 import { Doubles, doubles } from "../arrays";
 import { Estimate } from "../estimate";
+import { Tracking } from "../generated/jobs";
 import { Importance } from "../importance/importance";
 import { exp, log } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
-import { Tape } from "../tape";
 import { AroundModes, SAMPLING_REACH } from "./around-modes";
 import { Cubature } from "./cubature";
 import { LATTICE_DIMENSIONS } from "./lattice";
@@ -46,9 +46,9 @@ export class ContinuousIntegral {
     this.rules.unseen.profiles = search.traced;
   }
 
-  track(tape: Tape): void {
-    this.trackedOnly = tape.flag();
-    const starts = Modes.readStarts(tape, this.target.dimension);
+  track(tracking: Tracking): void {
+    this.trackedOnly = tracking.only;
+    const starts = Modes.startingAt(tracking.starts, this.target.dimension);
     this.tracked = starts.count > 0 ? starts : null;
     this.rules.isTracked = starts.count > 0;
   }

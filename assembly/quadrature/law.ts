@@ -3,8 +3,8 @@ import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { Subroutine, SubroutineReader, takeArguments } from "../evaluate/subroutine";
+import { LawRecord } from "../generated/jobs";
 import { Target } from "../optimize/target";
-import { Tape } from "../tape";
 import { Integral } from "./integral";
 import { gaussWeight, kronrodWeight } from "./kronrod";
 import { Method, Status } from "./method";
@@ -38,20 +38,20 @@ export class Law extends Subroutine {
   /** The most panels with which the last rule is still a start for the next: 0 if it is none. */
   private reusablePanels: i32 = 0;
 
-  constructor(tape: Tape, arity: i32, readSubroutine: SubroutineReader) {
+  constructor(record: LawRecord, arity: i32, readSubroutine: SubroutineReader) {
     super(arity);
-    const leaves = tape.integer();
+    const leaves = record.leaves;
     const inputs = doubles(leaves + 1);
     this.leaves = leaves;
     this.inputs = inputs;
-    this.tolerance = tape.double();
-    this.coarse = tape.flag();
-    const inverts = tape.flag();
-    const integral = new Integral(new Target(tape, inputs, Points.none(), readSubroutine));
+    this.tolerance = record.tolerance;
+    this.coarse = record.coarse;
+    const inverts = record.inverts;
+    const integral = new Integral(new Target(record.target, inputs, Points.none(), readSubroutine));
     this.integral = integral;
     const rule = Points.none();
     this.rule = rule;
-    this.sums = new Program(tape, inputs, rule, readSubroutine);
+    this.sums = new Program(record.sums, inputs, rule, readSubroutine);
     integral.continuous.wanted = Method.Adaptive;
     // A normalising constant counts n times, and unlike a panel, a tail that is left out loses all that it seems to.
     if (!inverts && this.sums.outputs.length === 1 && this.tolerance <= 1e-11) integral.line().tailMargin = 1e4;

@@ -2,10 +2,11 @@
 import { addressOf, doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
+import { IntegralWithPoints, RulePoints } from "../generated/results";
 import { BLOCK, Columns } from "../importance/columns";
 import { exp, log } from "../math/scalar";
 import { seedStream } from "../random";
-import { Tape } from "../tape";
+import { handBack, Slice, Tape } from "../tape";
 import { Cubature } from "./cubature";
 import { Integral } from "./integral";
 import { gaussWeight, kronrodWeight } from "./kronrod";
@@ -13,6 +14,21 @@ import { Line, MOST_PANELS } from "./line";
 
 /** No more draws are handed out than have this many coordinates in all. */
 const MOST_COORDINATES: f64 = 1e7;
+
+/** Collects the points of a rule. */
+class PointList {
+  readonly weights: f64[] = [];
+  readonly coarse: f64[] = [];
+  readonly coordinates: f64[] = [];
+
+  describe(): RulePoints {
+    return {
+      weights: Slice.all(this.weights),
+      coarse: Slice.all(this.coarse),
+      coordinates: Slice.all(this.coordinates),
+    };
+  }
+}
 
 /** Appends the nodes of a finished cubature and of those within it, each with its weight in both rules. */
 function appendNodes(
@@ -22,7 +38,7 @@ function appendNodes(
   fine: f64,
   coarse: f64,
   slack: f64,
-  out: f64[],
+  out: PointList,
 ): void {
   const line = level.line as Line;
   const inner = level.inner;
@@ -40,15 +56,15 @@ function appendNodes(
         appendNodes(integral, inner, depth + 1, fine * share, coarse * coarseShare, innerSlack, out);
         continue;
       }
-      out.push(fine * share);
-      out.push(coarse * coarseShare);
-      for (let k = 0; k <= depth; k++) out.push(integral.point[k]);
+      out.weights.push(fine * share);
+      out.coarse.push(coarse * coarseShare);
+      for (let k = 0; k <= depth; k++) out.coordinates.push(integral.point[k]);
     }
   }
 }
 
 /** Appends new draws from the proposal of a finished importance sampler, `multiple` times as many as it needed. */
-function appendDraws(integral: Integral, logValue: f64, multiple: i32, out: f64[]): void {
+function appendDraws(integral: Integral, logValue: f64, multiple: i32, out: PointList): void {
   const proposal = integral.continuous.importance().proposal;
   const dimension = proposal.dimension;
   const block = new Columns(dimension + 1, BLOCK);
@@ -61,17 +77,18 @@ function appendDraws(integral: Integral, logValue: f64, multiple: i32, out: f64[
       proposal.weigh(component, integral.point, block.at(0), block.at(0, dimension));
       for (let i = 0; i < BLOCK; i++) {
         const weight = share * exp(block.get(i, dimension) - logValue);
-        out.push(weight);
-        out.push(weight);
-        for (let k = 0; k < dimension; k++) out.push(load<f64>(addressOf(integral.target.batch, k * BLOCK + i)));
+        out.weights.push(weight);
+        out.coarse.push(weight);
+        for (let k = 0; k < dimension; k++)
+          out.coordinates.push(load<f64>(addressOf(integral.target.batch, k * BLOCK + i)));
       }
     }
   }
 }
 
 /**
- * For a target with one mode and no discrete coordinate: the log of its integral, the error and the budget left, then
- * rows of two weights and the coordinates. With no `multiple` they are nodes, weighted by Kronrod's and by Gauss's rule.
+ * For a target with one mode and no discrete coordinate: its integral, and the points that this took.
+ * With no `multiple` they are nodes, weighted by Kronrod's and by Gauss's rule.
  */
 export function weightedPoints(
   integral: Integral,
@@ -80,19 +97,20 @@ export function weightedPoints(
   seed: f64,
   budget: f64,
   reach: f64,
-): f64[] {
+): usize {
   const continuous = integral.continuous;
   const modes = continuous.search.modes;
   const estimate = new Estimate();
   seedStream(seed, 0);
   integral.target.budget = budget;
   continuous.search.climbFrom(doubles(integral.target.dimension));
-  if (modes.count === 0) return [-Infinity, Infinity, budget];
+  const out = new PointList();
+  if (modes.count === 0)
+    return handBack<IntegralWithPoints>({ logValue: -Infinity, error: Infinity, budget, points: out.describe() });
   if (reach > 0) continuous.cubature().expectPlateaus(reach);
   if (multiple > 0) continuous.importance().integrate(modes, [], tolerance, estimate);
   else continuous.cubature().integrate(modes, 0.7 * tolerance, -Infinity, estimate);
 
-  const out: f64[] = [estimate.logValue, estimate.error, 0];
   const draws = multiple > 0 ? f64(multiple) * continuous.importance().run.size : 0;
   // The inner lines are laid out again, and must not be cut short this time.
   integral.target.budget += budget;
@@ -100,8 +118,12 @@ export function weightedPoints(
     if (multiple > 0) appendDraws(integral, estimate.logValue, multiple, out);
     else appendNodes(integral, continuous.cubature(), 0, 1, 1, -Infinity, out);
   }
-  out[2] = integral.target.budget - budget;
-  return out;
+  return handBack<IntegralWithPoints>({
+    logValue: estimate.logValue,
+    error: estimate.error,
+    budget: integral.target.budget - budget,
+    points: out.describe(),
+  });
 }
 
 /** Refines the panels of an integral over one coordinate, so that they serve for other inputs and rows as well. */
@@ -115,20 +137,20 @@ export function alsoCover(integral: Integral, inputs: usize, rows: Points): void
   integral.line().repeat(MOST_PANELS, new Estimate());
 }
 
-/** The nodes of those panels, in rows: the weight in Kronrod's rule and in Gauss's, free of any density, and the place. */
-export function panelNodes(integral: Integral): f64[] {
+/** The nodes of those panels, with their weights in Kronrod's rule and in Gauss's, free of any density. */
+export function panelNodes(integral: Integral): usize {
   const line = integral.line();
-  const out: f64[] = [];
+  const out = new PointList();
   for (let p = 0; p < line.count; p++) {
     const panel = line.panels[p];
     if (panel.isTail) continue;
     line.rule.place(panel);
     for (let i = 1; i < panel.count - 1; i++) {
       const width = 0.5 * (panel.end - panel.start) * line.rule.stretches[i];
-      out.push(width * kronrodWeight(i));
-      out.push(width * gaussWeight(i));
-      out.push(panel.positions[i]);
+      out.weights.push(width * kronrodWeight(i));
+      out.coarse.push(width * gaussWeight(i));
+      out.coordinates.push(panel.positions[i]);
     }
   }
-  return out;
+  return handBack<RulePoints>(out.describe());
 }

@@ -1,14 +1,14 @@
-import { Routine } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Subroutine } from "../evaluate/subroutine";
+import { LawRecord, SubroutineRecord } from "../generated/jobs";
 import { NormalIntegral } from "../linear/normal-integral";
 import { RowFactor } from "../linear/row-factor";
-import { Tape } from "../tape";
 import { Law } from "./law";
 
-export function readSubroutine(tape: Tape, arity: i32, points: Points): Subroutine {
-  const routine = tape.integer();
-  if (routine === Routine.RowFactor) return new RowFactor(tape, arity, points, readSubroutine);
-  if (routine === Routine.NormalIntegral) return new NormalIntegral(tape, arity);
-  return new Law(tape, arity, readSubroutine);
+export function readSubroutine(record: SubroutineRecord, arity: i32, points: Points): Subroutine {
+  const rowFactor = record.rowFactor;
+  const normalIntegral = record.normalIntegral;
+  if (rowFactor) return new RowFactor(rowFactor, arity, points, readSubroutine);
+  if (normalIntegral) return new NormalIntegral(normalIntegral, arity);
+  return new Law(record.law as LawRecord, arity, readSubroutine);
 }

@@ -1,6 +1,7 @@
 import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
+import { MeasurementRecord, SimulationRecord } from "../generated/jobs";
 import { Target } from "../optimize/target";
 import { Investor } from "../portfolio/investor";
 import { Integral } from "../quadrature/integral";
@@ -8,9 +9,17 @@ import { Status } from "../quadrature/method";
 import { readSubroutine } from "../quadrature/subroutines";
 import { seedStream } from "../random";
 import { Tape } from "../tape";
-import { readSource } from "./source";
+import { EstimateField } from "./row";
+import { samplerOf } from "./sampler";
 
 const BUDGET: f64 = 2e9;
+
+function appendEstimate(row: f64[], value: f64, error: f64): void {
+  const start = row.length;
+  while (row.length < start + EstimateField.Mode) row.push(0);
+  row[start + EstimateField.Value] = value;
+  row[start + EstimateField.Error] = error;
+}
 
 /** An integral over θ that is taken of every simulated sample. */
 class Measurement {
@@ -23,15 +32,16 @@ class Measurement {
   private integral: Integral;
   private estimate: Estimate = new Estimate();
 
-  constructor(tape: Tape, points: Points) {
-    const inputs = tape.doubles();
-    this.tolerance = tape.double();
-    this.highest = tape.flag();
-    this.firstStatistic = tape.integer();
-    this.statistics = new Program(tape, inputs, points, readSubroutine);
-    const target = new Target(tape, inputs, points, readSubroutine);
+  constructor(record: MeasurementRecord, points: Points) {
+    const inputs = record.inputs;
+    this.tolerance = record.tolerance;
+    this.highest = record.highest;
+    this.firstStatistic = record.firstStatistic;
+    this.statistics = new Program(record.statistics, inputs, points, readSubroutine);
+    const target = new Target(record.target, inputs, points, readSubroutine);
     this.integral = new Integral(target);
-    this.integral.continuous.track(tape);
+    const tracking = record.tracking;
+    if (tracking) this.integral.continuous.track(tracking);
   }
 
   /** Appends the log of the integral, its error (infinite where it failed), and the highest mode. */
@@ -48,14 +58,14 @@ class Measurement {
     target.budget = BUDGET;
     if (this.highest) {
       const mode = integral.continuous.highest(1e-3 * this.tolerance);
-      row.push(mode !== null ? statistics.output(0) + mode.height : -Infinity);
-      row.push(target.budget < 0 ? Infinity : this.tolerance);
+      const logValue = mode !== null ? statistics.output(0) + mode.height : -Infinity;
+      appendEstimate(row, logValue, target.budget < 0 ? Infinity : this.tolerance);
       for (let k = 0; k < target.dimension; k++) row.push(mode !== null ? mode.point[k] : 0);
       return;
     }
     integral.integrate(this.tolerance, this.estimate);
-    row.push(statistics.output(0) + this.estimate.logValue);
-    row.push(integral.status === Status.Done ? this.estimate.error + integral.continuous.noise : Infinity);
+    const error = integral.status === Status.Done ? this.estimate.error + integral.continuous.noise : Infinity;
+    appendEstimate(row, statistics.output(0) + this.estimate.logValue, error);
     for (let k = 0; k < target.dimension; k++) row.push(integral.summit.point[k]);
   }
 }
@@ -65,22 +75,29 @@ class Measurement {
  * then its measurements and what an investor made of it. A replicate depends on nothing but the job, the seed and its number.
  */
 export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
-  const tape = new Tape(job);
-  const source = readSource(tape);
-  const observables = new Program(tape, tape.doubles(), source.points, readSubroutine);
-  const measurements = new StaticArray<Measurement>(tape.integer());
-  for (let i = 0; i < measurements.length; i++) measurements[i] = new Measurement(tape, source.points);
-  const investor = tape.flag() ? new Investor(tape) : null;
+  const record = SimulationRecord.read(new Tape(job));
+  const sampler = samplerOf(record.sampler);
+  const observables = new Program(
+    record.observables.program,
+    record.observables.inputs,
+    sampler.points,
+    readSubroutine,
+  );
+  const measurements = new StaticArray<Measurement>(record.measurements.length);
+  for (let i = 0; i < measurements.length; i++)
+    measurements[i] = new Measurement(record.measurements[i], sampler.points);
+  const strategy = record.investor;
+  const investor = strategy ? new Investor(strategy) : null;
 
   const rows: f64[] = [];
   for (let replicate = 0; replicate < count; replicate++) {
     seedStream(seed, first + f64(replicate));
     // Where outcomes are rare, nearly every sample is the same one.
-    if (!source.draw() && replicate > 0) {
+    if (!sampler.draw() && replicate > 0) {
       for (let width = rows.length / replicate, i = 0; i < width; i++) rows.push(rows[rows.length - width]);
       continue;
     }
-    const theta = source.theta;
+    const theta = sampler.theta;
     if (theta !== null) {
       observables.inputs = theta;
       observables.refresh();
@@ -88,7 +105,10 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
     observables.run(observables.inputs, 1);
     for (let i = 0; i < observables.outputs.length; i++) rows.push(observables.output(i));
     for (let i = 0; i < measurements.length; i++) measurements[i].take(rows);
-    if (investor !== null) investor.take(source.points, rows);
+    if (investor !== null) {
+      const error = investor.invest(sampler.points);
+      appendEstimate(rows, investor.loss, error);
+    }
   }
   return rows;
 }

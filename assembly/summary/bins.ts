@@ -59,7 +59,7 @@ export class Bins {
   constructor(
     private center: f64,
     private scale: f64,
-    private octave: i32,
+    readonly octave: i32,
   ) {
     const count = 2 * (Layout.Octaves + 1) * octave;
     this.count = count;

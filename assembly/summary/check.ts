@@ -1,11 +1,13 @@
-import { Doubles, doubles } from "../arrays";
+import { countOf, Doubles, doubles, Integers } from "../arrays";
 import { Op } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { plainSum } from "../evaluate/sums";
+import { PanelsRecord, SummandRecord } from "../generated/jobs";
+import { SummaryErrors } from "../generated/results";
 import { add, firstLane, mul, secondLane, splat, sub, sumOfLanes } from "../math";
 import { readSubroutine } from "../quadrature/subroutines";
-import { Tape } from "../tape";
+import { Slice, Tape } from "../tape";
 import { Layout } from "./layout";
 import { errorOfPanel } from "./panel";
 
@@ -30,7 +32,7 @@ export class Check {
   size: f64 = 0;
   /** The sum itself. */
   private total: f64 = 0;
-  private spans: Doubles;
+  private spans: Integers;
   /** For each panel, the sum of the observations' weights. */
   private weights: Doubles;
   /** For each hazard, how much it may vary in a panel, and else what share of that it must keep from 0. */
@@ -42,18 +44,18 @@ export class Check {
   /** For each hazard and panel, the sides of 0 that it has been on (bits 1 and 2), and whether it varied much (4). */
   private seen: StaticArray<u8>;
 
-  constructor(tape: Tape, panels: Tape, inputs: Doubles, points: Points) {
-    const count = panels.integer();
-    const hazards = tape.integer();
+  constructor(summand: SummandRecord, panels: PanelsRecord, inputs: Doubles, points: Points) {
+    const count = panels.spans.length;
+    const hazards = countOf(summand.widths);
     this.count = count;
     this.hazards = hazards;
     this.errors = doubles(count);
-    this.spans = panels.doubles();
-    this.weights = panels.doubles();
-    this.widths = tape.doubles();
-    this.margins = tape.doubles();
+    this.spans = panels.spans;
+    this.weights = panels.weights;
+    this.widths = summand.widths;
+    this.margins = summand.margins;
     this.seen = new StaticArray<u8>(hazards * count);
-    const program = new Program(tape, inputs, points, readSubroutine);
+    const program = new Program(summand.program, inputs, points, readSubroutine);
     program.emitted = heap.alloc((usize(hazards + 1) * usize(points.count)) << 3);
     this.program = program;
   }
@@ -79,7 +81,7 @@ export class Check {
         v128.store(values + i, sub(value, level));
       }
       const noise = 0.5 * ROUNDING * sumOfLanes(largest);
-      const error = this.weights[panel] * errorOfPanel(values, i32(this.spans[panel]), noise);
+      const error = this.weights[panel] * errorOfPanel(values, this.spans[panel], noise);
       this.errors[panel] = error < Infinity && noise < Infinity ? error : Infinity;
       this.size += noise < Infinity ? abs(sumOfLanes(size)) : 0;
       sum += this.errors[panel];
@@ -132,14 +134,12 @@ export class Check {
     return any;
   }
 
-  /**
-   * Checks `groups` groups of `size` neighbouring θ. Gives the largest error in each group, or ∞ where that is
-   * over `absolute` plus `relative` of the terms' sizes; then for each panel 1 if it is to blame for that; then
-   * the sum at each group's last θ.
-   */
-  run(thetas: Tape, dimension: i32, groups: i32, size: i32, absolute: f64, relative: f64): f64[] {
+  /** Checks `groups` groups of `size` neighbouring θ. The allowance is `absolute` plus `relative` of the terms' sizes. */
+  run(thetas: Tape, dimension: i32, groups: i32, size: i32, absolute: f64, relative: f64): SummaryErrors {
     const theta = doubles(dimension);
-    const out = new Array<f64>(groups + this.count);
+    const errors = doubles(groups);
+    const tooCoarse = doubles(this.count);
+    const sums = doubles(groups);
     for (let group = 0; group < groups; group++) {
       this.forget();
       for (let i = 0; i < size; i++) {
@@ -147,14 +147,17 @@ export class Check {
         const smooth = this.measure(theta);
         const allowed = absolute + relative * this.size;
         const fails = this.findHazards() || smooth > allowed;
-        out[group] = max(out[group], fails ? Infinity : smooth);
+        errors[group] = max(errors[group], fails ? Infinity : smooth);
         const share =
           smooth > allowed ? min(max(allowed / f64(this.count), LEAST_BLAME * smooth), f64.MAX_VALUE) : f64.MAX_VALUE;
-        for (let panel = 0; fails && panel < this.count; panel++)
-          if (this.errors[panel] > share) out[groups + panel] = 1;
+        for (let panel = 0; fails && panel < this.count; panel++) if (this.errors[panel] > share) tooCoarse[panel] = 1;
       }
-      out.push(this.total);
+      sums[group] = this.total;
     }
-    return out;
+    return {
+      errors: Slice.first(groups, errors),
+      tooCoarse: Slice.first(this.count, tooCoarse),
+      sums: Slice.first(groups, sums),
+    };
   }
 }

@@ -1,8 +1,9 @@
 // What src/kernel/summary.ts calls.
 import { Points } from "../evaluate/points";
+import { PanelsRecord, SummandRecord } from "../generated/jobs";
+import { Bins as BinsResult, DistinctValues, MonitorReport, SummaryErrors } from "../generated/results";
 import { Integral } from "../quadrature/integral";
-import { Status } from "../quadrature/method";
-import { Tape } from "../tape";
+import { handBack, Slice, Tape } from "../tape";
 import { Bins } from "./bins";
 import { Check } from "./check";
 import { Histogram } from "./histogram";
@@ -19,9 +20,11 @@ export function addToHistogram(histogram: Histogram, values: usize, weights: usi
   return histogram.add(values, weights, count);
 }
 
-/** The number of values, and the addresses of the values and the weights. */
-export function describeHistogram(histogram: Histogram): f64[] {
-  return [f64(histogram.count), f64(changetype<usize>(histogram.values)), f64(changetype<usize>(histogram.weights))];
+export function describeHistogram(histogram: Histogram): usize {
+  return handBack<DistinctValues>({
+    values: new Slice(changetype<usize>(histogram.values), histogram.count),
+    weights: new Slice(changetype<usize>(histogram.weights), histogram.count),
+  });
 }
 
 export function newBins(center: f64, scale: f64, octave: i32): Bins {
@@ -38,32 +41,46 @@ export function findBins(bins: Bins, values: usize, count: i32): usize {
   return bins.found;
 }
 
-/** The least and greatest value, the first and last bin in use, and the addresses of the moments and the kept values. */
-export function describeBins(bins: Bins): f64[] {
+/** The bins of the whole octaves that are in use. */
+export function describeBins(bins: Bins): usize {
   let first = 0;
   let last = bins.count - 1;
   bins.finish();
   while (bins.weightOf(first) === 0) first++;
   while (bins.weightOf(last) === 0) last--;
-  return [bins.least, bins.most, f64(first), f64(last), f64(bins.moments), f64(bins.kept)];
+  first &= -bins.octave;
+  last |= bins.octave - 1;
+  const skipped = usize(first * Layout.Moments) << 3;
+  const size = (last + 1 - first) * Layout.Moments;
+  return handBack<BinsResult>({
+    least: bins.least,
+    most: bins.most,
+    first,
+    last,
+    moments: new Slice(bins.moments + skipped, size),
+    kept: new Slice(bins.kept + skipped, size),
+  });
 }
 
-/** Writes the rules of `count` panels. Each is given as its span and two ends; their bins' moments follow one another. */
-export function writePanels(panels: usize, count: i32, moments: usize, nodes: usize, weights: usize): void {
-  const tape = new Tape(panels);
+/** Writes the rules of some panels, whose bins' moments follow one another. */
+export function writePanels(record: usize, moments: usize, nodes: usize, weights: usize): void {
+  const panels = PanelsRecord.read(new Tape(record));
   prepareTables();
-  for (let i = 0; i < count; i++) {
-    const span = tape.integer();
+  for (let i = 0; i < panels.spans.length; i++) {
     const at = usize(i * Layout.Nodes * 8);
-    writePanel(moments, span, tape.double(), tape.double(), nodes + at, weights + at);
-    moments += usize(span * Layout.Moments * 8);
+    writePanel(moments, panels.spans[i], panels.lowers[i], panels.uppers[i], nodes + at, weights + at);
+    moments += usize(panels.spans[i] * Layout.Moments * 8);
   }
 }
 
-export function newCheck(job: usize, panels: usize, points: Points): Check {
-  const tape = new Tape(job);
+export function newCheck(summand: usize, panels: usize, inputs: usize, points: Points): Check {
   prepareTables();
-  return new Check(tape, new Tape(panels), tape.doubles(), points);
+  return new Check(
+    SummandRecord.read(new Tape(summand)),
+    PanelsRecord.read(new Tape(panels)),
+    new Tape(inputs).doubles(),
+    points,
+  );
 }
 
 export function runCheck(
@@ -74,19 +91,26 @@ export function runCheck(
   size: i32,
   absolute: f64,
   relative: f64,
-): f64[] {
-  return check.run(new Tape(thetas), dimension, groups, size, absolute, relative);
+): usize {
+  return handBack<SummaryErrors>(check.run(new Tape(thetas), dimension, groups, size, absolute, relative));
 }
 
-export function newScout(integral: Integral, job: usize, panels: usize, absolute: f64, relative: f64): Scout {
-  const check = newCheck(job, panels, integral.target.points);
+export function newScout(
+  integral: Integral,
+  summand: usize,
+  panels: usize,
+  inputs: usize,
+  absolute: f64,
+  relative: f64,
+): Scout {
+  const check = newCheck(summand, panels, inputs, integral.target.points);
   const scout = new Scout(integral.target, check, absolute, relative);
   integral.target.rough = roughen(integral.target.points, check.count);
   integral.target.witness = scout;
   return scout;
 }
 
-/** `result` is what `integrate` has returned. */
-export function scoutReport(scout: Scout, result: f64[]): f64[] {
-  return scout.report(i32(result[0]) === Status.Divergent ? Infinity : result[2]);
+/** `logValue` is the log of the integral that was found, and ∞ for one that diverges. */
+export function scoutReport(scout: Scout, logValue: f64): usize {
+  return handBack<MonitorReport>(scout.report(logValue));
 }

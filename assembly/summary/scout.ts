@@ -1,9 +1,10 @@
 import { Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
+import { MonitorReport } from "../generated/results";
 import { exp, logAddExp } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Target, Witness } from "../optimize/target";
-import { Tape } from "../tape";
+import { Slice, Tape } from "../tape";
 import { Check } from "./check";
 
 /** A mode this far below the best in log mass cannot matter. */
@@ -19,8 +20,6 @@ const SLIGHT: f64 = 0.01;
 
 /** A quadrature is spot-checked in one of so many batches. */
 const SPOT_CHECKS: i32 = 8;
-/** Entries of a verdict before those of the panels. */
-const HEAD: i32 = 3;
 
 /** Follows an integral over a summary, to learn at which θ the summary has to be right. */
 export class Scout extends Witness {
@@ -37,7 +36,7 @@ export class Scout extends Witness {
   private point: Doubles;
   private absolute: f64;
   private relative: f64;
-  private verdict: f64[] = [];
+  private verdict: MonitorReport = new MonitorReport();
   private isJudged: bool = false;
   private hasStopped: bool = false;
   private highest: f64 = -Infinity;
@@ -113,10 +112,11 @@ export class Scout extends Witness {
     const share = exp(-max(fall, 0));
     const error = share * check.measure(this.point);
     const allowed = this.absolute + this.relative * check.size;
-    this.verdict[0] = error <= allowed ? max(this.verdict[0], error) : Infinity;
+    this.verdict.error = error <= allowed ? max(this.verdict.error, error) : Infinity;
     if (error <= allowed) return;
-    for (let i = 0; i < check.count; i++)
-      this.verdict[HEAD + i] = f64(share * check.errors[i] * f64(check.count) > allowed);
+    const tooCoarse = doubles(check.count);
+    for (let i = 0; i < check.count; i++) tooCoarse[i] = f64(share * check.errors[i] * f64(check.count) > allowed);
+    this.verdict.tooCoarse = Slice.first(check.count, tooCoarse);
     this.stop();
   }
 
@@ -159,9 +159,8 @@ export class Scout extends Witness {
     const tape = new Tape(thetas.dataStart);
     const found = this.check.run(tape, this.target.dimension, groups, size, this.absolute, this.relative);
     let error: f64 = groups === 0 || this.hasStopped ? Infinity : 0;
-    for (let i = 0; i < groups; i++) error = max(error, found[i]);
-    const head: f64[] = [error, f64(groups), f64(size)];
-    this.verdict = head.concat(found.slice(groups, groups + this.check.count)).concat(thetas);
+    for (let i = 0; i < groups; i++) error = max(error, found.errors.at(i));
+    this.verdict = { error, tooCoarse: found.tooCoarse, thetas: Slice.all(thetas), groups, size };
     this.isJudged = true;
   }
 
@@ -169,17 +168,14 @@ export class Scout extends Witness {
   approves(): bool {
     if (this.hasStopped || this.target.discrete > 0) return !this.hasStopped;
     this.judge();
-    return this.verdict[0] < Infinity;
+    return this.verdict.error < Infinity;
   }
 
-  /**
-   * The summary's error in an integral with this log, and the number and size of the groups of θ that were checked.
-   * Then for each panel whether it failed, and then those θ.
-   */
-  report(logValue: f64): f64[] {
+  /** The summary's error in an integral with this log. */
+  report(logValue: f64): MonitorReport {
     if (!this.isJudged) this.judge();
     const most = this.target.discrete > 0 ? f64.MAX_VALUE : this.logMass + UNEXPLAINED;
-    if (logValue > most) this.verdict[0] = Infinity;
+    if (logValue > most) this.verdict.error = Infinity;
     return this.verdict;
   }
 }

@@ -28,7 +28,7 @@ const NONE: LaplaceForms = { laplace: NaN, normal: NaN };
 const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, place }: Quantity) => {
   const priors = parameters.map(({ prior, leaf }) => logDensityAnywhere(prior, leaf));
   const logDensity = sum([total(likelihood.logDensity(observed), input(0, [0, Infinity])), ...priors]);
-  return Float64Array.from(compile([differentiator(parameters[place].leaf)(logDensity)]));
+  return compile([differentiator(parameters[place].leaf)(logDensity)]);
 });
 
 /** Laplace's approximation of the log of the mass around a peak, in the parameters as written, or NaN. */

@@ -2,6 +2,7 @@
 
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
+import type { ProgramWithInputs } from "../kernel/jobs.js";
 import { evaluate } from "../kernel/programs.js";
 import type { Law } from "../model/distributions/law.js";
 import { withGaps } from "../model/distributions/law.js";
@@ -11,7 +12,6 @@ import { column, input, type Node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
 import { Rule } from "../model/target/expectation.js";
-import type { Bound } from "../simulation/experiment.js";
 import { plainTable } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { noRule } from "./divergence.js";
@@ -40,7 +40,7 @@ const isAtMost = (x: Node, cut: Node): Node => select(sub(cut, x), 1, 0);
 const distributionProgram = cached((law: Law, inputs: number) => {
   const x = variableOn(law.support);
   const below = isAtMost(x, input(inputs));
-  return Float64Array.from(compile([new Rule(x, law.support, withGaps(law, x), [below]).mean(below)]));
+  return compile([new Rule(x, law.support, withGaps(law, x), [below]).mean(below)]);
 });
 
 /** P(X ≤ cut) for each cut, to about 1e-11. */
@@ -51,7 +51,7 @@ export function massesOf({ law, values }: Distribution, cuts: readonly number[])
 }
 
 /** Counts the observations on each half-line. */
-export function counterOf({ cuts }: Metric): Bound {
+export function counterOf({ cuts }: Metric): ProgramWithInputs {
   const count = input(cuts.length);
   return { program: compile(cuts.map((_, i) => total(isAtMost(column(0), input(i)), count))), inputs: [...cuts, 0] };
 }

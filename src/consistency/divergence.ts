@@ -42,7 +42,7 @@ export function divergenceNodes(truth: Law, fitted: Law): [K: Node, logMass: Nod
 }
 
 const programFor = cached(({ law, fitted }: Source) =>
-  Float64Array.from(compile([coverage(law, fitted).reduce(min, node(0)), ...divergenceNodes(law, fitted)])),
+  compile([coverage(law, fitted).reduce(min, node(0)), ...divergenceNodes(law, fitted)]),
 );
 
 /** A truth outside the family, without the θ closest to it; or null where no θ covers its values. */

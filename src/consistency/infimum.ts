@@ -1,4 +1,5 @@
 // The least divergence from a truth within the prior's support, or within one tail of it.
+
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { parametersAt } from "../inference/coordinates.js";
@@ -7,6 +8,7 @@ import { climb, fenceOf, heightsAt, moved, type Site, type Surface, surfaceOf } 
 import { beyond, type Side } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import type { Mode } from "../kernel/integral.js";
+import type { ProgramRecord } from "../kernel/jobs.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
@@ -48,7 +50,7 @@ interface Landscape {
   /** On one fixed rule for the truth, taken as data. It is quick, and it lacks the truth's entropy. */
   readonly rough: Surface;
   readonly exact: Surface;
-  readonly start: Float64Array;
+  readonly start: ProgramRecord;
 }
 
 /** The truth's rule as data, and the mean of its log-density over that. */
@@ -83,7 +85,7 @@ function landscapeOf(source: Source, isOutside: boolean, branch: Branch, within:
   // The mean smooths the kinks of the rows away, but its second derivative misses their curvature.
   const features = { ...rough.features, kinks: [], hiddenKinks: !isSmooth(rough.features) };
   const exact = { ...rough, logDensity, features };
-  return { rough, exact, start: Float64Array.from(compile([...coordinatesOf(joint, start).values()])) };
+  return { rough, exact, start: compile([...coordinatesOf(joint, start).values()]) };
 }
 
 const wholeLandscapes = cached((source: Source, isOutside: boolean) =>

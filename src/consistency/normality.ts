@@ -99,7 +99,7 @@ const observablesFor = cached((structure: Structure, taylor: boolean) => {
   const ratio = taylor
     ? taylorForm(structure, theta, steps)
     : sub(at(theta.map((value, k) => add(value, steps[k]))), at(theta));
-  return Float64Array.from(compile([...scoreSums(structure, theta, input(0)), total(ratio, input(0))]));
+  return compile([...scoreSums(structure, theta, input(0)), total(ratio, input(0))]);
 });
 
 /** After θ₀ their inputs are the two ends less the centre, and the centre's slope in each sum of the score. */

@@ -1,7 +1,9 @@
 // Simulates the posterior probability beyond center ± ε, on the samples of the main job.
+
 import { cached } from "../cached.js";
 import { beyond, type Side } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
+import type { ProgramRecord } from "../kernel/jobs.js";
 import { sub } from "../model/graph/algebra.js";
 import { input, type Node, node } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
@@ -29,7 +31,7 @@ export interface Tails {
   /** The tails that are not empty. */
   readonly sides: readonly { readonly side: Side; readonly cut: number }[];
   /** Sums log p_θ/p_θ₀ over a sample, for the θ that attains each finite exponent. */
-  readonly observables: Float64Array;
+  readonly observables: ProgramRecord;
   /** Rules for the truth that hold at those θ. Without them there are no counts and no controls. */
   readonly coverings?: readonly Covering[];
 }
@@ -70,7 +72,7 @@ export function tailsOf(truth: Truth, quantity: Quantity, center: number, epsilo
   const coverings = source.jumps ? undefined : coveringsOf(source, values, ratios);
   const sums = coverings ? ratios.map((ratio) => total(source.onRows(ratio), input(0))) : [];
   const rate = Math.min(...exponents.map(({ divergence }) => divergence));
-  return { truth, quantity, rate, sides: exponents, observables: Float64Array.from(compile(sums)), coverings };
+  return { truth, quantity, rate, sides: exponents, observables: compile(sums), coverings };
 }
 
 function momentsOf(table: Covering): { mean: number; sd: number }[] {

@@ -16,7 +16,7 @@ const programFor = cached((_: object, tail: Tail) => {
   const t = coordinate(-1, [0, Infinity]);
   const step = tail === "upper" ? t : graph.neg(t);
   const shape = graph.sub(graph.mul(k, step), graph.mul(h, graph.expm1(step)));
-  return Float64Array.from(compile([integrateOut(t, openInterval(0, Infinity), shape).logIntegral]));
+  return compile([integrateOut(t, openInterval(0, Infinity), shape).logIntegral]);
 });
 
 /** The log of the density of log χ² at x. */

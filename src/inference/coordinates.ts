@@ -44,7 +44,7 @@ export function axisOf({ point, factor }: Mode, axis: number): Float64Array {
 
 const coordinatesProgram = cached(({ joint, given }: Problem) => {
   const theta = joint.theta.map((_, place) => coordinate(place));
-  return Float64Array.from(compile([...coordinatesOf(joint, theta).values()], { given }));
+  return compile([...coordinatesOf(joint, theta).values()], { given });
 });
 
 /** The modes of a solution that has lost some parameters, as starts in a problem that has them all. */

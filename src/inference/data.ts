@@ -99,7 +99,7 @@ function faultInColumn(values: Float64Array, name: string, support?: Support): A
 /** A program for the constraints that hold or fail in a row whatever θ is. */
 const rowConstraints = cached(({ likelihood, observed }: Structure) => {
   const emits = constraintsOf(likelihood, observed).filter((constraint) => hasRow(constraint) && !hasTheta(constraint));
-  return emits.map((constraint) => Float64Array.from(compile([], { emits: [constraint] })));
+  return emits.map((constraint) => compile([], { emits: [constraint] }));
 });
 
 function faultInRows(structure: Structure, points: Points): AsymbayesError | undefined {

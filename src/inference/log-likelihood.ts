@@ -35,7 +35,7 @@ const programFor = cached((structure: Structure) => {
   const guard = guardFor(constraintsOf(likelihood, observed).filter(isMixed));
   const margin = likelihood.requirements.filter((each) => !hasRow(each)).reduce(min, node(Infinity));
   const outputs = [total(likelihood.logDensity(observed), count), total(guard, count), margin];
-  return Float64Array.from(compile(outputs, { batched: true }));
+  return compile(outputs, { batched: true });
 });
 
 const supportMoves = cached((structure: Structure) =>
@@ -89,8 +89,8 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
     const isPossible = (place: number): boolean => outputs[3 * place + 1] === 0 && outputs[3 * place + 2] > 0;
     for (const place of open) if (!isPossible(place)) unfit.push(place);
     open = open.filter(isPossible);
-    const { errors, blamed, sums } = check(audit, { thetas: flat(open), groups: open.length, size: 1 }, ALLOWANCE);
-    summary.refine(blamed);
+    const { errors, tooCoarse, sums } = check(audit, { thetas: flat(open), groups: open.length, size: 1 }, ALLOWANCE);
+    summary.refine(tooCoarse);
     for (const [k, place] of open.entries()) {
       outputs[3 * place] = sums[k];
       if (!Number.isFinite(sums[k])) unfit.push(place);

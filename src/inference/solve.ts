@@ -70,7 +70,7 @@ function load(
 }
 
 const roundingProgram = cached(({ marginal, given }: Problem) => {
-  return marginal.rounding && Float64Array.from(compile([marginal.rounding()], { given }));
+  return marginal.rounding && compile([marginal.rounding()], { given });
 });
 
 /** What rounding has done to the closed forms, where most of the mass lies. */
@@ -115,11 +115,11 @@ function solveOnSummary(
     if (!loaded) return undefined;
     const audit = summary.audit(checker, given);
     const tolerance = goal.tolerance - allowance.absolute;
-    const { integration, error, blamed, probes } = integrateScouting(loaded, audit, allowance, tolerance, goal.method);
-    if (error < Infinity) return solutionOf(loaded, integration, error, summary.rows);
-    if (!summary.refine(blamed)) return undefined;
+    const { integration, report } = integrateScouting(loaded, audit, allowance, tolerance, goal.method);
+    if (report.error < Infinity) return solutionOf(loaded, integration, report.error, summary.rows);
+    if (!summary.refine(report.tooCoarse)) return undefined;
     for (let round = 1; round < REFINEMENTS && summary.isWorthwhile; round++) {
-      if (!summary.refine(check(summary.audit(checker, given), probes, allowance).blamed)) break;
+      if (!summary.refine(check(summary.audit(checker, given), report, allowance).tooCoarse)) break;
     }
   }
   return undefined;

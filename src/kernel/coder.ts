@@ -1,4 +1,7 @@
+import { readLengths } from "./generated/results.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
+import type { Lengths } from "./results.js";
+import { TapeReader } from "./tape.js";
 
 interface CoderExports {
   newCoder(order: number, concentration: number): Pointer;
@@ -16,9 +19,6 @@ export interface Mixture {
   readonly order: number;
   readonly concentration: number;
 }
-
-/** In nats. `size` is the sum of the sizes of the terms in `mixture` and `entropy`. */
-export type Lengths = Record<"mixture" | "entropy" | "asymptoticRedundancy" | "size" | "contexts", number>;
 
 /** Data passes through the kernel in blocks, so that its memory does not grow with the data. */
 const BLOCK = 1 << 16;
@@ -97,8 +97,6 @@ export function idealLengths(bytes: Uint8Array, { order, concentration }: Mixtur
   return withKernel<CoderExports, Lengths>((kernel) => {
     const counts = kernel.newContexts(order);
     forEachBlock(kernel, bytes, (block, count) => kernel.countBlock(counts, block, count));
-    const fields = kernel.idealLengths(counts, concentration);
-    const [mixture, entropy, asymptoticRedundancy, size, contexts] = new Float64Array(kernel.memory.buffer, fields, 5);
-    return { mixture, entropy, asymptoticRedundancy, size, contexts };
+    return readLengths(new TapeReader(kernel, kernel.idealLengths(counts, concentration)));
   });
 }

@@ -10,17 +10,14 @@ export interface Points {
 
 export const NO_POINTS: Points = { count: 0, columns: [] };
 
-/** A job, or a piece of one, as the kernel's `Tape` reads it. */
-export type Tape = ArrayLike<number>;
-
-export function joined(pieces: readonly Tape[]): Float64Array {
-  const tape = new Float64Array(pieces.reduce((length, piece) => length + piece.length, 0));
+export function joined(pieces: readonly ArrayLike<number>[]): Float64Array {
+  const all = new Float64Array(pieces.reduce((length, piece) => length + piece.length, 0));
   let at = 0;
   for (const piece of pieces) {
-    tape.set(piece, at);
+    all.set(piece, at);
     at += piece.length;
   }
-  return tape;
+  return all;
 }
 
 export interface PointsExports {
@@ -59,13 +56,6 @@ export function uploadPoints(kernel: Kernel & PointsExports, { count, columns, w
   return kernel.newPoints(count, upload(kernel, columns), weights ? upload(kernel, [weights]) : 0);
 }
 
-/** Uploads a tape behind the inputs that it is to run on. */
-export function uploadJob(kernel: Kernel, tape: Tape, inputs: ArrayLike<number>): Pointer {
-  return upload(kernel, [[inputs.length], inputs, tape]);
-}
-
-/** A window on an array that the kernel has returned. */
-export const viewOf = (kernel: Kernel, array: Pointer): Float64Array =>
-  doublesAt(kernel, kernel.startOf(array), kernel.lengthOf(array));
-
-export const download = (kernel: Kernel, array: Pointer): Float64Array => viewOf(kernel, array).slice();
+/** A copy of an array that the kernel has returned. */
+export const download = (kernel: Kernel, array: Pointer): Float64Array =>
+  doublesAt(kernel, kernel.startOf(array), kernel.lengthOf(array)).slice();

@@ -1,19 +1,35 @@
 // The loops over periods and outcomes (assembly/portfolio/). Returns have a column for each asset.
+
+import { writeForecastRecord, writeInvestorRecord } from "./generated/jobs.js";
+import { readCarried, readLedger, readOptimalWeights } from "./generated/results.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
-import { doublesAt, download, type Points, type PointsExports, type Tape, upload, uploadPoints } from "./memory.js";
+import type { ForecastRecord, InvestorRecord } from "./jobs.js";
+import { type Points, type PointsExports, upload, uploadPoints } from "./memory.js";
+import type { Carried, Ledger } from "./results.js";
+import { TapeReader, tapeOf, uploadRecord } from "./tape.js";
+
+export type { Carried, Ledger };
 
 interface Exports extends PointsExports {
   optimalWeights(outcomes: Pointer, assets: number): Pointer;
-  carryFund(fund: Pointer, periods: Pointer, assets: number, tolerance: number, mostLead: number): Pointer;
-  invest(investor: Pointer, history: Pointer, out: Pointer): void;
+  carryFund(
+    portfolios: Pointer,
+    doubts: Pointer,
+    periods: Pointer,
+    assets: number,
+    tolerance: number,
+    mostLead: number,
+  ): Pointer;
+  invest(investor: Pointer, history: Pointer): Pointer;
 }
 
 /** The growth-optimal weights, and a bound on how much faster any others grow. */
 export function optimalWeights(outcomes: Required<Points>): { weights: number[]; gap: number } {
-  const [gap, ...weights] = withKernel((kernel: Kernel & Exports) =>
-    download(kernel, kernel.optimalWeights(uploadPoints(kernel, outcomes), outcomes.columns.length)),
-  );
-  return { weights, gap };
+  return withKernel((kernel: Kernel & Exports) => {
+    const result = kernel.optimalWeights(uploadPoints(kernel, outcomes), outcomes.columns.length);
+    const { weights, gap } = readOptimalWeights(new TapeReader(kernel, result));
+    return { weights: Array.from(weights), gap };
+  });
 }
 
 /** Stakes in constant portfolios. `count` is a multiple of the kernel's batch. */
@@ -22,40 +38,24 @@ export interface Fund extends Required<Points> {
   readonly doubts?: Float64Array;
 }
 
-export interface Carried {
-  /** After each period that the fund was accurate for. */
-  readonly logWealth: Float64Array;
-  readonly error: number;
-  /** Each asset's share and its error, in pairs, if the fund lasted to the end. */
-  readonly shares: Float64Array;
-}
-
 export function carryFund(fund: Fund, periods: Points, tolerance: number, mostLead: number): Carried {
-  const { count, columns, weights, doubts } = fund;
-  const out = withKernel((kernel: Kernel & Exports) => {
-    const tape = upload(kernel, [[count, Number(!doubts)], ...columns, weights, doubts ?? weights]);
-    return download(kernel, kernel.carryFund(tape, uploadPoints(kernel, periods), columns.length, tolerance, mostLead));
+  return withKernel((kernel: Kernel & Exports) => {
+    const [portfolios, returns] = [uploadPoints(kernel, fund), uploadPoints(kernel, periods)];
+    const doubts = fund.doubts ? upload(kernel, [fund.doubts]) : 0;
+    const result = kernel.carryFund(portfolios, doubts, returns, fund.columns.length, tolerance, mostLead);
+    return readCarried(new TapeReader(kernel, result));
   });
-  return { error: out[0], logWealth: out.subarray(2, 2 + out[1]), shares: out.subarray(2 + out[1]) };
 }
 
-/** Each has an entry before every period, and one after the last. */
-export interface Ledger {
-  readonly logWealth: Float64Array;
-  readonly logRival: Float64Array;
-  /** The error of the forecast and of its optimum. */
-  readonly errors: Float64Array;
-  /** A column for each asset. */
-  readonly weights: readonly Float64Array[];
+/** Runs an investor through a history. */
+export function invest(investor: InvestorRecord, history: Float64Array): Ledger {
+  return withKernel((kernel: Kernel & Exports) => {
+    const periods = uploadPoints(kernel, { count: history.length, columns: [history] });
+    return readLedger(
+      new TapeReader(kernel, kernel.invest(uploadRecord(kernel, writeInvestorRecord, investor), periods)),
+    );
+  });
 }
 
-/** Runs an investor through a history. Its tape starts with the number of assets. */
-export function invest(investor: Tape, history: Float64Array): Ledger {
-  const [rows, width] = [history.length + 1, 3 + investor[0]];
-  const [logWealth, logRival, errors, ...weights] = withKernel((kernel: Kernel & Exports) => {
-    const out = kernel.allocate(rows * width);
-    kernel.invest(upload(kernel, [investor]), uploadPoints(kernel, { count: history.length, columns: [history] }), out);
-    return Array.from({ length: width }, (_, k) => doublesAt(kernel, out + 8 * k * rows, rows).slice());
-  });
-  return { logWealth, logRival, errors, weights };
-}
+/** How many numbers a forecast holds. The work of a period is in proportion to that. */
+export const sizeOfForecast = (forecast: ForecastRecord): number => tapeOf(writeForecastRecord, forecast).length;

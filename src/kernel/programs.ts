@@ -1,22 +1,16 @@
+import { writeLawRecord, writeProgramRecord, writeSimulationRecord } from "./generated/jobs.js";
+import { readLawRule } from "./generated/results.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
-import {
-  doublesAt,
-  download,
-  NO_POINTS,
-  type Points,
-  type PointsExports,
-  type Tape,
-  upload,
-  uploadJob,
-  uploadPoints,
-} from "./memory.js";
+import type { LawRecord, ProgramRecord, SimulationRecord } from "./jobs.js";
+import { doublesAt, download, NO_POINTS, type Points, type PointsExports, upload, uploadPoints } from "./memory.js";
+import { TapeReader, tapeOf, uploadCompiled, uploadDoubles } from "./tape.js";
 
 interface Exports extends PointsExports {
-  newProgram(job: Pointer, points: Pointer): Pointer;
+  newProgram(program: Pointer, inputs: Pointer, points: Pointer): Pointer;
   runProgram(program: Pointer, thetas: Pointer, count: number, dimension: number, emitted: Pointer): Pointer;
   drawRows(program: Pointer, count: number, emitted: Pointer): void;
   seedStream(seed: number, stream: number): void;
-  ruleOf(job: Pointer): Pointer;
+  ruleOf(law: Pointer, inputs: Pointer): Pointer;
   simulate(job: Pointer, seed: number, first: number, count: number): Pointer;
 }
 
@@ -33,20 +27,25 @@ export interface Run {
 /** Draws pass through the kernel in pieces that stay in the cache. A multiple of the block size. */
 const PIECE = 4096;
 
-function start(kernel: Kernel & Exports, program: Tape, run: Run, emitted: Pointer): Pointer {
+function load(kernel: Kernel & Exports, program: ProgramRecord, inputs: ArrayLike<number>, points: Points): Pointer {
+  const record = uploadCompiled(kernel, writeProgramRecord, program);
+  return kernel.newProgram(record, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));
+}
+
+function start(kernel: Kernel & Exports, program: ProgramRecord, run: Run, emitted: Pointer): Pointer {
   const { inputs = [], points = NO_POINTS, thetas = [], count = 1 } = run;
-  const instance = kernel.newProgram(uploadJob(kernel, program, inputs), uploadPoints(kernel, points));
+  const instance = load(kernel, program, inputs, points);
   if (run.stream) kernel.seedStream(...run.stream);
   return kernel.runProgram(instance, upload(kernel, [thetas]), count, thetas.length / count, emitted);
 }
 
 /** The program's outputs, θ by θ. */
-export function evaluate(program: Tape, run: Run = {}): Float64Array {
+export function evaluate(program: ProgramRecord, run: Run = {}): Float64Array {
   return withKernel((kernel: Kernel & Exports) => download(kernel, start(kernel, program, run, 0)));
 }
 
 /** The columns that a program emits for one θ. */
-export function emit(program: Tape, columns: number, run: Run & { points: Points }): Float64Array[] {
+export function emit(program: ProgramRecord, columns: number, run: Run & { points: Points }): Float64Array[] {
   return withKernel((kernel: Kernel & Exports) => {
     const { count } = run.points;
     const out = kernel.allocate(columns * count);
@@ -56,9 +55,15 @@ export function emit(program: Tape, columns: number, run: Run & { points: Points
 }
 
 /** `n` rows of a program that emits one random column. */
-export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: number, stream = 0): Float64Array {
+export function draw(
+  program: ProgramRecord,
+  inputs: ArrayLike<number>,
+  n: number,
+  seed: number,
+  stream = 0,
+): Float64Array {
   return withKernel((kernel: Kernel & Exports) => {
-    const instance = kernel.newProgram(uploadJob(kernel, program, inputs), uploadPoints(kernel, NO_POINTS));
+    const instance = load(kernel, program, inputs, NO_POINTS);
     const out = kernel.allocate(PIECE);
     const draws = new Float64Array(n);
     kernel.seedStream(seed, stream);
@@ -72,14 +77,19 @@ export function draw(program: Tape, inputs: ArrayLike<number>, n: number, seed: 
 }
 
 /** A law's first result, and its rule in its own coordinate. The rule is empty where the result is not finite. */
-export function ruleOf(law: Tape, inputs: ArrayLike<number>): { result: number; rule: Required<Points> } {
-  const out = withKernel((kernel: Kernel & Exports) => download(kernel, kernel.ruleOf(uploadJob(kernel, law, inputs))));
-  const count = (out.length - 1) / 2;
-  return { result: out[0], rule: { count, columns: [out.subarray(1, 1 + count)], weights: out.subarray(1 + count) } };
+export function ruleOf(law: LawRecord, inputs: ArrayLike<number>): { result: number; rule: Required<Points> } {
+  return withKernel((kernel: Kernel & Exports) => {
+    const found = kernel.ruleOf(uploadCompiled(kernel, writeLawRecord, law), uploadDoubles(kernel, inputs));
+    const { result, nodes, weights } = readLawRule(new TapeReader(kernel, found));
+    return { result, rule: { count: nodes.length, columns: [nodes], weights } };
+  });
 }
 
+/** A simulation as `simulate` takes it: one array, which is cheap to hash and to send to a thread or a machine. */
+export const simulationJob = (simulation: SimulationRecord): Float64Array => tapeOf(writeSimulationRecord, simulation);
+
 /** The rows of `count` replicates from number `first` on (assembly/simulate/replicates.ts). */
-export function simulate(job: Tape, seed: number, first: number, count: number): Float64Array {
+export function simulate(job: Float64Array, seed: number, first: number, count: number): Float64Array {
   return withKernel((kernel: Kernel & Exports) =>
     download(kernel, kernel.simulate(upload(kernel, [job]), seed, first, count)),
   );

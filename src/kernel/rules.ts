@@ -1,8 +1,11 @@
 // The points and weights behind an integral (assembly/quadrature/rules.ts).
+import { readIntegralWithPoints, readRulePoints } from "./generated/results.js";
 import type { Pointer } from "./instance.js";
 import { BUDGET, type Loaded, Method, withIntegral } from "./integral.js";
 import { log } from "./math.js";
-import { download, type Points, upload, uploadPoints } from "./memory.js";
+import { type Points, uploadPoints } from "./memory.js";
+import type { IntegralWithPoints, RulePoints } from "./results.js";
+import { TapeReader, uploadDoubles } from "./tape.js";
 
 interface Exports {
   weightedPoints(
@@ -34,12 +37,9 @@ export interface Effort {
   readonly plateau?: number;
 }
 
-function ruleIn(rows: Float64Array, dimension: number): PairedRule {
-  const width = 2 + dimension;
-  const count = rows.length / width;
-  const [weights, coarse, ...columns] = Array.from({ length: width }, (_, k) =>
-    new Float64Array(count).map((_, i) => rows[i * width + k]),
-  );
+function ruleIn({ weights, coarse, coordinates }: RulePoints, dimension: number): PairedRule {
+  const count = weights.length;
+  const columns = Array.from({ length: dimension }, (_, k) => weights.map((_, i) => coordinates[i * dimension + k]));
   return { count, weights, coarse, columns };
 }
 
@@ -52,20 +52,22 @@ export function weightedPoints(
   { tolerance, multiple, seed, budget, plateau }: Effort,
 ): { logValue: number; error: number; budget: number; rule: PairedRule } {
   const reach = plateau ? log(plateau) : 0;
-  const out = withIntegral<Float64Array, Exports>(loaded, (kernel, integral) =>
-    download(kernel, kernel.weightedPoints(integral, tolerance, multiple, seed, budget, reach)),
+  const { points, ...found } = withIntegral<IntegralWithPoints, Exports>(loaded, (kernel, integral) =>
+    readIntegralWithPoints(
+      new TapeReader(kernel, kernel.weightedPoints(integral, tolerance, multiple, seed, budget, reach)),
+    ),
   );
-  return { logValue: out[0], error: out[1], budget: out[2], rule: ruleIn(out.subarray(3), loaded.target[0]) };
+  return { ...found, rule: ruleIn(points, loaded.target.dimension) };
 }
 
 /** One rule for a target's only coordinate that holds on each of several sets of data. The sharpest comes first. */
 export function sharedRule([first, ...others]: readonly Loaded[], tolerance: number): PairedRule {
-  const out = withIntegral<Float64Array, Exports>(first, (kernel, integral) => {
+  const nodes = withIntegral<RulePoints, Exports>(first, (kernel, integral) => {
     kernel.integrate(integral, tolerance, Method.Adaptive, BUDGET);
     for (const { inputs, points } of others) {
-      kernel.alsoCover(integral, upload(kernel, [[inputs.length], inputs]), uploadPoints(kernel, points));
+      kernel.alsoCover(integral, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));
     }
-    return download(kernel, kernel.panelNodes(integral));
+    return readRulePoints(new TapeReader(kernel, kernel.panelNodes(integral)));
   });
-  return ruleIn(out, 1);
+  return ruleIn(nodes, 1);
 }

@@ -1,19 +1,14 @@
 import { Layout } from "../../assembly/summary/layout.js";
+import { writePanelsRecord, writeSummandRecord } from "./generated/jobs.js";
+import { readBins, readDistinctValues, readMonitorReport, readSummaryErrors } from "./generated/results.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
-import { type Integration, integrate, type Loaded, type Method } from "./integral.js";
-import {
-  doublesAt,
-  download,
-  heapOf,
-  type Points,
-  type PointsExports,
-  type Tape,
-  upload,
-  uploadJob,
-  uploadPoints,
-} from "./memory.js";
+import { type Integration, integrate, type Loaded, type Method, Status } from "./integral.js";
+import type { SummandRecord } from "./jobs.js";
+import { doublesAt, heapOf, type Points, type PointsExports, upload, uploadPoints } from "./memory.js";
+import type { Bins, MonitorReport, SummaryErrors } from "./results.js";
+import { TapeReader, uploadCompiled, uploadDoubles, uploadRecord } from "./tape.js";
 
-export { Layout };
+export { type Bins, Layout };
 
 interface Exports extends PointsExports {
   newHistogram(capacity: number): Pointer;
@@ -23,11 +18,18 @@ interface Exports extends PointsExports {
   addToBins(bins: Pointer, values: Pointer, weights: Pointer, count: number): void;
   findBins(bins: Pointer, values: Pointer, count: number): Pointer;
   describeBins(bins: Pointer): Pointer;
-  writePanels(panels: Pointer, count: number, moments: Pointer, nodes: Pointer, weights: Pointer): void;
-  newCheck(job: Pointer, panels: Pointer, points: Pointer): Pointer;
+  writePanels(panels: Pointer, moments: Pointer, nodes: Pointer, weights: Pointer): void;
+  newCheck(summand: Pointer, panels: Pointer, inputs: Pointer, points: Pointer): Pointer;
   runCheck(check: Pointer, thetas: Pointer, ...sizesAndLimits: number[]): Pointer;
-  newScout(integral: Pointer, job: Pointer, panels: Pointer, absolute: number, relative: number): Pointer;
-  scoutReport(scout: Pointer, result: Pointer): Pointer;
+  newScout(
+    integral: Pointer,
+    summand: Pointer,
+    panels: Pointer,
+    inputs: Pointer,
+    absolute: number,
+    relative: number,
+  ): Pointer;
+  scoutReport(scout: Pointer, logValue: number): Pointer;
 }
 
 /** Passes a column through a small buffer, piece by piece, while `take` says to go on. Says whether it got to the end. */
@@ -53,12 +55,8 @@ export function histogramOf(rows: Points, capacity: number): Points | undefined 
     const histogram = kernel.newHistogram(capacity);
     if (!stream(kernel, rows, (...piece) => kernel.addToHistogram(histogram, piece[0], piece[1], piece[2])))
       return undefined;
-    const [count, values, weights] = download(kernel, kernel.describeHistogram(histogram));
-    return {
-      count,
-      columns: [doublesAt(kernel, values, count).slice()],
-      weights: doublesAt(kernel, weights, count).slice(),
-    };
+    const { values, weights } = readDistinctValues(new TapeReader(kernel, kernel.describeHistogram(histogram)));
+    return { count: values.length, columns: [values], weights };
   });
 }
 
@@ -70,29 +68,12 @@ export interface Frame {
   readonly octave: number;
 }
 
-/** Bins `first` to `last`, with `Layout.Moments` entries for each in both tables. */
-export interface Bins {
-  readonly least: number;
-  readonly most: number;
-  readonly first: number;
-  readonly last: number;
-  readonly moments: Float64Array;
-  /** The observations of each bin whose weight is at most `Layout.Moments`. */
-  readonly kept: Float64Array;
-}
-
 /** The bins of whole octaves that hold a column, which must not be empty. */
 export function binsOf(rows: Points, { center, scale, octave }: Frame): Bins {
   return withKernel((kernel: Kernel & Exports) => {
     const bins = kernel.newBins(center, scale, octave);
     stream(kernel, rows, (values, weights, count) => kernel.addToBins(bins, values, weights, count));
-    const [least, most, lowest, highest, moments, kept] = download(kernel, kernel.describeBins(bins));
-    const [first, last] = [lowest & -octave, highest | (octave - 1)];
-    const size = (last + 1 - first) * Layout.Moments;
-    const tables = new Float64Array(2 * size);
-    tables.set(doublesAt(kernel, moments + 8 * first * Layout.Moments, size));
-    tables.set(doublesAt(kernel, kept + 8 * first * Layout.Moments, size), size);
-    return { least, most, first, last, moments: tables.subarray(0, size), kept: tables.subarray(size) };
+    return readBins(new TapeReader(kernel, kernel.describeBins(bins)));
   });
 }
 
@@ -116,18 +97,24 @@ export interface Panel {
   readonly moments: Float64Array;
 }
 
+const uploadPanels = (kernel: Kernel, panels: readonly Panel[]): Pointer =>
+  uploadRecord(kernel, writePanelsRecord, {
+    spans: panels.map(({ span }) => span),
+    weights: panels.map(({ weight }) => weight),
+    lowers: panels.map(({ lower }) => lower),
+    uppers: panels.map(({ upper }) => upper),
+  });
+
 /** Writes the panels' nodes and weights at the start of two arrays. */
 export function writePanels(panels: readonly Panel[], nodes: Float64Array, weights: Float64Array): void {
   const count = panels.length * Layout.Nodes;
-  const ends: number[] = [];
-  for (const { span, lower, upper } of panels) ends.push(span, lower, upper);
   withKernel((kernel: Kernel & Exports) => {
     const moments = upload(
       kernel,
       panels.map((panel) => panel.moments),
     );
     const out = kernel.allocate(2 * count);
-    kernel.writePanels(upload(kernel, [ends]), panels.length, moments, out, out + 8 * count);
+    kernel.writePanels(uploadPanels(kernel, panels), moments, out, out + 8 * count);
     nodes.set(doublesAt(kernel, out, count));
     weights.set(doublesAt(kernel, out + 8 * count, count));
   });
@@ -137,16 +124,19 @@ export function writePanels(panels: readonly Panel[], nodes: Float64Array, weigh
 export interface Audit {
   readonly panels: readonly Panel[];
   readonly points: Points;
-  readonly checker: Tape;
+  readonly checker: SummandRecord;
   readonly inputs: ArrayLike<number>;
 }
 
-function uploadAudit(kernel: Kernel, { panels, checker, inputs }: Audit): [job: Pointer, panels: Pointer] {
-  const tape = [panels.length, panels.length];
-  for (const { span } of panels) tape.push(span);
-  tape.push(panels.length);
-  for (const { weight } of panels) tape.push(weight);
-  return [uploadJob(kernel, checker, inputs), upload(kernel, [tape])];
+function uploadAudit(
+  kernel: Kernel,
+  { panels, checker, inputs }: Audit,
+): [summand: Pointer, panels: Pointer, inputs: Pointer] {
+  return [
+    uploadCompiled(kernel, writeSummandRecord, checker),
+    uploadPanels(kernel, panels),
+    uploadDoubles(kernel, inputs),
+  ];
 }
 
 /** `groups` groups of `size` neighbouring θ, one after another. */
@@ -162,22 +152,14 @@ export interface Allowance {
   readonly relative: number;
 }
 
-/**
- * A bound on the error in each group, which is ∞ where it is over the allowance; for each panel whether it is to blame;
- * and the sum at each group's last θ.
- */
-export function check(
-  audit: Audit,
-  probes: Probes,
-  allowance: Allowance,
-): { errors: Float64Array; blamed: Float64Array; sums: Float64Array } {
+/** Bounds the error of a summary at some θ. */
+export function check(audit: Audit, probes: Probes, allowance: Allowance): SummaryErrors {
   const { thetas, groups, size } = probes;
-  const out = withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel: Kernel & Exports) => {
     const instance = kernel.newCheck(...uploadAudit(kernel, audit), uploadPoints(kernel, audit.points));
     const limits = [thetas.length / (groups * size), groups, size, allowance.absolute, allowance.relative];
-    return download(kernel, kernel.runCheck(instance, upload(kernel, [thetas]), ...limits));
+    return readSummaryErrors(new TapeReader(kernel, kernel.runCheck(instance, upload(kernel, [thetas]), ...limits)));
   });
-  return { errors: out.subarray(0, groups), blamed: out.subarray(groups, -groups), sums: out.subarray(-groups) };
 }
 
 /**
@@ -190,16 +172,15 @@ export function integrateScouting(
   { absolute, relative }: Allowance,
   tolerance: number,
   method?: Method,
-): { integration: Integration; error: number; blamed: Float64Array; probes: Probes } {
-  let report: Float64Array = new Float64Array(0);
+): { integration: Integration; report: MonitorReport } {
+  let report: MonitorReport | undefined;
   const integration = integrate(loaded, tolerance, method, (base, integral) => {
     const kernel = base as Kernel & Exports;
     const scout = kernel.newScout(integral, ...uploadAudit(kernel, audit), absolute, relative);
-    return (result) => {
-      report = download(kernel, kernel.scoutReport(scout, result));
+    return ({ status, logValue }) => {
+      const result = kernel.scoutReport(scout, status === Status.Divergent ? Infinity : logValue);
+      report = readMonitorReport(new TapeReader(kernel, result));
     };
   });
-  const firstTheta = 3 + audit.panels.length;
-  const probes = { thetas: report.subarray(firstTheta), groups: report[1], size: report[2] };
-  return { integration, error: report[0], blamed: report.subarray(3, firstTheta), probes };
+  return { integration, report: report as MonitorReport };
 }

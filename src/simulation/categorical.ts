@@ -1,6 +1,8 @@
 // A categorical sample is its counts, and under a Dirichlet prior their evidence has a closed form.
+
 import { dirichletRegret, symbolsInRows } from "../inference/conjugate/dirichlet.js";
 import { ROUNDING, sizeOf } from "../inference/conjugate/pair.js";
+import type { ProgramRecord } from "../kernel/jobs.js";
 import { log } from "../kernel/math.js";
 import { add, deviance, div, mul, square, sub, sum } from "../model/graph/algebra.js";
 import { column, input, type Node } from "../model/graph/node.js";
@@ -11,7 +13,7 @@ import { type Experiment, experimentOf } from "./experiment.js";
 import type { Quantity, RareEvent } from "./mean.js";
 
 /** Gives log p/m and its rounding error, then controls: the counts' moments, less their means. Its input is n. */
-function observablesOf(order: Order): number[] {
+function observablesOf(order: Order): ProgramRecord {
   const n = input(0, [0, Infinity]);
   const [p, q] = chanceColumns();
   const over = symbolsInRows(column(3, [0, Infinity]));

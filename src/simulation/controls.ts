@@ -1,8 +1,10 @@
 // The theorem as a control variate. With S the standardised score of a sample and H its centred Hessian, the
 // log-ratio is a constant, less ½|S|², plus terms of order 1/√n in S, tr H, SᵀHS and the third derivative at S.
 // The mean of each under the truth is known exactly at every n.
+
 import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
+import type { ProgramRecord } from "../kernel/jobs.js";
 import { sub } from "../model/graph/algebra.js";
 import { input, type Node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
@@ -19,8 +21,8 @@ export type Order = 0 | 1 | 2;
 export type Controls = (row: ArrayLike<number>) => number[];
 
 /** Sums functions of `source.x` over a sample. Its inputs are a source's, then n. */
-export function sumsProgram({ onRows, at }: Source, entries: readonly Node[]): Float64Array {
-  return Float64Array.from(compile(entries.map((entry) => total(onRows(entry), input(2 * at.length)))));
+export function sumsProgram({ onRows, at }: Source, entries: readonly Node[]): ProgramRecord {
+  return compile(entries.map((entry) => total(onRows(entry), input(2 * at.length))));
 }
 
 /** Sums the score, and at order 2 the Hessian; or the misfit log p(x)/p(x|θ₀). */

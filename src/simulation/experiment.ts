@@ -1,18 +1,19 @@
-import { SourceKind } from "../../assembly/simulate/kind.js";
-import { type Tracking, trackingTape } from "../kernel/integral.js";
-import { joined, type Tape } from "../kernel/memory.js";
-import { counted } from "../model/program/compile.js";
+import { EstimateField } from "../../assembly/simulate/row.js";
+import type {
+  InvestorRecord,
+  MeasurementRecord,
+  ProgramRecord,
+  ProgramWithInputs,
+  SamplerRecord,
+  Tracking,
+} from "../kernel/jobs.js";
+import { joined } from "../kernel/memory.js";
+import { simulationJob } from "../kernel/programs.js";
 import type { Problem } from "../model/target/problem.js";
 
-/** A program with its inputs. */
-export interface Bound {
-  readonly program: Tape;
-  readonly inputs: readonly number[];
-}
-
 /** A program that emits observations. A `prior` program emits its first inputs anew for each sample. */
-interface Draws extends Bound {
-  readonly prior?: Tape;
+interface Draws extends ProgramWithInputs {
+  readonly prior?: ProgramRecord;
 }
 
 /** Symbols with their probabilities, and columns to observe them by. The drawn counts become one more column. */
@@ -37,9 +38,6 @@ export interface Measurement {
   readonly usesMode?: boolean;
 }
 
-/** A strategy that invests through each sample, which must be drawn as observations (assembly/portfolio/investor.ts). */
-export type Investor = Tape;
-
 /**
  * What to do in each replicate, as plain data for any thread. A replicate gives a row: the observables, then for
  * each measurement the log of its integral, the error of that, and the coordinates of the highest mode; and
@@ -56,11 +54,8 @@ export interface Experiment {
   readonly tolerances: readonly number[];
   readonly usesModes: boolean;
   readonly hasInvestor: boolean;
-}
-
-/** How many observations a replicate draws one by one. */
-export function drawsIn({ n, job }: Experiment): number {
-  return job[1] === SourceKind.Observations || job[1] === SourceKind.Mixture ? n : 0;
+  /** How many observations a replicate draws one by one. */
+  readonly draws: number;
 }
 
 /** The probability of each cell in an order, given none of the earlier ones. */
@@ -73,66 +68,52 @@ function conditionals(weights: ArrayLike<number>, order: readonly number[]): num
   return reversed.reverse();
 }
 
-function symbolsTape({ probabilities, columns }: SymbolTable): Tape[] {
-  // The lightest first, so that no rare symbol is lost in the rounding of a probability near 1.
-  const order = [...probabilities.keys()].sort((a, b) => probabilities[a] - probabilities[b] || a - b);
-  const all = [...columns.map((column) => order.map((j) => column[j])), new Float64Array(order.length)];
-  const head = [SourceKind.Symbols, order.length, all.length, all.length * order.length];
-  return [head, ...all, counted(conditionals(probabilities, order))];
-}
-
-function samplerTape(sampler: Sampler): Tape[] {
-  if ("columns" in sampler) return symbolsTape(sampler);
-  if ("program" in sampler) {
-    const { inputs, program, prior } = sampler;
-    if (prior) return [[SourceKind.Mixture], counted(inputs), program, counted([]), prior];
-    return [[SourceKind.Observations], counted(inputs), program];
+function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
+  if ("program" in sampler) return { n, observations: sampler, prior: sampler.prior };
+  if ("columns" in sampler) {
+    // The lightest first, so that no rare symbol is lost in the rounding of a probability near 1.
+    const { probabilities } = sampler;
+    const order = [...probabilities.keys()].sort((a, b) => probabilities[a] - probabilities[b] || a - b);
+    const counts = new Float64Array(order.length);
+    const columns = joined([...sampler.columns.map((column) => order.map((j) => column[j])), counts]);
+    return { n, symbolCounts: { columns, conditional: conditionals(probabilities, order) } };
   }
   // The heaviest first: the draw ends once nothing is left, and no conditional probability is near 1.
   const { x, weights } = sampler;
   const order = [...x.keys()].sort((a, b) => weights[b] - weights[a] || a - b);
-  return [[SourceKind.Counts, x.length], counted(order.map((j) => x[j])), counted(conditionals(weights, order))];
+  return { n, nodeCounts: { columns: order.map((j) => x[j]), conditional: conditionals(weights, order) } };
 }
 
-function measurementTape(n: number, { problem, values, tolerance, tracking, highest = false }: Measurement): Tape[] {
-  const inputs = Array.from({ length: problem.inputCount }, (_, i) => (i === 0 ? n : (values[i - 1] ?? 0)));
-  const starts = trackingTape(tracking ?? { starts: [], only: false });
-  return [
-    counted(inputs),
-    [tolerance, Number(highest), problem.firstStatistic],
-    problem.statistics,
-    problem.target,
-    starts,
-  ];
+function measurementRecord(n: number, measurement: Measurement): MeasurementRecord {
+  const { problem, values, tolerance, tracking, highest = false } = measurement;
+  const { inputCount, firstStatistic, statistics, target } = problem;
+  const inputs = Array.from({ length: inputCount }, (_, i) => (i === 0 ? n : (values[i - 1] ?? 0)));
+  return { inputs, tolerance, highest, firstStatistic, statistics, target, tracking };
 }
 
-/** Lays an experiment out as assembly/simulate/replicates.ts reads it. `observables` is a program of sums over a sample. */
+/** `observables` is a program of sums over a sample. For an `investor`, samples must be drawn as observations. */
 export function experimentOf(
   n: number,
   sampler: Sampler,
-  observables: Bound,
+  observables: ProgramWithInputs,
   measurements: readonly Measurement[],
-  investor?: Investor,
+  investor?: InvestorRecord,
 ): Experiment {
-  const pieces = [
-    [n],
-    ...samplerTape(sampler),
-    counted(observables.inputs),
-    observables.program,
-    [measurements.length],
-    ...measurements.flatMap((measurement) => measurementTape(n, measurement)),
-    ...(investor ? [[1], investor] : [[0]]),
-  ];
-  const job = joined(pieces);
-
-  // A program's tape has the number of its outputs in second place.
-  let width = observables.program[1];
+  const job = simulationJob({
+    sampler: samplerRecord(n, sampler),
+    observables,
+    measurements: measurements.map((measurement) => measurementRecord(n, measurement)),
+    investor,
+  });
+  let width = observables.program.outputs.length;
   const offsets = measurements.map(({ problem }) => {
     const offset = width;
-    width += 2 + problem.joint.charts.length;
+    width += EstimateField.Mode + problem.joint.charts.length;
     return offset;
   });
   const tolerances = measurements.map(({ tolerance }) => tolerance);
   const usesModes = measurements.some(({ highest, usesMode }) => highest || usesMode);
-  return { n, job, width: width + (investor ? 2 : 0), offsets, tolerances, usesModes, hasInvestor: Boolean(investor) };
+  if (investor) width += EstimateField.Mode;
+  const draws = "program" in sampler ? n : 0;
+  return { n, job, draws, width, offsets, tolerances, usesModes, hasInvestor: Boolean(investor) };
 }

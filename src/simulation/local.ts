@@ -4,7 +4,6 @@ import { cores } from "../threads/platform.js";
 import { Pool } from "../threads/pool.js";
 import { type Batch, type Computed, compute } from "./batch.js";
 import { type Crew, dispatch, type Executor, type Forecast, type Run } from "./executor.js";
-import { drawsIn } from "./experiment.js";
 import { pacer, SLICE } from "./pace.js";
 
 /** Batches that a thread holds, so that it has work while the calling thread merges. */
@@ -42,7 +41,7 @@ function crews({ experiment, signal }: Run, workers: number): (forecast: Forecas
     // The first batches also pay for loading the kernel and for its unoptimised code, so they foretell little.
     const ahead = batches++ > 2 || replicate > SLICE ? remaining : 0;
     // While a replicate runs here, no abort can arrive.
-    const blocks = signal && (replicate === 0 ? drawsIn(experiment) >= MANY_DRAWS : replicate > 2 * SLICE);
+    const blocks = signal && (replicate === 0 ? experiment.draws >= MANY_DRAWS : replicate > 2 * SLICE);
     if (blocks) {
       for (pool.grow(1); pool.ready === 0 && !pool.isBarred && !signal.aborted; pool.grow(1)) await pool.change(signal);
     }

@@ -1,4 +1,5 @@
 import { checkResolved } from "../inference/resolution.js";
+import type { ProgramWithInputs } from "../kernel/jobs.js";
 import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
 import { modesOf, populationOf } from "../truth/population.js";
@@ -15,7 +16,7 @@ import {
   squaredScores,
   sumsProgram,
 } from "./controls.js";
-import { type Bound, type Experiment, experimentOf, type Measurement } from "./experiment.js";
+import { type Experiment, experimentOf, type Measurement } from "./experiment.js";
 import { controlsAtKinks } from "./kinks.js";
 import { type Quantity, type RareEvent, replicatesToSee } from "./mean.js";
 import { monomialsOf, wantsMonomials } from "./monomials.js";
@@ -24,6 +25,7 @@ import { chooseEstimator } from "./outliers.js";
 import { rareOutcomes, rivalsOf } from "./rare.js";
 import { ratioProblems, startsAtTruth } from "./ratio.js";
 import { PILOT, rowsOf } from "./replicates.js";
+import { errorAt, valueAt } from "./row.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
 import {
   byObservations,
@@ -51,7 +53,7 @@ export interface Plan {
   /** A bound on what the rule, rounding and the Taylor form add to the mean. */
   readonly bias: number;
   /** The same samples, with other integrals taken of them, and other sums if those are given. */
-  measuring(measurements: readonly Measurement[], sums?: Bound): Experiment;
+  measuring(measurements: readonly Measurement[], sums?: ProgramWithInputs): Experiment;
   readonly measurements: readonly Measurement[];
 }
 
@@ -61,11 +63,15 @@ const RARE = 30;
 
 /** Reads the measurements at these places of a row as the branches of one integral. */
 export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "errorOf"> {
-  if (offsets.length === 1) return { logRatio: (row) => -row[offsets[0]], errorOf: (row) => row[offsets[0] + 1] };
-  const logRatio = (row: Float64Array): number => -logSumExp(offsets.map((at) => row[at]));
+  if (offsets.length === 1)
+    return { logRatio: (row) => -valueAt(row, offsets[0]), errorOf: (row) => errorAt(row, offsets[0]) };
+  const logRatio = (row: Float64Array): number => -logSumExp(offsets.map((at) => valueAt(row, at)));
   const errorOf = (row: Float64Array): number => {
     const shift = logRatio(row);
-    return offsets.reduce((sum, at) => sum + (row[at] > -Infinity ? exp(row[at] + shift) * row[at + 1] : 0), 0);
+    return offsets.reduce(
+      (sum, at) => sum + (valueAt(row, at) > -Infinity ? exp(valueAt(row, at) + shift) * errorAt(row, at) : 0),
+      0,
+    );
   };
   return { logRatio, errorOf };
 }

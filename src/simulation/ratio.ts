@@ -66,7 +66,7 @@ export const likelihoodRatioProblems = cached((structure: Structure, taylor: boo
 
 const startProgram = cached(({ joint, given }: Problem) => {
   const theta = joint.theta.map((_, k) => input(1 + k));
-  return Float64Array.from(compile([...coordinatesOf(joint, theta).values()], { given }));
+  return compile([...coordinatesOf(joint, theta).values()], { given });
 });
 
 /** The coordinates of θ₀ in a population of a ratio problem, as a list of one start or none. */

@@ -71,7 +71,7 @@ export const rulesOf = cached((truth: Truth): Rules => {
   return { fine, coarse, whitening: steep, order: !steep ? 0 : deep && !("flat" in whitening) ? 2 : 1 };
 });
 
-const drawProgram = cached(({ law }: Source) => Float64Array.from(compile([], { emits: [law.draw()] })));
+const drawProgram = cached(({ law }: Source) => compile([], { emits: [law.draw()] }));
 
 export function samplerOf(truth: Truth, sampling: Sampling, n: number): Sampler {
   if (sampling === "counts") return rulesOf(truth).coarse;

@@ -16,7 +16,7 @@ import { recombine } from "./recombine.js";
 /** Its columns are x and θ, and its inputs a source's. */
 const ratioProgram = cached(({ structure, at, fitted }: Source) => {
   const moved = structure.likelihoodAt(at.map((_, k) => column(1 + k)));
-  return Float64Array.from(compile([], { emits: [sub(moved.logDensity(column(0)), fitted.logDensity(column(0)))] }));
+  return compile([], { emits: [sub(moved.logDensity(column(0)), fitted.logDensity(column(0)))] });
 });
 
 /** Scatters θ twice as widely as a posterior does. */

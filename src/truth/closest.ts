@@ -51,7 +51,7 @@ export function separation(table: Table, a: readonly number[], b: readonly numbe
 }
 
 const logDensityProgram = cached(({ fitted, x, onRows }: Source) => {
-  return Float64Array.from(compile([], { emits: [onRows(logDensityAnywhere(fitted, x))] }));
+  return compile([], { emits: [onRows(logDensityAnywhere(fitted, x))] });
 });
 
 /** The variance under the truth of log p(X|a)/p(X|b). It is 0 where the two give one law. */

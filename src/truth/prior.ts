@@ -28,7 +28,7 @@ const programFor = cached(({ parameters }: Structure) => {
         .reduce(logAddExp, node(-Infinity)),
     ),
   );
-  return Float64Array.from(compile(outputs, { batched: true }));
+  return compile(outputs, { batched: true });
 });
 
 export function priorAt(structure: Structure, theta: readonly number[]): PriorAt {

@@ -1,6 +1,8 @@
 // Quadrature rules for the truth, with the model's derivatives at their nodes.
+
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
+import type { LawRecord, ProgramRecord } from "../kernel/jobs.js";
 import { emit, ruleOf } from "../kernel/programs.js";
 import { logDensityAnywhere, withGaps } from "../model/distributions/law.js";
 import { expm1, log1p, mul, neg, select, square, sum } from "../model/graph/algebra.js";
@@ -36,9 +38,9 @@ export interface Reach {
 interface Tabulator {
   /** Which of the inputs the rule takes. */
   readonly inputs: readonly number[];
-  readonly fine: Float64Array;
-  readonly coarse: Float64Array;
-  readonly columns: Float64Array;
+  readonly fine: LawRecord;
+  readonly coarse: LawRecord;
+  readonly columns: ProgramRecord;
   readonly width: number;
 }
 
@@ -51,9 +53,9 @@ function tabulatorOf({ law, x }: Source, guides: readonly Node[], columns: reado
   ]);
   return {
     inputs: rule.leaves.map(({ value }) => value),
-    fine: Float64Array.from(rule.tape([0])),
-    coarse: Float64Array.from(rule.tape([0], { tolerance: 2e-6, coarse: true })),
-    columns: Float64Array.from(rule.tabulator(all)),
+    fine: rule.compileLaw([0]),
+    coarse: rule.compileLaw([0], { tolerance: 2e-6, coarse: true }),
+    columns: rule.tabulator(all),
     width: 1 + all.length,
   };
 }
@@ -118,7 +120,7 @@ function inside({ law: { support } }: Source, x: Float64Array): Float64Array {
 
 const derivativesProgram = cached((source: Source) => {
   const { score, hessian } = derivativesOf(source);
-  return Float64Array.from(compile([], { emits: [...score, ...hessian].map(source.onRows) }));
+  return compile([], { emits: [...score, ...hessian].map(source.onRows) });
 });
 
 /** A table with the derivatives that a sample on its nodes will really have, where x has lost digits to rounding. */

@@ -40,9 +40,7 @@ export interface Truth {
 }
 
 /** Gives the margin by which the arguments are in range. */
-const validityProgram = cached(({ law }: Source) =>
-  Float64Array.from(compile([law.requirements.reduce(min, node(1))])),
-);
+const validityProgram = cached(({ law }: Source) => compile([law.requirements.reduce(min, node(1))]));
 
 /** Whether the likelihood's arguments are strictly within their ranges at a θ. */
 export const isPossible = ({ source }: Truth, theta: readonly number[]): boolean =>

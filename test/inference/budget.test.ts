@@ -2,8 +2,9 @@ import { expect, it } from "vitest";
 import { model } from "../../src/index.ts";
 import { readData } from "../../src/inference/data.ts";
 import { evidenceQuestion } from "../../src/inference/evidence.ts";
+import { readIntegration } from "../../src/kernel/generated/results.ts";
 import { Method, withIntegral } from "../../src/kernel/integral.ts";
-import { viewOf } from "../../src/kernel/memory.ts";
+import { TapeReader } from "../../src/kernel/tape.ts";
 import { structureOf } from "../../src/model/model.ts";
 
 it("an integral that runs out of work is still within its error, or says that it has nothing", () => {
@@ -11,9 +12,9 @@ it("an integral that runs out of work is still within its error, or says that it
   const data = readData(m, { x: [19, 124, -72], t: [0.8, 0.6, 1.5] });
   const [solution] = evidenceQuestion(structureOf(m)).ask(data, [], { tolerance: 1e-6 }).solutions;
   const errors = Array.from({ length: 40 }, (_, step) => {
-    const [, , logValue, error] = withIntegral(solution, (kernel, integral) => [
-      ...viewOf(kernel, kernel.integrate(integral, 1e-6, Method.Auto, 1e5 * 1.25 ** step)),
-    ]);
+    const { logValue, error } = withIntegral(solution, (kernel, integral) =>
+      readIntegration(new TapeReader(kernel, kernel.integrate(integral, 1e-6, Method.Auto, 1e5 * 1.25 ** step))),
+    );
     if (error < 0.01) expect(Math.abs(logValue - solution.logRest)).toBeLessThanOrEqual(error + solution.error);
     return error;
   });

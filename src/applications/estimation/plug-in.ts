@@ -1,5 +1,6 @@
 // The risk of the density at an estimate of θ. The estimate is the posterior's mode in the coordinates of the
 // integral, which unlike the maximum of the likelihood never lies on an edge where the divergence is infinite.
+
 import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
 import { evaluate } from "../../kernel/programs.js";
@@ -12,6 +13,7 @@ import { parametersProgram } from "../../model/target/problem.js";
 import { meanOf } from "../../simulation/mean.js";
 import type { Settings } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
+import { modeAt, valueAt } from "../../simulation/row.js";
 import { rulesOf } from "../../simulation/sampling.js";
 import { expectedPoints, populationOf } from "../../truth/population.js";
 import type { Source } from "../../truth/source.js";
@@ -59,9 +61,9 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
     const { offsets } = experiment;
     const branches = plan.measurements.map(({ problem }) => populationOf(problem, fine, n, theta));
     const value = (row: Float64Array): number => {
-      const branch = offsets.reduce((best, at, k) => (row[at] > row[offsets[best]] ? k : best), 0);
+      const branch = offsets.reduce((best, at, k) => (valueAt(row, at) > valueAt(row, offsets[best]) ? k : best), 0);
       const { problem, inputs } = branches[branch];
-      const thetas = row.subarray(offsets[branch] + 2, offsets[branch] + 2 + problem.joint.charts.length);
+      const thetas = modeAt(row, offsets[branch], problem.joint.charts.length);
       return atBest - meanAt(evaluate(parametersProgram(problem, "center"), { inputs, thetas }).subarray(0, -1));
     };
     const quantity = {

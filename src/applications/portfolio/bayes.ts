@@ -2,7 +2,7 @@ import { redundancy } from "../../asymptotics/redundancy.js";
 import { AsymbayesError } from "../../errors.js";
 import { chiSquareQuantile } from "../../inference/chi-square.js";
 import { exp } from "../../kernel/math.js";
-import { invest, type Ledger } from "../../kernel/portfolio.js";
+import { invest, type Ledger, sizeOfForecast } from "../../kernel/portfolio.js";
 import { draw } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
 import type { Model } from "../../model/model.js";
@@ -22,10 +22,11 @@ import {
 import { experimentOf } from "../../simulation/experiment.js";
 import { meanOf } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS } from "../../simulation/options.js";
+import { errorAt, valueAt } from "../../simulation/row.js";
 import { shareOf } from "../../simulation/tally.js";
 import { finiteMarket, outcomesOf } from "./finite.js";
 import { WIDEST_GAP } from "./growth-optimal.js";
-import { type Forecast, investorOf, type Market, type MarketTruth } from "./market.js";
+import type { Forecast, Market, MarketTruth } from "./market.js";
 import type {
   ObservedPortfolio,
   ObservedPortfolioOptions,
@@ -64,14 +65,14 @@ function drawn(truth: MarketTruth, n: number, count: number, seed: number): Floa
 }
 
 /** Invests through a history, and gives a bound on the error of the log wealth. */
-function run({ tape, coarse }: Forecast, { optimal }: MarketTruth, history: Float64Array): Ledger & { error: number } {
-  const ledger = invest(investorOf(tape, optimal.weights), history);
+function run({ fine, coarse }: Forecast, { optimal }: MarketTruth, history: Float64Array): Ledger & { error: number } {
+  const ledger = invest({ forecast: fine, rival: optimal.weights }, history);
   const failed = ledger.errors.findIndex((error) => !(error <= (coarse ? WORST_ERROR : WIDEST_GAP)));
   if (failed >= 0) {
     const cause = "The data up to there may be all but impossible under the model and its prior";
     throw new AsymbayesError("CONVERGENCE", `No portfolio could be vouched for in period ${failed + 1}. ${cause}.`);
   }
-  const other = coarse ? invest(investorOf(coarse, optimal.weights), history).logWealth : ledger.logWealth;
+  const other = coarse ? invest({ forecast: coarse, rival: optimal.weights }, history).logWealth : ledger.logWealth;
   const gap = other.reduce((most, value, t) => Math.max(most, Math.abs(value - ledger.logWealth[t]) || 0), 0);
   return { ...ledger, error: gap + WIDEST_GAP * Math.sqrt(history.length) + roundingOf(ledger.logWealth) };
 }
@@ -137,20 +138,20 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
   const bias = forecast.coarse ? Math.max(...pilots.map((history) => run(forecast, truth, history).error)) : 0;
   const { bound, ...theory } = await theoryOf(market, truth, n, settings);
 
-  const investor = investorOf(forecast.tape, truth.optimal.weights);
+  const investor = { forecast: forecast.fine, rival: truth.optimal.weights };
   const experiment = experimentOf(n, truth.sampler(), { program: compile([]), inputs: [] }, [], investor);
   const { tolerance = DEFAULT_TOLERANCE } = settings;
   let broken = 0;
   const quantity = {
     subject: "the loss in log wealth",
-    value: (row: Float64Array) => row[0],
-    error: (row: Float64Array) => row[1],
+    value: (row: Float64Array) => valueAt(row, 0),
+    error: (row: Float64Array) => errorAt(row, 0),
     tolerance: () => settings.tolerance ?? ROUGHEST,
     aim: () => tolerance,
-    patience: Math.ceil(PATIENCE / (n * forecast.tape.length)),
+    patience: Math.ceil(PATIENCE / (n * sizeOfForecast(forecast.fine))),
     rareEvents: truth.rareEvents(n),
     observe(rows: readonly Float64Array[]): void {
-      broken += rows.filter((row) => row[0] > bound.loss).length;
+      broken += rows.filter((row) => valueAt(row, 0) > bound.loss).length;
     },
   };
   const { value: loss, standardError, error, replicates } = await meanOf(experiment, quantity, settings);

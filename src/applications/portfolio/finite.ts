@@ -39,7 +39,7 @@ export function finiteMarket(outcomes: Points, concentration: unknown = 0.5): Ma
   }
   const concentrations = readConcentrations(concentration, count);
   const model = modelOf(`outcome ~ categorical(p); p ~ dirichlet([${concentrations}])`);
-  const tape = joined([[0, columns.length, count, columns.length * count], ...columns, [count], concentrations]);
+  const fine = { assets: columns.length, outcomes: joined(columns), concentrations };
   return {
     model,
     assets: columns.length,
@@ -68,6 +68,6 @@ export function finiteMarket(outcomes: Points, concentration: unknown = 0.5): Ma
       const total = weights.reduce((a, b) => a + b);
       return weights.map((weight) => weight / total);
     },
-    forecastFor: () => ({ tape }),
+    forecastFor: () => ({ fine }),
   };
 }

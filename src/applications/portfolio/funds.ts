@@ -49,7 +49,7 @@ const integralOf = cached((_: typeof beta, assets: number) => {
   const onRows = substitution(new Map(joint.charts.map((chart, k) => [chart.coordinate, column(k)])));
   return {
     problem: compileProblem(joint, inputs, { perRow, once: add(joint.logPrior, joint.logJacobian) }),
-    portfolios: Float64Array.from(compile([], { emits: weights.map(onRows) })),
+    portfolios: compile([], { emits: weights.map(onRows) }),
   };
 });
 

@@ -1,9 +1,8 @@
 // What the Bayes strategy needs of a market. finite.ts and risky.ts each make one.
+
 import { readData, rowsIn } from "../../inference/data.js";
-import { joined, type Tape } from "../../kernel/memory.js";
+import type { ForecastRecord, ProgramWithInputs } from "../../kernel/jobs.js";
 import type { Model } from "../../model/model.js";
-import { counted } from "../../model/program/compile.js";
-import type { Bound } from "../../simulation/experiment.js";
 import type { RareEvent } from "../../simulation/mean.js";
 import type { TruthOption } from "../../truth/truth.js";
 import type { Optimum } from "./growth-optimal.js";
@@ -16,15 +15,15 @@ export interface MarketTruth {
   readonly option: TruthOption;
   readonly optimal: Optimum;
   /** Draws observations. */
-  sampler(): Bound;
+  sampler(): ProgramWithInputs;
   rareEvents(n: number): RareEvent[];
 }
 
-/** The predictive distribution, as assembly/portfolio/forecast.ts reads it. */
+/** The predictive distribution. */
 export interface Forecast {
-  readonly tape: Tape;
+  readonly fine: ForecastRecord;
   /** The same by a coarser rule, where there is an integral. Its results show the error. */
-  readonly coarse?: Tape;
+  readonly coarse?: ForecastRecord;
 }
 
 /** Checks a history, and keeps it in order. */
@@ -46,6 +45,3 @@ export interface Market {
   /** A forecast whose relative error, all through these histories, is meant to stay within `tolerance`. */
   forecastFor(histories: readonly Float64Array[], tolerance: number): Forecast;
 }
-
-/** The Bayes investor, beside a rival who keeps the same weights. */
-export const investorOf = (forecast: Tape, rival: readonly number[]): Tape => joined([counted(rival), forecast]);

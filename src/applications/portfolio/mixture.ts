@@ -1,6 +1,7 @@
 // The predictive distribution of a risky return: a mixture, over nodes in θ, of laws on one grid.
 
 import { AsymbayesError } from "../../errors.js";
+import type { ForecastRecord, ProgramRecord } from "../../kernel/jobs.js";
 import { joined } from "../../kernel/memory.js";
 import { invest } from "../../kernel/portfolio.js";
 import { emit } from "../../kernel/programs.js";
@@ -9,12 +10,12 @@ import { max } from "../../model/graph/algebra.js";
 import { column, dependenceOn, input, node, nodesOf, Op } from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
 import { substitution } from "../../model/graph/substitute.js";
-import { compile, counted } from "../../model/program/compile.js";
+import { compile } from "../../model/program/compile.js";
 import { expOfEach } from "../../model/program/each.js";
 import type { Structure } from "../../model/structure.js";
 import type { Source } from "../../truth/source.js";
 import { outcomesOf, type Spread, spreadOf } from "./grid.js";
-import { type Forecast, investorOf } from "./market.js";
+import type { Forecast } from "./market.js";
 import { type Nodes, nodesFor } from "./nodes.js";
 import { type Payoff, tabulate } from "./payoff.js";
 
@@ -27,7 +28,10 @@ const ADDED = 8;
 const KINKED_TOLERANCE = 1e-3;
 
 /** The log-density of an input at the θ in column 0. Integrals in θ alone, such as normalisers, are further columns. */
-function likelihoodOf(structure: Structure, payoff: Payoff): { program: number[]; columns: number[]; width: number } {
+function likelihoodOf(
+  structure: Structure,
+  payoff: Payoff,
+): { program: ProgramRecord; columns: ProgramRecord; width: number } {
   const [x, theta] = [input(0, rangeOf(structure.observed)), column(0, rangeOf(structure.parameters[0].leaf))];
   const logDensity = logDensityAnywhere(structure.likelihoodAt([theta]), x);
   const onX = dependenceOn(x);
@@ -42,8 +46,8 @@ function likelihoodOf(structure: Structure, payoff: Payoff): { program: number[]
 }
 
 /** The starts of a history after which the forecast is furthest off, from all along it. */
-function failuresOf({ tape }: Forecast, history: Float64Array, tolerance: number): Float64Array[] {
-  const { errors } = invest(investorOf(tape, [1, 0]), history);
+function failuresOf({ fine }: Forecast, history: Float64Array, tolerance: number): Float64Array[] {
+  const { errors } = invest({ forecast: fine, rival: [1, 0] }, history);
   const failing = [...errors.keys()].filter((period) => errors[period] > tolerance);
   const size = Math.ceil(failing.length / ADDED);
   return Array.from({ length: Math.ceil(failing.length / size) || 0 }, (_, part) => {
@@ -85,23 +89,22 @@ export function forecaster(
       end += probabilities.length;
       return end;
     });
-    const tapeWith = (weights: Float64Array): Float64Array =>
-      joined([
-        [1, 2, size, 2 * size],
-        ...outcomesOf(first, size).columns,
-        [count, count],
-        weights,
-        [count],
-        doubts,
-        counted(laws.map((each) => each.first - first)),
-        counted(ends),
-        [end],
-        ...laws.map(({ probabilities }) => probabilities),
-        [columns.length * count],
-        ...columns,
-        likelihood.program,
-      ]);
-    return { tape: tapeWith(logWeights), coarse: tapeWith(coarseLogWeights) };
+    const outcomes = joined(outcomesOf(first, size).columns);
+    const mixture = {
+      nodes: count,
+      doubts,
+      firsts: laws.map((each) => each.first - first),
+      ends,
+      laws: joined(laws.map(({ probabilities }) => probabilities)),
+      columns: joined(columns),
+      likelihood: likelihood.program,
+    };
+    const weighted = (logPrior: Float64Array): ForecastRecord => ({
+      assets: 2,
+      outcomes,
+      mixture: { ...mixture, logPrior },
+    });
+    return { fine: weighted(logWeights), coarse: weighted(coarseLogWeights) };
   }
 
   return (histories, wanted) => {

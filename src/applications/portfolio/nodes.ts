@@ -30,7 +30,7 @@ const weighers = cached((structure: Structure) =>
     const { charts, theta, logPrior, logJacobian, guard } = jointOf(structure, branch);
     const onRows = substitution(new Map([[charts[0].coordinate, column(0)]]));
     const logWeight = add(onRows(sum([logPrior, logJacobian, guard])), log(weight()));
-    return Float64Array.from(compile([], { emits: [onRows(theta[0]), logWeight] }));
+    return compile([], { emits: [onRows(theta[0]), logWeight] });
   }),
 );
 

@@ -61,11 +61,11 @@ export function tabulate(law: Law, payoff: Payoff): (inputs: readonly number[]) 
   // The guide makes the rule resolve where the return passes that of cash, and find out where growth is infinite.
   const guide = softplus(log(abs(ratio)));
   const rule = new Rule(x, law.support, withGaps(law, x), [guide]);
-  const tape = Float64Array.from(rule.tape([0], { tolerance: 1e-10 }));
-  const columns = Float64Array.from(rule.tabulator([x, min(ratio, Number.MAX_VALUE), log(ratio)]));
+  const compiled = rule.compileLaw([0], { tolerance: 1e-10 });
+  const columns = rule.tabulator([x, min(ratio, Number.MAX_VALUE), log(ratio)]);
   return (given) => {
     const inputs = rule.leaves.map(({ value }) => given[value]);
-    const points = ruleOf(tape, inputs).rule;
+    const points = ruleOf(compiled, inputs).rule;
     if (points.count === 0) {
       const cause = "its tails are too heavy, or its law cannot be integrated";
       return new AsymbayesError("CONDITION", `The payoff has no finite growth rate: ${cause}. Truncate the law.`);

@@ -3,13 +3,13 @@
 import { AsymbayesError } from "../../errors.js";
 import { rowsIn } from "../../inference/data.js";
 import { posterior } from "../../inference/posterior/posterior.js";
+import type { ProgramWithInputs } from "../../kernel/jobs.js";
 import { log } from "../../kernel/math.js";
 import { LIMITS } from "../../limits.js";
 import { componentsOf } from "../../model/distributions/law.js";
 import { type Model, structureOf } from "../../model/model.js";
 import { applyToEach, expOfEach } from "../../model/program/each.js";
 import { hullOf } from "../../model/support.js";
-import type { Bound } from "../../simulation/experiment.js";
 import { rareOutcomes } from "../../simulation/rare.js";
 import { samplerOf } from "../../simulation/sampling.js";
 import { type Source, sourceInFamily } from "../../truth/source.js";
@@ -90,7 +90,7 @@ export function riskyMarket(
         given: option as TruthOption,
         option: option as TruthOption,
         optimal: { ...optimal, growthRate: optimal.growthRate + logUnit },
-        sampler: () => samplerOf(truth, "observations", 1) as Bound,
+        sampler: () => samplerOf(truth, "observations", 1) as ProgramWithInputs,
         rareEvents: (n) => rareOutcomes(truth, plainTable(truth.source, truth.values), 1, n),
       };
     },

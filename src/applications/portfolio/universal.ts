@@ -77,7 +77,7 @@ function unreached({ count }: Points, done: number, { tolerance }: Settings): As
 }
 
 /** Fills `logPath`, and gives its error and the last shares. */
-function follow(periods: Points, settings: Settings, logPath: Float64Array): Pick<Carried, "error" | "shares"> {
+function follow(periods: Points, settings: Settings, logPath: Float64Array): Omit<Carried, "logWealth"> {
   const { concentration, tolerance, seed } = settings;
   const assets = periods.columns.length;
   const sampled = assets > QUADRATURE_ASSETS;
@@ -106,7 +106,7 @@ function follow(periods: Points, settings: Settings, logPath: Float64Array): Pic
       done + 1,
     );
     error = Math.max(error, anchor.error, inherited + (carried.logWealth.length > 0 ? carried.error : 0));
-    if (carried.shares.length > 0) return { error, shares: carried.shares };
+    if (carried.shares.length > 0) return { ...carried, error };
     done += carried.logWealth.length + 1;
     budget = anchor.budget - fund.count * assets * carried.logWealth.length;
   }
@@ -130,7 +130,7 @@ export function universalPortfolio(returns: Returns, options?: UniversalPortfoli
     );
   }
   const logPath = new Float64Array(periods.count + 1);
-  const { error, shares } = follow(
+  const { error, shares, shareErrors } = follow(
     periods,
     { ...given, concentration: Math.min(concentration, POINT), tolerance: Math.min(tolerance, 0.1) },
     logPath,
@@ -144,8 +144,8 @@ export function universalPortfolio(returns: Returns, options?: UniversalPortfoli
     error: error + rounding,
     path,
     logPath,
-    weights: Array.from(shares.filter((_, i) => i % 2 === 0)),
-    weightError: Math.max(...shares.filter((_, i) => i % 2 === 1)) + rounding,
+    weights: Array.from(shares),
+    weightError: Math.max(...shareErrors) + rounding,
     method: sampled || concentration > MOST_INTEGRATED ? "importance" : "quadrature",
   };
 }

@@ -154,7 +154,7 @@ export function conjugateFactors(
 const categoricalProgram = cached((_: object) => {
   const over = symbolsInRows(column(1, [0, Infinity]));
   const atNull = over((_, k) => deviance(k, mul(input(0), column(2, [0, 1]))));
-  return Float64Array.from(compile(withError(dirichletFactor(over, atNull))));
+  return compile(withError(dirichletFactor(over, atNull)));
 });
 
 /** log m/p₀ and its error, from the count of each symbol. */

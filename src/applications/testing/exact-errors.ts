@@ -33,8 +33,8 @@ const rulesFor = cached((structure: Structure) => {
   const rule = new Rule(z, support, mul(input(5, [0, 1]), statistic.logDensity(z, atTheta)), []);
   return {
     places: rule.leaves.map(({ value }) => value),
-    fine: rule.tape([0], { tolerance: TOLERANCE }),
-    coarse: rule.tape([0], { tolerance: 2e-6, coarse: true }),
+    fine: rule.compileLaw([0], { tolerance: TOLERANCE }),
+    coarse: rule.compileLaw([0], { tolerance: 2e-6, coarse: true }),
     nodes: rule.tabulator([z]),
   };
 });

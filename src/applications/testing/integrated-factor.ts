@@ -37,7 +37,7 @@ const factorQuestion = cached(
     }),
 );
 
-const sizeProgram = cached(({ fixed }: Problem) => Float64Array.from(compile([sizeOf(fixed)])));
+const sizeProgram = cached(({ fixed }: Problem) => compile([sizeOf(fixed)]));
 
 /** The error counts the rounding of large terms that cancel outside the integrand. */
 function ask(structure: Structure, theta: readonly number[], data: Observations, tolerance: number): Answer {

@@ -34,15 +34,15 @@ const LIGHTEST = 1e-14;
 const ruleFor = cached((law: Law) => {
   const y = variableOn(law.support);
   const rule = new Rule(y, law.support, law.logDensity(y), []);
-  const tape = cached((_: Rule, tolerance: number, coarse: boolean) => rule.tape([0], { tolerance, coarse }));
-  return { rule, tape, columns: rule.tabulator([y, sub(1, y)]) };
+  const compiled = cached((_: Rule, tolerance: number, coarse: boolean) => rule.compileLaw([0], { tolerance, coarse }));
+  return { rule, compiled, columns: rule.tabulator([y, sub(1, y)]) };
 });
 
 /** A law's rule, given the values of the leaves in its arguments. It is empty where none was found. */
 function pointsOf(law: Law, values: readonly number[], { tolerance, coarse }: Fineness): Point[] {
-  const { rule, tape, columns } = ruleFor(law);
+  const { rule, compiled, columns } = ruleFor(law);
   const inputs = rule.leaves.map((leaf) => values[leaf.value]);
-  const { rule: points } = ruleOf(tape(rule, tolerance, coarse), inputs);
+  const { rule: points } = ruleOf(compiled(rule, tolerance, coarse), inputs);
   const [, ys, complements] = emit(columns, 3, { inputs, points });
   return Array.from(points.weights, (weight, j) => ({ weight, value: ys[j], complement: complements[j] }));
 }

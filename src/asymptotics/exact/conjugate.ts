@@ -37,8 +37,8 @@ function compileSplit({ atMean, gap, fastest, slowest }: Split, requirements: re
   const integrand = mul(gap(exp(sub(sub(u, squeeze), logFastest))), add(1, squeeze));
   const last = add(sub(logFastest, log(slowest)), 4.2);
   return {
-    outline: Float64Array.from(compile([atMean, sizeOf(atMean), last, requirements.reduce(min, node(0))])),
-    integrand: Float64Array.from(compile([integrand], { batched: true })),
+    outline: compile([atMean, sizeOf(atMean), last, requirements.reduce(min, node(0))]),
+    integrand: compile([integrand], { batched: true }),
   };
 }
 

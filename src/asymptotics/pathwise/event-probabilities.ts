@@ -1,11 +1,11 @@
 import { AsymbayesError } from "../../errors.js";
+import type { ProgramWithInputs } from "../../kernel/jobs.js";
 import { column, input } from "../../model/graph/node.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { total } from "../../model/graph/total.js";
 import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readOptions, wholeNumber } from "../../options.js";
-import type { Bound } from "../../simulation/experiment.js";
 import { meanOf, type Quantity, shareWhere } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
@@ -55,7 +55,7 @@ type Failure = (row: Float64Array) => boolean;
 const FEWEST = 4096;
 
 /** Sums the score at θ₀, then the Hessian at each of some θ. */
-function observablesAt({ source, theta }: Truth, probes: readonly number[][], n: number): Bound {
+function observablesAt({ source, theta }: Truth, probes: readonly number[][], n: number): ProgramWithInputs {
   const { score, hessian } = derivativesOf(source);
   const [x, count] = [column(0), input(0)];
   const outputs = [theta, ...probes].flatMap((_, index) => {

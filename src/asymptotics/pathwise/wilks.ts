@@ -1,7 +1,9 @@
 // The log of the likelihood-ratio statistic, p(Xⁿ|θ̂)/p(Xⁿ|θ₀), of each simulated sample.
+
 import type { Experiment } from "../../simulation/experiment.js";
 import type { Plan } from "../../simulation/plan.js";
 import { likelihoodRatioProblems } from "../../simulation/ratio.js";
+import { errorAt, modeAt, valueAt } from "../../simulation/row.js";
 import type { Truth } from "../../truth/truth.js";
 
 export interface WilksExperiment {
@@ -23,10 +25,13 @@ export function wilksExperiment({ source }: Truth, plan: Plan): WilksExperiment 
 
   function gainOf(row: Float64Array): number {
     return climbs.reduce((most, { problem }, branch) => {
-      const [gain, error] = [row[offsets[branch]], row[offsets[branch] + 1]];
+      const [gain, error] = [valueAt(row, offsets[branch]), errorAt(row, offsets[branch])];
+      const [estimate, mode] = [offsets[branch], experiment.offsets[0]].map((start) =>
+        modeAt(row, start, problem.joint.charts.length),
+      );
       // A density grows without bound only as a scale shrinks, and rounding stops that after a gain of 30 or more.
       const hasRunAway = ({ bounded }: { bounded: boolean }, k: number): boolean =>
-        bounded && Math.abs(row[offsets[branch] + 2 + k] - row[experiment.offsets[0] + 2 + k]) > RUNAWAY;
+        bounded && Math.abs(estimate[k] - mode[k]) > RUNAWAY;
       const isSpike = gain > RUNAWAY && !source.law.support.discrete && problem.joint.charts.some(hasRunAway);
       return isSpike || !(error < Infinity) ? Infinity : Math.max(most, gain);
     }, 0);

@@ -24,7 +24,7 @@ const programFor = cached(({ structure, simplex }: Definition) => {
   const { logLikelihood, logRatio, logMaximum, laplaceGap } = form;
   const logEvidence = sub(logLikelihood, logRatio);
   const error = mul(ROUNDING, add(form.likelihoodSize ?? abs(logLikelihood), sizeOf(logRatio)));
-  return Float64Array.from(compile([logEvidence, error, add(logEvidence, laplaceGap), logMaximum]));
+  return compile([logEvidence, error, add(logEvidence, laplaceGap), logMaximum]);
 });
 
 export const isConjugate = (model: Model): boolean => programFor(definitionOf(model)) !== undefined;

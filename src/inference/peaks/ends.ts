@@ -61,7 +61,7 @@ const landmarksOf = cached(({ charts, problem }: Surface) =>
     .map(({ coordinate, value }) => ({
       coordinate,
       perRow: hasRow(value),
-      program: Float64Array.from(compile([], { emits: [value], given: problem.given })),
+      program: compile([], { emits: [value], given: problem.given }),
     })),
 );
 

@@ -64,11 +64,9 @@ export function nearestPeak(surface: Surface, site: Site, starts: readonly Float
 }
 
 const limitsProgram = cached(({ charts, problem }: Surface) =>
-  Float64Array.from(
-    compile(
-      charts.flatMap(({ limits }) => limits ?? []),
-      { given: problem.given },
-    ),
+  compile(
+    charts.flatMap(({ limits }) => limits ?? []),
+    { given: problem.given },
   ),
 );
 

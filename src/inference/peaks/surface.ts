@@ -11,7 +11,7 @@ import { compile } from "../../model/program/compile.js";
 import { type Features, featuresOf } from "../../model/target/features.js";
 import { guardFor, type Joint } from "../../model/target/joint.js";
 import type { Problem } from "../../model/target/problem.js";
-import { slopeOf, type Target, targetTape } from "../../model/target/target.js";
+import { compileTarget, slopeOf, type Target } from "../../model/target/target.js";
 
 /** A problem with what it runs on. Heights leave out `offset`. */
 export interface Site extends Omit<Loaded, "target"> {
@@ -54,12 +54,10 @@ export const likelihoodSurface = cached((problem: Problem) => surfaceOf(problem,
 /** Likelihood times the prior's component in this branch. */
 export const branchSurface = cached((problem: Problem) => surfaceOf(problem, problem.joint.logPrior, false));
 
-const tapeOf = cached((surface: Surface) =>
-  Float64Array.from(targetTape(surface, slopeOf(surface), surface.problem.given)),
-);
+const tapeOf = cached((surface: Surface) => compileTarget(surface, slopeOf(surface), surface.problem.given));
 
 const heightsProgram = cached(({ logDensity, problem }: Surface) =>
-  Float64Array.from(compile([logDensity], { batched: true, given: problem.given })),
+  compile([logDensity], { batched: true, given: problem.given }),
 );
 
 export function heightsAt(surface: Surface, site: Site, points: readonly Float64Array[]): Float64Array {

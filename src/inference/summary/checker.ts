@@ -1,7 +1,8 @@
 // What to look at, at the nodes of a panel, to know that a summand is smooth there.
+import type { SummandRecord } from "../../kernel/jobs.js";
 import { add, sub } from "../../model/graph/algebra.js";
 import { hasRow, type Node, nodesOf, Op, Symbolic } from "../../model/graph/node.js";
-import { compile, counted } from "../../model/program/compile.js";
+import { compile } from "../../model/program/compile.js";
 
 /**
  * An expression near whose zero the summand may turn too sharply for the nodes to show it. In a panel it must vary by
@@ -56,14 +57,13 @@ function hazardOf(x: Node): Hazard | undefined {
 }
 
 /** The job of assembly/summary/check.ts for a summand. */
-export function checkerOf(summand: Node): Float64Array {
+export function checkerOf(summand: Node): SummandRecord {
   const hazards = nodesOf([summand], (x) => !hasRow(x))
     .flatMap((x) => (hasRow(x) && hazardOf(x)) || [])
     .filter(({ value }) => hasRow(value));
-  return Float64Array.from([
-    hazards.length,
-    ...counted(hazards.map(({ width }) => width)),
-    ...counted(hazards.map(({ margin }) => margin)),
-    ...compile([], { emits: [summand, ...hazards.map(({ value }) => value)] }),
-  ]);
+  return {
+    program: compile([], { emits: [summand, ...hazards.map(({ value }) => value)] }),
+    widths: hazards.map(({ width }) => width),
+    margins: hazards.map(({ margin }) => margin),
+  };
 }

@@ -12,8 +12,8 @@ const stagesOf = cached(({ statisticNodes: statistics, count, firstStatistic, ne
   if (needsRows || nodesOf(sums).some((x) => x.op === Op.Input && x !== count)) return undefined;
   const inputs = new Map(sums.map((sum, index) => [sum, input(firstStatistic + index)]));
   return {
-    sums: Float64Array.from(compile(sums)),
-    rest: Float64Array.from(compile(statistics, { given: inputs })),
+    sums: compile(sums),
+    rest: compile(statistics, { given: inputs }),
     known: new WeakMap<Points, Float64Array>(),
   };
 });

@@ -65,10 +65,10 @@ export class Summary {
   }
 
   /** Replaces the panels that a check has blamed by finer ones, and says whether there were any. */
-  refine(blamed: Float64Array): boolean {
-    const failed = this.panels.filter((_, k) => blamed[k]);
+  refine(tooCoarse: Float64Array): boolean {
+    const failed = this.panels.filter((_, k) => tooCoarse[k]);
     if (failed.length === 0) return false;
-    this.panels = this.panels.filter((_, k) => !blamed[k]);
+    this.panels = this.panels.filter((_, k) => !tooCoarse[k]);
     for (const { sketch, first, span, depth } of failed) this.divide(sketch, first, span, depth);
     this.openBins();
     this.built = undefined;

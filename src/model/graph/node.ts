@@ -1,4 +1,5 @@
-import { Op, type Routine } from "../../../assembly/evaluate/op.js";
+import { Op } from "../../../assembly/evaluate/op.js";
+import type { SubroutineRecord } from "../../kernel/jobs.js";
 import { apply } from "../../kernel/math.js";
 import { checkLimit, LIMITS } from "../../limits.js";
 
@@ -24,13 +25,12 @@ export type Interval = readonly [lower: number, upper: number];
 /** Work that the kernel does for an `Op.Call` node, on the node's arguments. */
 export interface Subroutine {
   readonly id: number;
-  readonly routine: Routine;
   /** Whether it sums over the rows by itself. */
   readonly readsRows?: boolean;
   /** The derivative of one result by one argument, where the arguments are `at`. Without it, differences must serve. */
   slope?(result: number, argument: number, at: readonly Node[]): Node;
   /** The kernel's description of the work, giving these results in order. */
-  tape(results: readonly number[]): number[];
+  record(results: readonly number[]): SubroutineRecord;
 }
 
 /** An immutable expression. Equal expressions on the same leaves are one object. */

@@ -1,5 +1,4 @@
 // The kernel's linear algebra (assembly/linear/), as nodes of the graph.
-import { Routine } from "../../../assembly/evaluate/op.js";
 import { NormalResult, RowField } from "../../../assembly/linear/results.js";
 import {
   hasRow,
@@ -15,7 +14,7 @@ import {
   type Subroutine,
 } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
-import { compile, counted } from "../program/compile.js";
+import { compile } from "../program/compile.js";
 
 /** The upper triangular R with Σ over the rows of (scale·(c₀ + Σ cⱼ·featureⱼ))² = |R·c|², for every c. */
 export function rowFactorOf(scale: Node, features: readonly Node[]): Node[][] {
@@ -25,9 +24,8 @@ export function rowFactorOf(scale: Node, features: readonly Node[]): Node[][] {
   const given = new Map(operands.map((operand, index) => [operand, input(index, rangeOf(operand))]));
   const subroutine: Subroutine = {
     id: newId(),
-    routine: Routine.RowFactor,
     readsRows: true,
-    tape: (results) => [size, ...counted(results), ...compile([], { emits, given })],
+    record: (entries) => ({ rowFactor: { size, entries, program: compile([], { emits, given }) } }),
   };
   return emits.map((_, i) =>
     emits.map((_, j) => (j < i ? node(0) : make(Op.Call, operands, i * size + j, subroutine))),
@@ -68,11 +66,10 @@ export function normalIntegralOf(
   const matrix = [...rows.flat(), ...shifts, ...(ends ?? [])];
   const places = [...matrix.keys()].filter((place) => !is(matrix[place], 0));
   const operands = places.map((place) => matrix[place]);
-  const header = [size, rows.length, factored.length, Number(ends !== undefined), ...counted(places)];
+  const layout = { size, rows: rows.length, factored: factored.length, isBounded: ends !== undefined, places };
   const subroutine: Subroutine = {
     id: newId(),
-    routine: Routine.NormalIntegral,
-    tape: (results) => [...header, ...counted(results)],
+    record: (results) => ({ normalIntegral: { ...layout, results } }),
   };
   return {
     operands,

@@ -1,4 +1,5 @@
 import { Size } from "../../../assembly/evaluate/op.js";
+import type { CallRecord, ProgramRecord } from "../../kernel/jobs.js";
 import { hasRow, isConstant, isReduction, make, type Node, node, Op, type Subroutine, same } from "../graph/node.js";
 import { lower } from "./lower.js";
 import { Registers } from "./registers.js";
@@ -13,17 +14,13 @@ export interface CompileOptions {
   readonly given?: ReadonlyMap<Node, Node>;
 }
 
-/** A list as the kernel's `Tape` reads it. */
-export const counted = (list: readonly number[]): number[] => [list.length, ...list];
-
 const isSameCall = (a: Node, b: Node): boolean =>
   a.subroutine === b.subroutine && a.args.every((argument, k) => same(argument, b.args[k]));
 
 class Assembler {
   readonly code: number[] = [];
   readonly ends: number[] = [];
-  /** The tape of each call of a subroutine. */
-  readonly calls: number[][] = [];
+  readonly calls: CallRecord[] = [];
 
   constructor(readonly registers: Registers) {}
 
@@ -55,12 +52,11 @@ class Assembler {
     const results = [...waiting].filter((other) => isSameCall(x, other));
     for (const result of results) waiting.delete(result);
     this.code.push(Op.Call, 0, this.calls.length, 0, 0);
-    this.calls.push([
-      ...counted(x.args.map((argument) => this.registers.of(argument))),
-      ...counted(results.map((result) => this.registers.take(result))),
-      subroutine.routine,
-      ...subroutine.tape(results.map(({ value }) => value)),
-    ]);
+    this.calls.push({
+      operands: x.args.map((argument) => this.registers.of(argument)),
+      results: results.map((result) => this.registers.take(result)),
+      subroutine: subroutine.record(results.map(({ value }) => value)),
+    });
   }
 }
 
@@ -85,8 +81,8 @@ function placeConstants(constants: readonly Node[], registers: Registers): numbe
   return [...owners.keys()];
 }
 
-/** Compiles expressions into a program, as assembly/evaluate/program.ts reads it. */
-export function compile(outputs: readonly Node[], options: CompileOptions = {}): number[] {
+/** Compiles expressions into a program for assembly/evaluate/program.ts. */
+export function compile(outputs: readonly Node[], options: CompileOptions = {}): ProgramRecord {
   const { batched = false, emits = [], given = new Map() } = options;
   const lowered = lower([...outputs, ...emits], given);
   const results = lowered.slice(0, outputs.length);
@@ -115,14 +111,13 @@ export function compile(outputs: readonly Node[], options: CompileOptions = {}):
   });
 
   const { code, ends, calls } = assembler;
-  return [
+  return {
     capacity,
-    ...counted(results.map((result) => registers.of(result))),
-    ...counted(code),
-    ...counted(ends),
-    registers.size,
-    ...counted(constants),
-    calls.length,
-    ...calls.flat(),
-  ];
+    outputs: results.map((result) => registers.of(result)),
+    code,
+    ends,
+    registerBytes: registers.size,
+    constants,
+    calls,
+  };
 }

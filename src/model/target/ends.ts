@@ -20,7 +20,7 @@ const [GONE, SMALL] = [40, 23];
  * computed; an integrator would take it for zero there, and might find a finite value for an infinite integral.
  */
 export function openEndOf(logDensity: Node, charts: readonly Chart[], from: readonly number[]): OpenEnd | undefined {
-  const program = Float64Array.from(compile([logDensity]));
+  const program = compile([logDensity]);
   for (const [coordinate, { bounded }] of charts.entries()) {
     for (const upward of [true, false]) {
       let [top, last] = [-Infinity, -Infinity];

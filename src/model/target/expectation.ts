@@ -1,5 +1,5 @@
 // Integrals over one variable as nodes of the graph: normalising constants, expectations and quantiles.
-import { Routine } from "../../../assembly/evaluate/op.js";
+import type { LawRecord, ProgramRecord, SubroutineRecord } from "../../kernel/jobs.js";
 import { add, div, log, mul, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
 import {
@@ -25,7 +25,7 @@ import { compile } from "../program/compile.js";
 import type { Support } from "../support.js";
 import { type Chart, chartOf, cuspChart } from "./chart.js";
 import { featuresOf } from "./features.js";
-import { targetTape } from "./target.js";
+import { compileTarget } from "./target.js";
 
 export interface RuleSettings {
   /** The error estimate to reach. The real error of a full rule is far smaller. */
@@ -59,7 +59,6 @@ function cuspOf(y: Node, functions: readonly Node[]): Node | undefined {
  */
 export class Rule implements Subroutine {
   readonly id: number = newId();
-  readonly routine: Routine = Routine.Law;
   /** The leaves that the rule depends on. */
   readonly leaves: readonly Node[];
   /** In the inner leaves, which stand for `leaves` as inputs. */
@@ -122,12 +121,16 @@ export class Rule implements Subroutine {
   }
 
   /** A program for the rule's nodes. It emits what their weights must be divided by, then the functions of `y`. */
-  tabulator(functions: readonly Node[]): number[] {
+  tabulator(functions: readonly Node[]): ProgramRecord {
     return compile([], { emits: [this.guide, ...functions.map(this.inward)].map(this.onNodes()) });
   }
 
-  /** As assembly/quadrature/law.ts reads it. */
-  tape(results: readonly number[], settings: RuleSettings = this.settings): number[] {
+  record(results: readonly number[]): SubroutineRecord {
+    return { law: this.compileLaw(results) };
+  }
+
+  /** The job of assembly/quadrature/law.ts that gives these results. */
+  compileLaw(results: readonly number[], settings: RuleSettings = this.settings): LawRecord {
     const { chart, guide, inputs } = this;
     const { fixed, varying } = splitByTheta(this.logDensity);
     const logDensity = add(varying, log(guide));
@@ -140,14 +143,10 @@ export class Rule implements Subroutine {
     };
     const mass = overRule(node(1));
     const logIntegral = sum([fixed, input(inputs.length), log(mass)]);
-    return [
-      inputs.length,
-      settings.tolerance,
-      Number(settings.coarse === true),
-      Number(settings.inverts === true),
-      ...targetTape({ charts: [chart], logDensity, features }),
-      ...compile(results.map((result) => (result === 0 ? logIntegral : div(overRule(this.integrands[result]), mass)))),
-    ];
+    const target = compileTarget({ charts: [chart], logDensity, features });
+    const sums = results.map((result) => (result === 0 ? logIntegral : div(overRule(this.integrands[result]), mass)));
+    const { tolerance, coarse = false, inverts = false } = settings;
+    return { leaves: inputs.length, tolerance, coarse, inverts, target, sums: compile(sums) };
   }
 }
 

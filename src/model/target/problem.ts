@@ -1,4 +1,5 @@
 import { cached } from "../../cached.js";
+import type { ProgramRecord, TargetRecord } from "../../kernel/jobs.js";
 import { draw } from "../../kernel/programs.js";
 import { add, sum } from "../graph/algebra.js";
 import { dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, readsRows, Varies } from "../graph/node.js";
@@ -12,7 +13,7 @@ import { compile } from "../program/compile.js";
 import { type Features, featuresOf } from "./features.js";
 import type { Inputs } from "./inputs.js";
 import type { Joint } from "./joint.js";
-import { slopeOf, type Target, targetTape } from "./target.js";
+import { compileTarget, slopeOf, type Target } from "./target.js";
 
 /** An integral over θ, compiled. One pass of `statistics` over the data fills the inputs that `target` still lacks. */
 export interface Problem {
@@ -27,10 +28,10 @@ export interface Problem {
   /** The inputs that the caller gives. The statistics follow them, with `fixed` first. */
   readonly firstStatistic: number;
   readonly inputCount: number;
-  readonly statistics: Float64Array;
+  readonly statistics: ProgramRecord;
   /** What `statistics` gives. The last two add up to `fixed`: its part from the rows, and the rest. */
   readonly statisticNodes: readonly Node[];
-  readonly target: Float64Array;
+  readonly target: TargetRecord;
   /** Whether the target sums over the rows at each θ, or needs only the statistics. */
   readonly needsRows: boolean;
   /** Whether `perRow` has a value at given coordinates. It has none if it holds a parameter that is integrated out. */
@@ -107,9 +108,9 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
     fixed,
     firstStatistic,
     inputCount: inputs.size,
-    statistics: Float64Array.from(compile(statisticNodes)),
+    statistics: compile(statisticNodes),
     statisticNodes,
-    target: Float64Array.from(targetTape(target, slope, given)),
+    target: compileTarget(target, slope, given),
     needsRows: nodesOf([varying]).some((x) => readsRows(x) && hasTheta(x)),
     isPointwise: !dependenceOnAny(leaves)(perRow),
     features,
@@ -124,12 +125,12 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
 export const parametersProgram = cached(({ joint, marginal, given }: Problem, as: "center" | "draw") => {
   const values = [...marginal.conditionals].map(([leaf, conditional]): [Node, Node] => [leaf, conditional[as]()]);
   const theta = joint.theta.map(substitution(new Map(values)));
-  return Float64Array.from(compile([...theta, joint.logJacobian], { batched: true, given }));
+  return compile([...theta, joint.logJacobian], { batched: true, given });
 });
 
 /** A program for each parameter's standard deviation given the coordinates, which is 0 unless it is integrated out. */
 export const deviationsProgram = cached(({ joint, marginal, given }: Problem) => {
   const deviationOf = (conditional?: Conditional): Node => conditional?.standardDeviation() ?? node(0);
   const deviations = joint.theta.map((value) => deviationOf(marginal.conditionals.get(value)));
-  return Float64Array.from(compile(deviations, { given }));
+  return compile(deviations, { given });
 });

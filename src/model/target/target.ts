@@ -1,9 +1,10 @@
 import { Op } from "../../../assembly/evaluate/op.js";
 import { Modality } from "../../../assembly/optimize/modality.js";
+import type { RootsRecord, TargetRecord } from "../../kernel/jobs.js";
 import { neg, select, sum } from "../graph/algebra.js";
 import { derivativesOf } from "../graph/derivative.js";
 import { hasRow, hasTheta, is, make, type Node, node, nodesOf } from "../graph/node.js";
-import { compile, counted } from "../program/compile.js";
+import { compile } from "../program/compile.js";
 import type { Chart } from "./chart.js";
 import type { Exchange } from "./exchanges.js";
 import type { Features, Root } from "./features.js";
@@ -67,47 +68,45 @@ function scalesFirst({ charts, draws = [] }: Target): number[] {
   return [...continuous].sort((j, k) => rank(j) - rank(k));
 }
 
-/** Lays a target out as assembly/optimize/target.ts reads it. `given` is as for `compile`. */
-export function targetTape(target: Target, slope = slopeOf(target), given?: ReadonlyMap<Node, Node>): number[] {
+/** Compiles a target for assembly/optimize/target.ts. `given` is as for `compile`. */
+export function compileTarget(target: Target, slope = slopeOf(target), given?: ReadonlyMap<Node, Node>): TargetRecord {
   const { charts, logDensity, features, draws, exchanges = [] } = target;
   const discrete = charts.filter(({ limits }) => limits);
-  const rootsTape = (roots: readonly Root[]): number[] => [
-    roots.length,
-    ...roots.flatMap(({ coordinate, value, jumps }) => [
-      coordinate,
-      Number(hasRow(value)),
-      Number(jumps),
-      ...compile([], { emits: [value], given }),
-    ]),
-  ];
+  const compileRoots = ({ coordinate, value, jumps }: Root): RootsRecord => ({
+    coordinate,
+    perRow: hasRow(value),
+    jumps,
+    program: compile([], { emits: [value], given }),
+  });
   const limits = discrete.flatMap((chart) => chart.limits ?? []);
-  return [
-    charts.length,
-    discrete.length,
-    ...counted(discrete.map(({ listed }) => Number(listed === true))),
-    ...counted(discrete.map((_, k) => (features.jagged[k] ? (target.spanOf?.(k) ?? 0) : 0))),
-    ...counted(charts.map(({ bounded }) => Number(bounded))),
-    ...counted(scalesFirst(target)),
-    Number(features.guarded),
-    Number(features.hiddenKinks),
-    Number(features.hasSteps),
-    modalityOf(features),
-    ...restartsFor(target).map((restarts) => restarts * charts.length),
-    Number(draws !== undefined),
-    ...counted(exchanges.flat()),
-    ...compile([logDensity], { batched: true, given }),
-    ...compile(slope, { given }),
-    ...compile([...limits, ...(features.guarded ? [violationsOf(logDensity)] : [])], { given }),
-    ...compile([], { emits: draws, given }),
-    ...rootsTape(features.landmarks),
-    ...rootsTape(features.kinks),
-    ...rootsTape(features.echoes),
-    features.axes.length,
-    ...features.axes.flatMap(({ coordinate, isFrequency, logPrior, phases, marks }) => [
+  const [restarts, cheapRestarts] = restartsFor(target).map((each) => each * charts.length);
+  return {
+    dimension: charts.length,
+    discrete: discrete.length,
+    listed: discrete.map(({ listed }) => Number(listed === true)),
+    jagged: discrete.map((_, k) => (features.jagged[k] ? (target.spanOf?.(k) ?? 0) : 0)),
+    logarithmic: charts.map(({ bounded }) => Number(bounded)),
+    order: scalesFirst(target),
+    guarded: features.guarded,
+    hiddenKinks: features.hiddenKinks,
+    hasSteps: features.hasSteps,
+    modality: modalityOf(features),
+    restarts,
+    cheapRestarts,
+    hasPrior: draws !== undefined,
+    exchanges: exchanges.flat(),
+    value: compile([logDensity], { batched: true, given }),
+    slope: compile(slope, { given }),
+    limits: compile([...limits, ...(features.guarded ? [violationsOf(logDensity)] : [])], { given }),
+    prior: compile([], { emits: draws, given }),
+    landmarks: features.landmarks.map(compileRoots),
+    kinks: features.kinks.map(compileRoots),
+    echoes: features.echoes.map(compileRoots),
+    axes: features.axes.map(({ coordinate, isFrequency, logPrior, phases, marks }) => ({
       coordinate,
-      Number(isFrequency),
-      ...compile([logPrior, ...phases], { given }),
-      ...rootsTape(marks),
-    ]),
-  ];
+      isFrequency,
+      program: compile([logPrior, ...phases], { given }),
+      marks: marks.map(compileRoots),
+    })),
+  };
 }

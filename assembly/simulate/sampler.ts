@@ -1,13 +1,12 @@
-import { addressOf, Doubles, doubles } from "../arrays";
+import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
+import { MultinomialRecord, ProgramRecord, ProgramWithInputs, SamplerRecord } from "../generated/jobs";
 import { readSubroutine } from "../quadrature/subroutines";
 import { multinomial } from "../random";
-import { Tape } from "../tape";
-import { SourceKind } from "./kind";
 
 /** Draws samples of one size into `points`. */
-export abstract class Source {
+export abstract class Sampler {
   points: Points = Points.none();
 
   /** Where each sample has its own θ, the last one's: the inputs of what is observed of it. */
@@ -18,20 +17,20 @@ export abstract class Source {
 }
 
 /** Draws the observations themselves. */
-class Observations extends Source {
-  protected sampler: Program;
+class Observations extends Sampler {
+  protected program: Program;
 
-  constructor(tape: Tape, n: i32) {
+  constructor(record: ProgramWithInputs, n: i32) {
     super();
     const values = doubles(n);
     const points = Points.ofColumn(values, n, null);
-    this.sampler = new Program(tape, tape.doubles(), points, readSubroutine);
+    this.program = new Program(record.program, record.inputs, points, readSubroutine);
     this.points = points;
-    this.sampler.emitted = addressOf(values);
+    this.program.emitted = addressOf(values);
   }
 
   draw(): bool {
-    this.sampler.run(this.sampler.inputs, 1);
+    this.program.run(this.program.inputs, 1);
     return true;
   }
 }
@@ -40,35 +39,35 @@ class Observations extends Source {
 class Mixture extends Observations {
   private prior: Program;
 
-  constructor(tape: Tape, n: i32) {
-    super(tape, n);
-    this.prior = new Program(tape, tape.doubles(), new Points(1, 0, 1, 0), readSubroutine);
-    this.prior.emitted = addressOf(this.sampler.inputs);
-    this.theta = this.sampler.inputs;
+  constructor(observations: ProgramWithInputs, prior: ProgramRecord, n: i32) {
+    super(observations, n);
+    this.prior = new Program(prior, doubles(0), new Points(1, 0, 1, 0), readSubroutine);
+    this.prior.emitted = addressOf(this.program.inputs);
+    this.theta = this.program.inputs;
   }
 
   draw(): bool {
     this.prior.refresh();
     this.prior.run(this.prior.inputs, 1);
-    this.sampler.refresh();
+    this.program.refresh();
     return super.draw();
   }
 }
 
 /** Draws how often each symbol occurs. Every symbol is a row, with its count in the last column. */
-class Symbols extends Source {
+class Symbols extends Sampler {
   private conditional: Doubles;
   private counts: usize;
 
   constructor(
-    tape: Tape,
+    record: MultinomialRecord,
     private n: f64,
-    size: i32,
   ) {
     super();
-    const columns = tape.integer();
-    const points = new Points(size, addressOf(tape.doubles()), size, 0);
-    this.conditional = tape.doubles();
+    const size = countOf(record.conditional);
+    const columns = countOf(record.columns) / size;
+    const points = new Points(size, addressOf(record.columns), size, 0);
+    this.conditional = record.conditional;
     this.counts = points.column(columns - 1);
     this.points = points;
   }
@@ -80,7 +79,8 @@ class Symbols extends Source {
 }
 
 /** Draws how often each node of a quadrature rule for the truth occurs, at a cost that does not grow with n. */
-class Counts extends Source {
+class Counts extends Sampler {
+  private size: i32;
   private nodes: Doubles;
   /** The probability of each node, given none of the earlier ones. */
   private conditional: Doubles;
@@ -89,13 +89,14 @@ class Counts extends Source {
   private drawn: Doubles;
 
   constructor(
-    tape: Tape,
+    record: MultinomialRecord,
     private n: f64,
-    private size: i32,
   ) {
     super();
-    this.nodes = tape.doubles();
-    this.conditional = tape.doubles();
+    const size = countOf(record.conditional);
+    this.size = size;
+    this.nodes = record.columns;
+    this.conditional = record.conditional;
     this.values = doubles(size);
     this.counts = doubles(size);
     this.drawn = doubles(size);
@@ -118,11 +119,13 @@ class Counts extends Source {
   }
 }
 
-export function readSource(tape: Tape): Source {
-  const n = tape.double();
-  const kind: SourceKind = tape.integer();
-  if (kind === SourceKind.Counts) return new Counts(tape, n, tape.integer());
-  if (kind === SourceKind.Symbols) return new Symbols(tape, n, tape.integer());
-  if (kind === SourceKind.Mixture) return new Mixture(tape, i32(n));
-  return new Observations(tape, i32(n));
+export function samplerOf(record: SamplerRecord): Sampler {
+  const nodeCounts = record.nodeCounts;
+  const symbolCounts = record.symbolCounts;
+  const prior = record.prior;
+  if (nodeCounts) return new Counts(nodeCounts, record.n);
+  if (symbolCounts) return new Symbols(symbolCounts, record.n);
+  const observations = record.observations as ProgramWithInputs;
+  if (prior) return new Mixture(observations, prior, i32(record.n));
+  return new Observations(observations, i32(record.n));
 }

@@ -1,0 +1,221 @@
+// The records that are sent to the kernel. From these declarations, .build/records.ts derives a writer in
+// ./generated/jobs.ts and a reader in assembly/generated/jobs.ts, so the order of the fields is stated nowhere else.
+import type { Modality } from "../../assembly/optimize/modality.js";
+import type { Doubles, Integer, Integers } from "./tape.js";
+
+/** Expressions, compiled for assembly/evaluate/program.ts. */
+export interface ProgramRecord {
+  /** The most θ in a batch. */
+  readonly capacity: Integer;
+  /** The register of each output. */
+  readonly outputs: Integers;
+  readonly code: Integers;
+  /** Where each part of the code ends. */
+  readonly ends: Integers;
+  readonly registerBytes: Integer;
+  /** The values of the first registers. */
+  readonly constants: Doubles;
+  readonly calls: readonly CallRecord[];
+}
+
+/** A subroutine, with the registers that hold its arguments and those that take its results. */
+export interface CallRecord {
+  readonly operands: Integers;
+  readonly results: Integers;
+  readonly subroutine: SubroutineRecord;
+}
+
+/** Exactly one field is present. */
+export interface SubroutineRecord {
+  readonly law?: LawRecord;
+  readonly rowFactor?: RowFactorRecord;
+  readonly normalIntegral?: NormalIntegralRecord;
+}
+
+/** A density on a line, for which assembly/quadrature/law.ts builds a quadrature rule. */
+export interface LawRecord {
+  /** How many of the arguments the density depends on. */
+  readonly leaves: Integer;
+  readonly tolerance: number;
+  /** Whether to keep only the Gauss nodes of each panel. */
+  readonly coarse: boolean;
+  /** Whether the result is the quantile at the last argument. */
+  readonly inverts: boolean;
+  readonly target: TargetRecord;
+  /** The results, as sums over the rule. */
+  readonly sums: ProgramRecord;
+}
+
+/** For assembly/linear/row-factor.ts. */
+export interface RowFactorRecord {
+  readonly size: Integer;
+  /** The place of each result in the triangular factor. */
+  readonly entries: Integers;
+  /** Emits each row's scale, and then its features. */
+  readonly program: ProgramRecord;
+}
+
+/** For assembly/linear/normal-integral.ts. */
+export interface NormalIntegralRecord {
+  /** The number of coefficients. */
+  readonly size: Integer;
+  readonly rows: Integer;
+  /** How many of the last rows come from a factorisation. */
+  readonly factored: Integer;
+  /** Whether the last coefficient is confined to an interval. */
+  readonly isBounded: boolean;
+  /** The place of each argument in the matrix of rows. */
+  readonly places: Integers;
+  readonly results: Integers;
+}
+
+/** A log-density and what the compiler knows of it. `Target` in assembly/optimize/target.ts explains the fields. */
+export interface TargetRecord {
+  readonly dimension: Integer;
+  readonly discrete: Integer;
+  readonly listed: Doubles;
+  readonly jagged: Doubles;
+  readonly logarithmic: Doubles;
+  readonly order: Integers;
+  readonly guarded: boolean;
+  readonly hiddenKinks: boolean;
+  readonly hasSteps: boolean;
+  readonly modality: Integer<Modality>;
+  readonly restarts: Integer;
+  readonly cheapRestarts: Integer;
+  readonly hasPrior: boolean;
+  readonly exchanges: Integers;
+  readonly value: ProgramRecord;
+  readonly slope: ProgramRecord;
+  readonly limits: ProgramRecord;
+  readonly prior: ProgramRecord;
+  readonly landmarks: readonly RootsRecord[];
+  readonly kinks: readonly RootsRecord[];
+  readonly echoes: readonly RootsRecord[];
+  readonly axes: readonly AxisRecord[];
+}
+
+/** The values of one coordinate at which an expression is zero, given the others. */
+export interface RootsRecord {
+  readonly coordinate: Integer;
+  /** Whether each row has a root of its own. */
+  readonly perRow: boolean;
+  /** Whether the density jumps there. */
+  readonly jumps: boolean;
+  readonly program: ProgramRecord;
+}
+
+/** A coordinate whose whole range is searched. */
+export interface AxisRecord {
+  readonly coordinate: Integer;
+  readonly isFrequency: boolean;
+  /** Gives the log of the prior's density along it, and then the phases that it moves. */
+  readonly program: ProgramRecord;
+  /** The positions at which the rows put a step, a kink or a bump. */
+  readonly marks: readonly RootsRecord[];
+}
+
+/** Starts that lead to every mode that matters, so that the search is needed only where they fall short. */
+export interface Tracking {
+  readonly starts: readonly Doubles[];
+  /** Whether there is no search even then. */
+  readonly only: boolean;
+}
+
+/** What assembly/simulate/replicates.ts does in each replicate. */
+export interface SimulationRecord {
+  readonly sampler: SamplerRecord;
+  /** Sums over a sample. */
+  readonly observables: ProgramWithInputs;
+  readonly measurements: readonly MeasurementRecord[];
+  readonly investor?: InvestorRecord;
+}
+
+export interface ProgramWithInputs {
+  readonly program: ProgramRecord;
+  readonly inputs: Doubles;
+}
+
+/** How a sample of size `n` is drawn. Exactly one of `observations`, `nodeCounts` and `symbolCounts` is present. */
+export interface SamplerRecord {
+  readonly n: number;
+  /** Emits the observations one by one. */
+  readonly observations?: ProgramWithInputs;
+  /** Emits the first inputs of `observations` anew for each sample. */
+  readonly prior?: ProgramRecord;
+  /** The nodes of a quadrature rule. Their counts become their weights. */
+  readonly nodeCounts?: MultinomialRecord;
+  /** Columns that describe the symbols. Their counts are written into the last. */
+  readonly symbolCounts?: MultinomialRecord;
+}
+
+export interface MultinomialRecord {
+  /** The probability of each cell, given none of the earlier ones. */
+  readonly conditional: Doubles;
+  /** One column behind the other, each with an entry for each cell. */
+  readonly columns: Doubles;
+}
+
+/** An integral over θ that is taken of every simulated sample. */
+export interface MeasurementRecord {
+  readonly inputs: Doubles;
+  readonly tolerance: number;
+  /** Whether the integrand's greatest value is wanted, in the place of its integral. */
+  readonly highest: boolean;
+  /** The outputs of `statistics` go into the inputs from here on. */
+  readonly firstStatistic: Integer;
+  readonly statistics: ProgramRecord;
+  readonly target: TargetRecord;
+  readonly tracking?: Tracking;
+}
+
+/** The Bayes investor, beside a rival who keeps the same weights in every period. */
+export interface InvestorRecord {
+  readonly rival: Doubles;
+  readonly forecast: ForecastRecord;
+}
+
+/** A predictive distribution on a fixed list of outcomes. Exactly one of the optional fields is present. */
+export interface ForecastRecord {
+  readonly assets: Integer;
+  /** The returns in each outcome, one asset's column behind the other. */
+  readonly outcomes: Doubles;
+  /** Those of a Dirichlet prior on the outcomes' probabilities. */
+  readonly concentrations?: Doubles;
+  readonly mixture?: MixtureForecastRecord;
+}
+
+/** θ runs over the nodes of a quadrature rule, each with its own probabilities of the outcomes. */
+export interface MixtureForecastRecord {
+  readonly nodes: Integer;
+  readonly logPrior: Doubles;
+  /** The share of each node's weight by which a coarser rule differs. */
+  readonly doubts: Doubles;
+  /** For each node, its first outcome, and where its probabilities end in `laws`. */
+  readonly firsts: Integers;
+  readonly ends: Integers;
+  readonly laws: Doubles;
+  /** What `likelihood` reads of the nodes, one column behind the other. */
+  readonly columns: Doubles;
+  /** Of the observation in its one input, it gives the risky return and emits the log-density at each node. */
+  readonly likelihood: ProgramRecord;
+}
+
+/** A function of one observation and θ, as assembly/summary/check.ts needs it. */
+export interface SummandRecord {
+  /** Emits the summand, and then the expressions near whose zeros it is not smooth. */
+  readonly program: ProgramRecord;
+  /** For each such expression, how much it may vary in a panel, and else what share of that it must keep from 0. */
+  readonly widths: Doubles;
+  readonly margins: Doubles;
+}
+
+/** The panels of a summary. Each list has an entry for each panel. */
+export interface PanelsRecord {
+  /** The number of bins. */
+  readonly spans: Integers;
+  /** The sum of the observations' weights. */
+  readonly weights: Doubles;
+  readonly lowers: Doubles;
+  readonly uppers: Doubles;
+}
