@@ -115,7 +115,7 @@ export function integrate(integral: Integral, tolerance: f64, method: Method, bu
     logValue: estimate.logValue,
     error: estimate.error,
     noise: continuous.noise,
-    summit: describe(integral.summit),
+    globalMode: describe(integral.summit),
     modes: describeAll(continuous.search.modes),
   });
 }

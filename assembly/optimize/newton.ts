@@ -90,7 +90,7 @@ export class Newton {
    */
   private landsSafely(mode: Mode): bool {
     const target = this.target;
-    if (!target.isObserved && !target.guarded) return true;
+    if (!target.isObserved && !target.hasSupportIndicator) return true;
     return target.valueAt(mode.point) > mode.height - 0.1 - 1e-13 * abs(mode.height);
   }
 

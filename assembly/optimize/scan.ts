@@ -27,7 +27,7 @@ export class Scan {
     private center: Mode,
   ) {
     const perLandmark = THOROUGH_ROWS + 3 * ROWS_PER_DRAW * target.scanSize;
-    this.positions = doubles(2 * (target.scanSize + perLandmark * target.landmarks.length + 2 * MOST_RUNGS + 1));
+    this.positions = doubles(2 * (target.scanSize + perLandmark * target.startsFromData.length + 2 * MOST_RUNGS + 1));
   }
 
   /** `isWhole` if no outer coordinate is held. It `isThorough` where a lone row may have a peak that matters. */
@@ -36,8 +36,8 @@ export class Scan {
     const starts = this.starts;
     this.layLadder(coordinate);
     for (let i = 0; i < target.scanSize && isWhole; i++) this.insert(starts.draw(coordinate, i));
-    for (let i = 0; i < target.landmarks.length; i++) {
-      const roots = target.landmarks[i];
+    for (let i = 0; i < target.startsFromData.length; i++) {
+      const roots = target.startsFromData[i];
       if (roots.coordinate !== coordinate) continue;
       const rows = roots.perRow ? target.points.count : 1;
       const visits = min(rows, max(ROWS_PER_DRAW * target.scanSize, isThorough && isWhole ? THOROUGH_ROWS : 0));

@@ -107,8 +107,8 @@ export class Search {
     if (!trial.regular && known < 0 && ++this.irregular > MOST_IRREGULAR && trial.height < modes.at(0).height + 1) {
       return false;
     }
-    const witness = this.target.witness;
-    if (witness !== null && this.isWhole) witness.arrive(trial);
+    const monitor = this.target.monitor;
+    if (monitor !== null && this.isWhole) monitor.arrive(trial);
     modes.add(trial);
     if (modes.count <= MOST_MODES) return known < 0 && trial.logMass > modes.leader().logMass - NEGLIGIBLE;
     modes.count = MOST_MODES;
@@ -128,13 +128,13 @@ export class Search {
   private runRoughly(): bool {
     const target = this.target;
     const modes = this.modes;
-    const witness = target.witness;
+    const monitor = target.monitor;
     if (target.rough === null || !target.smooth || target.isMultimodal || modes.count > 0) return false;
-    target.witness = null;
+    target.monitor = null;
     target.swapPoints();
     this.explore();
     target.swapPoints();
-    target.witness = witness;
+    target.monitor = monitor;
 
     const guesses = new Modes(target.dimension);
     for (let i = 0; i < modes.count; i++) guesses.add(modes.at(i));
@@ -214,11 +214,11 @@ export class Search {
   }
 
   private exchangeLabels(): void {
-    const exchanges = this.target.exchanges;
+    const labelPermutations = this.target.labelPermutations;
     const center = this.center;
-    for (let at = 0; at < exchanges.length; at += center.size) {
+    for (let at = 0; at < labelPermutations.length; at += center.size) {
       for (let k = 0; k < center.size; k++) {
-        this.trial.point[k] = exchanges[at + k] < 0 ? 0 : center.point[exchanges[at + k]];
+        this.trial.point[k] = labelPermutations[at + k] < 0 ? 0 : center.point[labelPermutations[at + k]];
       }
       this.climbFrom(this.trial.point);
     }
@@ -227,8 +227,8 @@ export class Search {
   /** Climbs from where a periodic density repeats `center`. */
   private followEchoes(): void {
     const target = this.target;
-    for (let i = 0; i < target.echoes.length && this.center.regular; i++) {
-      const roots = target.echoes[i];
+    for (let i = 0; i < target.periodicImages.length && this.center.regular; i++) {
+      const roots = target.periodicImages[i];
       if (!roots.perRow || target.points.count > 0) this.climbFromRoot(roots);
     }
   }
@@ -291,8 +291,8 @@ export class Search {
     const positions = this.scan.positions;
     // A prior's own peak may hold a mode that the scan does not show, once the other coordinates have moved.
     const triesPriors = target.continuous === 1 || (this.isWhole && target.isObserved && target.continuous <= 3);
-    for (let i = 0; i < target.landmarks.length && triesPriors; i++) {
-      const roots = target.landmarks[i];
+    for (let i = 0; i < target.startsFromData.length && triesPriors; i++) {
+      const roots = target.startsFromData[i];
       if (roots.coordinate === coordinate && !roots.perRow) this.climbFromRoot(roots);
     }
     const isFew = this.isWhole && target.observations <= 16;

@@ -80,8 +80,8 @@ export class Starts {
     }
     this.used++;
     const eagerness = this.below(4);
-    for (let i = 0; i < target.landmarks.length; i++) {
-      const roots = target.landmarks[i];
+    for (let i = 0; i < target.startsFromData.length; i++) {
+      const roots = target.startsFromData[i];
       if (roots.coordinate < target.discrete || this.below(roots.perRow ? 3 : 6) >= eagerness) continue;
       if (roots.perRow && target.points.count === 0) continue;
       const root = roots.ofRow(start, target.points, roots.perRow ? this.pickRow() : 0);

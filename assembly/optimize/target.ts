@@ -12,7 +12,7 @@ const MANY_ROWS: i32 = 128;
 const DOUBLING_COST: f64 = 5e5;
 
 /** Watches over a target that is not right everywhere. */
-export abstract class Witness {
+export abstract class ErrorMonitor {
   /** Is told of each new mode, and may lower its height. */
   abstract arrive(mode: Mode): void;
   /** Whether it is worth integrating around the modes that have been found. */
@@ -101,13 +101,13 @@ export class Target {
   /** For each discrete coordinate, whether neighbouring values say nothing about each other. */
   readonly listed: Doubles;
   /** And where it may have many peaks, how many values its prior leaves in play; otherwise 0. */
-  readonly jagged: Doubles;
+  readonly multimodalSpans: Doubles;
   /** For each coordinate, whether it is the log of a distance from an end of its range. */
   readonly logarithmic: Doubles;
   /** The continuous coordinates, those first that are likely to set the spread of others. */
   readonly order: Integers;
   /** Whether the density may drop to zero at an edge that the coordinates do not take care of. */
-  readonly guarded: bool;
+  readonly hasSupportIndicator: bool;
   /** Whether there are kinks that `kinks` does not locate. */
   readonly hiddenKinks: bool;
   private hasSteps: bool;
@@ -120,17 +120,17 @@ export class Target {
   readonly points: Points;
   /** The log-density, its gradient and the lower triangle of its Hessian in the continuous coordinates. */
   readonly slope: Program;
-  /** The least and greatest value of each discrete coordinate. If it is `guarded`, then how many guards rule θ out. */
+  /** The least and greatest value of each discrete coordinate. If it is `hasSupportIndicator`, then how many guards rule θ out. */
   readonly limits: Program;
   /** Emits draws of the continuous coordinates from the prior. */
   readonly prior: Program;
   readonly hasPrior: bool;
   /** Swaps of a mixture's labels, `dimension` entries each: where a coordinate takes its value from, or −1 for 0. */
-  readonly exchanges: Integers;
-  readonly landmarks: StaticArray<Roots>;
+  readonly labelPermutations: Integers;
+  readonly startsFromData: StaticArray<Roots>;
   readonly kinks: StaticArray<Roots>;
   /** Where a sine or cosine takes its present value again. */
-  readonly echoes: StaticArray<Roots>;
+  readonly periodicImages: StaticArray<Roots>;
 
   readonly axes: StaticArray<Axis>;
   /** The θ to evaluate next. Coordinate k of the i-th is at index k·Size.Batch + i. */
@@ -145,7 +145,7 @@ export class Target {
    * replicates even out, and a law is known to be tame.
    */
   isObserved: bool = false;
-  witness: Witness | null = null;
+  monitor: ErrorMonitor | null = null;
   /** Where the points are a summary: far fewer that sum the data roughly. */
   rough: Points | null = null;
   private value: Program;
@@ -157,24 +157,24 @@ export class Target {
     this.dimension = dimension;
     this.discrete = record.discrete;
     this.listed = record.listed;
-    this.jagged = record.jagged;
+    this.multimodalSpans = record.multimodalSpans;
     this.logarithmic = record.logarithmic;
     this.order = record.order;
-    this.guarded = record.guarded;
+    this.hasSupportIndicator = record.hasSupportIndicator;
     this.hiddenKinks = record.hiddenKinks;
     this.hasSteps = record.hasSteps;
     this.modality = record.modality;
     this.restarts = record.restarts;
     this.cheapRestarts = record.cheapRestarts;
     this.hasPrior = record.hasPrior;
-    this.exchanges = record.exchanges;
+    this.labelPermutations = record.labelPermutations;
     this.value = new Program(record.value, inputs, points, readSubroutine);
     this.slope = new Program(record.slope, inputs, points, readSubroutine);
     this.limits = new Program(record.limits, inputs, points, readSubroutine);
     this.prior = new Program(record.prior, inputs, Points.none(), readSubroutine);
-    this.landmarks = readRoots(record.landmarks, inputs, readSubroutine);
+    this.startsFromData = readRoots(record.startsFromData, inputs, readSubroutine);
     this.kinks = readRoots(record.kinks, inputs, readSubroutine);
-    this.echoes = readRoots(record.echoes, inputs, readSubroutine);
+    this.periodicImages = readRoots(record.periodicImages, inputs, readSubroutine);
     const axes = new StaticArray<Axis>(record.axes.length);
     for (let i = 0; i < axes.length; i++) axes[i] = new Axis(record.axes[i], inputs, points, readSubroutine);
     this.axes = axes;
@@ -230,7 +230,7 @@ export class Target {
 
   /** Whether the density counts as 0 at a point only because it cannot be computed there, as where it overflows. */
   isUndefinedAt(point: Doubles): bool {
-    if (!this.guarded) return true;
+    if (!this.hasSupportIndicator) return true;
     this.valueAt(point);
     if (this.value.output(0) < Infinity) return false;
     this.limits.run(point, 1);
@@ -252,9 +252,9 @@ export class Target {
     this.slope.refresh();
     this.limits.refresh();
     this.prior.refresh();
-    for (let i = 0; i < this.landmarks.length; i++) this.landmarks[i].program.refresh();
+    for (let i = 0; i < this.startsFromData.length; i++) this.startsFromData[i].program.refresh();
     for (let i = 0; i < this.kinks.length; i++) this.kinks[i].program.refresh();
-    for (let i = 0; i < this.echoes.length; i++) this.echoes[i].program.refresh();
+    for (let i = 0; i < this.periodicImages.length; i++) this.periodicImages[i].program.refresh();
     for (let i = 0; i < this.axes.length; i++) {
       const axis = this.axes[i];
       axis.program.refresh();
@@ -285,8 +285,8 @@ export class Target {
       const value = this.value.output(0, i);
       this.values[i] = value < this.ceiling ? value : -Infinity;
     }
-    const witness = this.witness;
-    if (witness !== null) witness.visit(count);
+    const monitor = this.monitor;
+    if (monitor !== null) monitor.visit(count);
   }
 
   valueAt(point: Doubles): f64 {

@@ -84,8 +84,8 @@ export class ContinuousIntegral {
       if (tries && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result)) return;
     }
     if (modes.count === 0 || (!this.target.isConcave && !this.trackedOnly)) search.run();
-    const witness = this.target.witness;
-    if (modes.count === 0 || (witness !== null && !witness.approves())) {
+    const monitor = this.target.monitor;
+    if (modes.count === 0 || (monitor !== null && !monitor.approves())) {
       result.set(-Infinity, 0);
       return;
     }

@@ -31,7 +31,7 @@ export class Sum extends Integrand {
   ) {
     super(whole.target);
     const target = whole.target;
-    this.centers = doubles(CENTER_ROWS * target.landmarks.length + 1);
+    this.centers = doubles(CENTER_ROWS * target.startsFromData.length + 1);
     this.line = new Line(this.rule, this, new Breaks(target, coordinate, this.rule));
     if (coordinate + 1 < target.discrete) this.inner = new Sum(whole, coordinate + 1);
   }
@@ -72,8 +72,8 @@ export class Sum extends Integrand {
     const target = this.whole.target;
     let count = 0;
     for (let perRow = 0; perRow < (reach > 0 ? 2 : 1); perRow++) {
-      for (let i = 0; i < target.landmarks.length; i++) {
-        const roots = target.landmarks[i];
+      for (let i = 0; i < target.startsFromData.length; i++) {
+        const roots = target.startsFromData[i];
         if (roots.coordinate !== this.coordinate || i32(roots.perRow) !== perRow) continue;
         const rows = perRow ? target.points.count : 1;
         for (let j = 0, visits = min(rows, i32(min(1 + this.termsFor(1e9) / 34, CENTER_ROWS))); j < visits; j++) {
@@ -105,7 +105,7 @@ export class Sum extends Integrand {
 
   /** How many terms on each side of the prior's center are all summed, as they say nothing about each other. */
   private denseReach(): f64 {
-    const span = this.whole.target.jagged[this.coordinate];
+    const span = this.whole.target.multimodalSpans[this.coordinate];
     return span > 0 ? min(min(max(span, this.termsFor(1e7)), this.termsFor(4e9)), MOST_DENSE) : 0;
   }
 
@@ -186,13 +186,13 @@ export class Integral {
   }
 
   noteHeight(height: f64): void {
-    const witness = this.target.witness;
+    const monitor = this.target.monitor;
     const term = this.term;
-    if (!(height > (witness === null ? this.summit.height : -Infinity))) return;
+    if (!(height > (monitor === null ? this.summit.height : -Infinity))) return;
     term.height = height;
     term.first = this.target.dimension;
     copy(term.point, this.point, this.target.dimension);
-    if (witness !== null) witness.arrive(term);
+    if (monitor !== null) monitor.arrive(term);
     if (height > this.summit.height) this.summit.assign(term);
   }
 

@@ -27,8 +27,8 @@ export class Needles {
   locate(top: Mode, peaks: Modes, most: i32, reach: f64): void {
     const target = this.target;
     this.count = 0;
-    for (let i = 0; i < target.landmarks.length && target.mayHaveNeedles; i++) {
-      const roots = target.landmarks[i];
+    for (let i = 0; i < target.startsFromData.length && target.mayHaveNeedles; i++) {
+      const roots = target.startsFromData[i];
       const rows = roots.coordinate === this.coordinate && roots.perRow ? target.points.count : 0;
       for (let j = 0, visits = min(rows, most); j < visits && this.count < MOST_NEEDLES; j++) {
         const position = roots.ofRow(top.point, target.points, i32((i64(j) * i64(rows)) / i64(visits)));

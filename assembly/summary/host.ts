@@ -8,9 +8,9 @@ import { Bins } from "./bins";
 import { Check } from "./check";
 import { Histogram } from "./histogram";
 import { Layout } from "./layout";
+import { SummaryMonitor } from "./monitor";
 import { prepareTables, writePanel } from "./panel";
 import { roughen } from "./rough";
-import { Scout } from "./scout";
 
 export function newHistogram(capacity: i32): Histogram {
   return new Histogram(capacity);
@@ -95,22 +95,22 @@ export function runCheck(
   return handBack<SummaryErrors>(check.run(new Tape(thetas), dimension, groups, size, absolute, relative));
 }
 
-export function newScout(
+export function newMonitor(
   integral: Integral,
   summand: usize,
   panels: usize,
   inputs: usize,
   absolute: f64,
   relative: f64,
-): Scout {
+): SummaryMonitor {
   const check = newCheck(summand, panels, inputs, integral.target.points);
-  const scout = new Scout(integral.target, check, absolute, relative);
+  const monitor = new SummaryMonitor(integral.target, check, absolute, relative);
   integral.target.rough = roughen(integral.target.points, check.count);
-  integral.target.witness = scout;
-  return scout;
+  integral.target.monitor = monitor;
+  return monitor;
 }
 
 /** `logValue` is the log of the integral that was found, and ∞ for one that diverges. */
-export function scoutReport(scout: Scout, logValue: f64): usize {
-  return handBack<MonitorReport>(scout.report(logValue));
+export function monitorReport(monitor: SummaryMonitor, logValue: f64): usize {
+  return handBack<MonitorReport>(monitor.report(logValue));
 }

@@ -12,17 +12,19 @@ import type { Joint } from "../model/target/joint.js";
 const POSITIONS = Array.from({ length: 801 }, (_, i) => 0.2 * Math.sinh((i - 400.3) / 70));
 
 /** The Jacobians at two neighbours have opposite orientations where det(AᵀB) < 0. Lines are followed through `inner`. */
-export function hasFold(likelihood: Law, { charts, inCoordinates }: Joint, inner: readonly number[]): boolean {
+export function hasFold(likelihood: Law, { transforms, inCoordinates }: Joint, inner: readonly number[]): boolean {
   const weights = componentsOf(likelihood).map(({ logWeight }) => logWeight);
   const predictors = [...predictorsOf(likelihood), ...weights].map(inCoordinates).filter(hasTheta);
-  const slopes = charts.flatMap(({ coordinate }) => predictors.map(differentiator(coordinate)));
-  if (predictors.length < charts.length) return false;
+  const slopes = transforms.flatMap(({ coordinate }) => predictors.map(differentiator(coordinate)));
+  if (predictors.length < transforms.length) return false;
   const program = compile(slopes, { batched: true });
-  return charts.some((_, k) => {
+  return transforms.some((_, k) => {
     const thetas = POSITIONS.flatMap((position) => inner.with(k, position));
     const values = evaluate(program, { thetas, count: POSITIONS.length });
     const rowOf = (at: number): Float64Array => values.subarray(at * predictors.length, (at + 1) * predictors.length);
-    const jacobians = POSITIONS.map((_, i) => new Matrix(charts.map((_chart, j) => rowOf(i * charts.length + j))));
+    const jacobians = POSITIONS.map(
+      (_, i) => new Matrix(transforms.map((_transform, j) => rowOf(i * transforms.length + j))),
+    );
     return jacobians.slice(1).some((next, i) => {
       const product = jacobians[i].mmul(next.transpose());
       const size = Math.abs(product.diag().reduce((all, entry) => all * entry));

@@ -3,7 +3,7 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import type { Accuracy } from "../inference/answer.js";
 import { defaultTolerance } from "../inference/evidence.js";
-import { Question } from "../inference/question.js";
+import { Integral } from "../inference/integral.js";
 import { exp, log, logGamma } from "../kernel/math.js";
 import { NO_POINTS } from "../kernel/memory.js";
 import { definitionOf, type Model, structureOf } from "../model/model.js";
@@ -28,9 +28,9 @@ export interface Minimax {
   readonly error: number;
 }
 
-const jeffreysQuestion = cached((structure: Structure): Question => {
+const jeffreysIntegral = cached((structure: Structure): Integral => {
   const { structure: whole, joint } = regionOf(structure);
-  const end = openEndOf(fisherIn(structure)(joint).logRoot, joint.charts, INNER_POINTS[0](joint.charts.length));
+  const end = openEndOf(fisherIn(structure)(joint).logRoot, joint.transforms, INNER_POINTS[0](joint.transforms.length));
   if (end) {
     const { name } = structure.parameters[joint.places[end.coordinate]];
     const cause = `√det I keeps its mass toward the ${end.upward ? "upper" : "lower"} end of the range of ${name}`;
@@ -42,7 +42,7 @@ const jeffreysQuestion = cached((structure: Structure): Question => {
       `The Jeffreys integral ${verdict}: ${cause}. Give ${name} a prior on a narrower range.`,
     );
   }
-  return new Question(whole, () => ({
+  return new Integral(whole, () => ({
     constraints: whole.likelihood.requirements,
     terms: (each) => ({ once: fisherIn(structure)(each).logRoot }),
   }));
@@ -58,7 +58,7 @@ function logJeffreysIntegral(model: Model, accuracy: Accuracy): { logValue: numb
   const structure = structureOf(model);
   const cause = irregularityOf(structure);
   if (cause) throw new AsymbayesError("CONDITION", `The minimax expansion does not apply: ${cause}.`);
-  return jeffreysQuestion(structure).ask({ n: 0, points: NO_POINTS }, [], {
+  return jeffreysIntegral(structure).evaluate({ n: 0, points: NO_POINTS }, [], {
     ...accuracy,
     subject: "the Jeffreys integral",
   });

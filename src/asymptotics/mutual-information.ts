@@ -2,7 +2,7 @@
 
 import { cached } from "../cached.js";
 import { AsymbayesError, orNull } from "../errors.js";
-import { Question } from "../inference/question.js";
+import { Integral } from "../inference/integral.js";
 import { exp, log } from "../kernel/math.js";
 import { NO_POINTS } from "../kernel/memory.js";
 import { add, log as logOf, mul, neg, softplus, sub, sum } from "../model/graph/algebra.js";
@@ -52,7 +52,7 @@ const MOST_AVERAGED = 3;
 /** ∫ w log(√det I / w), which is a difference of integrals of positive functions: f = softplus(f) − softplus(−f). */
 const meanConstantOf = cached((structure: Structure): Bounded | null => {
   if (structure.parameters.length > MOST_AVERAGED) return null;
-  const question = new Question(regionOf(structure).structure, (inputs) => {
+  const integral = new Integral(regionOf(structure).structure, (inputs) => {
     const [above, below, one] = [0, 1, 2].map(() => inputs.add([0, 1]));
     return {
       terms(joint) {
@@ -62,15 +62,15 @@ const meanConstantOf = cached((structure: Structure): Bounded | null => {
       },
     };
   });
-  const ask = (shares: number[]): Bounded => {
-    const { logValue, error } = question.ask({ n: 0, points: NO_POINTS }, shares, { tolerance: 1e-5 });
+  const integralOf = (shares: number[]): Bounded => {
+    const { logValue, error } = integral.evaluate({ n: 0, points: NO_POINTS }, shares, { tolerance: 1e-5 });
     return { value: exp(logValue), error: error * exp(logValue) };
   };
   return orNull(
     () => {
       // Where the information cannot be computed the integrand counts as 0, and the prior's mass falls short.
-      if (Math.abs(ask([0, 0, 1]).value - 1) > 1e-5) return null;
-      const [above, below] = [ask([1, 0, 1]), ask([0, 1, 1])];
+      if (Math.abs(integralOf([0, 0, 1]).value - 1) > 1e-5) return null;
+      const [above, below] = [integralOf([1, 0, 1]), integralOf([0, 1, 1])];
       return { value: above.value - below.value, error: above.error + below.error };
     },
     "CONDITION",

@@ -53,9 +53,9 @@ const outerPoints = (inner: readonly number[]): number[][] =>
 
 /** The information in a joint's coordinates. Each rule stays on the joint's nodes for good, so it is made once. */
 export const fisherIn = cached(({ likelihood }: Structure) =>
-  cached(({ inCoordinates, charts }: Joint): Fisher => {
+  cached(({ inCoordinates, transforms }: Joint): Fisher => {
     const x = variableOn(likelihood.support);
-    return fisherOf(x, likelihood.support, inCoordinates(likelihood.logDensity(x)), charts);
+    return fisherOf(x, likelihood.support, inCoordinates(likelihood.logDensity(x)), transforms);
   }),
 );
 

@@ -3,7 +3,7 @@
 import { cached } from "../cached.js";
 import { parametersAt } from "../inference/coordinates.js";
 import type { Fit, Ratio } from "../inference/posterior/fit.js";
-import { heldQuestion, type Side } from "../inference/posterior/marginal.js";
+import { heldIntegral, type Side } from "../inference/posterior/marginal.js";
 import { type Top, topOf } from "../inference/posterior/mode.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { log, logNormalCdf } from "../kernel/math.js";
@@ -35,7 +35,7 @@ const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, 
 function logMassOf({ solution, regular, point, height, logMass }: Top, fit: Fit): number {
   const { joint, features } = solution.problem;
   if (point.length === 0) return height;
-  if (!regular || joint.charts[0].limits || features.kinks.some(({ value }) => hasRow(value))) return NaN;
+  if (!regular || joint.transforms[0].limits || features.kinks.some(({ value }) => hasRow(value))) return NaN;
   return fit.liftOf(solution) + logMass + (parametersAt(solution, point).at(-1) as number);
 }
 
@@ -54,7 +54,7 @@ export function laplaceFormsOf(
   if (!top) return NONE;
   if (top.regular) return { laplace: logMassOf(top, fit) - whole, normal: NaN };
 
-  const edge = topOf(fit, fit.ask(heldQuestion(quantity), [cut, -1], `the density of ${quantity.name}`).solutions);
+  const edge = topOf(fit, fit.evaluate(heldIntegral(quantity), [cut, -1], `the density of ${quantity.name}`).solutions);
   const noise = 4 * Number.EPSILON * (1 + Math.abs(top.height) + Math.abs(edge?.solution.offset ?? 0));
   if (!edge || !(edge.height >= top.height - 1e-6 - 8 * noise)) return NONE;
   const [slope] = evaluate(slopeProgram(quantity), {

@@ -2,10 +2,10 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { type Data, type DataOptions, readData } from "../inference/data.js";
 import { defaultTolerance } from "../inference/evidence.js";
+import { Integral } from "../inference/integral.js";
 import { complementOf, Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { beyond, past, tailOf } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
-import { Question } from "../inference/question.js";
 import { NO_POINTS } from "../kernel/memory.js";
 import { type Model, structureOf } from "../model/model.js";
 import { later, optional, positiveNumber, readOptions, satisfying } from "../options.js";
@@ -48,9 +48,9 @@ const CHECKS = {
   tolerance: optional(positiveNumber),
 };
 
-const intervalQuestion = cached(
+const intervalIntegral = cached(
   (quantity: Quantity) =>
-    new Question(quantity.structure, (inputs) => ({
+    new Integral(quantity.structure, (inputs) => ({
       constraints: [beyond(quantity, inputs.add(), 1), beyond(quantity, inputs.add(), -1)],
       eliminates: () => true,
     })),
@@ -66,7 +66,7 @@ function splitOf(fit: Fit, quantity: Quantity, lower: number, upper: number): Sp
     if (outside.logValue < -Math.LN2) return complementOf(outside);
     if (lower === -Infinity) return tailOf(fit, quantity, upper, -1);
     if (upper === Infinity) return tailOf(fit, quantity, lower, 1);
-    return fit.ask(intervalQuestion(quantity), [lower, upper], "the probability of the interval");
+    return fit.evaluate(intervalIntegral(quantity), [lower, upper], "the probability of the interval");
   };
   const inside = insideOf();
   return { logInside: inside.logValue, logOutside: outside.logValue, error: inside.error + outside.error };

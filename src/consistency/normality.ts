@@ -158,7 +158,7 @@ export async function posteriorNormality(
     );
     const values = [...theta, ...ends, ...inverse[place].map((entry) => entry / n)];
     // The interval may hold further modes. A Taylor form has only one, and is no use far from it.
-    const middle = [problem.joint.charts.map(() => 0)];
+    const middle = [problem.joint.transforms.map(() => 0)];
     const modes = plan.taylor ? [] : modesOf(populationOf(problem, rulesOf(truth).fine, n, values), middle);
     const starts = modes.length > 1 ? modes.map(({ point }) => point) : middle;
     return { problem, values, tolerance: accuracy, tracking: plan.measurements[0].tracking && { starts, only: true } };

@@ -29,8 +29,8 @@ export const asItIs = (estimate: number, error: number): ErrorDetails => ({ esti
 const LARGEST_KNOWN_ERROR = 0.1;
 
 /** Whether a solution is a plain sum, so that finding no mass shows that there is none. */
-export const isSum = ({ problem: { joint } }: Solution): boolean =>
-  joint.eliminated.length === 0 && joint.charts.every(({ limits }) => limits);
+export const isDiscreteSum = ({ problem: { joint } }: Solution): boolean =>
+  joint.eliminated.length === 0 && joint.transforms.every(({ limits }) => limits);
 
 const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
 
@@ -74,7 +74,7 @@ export function answerOf(solutions: readonly Solution[], accuracy: Accuracy): An
   const possible = solutions.filter(({ logValue }) => logValue > -Infinity).sort((a, b) => b.logValue - a.logValue);
   const isCutShort = solutions.some(({ error }) => error === Infinity);
   if (possible.length === 0 && !isCutShort) {
-    if (solutions.every(isSum)) return { logValue: -Infinity, error: 0, method: Method.Direct, solutions: [] };
+    if (solutions.every(isDiscreteSum)) return { logValue: -Infinity, error: 0, method: Method.Direct, solutions: [] };
     const message = `No value of the parameters was found that could have produced the data, so ${subject} is 0 or its log is beyond what doubles can hold.`;
     throw new AsymbayesError("CONVERGENCE", message, estimateFrom(-Infinity, Infinity));
   }

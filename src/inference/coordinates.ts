@@ -27,8 +27,8 @@ export function parametersAt(solution: Located, point: ArrayLike<number>): Float
 }
 
 /** The modes that hold a solution's mass. Where there are discrete coordinates, only the highest is known. */
-export function modesOf({ problem, summit, modes }: Solution): readonly Mode[] {
-  return modes.length > 0 && !problem.joint.charts[0].limits ? modes : [summit];
+export function modesOf({ problem, globalMode, modes }: Solution): readonly Mode[] {
+  return modes.length > 0 && !problem.joint.transforms[0].limits ? modes : [globalMode];
 }
 
 /** The step that raises one of a mode's whitened coordinates by 1. */
@@ -49,14 +49,14 @@ const coordinatesProgram = cached(({ joint, given }: Problem) => {
 
 /** The modes of a solution that has lost some parameters, as starts in a problem that has them all. */
 export function startsFrom(marginal: Solution): Goal["starts"] {
-  const { places, charts } = marginal.problem.joint;
+  const { places, transforms } = marginal.problem.joint;
   return ({ problem, inputs, points }) =>
     modesOf(marginal).map(({ point }) => {
       const thetas = parametersAt(marginal, point);
       return evaluate(coordinatesProgram(problem), { inputs, points, thetas }).map((value, k) => {
         // An index into a list has no inverse, and a value may have rounded onto the end of its range.
         const own = places.indexOf(problem.joint.places[k]);
-        return own >= 0 && (charts[own].listed || !Number.isFinite(value)) ? point[own] : value;
+        return own >= 0 && (transforms[own].listed || !Number.isFinite(value)) ? point[own] : value;
       });
     });
 }

@@ -9,7 +9,7 @@ import { later, oneOf, optional, positiveNumber, readOptions } from "../options.
 import { asItIs } from "./answer.js";
 import { conjugateEvidence, isConjugate } from "./conjugate/closed-form.js";
 import { type Data, type DataOptions, readData } from "./data.js";
-import { Question } from "./question.js";
+import { Integral } from "./integral.js";
 import { type Shortcuts, withShortcuts } from "./shortcuts.js";
 import { allowanceFor } from "./summary/store.js";
 
@@ -62,12 +62,12 @@ export function defaultTolerance(model: Model): number {
 }
 
 /** The integral of likelihood times prior. */
-export const evidenceQuestion = cached(
-  (structure: Structure) => new Question(structure, () => ({ eliminates: () => true })),
+export const evidenceIntegral = cached(
+  (structure: Structure) => new Integral(structure, () => ({ eliminates: () => true })),
 );
 
 const marginalProblems = (structure: Structure): Problem[] =>
-  evidenceQuestion(structure).problems(false, { marginal: true });
+  evidenceIntegral(structure).problems(false, { marginal: true });
 
 const usesSummary = cached(
   (model: Model) => !isConjugate(model) && marginalProblems(structureOf(model)).every(({ isPointwise }) => isPointwise),
@@ -79,7 +79,7 @@ export const allowanceOf = (model: Model, tolerance: number): Allowance | undefi
 
 /** Whether nothing is left for a rule, once the discrete parameters are summed and the conjugate ones integrated out. */
 const isExact = (structure: Structure): boolean =>
-  marginalProblems(structure).every(({ joint }) => joint.charts.every(({ limits }) => limits));
+  marginalProblems(structure).every(({ joint }) => joint.transforms.every(({ limits }) => limits));
 
 const refusal = (cause: string): AsymbayesError => new AsymbayesError("CONDITION", `${cause}. Use the method "auto".`);
 const NO_FINITE_VALUE = "The closed form has no finite value for these data";
@@ -107,7 +107,7 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
   checkMethod(model, method);
 
   const accuracy = { tolerance, method: WANTED[method], estimateFrom: asItIs };
-  const answer = evidenceQuestion(structureOf(model)).ask(observations, [], accuracy);
+  const answer = evidenceIntegral(structureOf(model)).evaluate(observations, [], accuracy);
   if (method === "exact" && answer.method !== Method.Direct) throw refusal(NO_FINITE_VALUE);
   const result = { logEvidence: answer.logValue, error: answer.error, method: NAMES[answer.method], n };
   return withShortcuts(result, answer.solutions, observations, model.dimension);

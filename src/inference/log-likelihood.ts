@@ -9,7 +9,7 @@ import { total } from "../model/graph/total.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
-import { constraintsOf, guardFor } from "../model/target/joint.js";
+import { constraintsOf, logIndicatorOf } from "../model/target/joint.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { later, readOptions } from "../options.js";
 import { categoricalLogLikelihoods } from "./conjugate/categorical.js";
@@ -32,9 +32,9 @@ const programFor = cached((structure: Structure) => {
   const { observed } = structure;
   const likelihood = unconfined(structure);
   const count = input(0, [0, Infinity]);
-  const guard = guardFor(constraintsOf(likelihood, observed).filter(isMixed));
+  const logIndicator = logIndicatorOf(constraintsOf(likelihood, observed).filter(isMixed));
   const margin = likelihood.requirements.filter((each) => !hasRow(each)).reduce(min, node(Infinity));
-  const outputs = [total(likelihood.logDensity(observed), count), total(guard, count), margin];
+  const outputs = [total(likelihood.logDensity(observed), count), total(logIndicator, count), margin];
   return compile(outputs, { batched: true });
 });
 
@@ -102,11 +102,11 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
 }
 
 function sumAt(outputs: Float64Array, index: number, label: string): number {
-  const [sum, guard, margin] = outputs.subarray(3 * index);
-  if (margin < 0 || (margin === 0 && !(sum < Infinity) && guard === 0)) {
+  const [sum, logIndicator, margin] = outputs.subarray(3 * index);
+  if (margin < 0 || (margin === 0 && !(sum < Infinity) && logIndicator === 0)) {
     throw new AsymbayesError("OPTION", `At the θ in ${label}, an argument of the likelihood is out of its range.`);
   }
-  return guard === 0 && sum < Infinity ? sum : -Infinity;
+  return logIndicator === 0 && sum < Infinity ? sum : -Infinity;
 }
 
 /**

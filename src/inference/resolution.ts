@@ -6,36 +6,36 @@ import { exp, log } from "../kernel/math.js";
 import { hasRow, nodesOf, Op } from "../model/graph/node.js";
 import { rangeOf } from "../model/graph/range.js";
 import type { Structure } from "../model/structure.js";
-import type { Recharting } from "../model/target/chart.js";
 import type { Problem } from "../model/target/problem.js";
+import type { Reparametrisation } from "../model/target/transform.js";
 import { parametersAt } from "./coordinates.js";
 import type { Solution } from "./solve.js";
 
 /** The rounding error of a sum over the data, as a share of its size. */
 export const ROUNDING = 4 * Number.EPSILON;
 
-type Peaked = Pick<Solution, "problem" | "summit" | "logRest">;
+type Peaked = Pick<Solution, "problem" | "globalMode" | "logRest">;
 
 /** One over the width of a mode along a coordinate. */
 export const sharpnessOf = ({ point, factor }: Mode, k: number): number => factor[k * (point.length + 1)];
 
 /** The summit's distance from the end that a chart counts from, in widths of the peak; or 0 where there is no such end. */
-function widthsFromEnd({ problem, summit, logRest }: Peaked, k: number): number {
-  const { bounded, isInterval } = problem.joint.charts[k];
-  const u = summit.point[k];
-  const widths = bounded ? (1 + Math.abs(u) + (isInterval ? exp(u) : 0)) * sharpnessOf(summit, k) : 0;
+function widthsFromEnd({ problem, globalMode, logRest }: Peaked, k: number): number {
+  const { bounded, isInterval } = problem.joint.transforms[k];
+  const u = globalMode.point[k];
+  const widths = bounded ? (1 + Math.abs(u) + (isInterval ? exp(u) : 0)) * sharpnessOf(globalMode, k) : 0;
   if (widths < 100) return widths;
   // The tip of a funnel is as narrow, but holds no mass, even if it is as wide as a step.
-  return summit.logMass + log(1 + Number.EPSILON * widths) >= logRest - 5 - 1e-9 * Math.abs(logRest) ? widths : 0;
+  return globalMode.logMass + log(1 + Number.EPSILON * widths) >= logRest - 5 - 1e-9 * Math.abs(logRest) ? widths : 0;
 }
 
 /** The size of a parameter whose ends are rounded, in widths of the peak. */
 function widthsOfValue(solution: Solution, k: number): number {
-  const { problem, summit } = solution;
-  const { charts, places } = problem.joint;
-  if (!charts[k].followsData) return 0;
+  const { problem, globalMode } = solution;
+  const { transforms, places } = problem.joint;
+  if (!transforms[k].followsData) return 0;
   const [below, above] = [-1, 1].map((side) => {
-    const thetas = summit.point.with(k, summit.point[k] + side / sharpnessOf(summit, k));
+    const thetas = globalMode.point.with(k, globalMode.point[k] + side / sharpnessOf(globalMode, k));
     return parametersAt(solution, thetas)[places[k]];
   });
   return Math.min(Math.abs(below / (above - below)) || 0, 1e20);
@@ -45,13 +45,13 @@ function widthsOfValue(solution: Solution, k: number): number {
 export function checkResolved(
   { parameters }: Structure,
   problem: Problem,
-  summit: Mode,
+  globalMode: Mode,
   theta: ArrayLike<number>,
 ): void {
   for (const [k, place] of problem.joint.places.entries()) {
     const { name, leaf } = parameters[place];
     const end = rangeOf(leaf).find(Number.isFinite) ?? 0;
-    const step = Number.EPSILON * widthsFromEnd({ problem, summit, logRest: -Infinity }, k);
+    const step = Number.EPSILON * widthsFromEnd({ problem, globalMode, logRest: -Infinity }, k);
     if (!(step > 0.01 && Math.abs(theta[place]) < 1e-3 * Math.abs(end))) continue;
     const cause = `The posterior of ${name} is too narrow for doubles in a range that ends at ${end}`;
     throw new AsymbayesError("CONVERGENCE", `${cause}. Narrow its prior's range, or give it a prior with no ends.`);
@@ -64,7 +64,7 @@ export function roundingOf(solution: Solution): number {
   const size = Math.abs(logRest);
   const perRow = size / (1 + inputs[0]);
   const magnifies = perRow > 1e3 && nodesOf([problem.perRow]).some((x) => x.op === Op.Exp && hasRow(x));
-  const widest = problem.joint.charts.reduce(
+  const widest = problem.joint.transforms.reduce(
     (most, _, k) => Math.max(most, widthsFromEnd(solution, k), widthsOfValue(solution, k)),
     0,
   );
@@ -74,21 +74,25 @@ export function roundingOf(solution: Solution): number {
 const mostWidths = (tolerance: number): number => Math.max(1e4, tolerance / (30 * Number.EPSILON));
 
 /** Better charts than the `used` ones, where a mode lies too far from the end that its chart counts from. */
-export function rechartingOf(solution: Solution, tolerance: number, used: Recharting = []): Recharting | undefined {
-  const { charts, places } = solution.problem.joint;
-  const k = charts.findIndex((_, k) => widthsFromEnd(solution, k) > mostWidths(tolerance));
+export function reparametrisationOf(
+  solution: Solution,
+  tolerance: number,
+  used: Reparametrisation = [],
+): Reparametrisation | undefined {
+  const { transforms, places } = solution.problem.joint;
+  const k = transforms.findIndex((_, k) => widthsFromEnd(solution, k) > mostWidths(tolerance));
   if (k < 0) return undefined;
-  const isNearOtherEnd = charts[k].isInterval && solution.summit.point[k] > 5 && !used[places[k]];
+  const isNearOtherEnd = transforms[k].isInterval && solution.globalMode.point[k] > 5 && !used[places[k]];
   return Object.assign([...used], { [places[k]]: isNearOtherEnd ? "mirrored" : "freed" });
 }
 
 /** Whether doubles are too coarse around a mode that lies many widths from the origin. */
 export function liesFarOut(solution: Solution, tolerance: number): boolean {
-  const { problem, summit, method, error } = solution;
+  const { problem, globalMode, method, error } = solution;
   // Sampling sees to this itself, and its summit may be the tip of a funnel, where there is no mass.
-  if (method === Method.Importance && (error <= tolerance || !summit.regular)) return false;
-  return problem.joint.charts.some(
+  if (method === Method.Importance && (error <= tolerance || !globalMode.regular)) return false;
+  return problem.joint.transforms.some(
     ({ bounded, limits }, k) =>
-      !bounded && !limits && Math.abs(summit.point[k] * sharpnessOf(summit, k)) > mostWidths(tolerance),
+      !bounded && !limits && Math.abs(globalMode.point[k] * sharpnessOf(globalMode, k)) > mostWidths(tolerance),
   );
 }

@@ -37,7 +37,7 @@ function greatestLikelihood(solution: Solution): number {
 function shortcutsOf(marginal: readonly Solution[], data: Observations, dimension: number): Shortcuts {
   const solutions = inAllParameters(marginal, data);
   const isContinuous = ({ problem }: Solution): boolean =>
-    problem.joint.charts.length > 0 && !problem.joint.charts[0].limits;
+    problem.joint.transforms.length > 0 && !problem.joint.transforms[0].limits;
   if (solutions.length === 0 || !solutions.every(isContinuous)) return { laplace: null, bic: null };
   const laplace = logSumExp(solutions.map(laplaceOf));
   const bic = Math.max(...solutions.map(greatestLikelihood)) - 0.5 * dimension * log(data.n);
@@ -50,7 +50,7 @@ const VALUES_TO_KEEP = 1e7;
 /** Whether the climbs will stay near the mode, where a summary holds and the rows are not needed. */
 const isSharp = ({ problem, modes }: Solution): boolean =>
   modes.every(
-    (mode) => mode.regular && problem.joint.charts.every(({ bounded }, k) => !bounded || sharpnessOf(mode, k) > 10),
+    (mode) => mode.regular && problem.joint.transforms.every(({ bounded }, k) => !bounded || sharpnessOf(mode, k) > 10),
   );
 
 const withLater = lazyFields<Shortcuts>("laplace", "bic");

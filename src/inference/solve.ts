@@ -3,7 +3,7 @@ import { cached } from "../cached.js";
 import { climbFrom, type Integration, integrate, type Loaded, type Method } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
-import { check, integrateScouting } from "../kernel/summary.js";
+import { check, integrateMonitored } from "../kernel/summary.js";
 import { mul, sum } from "../model/graph/algebra.js";
 import { hasRow } from "../model/graph/node.js";
 import { termsOf } from "../model/graph/terms.js";
@@ -45,14 +45,14 @@ type Ready = Omit<Solution, keyof Integration | "logRest" | "rows" | "inAllParam
 const ATTEMPTS = 10;
 const REFINEMENTS = 7;
 /** Rows that are enough for the landmarks of a search. */
-const LANDMARK_ROWS = 128;
+const ROWS_FOR_STARTS = 128;
 
 const checkerFor = cached(({ perRow }: Problem) =>
   checkerOf(sum([...termsOf(perRow)].flatMap(([term, coefficient]) => (hasRow(term) ? mul(coefficient, term) : [])))),
 );
 
 function someRows({ count, columns }: Points): Points {
-  const rows = spreadRows(count, LANDMARK_ROWS);
+  const rows = spreadRows(count, ROWS_FOR_STARTS);
   return { count: rows.length, columns: columns.map((column) => Float64Array.from(rows, (row) => column[row])) };
 }
 
@@ -74,14 +74,14 @@ const roundingProgram = cached(({ marginal, given }: Problem) => {
 });
 
 /** What rounding has done to the closed forms, where most of the mass lies. */
-function roundingOfClosedForms(loaded: Ready, { modes, summit }: Integration): number {
-  const program = summit.height > -Infinity && roundingProgram(loaded.problem);
-  const thetas = (modes.find(({ regular }) => regular) ?? summit).point;
+function roundingOfClosedForms(loaded: Ready, { modes, globalMode }: Integration): number {
+  const program = globalMode.height > -Infinity && roundingProgram(loaded.problem);
+  const thetas = (modes.find(({ regular }) => regular) ?? globalMode).point;
   return program ? evaluate(program, { inputs: loaded.inputs, points: rowsForClosedForms(loaded), thetas })[0] : 0;
 }
 
 function solutionOf(loaded: Ready, integration: Integration, extraError = 0, rows?: Points): Solution {
-  const { status, method, logValue, error, noise, summit, modes } = integration;
+  const { status, method, logValue, error, noise, globalMode, modes } = integration;
   const { target, inputs, points, problem, offset } = loaded;
   return {
     status,
@@ -90,7 +90,7 @@ function solutionOf(loaded: Ready, integration: Integration, extraError = 0, row
     logRest: logValue,
     error: error + extraError,
     noise: noise + roundingOfClosedForms(loaded, integration),
-    summit,
+    globalMode,
     modes,
     target,
     inputs,
@@ -115,7 +115,7 @@ function solveOnSummary(
     if (!loaded) return undefined;
     const audit = summary.audit(checker, given);
     const tolerance = goal.tolerance - allowance.absolute;
-    const { integration, report } = integrateScouting(loaded, audit, allowance, tolerance, goal.method);
+    const { integration, report } = integrateMonitored(loaded, audit, allowance, tolerance, goal.method);
     if (report.error < Infinity) return solutionOf(loaded, integration, report.error, summary.rows);
     if (!summary.refine(report.tooCoarse)) return undefined;
     for (let round = 1; round < REFINEMENTS && summary.isWorthwhile; round++) {

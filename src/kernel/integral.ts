@@ -15,7 +15,7 @@ interface Exports extends PointsExports {
   track(integral: Pointer, tracking: Pointer): void;
   integrate(integral: Pointer, tolerance: number, method: Method, budget: number): Pointer;
   seedStream(seed: number, stream: number): void;
-  drawPoints(integral: Pointer, count: number, budget: number, out: Pointer, known: number, summit: number): number;
+  drawPoints(integral: Pointer, count: number, budget: number, out: Pointer, known: number, globalMode: number): number;
   findModes(
     integral: Pointer,
     starts: Pointer,
@@ -91,13 +91,13 @@ export function drawFrom(
   count: number,
   seed: number,
   stream: number,
-  [known, summit] = [NaN, NaN],
+  [known, globalMode] = [NaN, NaN],
 ): Float64Array | undefined {
   const size = count * loaded.target.dimension;
   return withIntegral(loaded, (kernel, integral) => {
     const out = kernel.allocate(size);
     kernel.seedStream(seed, stream);
-    return kernel.drawPoints(integral, count, BUDGET, out, known, summit)
+    return kernel.drawPoints(integral, count, BUDGET, out, known, globalMode)
       ? doublesAt(kernel, out, size).slice()
       : undefined;
   });
@@ -108,6 +108,14 @@ export function climbFrom(loaded: Loaded, starts: readonly ArrayLike<number>[]):
   const modes = findModes(loaded, starts, { precision: 1e-8 });
   const point = Float64Array.from(starts[0]);
   const nowhere = { point, height: -Infinity, logMass: -Infinity, regular: false, factor: new Float64Array(0) };
-  const summit = modes.reduce<Mode>((best, mode) => (mode.height > best.height ? mode : best), nowhere);
-  return { status: Status.Done, method: Method.Direct, logValue: summit.logMass, error: 0, noise: 0, summit, modes };
+  const globalMode = modes.reduce<Mode>((best, mode) => (mode.height > best.height ? mode : best), nowhere);
+  return {
+    status: Status.Done,
+    method: Method.Direct,
+    logValue: globalMode.logMass,
+    error: 0,
+    noise: 0,
+    globalMode,
+    modes,
+  };
 }

@@ -74,24 +74,24 @@ export interface TargetRecord {
   readonly dimension: Integer;
   readonly discrete: Integer;
   readonly listed: Doubles;
-  readonly jagged: Doubles;
+  readonly multimodalSpans: Doubles;
   readonly logarithmic: Doubles;
   readonly order: Integers;
-  readonly guarded: boolean;
+  readonly hasSupportIndicator: boolean;
   readonly hiddenKinks: boolean;
   readonly hasSteps: boolean;
   readonly modality: Integer<Modality>;
   readonly restarts: Integer;
   readonly cheapRestarts: Integer;
   readonly hasPrior: boolean;
-  readonly exchanges: Integers;
+  readonly labelPermutations: Integers;
   readonly value: ProgramRecord;
   readonly slope: ProgramRecord;
   readonly limits: ProgramRecord;
   readonly prior: ProgramRecord;
-  readonly landmarks: readonly RootsRecord[];
+  readonly startsFromData: readonly RootsRecord[];
   readonly kinks: readonly RootsRecord[];
-  readonly echoes: readonly RootsRecord[];
+  readonly periodicImages: readonly RootsRecord[];
   readonly axes: readonly AxisRecord[];
 }
 

@@ -28,7 +28,7 @@ export interface Integration {
   /** The error that rounding leaves in `logValue`, beside `error`. */
   readonly noise: number;
   /** The highest point found. */
-  readonly summit: Mode;
+  readonly globalMode: Mode;
   /** The modes that hold mass, heaviest first. With discrete coordinates, those of the last term only. */
   readonly modes: Mode[];
 }

@@ -21,7 +21,7 @@ interface Exports extends PointsExports {
   writePanels(panels: Pointer, moments: Pointer, nodes: Pointer, weights: Pointer): void;
   newCheck(summand: Pointer, panels: Pointer, inputs: Pointer, points: Pointer): Pointer;
   runCheck(check: Pointer, thetas: Pointer, ...sizesAndLimits: number[]): Pointer;
-  newScout(
+  newMonitor(
     integral: Pointer,
     summand: Pointer,
     panels: Pointer,
@@ -29,7 +29,7 @@ interface Exports extends PointsExports {
     absolute: number,
     relative: number,
   ): Pointer;
-  scoutReport(scout: Pointer, logValue: number): Pointer;
+  monitorReport(monitor: Pointer, logValue: number): Pointer;
 }
 
 /** Passes a column through a small buffer, piece by piece, while `take` says to go on. Says whether it got to the end. */
@@ -166,7 +166,7 @@ export function check(audit: Audit, probes: Probes, allowance: Allowance): Summa
  * An integral over a summary, with the θ at which the summary has to be right and its error there. Where that is ∞
  * the integral is void, and may have been cut short.
  */
-export function integrateScouting(
+export function integrateMonitored(
   loaded: Loaded,
   audit: Audit,
   { absolute, relative }: Allowance,
@@ -176,9 +176,9 @@ export function integrateScouting(
   let report: MonitorReport | undefined;
   const integration = integrate(loaded, tolerance, method, (base, integral) => {
     const kernel = base as Kernel & Exports;
-    const scout = kernel.newScout(integral, ...uploadAudit(kernel, audit), absolute, relative);
+    const monitor = kernel.newMonitor(integral, ...uploadAudit(kernel, audit), absolute, relative);
     return ({ status, logValue }) => {
-      const result = kernel.scoutReport(scout, status === Status.Divergent ? Infinity : logValue);
+      const result = kernel.monitorReport(monitor, status === Status.Divergent ? Infinity : logValue);
       report = readMonitorReport(new TapeReader(kernel, result));
     };
   });

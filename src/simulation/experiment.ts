@@ -108,7 +108,7 @@ export function experimentOf(
   let width = observables.program.outputs.length;
   const offsets = measurements.map(({ problem }) => {
     const offset = width;
-    width += EstimateField.Mode + problem.joint.charts.length;
+    width += EstimateField.Mode + problem.joint.transforms.length;
     return offset;
   });
   const tolerances = measurements.map(({ tolerance }) => tolerance);

@@ -1,7 +1,7 @@
 // Samples from the Bayes mixture itself: each has its own θ, drawn from the prior.
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
-import { evidenceQuestion } from "../inference/evidence.js";
+import { evidenceIntegral } from "../inference/evidence.js";
 import { LIMITS } from "../limits.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { abs, add, div, mul, select, square, sub, sum } from "../model/graph/algebra.js";
@@ -46,8 +46,8 @@ const priorProgram = cached(({ parameters }: Structure) => {
 function controlsAt({ likelihood, observed }: Structure, joint: Joint, theta: readonly Node[], n: Node): Node[] {
   const x = variableOn(likelihood.support);
   const logDensity = joint.inCoordinates(likelihood.logDensity(x));
-  const { scores, variances, logRoot } = fisherOf(x, likelihood.support, logDensity, joint.charts);
-  const squares = joint.charts.map(({ coordinate }) => square(differentiator(coordinate)(logDensity)));
+  const { scores, variances, logRoot } = fisherOf(x, likelihood.support, logDensity, joint.transforms);
+  const squares = joint.transforms.map(({ coordinate }) => square(differentiator(coordinate)(logDensity)));
   const { means } = integrateOut(x, likelihood.support, logDensity, [...squares, ...squares.map(square)]);
   const kurtosis = sum(squares.map((_, k) => div(means[squares.length + k], square(means[k]))));
   const atTheta = substitution(new Map([...coordinatesOf(joint, theta), [x, observed]]));
@@ -66,7 +66,7 @@ const programsOf = cached((structure: Structure) =>
     const theta = structure.parameters.map((_, k) => input(k));
     const count = input(theta.length, [1, Infinity]);
     const law = structure.likelihoodAt(theta);
-    const controls = "charts" in joint ? controlsAt(structure, joint, theta, count) : [];
+    const controls = "transforms" in joint ? controlsAt(structure, joint, theta, count) : [];
     return {
       draws: compile([], { emits: [law.draw()] }),
       observables: compile([total(law.logDensity(structure.observed), count), ...controls]),
@@ -91,7 +91,7 @@ export function mixturePlan(
     n,
     { program: draws, inputs, prior: priorProgram(structure) },
     { program: observables, inputs },
-    evidenceQuestion(structure)
+    evidenceIntegral(structure)
       .problems()
       .map((problem) => ({ problem, values: [], tolerance })),
   );

@@ -171,7 +171,7 @@ async function tracks(
   const both = measuring([...tracking, ...searching]);
   const { problem, tolerance } = tracking[0];
   if (tracking.every((each) => each.problem.features.concave)) return true;
-  if (both.n < 10 * problem.joint.charts.length) return false;
+  if (both.n < 10 * problem.joint.transforms.length) return false;
   if (both.n > 1e4) return true;
   const [quick, thorough] = [0, 1].map((half) =>
     readerOf(both.offsets.slice(half * tracking.length, (half + 1) * tracking.length)),

@@ -120,7 +120,7 @@ export function byThinning(truth: Truth, branches: readonly Tracked[], wishes: W
   const { n, tolerance, sampling } = wishes;
   const { coarse, whitening, order } = rulesOf(truth);
   const d = truth.theta.length;
-  const isPlain = order === 2 && branches.length === 1 && !branches[0].problem.joint.charts[0]?.limits;
+  const isPlain = order === 2 && branches.length === 1 && !branches[0].problem.joint.transforms[0]?.limits;
   if (sampling === "observations" || !isPlain || !whitening || coarse.x.length < 12 * d || n < 30 * d) return undefined;
   const allowed = 0.2 * tolerance;
   const { table, bias } = thinned(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
@@ -142,7 +142,7 @@ export function chooseForm(
   const plain = { tracked: branches, bias: 4 * Number.EPSILON * n * (size + truth.divergence) };
   const [first] = branches;
   const hasOnePeak =
-    branches.length === 1 && first.tracking.starts.length === 1 && !first.problem.joint.charts[0]?.limits;
+    branches.length === 1 && first.tracking.starts.length === 1 && !first.problem.joint.transforms[0]?.limits;
   if (plain.bias < 0.02 * tolerance || n < 10 * COMPARABLE || !hasOnePeak || order === 0 || truth.source.kinked)
     return plain;
 

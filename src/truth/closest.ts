@@ -1,5 +1,5 @@
 import { cached } from "../cached.js";
-import { evidenceQuestion } from "../inference/evidence.js";
+import { evidenceIntegral } from "../inference/evidence.js";
 import { emit } from "../kernel/programs.js";
 import { logDensityAnywhere } from "../model/distributions/law.js";
 import { compile } from "../model/program/compile.js";
@@ -69,7 +69,7 @@ export function logRatioVariance(source: Source, table: Table, a: readonly numbe
  * `known`, to within what the prior and the rule blur, leaves it out.
  */
 export function minimaOf(source: Source, truth: readonly number[], table: Table, known?: readonly number[]): Minimum[] {
-  const candidates = evidenceQuestion(source.structure)
+  const candidates = evidenceIntegral(source.structure)
     .problems()
     .flatMap((problem) => {
       const population = populationOf(problem, table, MANY);

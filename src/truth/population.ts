@@ -31,12 +31,12 @@ export function populationOf(problem: Problem, table: Table, n: number, values: 
 /** The modes, heaviest first, but for the spikes that a free scale grows on the rule's nodes. */
 export function modesOf(population: Population, starts: readonly ArrayLike<number>[] = []): PopulationMode[] {
   const { problem, inputs, offset } = population;
-  const { charts } = problem.joint;
+  const { transforms } = problem.joint;
   if (!(offset > -Infinity)) return [];
-  const isContinuous = charts.length > 0 && !charts[0].limits;
+  const isContinuous = transforms.length > 0 && !transforms[0].limits;
   const found = isContinuous
     ? findModes(population, starts, { search: true, precision: 1e-8 })
-    : [integrate(population, 0.1).summit].filter(({ height }) => height > -Infinity);
+    : [integrate(population, 0.1).globalMode].filter(({ height }) => height > -Infinity);
   const spikes = isSmooth(problem.features) && problem.features.hasMixture && found.some(({ regular }) => regular);
   return found
     .filter(({ regular }) => regular || !spikes)

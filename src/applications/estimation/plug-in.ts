@@ -54,7 +54,7 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
     const plan = await planOf(truth, { n, tolerance: 0.02, order: 2 }, settings);
     // Only a mixed or discrete prior needs integrals, to say which of its parts holds the mode.
     const [{ problem: only }, ...others] = plan.measurements;
-    const highest = others.length === 0 && only.joint.charts.every(({ limits }) => !limits);
+    const highest = others.length === 0 && only.joint.transforms.every(({ limits }) => !limits);
     const experiment = plan.measuring(
       plan.measurements.map((each) => ({ ...each, highest, usesMode: true, tolerance: 1e-4 })),
     );
@@ -63,7 +63,7 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
     const value = (row: Float64Array): number => {
       const branch = offsets.reduce((best, at, k) => (valueAt(row, at) > valueAt(row, offsets[best]) ? k : best), 0);
       const { problem, inputs } = branches[branch];
-      const thetas = modeAt(row, offsets[branch], problem.joint.charts.length);
+      const thetas = modeAt(row, offsets[branch], problem.joint.transforms.length);
       return atBest - meanAt(evaluate(parametersProgram(problem, "center"), { inputs, thetas }).subarray(0, -1));
     };
     const quantity = {

@@ -46,7 +46,7 @@ const integralOf = cached((_: typeof beta, assets: number) => {
   });
   weights.push(rest);
   const perRow = log(sum(weights.map((weight, i) => mul(weight, column(i, [0, Infinity])))));
-  const onRows = substitution(new Map(joint.charts.map((chart, k) => [chart.coordinate, column(k)])));
+  const onRows = substitution(new Map(joint.transforms.map((transform, k) => [transform.coordinate, column(k)])));
   return {
     problem: compileProblem(joint, inputs, { perRow, once: add(joint.logPrior, joint.logJacobian) }),
     portfolios: compile([], { emits: weights.map(onRows) }),

@@ -1,6 +1,6 @@
 // One rule over θ for the posteriors of many periods, so that a period only reweights its nodes.
 import { cached } from "../../cached.js";
-import { evidenceQuestion } from "../../inference/evidence.js";
+import { evidenceIntegral } from "../../inference/evidence.js";
 import type { Loaded } from "../../kernel/integral.js";
 import { joined } from "../../kernel/memory.js";
 import { emit, evaluate } from "../../kernel/programs.js";
@@ -27,9 +27,9 @@ const NEXT_TO_NOTHING = 1e-200;
 /** For each branch of the prior, a program that emits θ and its log weight at weighted coordinates. */
 const weighers = cached((structure: Structure) =>
   branchesOf(structure).map((branch) => {
-    const { charts, theta, logPrior, logJacobian, guard } = jointOf(structure, branch);
-    const onRows = substitution(new Map([[charts[0].coordinate, column(0)]]));
-    const logWeight = add(onRows(sum([logPrior, logJacobian, guard])), log(weight()));
+    const { transforms, theta, logPrior, logJacobian, logIndicator } = jointOf(structure, branch);
+    const onRows = substitution(new Map([[transforms[0].coordinate, column(0)]]));
+    const logWeight = add(onRows(sum([logPrior, logJacobian, logIndicator])), log(weight()));
     return compile([], { emits: [onRows(theta[0]), logWeight] });
   }),
 );
@@ -45,7 +45,7 @@ function loadedOn(problem: Problem, sample: Float64Array, anyValue: number): Loa
 
 /** Nodes that give the posterior of each sample to about `tolerance`. The first sample is the longest, and not empty. */
 export function nodesFor(structure: Structure, samples: readonly Float64Array[], tolerance: number): Nodes {
-  const branches = evidenceQuestion(structure)
+  const branches = evidenceIntegral(structure)
     .problems()
     .map((problem, branch) => {
       const { support } = problem.joint.branch[0].law;

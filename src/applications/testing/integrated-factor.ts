@@ -5,7 +5,7 @@ import { AsymbayesError } from "../../errors.js";
 import { type Answer, asItIs } from "../../inference/answer.js";
 import { sizeOf } from "../../inference/conjugate/pair.js";
 import type { Observations } from "../../inference/data.js";
-import { Question } from "../../inference/question.js";
+import { Integral } from "../../inference/integral.js";
 import { ROUNDING } from "../../inference/resolution.js";
 import { integrate, Method, Status } from "../../kernel/integral.js";
 import { log } from "../../kernel/math.js";
@@ -26,9 +26,9 @@ type Factor = readonly [logValue: number, error: number];
 const MODEST = 1e6;
 
 /** Its inputs are the null's values. */
-const factorQuestion = cached(
+const factorIntegral = cached(
   (structure: Structure) =>
-    new Question(structure, (inputs) => {
+    new Integral(structure, (inputs) => {
       // The sum is taken apart as that over θ is, and only then is the null put in.
       const leaves = structure.parameters.map((_, k) => coordinate(k));
       const anywhere = total(structure.likelihoodAt(leaves).logDensity(structure.observed), inputs.count);
@@ -40,8 +40,8 @@ const factorQuestion = cached(
 const sizeProgram = cached(({ fixed }: Problem) => compile([sizeOf(fixed)]));
 
 /** The error counts the rounding of large terms that cancel outside the integrand. */
-function ask(structure: Structure, theta: readonly number[], data: Observations, tolerance: number): Answer {
-  const answer = factorQuestion(structure).ask(data, theta, {
+function integralOn(structure: Structure, theta: readonly number[], data: Observations, tolerance: number): Answer {
+  const answer = factorIntegral(structure).evaluate(data, theta, {
     tolerance,
     subject: "the Bayes factor",
     estimateFrom: asItIs,
@@ -55,7 +55,7 @@ function ask(structure: Structure, theta: readonly number[], data: Observations,
 /** The integral of the Taylor form about the null, in which nothing of size n is left. NaN if it has no smooth peak. */
 function byTaylor(structure: Structure, theta: readonly number[], { n, points }: Observations, near: Answer): number {
   const [problem] = ratioProblems(structure, true);
-  const start = problem.joint.charts.map(({ bounded }, k) => (bounded ? near.solutions[0].summit.point[k] : 0));
+  const start = problem.joint.transforms.map(({ bounded }, k) => (bounded ? near.solutions[0].globalMode.point[k] : 0));
   const statistics = evaluate(problem.statistics, { inputs: [n, ...theta], points });
   const tracking = { starts: [start], only: true };
   const loaded = { target: problem.target, inputs: [n, ...theta, ...statistics], points, tracking };
@@ -73,10 +73,10 @@ function sharpened(structure: Structure, theta: readonly number[], data: Observa
   const [only, ...others] = answer.solutions;
   if (!only || others.length > 0 || !points.weights || n < 100 * MODEST) return plain;
   const { features, joint } = only.problem;
-  if (only.modes.length !== 1 || !isSmooth(features) || joint.charts.some(({ limits }) => limits)) return plain;
+  if (only.modes.length !== 1 || !isSmooth(features) || joint.transforms.some(({ limits }) => limits)) return plain;
 
   const modest = { n: MODEST, points: { ...points, weights: points.weights.map((weight) => weight * (MODEST / n)) } };
-  const atModest = ask(structure, theta, modest, 1e-6);
+  const atModest = integralOn(structure, theta, modest, 1e-6);
   const gap = Math.abs(byTaylor(structure, theta, modest, answer) - atModest.logValue) + 1e-7;
   const value = byTaylor(structure, theta, data, answer);
   const spread = 1 + Math.abs(2 * (value - atModest.logValue) + theta.length * log(n / MODEST));
@@ -93,11 +93,11 @@ export function integratedFactor(
 ): Factor {
   let answer: Answer;
   try {
-    answer = ask(structure, theta, data, tolerance);
+    answer = integralOn(structure, theta, data, tolerance);
   } catch (error) {
     const isUnsettled = error instanceof AsymbayesError && error.code === "CONVERGENCE";
     if (!isUnsettled || 16 * ROUNDING * size < tolerance) throw error;
-    answer = ask(structure, theta, data, 16 * ROUNDING * size);
+    answer = integralOn(structure, theta, data, 16 * ROUNDING * size);
   }
   try {
     if (answer.error > tolerance) return sharpened(structure, theta, data, answer);

@@ -2,7 +2,7 @@
 // The second is one integral over θ at each node of a rule for the first.
 import { cached } from "../../cached.js";
 import { orNull } from "../../errors.js";
-import { Question } from "../../inference/question.js";
+import { Integral } from "../../inference/integral.js";
 import { NO_POINTS } from "../../kernel/memory.js";
 import { evaluate } from "../../kernel/programs.js";
 import { exp, min, sum } from "../../model/graph/algebra.js";
@@ -20,11 +20,11 @@ const TOLERANCE = 1e-10;
 const planFor = cached((structure: Structure) => {
   const { likelihood, parameters, columns } = structure;
   if (parameters.length !== 1 || columns.length !== 1) return undefined;
-  const pose = (inputs: Inputs) => {
+  const integrand = (inputs: Inputs) => {
     const truth = structure.likelihoodAt([inputs.add()]);
     return { truth, statistic: statisticOf(likelihood, truth.args, inputs.add([1, Infinity])) };
   };
-  const { truth, statistic } = pose(new Inputs());
+  const { truth, statistic } = integrand(new Inputs());
   if (!statistic) return undefined;
   const logDensity = statistic.logDensity(coordinate(0), truth.args);
   const outline: Node[] = [truth.requirements.reduce(min, node(0)), statistic.center, statistic.width];
@@ -35,8 +35,8 @@ const planFor = cached((structure: Structure) => {
     density: compile([exp(logDensity)], { batched: true }),
     logDensity: compile([logDensity]),
     mostNodes: isCostly ? 512 : 8192,
-    mixture: new Question(structure, (inputs) => {
-      const term = (pose(inputs).statistic as Statistic).logDensity(inputs.add(), likelihood.args);
+    mixture: new Integral(structure, (inputs) => {
+      const term = (integrand(inputs).statistic as Statistic).logDensity(inputs.add(), likelihood.args);
       return {
         constraints: likelihood.requirements,
         terms: (joint) => ({ once: sum([joint.logPrior, joint.logJacobian, joint.inCoordinates(term)]) }),
@@ -65,7 +65,7 @@ export function statisticLawOf(structure: Structure, theta: readonly number[], n
     densitiesAt: (thetas) => evaluate(plan.density, { inputs, thetas, count: thetas.length }),
     logDensityAt,
     logRatioAt(z, tolerance) {
-      const { logValue, error } = plan.mixture.ask({ n: 0, points: NO_POINTS }, [theta[0], n, z], { tolerance });
+      const { logValue, error } = plan.mixture.evaluate({ n: 0, points: NO_POINTS }, [theta[0], n, z], { tolerance });
       return { value: logDensityAt(z) - logValue, error };
     },
   };

@@ -4,19 +4,19 @@ import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { cached } from "../../cached.js";
 import type { Answer } from "../../inference/answer.js";
 import type { Observations } from "../../inference/data.js";
-import { evidenceQuestion } from "../../inference/evidence.js";
-import { Question } from "../../inference/question.js";
+import { evidenceIntegral } from "../../inference/evidence.js";
+import { Integral } from "../../inference/integral.js";
 import { add, div, mul, sqrt, square, sub, sum } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
 import type { Structure } from "../../model/structure.js";
 import type { Neighbourhood } from "./neighbourhood.js";
 
-const placesOf = (structure: Structure): readonly number[] => evidenceQuestion(structure).problems()[0].joint.places;
+const placesOf = (structure: Structure): readonly number[] => evidenceIntegral(structure).problems()[0].joint.places;
 
 /** Its inputs are, for each parameter in the order of integration, its θ₀ and its row of δ·L up to the diagonal. */
-const questionFor = cached(
+const integralFor = cached(
   (structure: Structure) =>
-    new Question(structure, (inputs) => {
+    new Integral(structure, (inputs) => {
       const whitened: Node[] = [];
       const constraints = placesOf(structure).flatMap((place) => {
         const centre = sum([inputs.add(), ...whitened.map((y) => mul(inputs.add(), y))]);
@@ -37,5 +37,8 @@ export function massWithin({ truth, delta, whitening }: Neighbourhood, data: Obs
   // A product with its own transpose is symmetric to the last bit, as ml-matrix demands.
   const factor = new CholeskyDecomposition(roots.mmul(roots.transpose())).lowerTriangularMatrix.to2DArray();
   const values = places.flatMap((place, k) => [truth.theta[place], ...factor[k].slice(0, k + 1).map((x) => delta * x)]);
-  return questionFor(structure).ask(data, values, { tolerance, subject: "the posterior's mass within delta of θ₀" });
+  return integralFor(structure).evaluate(data, values, {
+    tolerance,
+    subject: "the posterior's mass within delta of θ₀",
+  });
 }

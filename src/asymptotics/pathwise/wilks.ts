@@ -19,7 +19,7 @@ const RUNAWAY = 15;
 export function wilksExperiment({ source }: Truth, plan: Plan): WilksExperiment {
   const climbs = likelihoodRatioProblems(source.structure, plan.taylor)
     .map((problem, branch) => ({ ...plan.measurements[branch], problem, highest: true }))
-    .filter(({ problem }) => problem.joint.charts.every(({ limits }) => !limits));
+    .filter(({ problem }) => problem.joint.transforms.every(({ limits }) => !limits));
   const experiment = plan.measuring([...plan.measurements, ...climbs]);
   const offsets = experiment.offsets.slice(plan.measurements.length);
 
@@ -27,12 +27,12 @@ export function wilksExperiment({ source }: Truth, plan: Plan): WilksExperiment 
     return climbs.reduce((most, { problem }, branch) => {
       const [gain, error] = [valueAt(row, offsets[branch]), errorAt(row, offsets[branch])];
       const [estimate, mode] = [offsets[branch], experiment.offsets[0]].map((start) =>
-        modeAt(row, start, problem.joint.charts.length),
+        modeAt(row, start, problem.joint.transforms.length),
       );
       // A density grows without bound only as a scale shrinks, and rounding stops that after a gain of 30 or more.
       const hasRunAway = ({ bounded }: { bounded: boolean }, k: number): boolean =>
         bounded && Math.abs(estimate[k] - mode[k]) > RUNAWAY;
-      const isSpike = gain > RUNAWAY && !source.law.support.discrete && problem.joint.charts.some(hasRunAway);
+      const isSpike = gain > RUNAWAY && !source.law.support.discrete && problem.joint.transforms.some(hasRunAway);
       return isSpike || !(error < Infinity) ? Infinity : Math.max(most, gain);
     }, 0);
   }

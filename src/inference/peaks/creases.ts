@@ -13,18 +13,20 @@ const BLURS = [1, 0.1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
 
 /** The surface with √(z² + h²) for |z|. Its further inputs are a point, and a step along each axis that sets h. */
 const rounded = cached((surface: Surface): Surface | undefined => {
-  const { charts, problem, features } = surface;
+  const { transforms, problem, features } = surface;
   const kinks = nodesOf([surface.logDensity]).filter((x) => x.op === Op.Abs && hasTheta(x));
-  if (kinks.length === 0 || charts.filter(({ limits }) => !limits).length < 2) return undefined;
-  const atPoint = substitution(new Map(charts.map(({ coordinate }, k) => [coordinate, input(problem.inputCount + k)])));
-  const axes = charts.map(({ coordinate }, k) => ({
+  if (kinks.length === 0 || transforms.filter(({ limits }) => !limits).length < 2) return undefined;
+  const atPoint = substitution(
+    new Map(transforms.map(({ coordinate }, k) => [coordinate, input(problem.inputCount + k)])),
+  );
+  const axes = transforms.map(({ coordinate }, k) => ({
     d: differentiator(coordinate),
-    step: input(problem.inputCount + charts.length + k),
+    step: input(problem.inputCount + transforms.length + k),
   }));
   const roundOff = (z: Node): Node =>
     sqrt(add(square(z), sum([1e-300, ...axes.map(({ d, step }) => square(mul(step, atPoint(d(z)))))])));
   const logDensity = substitution(new Map(kinks.map((kink) => [kink, roundOff(kink.args[0])])))(surface.logDensity);
-  return { ...surface, logDensity, draws: undefined, features: { ...features, kinks: [], landmarks: [] } };
+  return { ...surface, logDensity, draws: undefined, features: { ...features, kinks: [], startsFromData: [] } };
 });
 
 /** The top of the crease on which a climb has ended, or the same peak where that is no lower. */
@@ -33,7 +35,7 @@ export function alongCreases(surface: Surface, site: Site, peak: Mode): Mode {
   if (!smooth) return peak;
   const size = peak.point.length;
   // A coordinate on its way to an end has no width to go by.
-  const widths = surface.charts.map(({ limits, bounded }, k) =>
+  const widths = surface.transforms.map(({ limits, bounded }, k) =>
     limits ? 0 : Math.min(1 / peak.factor[k * size + k], bounded ? 1 : Infinity),
   );
   const point = BLURS.reduce((start, blur) => {

@@ -22,7 +22,7 @@ export interface End {
 }
 
 function probeEnds(surface: Surface, site: Site, from: Float64Array): End[] {
-  const ways = surface.charts.flatMap(({ bounded }, coordinate) =>
+  const ways = surface.transforms.flatMap(({ bounded }, coordinate) =>
     (bounded ? [-1, 1] : []).map((direction) => ({
       coordinate,
       direction,
@@ -55,9 +55,9 @@ export function endsFrom(surface: Surface, site: Site, from: Float64Array, level
   return probeEnds(surface, farFromModes(site), from);
 }
 
-const landmarksOf = cached(({ charts, problem }: Surface) =>
-  problem.features.landmarks
-    .filter(({ coordinate }) => !charts[coordinate].bounded && !charts[coordinate].limits)
+const startsFromDataOf = cached(({ transforms, problem }: Surface) =>
+  problem.features.startsFromData
+    .filter(({ coordinate }) => !transforms[coordinate].bounded && !transforms[coordinate].limits)
     .map(({ coordinate, value }) => ({
       coordinate,
       perRow: hasRow(value),
@@ -70,15 +70,15 @@ const landmarksOf = cached(({ charts, problem }: Surface) =>
  * one for each location set on an observation, and one with every location on the center of its prior.
  */
 function funnelsNear(surface: Surface, { inputs, points }: Site, from: Float64Array): Float64Array[] {
-  if (surface.capped || !surface.charts.some(({ bounded }) => bounded)) return [];
+  if (surface.capped || !surface.transforms.some(({ bounded }) => bounded)) return [];
   const firstRow = { count: 1, columns: points.columns.map((column) => column.subarray(0, 1)) };
-  const landmarks = landmarksOf(surface);
-  const onto = (thetas: Float64Array, { coordinate, program }: (typeof landmarks)[number]): Float64Array =>
+  const startsFromData = startsFromDataOf(surface);
+  const onto = (thetas: Float64Array, { coordinate, program }: (typeof startsFromData)[number]): Float64Array =>
     moved(thetas, coordinate, emit(program, 1, { inputs, points: firstRow, thetas })[0][0]);
-  const onRows = landmarks.filter(({ perRow }) => perRow && points.count > 0).map((each) => onto(from, each));
-  const ofPriors = landmarks.filter(({ perRow }) => !perRow);
+  const onRows = startsFromData.filter(({ perRow }) => perRow && points.count > 0).map((each) => onto(from, each));
+  const ofPriors = startsFromData.filter(({ perRow }) => !perRow);
   // A normal prior that is centered on 0 leaves no landmark.
-  const origin = from.map((value, k) => (surface.charts[k].bounded || surface.charts[k].limits ? value : 0));
+  const origin = from.map((value, k) => (surface.transforms[k].bounded || surface.transforms[k].limits ? value : 0));
   return [...onRows, ofPriors.reduce(onto, origin)];
 }
 

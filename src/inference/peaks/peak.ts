@@ -42,7 +42,7 @@ export function isQuadratic(surface: Surface, site: Site, peak: Mode): boolean {
   const { point, height } = peak;
   const widthsOut = Math.max(...point.map((value, k) => Math.abs(value * sharpnessOf(peak, k))));
   const fall = Math.max(1e-6, 1e3 * Number.EPSILON * (Math.abs(height) + widthsOut));
-  const axes = surface.charts.flatMap(({ limits }, axis) => (limits ? [] : [axisOf(peak, axis)]));
+  const axes = surface.transforms.flatMap(({ limits }, axis) => (limits ? [] : [axisOf(peak, axis)]));
   const steps = axes.flatMap((axis) =>
     [-1, 1].map((side) => point.map((at, k) => at + side * Math.sqrt(fall) * axis[k])),
   );
@@ -55,7 +55,7 @@ export function nearestPeak(surface: Surface, site: Site, starts: readonly Float
   const found = climb(surface, site, starts);
   if (!found) return undefined;
   const size = found.point.length;
-  const isWide = surface.charts.some(({ bounded }, k) => bounded && !(found.factor[k * size + k] > 0.1));
+  const isWide = surface.transforms.some(({ bounded }, k) => bounded && !(found.factor[k * size + k] > 0.1));
   if (found.regular && !isWide) return found;
   const peak = alongCreases(surface, site, found);
   // A climb down a funnel stalls where doubles cannot center the location any better.
@@ -63,9 +63,9 @@ export function nearestPeak(surface: Surface, site: Site, starts: readonly Float
   return rising ? unbounded(peak, rising) : atEnds(peak, endsFrom(surface, site, peak.point, peak.height));
 }
 
-const limitsProgram = cached(({ charts, problem }: Surface) =>
+const limitsProgram = cached(({ transforms, problem }: Surface) =>
   compile(
-    charts.flatMap(({ limits }) => limits ?? []),
+    transforms.flatMap(({ limits }) => limits ?? []),
     { given: problem.given },
   ),
 );
@@ -79,7 +79,7 @@ function alongDiscrete(surface: Surface, site: Site, start: Mode, k: number): Mo
     best = found;
     return true;
   };
-  if (surface.charts[k].listed) {
+  if (surface.transforms[k].listed) {
     const last = evaluate(limitsProgram(surface), { inputs: site.inputs, thetas: start.point })[2 * k + 1];
     for (let index = 0; index <= last; index++) gains(index);
   } else {
@@ -91,7 +91,7 @@ function alongDiscrete(surface: Surface, site: Site, start: Mode, k: number): Mo
 }
 
 function overDiscrete(surface: Surface, site: Site, start: Mode): Mode {
-  const discrete = surface.charts.flatMap(({ limits }, k) => (limits ? [k] : []));
+  const discrete = surface.transforms.flatMap(({ limits }, k) => (limits ? [k] : []));
   const best = discrete.reduce((peak, k) => alongDiscrete(surface, site, peak, k), start);
   return best === start || discrete.length === 1 ? best : overDiscrete(surface, site, best);
 }
@@ -99,7 +99,7 @@ function overDiscrete(surface: Surface, site: Site, start: Mode): Mode {
 /** The highest point of all, or `undefined` where the surface is −∞ wherever it was tried. */
 export function highestPeak(surface: Surface, site: Site, starts: readonly Float64Array[]): Peak | undefined {
   // With data enough for a summary, the integral's own search has found every mode that could be the highest.
-  const found = climb(surface, site, starts, !site.rows && surface.charts.some(({ limits }) => !limits));
+  const found = climb(surface, site, starts, !site.rows && surface.transforms.some(({ limits }) => !limits));
   if (!found) return undefined;
   let peak = alongCreases(surface, site, overDiscrete(surface, site, found));
   let ends = endsFrom(surface, site, peak.point, peak.height);

@@ -9,7 +9,7 @@ import { splitByTheta } from "../../model/graph/terms.js";
 import { total } from "../../model/graph/total.js";
 import { compile } from "../../model/program/compile.js";
 import { type Features, featuresOf } from "../../model/target/features.js";
-import { guardFor, type Joint } from "../../model/target/joint.js";
+import { type Joint, logIndicatorOf } from "../../model/target/joint.js";
 import type { Problem } from "../../model/target/problem.js";
 import { compileTarget, slopeOf, type Target } from "../../model/target/target.js";
 
@@ -32,21 +32,23 @@ export interface Surface extends Target {
 }
 
 /** −∞ where θ is ruled out, a discrete coordinate's limits included. */
-export function fenceOf({ charts, guard }: Joint): Node {
-  const limits = charts.flatMap(({ coordinate: k, limits }) => (limits ? [sub(k, limits[0]), sub(limits[1], k)] : []));
-  return add(guard, guardFor(limits));
+export function fenceOf({ transforms, logIndicator }: Joint): Node {
+  const limits = transforms.flatMap(({ coordinate: k, limits }) =>
+    limits ? [sub(k, limits[0]), sub(limits[1], k)] : [],
+  );
+  return add(logIndicator, logIndicatorOf(limits));
 }
 
 /** A `thorough` surface knows where to look for far peaks; another is quicker to compile. */
 export function surfaceOf(problem: Problem, once: Node, thorough: boolean): Surface {
-  const { charts, guard, logLikelihood, draws } = problem.joint;
+  const { transforms, logIndicator, logLikelihood, draws } = problem.joint;
   const parts = splitByTheta(
     sum([total(logLikelihood, problem.count), once, fenceOf(problem.joint), neg(problem.fixed)]),
   );
   const logDensity = add(parts.varying, parts.fixed);
-  const pointwise = add(add(logLikelihood, once), guard);
-  const features: Features = thorough ? featuresOf(pointwise, charts) : { ...problem.features, landmarks: [] };
-  return { problem, charts, logDensity, features: { ...features, axes: [] }, draws: thorough ? draws : undefined };
+  const pointwise = add(add(logLikelihood, once), logIndicator);
+  const features: Features = thorough ? featuresOf(pointwise, transforms) : { ...problem.features, startsFromData: [] };
+  return { problem, transforms, logDensity, features: { ...features, axes: [] }, draws: thorough ? draws : undefined };
 }
 
 export const likelihoodSurface = cached((problem: Problem) => surfaceOf(problem, node(0), false));

@@ -56,10 +56,10 @@ function branchesOfDraws(fit: Fit, solutions: readonly Solution[], n: number, se
 /** A summary holds only around the modes. Where the draws cannot keep to those, they are taken on the rows. */
 function pointsOf(solution: Solution, count: number, seed: number, stream: number): Float64Array {
   const tracking = { starts: solution.modes.map(({ point }) => point), only: true };
-  const keepsNear = solution.rows && !solution.problem.joint.charts[0]?.limits;
+  const keepsNear = solution.rows && !solution.problem.joint.transforms[0]?.limits;
   const points =
     (keepsNear &&
-      drawFrom({ ...solution, tracking }, count, seed, stream, [solution.logRest, solution.summit.height])) ||
+      drawFrom({ ...solution, tracking }, count, seed, stream, [solution.logRest, solution.globalMode.height])) ||
     drawFrom(farFromModes(solution), count, seed, stream);
   if (points) return points;
   const message =
@@ -76,7 +76,7 @@ function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
   let stream = solutions.length;
   solutions.forEach((solution, branch) => {
     const { problem, inputs } = solution;
-    const dimension = problem.joint.charts.length;
+    const dimension = problem.joint.transforms.length;
     const total = branches.reduce((count, each) => count + Number(each === branch), 0);
     const points = pointsOf(solution, total, seed, 1 + branch);
     for (let first = 0, row = -1; first < total; first += PIECE) {

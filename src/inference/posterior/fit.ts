@@ -4,8 +4,8 @@ import { exp, expm1, log, log1p, logSumExp } from "../../kernel/math.js";
 import type { Structure } from "../../model/structure.js";
 import type { Accuracy, Answer } from "../answer.js";
 import type { Observations } from "../data.js";
-import { evidenceQuestion } from "../evidence.js";
-import type { Question } from "../question.js";
+import { evidenceIntegral } from "../evidence.js";
+import type { Integral } from "../integral.js";
 import { ROUNDING, roundingOf } from "../resolution.js";
 import type { Solution } from "../solve.js";
 
@@ -53,7 +53,7 @@ export class Fit {
     readonly data: Observations,
     readonly tolerance: number,
   ) {
-    this.evidence = evidenceQuestion(structure).ask(data, [], { tolerance });
+    this.evidence = evidenceIntegral(structure).evaluate(data, [], { tolerance });
     if (this.evidence.solutions.length === 0) {
       const message = "No value of the parameters can have produced this data, so there is no posterior.";
       throw new AsymbayesError("CONDITION", `${message} Widen the priors, or check the data.`);
@@ -88,14 +88,14 @@ export class Fit {
   }
 
   /** A posterior mean. If its log `isAskedFor` by the user, a refusal holds the best estimate of that. */
-  ask(question: Question, values: readonly number[], subject: string, isAskedFor = false): Ratio {
+  evaluate(integral: Integral, values: readonly number[], subject: string, isAskedFor = false): Ratio {
     const { evidence, tolerance } = this;
     const ofRatio: Accuracy["estimateFrom"] = (logValue, error) => ({
       estimate: logValue - evidence.logValue,
       error: error + evidence.error,
     });
     const estimateFrom = isAskedFor ? ofRatio : undefined;
-    return this.shareOf(question.ask(this.data, values, { tolerance, subject, estimateFrom }).solutions);
+    return this.shareOf(integral.evaluate(this.data, values, { tolerance, subject, estimateFrom }).solutions);
   }
 
   /** Throws where a figure is too coarse to be given without its error. */

@@ -13,7 +13,7 @@ import { branchSurface, farFromModes, heightsAt, moved } from "../peaks/surface.
 import { sharpnessOf } from "../resolution.js";
 import type { Solution } from "../solve.js";
 import type { Fit } from "./fit.js";
-import { heldQuestion } from "./marginal.js";
+import { heldIntegral } from "./marginal.js";
 import type { Quantity } from "./quantity.js";
 
 const DISTANCES = [1e40, 1e70, 1e100];
@@ -30,10 +30,10 @@ function powerOf(logs: readonly number[], heights: ArrayLike<number>): number {
 
 /** That of the joint density, with the other parameters at their mode. */
 function powerAlongAxis(solution: Solution, quantity: Quantity, direction: number): number {
-  const { problem, summit } = solution;
+  const { problem, globalMode } = solution;
   const k = problem.joint.places.indexOf(quantity.place);
-  const isLogarithmic = problem.joint.charts[k].bounded;
-  const points = DISTANCES.map((far) => moved(summit.point, k, direction * (isLogarithmic ? log(far) : far)));
+  const isLogarithmic = problem.joint.transforms[k].bounded;
+  const points = DISTANCES.map((far) => moved(globalMode.point, k, direction * (isLogarithmic ? log(far) : far)));
   const logs = points.map((point) => log(Math.abs(quantity.at(parametersAt(solution, point)))));
   return logs[0] > 80 ? powerOf(logs, heightsAt(branchSurface(problem), farFromModes(solution), points)) : NaN;
 }
@@ -47,18 +47,18 @@ const isResolved = (mode: Mode): boolean =>
  * starts at their mode, and on the other the positive ones are as large as the quantity.
  */
 function powersAlongRidges(
-  { problem, summit }: Solution,
+  { problem, globalMode }: Solution,
   held: Problem,
   { n, points }: Observations,
   { atoms }: Quantity,
   direction: number,
 ): number[] {
-  const near = held.joint.places.map((place) => summit.point[problem.joint.places.indexOf(place)]);
+  const near = held.joint.places.map((place) => globalMode.point[problem.joint.places.indexOf(place)]);
   return [false, true].map((grows) => {
     const heights = DISTANCES.map((far) => {
       const given = [n, direction * far, atoms?.only ? 1 : -1];
       const statistics = evaluate(held.statistics, { inputs: given, points });
-      const start = near.map((value, k) => (grows && held.joint.charts[k].bounded ? log(far) : value));
+      const start = near.map((value, k) => (grows && held.joint.transforms[k].bounded ? log(far) : value));
       if (start.length === 0) return statistics[0];
       const [mode] = findModes({ target: held.target, inputs: [...given, ...statistics], points }, [start]);
       return mode && isResolved(mode) ? statistics[0] + mode.logMass : NaN;
@@ -88,7 +88,7 @@ export function tailPowerOf(fit: Fit, quantity: Quantity): number {
   // In other models quadrature follows a ridge itself.
   if (structure.parameters.length <= 3 && !isHierarchical(structure)) return onAxes;
 
-  const problems = heldQuestion(quantity).problems(data.n === 0, { marginal: true });
+  const problems = heldIntegral(quantity).problems(data.n === 0, { marginal: true });
   const onRidges = (rows: Observations): number =>
     least(
       directions.flatMap((direction) =>

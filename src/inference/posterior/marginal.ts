@@ -3,16 +3,16 @@ import { cached } from "../../cached.js";
 import { AsymbayesError, attempt, orNull } from "../../errors.js";
 import { floor, mul, sub, sum } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
-import { guardFor } from "../../model/target/joint.js";
+import { logIndicatorOf } from "../../model/target/joint.js";
 import { parametersAt } from "../coordinates.js";
-import { Question } from "../question.js";
+import { Integral } from "../integral.js";
 import { complementOf, type Fit, type Ratio } from "./fit.js";
 import type { Quantity } from "./quantity.js";
 
 /** Its inputs are the value, and 1 for the branches in which the quantity is discrete or −1 for the others. */
-export const heldQuestion = cached(
+export const heldIntegral = cached(
   ({ structure, place, holding }: Quantity) =>
-    new Question(structure, (inputs) => {
+    new Integral(structure, (inputs) => {
       const [value, kind] = [inputs.add(), inputs.add()];
       return {
         held: new Map([[place, holding(value)]]),
@@ -20,7 +20,7 @@ export const heldQuestion = cached(
         terms({ branch, logPrior, logJacobian }) {
           const { discrete, values } = branch[place].law.support;
           const whole = discrete && !values ? [sub(floor(value), value)] : [];
-          return { once: sum([logPrior, logJacobian, guardFor([mul(discrete ? 1 : -1, kind), ...whole])]) };
+          return { once: sum([logPrior, logJacobian, logIndicatorOf([mul(discrete ? 1 : -1, kind), ...whole])]) };
         },
       };
     }),
@@ -29,9 +29,10 @@ export const heldQuestion = cached(
 /** The log of the marginal density, or of the probability at a value that has one. */
 export function logDensityOf(fit: Fit, quantity: Quantity, value: number): Ratio {
   const { name, atoms } = quantity;
-  const ask = (kind: number): Ratio => fit.ask(heldQuestion(quantity), [value, kind], `the density of ${name}`, true);
-  const atom = atoms && ask(1);
-  return atom && (atoms.only || atom.logValue > -Infinity) ? atom : ask(-1);
+  const integralOf = (kind: number): Ratio =>
+    fit.evaluate(heldIntegral(quantity), [value, kind], `the density of ${name}`, true);
+  const atom = atoms && integralOf(1);
+  return atom && (atoms.only || atom.logValue > -Infinity) ? atom : integralOf(-1);
 }
 
 /** 1 for the values above a cut, and −1 for those below. */
@@ -41,9 +42,9 @@ export type Side = 1 | -1;
 export const beyond = ({ value }: Quantity, cut: Node, side: Side): Node =>
   side > 0 ? sub(value, cut) : sub(cut, value);
 
-const tailQuestion = cached(
+const tailIntegral = cached(
   (quantity: Quantity, side: Side) =>
-    new Question(quantity.structure, (inputs) => ({
+    new Integral(quantity.structure, (inputs) => ({
       constraints: [beyond(quantity, inputs.add(), side)],
       eliminates: () => true,
     })),
@@ -58,7 +59,7 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, is
   const room = side * (quantity.range[side > 0 ? 1 : 0] - cut);
   if (!(room > 0 || (room === 0 && quantity.atoms))) return fit.shareOf([]);
   const subject = `the probability that ${quantity.name} is ${side > 0 ? "above" : "below"} ${cut}`;
-  const tail = fit.ask(tailQuestion(quantity, side), [cut], subject, isAskedFor);
+  const tail = fit.evaluate(tailIntegral(quantity, side), [cut], subject, isAskedFor);
   return { ...tail, logValue: Math.min(tail.logValue, 0) };
 }
 
@@ -69,7 +70,7 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, is
 export function tailOf(fit: Fit, quantity: Quantity, cut: number, side: Side, isAskedFor = false): Ratio {
   const [heaviest] = fit.evidence.solutions;
   const other = (): Ratio => integrateTail(fit, quantity, past(quantity, cut, -side), -side as Side);
-  const holdsMode = side * (quantity.at(parametersAt(heaviest, heaviest.summit.point)) - cut) > 0;
+  const holdsMode = side * (quantity.at(parametersAt(heaviest, heaviest.globalMode.point)) - cut) > 0;
   const early = holdsMode ? orNull(other, "CONVERGENCE") : null;
   if (early && early.logValue <= -Math.LN2) return complementOf(early);
   const direct = attempt(() => integrateTail(fit, quantity, cut, side, isAskedFor), "CONVERGENCE");

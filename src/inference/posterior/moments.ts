@@ -4,7 +4,7 @@ import { cached } from "../../cached.js";
 import { AsymbayesError, orNull } from "../../errors.js";
 import { exp } from "../../kernel/math.js";
 import { add, log1p, mul, softplus, square, sub } from "../../model/graph/algebra.js";
-import { Question } from "../question.js";
+import { Integral } from "../integral.js";
 import type { Fit } from "./fit.js";
 import { tailPowerOf } from "./heavy-tail.js";
 import { type Outline, outlineOf } from "./outline.js";
@@ -27,9 +27,9 @@ const UNIT = 1.5;
 const MOST_ROUNDS = 12;
 
 /** Of order 2, f is 1 + (z + 1)². Of order 1 it is 1 + log(1 + eᶻ), which needs no more than a mean. */
-const factorQuestion = cached(
+const factorIntegral = cached(
   ({ structure, value, range, place }: Quantity, order: number, nearTop: boolean) =>
-    new Question(structure, (inputs) => {
+    new Integral(structure, (inputs) => {
       const [center, slope] = [inputs.add(), inputs.add()];
       return {
         // A gamma or a beta parameter may have no moments given the rest.
@@ -49,9 +49,9 @@ const factorQuestion = cached(
 /** The sum and the difference of E f(z) and E f(−z), and the error of either. */
 function meansOf(fit: Fit, quantity: Quantity, order: number, center: number, unit: number) {
   const subject = `the posterior ${order === 2 ? "variance" : "mean"} of ${quantity.name}`;
-  const question = factorQuestion(quantity, order, quantity.range[1] - center < 1e-3 * Math.abs(center));
+  const integral = factorIntegral(quantity, order, quantity.range[1] - center < 1e-3 * Math.abs(center));
   const [up, down] = [1, -1].map((sign) => {
-    const { logValue, error } = fit.ask(question, [center, sign / unit], subject);
+    const { logValue, error } = fit.evaluate(integral, [center, sign / unit], subject);
     // Past this the factor overflows.
     if (error > 100) fit.vouchFor(error, `the posterior mean of ${quantity.name}`);
     return { value: exp(logValue), error: exp(logValue + error) - exp(logValue) };
@@ -84,7 +84,7 @@ function settledMoments(fit: Fit, quantity: Quantity): Moments {
   const first = outlineOf(fit, quantity);
   let outline = first;
   let moments = momentsAround(fit, quantity, first);
-  const isBlurred = fit.denominator.error > 2 * fit.tolerance && fit.evidence.solutions[0].summit.regular;
+  const isBlurred = fit.denominator.error > 2 * fit.tolerance && fit.evidence.solutions[0].globalMode.regular;
   if (isBlurred && !quantity.atoms) {
     const sharp = { mean: sharpened(moments.mean, first.center), sd: sharpened(moments.sd, first.scale) };
     if (sharp.sd !== moments.sd) return sharp;

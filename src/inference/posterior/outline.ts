@@ -14,13 +14,13 @@ export interface Outline {
 }
 
 function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline {
-  const { charts, eliminated } = solution.problem.joint;
+  const { transforms, eliminated } = solution.problem.joint;
   const valueAt = (point: Float64Array): number => quantity.at(parametersAt(solution, point));
-  const spreads = charts.map(({ limits }, axis) => {
+  const spreads = transforms.map(({ limits }, axis) => {
     if (limits) return 0;
     const step = axisOf(mode, axis);
     // A long step in a logarithmic coordinate would overshoot by many powers of ten.
-    const share = 1 / Math.max(1, ...step.map((length, k) => (charts[k].bounded ? Math.abs(length) : 0)));
+    const share = 1 / Math.max(1, ...step.map((length, k) => (transforms[k].bounded ? Math.abs(length) : 0)));
     const [below, above] = [-share, share].map((part) => valueAt(mode.point.map((value, k) => value + part * step[k])));
     return (above - below) / (2 * share);
   });

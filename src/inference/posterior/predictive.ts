@@ -8,16 +8,16 @@ import type { Structure } from "../../model/structure.js";
 import { hullOf } from "../../model/support.js";
 import { constraintsOf } from "../../model/target/joint.js";
 import { isRecord, show } from "../../options.js";
-import { Question } from "../question.js";
+import { Integral } from "../integral.js";
 import type { Fit } from "./fit.js";
 
 /** A new observation, or a row with a value for it and for each covariate. */
 export type Row = number | Readonly<Record<string, number>>;
 
 /** The evidence with one more row, whose cells are the inputs. */
-const predictiveQuestion = cached(
+const predictiveIntegral = cached(
   (structure: Structure) =>
-    new Question(structure, (inputs) => {
+    new Integral(structure, (inputs) => {
       const { columns, likelihood, observed } = structure;
       const cells = columns.map((_, k) => inputs.add(k === 0 ? hullOf(likelihood.support) : undefined));
       const logDensity = likelihood.logDensity(observed);
@@ -58,7 +58,7 @@ export function predictiveOf(fit: Fit, row: unknown): number {
   const cells = readRow(fit.structure.columns, row);
   if (!isPossible(fit.structure, cells[0])) return 0;
   const subject = "the predictive density";
-  const { logValue, error } = fit.ask(predictiveQuestion(fit.structure), cells, subject);
+  const { logValue, error } = fit.evaluate(predictiveIntegral(fit.structure), cells, subject);
   const density = exp(logValue);
   if (density > 0) fit.vouchFor(error, subject);
   return density;

@@ -2,9 +2,9 @@ import { sub } from "../graph/algebra.js";
 import { dependenceOn } from "../graph/node.js";
 import { substitution } from "../graph/substitute.js";
 import { modelError } from "../notation/syntax.js";
-import { chartOf } from "../target/chart.js";
 import { openEndOf } from "../target/ends.js";
 import { fisherOf } from "../target/fisher.js";
+import { transformOf } from "../target/transform.js";
 import type { Family } from "./family.js";
 import { normalised, rangeIn, variableOn } from "./normalised.js";
 
@@ -23,13 +23,18 @@ export const jeffreys: Family = {
       );
     }
     const x = variableOn(support);
-    const chart = chartOf(ends.support, 0);
-    const logDensity = substitution(new Map([[theta, chart.value]]))(likelihood.logDensity(x));
-    const { logRoot } = fisherOf(x, support, logDensity, [chart]);
-    if (openEndOf(logRoot, [chart], [0.37])?.level) {
+    const transform = transformOf(ends.support, 0);
+    const logDensity = substitution(new Map([[theta, transform.value]]))(likelihood.logDensity(x));
+    const { logRoot } = fisherOf(x, support, logDensity, [transform]);
+    if (openEndOf(logRoot, [transform], [0.37])?.level) {
       throw modelError(call.place, "This jeffreys does not integrate, so it is improper. Give it a narrower range.");
     }
-    const shape = sub(logRoot, chart.logJacobian);
-    return normalised(call, ends, theta, substitution(new Map([[chart.coordinate, chart.inverse(theta)]]))(shape));
+    const shape = sub(logRoot, transform.logJacobian);
+    return normalised(
+      call,
+      ends,
+      theta,
+      substitution(new Map([[transform.coordinate, transform.inverse(theta)]]))(shape),
+    );
   },
 };

@@ -3,8 +3,8 @@ import { mul, neg, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, dependenceOnAny, hasRow, hasTheta, is, make, type Node, nodesOf, Op } from "../graph/node.js";
 import { linearFormOf, termsOf } from "../graph/terms.js";
-import type { Chart } from "./chart.js";
 import type { Root } from "./features.js";
+import type { Transform } from "./transform.js";
 
 export interface Axis {
   readonly coordinate: number;
@@ -54,12 +54,17 @@ const isOfCovariates = (x: Node): boolean =>
 /**
  * The axes of the nonlinear parameters and of the frequencies. `roots` are the kinks and the landmarks.
  */
-export function axesOf(pointwise: Node, charts: readonly Chart[], roots: readonly Root[], scope: Scope): Axis[] {
+export function axesOf(
+  pointwise: Node,
+  transforms: readonly Transform[],
+  roots: readonly Root[],
+  scope: Scope,
+): Axis[] {
   const { nonlinear = [], eliminated = [], logPriors } = scope;
   const waves = nodesOf([pointwise]).filter(isWave);
   const isInner = dependenceOnAny(waves);
   const priors = [...termsOf(pointwise)].filter(([term]) => !hasRow(term) && !isInner(term));
-  return charts.flatMap(({ coordinate: leaf, limits }, coordinate) => {
+  return transforms.flatMap(({ coordinate: leaf, limits }, coordinate) => {
     if (limits) return [];
     const depends = dependenceOn(leaf);
     const own = waves.filter(depends);

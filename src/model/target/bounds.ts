@@ -56,7 +56,7 @@ function endsByRow(constraint: Node, leaf: Node): { slope: Node; lower: Node; up
 export function narrow(
   variables: readonly Variable[],
   constraints: readonly Node[],
-  guardsRows = false,
+  indicatesRows = false,
 ): { supports: Support[]; rest: Node[] } {
   const supports = variables.map(({ support }) => support);
   const rest: Node[] = [];
@@ -66,7 +66,9 @@ export function narrow(
     const depends = dependenceOn(leaf);
     const [lowers, uppers] = [[support.lower], [support.upper]];
     const own = open.filter(depends);
-    const byRow = own.map((constraint) => (support.discrete || guardsRows ? undefined : endsByRow(constraint, leaf)));
+    const byRow = own.map((constraint) =>
+      support.discrete || indicatesRows ? undefined : endsByRow(constraint, leaf),
+    );
     const opposes = (a: Node, b: Node): boolean => [...termsOf(add(a, b)).values()].every((share) => share === 0);
     for (const [index, constraint] of own.entries()) {
       const bound = boundFrom(constraint, leaf);

@@ -2,7 +2,7 @@ import { log } from "../../kernel/math.js";
 import { evaluate } from "../../kernel/programs.js";
 import type { Node } from "../graph/node.js";
 import { compile } from "../program/compile.js";
-import type { Chart } from "./chart.js";
+import type { Transform } from "./transform.js";
 
 /** A coordinate along which a density keeps its mass as far as it can be computed. */
 export interface OpenEnd {
@@ -19,9 +19,13 @@ const [GONE, SMALL] = [40, 23];
  * Walks outward from a point along each coordinate. Far out, a density that rests on a rule can no longer be
  * computed; an integrator would take it for zero there, and might find a finite value for an infinite integral.
  */
-export function openEndOf(logDensity: Node, charts: readonly Chart[], from: readonly number[]): OpenEnd | undefined {
+export function openEndOf(
+  logDensity: Node,
+  transforms: readonly Transform[],
+  from: readonly number[],
+): OpenEnd | undefined {
   const program = compile([logDensity]);
-  for (const [coordinate, { bounded }] of charts.entries()) {
+  for (const [coordinate, { bounded }] of transforms.entries()) {
     for (const upward of [true, false]) {
       let [top, last] = [-Infinity, -Infinity];
       for (let step = 0; step < (bounded ? 600 : 1e30) && !(last < top - GONE); step = 1 + 1.25 * step) {

@@ -23,9 +23,9 @@ import { substitution } from "../graph/substitute.js";
 import { splitByTheta } from "../graph/terms.js";
 import { compile } from "../program/compile.js";
 import type { Support } from "../support.js";
-import { type Chart, chartOf, cuspChart } from "./chart.js";
 import { featuresOf } from "./features.js";
 import { compileTarget } from "./target.js";
+import { cuspTransform, type Transform, transformOf } from "./transform.js";
 
 export interface RuleSettings {
   /** The error estimate to reach. The real error of a full rule is far smaller. */
@@ -62,7 +62,7 @@ export class Rule implements Subroutine {
   /** The leaves that the rule depends on. */
   readonly leaves: readonly Node[];
   /** In the inner leaves, which stand for `leaves` as inputs. */
-  private readonly chart: Chart;
+  private readonly transform: Transform;
   private readonly guide: Node;
   private readonly inputs: readonly Node[];
   private readonly logDensity: Node;
@@ -83,9 +83,9 @@ export class Rule implements Subroutine {
     const onInputs = substitution(new Map(pairs));
     const ends = { ...support, lower: onInputs(support.lower), upper: onInputs(support.upper) };
     const cusp = is(ends.lower, -Infinity) && is(ends.upper, Infinity) && cuspOf(y, functions.map(onInputs));
-    this.chart = cusp ? cuspChart(cusp) : chartOf(ends, 0, centerOf(y, onInputs(shape)));
-    this.inward = substitution(new Map([...pairs, [y, this.chart.value]]));
-    this.logDensity = add(this.inward(shape), this.chart.logJacobian);
+    this.transform = cusp ? cuspTransform(cusp) : transformOf(ends, 0, centerOf(y, onInputs(shape)));
+    this.inward = substitution(new Map([...pairs, [y, this.transform.value]]));
+    this.logDensity = add(this.inward(shape), this.transform.logJacobian);
     this.guide = add(1, sum(functions.filter(isNonNegative).map(this.inward)));
   }
 
@@ -97,7 +97,7 @@ export class Rule implements Subroutine {
   /** The `y` at a value of the rule's coordinate. */
   valueAt(coordinate: Node): Node {
     const outward = new Map(this.inputs.map((inner, index) => [inner, this.leaves[index]]));
-    return substitution(outward.set(this.chart.coordinate, coordinate))(this.chart.value);
+    return substitution(outward.set(this.transform.coordinate, coordinate))(this.transform.value);
   }
 
   private innerMean(f: Node, at: readonly Node[]): Node {
@@ -116,7 +116,7 @@ export class Rule implements Subroutine {
   }
 
   private onNodes(): (x: Node) => Node {
-    const { coordinate } = this.chart;
+    const { coordinate } = this.transform;
     return substitution(new Map([[coordinate, column(0, rangeOf(coordinate))]]));
   }
 
@@ -131,10 +131,10 @@ export class Rule implements Subroutine {
 
   /** The job of assembly/quadrature/law.ts that gives these results. */
   compileLaw(results: readonly number[], settings: RuleSettings = this.settings): LawRecord {
-    const { chart, guide, inputs } = this;
+    const { transform, guide, inputs } = this;
     const { fixed, varying } = splitByTheta(this.logDensity);
     const logDensity = add(varying, log(guide));
-    const features = featuresOf(logDensity, [chart]);
+    const features = featuresOf(logDensity, [transform]);
 
     const atNode = this.onNodes();
     const overRule = (f: Node): Node => {
@@ -143,7 +143,7 @@ export class Rule implements Subroutine {
     };
     const mass = overRule(node(1));
     const logIntegral = sum([fixed, input(inputs.length), log(mass)]);
-    const target = compileTarget({ charts: [chart], logDensity, features });
+    const target = compileTarget({ transforms: [transform], logDensity, features });
     const sums = results.map((result) => (result === 0 ? logIntegral : div(overRule(this.integrands[result]), mass)));
     const { tolerance, coarse = false, inverts = false } = settings;
     return { leaves: inputs.length, tolerance, coarse, inverts, target, sums: compile(sums) };

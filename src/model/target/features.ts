@@ -16,7 +16,7 @@ import {
 import { signOf } from "../graph/range.js";
 import { solver } from "../graph/solve.js";
 import { type Axis, axesOf, type Scope } from "./axes.js";
-import type { Chart } from "./chart.js";
+import type { Transform } from "./transform.js";
 
 /** A value of one coordinate, as an expression in the others and perhaps a row. */
 export interface Root {
@@ -26,28 +26,28 @@ export interface Root {
 }
 
 export interface Features {
-  readonly landmarks: readonly Root[];
+  readonly startsFromData: readonly Root[];
   readonly kinks: readonly Root[];
   /** Where a sine or cosine takes its present value again. */
-  readonly echoes: readonly Root[];
+  readonly periodicImages: readonly Root[];
   readonly hiddenKinks: boolean;
   /** Whether the density may drop to zero. */
-  readonly guarded: boolean;
+  readonly hasSupportIndicator: boolean;
   /** Whether it is provably concave, and so has one mode. */
   readonly concave: boolean;
   readonly hasMixture: boolean;
   /** Whether a residual hides the sign of something in θ, so that each side of the fold may have modes. */
-  readonly isFolded: boolean;
+  readonly isSignSymmetric: boolean;
   /** Whether it holds a sigmoid of a row, which may be a steep step. */
   readonly hasSteps: boolean;
   /** For each chart, whether it is whole-numbered and may have many peaks, as a change point does. */
-  readonly jagged: readonly boolean[];
+  readonly multimodalIntegers: readonly boolean[];
   /** Whether θ stands in a sine or cosine. */
   readonly periodic: boolean;
   readonly axes: readonly Axis[];
 }
 
-const MOST_LANDMARKS = 12;
+const MOST_ROOTS = 12;
 const EVEN: ReadonlySet<number> = new Set([Op.Abs, Op.Square, Op.Log1pSquare]);
 const PEAKED: ReadonlySet<number> = new Set([Op.Square, Op.Log1pSquare, Op.Abs, Op.Softplus, Op.Cos, Op.Exp]);
 
@@ -74,15 +74,15 @@ const turnsOf = (phase: Node): Node[] => [
   neg(phase),
 ];
 
-function landmarksOf(residuals: readonly Node[], charts: readonly Chart[]): Root[] {
+function startsFromDataOf(residuals: readonly Node[], transforms: readonly Transform[]): Root[] {
   const scales: Root[] = [];
-  const locations = charts.flatMap(({ coordinate: leaf, limits, listed }, coordinate) => {
+  const locations = transforms.flatMap(({ coordinate: leaf, limits, listed }, coordinate) => {
     if (listed) return [];
     const solve = solver(leaf);
     const rootsOf = (values: Node[]): Root[] =>
       [...new Set(values)]
         .filter((value) => !is(value, 0) && !(limits && hasTheta(value)))
-        .slice(0, MOST_LANDMARKS)
+        .slice(0, MOST_ROOTS)
         .map((value) => ({ coordinate, value, jumps: false }));
     // No value of a scale makes a residual zero, but one makes it 1.
     const scaled = residuals.filter((residual) => solve(residual)?.length === 0);
@@ -93,15 +93,15 @@ function landmarksOf(residuals: readonly Node[], charts: readonly Chart[]): Root
 }
 
 /** `pointwise` is the log-density before it is summed over the rows, and before any parameter is integrated out. */
-export function featuresOf(pointwise: Node, charts: readonly Chart[], scope: Scope = {}): Features {
+export function featuresOf(pointwise: Node, transforms: readonly Transform[], scope: Scope = {}): Features {
   const needsEliminated = dependenceOnAny(scope.eliminated ?? []);
   const nodes = nodesOf([pointwise]).filter(hasTheta);
-  const continuous = charts.flatMap(({ coordinate: leaf, limits }, coordinate) =>
+  const continuous = transforms.flatMap(({ coordinate: leaf, limits }, coordinate) =>
     limits ? [] : [{ coordinate, depends: dependenceOn(leaf), solve: solver(leaf) }],
   );
   const kinks: Root[] = [];
   let hiddenKinks = false;
-  let guarded = false;
+  let hasSupportIndicator = false;
   for (const x of nodes) {
     const test = switchOf(x);
     const last = test && continuous.findLast(({ depends }) => depends(test));
@@ -109,7 +109,7 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[], scope: Sco
     const roots = last.solve(test);
     const jumps = x.op === Op.Select;
     hiddenKinks ||= !roots;
-    guarded ||= jumps && x.args.some((arg) => is(arg, -Infinity));
+    hasSupportIndicator ||= jumps && x.args.some((arg) => is(arg, -Infinity));
     for (const value of roots ?? []) kinks.push({ coordinate: last.coordinate, value, jumps });
   }
   const phases = nodes.flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));
@@ -121,29 +121,31 @@ export function featuresOf(pointwise: Node, charts: readonly Chart[], scope: Sco
     .filter((x) => (hasRow(x) ? x.op !== Op.Deviance : EVEN.has(x.op)))
     .flatMap((x) => (x.op === Op.Sigmoid ? x.args : (residualOf(x) ?? switchOf(x) ?? [])));
   const mixtures = nodes.filter((x) => x.op === Symbolic.LogAddExp);
-  const isJagged = ({ coordinate: leaf, limits }: Chart): boolean =>
+  const isMultimodalInteger = ({ coordinate: leaf, limits }: Transform): boolean =>
     limits !== undefined &&
     !concave &&
     ([...phases, ...mixtures].some(dependenceOn(leaf)) || turning.some((x) => solver(leaf)(x)?.length !== 0));
-  const landmarks = landmarksOf([...residuals, ...steps], charts).filter(({ value }) => !needsEliminated(value));
+  const startsFromData = startsFromDataOf([...residuals, ...steps], transforms).filter(
+    ({ value }) => !needsEliminated(value),
+  );
   return {
-    landmarks,
+    startsFromData,
     kinks,
-    echoes: continuous.flatMap(({ coordinate, solve }) =>
+    periodicImages: continuous.flatMap(({ coordinate, solve }) =>
       [...new Set(phases)]
         .flatMap((phase) => turnsOf(phase).flatMap((turn) => solve(phase, turn) ?? []))
-        .slice(0, MOST_LANDMARKS)
+        .slice(0, MOST_ROOTS)
         .map((value) => ({ coordinate, value, jumps: false })),
     ),
     hiddenKinks,
-    guarded,
+    hasSupportIndicator,
     concave,
     hasSteps: continuous.some(({ depends }) => steps.some(depends)),
-    jagged: charts.map(isJagged),
+    multimodalIntegers: transforms.map(isMultimodalInteger),
     hasMixture: mixtures.length > 0,
-    isFolded: nodesOf(residuals).some(hidesSign),
+    isSignSymmetric: nodesOf(residuals).some(hidesSign),
     periodic: phases.length > 0,
-    axes: concave ? [] : axesOf(pointwise, charts, [...kinks, ...landmarks], scope),
+    axes: concave ? [] : axesOf(pointwise, transforms, [...kinks, ...startsFromData], scope),
   };
 }
 

@@ -3,8 +3,8 @@ import { div, exp, log, max, mul, neg, square, sub, sum } from "../graph/algebra
 import { differentiator } from "../graph/derivative.js";
 import type { Node } from "../graph/node.js";
 import type { Support } from "../support.js";
-import type { Chart } from "./chart.js";
 import { integrateOut } from "./expectation.js";
+import type { Transform } from "./transform.js";
 
 /** I = L·D·Lᵀ, with L unit lower triangular. */
 export interface Fisher {
@@ -20,11 +20,11 @@ export interface Fisher {
  * The information of the log-density of `x`, in the coordinates of some charts. There the distance of a parameter
  * from the end of its range keeps its digits, and Jeffreys' density often has its mass within rounding of that end.
  */
-export function fisherOf(x: Node, support: Support, logDensity: Node, charts: readonly Chart[]): Fisher {
-  const scores = charts.map(({ coordinate }) => differentiator(coordinate)(logDensity));
+export function fisherOf(x: Node, support: Support, logDensity: Node, transforms: readonly Transform[]): Fisher {
+  const scores = transforms.map(({ coordinate }) => differentiator(coordinate)(logDensity));
   const products = scores.flatMap((a, i) => scores.slice(0, i + 1).map((b) => mul(a, b)));
   // Near an end a score shrinks with the Jacobian, and would no longer lead the rule to where it is large.
-  const guides = charts.flatMap(({ bounded, logJacobian }, k) =>
+  const guides = transforms.flatMap(({ bounded, logJacobian }, k) =>
     bounded ? [square(mul(scores[k], exp(neg(logJacobian))))] : [],
   );
   const { means } = integrateOut(x, support, logDensity, [...products, ...guides]);

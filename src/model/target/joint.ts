@@ -9,9 +9,9 @@ import { conjugatesIn, type Eliminable } from "../marginal/marginal.js";
 import type { Parameter, Structure } from "../structure.js";
 import { hullOf, interval, margins, REAL_LINE, type Support } from "../support.js";
 import { narrow, simplified, type Variable } from "./bounds.js";
-import { type Chart, chartOf, type Recharting } from "./chart.js";
-import { type Exchange, exchangesOf } from "./exchanges.js";
+import { type LabelPermutation, labelPermutationsOf } from "./label-permutations.js";
 import { nonlinearPlaces, placesIn } from "./nonlinear.js";
+import { type Reparametrisation, type Transform, transformOf } from "./transform.js";
 
 /** One component of each parameter's prior. A mixed prior is integrated branch by branch. */
 export type Branch = readonly Component[];
@@ -25,9 +25,9 @@ export interface Restrictions {
   readonly held?: ReadonlyMap<number, Node>;
   /** For parameters on the whole line, the values from which their coordinates count. */
   readonly origins?: readonly Node[];
-  readonly recharting?: Recharting;
+  readonly reparametrisation?: Reparametrisation;
   /** Leaves the constraints whose slope is a covariate to guards. As ends they fail where it is 0 in every row. */
-  readonly guardsRows?: boolean;
+  readonly indicatesRows?: boolean;
   /** Which of the conjugate parameters to integrate out in closed form. By default none. */
   readonly eliminates?: Eliminable;
 }
@@ -35,7 +35,7 @@ export interface Restrictions {
 export interface Joint {
   readonly branch: Branch;
   /** In the order of the coordinates. */
-  readonly charts: readonly Chart[];
+  readonly transforms: readonly Transform[];
   /** For each chart, the place of its parameter. */
   readonly places: readonly number[];
   /** The parameters that have no chart, as they are integrated out. They stay in the expressions as their leaves. */
@@ -54,14 +54,14 @@ export interface Joint {
   /** For each chart, the log of its own prior's density in the coordinate. */
   readonly logPriors: readonly Node[];
   /** 0, or −∞ where θ is ruled out for all rows. */
-  readonly guard: Node;
+  readonly logIndicator: Node;
   /** For each chart, its parameter as written. */
   readonly leaves: readonly Node[];
   /** Expressions in `leaves` that must not be negative: all that the charts and the guards stand for. */
   readonly constraints: readonly Node[];
   /** A draw of each continuous coordinate from the prior. */
   readonly draws: readonly Node[];
-  readonly exchanges: readonly Exchange[];
+  readonly labelPermutations: readonly LabelPermutation[];
 }
 
 export function branchesOf({ parameters }: Structure): Branch[] {
@@ -79,9 +79,9 @@ export function branchesOf({ parameters }: Structure): Branch[] {
 }
 
 /** The coordinates of a θ, as expressions in it. A whole-numbered one is rounded into its limits. */
-export function coordinatesOf({ charts, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
+export function coordinatesOf({ transforms, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
   const known = new Map<Node, Node>();
-  for (const [k, { coordinate, inverse, limits }] of charts.entries()) {
+  for (const [k, { coordinate, inverse, limits }] of transforms.entries()) {
     const free = inverse(theta[places[k]]);
     const within = limits ? max(neg(floor(neg(limits[0]))), min(floor(free), floor(limits[1]))) : free;
     known.set(coordinate, substitution(known)(within));
@@ -95,7 +95,8 @@ export function constraintsOf(law: Law, x: Node): Node[] {
   return all.map(simplified).filter((constraint) => !isNonNegative(constraint));
 }
 
-export const guardFor = (constraints: readonly Node[]): Node => sum(constraints.map((c) => select(c, 0, -Infinity)));
+export const logIndicatorOf = (constraints: readonly Node[]): Node =>
+  sum(constraints.map((c) => select(c, 0, -Infinity)));
 
 /** A whole-numbered coordinate comes before the continuous ones, so its limits cannot depend on them. */
 function supportOf({ support }: Law): Support {
@@ -143,37 +144,40 @@ function coordinateOrder(
 }
 
 /** Charts the parameters in turn, so that the ends of each may depend on the earlier ones. */
-function chartAll(
+function transformAll(
   { parameters, likelihood }: Structure,
   places: readonly number[],
   supports: readonly Support[],
-  { held = new Map(), origins, recharting }: Restrictions,
-): { charts: Chart[]; inCoordinates: (x: Node) => Node } {
+  { held = new Map(), origins, reparametrisation }: Restrictions,
+): { transforms: Transform[]; inCoordinates: (x: Node) => Node } {
   const values = new Map<Node, Node>([...held].map(([place, value]) => [parameters[place].leaf, value]));
   // Coordinates that an exchange swaps must count from one origin, or the swap would not lead to the mirror image.
-  const exchanges = origins ? exchangesOf(likelihood, places) : [];
+  const labelPermutations = origins ? labelPermutationsOf(likelihood, places) : [];
   const leaderOf = (index: number): number => {
-    const first = Math.min(index, ...exchanges.map((exchange) => exchange[index]).filter((other) => other >= 0));
+    const first = Math.min(
+      index,
+      ...labelPermutations.map((permutation) => permutation[index]).filter((other) => other >= 0),
+    );
     return first === index ? index : leaderOf(first);
   };
-  const charts = places.map((place, index) => {
+  const transforms = places.map((place, index) => {
     const origin = origins?.[places[leaderOf(index)]];
     const known = substitution(values);
     const { lower, upper } = supports[index];
     const support = { ...supports[index], lower: known(lower), upper: known(upper) };
-    const chart = chartOf(support, index, origin, recharting?.[place] === "mirrored");
-    values.set(parameters[place].leaf, chart.value);
-    return chart;
+    const transform = transformOf(support, index, origin, reparametrisation?.[place] === "mirrored");
+    values.set(parameters[place].leaf, transform.value);
+    return transform;
   });
   for (const [place, value] of held) values.set(parameters[place].leaf, substitution(values)(value));
-  return { charts, inCoordinates: substitution(values) };
+  return { transforms, inCoordinates: substitution(values) };
 }
 
 /** Draws θ from the prior, parents first, and gives its continuous coordinates. */
 function priorDraws(
   { parameters }: Structure,
   branch: Branch,
-  joint: Pick<Joint, "charts" | "places" | "theta">,
+  joint: Pick<Joint, "transforms" | "places" | "theta">,
   held: Restrictions["held"],
 ): Node[] {
   const drawn = new Map<Node, Node>();
@@ -188,33 +192,33 @@ function priorDraws(
     return drawn.get(leaf) as Node;
   };
   const coordinates = new Map<Node, Node>();
-  joint.charts.forEach((chart, index) => {
-    if (chart.limits) return;
-    coordinates.set(chart.coordinate, substitution(coordinates)(chart.inverse(drawOf(joint.places[index]))));
+  joint.transforms.forEach((transform, index) => {
+    if (transform.limits) return;
+    coordinates.set(transform.coordinate, substitution(coordinates)(transform.inverse(drawOf(joint.places[index]))));
   });
   return [...coordinates.values()];
 }
 
 export function jointOf(structure: Structure, branch: Branch, restrictions: Restrictions = {}): Joint {
   const { parameters, likelihood, observed } = structure;
-  const { priorOnly, constraints: given = [], held, recharting, eliminates } = restrictions;
+  const { priorOnly, constraints: given = [], held, reparametrisation, eliminates } = restrictions;
   const supports = branch.map(({ law }) => supportOf(law));
   const nonlinear = priorOnly ? [] : nonlinearPlaces(likelihood);
   const free = coordinateOrder(parameters, supports, given, nonlinear).filter((place) => !held?.has(place));
   const variableAt = (place: number): Variable => ({ leaf: parameters[place].leaf, support: supports[place] });
-  const plain = chartAll(
+  const plain = transformAll(
     structure,
     free,
     free.map((place) => supports[place]),
-    { ...restrictions, recharting: undefined },
+    { ...restrictions, reparametrisation: undefined },
   );
 
   const ofPriors = branch.flatMap(({ law }, place) => {
     const { leaf } = parameters[place];
-    const isCharted = !held?.has(place) && supports[place] === law.support;
-    const gaps = law.admits && !(isCharted && law.support.values) ? [law.admits(leaf)] : [];
+    const isTransformed = !held?.has(place) && supports[place] === law.support;
+    const gaps = law.admits && !(isTransformed && law.support.values) ? [law.admits(leaf)] : [];
     const ends = margins(law.support, held?.get(place) ?? leaf);
-    return [...law.requirements, ...gaps, ...(isCharted ? [] : ends)];
+    return [...law.requirements, ...gaps, ...(isTransformed ? [] : ends)];
   });
   // Constraints on the data alone have been checked when it was read.
   const ofLikelihood = priorOnly ? [] : constraintsOf(likelihood, observed).filter(hasTheta);
@@ -238,11 +242,11 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   const places = free.filter((place) => conjugates.every((conjugate) => conjugate.place !== place));
   const variables = places.map(variableAt);
   const all = [...variables, ...conjugates.map(({ place }) => variableAt(place))];
-  const narrowed = narrow(all, constraints, restrictions.guardsRows);
-  const freed = places.map((place, k) => recharting?.[place] === "freed" || isVast(narrowed.supports[k]));
-  const charted = places.map((_, k) => (freed[k] ? REAL_LINE : narrowed.supports[k]));
-  const isPlain = constraints.length + conjugates.length === 0 && !recharting && !freed.includes(true);
-  const { charts, inCoordinates } = isPlain ? plain : chartAll(structure, places, charted, restrictions);
+  const narrowed = narrow(all, constraints, restrictions.indicatesRows);
+  const freed = places.map((place, k) => reparametrisation?.[place] === "freed" || isVast(narrowed.supports[k]));
+  const transformed = places.map((_, k) => (freed[k] ? REAL_LINE : narrowed.supports[k]));
+  const isPlain = constraints.length + conjugates.length === 0 && !reparametrisation && !freed.includes(true);
+  const { transforms, inCoordinates } = isPlain ? plain : transformAll(structure, places, transformed, restrictions);
   const eliminated = conjugates.map((conjugate, j): Eliminated => {
     const { lower, upper, ...support } = narrowed.supports[places.length + j];
     const { leaf } = parameters[conjugate.place];
@@ -253,24 +257,24 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   const theta = parameters.map(({ leaf }) => inCoordinates(leaf));
   return {
     branch,
-    charts,
+    transforms,
     places,
     eliminated,
     nonlinear: nonlinear.map((place) => places.indexOf(place)).filter((k) => k >= 0),
     theta,
     inCoordinates,
-    logLikelihood: add(inCoordinates(perRow), guardFor(rest.filter(hasRow))),
+    logLikelihood: add(inCoordinates(perRow), logIndicatorOf(rest.filter(hasRow))),
     logPrior: inCoordinates(logPrior),
-    logJacobian: sum(charts.map(({ logJacobian }) => logJacobian)),
+    logJacobian: sum(transforms.map(({ logJacobian }) => logJacobian)),
     logPriors: places.map((place, k) =>
-      add(inCoordinates(branch[place].law.logDensity(parameters[place].leaf)), charts[k].logJacobian),
+      add(inCoordinates(branch[place].law.logDensity(parameters[place].leaf)), transforms[k].logJacobian),
     ),
-    guard: guardFor(rest.filter((constraint) => !hasRow(constraint))),
+    logIndicator: logIndicatorOf(rest.filter((constraint) => !hasRow(constraint))),
     leaves: variables.map(({ leaf }) => leaf),
     constraints: [...constraints, ...variables.flatMap(({ leaf, support }) => margins(support, leaf))].map(
       substitution(new Map([...(held ?? [])].map(([place, value]) => [parameters[place].leaf, value]))),
     ),
-    draws: priorDraws(structure, branch, { charts, places, theta }, held),
-    exchanges: priorOnly ? [] : exchangesOf(likelihood, places),
+    draws: priorDraws(structure, branch, { transforms, places, theta }, held),
+    labelPermutations: priorOnly ? [] : labelPermutationsOf(likelihood, places),
   };
 }

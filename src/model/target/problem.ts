@@ -64,7 +64,7 @@ function spanOf({ branch, places }: Joint, k: number): number {
 }
 
 export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}): Problem {
-  const { charts, theta, draws, exchanges, guard, logJacobian, eliminated } = joint;
+  const { transforms, theta, draws, labelPermutations, logIndicator, logJacobian, eliminated } = joint;
   const { perRow = joint.logLikelihood, once: whole = add(joint.logPrior, logJacobian) } = terms;
   const marginal = marginalOf({ perRow, once: whole }, eliminated, inputs.count);
   const logFactor = terms.logFactor?.((value) => {
@@ -73,17 +73,24 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   });
   const once = add(marginal.once, logFactor ?? 0);
   const ofRows = total(marginal.perRow, inputs.count);
-  const { fixed, varying } = splitByTheta(sum([ofRows, once, guard]));
+  const { fixed, varying } = splitByTheta(sum([ofRows, once, logIndicator]));
   const leaves = eliminated.map(({ leaf }) => leaf);
-  const pointwise = sum([perRow, add(whole, terms.logFactor?.((value) => [value, node(0)]) ?? 0), guard]);
+  const pointwise = sum([perRow, add(whole, terms.logFactor?.((value) => [value, node(0)]) ?? 0), logIndicator]);
   // Beside a normal block, a scale has a second mode wherever a prior conflicts with the data.
-  const nonlinear = marginal.rounding && charts.length <= 3 ? [...charts.keys()] : joint.nonlinear;
-  const features = featuresOf(pointwise, charts, { nonlinear, eliminated: leaves, logPriors: joint.logPriors });
-  const target: Target = { charts, logDensity: varying, features, draws, exchanges, spanOf: (k) => spanOf(joint, k) };
+  const nonlinear = marginal.rounding && transforms.length <= 3 ? [...transforms.keys()] : joint.nonlinear;
+  const features = featuresOf(pointwise, transforms, { nonlinear, eliminated: leaves, logPriors: joint.logPriors });
+  const target: Target = {
+    transforms,
+    logDensity: varying,
+    features,
+    draws,
+    labelPermutations,
+    spanOf: (k) => spanOf(joint, k),
+  };
   const slope = slopeOf(target);
-  const roots = [...features.landmarks, ...features.kinks, ...features.echoes].map(({ value }) => value);
+  const roots = [...features.startsFromData, ...features.kinks, ...features.periodicImages].map(({ value }) => value);
   const ofAxes = features.axes.flatMap(({ logPrior, phases }) => [logPrior, ...phases]);
-  const limits = charts.flatMap((chart) => chart.limits ?? []);
+  const limits = transforms.flatMap((transform) => transform.limits ?? []);
   const needed = [
     varying,
     ...slope,
@@ -96,7 +103,7 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
     ...marginal.operands,
   ];
   const statistics = [fixed, ...statisticsIn(needed)];
-  const statisticNodes = [...statistics, splitByTheta(ofRows).fixed, splitByTheta(add(once, guard)).fixed];
+  const statisticNodes = [...statistics, splitByTheta(ofRows).fixed, splitByTheta(add(once, logIndicator)).fixed];
   const firstStatistic = inputs.size;
   const slots = statisticNodes.map((statistic) => inputs.add(rangeOf(statistic)));
   const given = new Map(statistics.map((statistic, index) => [statistic, slots[index]] as const).slice(1));

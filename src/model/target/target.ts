@@ -5,51 +5,51 @@ import { neg, select, sum } from "../graph/algebra.js";
 import { derivativesOf } from "../graph/derivative.js";
 import { hasRow, hasTheta, is, make, type Node, node, nodesOf } from "../graph/node.js";
 import { compile } from "../program/compile.js";
-import type { Chart } from "./chart.js";
-import type { Exchange } from "./exchanges.js";
 import type { Features, Root } from "./features.js";
+import type { LabelPermutation } from "./label-permutations.js";
+import type { Transform } from "./transform.js";
 
 /** A log-density over the coordinates of some charts, of which the discrete ones come first. */
 export interface Target {
-  readonly charts: readonly Chart[];
+  readonly transforms: readonly Transform[];
   readonly logDensity: Node;
   readonly features: Features;
   /** A draw of each continuous coordinate from the prior, if there is one. */
   readonly draws?: readonly Node[];
   /** The number of values of a whole-numbered coordinate that its prior leaves in play. */
   spanOf?(coordinate: number): number;
-  readonly exchanges?: readonly Exchange[];
+  readonly labelPermutations?: readonly LabelPermutation[];
 }
 
 /** The value, the gradient and the Hessian that Newton's method needs; or nothing, where it must take differences. */
-export function slopeOf({ charts, logDensity }: Target): Node[] {
+export function slopeOf({ transforms, logDensity }: Target): Node[] {
   if (nodesOf([logDensity]).some((x) => hasTheta(x) && x.subroutine && !x.subroutine.slope)) return [];
-  const continuous = charts.filter(({ limits }) => !limits).map(({ coordinate }) => coordinate);
+  const continuous = transforms.filter(({ limits }) => !limits).map(({ coordinate }) => coordinate);
   const { gradient, hessian } = derivativesOf(logDensity, continuous);
   return [logDensity, ...gradient, ...hessian];
 }
 
-function modalityOf({ concave, isFolded, hasMixture, periodic }: Features): Modality {
+function modalityOf({ concave, isSignSymmetric, hasMixture, periodic }: Features): Modality {
   if (concave) return Modality.Concave;
-  return isFolded || hasMixture || periodic ? Modality.Multimodal : Modality.Smooth;
+  return isSignSymmetric || hasMixture || periodic ? Modality.Multimodal : Modality.Smooth;
 }
 
 /** For each coordinate, the climbs in a row that must find nothing new; and how many more where they are cheap. */
-function restartsFor({ charts, features, logDensity }: Target): [always: number, ifCheap: number] {
+function restartsFor({ transforms, features, logDensity }: Target): [always: number, ifCheap: number] {
   if (features.concave) return [0, 0];
-  if (features.isFolded) return [8, 0];
+  if (features.isSignSymmetric) return [8, 0];
   // A curve may pass through any few rows of a regression, and each choice may be a mode. With no sum over rows, climbs
   // are all but free, and a prior far from the data may have a mode of its own.
   const columns = nodesOf([logDensity], (x) => !hasTheta(x) && !hasRow(x)).filter(({ op }) => op === Op.Column);
   const more = columns.length === 0 || columns.some(({ value }) => value > 0) ? 8 : 0;
   // Above three parameters a mixture is sampled, which finds further modes by itself and needs the budget.
-  return modalityOf(features) === Modality.Multimodal ? [2, more || (charts.length > 3 ? 0 : 6)] : [1, more];
+  return modalityOf(features) === Modality.Multimodal ? [2, more || (transforms.length > 3 ? 0 : 6)] : [1, more];
 }
 
 /** How many of the guards rule θ out. One whose test is NaN does not, since an overflow may have caused that. */
 function violationsOf(logDensity: Node): Node {
-  const guards = nodesOf([logDensity], (x) => !hasTheta(x)).filter((x) => x.op === Op.Select && hasTheta(x));
-  const counts = guards.flatMap(({ args: [test, then, otherwise] }) => {
+  const indicators = nodesOf([logDensity], (x) => !hasTheta(x)).filter((x) => x.op === Op.Select && hasTheta(x));
+  const counts = indicators.flatMap(({ args: [test, then, otherwise] }) => {
     if (is(then, -Infinity)) return select(test, 1, 0);
     return is(otherwise, -Infinity) ? select(test, 0, select(neg(test), 1, 0)) : [];
   });
@@ -60,48 +60,48 @@ function violationsOf(logDensity: Node): Node {
  * The indices of the continuous charts, each after those that its prior depends on. Otherwise scales and weights
  * come first, which are known by an end to their range.
  */
-function scalesFirst({ charts, draws = [] }: Target): number[] {
-  const continuous = [...charts.keys()].filter((k) => !charts[k].limits);
+function scalesFirst({ transforms, draws = [] }: Target): number[] {
+  const continuous = [...transforms.keys()].filter((k) => !transforms[k].limits);
   const sources = draws.map((value) => nodesOf([value]).filter(({ op }) => op === Op.Draw));
   const depths = sources.map((own) => sources.filter((other) => other.every((x) => own.includes(x))).length);
-  const rank = (k: number): number => 2 * (depths[k - continuous[0]] ?? 0) - Number(charts[k].bounded);
+  const rank = (k: number): number => 2 * (depths[k - continuous[0]] ?? 0) - Number(transforms[k].bounded);
   return [...continuous].sort((j, k) => rank(j) - rank(k));
 }
 
 /** Compiles a target for assembly/optimize/target.ts. `given` is as for `compile`. */
 export function compileTarget(target: Target, slope = slopeOf(target), given?: ReadonlyMap<Node, Node>): TargetRecord {
-  const { charts, logDensity, features, draws, exchanges = [] } = target;
-  const discrete = charts.filter(({ limits }) => limits);
+  const { transforms, logDensity, features, draws, labelPermutations = [] } = target;
+  const discrete = transforms.filter(({ limits }) => limits);
   const compileRoots = ({ coordinate, value, jumps }: Root): RootsRecord => ({
     coordinate,
     perRow: hasRow(value),
     jumps,
     program: compile([], { emits: [value], given }),
   });
-  const limits = discrete.flatMap((chart) => chart.limits ?? []);
-  const [restarts, cheapRestarts] = restartsFor(target).map((each) => each * charts.length);
+  const limits = discrete.flatMap((transform) => transform.limits ?? []);
+  const [restarts, cheapRestarts] = restartsFor(target).map((each) => each * transforms.length);
   return {
-    dimension: charts.length,
+    dimension: transforms.length,
     discrete: discrete.length,
     listed: discrete.map(({ listed }) => Number(listed === true)),
-    jagged: discrete.map((_, k) => (features.jagged[k] ? (target.spanOf?.(k) ?? 0) : 0)),
-    logarithmic: charts.map(({ bounded }) => Number(bounded)),
+    multimodalSpans: discrete.map((_, k) => (features.multimodalIntegers[k] ? (target.spanOf?.(k) ?? 0) : 0)),
+    logarithmic: transforms.map(({ bounded }) => Number(bounded)),
     order: scalesFirst(target),
-    guarded: features.guarded,
+    hasSupportIndicator: features.hasSupportIndicator,
     hiddenKinks: features.hiddenKinks,
     hasSteps: features.hasSteps,
     modality: modalityOf(features),
     restarts,
     cheapRestarts,
     hasPrior: draws !== undefined,
-    exchanges: exchanges.flat(),
+    labelPermutations: labelPermutations.flat(),
     value: compile([logDensity], { batched: true, given }),
     slope: compile(slope, { given }),
-    limits: compile([...limits, ...(features.guarded ? [violationsOf(logDensity)] : [])], { given }),
+    limits: compile([...limits, ...(features.hasSupportIndicator ? [violationsOf(logDensity)] : [])], { given }),
     prior: compile([], { emits: draws, given }),
-    landmarks: features.landmarks.map(compileRoots),
+    startsFromData: features.startsFromData.map(compileRoots),
     kinks: features.kinks.map(compileRoots),
-    echoes: features.echoes.map(compileRoots),
+    periodicImages: features.periodicImages.map(compileRoots),
     axes: features.axes.map(({ coordinate, isFrequency, logPrior, phases, marks }) => ({
       coordinate,
       isFrequency,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { evidence, logLikelihood, model, posterior, posteriorTail, sample } from "../../../src/index.js";
 import { readData } from "../../../src/inference/data.js";
-import { evidenceQuestion } from "../../../src/inference/evidence.js";
+import { evidenceIntegral } from "../../../src/inference/evidence.js";
 import { structureOf } from "../../../src/model/model.js";
 
 const N = 6000;
@@ -15,7 +15,7 @@ function twins(text) {
 }
 
 function pointsUsed(m, x) {
-  const answer = evidenceQuestion(structureOf(m)).ask(readData(m, x), [], { tolerance: 1e-6 });
+  const answer = evidenceIntegral(structureOf(m)).evaluate(readData(m, x), [], { tolerance: 1e-6 });
   return answer.solutions[0].points.count;
 }
 

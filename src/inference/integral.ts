@@ -6,23 +6,23 @@ import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
 import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";
-import { type Accuracy, type Answer, answerOf, isSum } from "./answer.js";
+import { type Accuracy, type Answer, answerOf, isDiscreteSum } from "./answer.js";
 import { parametersAt, startsFrom } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import { feasibleStart } from "./feasible.js";
-import { liesFarOut, ROUNDING, rechartingOf } from "./resolution.js";
+import { liesFarOut, ROUNDING, reparametrisationOf } from "./resolution.js";
 import { type Goal, type Solution, solve } from "./solve.js";
 
 /**
  * Says what to integrate. The inputs that it takes are given their values, in order, when the question is asked.
  * If it `eliminates` parameters, its terms must be conjugate wherever the likelihood is.
  */
-export type Pose = (
+export type Integrand = (
   inputs: Inputs,
 ) => Pick<Restrictions, "constraints" | "held" | "eliminates"> & { terms?(joint: Joint): Terms };
 
 /** How a question is compiled. */
-interface Form extends Pick<Restrictions, "guardsRows" | "recharting"> {
+interface Form extends Pick<Restrictions, "indicatesRows" | "reparametrisation"> {
   /** Whether conjugate parameters are integrated out, as far as the pose allows. */
   readonly marginal?: boolean;
   /** Whether each parameter has an input for its origin. */
@@ -39,25 +39,28 @@ interface Part {
 const MARGINAL: Form = { marginal: true };
 
 /** An integral over θ that is compiled on first use, and can then be asked of any data. */
-export class Question {
+export class Integral {
   private readonly compiled = new Map<string, Problem[]>();
 
   constructor(
     private readonly structure: Structure,
-    private readonly pose: Pose,
+    private readonly integrand: Integrand,
   ) {}
 
   /** One problem for each branch of the prior. Their inputs are n, those of the pose, and any origins. */
-  problems(priorOnly = false, { marginal = false, anchored = false, guardsRows, recharting }: Form = {}): Problem[] {
+  problems(
+    priorOnly = false,
+    { marginal = false, anchored = false, indicatesRows, reparametrisation }: Form = {},
+  ): Problem[] {
     const { structure } = this;
-    const key = `${priorOnly} ${marginal} ${anchored} ${guardsRows} ${recharting}`;
+    const key = `${priorOnly} ${marginal} ${anchored} ${indicatesRows} ${reparametrisation}`;
     const problems =
       this.compiled.get(key) ??
       branchesOf(structure).map((branch) => {
         const inputs = new Inputs();
-        const { terms, constraints, held, eliminates } = this.pose(inputs);
+        const { terms, constraints, held, eliminates } = this.integrand(inputs);
         const origins = anchored ? structure.parameters.map(() => inputs.add()) : undefined;
-        const restrictions = { constraints, held, priorOnly, origins, guardsRows, recharting };
+        const restrictions = { constraints, held, priorOnly, origins, indicatesRows, reparametrisation };
         const joint = jointOf(structure, branch, { ...restrictions, eliminates: marginal ? eliminates : undefined });
         return compileProblem(joint, inputs, terms?.(joint));
       });
@@ -68,13 +71,13 @@ export class Question {
   /** One branch's integral. Where the search finds no possible θ, the linear constraints give one or show there is none. */
   private solveIn({ branch, given, data }: Part, goal: Goal, form: Form): Solution | undefined {
     const found = solve(this.structure, this.problems(data.n === 0, form)[branch], given, data, goal);
-    if (!found || found.logValue > -Infinity || found.error === Infinity || isSum(found)) return found;
-    const { summit, offset } = found;
+    if (!found || found.logValue > -Infinity || found.error === Infinity || isDiscreteSum(found)) return found;
+    const { globalMode, offset } = found;
     // A peak was found and its mass was not. That is no reason to take it for 0.
-    if (summit.height > -Infinity)
-      return { ...found, logRest: summit.logMass, logValue: offset + summit.logMass, error: 1e6 };
+    if (globalMode.height > -Infinity)
+      return { ...found, logRest: globalMode.logMass, logValue: offset + globalMode.logMass, error: 1e6 };
     if (found.problem.joint.eliminated.length > 0) return found;
-    const problem = this.problems(data.n === 0, { ...form, guardsRows: true })[branch];
+    const problem = this.problems(data.n === 0, { ...form, indicatesRows: true })[branch];
     const start = feasibleStart(problem.joint, given, data.points);
     if (start === "empty") return undefined;
     return start ? solve(this.structure, problem, given, data, { ...goal, starts: () => [start] }) : found;
@@ -85,10 +88,10 @@ export class Question {
     const solution = this.solveIn(part, goal, form);
     if (!solution) return undefined;
     const diverges = solution.status === Status.Divergent;
-    const recharting = !diverges && rechartingOf(solution, goal.tolerance, form.recharting);
-    if (recharting) return this.solveResolved(part, goal, { ...form, recharting });
+    const reparametrisation = !diverges && reparametrisationOf(solution, goal.tolerance, form.reparametrisation);
+    if (reparametrisation) return this.solveResolved(part, goal, { ...form, reparametrisation });
     if (!liesFarOut(solution, goal.tolerance)) return solution;
-    const origins = parametersAt(solution, solution.summit.point).slice(0, -1);
+    const origins = parametersAt(solution, solution.globalMode.point).slice(0, -1);
     const anchored = this.solveIn({ ...part, given: [...part.given, ...origins] }, goal, { ...form, anchored: true });
     // Coarse doubles give a spike the width of a step, and so a mass that it does not have.
     return diverges && !(anchored && anchored.error <= goal.tolerance) ? solution : anchored;
@@ -120,7 +123,7 @@ export class Question {
   }
 
   /** The integral, right to within its error; or it throws. A rule that is asked for is applied to all parameters. */
-  ask(data: Observations, values: readonly number[], accuracy: Accuracy): Answer {
+  evaluate(data: Observations, values: readonly number[], accuracy: Accuracy): Answer {
     const given = [data.n, ...values];
     const branches = [...this.problems(data.n === 0, MARGINAL).keys()];
     const inFull = (): Answer =>
@@ -144,8 +147,8 @@ export class Question {
  * Whether a closed form's rounding takes much of the tolerance. The full integral can count from its mode, and keeps the
  * terms of size n apart, where they cancel in a ratio. Neither helps at the tip of a funnel.
  */
-function losesDigits({ inAllParameters, summit, noise, offset, logRest }: Solution, { tolerance }: Goal): boolean {
+function losesDigits({ inAllParameters, globalMode, noise, offset, logRest }: Solution, { tolerance }: Goal): boolean {
   const rounding = noise + ROUNDING * (Math.abs(offset) + Math.abs(logRest));
-  const isTip = !summit.regular && summit.point.length > 0 && noise > ROUNDING * Math.abs(offset);
+  const isTip = !globalMode.regular && globalMode.point.length > 0 && noise > ROUNDING * Math.abs(offset);
   return inAllParameters !== undefined && !isTip && !(rounding < tolerance / 8);
 }

@@ -4,7 +4,7 @@ import { termsOf } from "../graph/terms.js";
 import { placesIn, placesInFeatures } from "./nonlinear.js";
 
 /** Where each coordinate takes its value from, or −1 where it starts afresh. */
-export type Exchange = readonly number[];
+export type LabelPermutation = readonly number[];
 
 /** A part that may change places with another, as the list of its arguments. */
 type Part = readonly Node[];
@@ -23,26 +23,26 @@ function partsIn(expression: Node): Part[][] {
  * For each pair of a mixture's components, or of like terms in a sum, the swap of their parameters. It turns a mode into a
  * start for its mirror image, which random starts would sometimes miss. `places` gives the parameter of each coordinate.
  */
-export function exchangesOf(likelihood: Law, places: readonly number[]): Exchange[] {
+export function labelPermutationsOf(likelihood: Law, places: readonly number[]): LabelPermutation[] {
   const components = componentsOf(likelihood);
   const weights = placesIn(components.map(({ logWeight }) => logWeight));
   const coordinatesIn = (x: Node): number[] =>
     placesIn([x])
       .map((place) => places.indexOf(place))
       .filter((k) => k >= 0);
-  const swap = (a: Part, b: Part): Exchange[] => {
-    const exchange = places.map((place, k) => (weights.includes(place) ? -1 : k));
+  const swap = (a: Part, b: Part): LabelPermutation[] => {
+    const permutation = places.map((place, k) => (weights.includes(place) ? -1 : k));
     let swaps = false;
     for (let i = 0; i < Math.min(a.length, b.length); i++) {
       const [inA, inB] = [a[i], b[i]].map(coordinatesIn);
       const [ownA, ownB] = [inA.filter((k) => !inB.includes(k)), inB.filter((k) => !inA.includes(k))];
       if (ownA.length !== ownB.length) continue;
-      for (const [j, k] of ownA.entries()) [exchange[k], exchange[ownB[j]], swaps] = [ownB[j], k, true];
+      for (const [j, k] of ownA.entries()) [permutation[k], permutation[ownB[j]], swaps] = [ownB[j], k, true];
     }
-    return swaps ? [exchange] : [];
+    return swaps ? [permutation] : [];
   };
   const written = [...predictorsOf(likelihood), ...(likelihood.shape ? [likelihood.shape] : [])];
   const groups = [components.map(({ law }) => law.args), ...written.flatMap(partsIn)];
   const all = groups.flatMap((parts) => parts.flatMap((a, i) => parts.slice(0, i).flatMap((b) => swap(a, b))));
-  return [...new Map(all.map((exchange) => [exchange.join(), exchange])).values()];
+  return [...new Map(all.map((permutation) => [permutation.join(), permutation])).values()];
 }

@@ -3,7 +3,7 @@ import { Size } from "../evaluate/op";
 import { MonitorReport } from "../generated/results";
 import { exp, logAddExp } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
-import { Target, Witness } from "../optimize/target";
+import { ErrorMonitor, Target } from "../optimize/target";
 import { Slice, Tape } from "../tape";
 import { Check } from "./check";
 
@@ -22,7 +22,7 @@ const SLIGHT: f64 = 0.01;
 const SPOT_CHECKS: i32 = 8;
 
 /** Follows an integral over a summary, to learn at which θ the summary has to be right. */
-export class Scout extends Witness {
+export class SummaryMonitor extends ErrorMonitor {
   private target: Target;
   private check: Check;
   /** In the order of the most mass that each may have. */

@@ -19,7 +19,7 @@ import { coordinate, is, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { hullOf, type Support } from "../support.js";
 
 /** A variable as a function of the coordinate over which the kernel integrates it. */
-export interface Chart {
+export interface Transform {
   readonly coordinate: Node;
   readonly value: Node;
   readonly logJacobian: Node;
@@ -41,9 +41,9 @@ export interface Chart {
  * For some parameters, by their place: "mirrored" to count from the upper end, or "freed" to count on the whole line and
  * leave the ends to guards.
  */
-export type Recharting = readonly ("mirrored" | "freed" | undefined)[];
+export type Reparametrisation = readonly ("mirrored" | "freed" | undefined)[];
 
-function discreteChart(support: Support, index: number): Chart {
+function discreteTransform(support: Support, index: number): Transform {
   const { lower, upper, values } = support;
   const common = { logJacobian: node(0), bounded: false };
   if (!values) {
@@ -56,11 +56,11 @@ function discreteChart(support: Support, index: number): Chart {
 }
 
 /** Maps a support onto the whole line, or onto whole numbers. On the line, the coordinate counts from `origin`. */
-export function chartOf(support: Support, index: number, origin: Node = node(0), isMirrored = false): Chart {
-  if (support.discrete) return discreteChart(support, index);
+export function transformOf(support: Support, index: number, origin: Node = node(0), isMirrored = false): Transform {
+  if (support.discrete) return discreteTransform(support, index);
   const { lower, upper } = support;
   const u = coordinate(index);
-  const chart = (value: Node, logJacobian: Node, inverse: Chart["inverse"], bounded = true): Chart => ({
+  const transform = (value: Node, logJacobian: Node, inverse: Transform["inverse"], bounded = true): Transform => ({
     coordinate: u,
     value,
     logJacobian,
@@ -68,25 +68,26 @@ export function chartOf(support: Support, index: number, origin: Node = node(0),
     bounded,
     followsData: nodesOf([lower, upper]).some(({ op }) => op === Op.Largest),
   });
-  if (is(lower, -Infinity) && is(upper, Infinity)) return chart(add(origin, u), node(0), (x) => sub(x, origin), false);
-  if (is(upper, Infinity)) return chart(add(lower, exp(u)), u, (x) => log(sub(x, lower)));
-  if (is(lower, -Infinity)) return chart(sub(upper, exp(u)), u, (x) => log(sub(upper, x)));
+  if (is(lower, -Infinity) && is(upper, Infinity))
+    return transform(add(origin, u), node(0), (x) => sub(x, origin), false);
+  if (is(upper, Infinity)) return transform(add(lower, exp(u)), u, (x) => log(sub(x, lower)));
+  if (is(lower, -Infinity)) return transform(sub(upper, exp(u)), u, (x) => log(sub(upper, x)));
   // The caller sees to it that the ends are in order; `abs` tells the simplifier so.
   const width = abs(sub(upper, lower));
   const logJacobian = sub(log(width), add(softplus(u), softplus(neg(u))));
   const step = mul(width, sigmoid(u));
   const logOdds = (x: Node): Node => mul(isMirrored ? -1 : 1, sub(log(sub(x, lower)), log(sub(upper, x))));
-  return { ...chart(isMirrored ? sub(upper, step) : add(lower, step), logJacobian, logOdds), isInterval: true };
+  return { ...transform(isMirrored ? sub(upper, step) : add(lower, step), logJacobian, logOdds), isInterval: true };
 }
 
-/** The power of the coordinate as which `cuspChart` leaves its center is twice this, plus one. */
+/** The power of the coordinate as which `cuspTransform` leaves its center is twice this, plus one. */
 const FLATNESS = 10;
 
 /**
  * A chart of the whole line that lingers at one point: x = center + u·(u²/(1 + u²))¹⁰. A pole |x − center|⁻ᵃ, as the squared
  * score has at a cusp, is then bounded for every a up to 0.95. It has no inverse.
  */
-export function cuspChart(center: Node): Chart {
+export function cuspTransform(center: Node): Transform {
   const u = coordinate(0);
   const rest = div(1, add(1, square(u)));
   const slowing = pow(mul(u, damp(u)), FLATNESS);
