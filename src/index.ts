@@ -69,4 +69,5 @@ export type { Theta } from "./model/values.js";
 export type { FailedSize } from "./simulation/curve.js";
 export type { Executor } from "./simulation/executor.js";
 export type { Progress, SimulationOptions } from "./simulation/options.js";
+export { type InitOptions, init } from "./threads/init.js";
 export type { TruthOption } from "./truth/truth.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import * as library from "../src/index.js";
-import * as plots from "../src/plot/index.js";
+import * as plots from "../src/plot/node.js";
 
 /**
  * Runs the examples of a page in docs/ as one script. A line that ends in a number must give it, to the digits shown.

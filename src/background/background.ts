@@ -1,6 +1,7 @@
 import type * as calls from "./calls.js";
+import { send } from "./pools.js";
 import { posterior } from "./posterior.js";
-import { type Abortable, type Name, packed, send, withoutSignal } from "./request.js";
+import { type Abortable, type Name, packed, withoutSignal } from "./request.js";
 
 /** Arguments whose last one, the options, may hold a signal too. */
 type WithSignal<Args extends unknown[]> =

@@ -1,9 +1,9 @@
 import type { Data } from "../inference/data.js";
 import type { Posterior, PosteriorOptions } from "../inference/posterior/posterior.js";
 import type { Model } from "../model/model.js";
-import type { Theta } from "../model/values.js";
-import { type Outcome, outcomeOf, unwrap } from "../threads/outcome.js";
-import { type Abortable, packed, send, withoutSignal } from "./request.js";
+import { send } from "./pools.js";
+import { type Abortable, packed, withoutSignal } from "./request.js";
+import { type Summaries, thetaOf } from "./summaries.js";
 
 type Method = "quantile" | "logDensity" | "predictive" | "draws";
 
@@ -11,25 +11,6 @@ type Method = "quantile" | "logDensity" | "predictive" | "draws";
 export type BackgroundPosterior = Omit<Posterior, Method> & {
   [Name in Method]: (...args: Parameters<Posterior[Name]>) => Promise<ReturnType<Posterior[Name]>>;
 };
-
-/** Each parameter's value, or the error of reading it. */
-type Summary = [name: string, outcome: Outcome<unknown>][];
-
-interface Summaries {
-  readonly n: number;
-  readonly summaries: readonly Summary[];
-}
-
-export async function summariesOf({ n, mode, mean, sd, errors }: Posterior): Promise<Summaries> {
-  const read = (theta: Theta): Promise<Summary> =>
-    Promise.all(Object.keys(theta).map(async (name) => [name, await outcomeOf(() => theta[name])]));
-  return { n, summaries: await Promise.all([mode, mean, sd, errors.mean, errors.sd].map(read)) };
-}
-
-function thetaOf(summary: Summary): Theta {
-  const getters = summary.map(([name, outcome]) => [name, { enumerable: true, get: () => unwrap(outcome) }]);
-  return Object.freeze(Object.defineProperties({}, Object.fromEntries(getters)));
-}
 
 export async function posterior(
   model: Model,

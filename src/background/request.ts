@@ -1,11 +1,8 @@
 import { AsymbayesError } from "../errors.js";
-import { SOURCE } from "../kernel/generated/worker.js";
 import { isModel } from "../model/model.js";
 import { isRecord } from "../options.js";
-import { cores } from "../threads/platform.js";
-import { Pool } from "../threads/pool.js";
+import type { Offered } from "./callbacks.js";
 import type * as calls from "./calls.js";
-import type { Relayed } from "./relay.js";
 import type * as simulations from "./simulations.js";
 
 export type Name = keyof typeof calls;
@@ -20,7 +17,7 @@ export interface Request {
   readonly name: Name | keyof typeof simulations;
   readonly args: readonly unknown[];
   /** Given for a simulation. */
-  readonly relayed?: Relayed;
+  readonly offered?: Offered;
   /** A method to call on the result, which cannot travel itself. */
   readonly method?: { readonly name: string; readonly args: readonly unknown[] };
 }
@@ -42,8 +39,6 @@ export function withoutSignal(args: readonly unknown[]): Abortable & { args: rea
   return isOption ? { args: [...args.slice(0, -1), options], signal } : { args };
 }
 
-const pool = new Pool<Request, unknown>(SOURCE, 1);
-
 /** A copy of the request as it is now, so that the caller may change the data while a thread is found. */
 export function packed(request: Request): Request {
   const args = mapModels(request, (value) => (isModel(value) ? Object(value.text) : value));
@@ -53,5 +48,3 @@ export function packed(request: Request): Request {
     throw new AsymbayesError("OPTION", "A background call takes only models, numbers, text, arrays and plain objects.");
   }
 }
-
-export const send = (request: Request, signal?: AbortSignal): Promise<unknown> => pool.run(request, cores(), signal);

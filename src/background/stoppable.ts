@@ -2,29 +2,26 @@
 // call that is given a signal is made on a worker, which can be ended at any moment.
 import { orNull } from "../errors.js";
 import { addressSpace } from "../kernel/address-space.js";
-import { SOURCE } from "../kernel/generated/worker.js";
 import { loadKernel } from "../kernel/instance.js";
 import { isRecord } from "../options.js";
-import { errorOf } from "../threads/outcome.js";
-import { Pool } from "../threads/pool.js";
-import { answerer, convertFailures } from "./relay.js";
-import { packed, type Request } from "./request.js";
+import { convertFailures, errorOf } from "../threads/outcome.js";
+import { callbacksOf } from "./callbacks.js";
+import { forSimulations as pool } from "./pools.js";
+import { packed } from "./request.js";
 import * as simulations from "./simulations.js";
 
 type Simulations = typeof simulations;
 
-/** One thread, on which calls take turns and share workers as they would here. */
-const pool = new Pool<Request, unknown>(SOURCE, Infinity);
-
-function stoppable<Name extends keyof Simulations>(name: Name): Simulations[Name] {
+/* @__NO_SIDE_EFFECTS__ */
+function stoppable<Name extends keyof Simulations>(name: Name, simulate: Simulations[Name]): Simulations[Name] {
   async function call(subject: unknown, options: unknown): Promise<unknown> {
-    const here = () => Reflect.apply({ ...simulations }[name], undefined, [subject, options]);
+    const here = () => Reflect.apply(simulate, undefined, [subject, options]);
     if (!isRecord(options) || !(options.signal instanceof AbortSignal)) return here();
     const { signal, onProgress, executor, ...rest } = options;
-    const relayed = [typeof onProgress === "function", isRecord(executor) && "open" in executor] as const;
+    const offered = [typeof onProgress === "function", isRecord(executor) && "open" in executor] as const;
     // Options that are wrong may not travel, and get their message here.
-    const isSound = relayed[0] === (onProgress !== undefined) && relayed[1] === (executor !== undefined);
-    const request = isSound && orNull(() => packed({ name, args: [subject, rest], relayed }), "OPTION");
+    const isSound = offered[0] === (onProgress !== undefined) && offered[1] === (executor !== undefined);
+    const request = isSound && orNull(() => packed({ name, args: [subject, rest], offered }), "OPTION");
     if (!request) return here();
 
     signal.throwIfAborted();
@@ -34,7 +31,7 @@ function stoppable<Name extends keyof Simulations>(name: Name): Simulations[Name
     const abort = (): void => controller.abort(signal.reason);
     signal.addEventListener("abort", abort);
     try {
-      const result = await pool.run(request, 1, controller.signal, answerer(options, controller));
+      const result = await pool.run(request, 1, controller.signal, callbacksOf(options, controller));
       return convertFailures(result, errorOf);
     } catch (error) {
       if (pool.isBarred && !signal.aborted) return here();
@@ -47,17 +44,17 @@ function stoppable<Name extends keyof Simulations>(name: Name): Simulations[Name
   return call as Simulations[Name];
 }
 
-export const bayesPortfolio: typeof simulations.bayesPortfolio = stoppable("bayesPortfolio");
-export const concentration: typeof simulations.concentration = stoppable("concentration");
-export const eventProbabilities: typeof simulations.eventProbabilities = stoppable("eventProbabilities");
-export const expansionOnset: typeof simulations.expansionOnset = stoppable("expansionOnset");
-export const logRatioLaw: typeof simulations.logRatioLaw = stoppable("logRatioLaw");
-export const mutualInformation: typeof simulations.mutualInformation = stoppable("mutualInformation");
-export const posteriorNormality: typeof simulations.posteriorNormality = stoppable("posteriorNormality");
-export const predictiveRisk: typeof simulations.predictiveRisk = stoppable("predictiveRisk");
-export const redundancy: typeof simulations.redundancy = stoppable("redundancy");
-export const redundancyCurve: typeof simulations.redundancyCurve = stoppable("redundancyCurve");
-export const redundancyProfile: typeof simulations.redundancyProfile = stoppable("redundancyProfile");
-export const sampleSize: typeof simulations.sampleSize = stoppable("sampleSize");
-export const testDesign: typeof simulations.testDesign = stoppable("testDesign");
-export const uniformTestErrors: typeof simulations.uniformTestErrors = stoppable("uniformTestErrors");
+export const bayesPortfolio = stoppable("bayesPortfolio", simulations.bayesPortfolio);
+export const concentration = stoppable("concentration", simulations.concentration);
+export const eventProbabilities = stoppable("eventProbabilities", simulations.eventProbabilities);
+export const expansionOnset = stoppable("expansionOnset", simulations.expansionOnset);
+export const logRatioLaw = stoppable("logRatioLaw", simulations.logRatioLaw);
+export const mutualInformation = stoppable("mutualInformation", simulations.mutualInformation);
+export const posteriorNormality = stoppable("posteriorNormality", simulations.posteriorNormality);
+export const predictiveRisk = stoppable("predictiveRisk", simulations.predictiveRisk);
+export const redundancy = stoppable("redundancy", simulations.redundancy);
+export const redundancyCurve = stoppable("redundancyCurve", simulations.redundancyCurve);
+export const redundancyProfile = stoppable("redundancyProfile", simulations.redundancyProfile);
+export const sampleSize = stoppable("sampleSize", simulations.sampleSize);
+export const testDesign = stoppable("testDesign", simulations.testDesign);
+export const uniformTestErrors = stoppable("uniformTestErrors", simulations.uniformTestErrors);

@@ -1,27 +1,9 @@
-import { KERNEL_TEXT } from "./generated/binary.js";
-import { instantiate } from "./instantiate.js";
+import { KERNEL_BASE64 } from "./generated/binary.js";
 
-/** What assembly/unpack.ts exports. */
-interface Unpacker {
-  readonly memory: WebAssembly.Memory;
-  readonly TEXT: WebAssembly.Global;
-  readonly KERNEL: WebAssembly.Global;
-  unpack(): number;
-}
-
-/** The kernel travels compressed, behind the base64 of a small module that unpacks it. */
-function unpacked(): Uint8Array<ArrayBuffer> {
-  const [unpacker, text] = KERNEL_TEXT.split(" ");
-  const module = new WebAssembly.Module(Uint8Array.from(atob(unpacker), (character) => character.charCodeAt(0)));
-  const { memory, TEXT, KERNEL, unpack } = instantiate<Unpacker>(module);
-  new TextEncoder().encodeInto(text, new Uint8Array(memory.buffer, TEXT.value));
-  return new Uint8Array(memory.buffer, KERNEL.value, unpack()).slice();
-}
-
-let bytes: Uint8Array<ArrayBuffer> | undefined;
-
-/** They are kept, since a limited address space has no room for the unpacker once the kernel runs. */
+/** The kernel that is embedded in the library. */
 export function kernelBytes(): Uint8Array<ArrayBuffer> {
-  bytes ??= unpacked();
+  const text = atob(KERNEL_BASE64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
 }

@@ -3,18 +3,6 @@ import { type Kernel, type Pointer, withKernel } from "./instance.js";
 import type { Lengths } from "./results.js";
 import { TapeReader } from "./tape.js";
 
-interface CoderExports {
-  newCoder(order: number, concentration: number): Pointer;
-  encodeBlock(coder: Pointer, input: Pointer, count: number, output: Pointer): number;
-  finishEncoding(coder: Pointer, output: Pointer): number;
-  startDecoding(coder: Pointer, input: Pointer): void;
-  decodeBlock(coder: Pointer, input: Pointer, count: number, output: Pointer): number;
-  endsAsEncoded(coder: Pointer): number;
-  newContexts(order: number): Pointer;
-  countBlock(contexts: Pointer, input: Pointer, count: number): void;
-  idealLengths(contexts: Pointer, concentration: number): Pointer;
-}
-
 export interface Mixture {
   readonly order: number;
   readonly concentration: number;
@@ -47,7 +35,7 @@ function carryInto(pieces: Uint8Array[]): void {
 
 /** The range code of `bytes`, in pieces. */
 export function encode(bytes: Uint8Array, { order, concentration }: Mixture): Uint8Array[] {
-  return withKernel<CoderExports, Uint8Array[]>((kernel) => {
+  return withKernel((kernel) => {
     const coder = kernel.newCoder(order, concentration);
     const output = kernel.__new(codeRoom(BLOCK), BUFFER_CLASS);
     const pieces: Uint8Array[] = [];
@@ -68,7 +56,7 @@ export function encode(bytes: Uint8Array, { order, concentration }: Mixture): Ui
  * It stops within a block of where the code runs out, so a false `length` is never allocated.
  */
 export function decode(code: Uint8Array, length: number, { order, concentration }: Mixture): Uint8Array[] | undefined {
-  return withKernel<CoderExports, Uint8Array[] | undefined>((kernel) => {
+  return withKernel((kernel) => {
     const coder = kernel.newCoder(order, concentration);
     const input = kernel.__new(codeRoom(BLOCK), BUFFER_CLASS);
     const output = kernel.__new(BLOCK, BUFFER_CLASS);
@@ -94,7 +82,7 @@ export function decode(code: Uint8Array, length: number, { order, concentration 
 }
 
 export function idealLengths(bytes: Uint8Array, { order, concentration }: Mixture): Lengths {
-  return withKernel<CoderExports, Lengths>((kernel) => {
+  return withKernel((kernel) => {
     const counts = kernel.newContexts(order);
     forEachBlock(kernel, bytes, (block, count) => kernel.countBlock(counts, block, count));
     return readLengths(new TapeReader(kernel, kernel.idealLengths(counts, concentration)));

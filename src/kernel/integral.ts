@@ -3,28 +3,12 @@ import { writeTargetRecord, writeTracking } from "./generated/jobs.js";
 import { readFoundModes, readIntegration } from "./generated/results.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
 import type { TargetRecord, Tracking } from "./jobs.js";
-import { doublesAt, type Points, type PointsExports, upload, uploadPoints } from "./memory.js";
+import { doublesAt, type Points, upload, uploadPoints } from "./memory.js";
 import type { Integration, Mode } from "./results.js";
 import { TapeReader, uploadCompiled, uploadDoubles, uploadRecord } from "./tape.js";
 
 export type { Integration, Mode, Tracking };
 export { Method, Status };
-
-interface Exports extends PointsExports {
-  newIntegral(target: Pointer, inputs: Pointer, points: Pointer): Pointer;
-  track(integral: Pointer, tracking: Pointer): void;
-  integrate(integral: Pointer, tolerance: number, method: Method, budget: number): Pointer;
-  seedStream(seed: number, stream: number): void;
-  drawPoints(integral: Pointer, count: number, budget: number, out: Pointer, known: number, globalMode: number): number;
-  findModes(
-    integral: Pointer,
-    starts: Pointer,
-    count: number,
-    search: boolean,
-    precision: number,
-    budget: number,
-  ): Pointer;
-}
 
 /** A compiled target, with what it runs on. */
 export interface Loaded {
@@ -37,12 +21,12 @@ export interface Loaded {
 /** Operations on a value that one call may spend: some ten seconds. */
 export const BUDGET = 2e10;
 
-/** Loads a target for one job. `More` declares the further exports that the job calls. */
-export function withIntegral<Result, More = unknown>(
+/** Loads a target for one job. */
+export function withIntegral<Result>(
   { target, inputs, points, tracking }: Loaded,
-  job: (kernel: Kernel & Exports & More, integral: Pointer) => Result,
+  job: (kernel: Kernel, integral: Pointer) => Result,
 ): Result {
-  return withKernel((kernel: Kernel & Exports & More) => {
+  return withKernel((kernel) => {
     const record = uploadCompiled(kernel, writeTargetRecord, target);
     const integral = kernel.newIntegral(record, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));
     if (tracking) kernel.track(integral, uploadRecord(kernel, writeTracking, tracking));

@@ -1,13 +1,9 @@
 // The kernel's functions on plain numbers. `Math.exp` and `Math.log` differ between engines; these do not.
 import { Op } from "../../assembly/evaluate/op.js";
-import { type Kernel, withKernel } from "./instance.js";
-
-interface Exports {
-  apply(op: Op, a: number, b: number, c: number): number;
-}
+import { withKernel } from "./instance.js";
 
 export function apply(op: Op, a: number, b = 0, c = 0): number {
-  return withKernel((kernel: Kernel & Exports) => kernel.apply(op, a, b, c));
+  return withKernel((kernel) => kernel.apply(op, a, b, c));
 }
 
 export const exp = (x: number): number => apply(Op.Exp, x);

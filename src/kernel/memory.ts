@@ -20,10 +20,6 @@ export function joined(pieces: readonly ArrayLike<number>[]): Float64Array {
   return all;
 }
 
-export interface PointsExports {
-  newPoints(count: number, columns: Pointer, weights: Pointer): Pointer;
-}
-
 let view: { readonly of: Kernel; readonly doubles: Float64Array } | undefined;
 
 /** All of the kernel's memory, with address a at index a >>> 3. It goes empty when that grows, so it must be used at once. */
@@ -52,7 +48,7 @@ export function upload(kernel: Kernel, lists: readonly ArrayLike<number>[]): Poi
   return start;
 }
 
-export function uploadPoints(kernel: Kernel & PointsExports, { count, columns, weights }: Points): Pointer {
+export function uploadPoints(kernel: Kernel, { count, columns, weights }: Points): Pointer {
   return kernel.newPoints(count, upload(kernel, columns), weights ? upload(kernel, [weights]) : 0);
 }
 

@@ -2,30 +2,17 @@
 
 import { writeForecastRecord, writeInvestorRecord } from "./generated/jobs.js";
 import { readCarried, readLedger, readOptimalWeights } from "./generated/results.js";
-import { type Kernel, type Pointer, withKernel } from "./instance.js";
+import { withKernel } from "./instance.js";
 import type { ForecastRecord, InvestorRecord } from "./jobs.js";
-import { type Points, type PointsExports, upload, uploadPoints } from "./memory.js";
+import { type Points, upload, uploadPoints } from "./memory.js";
 import type { Carried, Ledger } from "./results.js";
 import { TapeReader, tapeOf, uploadRecord } from "./tape.js";
 
 export type { Carried, Ledger };
 
-interface Exports extends PointsExports {
-  optimalWeights(outcomes: Pointer, assets: number): Pointer;
-  carryFund(
-    portfolios: Pointer,
-    doubts: Pointer,
-    periods: Pointer,
-    assets: number,
-    tolerance: number,
-    mostLead: number,
-  ): Pointer;
-  invest(investor: Pointer, history: Pointer): Pointer;
-}
-
 /** The growth-optimal weights, and a bound on how much faster any others grow. */
 export function optimalWeights(outcomes: Required<Points>): { weights: number[]; gap: number } {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const result = kernel.optimalWeights(uploadPoints(kernel, outcomes), outcomes.columns.length);
     const { weights, gap } = readOptimalWeights(new TapeReader(kernel, result));
     return { weights: Array.from(weights), gap };
@@ -39,7 +26,7 @@ export interface Fund extends Required<Points> {
 }
 
 export function carryFund(fund: Fund, periods: Points, tolerance: number, mostLead: number): Carried {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const [portfolios, returns] = [uploadPoints(kernel, fund), uploadPoints(kernel, periods)];
     const doubts = fund.doubts ? upload(kernel, [fund.doubts]) : 0;
     const result = kernel.carryFund(portfolios, doubts, returns, fund.columns.length, tolerance, mostLead);
@@ -49,7 +36,7 @@ export function carryFund(fund: Fund, periods: Points, tolerance: number, mostLe
 
 /** Runs an investor through a history. */
 export function invest(investor: InvestorRecord, history: Float64Array): Ledger {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const periods = uploadPoints(kernel, { count: history.length, columns: [history] });
     return readLedger(
       new TapeReader(kernel, kernel.invest(uploadRecord(kernel, writeInvestorRecord, investor), periods)),

@@ -2,17 +2,8 @@ import { writeLawRecord, writeProgramRecord, writeSimulationRecord } from "./gen
 import { readLawRule } from "./generated/results.js";
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
 import type { LawRecord, ProgramRecord, SimulationRecord } from "./jobs.js";
-import { doublesAt, download, NO_POINTS, type Points, type PointsExports, upload, uploadPoints } from "./memory.js";
+import { doublesAt, download, NO_POINTS, type Points, upload, uploadPoints } from "./memory.js";
 import { TapeReader, tapeOf, uploadCompiled, uploadDoubles } from "./tape.js";
-
-interface Exports extends PointsExports {
-  newProgram(program: Pointer, inputs: Pointer, points: Pointer): Pointer;
-  runProgram(program: Pointer, thetas: Pointer, count: number, dimension: number, emitted: Pointer): Pointer;
-  drawRows(program: Pointer, count: number, emitted: Pointer): void;
-  seedStream(seed: number, stream: number): void;
-  ruleOf(law: Pointer, inputs: Pointer): Pointer;
-  simulate(job: Pointer, seed: number, first: number, count: number): Pointer;
-}
 
 /** What a program runs on. `thetas` holds `count` θ, one after another. */
 export interface Run {
@@ -27,12 +18,12 @@ export interface Run {
 /** Draws pass through the kernel in pieces that stay in the cache. A multiple of the block size. */
 const PIECE = 4096;
 
-function load(kernel: Kernel & Exports, program: ProgramRecord, inputs: ArrayLike<number>, points: Points): Pointer {
+function load(kernel: Kernel, program: ProgramRecord, inputs: ArrayLike<number>, points: Points): Pointer {
   const record = uploadCompiled(kernel, writeProgramRecord, program);
   return kernel.newProgram(record, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));
 }
 
-function start(kernel: Kernel & Exports, program: ProgramRecord, run: Run, emitted: Pointer): Pointer {
+function start(kernel: Kernel, program: ProgramRecord, run: Run, emitted: Pointer): Pointer {
   const { inputs = [], points = NO_POINTS, thetas = [], count = 1 } = run;
   const instance = load(kernel, program, inputs, points);
   if (run.stream) kernel.seedStream(...run.stream);
@@ -41,12 +32,12 @@ function start(kernel: Kernel & Exports, program: ProgramRecord, run: Run, emitt
 
 /** The program's outputs, θ by θ. */
 export function evaluate(program: ProgramRecord, run: Run = {}): Float64Array {
-  return withKernel((kernel: Kernel & Exports) => download(kernel, start(kernel, program, run, 0)));
+  return withKernel((kernel) => download(kernel, start(kernel, program, run, 0)));
 }
 
 /** The columns that a program emits for one θ. */
 export function emit(program: ProgramRecord, columns: number, run: Run & { points: Points }): Float64Array[] {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const { count } = run.points;
     const out = kernel.allocate(columns * count);
     start(kernel, program, run, out);
@@ -62,7 +53,7 @@ export function draw(
   seed: number,
   stream = 0,
 ): Float64Array {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const instance = load(kernel, program, inputs, NO_POINTS);
     const out = kernel.allocate(PIECE);
     const draws = new Float64Array(n);
@@ -78,7 +69,7 @@ export function draw(
 
 /** A law's first result, and its rule in its own coordinate. The rule is empty where the result is not finite. */
 export function ruleOf(law: LawRecord, inputs: ArrayLike<number>): { result: number; rule: Required<Points> } {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const found = kernel.ruleOf(uploadCompiled(kernel, writeLawRecord, law), uploadDoubles(kernel, inputs));
     const { result, nodes, weights } = readLawRule(new TapeReader(kernel, found));
     return { result, rule: { count: nodes.length, columns: [nodes], weights } };
@@ -90,7 +81,5 @@ export const simulationJob = (simulation: SimulationRecord): Float64Array => tap
 
 /** The rows of `count` replicates from number `first` on (assembly/simulate/replicates.ts). */
 export function simulate(job: Float64Array, seed: number, first: number, count: number): Float64Array {
-  return withKernel((kernel: Kernel & Exports) =>
-    download(kernel, kernel.simulate(upload(kernel, [job]), seed, first, count)),
-  );
+  return withKernel((kernel) => download(kernel, kernel.simulate(upload(kernel, [job]), seed, first, count)));
 }

@@ -1,24 +1,10 @@
 // The points and weights behind an integral (assembly/quadrature/rules.ts).
 import { readIntegralWithPoints, readRulePoints } from "./generated/results.js";
-import type { Pointer } from "./instance.js";
 import { BUDGET, type Loaded, Method, withIntegral } from "./integral.js";
 import { log } from "./math.js";
 import { type Points, uploadPoints } from "./memory.js";
-import type { IntegralWithPoints, RulePoints } from "./results.js";
+import type { RulePoints } from "./results.js";
 import { TapeReader, uploadDoubles } from "./tape.js";
-
-interface Exports {
-  weightedPoints(
-    integral: Pointer,
-    tolerance: number,
-    multiple: number,
-    seed: number,
-    budget: number,
-    reach: number,
-  ): Pointer;
-  alsoCover(integral: Pointer, inputs: Pointer, rows: Pointer): void;
-  panelNodes(integral: Pointer): Pointer;
-}
 
 /** Points in a target's coordinates. */
 export interface PairedRule extends Required<Points> {
@@ -52,7 +38,7 @@ export function weightedPoints(
   { tolerance, multiple, seed, budget, plateau }: Effort,
 ): { logValue: number; error: number; budget: number; rule: PairedRule } {
   const reach = plateau ? log(plateau) : 0;
-  const { points, ...found } = withIntegral<IntegralWithPoints, Exports>(loaded, (kernel, integral) =>
+  const { points, ...found } = withIntegral(loaded, (kernel, integral) =>
     readIntegralWithPoints(
       new TapeReader(kernel, kernel.weightedPoints(integral, tolerance, multiple, seed, budget, reach)),
     ),
@@ -62,7 +48,7 @@ export function weightedPoints(
 
 /** One rule for a target's only coordinate that holds on each of several sets of data. The sharpest comes first. */
 export function sharedRule([first, ...others]: readonly Loaded[], tolerance: number): PairedRule {
-  const nodes = withIntegral<RulePoints, Exports>(first, (kernel, integral) => {
+  const nodes = withIntegral(first, (kernel, integral) => {
     kernel.integrate(integral, tolerance, Method.Adaptive, BUDGET);
     for (const { inputs, points } of others) {
       kernel.alsoCover(integral, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));

@@ -4,33 +4,11 @@ import { readBins, readDistinctValues, readMonitorReport, readSummaryErrors } fr
 import { type Kernel, type Pointer, withKernel } from "./instance.js";
 import { type Integration, integrate, type Loaded, type Method, Status } from "./integral.js";
 import type { SummandRecord } from "./jobs.js";
-import { doublesAt, heapOf, type Points, type PointsExports, upload, uploadPoints } from "./memory.js";
+import { doublesAt, heapOf, type Points, upload, uploadPoints } from "./memory.js";
 import type { Bins, MonitorReport, SummaryErrors } from "./results.js";
 import { TapeReader, uploadCompiled, uploadDoubles, uploadRecord } from "./tape.js";
 
 export { type Bins, Layout };
-
-interface Exports extends PointsExports {
-  newHistogram(capacity: number): Pointer;
-  addToHistogram(histogram: Pointer, values: Pointer, weights: Pointer, count: number): number;
-  describeHistogram(histogram: Pointer): Pointer;
-  newBins(center: number, scale: number, octave: number): Pointer;
-  addToBins(bins: Pointer, values: Pointer, weights: Pointer, count: number): void;
-  findBins(bins: Pointer, values: Pointer, count: number): Pointer;
-  describeBins(bins: Pointer): Pointer;
-  writePanels(panels: Pointer, moments: Pointer, nodes: Pointer, weights: Pointer): void;
-  newCheck(summand: Pointer, panels: Pointer, inputs: Pointer, points: Pointer): Pointer;
-  runCheck(check: Pointer, thetas: Pointer, ...sizesAndLimits: number[]): Pointer;
-  newMonitor(
-    integral: Pointer,
-    summand: Pointer,
-    panels: Pointer,
-    inputs: Pointer,
-    absolute: number,
-    relative: number,
-  ): Pointer;
-  monitorReport(monitor: Pointer, logValue: number): Pointer;
-}
 
 /** Passes a column through a small buffer, piece by piece, while `take` says to go on. Says whether it got to the end. */
 function stream(
@@ -51,7 +29,7 @@ function stream(
 
 /** The distinct values of a column with their weights, unless there are more than `capacity`. */
 export function histogramOf(rows: Points, capacity: number): Points | undefined {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const histogram = kernel.newHistogram(capacity);
     if (!stream(kernel, rows, (...piece) => kernel.addToHistogram(histogram, piece[0], piece[1], piece[2])))
       return undefined;
@@ -70,7 +48,7 @@ export interface Frame {
 
 /** The bins of whole octaves that hold a column, which must not be empty. */
 export function binsOf(rows: Points, { center, scale, octave }: Frame): Bins {
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const bins = kernel.newBins(center, scale, octave);
     stream(kernel, rows, (values, weights, count) => kernel.addToBins(bins, values, weights, count));
     return readBins(new TapeReader(kernel, kernel.describeBins(bins)));
@@ -79,7 +57,7 @@ export function binsOf(rows: Points, { center, scale, octave }: Frame): Bins {
 
 /** Calls `visit` with the bins of the rows from `first` on, piece by piece. It must not call the kernel. */
 export function visitBins(rows: Points, frame: Frame, visit: (bins: Int32Array, first: number) => void): void {
-  withKernel((kernel: Kernel & Exports) => {
+  withKernel((kernel) => {
     const bins = kernel.newBins(frame.center, frame.scale, frame.octave);
     stream(kernel, { ...rows, weights: undefined }, (values, _, count, first) => {
       const found = kernel.findBins(bins, values, count);
@@ -108,7 +86,7 @@ const uploadPanels = (kernel: Kernel, panels: readonly Panel[]): Pointer =>
 /** Writes the panels' nodes and weights at the start of two arrays. */
 export function writePanels(panels: readonly Panel[], nodes: Float64Array, weights: Float64Array): void {
   const count = panels.length * Layout.Nodes;
-  withKernel((kernel: Kernel & Exports) => {
+  withKernel((kernel) => {
     const moments = upload(
       kernel,
       panels.map((panel) => panel.moments),
@@ -155,9 +133,9 @@ export interface Allowance {
 /** Bounds the error of a summary at some θ. */
 export function check(audit: Audit, probes: Probes, allowance: Allowance): SummaryErrors {
   const { thetas, groups, size } = probes;
-  return withKernel((kernel: Kernel & Exports) => {
+  return withKernel((kernel) => {
     const instance = kernel.newCheck(...uploadAudit(kernel, audit), uploadPoints(kernel, audit.points));
-    const limits = [thetas.length / (groups * size), groups, size, allowance.absolute, allowance.relative];
+    const limits = [thetas.length / (groups * size), groups, size, allowance.absolute, allowance.relative] as const;
     return readSummaryErrors(new TapeReader(kernel, kernel.runCheck(instance, upload(kernel, [thetas]), ...limits)));
   });
 }
@@ -174,8 +152,7 @@ export function integrateMonitored(
   method?: Method,
 ): { integration: Integration; report: MonitorReport } {
   let report: MonitorReport | undefined;
-  const integration = integrate(loaded, tolerance, method, (base, integral) => {
-    const kernel = base as Kernel & Exports;
+  const integration = integrate(loaded, tolerance, method, (kernel, integral) => {
     const monitor = kernel.newMonitor(integral, ...uploadAudit(kernel, audit), absolute, relative);
     return ({ status, logValue }) => {
       const result = kernel.monitorReport(monitor, status === Status.Divergent ? Infinity : logValue);

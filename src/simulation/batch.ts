@@ -1,3 +1,4 @@
+import { discardKernel } from "../kernel/instance.js";
 import { simulate } from "../kernel/programs.js";
 
 /** Consecutive replicates of a job. Their rows depend on nothing else. */
@@ -16,7 +17,11 @@ export interface Computed {
   readonly milliseconds: number;
 }
 
-export function compute({ job, seed, first, count }: Batch): Computed {
+export function compute({ job, seed, first, count, isolated }: Batch): Computed {
   const start = performance.now();
-  return { rows: simulate(job, seed, first, count), milliseconds: performance.now() - start };
+  try {
+    return { rows: simulate(job, seed, first, count), milliseconds: performance.now() - start };
+  } finally {
+    if (isolated) discardKernel();
+  }
 }

@@ -1,5 +1,5 @@
 // The executor of one machine: a run starts on the calling thread, and moves to workers once they would pay.
-import { SOURCE } from "../kernel/generated/worker.js";
+import { SOURCE } from "../kernel/generated/replicate-worker.js";
 import { cores } from "../threads/platform.js";
 import { Pool } from "../threads/pool.js";
 import { type Batch, type Computed, compute } from "./batch.js";
@@ -13,7 +13,7 @@ const [WORTH_STARTING, WORTH_SENDING] = [60, 20];
 /** A replicate of this many draws may take longer than a slice. */
 const MANY_DRAWS = 50_000;
 
-export const pool: Pool<Batch, Computed> = /* @__PURE__ */ new Pool(SOURCE, DEPTH);
+export const pool: Pool<Batch, Computed> = /* @__PURE__ */ new Pool(() => SOURCE, DEPTH);
 
 /** Milliseconds simulated on this thread with no long break. Many short runs, as in a curve, repay threads too. */
 const streak = { length: 0, end: 0 };

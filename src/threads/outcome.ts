@@ -1,5 +1,6 @@
 // An error's class does not pass between threads, so an `AsymbayesError` travels as data.
 import { AsymbayesError, type ErrorCode, type ErrorDetails } from "../errors.js";
+import { isRecord } from "../options.js";
 
 export interface Failure {
   readonly code: ErrorCode;
@@ -30,4 +31,14 @@ export async function outcomeOf<Value>(compute: () => Value): Promise<Outcome<Aw
 export function unwrap<Value>(outcome: Outcome<Value>): Value {
   if ("value" in outcome) return outcome.value;
   throw errorOf(outcome);
+}
+
+/** Converts, in place, the error of each size or point that failed, since an error's class does not travel. */
+export function convertFailures<Value>(result: Value, convert: (failure: never) => unknown): Value {
+  if (!Array.isArray(result) && !isRecord(result)) return result;
+  for (const [key, entry] of Object.entries(result)) {
+    if (key === "failure" && isRecord(entry)) Object.assign(result, { failure: convert(entry as never) });
+    else convertFailures(entry, convert);
+  }
+  return result;
 }

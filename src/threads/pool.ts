@@ -1,6 +1,6 @@
 import { AsymbayesError } from "../errors.js";
-import type { Answer } from "./serve.js";
-import { Thread } from "./thread.js";
+import { workerFile } from "./platform.js";
+import { type Source, Thread } from "./thread.js";
 
 /** How many threads may die of one task, or in a row at their start, before it is given up. */
 const ATTEMPTS = 3;
@@ -10,7 +10,8 @@ const WOKEN = 64;
 /** Threads that run one script, shared by all calls. */
 export class Pool<Task, Result> {
   private threads: Thread<Task, Result>[] = [];
-  private failedStarts: unknown[] = [];
+  /** The causes of the latest starts that failed, by the address of their script. A new one gets new attempts. */
+  private readonly failures = new Map<string | undefined, unknown[]>();
   private wereReady = 0;
   private readonly sleepers = new Set<() => void>();
 
@@ -19,9 +20,13 @@ export class Pool<Task, Result> {
    * no limit they take turns.
    */
   constructor(
-    private readonly source: string,
+    private readonly source: Source,
     private readonly depth: number,
   ) {}
+
+  private get failedStarts(): unknown[] {
+    return this.failures.get(workerFile.url) ?? [];
+  }
 
   /** Whether threads cannot be had here, as under a page's content security policy. */
   get isBarred(): boolean {
@@ -42,8 +47,9 @@ export class Pool<Task, Result> {
   private changed(): void {
     // A start is worth trying again once another has succeeded, or a thread has ended and made room.
     if (this.ready > this.wereReady || this.threads.some(({ isReady, death }) => isReady && death))
-      this.failedStarts = [];
-    for (const { isReady, death } of this.threads) if (death && !isReady) this.failedStarts.push(death.cause);
+      this.failures.clear();
+    const causes = this.threads.flatMap(({ isReady, death }) => (death && !isReady ? [death.cause] : []));
+    this.failures.set(workerFile.url, [...this.failedStarts, ...causes]);
     this.threads = this.threads.filter(({ death }) => !death);
     this.wereReady = this.ready;
     let left = this.isBarred ? Infinity : WOKEN;
@@ -69,8 +75,11 @@ export class Pool<Task, Result> {
     });
   }
 
-  /** Runs a task on the least busy of the first `most` threads, and again on another if that one dies. */
-  async run(task: Task, most: number, signal?: AbortSignal, answer?: Answer): Promise<Result> {
+  /**
+   * Runs a task on the least busy of the first `most` threads, and again on another if that one dies. The
+   * task can call the methods of `callbacks`.
+   */
+  async run(task: Task, most: number, signal?: AbortSignal, callbacks?: object): Promise<Result> {
     for (let deaths = 0; ; ) {
       signal?.throwIfAborted();
       const usable = this.threads
@@ -83,7 +92,7 @@ export class Pool<Task, Result> {
         await this.change(signal);
         continue;
       }
-      const end = await thread.run(task, signal, answer);
+      const end = await thread.run(task, signal, callbacks);
       if ("value" in end) return end.value;
       if (end.cause !== undefined && ++deaths === ATTEMPTS) {
         throw new AsymbayesError("LIMIT", `${ATTEMPTS} threads died of one task (${end.cause}). Make the job smaller.`);
@@ -95,8 +104,9 @@ export class Pool<Task, Result> {
     const [cause] = this.failedStarts;
     if (cause instanceof AsymbayesError)
       return new AsymbayesError("LIMIT", `No thread could be started. ${cause.message}`);
-    const advice =
-      "A page's policy must allow worker-src blob:, and its bundler must leave the syntax of ES2020 as it is";
+    const advice = workerFile.url
+      ? `${workerFile.url} must be asymbayes/worker.js, and a page must serve it from its own origin`
+      : "A page's policy must allow worker-src blob:, or else serve asymbayes/worker.js and give init its workerUrl";
     return new AsymbayesError("LIMIT", `No thread could be started (${cause}). ${advice}.`);
   }
 }

@@ -1,42 +1,46 @@
 // A worker's side of a thread.
-import { adoptKernel, loadKernel } from "../kernel/instance.js";
-import { type Call, channel } from "./channel.js";
-import { parent } from "./platform.js";
+import { expose, type Remote, wrap } from "comlink";
+import { AsymbayesError } from "../errors.js";
+import { loadKernel } from "../kernel/instance.js";
+import { adoptKernel, isOwnKernel } from "../kernel/module.js";
+import { type Outcome, outcomeOf } from "./outcome.js";
+import { parent, workerFile } from "./platform.js";
 
-/** How a task's caller answers what the task asks of it. */
-export type Answer = (question: never) => unknown;
-
-/** The thread that waits for a task, as the task sees it. */
-export interface Caller {
-  /** Aborted once it waits no longer. */
-  readonly signal: AbortSignal;
-  ask(question: unknown): Promise<unknown>;
+export interface WorkerService {
+  start(kernel: WebAssembly.Module, workerUrl?: string): Promise<Outcome<void>>;
+  run(id: number, task: unknown): Promise<Outcome<unknown>>;
+  stop(id: number): void;
 }
 
-export type WorkerService<Task> = {
-  start(kernel: WebAssembly.Module): void;
-  run(id: number, task: Task): Promise<unknown>;
-  stop(id: number): void;
-};
+function start(kernel: WebAssembly.Module, workerUrl?: string): void {
+  if (!isOwnKernel(kernel))
+    throw new AsymbayesError("LIMIT", `${workerUrl} is of another release. Serve this one's asymbayes/worker.js.`);
+  adoptKernel(kernel);
+  workerFile.url = workerUrl;
+  // A thread that has no room for the kernel's memory fails here, before it is given a task.
+  loadKernel();
+}
 
-/** Makes this thread a worker that answers each task with `perform`. */
-export function serve<Task>(perform: (task: Task, caller: Caller) => unknown): void {
+/**
+ * Makes this thread a worker that answers each task with `perform`. Its signal is aborted once nobody waits for the
+ * task, and its callbacks are those that the task was sent with.
+ */
+export function serve<Task, Callbacks>(
+  perform: (task: Task, signal: AbortSignal, callbacks: Remote<Callbacks>) => unknown,
+): void {
   const controllers = new Map<number, AbortController>();
-  const call: Call<{ answer(id: number, question: unknown): unknown }> = channel(parent(), {
-    start(kernel) {
-      adoptKernel(kernel);
-      // A thread that has no room for the kernel's memory fails here, before it is given a task.
-      loadKernel();
-    },
-    async run(id, task) {
+  // Callbacks share the port of the results, and so arrive before them. Comlink's `proxy` would open another.
+  const callbacks = wrap(parent()) as unknown as Record<number, Remote<Callbacks>>;
+  const service: WorkerService = {
+    start: (kernel, workerUrl) => outcomeOf(() => start(kernel, workerUrl)),
+    run(id, task) {
       const controller = new AbortController();
       controllers.set(id, controller);
-      try {
-        return await perform(task, { signal: controller.signal, ask: (question) => call("answer", id, question) });
-      } finally {
-        controllers.delete(id);
-      }
+      return outcomeOf(() => perform(task as Task, controller.signal, callbacks[id])).finally(() =>
+        controllers.delete(id),
+      );
     },
     stop: (id) => controllers.get(id)?.abort(),
-  } satisfies WorkerService<Task>);
+  };
+  expose(service, parent());
 }

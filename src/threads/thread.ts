@@ -1,13 +1,17 @@
-import { kernelModule } from "../kernel/instance.js";
+import { expose, type Remote, wrap } from "comlink";
+import { kernelModule } from "../kernel/module.js";
 import { admit } from "./admission.js";
-import { type Call, channel } from "./channel.js";
-import { after, type Handle, spawn } from "./platform.js";
-import type { Answer, WorkerService } from "./serve.js";
+import { unwrap } from "./outcome.js";
+import { after, type Handle, spawn, workerFile } from "./platform.js";
+import type { WorkerService } from "./serve.js";
 
 /** Milliseconds that a task nobody waits for may take to end. After that its thread is ended. */
 const GRACE = 80;
 /** Milliseconds after which an idle thread gives its memory back. */
 const IDLE = 10_000;
+
+/** Gives the text of a worker's script. */
+export type Source = () => string | Promise<string>;
 
 /** The end of a thread. It has no `cause` where it was meant. */
 export interface Death {
@@ -18,11 +22,14 @@ export interface Death {
 export class Thread<Task, Result> {
   isReady = false;
   death?: Death;
-  private readonly tasks = new Map<number, { settle(death: Death): void; answer?: Answer }>();
+  /** How to settle each task if the thread dies. */
+  private readonly tasks = new Map<number, (death: Death) => void>();
+  /** What each task can call on this side. */
+  private readonly callbacks: Record<number, object | undefined> = {};
   private lastId = 0;
   private waiting = 0;
   private handle?: Handle;
-  private call!: Call<WorkerService<Task>>;
+  private service?: Remote<WorkerService>;
   private cancelRetirement?: () => void;
 
   /**
@@ -30,7 +37,7 @@ export class Thread<Task, Result> {
    * `isShared` are too long to run again, so it is ended only when nobody waits for any.
    */
   constructor(
-    source: string,
+    source: Source,
     private readonly isShared: boolean,
     private readonly onChange: () => void,
   ) {
@@ -52,16 +59,20 @@ export class Thread<Task, Result> {
     return this.isShared && this.load > 0 && this.waiting === 0;
   }
 
-  private start(source: string): Promise<void> {
+  private async start(source: Source): Promise<void> {
+    const { url } = workerFile;
+    const script = url ? new URL(url) : await source();
     return new Promise((resolve, reject) => {
-      this.handle = spawn(source, (cause) => {
+      this.handle = spawn(script, (cause) => {
         reject(cause);
         this.end({ cause });
       });
-      this.call = channel(this.handle, {
-        answer: (id: number, question: never) => this.tasks.get(id)?.answer?.(question),
-      });
-      this.call("start", kernelModule()).then(resolve, reject);
+      expose(this.callbacks, this.handle.endpoint);
+      this.service = wrap<WorkerService>(this.handle.endpoint);
+      this.service
+        .start(kernelModule(), url)
+        .then(unwrap<void>)
+        .then(resolve, reject);
     });
   }
 
@@ -76,18 +87,20 @@ export class Thread<Task, Result> {
     if (this.death) return;
     this.death = death;
     this.handle?.terminate();
-    for (const { settle } of this.tasks.values()) settle(death);
+    // Comlink holds on to the worker, and so to this object, for as long as its proxy lives.
+    this.service = undefined;
+    for (const settle of this.tasks.values()) settle(death);
     this.changed();
   }
 
   /** Rejects as soon as the signal is aborted. */
-  run(task: Task, signal?: AbortSignal, answer?: Answer): Promise<{ value: Result } | Death> {
+  run(task: Task, signal?: AbortSignal, callbacks?: object): Promise<{ value: Result } | Death> {
     return new Promise((resolve, reject) => {
       const id = ++this.lastId;
       let cancelEnd: (() => void) | undefined;
       const abandon = (): void => {
         this.handle?.hold(--this.waiting > 0);
-        this.call("stop", id);
+        this.service?.stop(id);
         const look = (): void => {
           if (this.isShared && this.waiting > 0) cancelEnd = after(GRACE, look);
           else this.end({});
@@ -97,6 +110,7 @@ export class Thread<Task, Result> {
       };
       const finish = (): void => {
         if (!this.tasks.delete(id)) return;
+        delete this.callbacks[id];
         signal?.removeEventListener("abort", abandon);
         if (cancelEnd) cancelEnd();
         else this.waiting--;
@@ -106,17 +120,21 @@ export class Thread<Task, Result> {
         resolve(end);
         finish();
       };
-      this.tasks.set(id, { settle, answer });
+      this.tasks.set(id, settle);
+      this.callbacks[id] = callbacks;
       this.handle?.hold(++this.waiting > 0);
       this.cancelRetirement?.();
       signal?.addEventListener("abort", abandon);
-      this.call("run", id, task).then(
-        (value) => settle({ value: value as Result }),
-        (error) => {
-          reject(error);
-          finish();
-        },
-      );
+      this.service
+        ?.run(id, task)
+        .then(unwrap)
+        .then(
+          (value) => settle({ value: value as Result }),
+          (error) => {
+            reject(error);
+            finish();
+          },
+        );
     });
   }
 }

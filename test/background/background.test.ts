@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
+import { fullWorker } from "../../src/background/pools.js";
 import * as exported from "../../src/index.js";
-import { SOURCE } from "../../src/kernel/generated/worker.js";
 import { Pool } from "../../src/threads/pool.js";
 import { runExamples } from "../manual.js";
 
@@ -46,7 +46,7 @@ test.each(CALLS)("%s gives on a worker what it gives here", async (name, ...args
 test("every synchronous call has its twin", () => {
   const synchronous = Object.keys(library).filter((name) => library[name].constructor === Function);
   expect(Object.keys(background).sort()).toEqual(
-    synchronous.filter((name) => !["model", "AsymbayesError"].includes(name)).sort(),
+    synchronous.filter((name) => !["model", "init", "AsymbayesError"].includes(name)).sort(),
   );
 });
 
@@ -77,7 +77,7 @@ test("the data is taken as it is at the call", async () => {
 });
 
 test("an abort ends the call and its thread, and spares other calls", async () => {
-  const [pool, controller] = [new Pool(SOURCE, 1), new AbortController()];
+  const [pool, controller] = [new Pool(fullWorker, 1), new AbortController()];
   const started = once(process, "worker");
   const brief = { name: "sample", args: ["normal(0, 1)", { n: 30 }] };
   await pool.run(brief, 1);

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { model, redundancyCurve, redundancyProfile, testDesign } from "../../src/index.js";
-import { plotRedundancy, svgText } from "../../src/plot/index.js";
+import { plotRedundancy, svgText } from "../../src/plot/node.js";
 import { CLI, folder, json, run, save, start } from "./run.js";
 
 const COIN = "x ~ bernoulli(p); p ~ beta(1, 1)";

@@ -18,7 +18,7 @@ const folder = mkdtempSync(join(tmpdir(), "asymbayes-lab-"));
 let [browser, server, address, context, page, requests, complaints] = [];
 
 beforeAll(async () => {
-  execFileSync(process.execPath, [".build/lab.js", join(folder, "class", "lab")]);
+  execFileSync(process.execPath, ["--import", "tsx", ".build/lab.ts", join(folder, "class", "lab")]);
   [browser, server] = [await launch(), await serve(folder)];
   address = `${server.address}/class/lab/`;
 });

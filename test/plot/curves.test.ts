@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { codeLength, logRatioLaw, model, posteriorTail, sample, testDesign } from "../../src/index.js";
-import * as plots from "../../src/plot/index.js";
+import * as plots from "../../src/plot/node.js";
 
 const COIN = model("x ~ bernoulli(p); p ~ beta(1, 1)");
 const NORMAL = model("x ~ normal(mu, 1); mu ~ normal(0, 1)");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { numeral, scaleOf } from "../../src/plot/draw/axis.js";
-import * as plots from "../../src/plot/index.js";
+import * as plots from "../../src/plot/node.js";
 import { thinned } from "../../src/plot/pictures/thinned.js";
 
 const { plotRedundancy, plotWealth, svgText } = plots;

@@ -1,4 +1,4 @@
-// The build shortens the names of properties that it takes for inner ones.
+// Most tests run the source, so this one holds the bundle to it.
 import { expect, test } from "vitest";
 import * as built from "../../dist/index.js";
 import { callsWith, start } from "./calls.js";

@@ -119,7 +119,7 @@ describe("a pool", () => {
   });
 
   test("gives a clear error where no thread can start", async () => {
-    const run = new Pool("throw new Error('forbidden')", 1).run(0, 1);
+    const run = new Pool(() => "throw new Error('forbidden')", 1).run(0, 1);
     await expect(run).rejects.toMatchObject({ code: "LIMIT", message: expect.stringMatching(/started.*forbidden/) });
   });
 });

@@ -35,7 +35,7 @@ export function picture(subject: string): Input<Save | undefined> {
     return (
       write &&
       (async (draw) => {
-        const plots = await import("../../plot/index.js");
+        const plots = await import("../../plot/node.js");
         await write(Buffer.from(plots.svgText(draw(plots, size))));
       })
     );

@@ -16,14 +16,12 @@ export function shortened(text: string, width: number): string {
   return letters.length <= most ? letters.join("") : `${letters.slice(0, most - 1).join("")}…`;
 }
 
-/** The page's document. Node has none, and loads linkedom here, where no bundler for a page will find it. */
+/** Where there is no page, this makes a document. The entry point for Node sets it. */
+export const fallback: { document?: () => Document } = {};
+
 export function defaultDocument(): Document {
-  if (globalThis.document) return globalThis.document;
-  const modules = globalThis.process?.getBuiltinModule?.("node:module");
-  if (modules)
-    return modules
-      .createRequire(import.meta.url)("linkedom")
-      .parseHTML("<html></html>").document;
+  const document = globalThis.document ?? fallback.document?.();
+  if (document) return document;
   throw new AsymbayesError("OPTION", "There is no document to draw in. Draw on the page, or give the option document.");
 }
 

@@ -6,8 +6,8 @@ import binaryen from "assemblyscript/binaryen";
 const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt, SIMD128 } = binaryen.Features;
 const FEATURES = BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt | SIMD128;
 
-export function shareConstants(binary) {
-  const names = new Map();
+export function shareConstants(binary: Uint8Array): binaryen.Module {
+  const names = new Map<string, string>();
   // A global's own initial value is on the line that declares it, and has to stay a constant.
   const text = binaryen
     .readBinary(binary)
@@ -19,7 +19,5 @@ export function shareConstants(binary) {
   const globals = Array.from(names, ([constant, name]) => `(global ${name} v128 ${constant})`);
   const module = binaryen.parseText(`${text.slice(0, text.lastIndexOf(")"))}${globals.join("\n")})`);
   module.setFeatures(FEATURES);
-  // Parsing has numbered the locals afresh. In order of use they compress better.
-  module.runPasses(["reorder-locals"]);
-  return module.emitBinary();
+  return module;
 }

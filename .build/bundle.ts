@@ -1,0 +1,16 @@
+// What all bundles of the library have in common.
+import { resolve } from "node:path";
+import type { InputOptions } from "rolldown";
+
+export const OPTIONS = {
+  platform: "neutral",
+  resolve: {
+    mainFields: ["module", "main"],
+    alias: {
+      asymbayes: resolve("src/index.ts"),
+      // Its modules, unlike its one CommonJS file, let the unused decompositions drop out.
+      "ml-matrix": resolve("node_modules/ml-matrix/src/index.js"),
+    },
+  },
+  transform: { target: "es2022" },
+} satisfies InputOptions;
