@@ -8,10 +8,13 @@
  */
 export type ErrorCode = "MODEL" | "DATA" | "OPTION" | "CONDITION" | "CONVERGENCE" | "LIMIT";
 
-/** A place in a model's text. `offset` counts from 0; `line` and `column` from 1. */
+/** A place in a model's text. */
 export interface Position {
+  /** In UTF-16 code units, from 0. */
   readonly offset: number;
+  /** From 1. */
   readonly line: number;
+  /** From 1. */
   readonly column: number;
 }
 
@@ -26,10 +29,15 @@ export interface ErrorDetails {
 
 /** The one error that the library throws. */
 export class AsymbayesError extends Error implements ErrorDetails {
+  /** The class's name, which a minifier leaves alone. */
   override readonly name = "AsymbayesError";
+  /** What kind of failure it is. */
   readonly code: ErrorCode;
+  /** Where a `MODEL` error lies in the text. */
   declare readonly position?: Position;
+  /** With `CONVERGENCE`, the best value found for the quantity asked for, or NaN. */
   declare readonly estimate?: number;
+  /** The error of `estimate`. */
   declare readonly error?: number;
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {

@@ -9,6 +9,7 @@ import { categoricalLimit, withMatrices } from "./categorical.js";
 import { limitOf } from "./limit.js";
 
 export interface ExpansionOptions {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
   /** The number of observations, from 1 to 2⁵³. */
   readonly n: number;
@@ -33,6 +34,7 @@ export interface ExpansionTerms {
 export interface Expansion {
   /** The theorem's prediction of D_n, in nats. */
   readonly value: number;
+  /** The terms that make up `value`. */
   readonly terms: ExpansionTerms;
   /** θ₀, or the θ closest to a truth outside the family. */
   readonly theta: Theta;

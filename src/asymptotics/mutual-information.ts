@@ -27,6 +27,7 @@ export interface MutualInformationOptions extends SimulationOptions {
 }
 
 export interface MutualInformation {
+  /** The number of observations. */
   readonly n: number;
   /** ∫ w(θ) D_n(θ) dθ, in nats. */
   readonly value: number;
@@ -36,7 +37,9 @@ export interface MutualInformation {
   readonly error: number;
   /** (d/2) log(n/2πe) + ∫ w log(√det I / w), or null where it does not apply or cannot be had. */
   readonly expansion: number | null;
+  /** Whether it was computed exactly or simulated. */
   readonly method: "exact" | "simulation";
+  /** How many samples were simulated. */
   readonly replicates: number;
 }
 

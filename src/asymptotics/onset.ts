@@ -12,6 +12,7 @@ import { termsOf } from "./expansion.js";
 import { type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
 export interface ExpansionOnsetOptions extends SimulationOptions, Pick<RedundancyOptions, "method"> {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
   /** How far the expansion may lie from D_n, in nats. */
   readonly gap: number;
@@ -33,6 +34,7 @@ export interface ExpansionOnset {
   readonly n: number;
   /** The size just below this is outside it, so the least n lies from `atLeast` to `n`. With an exact D_n they are equal, rounding aside. */
   readonly atLeast: number;
+  /** The largest n that was checked. */
   readonly upTo: number;
   /** All that were checked, in rising order. */
   readonly sizes: CheckedSize[];

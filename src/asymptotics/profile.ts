@@ -10,9 +10,19 @@ export interface RedundancyProfileOptions extends Omit<RedundancyOptions, "truth
   readonly truths: readonly Theta[];
 }
 
-export type ProfilePoint = { readonly truth: Theta } & (Redundancy | { readonly failure: AsymbayesError });
+export type ProfilePoint = {
+  /** The θ₀ of this point. */
+  readonly truth: Theta;
+} & (
+  | Redundancy
+  | {
+      /** Why D_n could not be computed there. */
+      readonly failure: AsymbayesError;
+    }
+);
 
 export interface RedundancyProfile {
+  /** The number of observations. */
   readonly n: number;
   /** The value of `minimaxRedundancy`, or null where that cannot be had. */
   readonly minimax: number | null;

@@ -21,6 +21,7 @@ import { exactRedundancy } from "./exact/redundancy.js";
 import { expansionOrNull } from "./expansion.js";
 
 export interface CommonOptions extends SimulationOptions {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
   /** Default "auto": exact where that is possible, unless `sampling` is forced. */
   readonly method?: "auto" | "exact" | "simulation";
@@ -36,10 +37,12 @@ export interface RedundancyOptions extends CommonOptions {
 }
 
 export interface RedundancyCurveOptions extends CommonOptions {
+  /** The numbers of observations. */
   readonly sizes: ArrayLike<number>;
 }
 
 export interface Redundancy {
+  /** The number of observations. */
   readonly n: number;
   /** D_n = E log p(Xⁿ)/m(Xⁿ), in nats. */
   readonly value: number;
@@ -51,9 +54,11 @@ export interface Redundancy {
   readonly error: number;
   /** The theorem's prediction, or null where it does not apply. */
   readonly expansion: number | null;
+  /** Whether it was computed exactly or simulated. */
   readonly method: "exact" | "simulation";
   /** Null where exact. */
   readonly sampling: Sampling | null;
+  /** How many samples were simulated. */
   readonly replicates: number;
 }
 

@@ -12,6 +12,7 @@ import { later, optional, positiveNumber, readOptions, satisfying } from "../opt
 import { subjectOf } from "./subject.js";
 
 export interface BayesFactorOptions extends DataOptions {
+  /** The parameter's name. */
   readonly parameter: string;
   /** The hypothesis is lower ≤ parameter ≤ upper. Default −∞, for a one-sided test. */
   readonly lower?: number;
@@ -23,7 +24,9 @@ export interface BayesFactorOptions extends DataOptions {
 
 /** The logs of the probabilities that the parameter lies inside the interval, and outside it. */
 export interface Split {
+  /** The log probability of the interval. */
   readonly logInside: number;
+  /** The log probability of the rest. */
   readonly logOutside: number;
 }
 
@@ -32,7 +35,9 @@ export interface BayesFactor {
   readonly logBayesFactor: number;
   /** A bound on its error. */
   readonly error: number;
+  /** Under the prior. */
   readonly prior: Split;
+  /** Given the data. */
   readonly posterior: Split;
   /** The number of observations. */
   readonly n: number;

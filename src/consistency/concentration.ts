@@ -20,6 +20,7 @@ import { planTails, type TailPlan, type Tails, tailsOf } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
 
 export interface ConcentrationOptions extends TailRateOptions, SimulationOptions {
+  /** The numbers of observations. */
   readonly sizes: ArrayLike<number>;
   /** The r of Clarke and Barron's (2.6). With it, each size also gives `probability`. */
   readonly r?: number;
@@ -28,17 +29,26 @@ export interface ConcentrationOptions extends TailRateOptions, SimulationOptions
 }
 
 export interface Concentration {
+  /** The number of observations. */
   readonly n: number;
   /** The mean of −(1/n) log P(|parameter − center| > ε | Xⁿ). `Infinity` where `rate` is. */
   readonly value: number;
+  /** The standard error of `value`. */
   readonly standardError: number;
   /** A bound on what is not sampling error. */
   readonly error: number;
   /** The limit of `value`, from `tailRate`. */
   readonly rate: number;
   /** The share of samples whose tail exceeds e^(−n·r), which (2.6) bounds by O(1/n). Null without `r`. */
-  readonly probability: { readonly value: number; readonly standardError: number } | null;
+  readonly probability: {
+    /** The share itself. */
+    readonly value: number;
+    /** The standard error of `value`. */
+    readonly standardError: number;
+  } | null;
+  /** Whether samples were drawn observation by observation, or as counts. Null where none was drawn. */
   readonly sampling: Sampling | null;
+  /** How many samples were simulated. */
   readonly replicates: number;
 }
 

@@ -60,6 +60,7 @@ export function divergenceAt({ source, values }: Pick<Truth, "source" | "values"
 }
 
 export interface DivergenceOptions<At> {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
   /** One θ, or an array of them. The priors play no part. */
   readonly at: At;

@@ -36,7 +36,9 @@ import { readAbstractTruth, type TruthOption } from "../truth/truth.js";
 import { dot, inverseOf, times } from "../truth/vectors.js";
 
 export interface PosteriorNormalityOptions extends SimulationOptions {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
+  /** The number of observations. */
   readonly n: number;
   /** Where the densities of √n(θ − θ₀) are compared: by name, in the order of the priors, or one number for all. Default 0. */
   readonly t?: number | ArrayLike<number> | Readonly<Record<string, number>>;
@@ -49,15 +51,24 @@ export interface PosteriorNormalityOptions extends SimulationOptions {
 }
 
 export interface PosteriorNormality {
+  /** The number of observations. */
   readonly n: number;
   /** E|log w_T(t|Xⁿ) − log φ_n(t)|, the left side of (2.14). It tends to 0. */
   readonly value: number;
+  /** The standard error of `value`. */
   readonly standardError: number;
   /** A bound on what is not sampling error. */
   readonly error: number;
   /** The posterior probability from a to b about the centre θ₀ + J⁻¹S/√n, with the limit Φ(b) − Φ(a); and its mean distance from that. */
-  readonly interval: { readonly probability: Estimate; readonly distance: Estimate } | null;
+  readonly interval: {
+    /** The mean of the posterior probability. */
+    readonly probability: Estimate;
+    /** Its mean distance from the limit. */
+    readonly distance: Estimate;
+  } | null;
+  /** Whether samples were drawn observation by observation, or as counts on a rule for the truth. */
   readonly sampling: Sampling;
+  /** How many samples were simulated. */
   readonly replicates: number;
 }
 

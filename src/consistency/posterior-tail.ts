@@ -16,6 +16,7 @@ import { NO_CENTER, subjectOf } from "./subject.js";
 import { exponentOf } from "./tail-rate.js";
 
 export interface PosteriorTailOptions extends DataOptions {
+  /** The parameter's name. */
   readonly parameter: string;
   /** The tails begin this far from the center. */
   readonly epsilon: number;
@@ -29,7 +30,9 @@ export interface PosteriorTailOptions extends DataOptions {
 
 /** An approximate log probability, and that less the real one. */
 export interface Approximate {
+  /** The approximate log probability. */
   readonly value: number;
+  /** `value` less the real one. */
   readonly gap: number;
 }
 
@@ -45,6 +48,7 @@ export interface TailApproximation {
 
 /** Where only one tail can be found, the other and `logOutside` throw when they are read. */
 export interface PosteriorTail {
+  /** The value that the tails are measured from. */
   readonly center: number;
   /** log P(parameter > center + ε | data) */
   readonly logUpper: number;
@@ -57,7 +61,12 @@ export interface PosteriorTail {
   /** The number of observations. */
   readonly n: number;
   /** Computed when it is read. */
-  readonly approximation: { readonly upper: TailApproximation; readonly lower: TailApproximation };
+  readonly approximation: {
+    /** Of `logUpper`. */
+    readonly upper: TailApproximation;
+    /** Of `logLower`. */
+    readonly lower: TailApproximation;
+  };
 }
 
 const CHECKS = {

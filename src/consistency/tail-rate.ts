@@ -13,7 +13,9 @@ import { cutOf } from "./cut.js";
 import { type Infimum, infimumOf } from "./infimum.js";
 
 export interface TailRateOptions {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
+  /** The parameter's name. */
   readonly parameter: string;
   /** The tails begin this far from the center. */
   readonly epsilon: number;
@@ -22,17 +24,21 @@ export interface TailRateOptions {
 }
 
 export interface TailRate {
+  /** The value that the tails are measured from. */
   readonly center: number;
   /** The limit of −(1/n) log P(parameter > center + ε | data). An empty tail has `Infinity`. */
   readonly upper: number;
+  /** The same for P(parameter < center − ε | data). */
   readonly lower: number;
   /** The lesser of the two, which is the rate of both tails together. */
   readonly rate: number;
-  /** The θ that attains each exponent, or null where that is infinite. A parameter in it may be a limit, such as 0. */
+  /** The θ that attains `upper`, or null where that is infinite. A parameter in it may be a limit, such as 0. */
   readonly upperTheta: Theta | null;
+  /** The same for `lower`. */
   readonly lowerTheta: Theta | null;
-  /** The least divergence within the prior's support, which has been taken off the exponents, and its θ. */
+  /** The least divergence within the prior's support, which has been taken off the exponents. */
   readonly divergence: number;
+  /** The θ that attains `divergence`. */
   readonly theta: Theta;
 }
 

@@ -25,9 +25,11 @@ export interface SizeForTail {
   readonly range: readonly [number, number];
   /** The share of samples of size `n` whose tail is below δ. */
   readonly assurance: number;
+  /** The standard error of `assurance`. */
   readonly standardError: number;
   /** log(1/δ)/rate, which is what the exponent alone would suggest. */
   readonly asymptotic: number;
+  /** The exponent of the tails, from `tailRate`. */
   readonly rate: number;
 }
 

@@ -32,6 +32,7 @@ import { readTruth, type TruthOption } from "../truth/truth.js";
 import { counterOf, type Distribution, type Metric, massesOf, metricOf } from "./distance.js";
 
 interface CriticalOptions {
+  /** The parameter values under the null hypothesis. */
   readonly null: Theta;
   /** The test rejects where the sample is further than this from the null. */
   readonly epsilon?: number;
@@ -42,13 +43,16 @@ interface CriticalOptions {
 export interface UniformTestOptions extends CriticalOptions, DataOptions {}
 
 export interface UniformTestErrorsOptions extends CriticalOptions, SimulationOptions {
+  /** The number of observations. */
   readonly n: number;
   /** Parameter values, or any distributions. Default: none, which gives only the type I error. */
   readonly alternatives?: readonly TruthOption[];
 }
 
 interface Design {
+  /** The number of observations. */
   readonly n: number;
+  /** The test rejects where the sample is further than this from the null. */
   readonly epsilon: number;
   /** 2k·e^(−nε²/2), at most 1. It bounds the type I error, and the type II error of every law 2ε or more away. */
   readonly bound: number;
@@ -57,26 +61,35 @@ interface Design {
 }
 
 export interface UniformTest extends Design {
+  /** The distance of the empirical law from the null. */
   readonly distance: number;
+  /** Whether `distance` exceeds `epsilon`. */
   readonly reject: boolean;
   /** The same bound at the observed distance: a p-value that is valid at every n, and conservative. */
   readonly pValue: number;
 }
 
 export interface SimulatedError {
+  /** The share of the samples in which the test erred. */
   readonly value: number;
   /** It stays above 0 where no sample erred. */
   readonly standardError: number;
+  /** What the theory bounds that probability by. */
   readonly bound: number;
+  /** How many samples were simulated. */
   readonly replicates: number;
   /** False where the run ended before a small error was known to 1% of itself. Set `maxReplicates` to go on. */
   readonly onTarget: boolean;
 }
 
 export interface UniformTestErrors extends Design {
+  /** How often the test rejects a true null. */
   readonly typeI: SimulatedError;
   /** For each alternative. Its bound is taken at its distance from the null less ε. */
-  readonly typeII: readonly (SimulatedError & { readonly distance: number })[];
+  readonly typeII: readonly (SimulatedError & {
+    /** The alternative's distance from the null. */
+    readonly distance: number;
+  })[];
 }
 
 const CRITICAL_CHECKS = {

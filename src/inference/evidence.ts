@@ -27,6 +27,7 @@ export interface Evidence extends Shortcuts {
   readonly logEvidence: number;
   /** A bound on the error of `logEvidence`. */
   readonly error: number;
+  /** The rule for the parameters that were not integrated in closed form, or "exact" if there are none. */
   readonly method: EvidenceMethod;
   /** The number of observations that it is of. */
   readonly n: number;

@@ -6,6 +6,7 @@ import { type Definition, define, type Structure } from "./structure.js";
 
 /** A likelihood and its priors. It is immutable, and keeps what has been compiled for it. */
 export interface Model {
+  /** The text that it was made from. */
   readonly text: string;
   /** The parameters' names, in the order of their priors. */
   readonly parameters: readonly string[];

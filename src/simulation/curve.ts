@@ -2,7 +2,9 @@ import { AsymbayesError } from "../errors.js";
 
 /** A size of a curve that could not be computed. */
 export interface FailedSize {
+  /** The number of observations. */
   readonly n: number;
+  /** Why it could not. */
   readonly failure: AsymbayesError;
 }
 

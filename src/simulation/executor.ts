@@ -3,15 +3,20 @@ import type { Experiment } from "./experiment.js";
 
 /** Which replicates to run. */
 export interface Span {
+  /** The number of the first. */
   readonly first: number;
   /** How many are wanted in all, as far as is known. It is asked again after each block. */
   wanted(): number;
 }
 
 export interface Run {
+  /** What to do in each replicate. */
   readonly experiment: Experiment;
+  /** With its number, this sets a replicate's random stream. */
   readonly seed: number;
+  /** Which replicates to run. */
   readonly span: Span;
+  /** Aborted once the caller gives up. */
   readonly signal?: AbortSignal;
 }
 

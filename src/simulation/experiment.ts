@@ -44,7 +44,9 @@ export interface Measurement {
  * last, for an investor, its loss and the error of that.
  */
 export interface Experiment {
+  /** The number of observations. */
   readonly n: number;
+  /** The tape that the kernel runs. */
   readonly job: Float64Array;
   /** The length of a row. */
   readonly width: number;
@@ -52,7 +54,9 @@ export interface Experiment {
   readonly offsets: readonly number[];
   /** By these a checkpoint compares the rows of two releases. There is a tolerance for each measurement. */
   readonly tolerances: readonly number[];
+  /** Whether a result depends on the coordinates of the modes. */
   readonly usesModes: boolean;
+  /** Whether a row ends in an investor's loss. */
   readonly hasInvestor: boolean;
   /** How many observations a replicate draws one by one. */
   readonly draws: number;

@@ -15,8 +15,11 @@ import type { Executor } from "./executor.js";
 export interface Progress {
   /** The sample size that is being simulated. */
   readonly n: number;
+  /** The estimate so far. */
   readonly value: number;
+  /** The standard error of `value`. */
   readonly standardError: number;
+  /** How many samples it rests on. */
   readonly replicates: number;
   /** The share of this size's work that is done, as far as can be foreseen. */
   readonly fraction: number;

@@ -8,12 +8,14 @@ export type DecimalMark = "." | ",";
 export type Columns = Record<string, Float64Array>;
 
 export interface RowCount {
+  /** The rows of data that were read. */
   readonly rowsUsed: number;
   /** For a missing value. Titles, and the rows of `skip` and `footer`, are no data and are not counted. */
   readonly rowsDropped: number;
 }
 
 export interface Reading extends RowCount {
+  /** The numbers, by the names of their columns. */
   readonly columns: Columns;
   /** The header's names for the columns that were not read. */
   readonly otherColumns: readonly string[];

@@ -21,7 +21,9 @@ import { meanOver } from "../../truth/table.js";
 import type { Truth } from "../../truth/truth.js";
 
 export interface PlugIn {
+  /** Its mean divergence from the truth, in nats. */
   readonly value: number;
+  /** The standard error of `value`. */
   readonly standardError: number;
   /** A bound on what is not sampling error. */
   readonly error: number;

@@ -15,6 +15,7 @@ export interface PredictiveLossOptions extends DataOptions {
 }
 
 export interface Loss {
+  /** The number of observations. */
   readonly n: number;
   /** −Σ log m(xₖ | x₁ … xₖ₋₁), in nats. */
   readonly logLoss: number;

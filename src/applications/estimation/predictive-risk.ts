@@ -13,12 +13,14 @@ import { neighbours, type Stencil, stencilAround } from "./increment.js";
 import { type PlugIn, plugInRisk } from "./plug-in.js";
 
 export interface PredictiveRiskOptions extends SimulationOptions {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
   /** The number of observations that the estimate has seen, from 0 to 2⁵³. */
   readonly n: number;
 }
 
 export interface PredictiveRisk {
+  /** The number of observations that the estimate has seen. */
   readonly n: number;
   /** E D(P ‖ predictive density after n observations), which is D_{n+1} − D_n. */
   readonly value: number;
@@ -30,7 +32,9 @@ export interface PredictiveRisk {
   readonly asymptotic: number | null;
   /** The risks after 0 to n − 1 observations together, which is D_n by the chain rule (3.2). */
   readonly cumulative: number;
+  /** The standard error of `cumulative`. */
   readonly cumulativeStandardError: number;
+  /** A bound on the rest of its error. */
   readonly cumulativeError: number;
   /** The expansion of D_n, or null. */
   readonly cumulativeAsymptotic: number | null;
@@ -38,6 +42,7 @@ export interface PredictiveRisk {
   readonly plugIn: PlugIn | null;
   /** Of `value` and `cumulative`. */
   readonly method: "exact" | "simulation";
+  /** How many samples were simulated. */
   readonly replicates: number;
 }
 

@@ -201,7 +201,10 @@ export function bayesPortfolio(
 ): Promise<SimulatedPortfolio>;
 export function bayesPortfolio(
   prices: Returns,
-  options: Omit<ObservedPortfolioOptions, "history"> & { readonly prices: true },
+  options: Omit<ObservedPortfolioOptions, "history"> & {
+    /** Says that the market is a table of prices, which is also the history. */
+    readonly prices: true;
+  },
 ): Promise<ObservedPortfolio>;
 export async function bayesPortfolio(
   given: Returns | Model,

@@ -12,8 +12,9 @@ interface CommonOptions extends SimulationOptions, PricesOption {
   readonly payoff?: string;
   /** With a model: the price relative of cash. Default 1. */
   readonly cash?: number;
-  /** The bound may fail with probability α + e^−τ. Defaults 0.05 and 3. */
+  /** The bound may fail with probability α + e^−τ. Default α = 0.05. */
   readonly alpha?: number;
+  /** The τ of that probability. Default 3. */
   readonly tau?: number;
 }
 
@@ -33,7 +34,9 @@ export interface SimulatedPortfolioOptions extends CommonOptions {
 
 /** Proposition 3.D, with the quantile that its proof yields. */
 export interface WealthBound {
+  /** The α that it was computed for. */
   readonly alpha: number;
+  /** The τ that it was computed for. */
   readonly tau: number;
   /** D_n − c(1 − α)/2 + τ. The bound is broken where the loss is greater. */
   readonly loss: number;
@@ -42,7 +45,9 @@ export interface WealthBound {
 }
 
 interface Common {
+  /** The number of periods. */
   readonly n: number;
+  /** The law of the returns: as for `redundancy`, or the outcomes' probabilities. */
   readonly truth: TruthOption | number[];
   /** The best portfolio under the truth. With a model, the weights are of cash and of the risky asset. */
   readonly optimal: Optimum;
@@ -50,11 +55,19 @@ interface Common {
   readonly loss: number;
   /** A bound on the numerical error of `loss`. */
   readonly error: number;
-  /** `loss`/n, and D_n/n, which bounds its mean. */
+  /** `loss`/n. */
   readonly lossRate: number;
+  /** D_n/n, which bounds the mean of `lossRate`. */
   readonly redundancyRate: number;
   /** D_n. */
-  readonly redundancy: { readonly value: number; readonly standardError: number; readonly error: number };
+  readonly redundancy: {
+    /** In nats. */
+    readonly value: number;
+    /** The standard error of `value`. */
+    readonly standardError: number;
+    /** A bound on what is not sampling error. */
+    readonly error: number;
+  };
   /** False where a standard error is above the default tolerance; it is then at most 0.01. Set `tolerance` to go on. */
   readonly onTarget: boolean;
 }
@@ -62,28 +75,43 @@ interface Common {
 export interface ObservedPortfolio extends Common {
   /** After the last period, from 1 at the start. Its relative error is within `error`. */
   readonly wealth: number;
+  /** The log of `wealth`. */
   readonly logWealth: number;
+  /** What the optimal portfolio has after the last period. */
   readonly optimalWealth: number;
+  /** The log of `optimalWealth`. */
   readonly logOptimalWealth: number;
-  /** The wealth after 0, 1, …, n periods, and the optimal portfolio's. */
+  /** The wealth after 0, 1, …, n periods. */
   readonly path: Float64Array;
+  /** The optimal portfolio's wealth after 0, 1, …, n periods. */
   readonly optimalPath: Float64Array;
-  /** Their logs, which stay finite where doubles overflow. */
+  /** The log of `path`, which stays finite where doubles overflow. */
   readonly logPath: Float64Array;
+  /** The log of `optimalPath`. */
   readonly logOptimalPath: Float64Array;
   /** For each asset, its weight in each period. */
   readonly holdings: Float64Array[];
   /** The portfolio for the next period. */
   readonly weights: number[];
-  readonly bound: WealthBound & { readonly broken: boolean };
+  /** The bound on the loss. */
+  readonly bound: WealthBound & {
+    /** Whether this history's loss exceeds it. */
+    readonly broken: boolean;
+  };
 }
 
 export interface SimulatedPortfolio extends Common {
   /** Of `loss`, and n times that of `lossRate` and `growthRate`. */
   readonly standardError: number;
+  /** How many histories were simulated. */
   readonly replicates: number;
   /** The mean of (log Sₙ)/n. */
   readonly growthRate: number;
-  /** `frequency` is the share of the replicates that broke it. */
-  readonly bound: WealthBound & { readonly frequency: number; readonly standardError: number };
+  /** The bound on the loss, and how often it failed. */
+  readonly bound: WealthBound & {
+    /** The share of the replicates that broke it. */
+    readonly frequency: number;
+    /** The standard error of `frequency`. */
+    readonly standardError: number;
+  };
 }

@@ -25,15 +25,19 @@ export interface UniversalPortfolio {
   readonly n: number;
   /** After the last period, from 1 at the start. Where doubles overflow, use `logWealth`. */
   readonly wealth: number;
+  /** The log of `wealth`. */
   readonly logWealth: number;
   /** A bound on the error of `logWealth` and of every entry of `logPath`, which is the relative error of the wealth. */
   readonly error: number;
-  /** The wealth after 0, 1, …, n periods, and its log. */
+  /** The wealth after 0, 1, …, n periods. */
   readonly path: Float64Array;
+  /** The log of `path`. */
   readonly logPath: Float64Array;
-  /** The portfolio for the next period, and a bound on the error of each weight. */
+  /** The portfolio for the next period. */
   readonly weights: number[];
+  /** A bound on the error of each weight. */
   readonly weightError: number;
+  /** How the integral over portfolios was taken. */
   readonly method: "quadrature" | "importance";
 }
 

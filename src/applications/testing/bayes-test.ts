@@ -26,10 +26,13 @@ export interface BayesTestOptions extends HypothesisOptions, DataOptions {
 
 /** The test as observations arrive, with an entry for each look. */
 export interface TestPath {
+  /** The number of observations at each look. */
   readonly n: Float64Array;
+  /** log m/p₀ at each look. */
   readonly logBayesFactor: Float64Array;
   /** A bound on the error of every `logBayesFactor`. */
   readonly error: number;
+  /** min(1, p₀/m) at each look. */
   readonly anytimePValue: Float64Array;
   /** The least `anytimePValue` so far, which is as valid. */
   readonly leastPValue: Float64Array;
@@ -38,6 +41,7 @@ export interface TestPath {
 }
 
 export interface BayesTest {
+  /** The number of observations. */
   readonly n: number;
   /** log m(xⁿ)/p₀(xⁿ), the evidence against the null. */
   readonly logBayesFactor: number;

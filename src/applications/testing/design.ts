@@ -16,6 +16,7 @@ export interface TestDesignOptions extends HypothesisOptions, SimulationOptions 
 export type DesignErrors = Pick<TestDesign, "typeI" | "typeII" | "logTypeII">;
 
 export interface TestDesign {
+  /** The number of observations. */
   readonly n: number;
   /** Proposition 3.C's t. The test rejects where log p₀/m ≤ t. */
   readonly criticalValue: number;
@@ -31,8 +32,9 @@ export interface TestDesign {
   readonly errors: DesignErrors;
   /** What the theorem says of the type II error. At a small n these may exceed 1, or miss the real error. */
   readonly asymptotic: {
-    /** Its limit, and the log of that. */
+    /** Its limit. */
     readonly typeII: number;
+    /** The log of that limit. */
     readonly logTypeII: number;
     /** (3.5), which holds for every test of this level. */
     readonly lower: number;
@@ -41,7 +43,9 @@ export interface TestDesign {
     /** D_n by its expansion, or Stein's n·D(P₀ ‖ P₁) for a prior with one point. */
     readonly exponent: number;
   };
+  /** Whether it was computed exactly or simulated. */
   readonly method: "exact" | "simulation";
+  /** How many samples were simulated. */
   readonly replicates: number;
   /** False where the run ended before a small error was known to 1% of itself. Set `maxReplicates` to go on. */
   readonly onTarget: boolean;

@@ -21,6 +21,7 @@ import {
 import { squareOfScore } from "./score.js";
 
 export interface EventProbabilitiesOptions extends NeighbourhoodOptions, SimulationOptions {
+  /** The number of observations. */
   readonly n: number;
 }
 
@@ -32,9 +33,11 @@ export interface FailureRate {
 }
 
 export interface EventProbabilities {
+  /** The number of observations. */
   readonly n: number;
   /** P(B_nᶜ) of (4.16). Only `probes` values of θ are tried in each sample, so it may be higher. */
   readonly B: FailureRate & {
+    /** How many values of θ were tried in each sample. */
     readonly probes: number;
     /** The least c₁ for which (4.16) holds: nε² times `value`. */
     readonly constant: number;

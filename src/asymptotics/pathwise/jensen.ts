@@ -13,7 +13,14 @@ export interface JensenBound {
   /** Of `lower`, whose integral is a mean over random θ. */
   readonly standardError: number;
   /** log c_n, between the bounds (5.3) with K = nδ². */
-  readonly logNormaliser: { readonly value: number; readonly lower: number; readonly upper: number };
+  readonly logNormaliser: {
+    /** log c_n itself. */
+    readonly value: number;
+    /** The lower bound, which is −∞ until K exceeds d. */
+    readonly lower: number;
+    /** The upper bound. */
+    readonly upper: number;
+  };
 }
 
 const PAIRS = 256;

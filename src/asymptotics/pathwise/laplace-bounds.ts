@@ -30,8 +30,11 @@ export type Verdict = boolean | "unknown";
 
 /** An event holds where its figure is at most its threshold. */
 export interface SampleEvent {
+  /** Whether the event holds in this sample. */
   readonly holds: Verdict;
+  /** The sample's statistic. */
   readonly figure: number;
+  /** The most that the event allows it to be. */
   readonly threshold: number;
   /** Whether the figure is a supremum that was only probed. Then `false` is certain, and `true` is not proved. */
   readonly probed: boolean;
@@ -47,9 +50,11 @@ export interface LemmaBound {
 }
 
 export interface LaplaceBounds {
+  /** The number of observations. */
   readonly n: number;
-  /** log m(xⁿ)/p(xⁿ|θ₀), and a bound on its error. */
+  /** log m(xⁿ)/p(xⁿ|θ₀). */
   readonly logRatio: number;
+  /** A bound on the error of `logRatio`. */
   readonly error: number;
   /** R_n of Section IV. */
   readonly remainder: number;
@@ -57,6 +62,7 @@ export interface LaplaceBounds {
   readonly upper: LemmaBound;
   /** (4.5), on B_n and C_n. It is −∞ until ε²nδ² exceeds 4d·log 2. */
   readonly lower: LemmaBound;
+  /** The events A_n, B_n and C_n of Lemma 4.1. */
   readonly events: {
     /** (4.1): the posterior odds against N_δ, beside ε. 1 + odds is right to 2e-6 of itself, or 2e-3 from d = 3. */
     readonly A: SampleEvent;
@@ -67,6 +73,7 @@ export interface LaplaceBounds {
   };
   /** The largest |log w(θ)/w(θ₀)| that probes of N_δ find. Infinite where N_δ reaches beyond the prior. */
   readonly rho: number;
+  /** The lower bound (5.1), which needs none of them. */
   readonly jensen: JensenBound;
 }
 

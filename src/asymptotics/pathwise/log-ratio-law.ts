@@ -22,6 +22,7 @@ import { weightedChiSquare } from "./weighted-chi-square.js";
 import { wilksExperiment } from "./wilks.js";
 
 export interface LogRatioLawOptions extends SimulationOptions {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
   /** The number of observations, from 1 to 2⁵³. */
   readonly n: number;
@@ -32,6 +33,7 @@ export interface LogRatioLawOptions extends SimulationOptions {
 }
 
 export interface LogRatioLaw {
+  /** The number of observations. */
   readonly n: number;
   /** (1.7) of each replicate: log m/p_θ₀, less its mean. */
   readonly values: Float64Array;
@@ -41,6 +43,7 @@ export interface LogRatioLaw {
   readonly remainderNorm: Estimate;
   /** The eigenvalues λ of J⁻¹I. The limit law of `values` is ½Σλ(Z² − 1), or ½(χ²_d − d) within the family. */
   readonly weights: number[];
+  /** Of `values`, at each of the `probabilities`. */
   readonly quantiles: Quantile[];
   /** Of `values` to the limit law. */
   readonly fit: GoodnessOfFit;
@@ -51,13 +54,20 @@ export interface LogRatioLaw {
     /** E log p(Xⁿ|θ₀)/p(Xⁿ|θ̂), whose limit is −½ tr(I·J⁻¹). */
     readonly wilks: Estimate;
   } | null;
-  /** E S, in the order of the priors, and E SᵀJ⁻¹S. They equal their limits at every n. */
-  readonly score: { readonly mean: Estimate[]; readonly meanSquare: Estimate };
+  /** The moments of the score, which equal their limits at every n. */
+  readonly score: {
+    /** E S, in the order of the priors. */
+    readonly mean: Estimate[];
+    /** E SᵀJ⁻¹S. */
+    readonly meanSquare: Estimate;
+  };
   /** The D_n that centres `values`. */
   readonly redundancy: Redundancy;
   /** A bound on what is not sampling error, in the means over replicates and in the centre. */
   readonly error: number;
+  /** Whether samples were drawn observation by observation, or as counts on a rule for the truth. */
   readonly sampling: Sampling;
+  /** How many samples were simulated. */
   readonly replicates: number;
 }
 

@@ -10,6 +10,7 @@ import { type Limit, limitOf } from "../limit.js";
 import { relativeEigenvalues } from "./score.js";
 
 export interface NeighbourhoodOptions {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
   /** The radius of N_δ, in the norm √(ξᵀJξ), from 1e-9 to 1e6. */
   readonly delta: number;

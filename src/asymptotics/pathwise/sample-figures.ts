@@ -2,13 +2,16 @@
 import { tallyOf, varianceOf } from "../../simulation/tally.js";
 
 export interface Estimate {
+  /** The estimate from the replicates. */
   readonly value: number;
+  /** The standard error of `value`. */
   readonly standardError: number;
   /** What it tends to as n grows; or, for what grows with n, its expansion. */
   readonly limit: number;
 }
 
 export interface Quantile extends Estimate {
+  /** The probability at or below the quantile. */
   readonly probability: number;
 }
 

@@ -19,6 +19,7 @@ import { settingOf } from "./setting.js";
 import { allHold, type Verdict } from "./verdict.js";
 
 export interface CheckConditionsOptions {
+  /** The law of the data: parameter values, or any distribution. */
   readonly truth: TruthOption;
   /** The δ of Fu and Kass's envelopes. Default 0.1. */
   readonly delta?: number;
@@ -34,14 +35,17 @@ export interface Condition extends Verdict {
 }
 
 export interface Conditions {
-  /** θ₀, and its divergence from the truth. */
+  /** θ₀, or the θ closest to a truth outside the family. */
   readonly theta: Theta;
+  /** The divergence of θ₀ from the truth. */
   readonly divergence: number;
+  /** The verdict on each condition of Clarke and Barron (1990). */
   readonly clarkeBarron: Readonly<Record<keyof typeof CLARKE_BARRON, Condition>>;
   /** `uniform` is (1.5), which their theorem does not need. */
   readonly fuKass: Readonly<Record<keyof typeof FU_KASS, Condition>>;
-  /** The Q of Condition 4, where one is proved to work, and the envelopes H that it gives. */
+  /** The Q of Condition 4, where one is proved to work. */
   readonly Q: string | null;
+  /** The envelopes H that `Q` gives, at each θ of `at`. */
   readonly envelopes: readonly Envelope[];
   /** The theorems whose every hypothesis is proved. */
   readonly theorems: readonly string[];

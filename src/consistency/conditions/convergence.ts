@@ -18,12 +18,15 @@ export interface Scale {
 }
 
 export interface Envelope {
+  /** The parameter's value. */
   readonly theta: number;
   /** K(θ₀, θ), less the divergence of θ₀ from a truth outside the family. */
   readonly K: number;
+  /** Q(θ) of Condition 4. */
   readonly Q: number;
-  /** H(θ₀, θ, ∓δ) = K ∓ δ|Q| */
+  /** H(θ₀, θ, −δ) = K − δ|Q| */
   readonly lower: number;
+  /** H(θ₀, θ, δ) = K + δ|Q| */
   readonly upper: number;
 }
 

@@ -29,10 +29,17 @@ export interface Posterior {
   readonly n: number;
   /** The highest point of the joint density, in the parameters as written. */
   readonly mode: Theta;
+  /** Each parameter's posterior mean. */
   readonly mean: Theta;
+  /** Each parameter's posterior standard deviation. */
   readonly sd: Theta;
   /** Bounds on the errors of `mean` and `sd`. */
-  readonly errors: { readonly mean: Theta; readonly sd: Theta };
+  readonly errors: {
+    /** Of each mean. */
+    readonly mean: Theta;
+    /** Of each standard deviation. */
+    readonly sd: Theta;
+  };
   /** The least value at or below which a parameter lies with probability p. A categorical one is named as `p[0]`. */
   quantile(name: string, p: number): number;
   /** The log of a parameter's marginal density, or of its probability at a value that has one. */

@@ -4,7 +4,9 @@ import { AsymbayesError } from "../../errors.js";
 import type { Model } from "../../model/model.js";
 
 export interface EnvelopeCurve {
+  /** The parameter's name. */
   readonly parameter: string;
+  /** K and its envelopes on a grid of θ. */
   readonly envelopes: readonly Envelope[];
 }
 

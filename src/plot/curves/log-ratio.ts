@@ -4,14 +4,35 @@ import { shareOf } from "../../simulation/tally.js";
 import { checkResult } from "../given.js";
 
 export interface LogRatioCurve {
+  /** The number of observations. */
   readonly n: number;
+  /** The eigenvalues of J⁻¹I, which set the limit law. */
   readonly weights: readonly number[];
   /** The histogram of (1.7), by the middles of its bins. */
-  readonly bins: readonly { readonly value: number; readonly density: number }[];
+  readonly bins: readonly {
+    /** The middle of the bin. */
+    readonly value: number;
+    /** The bin's share of the replicates, over its width. */
+    readonly density: number;
+  }[];
   /** The share of the replicates above each value. */
-  readonly tail: readonly { readonly value: number; readonly above: number; readonly standardError: number }[];
+  readonly tail: readonly {
+    /** A value of the log-ratio. */
+    readonly value: number;
+    /** The share above it. */
+    readonly above: number;
+    /** The standard error of `above`. */
+    readonly standardError: number;
+  }[];
   /** The same two figures of the limit law. */
-  readonly limit: readonly { readonly value: number; readonly density: number; readonly above: number }[];
+  readonly limit: readonly {
+    /** A value of the log-ratio. */
+    readonly value: number;
+    /** The limit's density there. */
+    readonly density: number;
+    /** The limit's probability above it. */
+    readonly above: number;
+  }[];
 }
 
 const [BINS, STEPS] = [48, 240];

@@ -19,7 +19,9 @@ import { symmetric, whiten } from "../../truth/information.js";
 import { times } from "../../truth/vectors.js";
 
 export interface Normal {
+  /** The parameter's value at the joint mode. */
   readonly mean: number;
+  /** The standard deviation that the curvature there gives. */
   readonly sd: number;
 }
 

@@ -17,12 +17,19 @@ export interface PosteriorCurvesOptions extends DataOptions {
 }
 
 export interface PosteriorCurve {
+  /** The parameter's name. */
   readonly parameter: string;
+  /** The number of observations. */
   readonly n: number;
   /** The marginal density and that of the normal limit. A density that is unbounded or cannot be had is null. */
   readonly points: readonly Density[];
   /** The values that have a probability of their own. */
-  readonly atoms: readonly { readonly value: number; readonly probability: number }[];
+  readonly atoms: readonly {
+    /** A value of the parameter. */
+    readonly value: number;
+    /** Its posterior probability. */
+    readonly probability: number;
+  }[];
   /** About the joint mode, with the inverse of the curvature there. Null where there is no smooth peak. */
   readonly normal: Normal | null;
   /** Where the density soars at an end of its range: the height up to which it is worth drawing. */
@@ -30,8 +37,11 @@ export interface PosteriorCurve {
 }
 
 interface Density {
+  /** A value of the parameter. */
   readonly value: number;
+  /** The marginal posterior density there. */
   readonly density: number | null;
+  /** The density of the normal limit there. */
   readonly normal: number | null;
 }
 

@@ -5,6 +5,7 @@ import { listOf, wholeNumber } from "../../options.js";
 import { bySize, type FailedSize } from "../../simulation/curve.js";
 
 export interface PowerCurveOptions extends Omit<TestDesignOptions, "n"> {
+  /** The numbers of observations. */
   readonly sizes: ArrayLike<number>;
 }
 

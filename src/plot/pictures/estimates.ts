@@ -3,15 +3,21 @@ import type { Axis, Point } from "../draw/panel.js";
 
 /** A result, or the `Progress` towards one. */
 export interface Estimate {
+  /** The number of observations. */
   readonly n: number;
+  /** The estimate. */
   readonly value: number;
+  /** The standard error of `value`. */
   readonly standardError?: number;
+  /** A bound on what is not sampling error. */
   readonly error?: number;
 }
 
 /** A size or a θ₀ that failed, or is still to come. Its place is kept on the axis. */
 export interface Missing {
+  /** The number of observations. */
   readonly n: number;
+  /** Why it failed. */
   readonly failure?: unknown;
 }
 

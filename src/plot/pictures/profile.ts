@@ -8,10 +8,19 @@ import { barred, type Estimate, reachOf } from "./estimates.js";
 
 /** A result of `redundancyProfile`, whole or in part, with the name of its prior. */
 export interface LabelledProfile {
+  /** Its name in the legend. */
   readonly label?: string;
+  /** The number of observations. */
   readonly n: number;
+  /** The minimax value, to draw as a level. */
   readonly minimax?: number | null;
-  readonly points: readonly ({ readonly truth: Theta; readonly expansion?: number | null } & Partial<Estimate>)[];
+  /** D_n at each θ₀. */
+  readonly points: readonly ({
+    /** The θ₀ of this point. */
+    readonly truth: Theta;
+    /** The theorem's prediction there. */
+    readonly expansion?: number | null;
+  } & Partial<Estimate>)[];
 }
 
 const coordinatesOf = (truth: Theta): [string, number][] =>

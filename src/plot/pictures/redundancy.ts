@@ -5,7 +5,9 @@ import { checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
 export interface RedundancyPoint extends Estimate {
+  /** D_n less n times the divergence of the closest θ. */
   readonly excess?: number;
+  /** The theorem's prediction. */
   readonly expansion?: number | null;
 }
 

@@ -6,8 +6,9 @@ import { BLUE, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
 import { checkResult, checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
-/** `value` is −(1/n) log of the posterior probability of the tails, and `rate` its limit. */
+/** `value` is −(1/n) log of the posterior probability of the tails. */
 export interface TailPoint extends Estimate {
+  /** The limit of `value`. */
   readonly rate?: number | null;
 }
 
@@ -61,7 +62,12 @@ export function plotTail(curve: readonly (TailPoint | Missing)[], options?: Plot
  * @example plotEnvelopes(envelopeCurve(m, { truth }))
  */
 export function plotEnvelopes(
-  curve: { readonly envelopes: readonly Envelope[]; readonly parameter?: string },
+  curve: {
+    /** K and its envelopes on a grid of θ. */
+    readonly envelopes: readonly Envelope[];
+    /** The label of the axis. Default θ. */
+    readonly parameter?: string;
+  },
   options?: PlotOptions,
 ): SVGSVGElement {
   checkResult(curve, "envelopeCurve", "envelopes");

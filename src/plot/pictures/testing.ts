@@ -63,7 +63,12 @@ export function plotPower(curve: readonly (TestDesign | Missing)[], options?: Pl
  * @example plotBayesFactor({ alpha: 0.05, ...bayesTest(m, data, { null: { p: 0.5 }, path: true }).path })
  */
 export function plotBayesFactor(
-  path: Pick<TestPath, "n" | "logBayesFactor"> & { readonly stoppedAt?: number | null; readonly alpha?: number },
+  path: Pick<TestPath, "n" | "logBayesFactor"> & {
+    /** The n to mark as that of the rejection. */
+    readonly stoppedAt?: number | null;
+    /** The level of the test. Default 0.05. */
+    readonly alpha?: number;
+  },
   options?: PlotOptions,
 ): SVGSVGElement {
   checkResult(path, "bayesTest's path", "n", "logBayesFactor");

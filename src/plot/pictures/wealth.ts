@@ -5,13 +5,17 @@ import { checkResult, checkResults } from "../given.js";
 import { thinned } from "./thinned.js";
 
 export interface Benchmark {
+  /** Its name in the legend. */
   readonly label: string;
+  /** The log of its wealth after 0, 1, …, n periods. */
   readonly logPath: ArrayLike<number>;
 }
 
 /** A result of `universalPortfolio`, or of `bayesPortfolio` on a history. */
 export interface Wealth {
+  /** The log of the wealth after 0, 1, …, n periods. */
   readonly logPath: ArrayLike<number>;
+  /** The same for the optimal portfolio. */
   readonly logOptimalPath?: ArrayLike<number>;
   /** Other strategies to draw beside it, as from `wealthBenchmarks`. */
   readonly benchmarks?: readonly Benchmark[];
