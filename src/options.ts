@@ -7,11 +7,15 @@ export type Check<T> = (value: unknown, name: string) => T;
 
 export type Checked<Checks> = { [Name in keyof Checks]: Checks[Name] extends Check<infer T> ? T : never };
 
+/** "Object" for an object that is of no built-in class, and otherwise such as "Map" or "Promise". */
+const classOf = (value: object): string => Object.prototype.toString.call(value).slice("[object ".length, -1);
+
 export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 60));
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return "an array";
   if (typeof value === "function") return "a function";
-  return typeof value === "object" && value !== null ? "an object" : String(value);
+  if (typeof value !== "object" || value === null) return String(value);
+  return classOf(value) === "Object" ? "an object" : `an object of class ${classOf(value)}`;
 }
 
 export function badOption(name: string, wanted: string, value: unknown): AsymbayesError {
@@ -23,13 +27,19 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 }
 
+/** For entries that may all be left out. A Map, or a promise that was not awaited, would seem to have none. */
+export function isPlainRecord(value: unknown): value is Record<string, unknown> {
+  return isRecord(value) && (value.constructor === Object || ["Object", "Module"].includes(classOf(value)));
+}
+
 /** Runs each check on its option, and refuses an option that has no check. */
 export function readOptions<Checks extends Record<string, Check<unknown>>>(
   options: unknown,
   checks: Checks,
 ): Checked<Checks> {
   const given = options ?? {};
-  if (!isRecord(given)) throw new AsymbayesError("OPTION", `The options must be an object; got ${show(given)}.`);
+  if (!isPlainRecord(given))
+    throw new AsymbayesError("OPTION", `The options must be a plain object; got ${show(given)}.`);
   for (const name in given) {
     if (Object.hasOwn(checks, name)) continue;
     throw new AsymbayesError("OPTION", `There is no option ${name} here.${suggestion(name, Object.keys(checks))}`);

@@ -15,7 +15,7 @@ import type { Structure } from "../model/structure.js";
 import {
   badOption,
   finiteNumber,
-  isRecord,
+  isPlainRecord,
   later,
   listOf,
   oneOf,
@@ -90,11 +90,11 @@ const CHECKS = {
 
 function readPoint(names: readonly string[], t: unknown = 0): number[] {
   if (typeof t === "number") return names.map(() => finiteNumber(t, "t"));
-  const fits = isRecord(t)
+  const fits = isPlainRecord(t)
     ? Object.keys(t).every((name) => names.includes(name))
     : (t as number[])?.length === names.length;
   if (!fits) throw badOption("t", `a number, or one for each of ${names.join(", ")}`, t);
-  return listOf(finiteNumber)(isRecord(t) ? names.map((name) => (Object.hasOwn(t, name) ? t[name] : 0)) : t, "t");
+  return listOf(finiteNumber)(isPlainRecord(t) ? names.map((name) => (Object.hasOwn(t, name) ? t[name] : 0)) : t, "t");
 }
 
 function scoreSums({ likelihoodAt, observed }: Structure, theta: readonly Node[], count: Node): Node[] {

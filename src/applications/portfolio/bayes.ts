@@ -103,7 +103,7 @@ async function observed(market: Market, settings: Settings): Promise<ObservedPor
     const limit = `${LIMITS.periods} periods, and ${LIMITS.returns} periods times assets`;
     throw new AsymbayesError("LIMIT", `A history can have at most ${limit}.`);
   }
-  const truth = market.readTruth(settings.truth ?? market.fit(history));
+  const truth = market.readTruth(settings.truth === undefined ? market.fit(history) : settings.truth);
   const forecast = market.forecastFor(n > 0 ? [history] : drawn(truth, 1, 1, settings.seed), OBSERVED_ERROR);
   const { error, weights, ...ledger } = run(forecast, truth, history);
   const [own, optimal] = [ledger.logWealth, ledger.logRival].map((logs) =>
