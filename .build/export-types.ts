@@ -35,6 +35,6 @@ export class ExportTypes {
 
   afterCompile(module: binaryen.Module): void {
     const methods = methodsOf(module, this.program).join("\n");
-    this.text = `import type { Pointer } from "../instance.js";\n\nexport interface Exports {\n${methods}\n}\n`;
+    this.text = `import type { Pointer } from "../pointer.js";\n\nexport interface Exports {\n${methods}\n}\n`;
   }
 }

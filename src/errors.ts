@@ -47,12 +47,15 @@ export class AsymbayesError extends Error implements ErrorDetails {
   }
 }
 
+const hasCode = (error: unknown, codes: readonly ErrorCode[]): error is AsymbayesError =>
+  error instanceof AsymbayesError && codes.includes(error.code);
+
 /** The result of a computation, or the error that it ends in if that has one of these codes. */
 export function attempt<T>(compute: () => T, ...codes: ErrorCode[]): T | AsymbayesError {
   try {
     return compute();
   } catch (error) {
-    if (error instanceof AsymbayesError && codes.includes(error.code)) return error;
+    if (hasCode(error, codes)) return error;
     throw error;
   }
 }
@@ -63,6 +66,11 @@ export function orNull<T>(compute: () => T, ...codes: ErrorCode[]): T | null {
   return outcome instanceof AsymbayesError ? null : outcome;
 }
 
+/** `orNull` for a computation that is asynchronous. */
+export function orNullAsync<T>(result: Promise<T>, ...codes: ErrorCode[]): Promise<T | null> {
+  return result.catch((error) => (hasCode(error, codes) ? null : Promise.reject(error)));
+}
+
 /** What a `CONVERGENCE` error holds where the step that failed says nothing about the quantity asked for. */
 export const NO_ESTIMATE = { estimate: NaN, error: Infinity } as const;
 
@@ -71,6 +79,6 @@ export function withoutEstimate<T>(step: () => T): T {
   try {
     return step();
   } catch (error) {
-    throw error instanceof AsymbayesError && error.code === "CONVERGENCE" ? Object.assign(error, NO_ESTIMATE) : error;
+    throw hasCode(error, ["CONVERGENCE"]) ? Object.assign(error, NO_ESTIMATE) : error;
   }
 }

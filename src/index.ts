@@ -1,4 +1,5 @@
-export { type CodeLength, codeLength } from "./applications/coding/code-length.js";
+export type { CodeLength } from "./applications/coding/byte-length.js";
+export { codeLength } from "./applications/coding/code-length.js";
 export { compress, type DecompressOptions, decompress } from "./applications/coding/compress.js";
 export type { CodingOptions } from "./applications/coding/input.js";
 export type { ModelCodeLength, ModelCodingOptions } from "./applications/coding/model-length.js";
@@ -62,7 +63,8 @@ export type { Data } from "./inference/data.js";
 export { type Evidence, type EvidenceOptions, evidence } from "./inference/evidence.js";
 export { type LogLikelihoodOptions, logLikelihood } from "./inference/log-likelihood.js";
 export type { DrawOptions, Draws } from "./inference/posterior/draws.js";
-export { type Posterior, type PosteriorOptions, posterior } from "./inference/posterior/posterior.js";
+export { type PosteriorOptions, posterior } from "./inference/posterior/posterior.js";
+export type { Posterior } from "./inference/posterior/result.js";
 export { type SampleOptions, sample } from "./inference/sample.js";
 export { type Model, model } from "./model/model.js";
 export type { Theta } from "./model/values.js";

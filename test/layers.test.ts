@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
 
@@ -40,22 +40,45 @@ const LAYERS = {
 };
 const TOP = { src: ["index", "cli", "lab"], assembly: ["host", "index"] };
 
-it.each(Object.keys(LAYERS))("imports in %s/ point down the layers", (name) => {
+/** For each file of a tree, the files that it imports, if only for their types. All paths are from the tree's root. */
+function importsIn(name) {
   const root = fileURLToPath(new URL(`../${name}`, import.meta.url));
-  const layers = [...LAYERS[name], ...TOP[name]];
-  const layerOf = (path) =>
-    relative(root, path)
-      .split(sep)[0]
-      .replace(/\.[jt]s$/, "");
   const files = readdirSync(root, { recursive: true }).filter((file) => file.endsWith(".ts"));
-  const folders = new Set(files.filter((file) => file.includes(sep)).map((file) => file.split(sep)[0]));
-  expect([...folders].filter((folder) => !layers.includes(folder))).toEqual([]);
+  const importsOf = (file) =>
+    Array.from(readFileSync(join(root, file), "utf8").matchAll(/from "(\.[^"]*?)(\.[jt]s)?"/g), ([, specifier]) => {
+      const path = join(dirname(file), specifier);
+      return files.includes(join(path, "index.ts")) ? join(path, "index.ts") : `${path}.ts`;
+    });
+  return new Map(files.map((file) => [file, importsOf(file)]));
+}
 
-  const upward = files.flatMap((file) => {
-    const path = join(root, file);
-    return Array.from(readFileSync(path, "utf8").matchAll(/from "(\.[^"]*)"/g), ([, specifier]) => specifier)
-      .filter((specifier) => layers.indexOf(layerOf(join(dirname(path), specifier))) > layers.indexOf(layerOf(path)))
-      .map((specifier) => `${file} imports ${specifier}`);
-  });
+/** The circles that a depth-first walk closes. There is at least one if the graph has any. */
+function circlesIn(imports) {
+  const circles = [];
+  const finished = new Set();
+  function visit(file, path) {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(" → "));
+    else if (!finished.has(file)) {
+      for (const imported of imports.get(file) ?? []) visit(imported, [...path, file]);
+      finished.add(file);
+    }
+  }
+  for (const file of imports.keys()) visit(file, []);
+  return circles;
+}
+
+it.each(Object.keys(LAYERS))("imports in %s/ point down the layers", (name) => {
+  const layers = [...LAYERS[name], ...TOP[name]];
+  const rankOf = (file) => layers.indexOf(file.split(sep)[0].replace(/\.ts$/, ""));
+  const imports = importsIn(name);
+  expect([...imports.keys()].filter((file) => file.includes(sep) && rankOf(file) < 0)).toEqual([]);
+
+  const upward = [...imports].flatMap(([file, imported]) =>
+    imported.filter((other) => rankOf(other) > rankOf(file)).map((other) => `${file} imports ${other}`),
+  );
   expect(upward).toEqual([]);
+});
+
+it.each(Object.keys(LAYERS))("no imports in %s/ form a circle", (name) => {
+  expect(circlesIn(importsIn(name))).toEqual([]);
 });

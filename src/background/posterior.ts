@@ -1,5 +1,6 @@
 import type { Data } from "../inference/data.js";
-import type { Posterior, PosteriorOptions } from "../inference/posterior/posterior.js";
+import type { PosteriorOptions } from "../inference/posterior/posterior.js";
+import type { Posterior } from "../inference/posterior/result.js";
 import type { Model } from "../model/model.js";
 import { send } from "./pools.js";
 import { type Abortable, packed, withoutSignal } from "./request.js";

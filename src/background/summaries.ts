@@ -1,5 +1,5 @@
 // A posterior's summaries as they pass between threads. Each is a getter that may throw.
-import type { Posterior } from "../inference/posterior/posterior.js";
+import type { Posterior } from "../inference/posterior/result.js";
 import type { Theta } from "../model/values.js";
 import { type Outcome, outcomeOf, unwrap } from "../threads/outcome.js";
 

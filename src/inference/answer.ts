@@ -3,7 +3,7 @@ import { AsymbayesError, type ErrorDetails, NO_ESTIMATE } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
 import { exp, logSumExp } from "../kernel/math.js";
 import { ROUNDING, roundingOf } from "./resolution.js";
-import type { Goal, Solution } from "./solve.js";
+import type { Goal, Solution } from "./solution.js";
 
 export interface Answer {
   readonly logValue: number;

@@ -8,7 +8,7 @@ import { compile } from "../model/program/compile.js";
 import { coordinatesOf } from "../model/target/joint.js";
 import { type Problem, parametersProgram } from "../model/target/problem.js";
 import type { Observations } from "./data.js";
-import type { Goal, Solution } from "./solve.js";
+import type { Goal, Solution } from "./solution.js";
 
 type Located = Pick<Solution, "problem" | "inputs" | "points">;
 

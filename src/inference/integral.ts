@@ -11,7 +11,8 @@ import { parametersAt, startsFrom } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import { feasibleStart } from "./feasible.js";
 import { liesFarOut, ROUNDING, reparametrisationOf } from "./resolution.js";
-import { type Goal, type Solution, solve } from "./solve.js";
+import type { Goal, Solution } from "./solution.js";
+import { solve } from "./solve.js";
 
 /**
  * Says what to integrate. The inputs that it takes are given their values, in order, when the question is asked.

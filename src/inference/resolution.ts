@@ -9,7 +9,7 @@ import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import type { Reparametrisation } from "../model/target/transform.js";
 import { parametersAt } from "./coordinates.js";
-import type { Solution } from "./solve.js";
+import type { Solution } from "./solution.js";
 
 /** The rounding error of a sum over the data, as a share of its size. */
 export const ROUNDING = 4 * Number.EPSILON;

@@ -7,7 +7,7 @@ import type { Observations } from "./data.js";
 import { isQuadratic, nearestPeak } from "./peaks/peak.js";
 import { branchSurface, likelihoodSurface } from "./peaks/surface.js";
 import { sharpnessOf } from "./resolution.js";
-import type { Solution } from "./solve.js";
+import type { Solution } from "./solution.js";
 
 /** The usual approximations of the log evidence. Each is null where it does not exist, and may be computed when read. */
 export interface Shortcuts {
@@ -77,10 +77,12 @@ export function withShortcuts<Result extends object>(
   if (solutions.some((solution) => isLarge(pointsOf(solution)) || (solution.rows && !isSharp(solution)))) {
     return Object.assign(result, shortcutsOf(solutions, data, dimension));
   }
-  const kept = { n: data.n, points: needsData ? copyOf(data.points) : NO_POINTS };
+  // Points that stand for the rows, as a summary's do, are not the caller's and need no copy.
+  const usesRows = needsData || solutions.some(({ points }) => points === data.points);
+  const kept = { n: data.n, points: usesRows ? copyOf(data.points) : NO_POINTS };
   const copies = solutions.map((solution) => ({
     ...solution,
-    points: solution.points === data.points && needsData ? kept.points : copyOf(solution.points),
+    points: solution.points === data.points ? kept.points : solution.points,
     rows: undefined,
   }));
   return withLater(result, () => shortcutsOf(copies, kept, dimension));

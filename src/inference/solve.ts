@@ -1,6 +1,7 @@
 // One integral over θ, on the shortest form of the data that is right for it.
+
 import { cached } from "../cached.js";
-import { climbFrom, type Integration, integrate, type Loaded, type Method } from "../kernel/integral.js";
+import { climbFrom, type Integration, integrate } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check, integrateMonitored } from "../kernel/summary.js";
@@ -12,34 +13,12 @@ import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import { rowsForClosedForms } from "./coordinates.js";
 import type { Observations } from "./data.js";
+import type { Goal, Ready, Solution } from "./solution.js";
 import { checkerOf } from "./summary/checker.js";
 import { spreadRows } from "./summary/sketch.js";
 import { sufficientStatistics } from "./summary/statistics.js";
 import { allowanceFor, isSketched, ROWS_FOR_SUMMARY, summaryOf } from "./summary/store.js";
 import type { Summary } from "./summary/summary.js";
-
-/** The integral of one branch of the prior. `logValue` includes `offset`; heights of modes do not. */
-export interface Solution extends Integration, Loaded {
-  readonly problem: Problem;
-  readonly offset: number;
-  /** `logValue` less `offset`, with the digits that their sum has lost. */
-  readonly logRest: number;
-  /** Where `points` are a summary, which holds only around the modes: the rows that hold everywhere. */
-  readonly rows?: Points;
-  /** Where parameters have been integrated out: the same integral around its modes in all of them, on the same data. */
-  readonly inAllParameters?: (marginal: Solution, data: Observations) => Solution | undefined;
-}
-
-export interface Goal {
-  readonly tolerance: number;
-  readonly method?: Method;
-  /** Coordinates to climb from, before any search. */
-  starts?(ready: Ready): ArrayLike<number>[];
-  /** Whether those climbs are all that is wanted, and Laplace's approximation stands for the integral. */
-  readonly climbsOnly?: boolean;
-}
-
-type Ready = Omit<Solution, keyof Integration | "logRest" | "rows" | "inAllParameters">;
 
 /** How often an integral is tried on a summary, and how often the summary is refined between two tries. */
 const ATTEMPTS = 10;

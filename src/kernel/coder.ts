@@ -1,5 +1,6 @@
 import { readLengths } from "./generated/results.js";
-import { type Kernel, type Pointer, withKernel } from "./instance.js";
+import { type Kernel, withKernel } from "./instance.js";
+import type { Pointer } from "./pointer.js";
 import type { Lengths } from "./results.js";
 import { TapeReader } from "./tape.js";
 

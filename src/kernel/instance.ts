@@ -3,9 +3,6 @@ import { addressSpaceAdvice } from "./address-space.js";
 import type { Exports } from "./generated/exports.js";
 import { instantiate } from "./instantiate.js";
 
-/** An address in the kernel's memory. It is valid until the end of the `withKernel` call that made it. */
-export type Pointer = number;
-
 /** The functions that assembly/index.ts exports, and the memory that they work in. */
 export interface Kernel extends Exports {
   readonly memory: { readonly buffer: ArrayBuffer };

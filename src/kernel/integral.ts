@@ -1,9 +1,10 @@
 import { Method, Status } from "../../assembly/quadrature/method.js";
 import { writeTargetRecord, writeTracking } from "./generated/jobs.js";
 import { readFoundModes, readIntegration } from "./generated/results.js";
-import { type Kernel, type Pointer, withKernel } from "./instance.js";
+import { type Kernel, withKernel } from "./instance.js";
 import type { TargetRecord, Tracking } from "./jobs.js";
 import { doublesAt, type Points, upload, uploadPoints } from "./memory.js";
+import type { Pointer } from "./pointer.js";
 import type { Integration, Mode } from "./results.js";
 import { TapeReader, uploadCompiled, uploadDoubles, uploadRecord } from "./tape.js";
 

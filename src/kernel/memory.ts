@@ -1,4 +1,5 @@
-import type { Kernel, Pointer } from "./instance.js";
+import type { Kernel } from "./instance.js";
+import type { Pointer } from "./pointer.js";
 
 /** Weighted rows, column by column. */
 export interface Points {

@@ -1,8 +1,9 @@
 import { writeLawRecord, writeProgramRecord, writeSimulationRecord } from "./generated/jobs.js";
 import { readLawRule } from "./generated/results.js";
-import { type Kernel, type Pointer, withKernel } from "./instance.js";
+import { type Kernel, withKernel } from "./instance.js";
 import type { LawRecord, ProgramRecord, SimulationRecord } from "./jobs.js";
 import { doublesAt, download, NO_POINTS, type Points, upload, uploadPoints } from "./memory.js";
+import type { Pointer } from "./pointer.js";
 import { TapeReader, tapeOf, uploadCompiled, uploadDoubles } from "./tape.js";
 
 /** What a program runs on. `thetas` holds `count` θ, one after another. */

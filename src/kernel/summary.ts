@@ -1,10 +1,11 @@
 import { Layout } from "../../assembly/summary/layout.js";
 import { writePanelsRecord, writeSummandRecord } from "./generated/jobs.js";
 import { readBins, readDistinctValues, readMonitorReport, readSummaryErrors } from "./generated/results.js";
-import { type Kernel, type Pointer, withKernel } from "./instance.js";
+import { type Kernel, withKernel } from "./instance.js";
 import { type Integration, integrate, type Loaded, type Method, Status } from "./integral.js";
 import type { SummandRecord } from "./jobs.js";
 import { doublesAt, heapOf, type Points, upload, uploadPoints } from "./memory.js";
+import type { Pointer } from "./pointer.js";
 import type { Bins, MonitorReport, SummaryErrors } from "./results.js";
 import { TapeReader, uploadCompiled, uploadDoubles, uploadRecord } from "./tape.js";
 

@@ -1,6 +1,7 @@
 // A tape is a record laid out as doubles, field after field. assembly/tape.ts is the other end.
-import type { Kernel, Pointer } from "./instance.js";
+import type { Kernel } from "./instance.js";
 import { heapOf, joined, upload } from "./memory.js";
+import type { Pointer } from "./pointer.js";
 
 /** A number that the kernel holds in 32 bits. */
 export type Integer<Values extends number = number> = Values;

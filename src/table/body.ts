@@ -69,7 +69,7 @@ export class Body {
         .map(bare),
       rowsUsed: used,
       rowsDropped: dropped,
-      newestFirst: isNewestFirst(layout),
+      newestFirst: isNewestFirst(layout.body, layout.fields),
     };
   }
 

@@ -1,7 +1,7 @@
 // Dates are never read as data. They show which column is no asset, and which way a table of prices runs.
 import { cellsAt, filledIndices, firstTable } from "./head.js";
-import type { Layout } from "./layout.js";
 import type { Columns, Reading } from "./options.js";
+import type { Row } from "./rows.js";
 
 export const isYear = (cell: string): boolean => /^(?:18|19|20)\d\d$/.test(cell);
 
@@ -31,7 +31,7 @@ function runBackwards(cells: readonly string[]): boolean {
 }
 
 /** Whether one of the first two columns has such dates. */
-export function isNewestFirst({ body, fields }: Layout): boolean {
+export function isNewestFirst(body: readonly Row[], fields: readonly { readonly index: number }[]): boolean {
   const rows = firstTable(body);
   const unused = filledIndices(rows)
     .slice(0, 2)

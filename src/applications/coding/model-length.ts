@@ -11,7 +11,7 @@ import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { later, readOptions } from "../../options.js";
 import { predictiveLoss } from "../estimation/predictive-loss.js";
-import type { CodeLength } from "./code-length.js";
+import type { CodeLength } from "./byte-length.js";
 
 export interface ModelCodingOptions extends DataOptions {
   /** The error of the length in nats. Default 1e-6 up to three parameters, and 1e-3 above. */

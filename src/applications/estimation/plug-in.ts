@@ -2,7 +2,7 @@
 // integral, which unlike the maximum of the likelihood never lies on an edge where the divergence is infinite.
 
 import { cached } from "../../cached.js";
-import { AsymbayesError } from "../../errors.js";
+import { orNullAsync } from "../../errors.js";
 import { evaluate } from "../../kernel/programs.js";
 import { abs } from "../../model/graph/algebra.js";
 import { node } from "../../model/graph/node.js";
@@ -52,7 +52,7 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
   const rounding =
     (source.kinked ? 1e-11 : 8 * Number.EPSILON) * meanOver(fine, (j) => Math.abs(fine.logDensity[j]) + 1);
 
-  try {
+  async function simulate(): Promise<PlugIn> {
     const plan = await planOf(truth, { n, tolerance: 0.02, order: 2 }, settings);
     // Only a mixed or discrete prior needs integrals, to say which of its parts holds the mode.
     const [{ problem: only }, ...others] = plan.measurements;
@@ -80,8 +80,6 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
     const replicates = settings.replicates ?? Math.min(REPLICATES, settings.maxReplicates ?? Infinity);
     const mean = await meanOf(experiment, quantity, { ...settings, replicates, onProgress: undefined });
     return { value: mean.value, standardError: mean.standardError, error: mean.error + divergenceError };
-  } catch (error) {
-    if (error instanceof AsymbayesError && ["CONVERGENCE", "LIMIT"].includes(error.code)) return null;
-    throw error;
   }
+  return orNullAsync(simulate(), "CONVERGENCE", "LIMIT");
 }

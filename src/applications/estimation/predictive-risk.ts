@@ -1,5 +1,5 @@
 import { type Redundancy, redundancy } from "../../asymptotics/redundancy.js";
-import { AsymbayesError } from "../../errors.js";
+import { AsymbayesError, orNullAsync } from "../../errors.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { later, readOptions, wholeNumber } from "../../options.js";
 import {
@@ -51,9 +51,9 @@ interface Step extends PlugIn {
   readonly terms: readonly Redundancy[];
 }
 
-type Source = (n: number, index: number) => Promise<Redundancy>;
+type RedundancyAt = (n: number, index: number) => Promise<Redundancy>;
 
-async function stepOf({ sizes, weights, gaps }: Stencil, at: Source): Promise<Step> {
+async function stepOf({ sizes, weights, gaps }: Stencil, at: RedundancyAt): Promise<Step> {
   const terms: Redundancy[] = [];
   for (const [k, size] of sizes.entries()) terms.push(await at(size, k));
   const sumOf = (of: (term: Redundancy, k: number) => number): number =>
@@ -68,18 +68,13 @@ async function stepOf({ sizes, weights, gaps }: Stencil, at: Source): Promise<St
   };
 }
 
-/** It is `undefined` where some D has no exact form. */
-async function exactStep(model: Model, truth: TruthOption, n: number, { signal }: Settings): Promise<Step | undefined> {
-  const at: Source = (size) => redundancy(model, { truth, n: size, method: "exact", signal });
-  try {
-    const near = n < 2 ** 53 ? await stepOf(neighbours(n), at) : undefined;
-    if (near && !(near.error > 1e-8 * near.value && n > 1e3)) return near;
-    const wide = await stepOf(stencilAround(n, 1.01), at);
-    return near && near.error < wide.error ? near : wide;
-  } catch (error) {
-    if (error instanceof AsymbayesError && error.code === "CONDITION") return undefined;
-    throw error;
-  }
+/** It ends in `CONDITION` where some D has no exact form. */
+async function exactStep(model: Model, truth: TruthOption, n: number, { signal }: Settings): Promise<Step> {
+  const at: RedundancyAt = (size) => redundancy(model, { truth, n: size, method: "exact", signal });
+  const near = n < 2 ** 53 ? await stepOf(neighbours(n), at) : undefined;
+  if (near && !(near.error > 1e-8 * near.value && n > 1e3)) return near;
+  const wide = await stepOf(stencilAround(n, 1.01), at);
+  return near && near.error < wide.error ? near : wide;
 }
 
 async function simulatedStep(model: Model, truth: TruthOption, n: number, settings: Settings): Promise<Step> {
@@ -116,7 +111,9 @@ export async function predictiveRisk(model: Model, options: PredictiveRiskOption
   const { structure, simplex } = definitionOf(model);
   const truth = structure && readAbstractTruth(model, given);
   const option = given as TruthOption;
-  const step = (await exactStep(model, option, n, settings)) ?? (await simulatedStep(model, option, n, settings));
+  const step =
+    (await orNullAsync(exactStep(model, option, n, settings), "CONDITION")) ??
+    (await simulatedStep(model, option, n, settings));
   if (step.terms.some(({ value }) => value === Infinity)) {
     const cause = "the truth gives data that no value of the parameters within the priors can produce";
     throw new AsymbayesError("CONDITION", `The risk is infinite: ${cause}. Widen the priors.`);

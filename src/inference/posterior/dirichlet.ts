@@ -3,8 +3,8 @@ import { AsymbayesError } from "../../errors.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { readSymbol, type Theta } from "../../model/values.js";
 import { drawsOf } from "./draws.js";
-import type { Posterior } from "./posterior.js";
 import { readRow } from "./predictive.js";
+import type { Posterior } from "./result.js";
 
 function modeOf(name: string, concentrations: Float64Array): number[] {
   const steep = concentrations.findIndex((a) => a < 1);

@@ -14,7 +14,7 @@ import { parametersProgram } from "../../model/target/problem.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
 import { rowsForClosedForms } from "../coordinates.js";
 import { farFromModes } from "../peaks/surface.js";
-import type { Solution } from "../solve.js";
+import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 
 export interface DrawOptions {

@@ -7,7 +7,7 @@ import type { Observations } from "../data.js";
 import { evidenceIntegral } from "../evidence.js";
 import type { Integral } from "../integral.js";
 import { ROUNDING, roundingOf } from "../resolution.js";
-import type { Solution } from "../solve.js";
+import type { Solution } from "../solution.js";
 
 /** The log of a posterior mean, with a bound on its error. */
 export interface Ratio {

@@ -11,7 +11,7 @@ import { inAllParameters, parametersAt } from "../coordinates.js";
 import type { Observations } from "../data.js";
 import { branchSurface, farFromModes, heightsAt, moved } from "../peaks/surface.js";
 import { sharpnessOf } from "../resolution.js";
-import type { Solution } from "../solve.js";
+import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 import { heldIntegral } from "./marginal.js";
 import type { Quantity } from "./quantity.js";

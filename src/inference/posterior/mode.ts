@@ -8,7 +8,7 @@ import type { Problem } from "../../model/target/problem.js";
 import { inAllParameters, modesOf, parametersAt } from "../coordinates.js";
 import { highestPeak, isQuadratic, type Peak } from "../peaks/peak.js";
 import { highestOf, type Surface, surfaceOf } from "../peaks/surface.js";
-import type { Solution } from "../solve.js";
+import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 
 /** A peak of the posterior density. Its height leaves out the fit's offset. */

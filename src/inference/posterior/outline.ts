@@ -3,7 +3,7 @@ import { exp, hypot, logSumExp } from "../../kernel/math.js";
 import { evaluate } from "../../kernel/programs.js";
 import { deviationsProgram } from "../../model/target/problem.js";
 import { axisOf, modesOf, parametersAt, rowsForClosedForms } from "../coordinates.js";
-import type { Solution } from "../solve.js";
+import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 import type { Quantity } from "./quantity.js";
 

@@ -6,14 +6,15 @@ import { posteriorConcentrations } from "../conjugate/categorical.js";
 import { type Data, type DataOptions, readOwnData } from "../data.js";
 import { defaultTolerance } from "../evidence.js";
 import { dirichletPosterior } from "./dirichlet.js";
-import { type DrawOptions, type Draws, drawsOf } from "./draws.js";
+import { drawsOf } from "./draws.js";
 import { Fit } from "./fit.js";
 import { logDensityOf } from "./marginal.js";
 import { modeOf } from "./mode.js";
 import { momentsOf } from "./moments.js";
-import { predictiveOf, type Row } from "./predictive.js";
+import { predictiveOf } from "./predictive.js";
 import { quantileOf } from "./quantile.js";
 import { type Quantity, quantitiesOf, quantityNamed } from "./quantity.js";
+import type { Posterior } from "./result.js";
 
 export interface PosteriorOptions extends DataOptions {
   /**
@@ -21,33 +22,6 @@ export interface PosteriorOptions extends DataOptions {
    * deviations and quantiles are then right to about ten times as much of a standard deviation.
    */
   readonly tolerance?: number;
-}
-
-/** Each entry of `mode`, `mean` and `sd` is computed when it is read, and throws `CONDITION` if it does not exist. */
-export interface Posterior {
-  /** The number of observations. */
-  readonly n: number;
-  /** The highest point of the joint density, in the parameters as written. */
-  readonly mode: Theta;
-  /** Each parameter's posterior mean. */
-  readonly mean: Theta;
-  /** Each parameter's posterior standard deviation. */
-  readonly sd: Theta;
-  /** Bounds on the errors of `mean` and `sd`. */
-  readonly errors: {
-    /** Of each mean. */
-    readonly mean: Theta;
-    /** Of each standard deviation. */
-    readonly sd: Theta;
-  };
-  /** The least value at or below which a parameter lies with probability p. A categorical one is named as `p[0]`. */
-  quantile(name: string, p: number): number;
-  /** The log of a parameter's marginal density, or of its probability at a value that has one. */
-  logDensity(name: string, value: number): number;
-  /** The density of a new observation, or its probability if it is discrete. */
-  predictive(x: Row): number;
-  /** n independent draws, by parameter name. */
-  draws(n: number, options?: DrawOptions): Draws;
 }
 
 /** An object with an entry for each of a model's parameters, computed when it is read. */

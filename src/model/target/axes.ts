@@ -3,7 +3,7 @@ import { mul, neg, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, dependenceOnAny, hasRow, hasTheta, is, make, type Node, nodesOf, Op } from "../graph/node.js";
 import { linearFormOf, termsOf } from "../graph/terms.js";
-import type { Root } from "./features.js";
+import type { Root } from "./root.js";
 import type { Transform } from "./transform.js";
 
 export interface Axis {

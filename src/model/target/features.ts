@@ -1,4 +1,5 @@
 // What the shape of a log-density's graph says about where its peaks and kinks lie.
+
 import { add, neg, square, sub } from "../graph/algebra.js";
 import { isConcave } from "../graph/curvature.js";
 import {
@@ -16,14 +17,8 @@ import {
 import { signOf } from "../graph/range.js";
 import { solver } from "../graph/solve.js";
 import { type Axis, axesOf, type Scope } from "./axes.js";
+import type { Root } from "./root.js";
 import type { Transform } from "./transform.js";
-
-/** A value of one coordinate, as an expression in the others and perhaps a row. */
-export interface Root {
-  readonly coordinate: number;
-  readonly value: Node;
-  readonly jumps: boolean;
-}
 
 export interface Features {
   readonly startsFromData: readonly Root[];

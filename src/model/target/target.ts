@@ -5,8 +5,9 @@ import { neg, select, sum } from "../graph/algebra.js";
 import { derivativesOf } from "../graph/derivative.js";
 import { hasRow, hasTheta, is, make, type Node, node, nodesOf } from "../graph/node.js";
 import { compile } from "../program/compile.js";
-import type { Features, Root } from "./features.js";
+import type { Features } from "./features.js";
 import type { LabelPermutation } from "./label-permutations.js";
+import type { Root } from "./root.js";
 import type { Transform } from "./transform.js";
 
 /** A log-density over the coordinates of some charts, of which the discrete ones come first. */

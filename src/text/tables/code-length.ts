@@ -1,4 +1,4 @@
-import type { CodeLength } from "../../applications/coding/code-length.js";
+import type { CodeLength } from "../../applications/coding/byte-length.js";
 import type { ModelCodeLength } from "../../applications/coding/model-length.js";
 import { rounded } from "../digits.js";
 import { figures, type Table } from "../table.js";

@@ -1,6 +1,6 @@
 import { cached } from "../../cached.js";
 import { defaultTolerance } from "../../inference/evidence.js";
-import type { Posterior } from "../../inference/posterior/posterior.js";
+import type { Posterior } from "../../inference/posterior/result.js";
 import type { Model } from "../../model/model.js";
 import type { Theta } from "../../model/values.js";
 import { plain } from "../digits.js";

@@ -1,0 +1,30 @@
+import type { Theta } from "../../model/values.js";
+import type { DrawOptions, Draws } from "./draws.js";
+import type { Row } from "./predictive.js";
+
+/** Each entry of `mode`, `mean` and `sd` is computed when it is read, and throws `CONDITION` if it does not exist. */
+export interface Posterior {
+  /** The number of observations. */
+  readonly n: number;
+  /** The highest point of the joint density, in the parameters as written. */
+  readonly mode: Theta;
+  /** Each parameter's posterior mean. */
+  readonly mean: Theta;
+  /** Each parameter's posterior standard deviation. */
+  readonly sd: Theta;
+  /** Bounds on the errors of `mean` and `sd`. */
+  readonly errors: {
+    /** Of each mean. */
+    readonly mean: Theta;
+    /** Of each standard deviation. */
+    readonly sd: Theta;
+  };
+  /** The least value at or below which a parameter lies with probability p. A categorical one is named as `p[0]`. */
+  quantile(name: string, p: number): number;
+  /** The log of a parameter's marginal density, or of its probability at a value that has one. */
+  logDensity(name: string, value: number): number;
+  /** The density of a new observation, or its probability if it is discrete. */
+  predictive(x: Row): number;
+  /** n independent draws, by parameter name. */
+  draws(n: number, options?: DrawOptions): Draws;
+}
