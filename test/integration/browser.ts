@@ -1,5 +1,6 @@
 // Debian's Chromium, or the one that CHROMIUM names, on pages served from a folder on loopback.
 import { spawnSync } from "node:child_process";
+import type { AddressInfo } from "node:net";
 import { chromium } from "playwright-core";
 import { preview } from "vite";
 
@@ -13,7 +14,7 @@ export function launch() {
 }
 
 /** Gives the folder's address, and the function that ends the server. */
-export async function serve(folder) {
+export async function serve(folder: string) {
   const server = await preview({
     configFile: false,
     logLevel: "silent",
@@ -22,5 +23,6 @@ export async function serve(folder) {
     build: { outDir: "." },
     preview: { host: "127.0.0.1", port: 0 },
   });
-  return { address: `http://127.0.0.1:${server.httpServer.address().port}`, close: () => server.close() };
+  const { port } = server.httpServer.address() as AddressInfo;
+  return { address: `http://127.0.0.1:${port}`, close: () => server.close() };
 }

@@ -1,16 +1,18 @@
-import { Bench } from "tinybench";
+import { Bench, type Statistics } from "tinybench";
+import type { Case, Run, Traits } from "./case.js";
 
 /** A run that takes longer than this many milliseconds is timed only once, cold. */
 const LONG = 500;
 
-async function latencyOf(run, isAsync, time, iterations) {
+async function latencyOf(run: Run, isAsync: boolean, time: number, iterations: number): Promise<Statistics> {
   const bench = new Bench({ throws: true, warmup: false, time, iterations });
-  const [task] = await bench.add("", run, { async: isAsync }).run();
-  return task.result.latency;
+  const [{ result }] = await bench.add("", run, { async: isAsync }).run();
+  if (result.state !== "completed") throw new Error(`The run is ${result.state}.`);
+  return result.latency;
 }
 
 /** The median time of a run, once warm. A case with a goal is timed for longer than one of the survey. */
-async function medianMilliseconds(run, { once, under, speedup }) {
+async function medianMilliseconds(run: Run, { once, under, speedup }: Traits): Promise<number> {
   const isAsync = run.constructor.name === "AsyncFunction";
   const time = under || speedup ? 150 : 25;
   const cold = await latencyOf(run, isAsync, 0, 1);
@@ -25,8 +27,15 @@ async function medianMilliseconds(run, { once, under, speedup }) {
   return (await latencyOf(inTurn, true, time, 2)).p50 / group;
 }
 
+/** In milliseconds. */
+export interface Times {
+  readonly own: number;
+  /** The yardstick's. */
+  readonly other?: number;
+}
+
 /** The times of a case's run, and unless `alone` of its yardstick. */
-export async function timesOf(entry, alone = false) {
+export async function timesOf(entry: Case, alone = false): Promise<Times> {
   const { run, beside, close } = await entry.prepare();
   try {
     const own = await medianMilliseconds(run, entry);

@@ -1,8 +1,9 @@
-import { codeLength, compress, decompress } from "asymbayes";
+import { type CodingOptions, codeLength, compress, decompress } from "asymbayes";
+import type { Case, Run } from "../case.js";
 import { prose, short } from "../data.js";
 
 /** Each makes what is timed from the bytes and the options. */
-const JOBS = {
+const JOBS: Record<string, (bytes: Uint8Array, options: CodingOptions) => Run> = {
   compress: (bytes, options) => () => compress(bytes, options),
   decompress(bytes, options) {
     const code = compress(bytes, options);
@@ -11,14 +12,14 @@ const JOBS = {
   codeLength: (bytes, options) => () => codeLength(bytes, options),
 };
 
-const SETTINGS = [
+const SETTINGS: [bytes: number, order: CodingOptions["order"]][] = [
   [1000, 0],
   [2e6, 0],
   [2e6, 1],
   [2e6, 2],
 ];
 
-export const CODING = Object.entries(JOBS).flatMap(([name, job]) =>
+export const CODING: Case[] = Object.entries(JOBS).flatMap(([name, job]) =>
   SETTINGS.map(([bytes, order]) => ({
     name: `${name}: order ${order}, ${short(bytes)} bytes like prose`,
     bytes,

@@ -6,18 +6,22 @@ import {
   expansionOnset,
   laplaceBounds,
   logRatioLaw,
+  type Model,
   minimaxRedundancy,
   model,
   posteriorNormality,
+  type RedundancyOptions,
   redundancy,
   redundancyCurve,
   sample,
+  type TruthOption,
   tailRate,
 } from "asymbayes";
+import type { Case, Setting, Traits } from "../case.js";
 import { CAUCHY, STANDARD, short } from "../data.js";
 
 /** Smooth models, each with a truth. */
-const SMOOTH = {
+const SMOOTH: Record<string, Setting> = {
   "logistic, d = 1": ["x ~ logistic(mu, 1); mu ~ normal(0, 10)", { mu: 0 }],
   "Cauchy, d = 2": [CAUCHY, STANDARD],
   "gamma, d = 2": ["x ~ gamma(a, b); a ~ lognormal(0, 1); b ~ lognormal(0, 1)", { a: 2, b: 1 }],
@@ -28,21 +32,21 @@ const SMOOTH = {
   ],
 };
 
-const EXACT = {
+const EXACT: Record<string, Setting> = {
   Bernoulli: ["x ~ bernoulli(p); p ~ beta(0.5, 0.5)", { p: 0.3 }],
   Poisson: ["x ~ poisson(rate); rate ~ gamma(2, 1)", { rate: 3 }],
   categorical: ["x ~ categorical(p); p ~ dirichlet(4, 0.5)", { p: [0.1, 0.2, 0.3, 0.4] }],
 };
 
-const MIXTURE = [
+const MIXTURE: Setting = [
   "x ~ mix(w, normal(a, 1), normal(b, 1)); w ~ beta(1, 1); a ~ normal(0, 5); b ~ normal(0, 5)",
   { w: 0.3, a: -1, b: 2 },
 ];
-const LAPLACE = ["x ~ laplace(mu, 1); mu ~ normal(0, 10)", { mu: 0 }];
+const LAPLACE: Setting = ["x ~ laplace(mu, 1); mu ~ normal(0, 10)", { mu: 0 }];
 
 const REPLICATES = 2048;
 
-function replicateCase([label, [text, truth]]) {
+function replicateCase([label, [text, truth]]: [string, Setting]): Case {
   return {
     name: `redundancy, a replicate: ${label}, n = 1e9`,
     items: REPLICATES,
@@ -50,7 +54,7 @@ function replicateCase([label, [text, truth]]) {
     speedup: 0.5,
     prepare() {
       const built = model(text);
-      const at = (n) => async () =>
+      const at = (n: number) => async () =>
         redundancy(built, { truth, n, method: "simulation", replicates: REPLICATES, workers: 1 });
       return { run: at(1e9), beside: at(1e4) };
     },
@@ -58,14 +62,14 @@ function replicateCase([label, [text, truth]]) {
 }
 
 /** The truth differs at each call, so that only the model's compiled programs can be used again. */
-function expansionCase([label, [text, truth]]) {
+function expansionCase([label, [text, truth]]: [string, Setting]): Case {
   return {
     name: `expansion: ${label}, at a new truth`,
     under: 5,
     prepare() {
       const built = model(text);
       const [name] = built.parameters;
-      let value = truth[name];
+      let value = truth[name] as number;
       const run = () => {
         value += 1e-6;
         return expansion(built, { truth: { ...truth, [name]: value }, n: 1e9 });
@@ -77,7 +81,7 @@ function expansionCase([label, [text, truth]]) {
 
 // The cases below start from the model's text, so nothing that a model keeps can flatter them.
 
-function firstExpansionCase(label, truth) {
+function firstExpansionCase(label: string, truth: TruthOption): Case {
   return {
     name: `expansion: Cauchy, d = 2, from its text, ${label}`,
     under: 5,
@@ -85,7 +89,12 @@ function firstExpansionCase(label, truth) {
   };
 }
 
-function redundancyCase(label, [text, truth], options, rest) {
+function redundancyCase(
+  label: string,
+  [text, truth]: Setting,
+  options: Omit<RedundancyOptions, "truth">,
+  rest?: Traits,
+): Case {
   return {
     name: `redundancy: ${label}, n = ${short(options.n)}`,
     prepare: () => ({ run: async () => redundancy(model(text), { truth, workers: 1, ...options }) }),
@@ -97,7 +106,7 @@ const NEIGHBOURHOOD = { truth: STANDARD, delta: 0.05, epsilon: 0.3 };
 const BRIEF = { n: 1e4, replicates: 512, workers: 1 };
 
 /** Each is handed a new Cauchy model. */
-const OTHERS = {
+const OTHERS: Record<string, (m: Model) => unknown> = {
   "divergence: Cauchy": (m) => divergence(m, { truth: STANDARD, at: { mu: 1, sigma: 2 } }),
   "tailRate: Cauchy": (m) => tailRate(m, { truth: STANDARD, parameter: "mu", epsilon: 0.5 }),
   "posteriorNormality: Cauchy, 512 replicates": (m) => posteriorNormality(m, { truth: STANDARD, ...BRIEF }),
@@ -109,7 +118,7 @@ const OTHERS = {
     expansionOnset(model(EXACT.Bernoulli[0]), { truth: EXACT.Bernoulli[1], gap: 0.01 }),
 };
 
-const CONCENTRATION = {
+const CONCENTRATION: Case = {
   name: "concentration: Cauchy, d = 1, six sizes from 10 to 1e9",
   under: 1000,
   prepare() {
@@ -125,7 +134,7 @@ const CONCENTRATION = {
   },
 };
 
-export const ASYMPTOTICS = [
+export const ASYMPTOTICS: Case[] = [
   CONCENTRATION,
   ...Object.entries(SMOOTH).map(expansionCase),
   firstExpansionCase("own truth", STANDARD),

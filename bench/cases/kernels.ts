@@ -1,11 +1,12 @@
 // The evaluator, the special functions and the samplers, through the public functions.
 import { logLikelihood, model, sample } from "asymbayes";
+import type { Case } from "../case.js";
 import { short } from "../data.js";
 
 const LOG_SQRT_2PI = 0.5 * Math.log(2 * Math.PI);
 
 /** Stirling's series, after the recurrence has carried x past 12. */
-function logGamma(x) {
+function logGamma(x: number): number {
   let product = 1;
   for (; x < 12; x++) product *= x;
   const r = 1 / (x * x);
@@ -14,7 +15,7 @@ function logGamma(x) {
 }
 
 // Each has a loop of its own, with its constants taken out, so that the engine compiles it as well as it can.
-const LIKELIHOODS = {
+const LIKELIHOODS: Record<string, (xs: Float64Array, theta: { a: number; b: number }) => number> = {
   "cauchy(a, b)": (xs, { a, b }) => {
     let sum = 0;
     for (let i = 0, scale = 1 / b; i < xs.length; i++) sum += Math.log(1 + ((xs[i] - a) * scale) ** 2);
@@ -50,7 +51,7 @@ const LIKELIHOODS = {
   },
 };
 
-function sumCase(law, n, count) {
+function sumCase(law: string, n: number, count: number): Case {
   return {
     name: `logLikelihood, a term: ${law}, n = ${short(n)}, ${count} θ`,
     items: n * count,
@@ -67,9 +68,9 @@ function sumCase(law, n, count) {
   };
 }
 
-const normal = () => Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
+const normal = (): number => Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
 
-const SAMPLERS = {
+const SAMPLERS: Record<string, (xs: Float64Array) => void> = {
   "uniform(0, 1)": (xs) => {
     for (let i = 0; i < xs.length; i++) xs[i] = Math.random();
   },
@@ -84,7 +85,7 @@ const SAMPLERS = {
   },
 };
 
-function drawCase(law, n) {
+function drawCase(law: string, n: number): Case {
   return {
     name: `sample, a draw: ${law}, n = ${short(n)}`,
     items: n,
@@ -97,7 +98,7 @@ function drawCase(law, n) {
 
 const OTHER_LAWS = ["gamma(2.5, 1)", "poisson(4)", "poisson(1e12)", "binomial(1e15, 0.3)", "density(-x^4, -inf, inf)"];
 
-export const KERNELS = [
+export const KERNELS: Case[] = [
   sumCase("cauchy(a, b)", 100, 1),
   sumCase("cauchy(a, b)", 1e5, 1),
   ...Object.keys(LIKELIHOODS).flatMap((law) => [sumCase(law, 1000, 32), sumCase(law, 1e5, 32)]),

@@ -1,4 +1,5 @@
-import { bayesFactor, compare, evidence, model, posterior, posteriorTail, sample } from "asymbayes";
+import { bayesFactor, compare, type Data, evidence, model, posterior, posteriorTail, sample } from "asymbayes";
+import type { Case, OnData, Traits } from "../case.js";
 import { CAUCHY, diagnoses, short, velocities } from "../data.js";
 
 const LOCATION = "mu ~ normal(0, 10)";
@@ -6,7 +7,7 @@ const SCALE = "sigma ~ half_cauchy(5)";
 const STUDENT = `x ~ student_t(4, mu, sigma); ${LOCATION}; ${SCALE}`;
 
 /** Each model, with the law of its data. */
-const ORDINARY = {
+const ORDINARY: Record<string, [text: string, law: string]> = {
   "Poisson, conjugate, d = 1": ["x ~ poisson(rate); rate ~ gamma(2, 1)", "poisson(3)"],
   "logistic, d = 1": [`x ~ logistic(mu, 1); ${LOCATION}`, "logistic(1, 1)"],
   "Cauchy, d = 2": [CAUCHY, "cauchy(1, 2)"],
@@ -15,7 +16,7 @@ const ORDINARY = {
   "Student, d = 3": [`x ~ student_t(nu, mu, sigma); nu ~ gamma(2, 0.1); ${LOCATION}; ${SCALE}`, "student_t(4, 1, 2)"],
 };
 
-function evidenceCase(label, text, makeData, rest) {
+function evidenceCase(label: string, text: string, makeData: () => Data, rest: Traits): Case {
   return {
     name: `evidence: ${label}`,
     prepare() {
@@ -26,7 +27,7 @@ function evidenceCase(label, text, makeData, rest) {
   };
 }
 
-function ordinaryCase(label, n, under) {
+function ordinaryCase(label: string, n: number, under: number): Case {
   const [text, law] = ORDINARY[label];
   return evidenceCase(`${label}, n = ${short(n)}`, text, () => sample(law, { n }), { under });
 }
@@ -36,15 +37,14 @@ const REGRESSION = `y ~ bernoulli(inv_logit(b0 + ${COVARIATES.map((k) => `b${k} 
   ${[0, ...COVARIATES].map((k) => `b${k} ~ normal(0, 10)`).join("; ")}`;
 
 /** Three normal components, with the priors of Chib (1995). */
-function mixture(variances) {
+function mixture(variances: string[]): string {
   const [first, second, third] = variances.map((v, k) => `normal(m${k}, sqrt(${v}))`);
   return `x ~ mix(w0, ${first}, mix(w1, ${second}, ${third})); w0 ~ beta(1, 2); w1 ~ beta(1, 1)
     ${variances.map((_, k) => `m${k} ~ normal(20, 10)`).join("; ")}
     ${[...new Set(variances)].map((v) => `${v} ~ inv_gamma(3, 20)`).join("; ")}`;
 }
 
-/** A case on n Student values. `use` takes the two-parameter Student model and the data. */
-function tailCase(family, scale, under) {
+function tailCase(family: string, scale: string, under: number): Case {
   return {
     name: `posteriorTail: ${family}, d = ${scale ? 2 : 1}, n = 1e5`,
     under,
@@ -56,7 +56,8 @@ function tailCase(family, scale, under) {
   };
 }
 
-function studentCase(name, n, use) {
+/** A case on n Student values. `use` takes the two-parameter Student model and the data. */
+function studentCase(name: string, n: number, use: OnData): Case {
   return {
     name: `${name}, n = ${short(n)}`,
     prepare() {
@@ -68,7 +69,7 @@ function studentCase(name, n, use) {
 
 const RIVALS = [CAUCHY, `x ~ normal(mu, sigma); ${LOCATION}; ${SCALE}`].map(model);
 
-export const INFERENCE = [
+export const INFERENCE: Case[] = [
   { name: "model: Cauchy", prepare: () => ({ run: () => model(CAUCHY) }) },
   {
     ...studentCase("evidence: Student, d = 2, from its text", 100, (_, data) => evidence(model(STUDENT), data)),

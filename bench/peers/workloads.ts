@@ -1,26 +1,60 @@
 // Our side of the race.
-import { evidence, logLikelihood, model, posteriorTail, redundancy, sample } from "asymbayes";
+import {
+  type Evidence,
+  evidence,
+  logLikelihood,
+  model,
+  type PosteriorTail,
+  posteriorTail,
+  type Redundancy,
+  redundancy,
+  sample,
+} from "asymbayes";
 
 const PRIORS = "mu ~ normal(0, 10); sigma ~ lognormal(0, 1)";
 const FEWEST_REPLICATES = 256; // Below this a standard error is not to be trusted, theirs or ours.
 const GRID = Array.from({ length: 64 }, (_, i) => ({ mu: -0.5 + (i >> 3) / 7, sigma: 0.8 + 0.1 * (i & 7) }));
 
 const QUANTILES = {
-  cauchy: (u) => Math.tan(Math.PI * (u - 0.5)),
-  logistic: (u) => Math.log(u / (1 - u)),
+  cauchy: (u: number) => Math.tan(Math.PI * (u - 0.5)),
+  logistic: (u: number) => Math.log(u / (1 - u)),
 };
 
+interface Spread {
+  readonly shape: keyof typeof QUANTILES;
+  readonly n: number;
+  readonly location?: number;
+  readonly scale?: number;
+}
+
 /** Evenly spread values of a given shape: the very data of the peers. */
-function generate({ shape, n, location = 0, scale = 1 }) {
+function generate({ shape, n, location = 0, scale = 1 }: Spread): Float64Array {
   return Float64Array.from({ length: n }, (_, i) => {
     const u = (((Math.imul(i, 2654435761) + 12345) >>> 0) + 0.5) / 2 ** 32;
     return location + scale * QUANTILES[shape](u);
   });
 }
 
-// A workload returns `run`, which is timed, and `isRight`, which holds its result against the peer's row.
-// Every run gets its own copy of the data or its own seed, so that no cache can answer for it.
-const loglik = (likelihood) => () => {
+/** What a peer prints. Past `value`, it has the fields that its workload reads. */
+export interface PeerRow {
+  readonly peer: string;
+  readonly seconds: number;
+  readonly value: number;
+  readonly error: number;
+  readonly standardError: number;
+  readonly projectedSecondsControlled: number;
+}
+
+export interface Workload<Result = unknown> {
+  readonly data?: Float64Array;
+  /** What is timed. Every run gets its own copy of the data or its own seed, so that no cache can answer for it. */
+  run(data: Float64Array, seed: number): Result | Promise<Result>;
+  isRight(result: Result, peer: PeerRow): boolean;
+  /** The peer's time for the whole job, where its row has that of a part. */
+  peerSeconds?(peer: PeerRow): number;
+}
+
+const loglik = (likelihood: string) => (): Workload<Float64Array> => {
   const m = model(`x ~ ${likelihood}; ${PRIORS}`);
   return {
     data: generate({ shape: "logistic", n: 1e5 }),
@@ -29,12 +63,12 @@ const loglik = (likelihood) => () => {
   };
 };
 
-const sampleOf = (distribution, threshold, shareBelow) => () => ({
+const sampleOf = (distribution: string, threshold: number, shareBelow: number) => (): Workload<Float64Array> => ({
   run: (_, seed) => sample(distribution, { n: 1e6, seed }),
   isRight: (draws) => Math.abs(draws.filter((x) => x <= threshold).length / 1e6 - shareBelow) < 0.0025,
 });
 
-const evidenceOf = (text, data) => () => {
+const evidenceOf = (text: string, data: Spread) => (): Workload<Evidence> => {
   const m = model(text);
   return {
     data: generate(data),
@@ -43,9 +77,9 @@ const evidenceOf = (text, data) => () => {
   };
 };
 
-const redundancyOf = (family, n) => () => {
+const redundancyOf = (family: string, n: number) => (): Workload<Redundancy> => {
   const m = model(`x ~ ${family}(mu, sigma); ${PRIORS}`);
-  const options = { truth: { mu: 0, sigma: 1 }, n, method: "simulation", tolerance: 1e-3, workers: 1 };
+  const options = { truth: { mu: 0, sigma: 1 }, n, method: "simulation", tolerance: 1e-3, workers: 1 } as const;
   return {
     run: (_, seed) => redundancy(m, { ...options, seed }),
     peerSeconds: (peer) => Math.max(peer.projectedSecondsControlled, FEWEST_REPLICATES * peer.seconds),
@@ -54,7 +88,7 @@ const redundancyOf = (family, n) => () => {
   };
 };
 
-const tail = () => {
+const tail = (): Workload<PosteriorTail> => {
   const m = model("x ~ cauchy(mu, 2); mu ~ normal(0, 10)");
   return {
     data: generate({ shape: "cauchy", n: 1e5, location: 3, scale: 2 }),
@@ -63,10 +97,10 @@ const tail = () => {
   };
 };
 
-const locationScale = (shape, n) =>
+const locationScale = (shape: Spread["shape"], n: number) =>
   evidenceOf(`x ~ ${shape}(mu, sigma); ${PRIORS}`, { shape, n, location: 3, scale: 2 });
 
-export const WORKLOADS = {
+export const WORKLOADS: Record<string, () => Workload> = {
   "redundancy-cauchy-1e2": redundancyOf("cauchy", 1e2),
   "redundancy-cauchy-1e3": redundancyOf("cauchy", 1e3),
   "redundancy-cauchy-1e5": redundancyOf("cauchy", 1e5),

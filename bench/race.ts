@@ -1,27 +1,32 @@
 // Times the built package beside the fastest peer of a field, workload by workload, on one core.
 //
-//   node bench/race.js [PREFIX ...] [--against native|scipy|js|loops] [--mean R] [--each R]
+//   npm run race -- [PREFIX ...] [--against native|scipy|js|loops] [--mean R] [--each R]
 //
 // A ratio is the peer's time over ours: above 1, we are ahead. The race fails on a wrong answer, or where the
 // geometric mean or any one ratio is under its flag. PYTHON names an interpreter with peers/python/requirements.txt.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { WORKLOADS } from "./peers/workloads.js";
+import { type PeerRow, WORKLOADS, type Workload } from "./peers/workloads.js";
 
 /** A peer's script prints one row of JSON a line. */
-function rowsOf(program, script, ...args) {
-  const output = execFileSync(program, [fileURLToPath(new URL(script, import.meta.url)), ...args], {
+function rowsOf([program, ...flags]: string[], script: string, ...args: string[]): PeerRow[] {
+  const output = execFileSync(program, [...flags, fileURLToPath(new URL(script, import.meta.url)), ...args], {
     encoding: "utf8",
   });
-  return output.trim().split("\n").map(JSON.parse);
+  return output
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
-const python = (name, peer) => rowsOf(process.env.PYTHON ?? "python3", "peers/python/peers.py", name, "--peer", peer);
-const javaScript = (name, kind) => rowsOf(process.execPath, "peers/js/peers.js", name, kind);
+const python = (name: string, peer: string): PeerRow[] =>
+  rowsOf([process.env.PYTHON ?? "python3"], "peers/python/peers.py", name, "--peer", peer);
+const javaScript = (name: string, kind: string): PeerRow[] =>
+  rowsOf([process.execPath, ...process.execArgv], "peers/js/peers.ts", name, kind);
 
 /** Which workloads each field enters, and its rows for one. */
-const FIELDS = {
+const FIELDS: Record<string, { readonly enters: RegExp; rows(name: string): PeerRow[] }> = {
   native: {
     enters: /./,
     rows: (name) => [...python(name, "numba"), ...(name.startsWith("sample") ? python(name, "numpy") : [])],
@@ -41,32 +46,35 @@ const { values: flags, positionals: prefixes } = parseArgs({
 });
 if (!Object.hasOwn(FIELDS, flags.against)) throw new Error(`--against takes one of ${Object.keys(FIELDS).join(", ")}.`);
 const field = FIELDS[flags.against];
-const isWanted = (name) =>
+const isWanted = (name: string): boolean =>
   field.enters.test(name) && (!prefixes.length || prefixes.some((prefix) => name.startsWith(prefix)));
 
 /** Best of at least five runs and at least a second, as the peers are timed. */
-async function measure({ data, run }) {
+async function measure(workload: Workload): Promise<{ seconds: number; result: unknown }> {
   let best = Infinity;
-  let result;
+  let result: unknown;
   const deadline = performance.now() + 1000;
   for (let runs = 0; runs < 5 || performance.now() < deadline; runs++) {
-    const copy = data?.slice();
+    const copy = workload.data?.slice() ?? new Float64Array();
     const start = performance.now();
-    result = await run(copy, runs + 1);
+    result = await workload.run(copy, runs + 1);
     best = Math.min(best, (performance.now() - start) / 1000);
   }
   return { seconds: best, result };
 }
 
-function fastestPeer(name, { peerSeconds = (row) => row.seconds }) {
+function fastestPeer(
+  name: string,
+  { peerSeconds = (row) => row.seconds }: Workload,
+): { row: PeerRow; seconds: number } {
   return field
     .rows(name)
     .map((row) => ({ row, seconds: peerSeconds(row) }))
     .reduce((a, b) => (b.seconds < a.seconds ? b : a));
 }
 
-const ratios = [];
-const milliseconds = (seconds) => `${(seconds * 1000).toPrecision(3)} ms`;
+const ratios: number[] = [];
+const milliseconds = (seconds: number): string => `${(seconds * 1000).toPrecision(3)} ms`;
 for (const [name, prepare] of Object.entries(WORKLOADS)) {
   if (!isWanted(name)) continue;
   try {
@@ -74,12 +82,13 @@ for (const [name, prepare] of Object.entries(WORKLOADS)) {
     const ours = await measure(workload);
     const peer = fastestPeer(name, workload);
     if (!workload.isRight(ours.result, peer.row)) throw new Error("wrong answer");
-    ratios.push(peer.seconds / ours.seconds);
+    const ratio = peer.seconds / ours.seconds;
+    ratios.push(ratio);
     const times = `ours ${milliseconds(ours.seconds)}, ${peer.row.peer} ${milliseconds(peer.seconds)}`;
-    console.log(`${name.padEnd(25)} ${ratios.at(-1).toFixed(2).padStart(7)}×  ${times}`);
+    console.log(`${name.padEnd(25)} ${ratio.toFixed(2).padStart(7)}×  ${times}`);
   } catch (error) {
     ratios.push(0);
-    console.log(`${name.padEnd(25)} failed: ${error.message}`);
+    console.log(`${name.padEnd(25)} failed: ${(error as Error).message}`);
   }
 }
 const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);

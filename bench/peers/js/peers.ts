@@ -1,6 +1,6 @@
 // JavaScript peers for the loglik and sample workloads of ../python/peers.py.
 //
-//   node peers.js WORKLOAD [PEER|libraries|loops]
+//   tsx peers.ts WORKLOAD [PEER|libraries|loops]
 //
 // Prints one JSON line per peer. Each runs in a process of its own, so that call sites stay
 // monomorphic. "plain" is a hand-written loop; "product" takes one logarithm per block.
@@ -29,9 +29,9 @@ const data = Float64Array.from({ length: N }, (_, i) => {
 });
 
 /** Best of at least three warm runs and at least a second; a run over two seconds stands alone. */
-function measure(run) {
-  const times = [];
-  let result;
+function measure<Result>(run: () => Result): { seconds: number; runs: number; result: Result } {
+  const times: number[] = [];
+  let result: Result;
   do {
     const begin = performance.now();
     result = run();
@@ -40,18 +40,21 @@ function measure(run) {
   return { seconds: Math.min(...times), runs: times.length, result };
 }
 
-/** A workload from (mu, sigma) => log likelihood. */
-const overGrid = (loglik) => () => {
-  const { result, ...timing } = measure(() => {
-    let sum = 0;
-    for (let j = 0; j < 8; j++) for (let k = 0; k < 8; k++) sum += loglik(-0.5 + j / 7, 0.8 + 0.1 * k);
-    return sum;
-  });
-  return { ...timing, value: result };
-};
+type Peer = () => { seconds: number; runs: number; value: number; variance?: number };
 
-/** A workload from (mu, sigma) => x => log density. */
-const pointwise = (factory) =>
+const overGrid =
+  (loglik: (mu: number, sigma: number) => number): Peer =>
+  () => {
+    const { result, ...timing } = measure(() => {
+      let sum = 0;
+      for (let j = 0; j < 8; j++) for (let k = 0; k < 8; k++) sum += loglik(-0.5 + j / 7, 0.8 + 0.1 * k);
+      return sum;
+    });
+    return { ...timing, value: result };
+  };
+
+/** `factory` gives the log density. */
+const pointwise = (factory: (mu: number, sigma: number) => (x: number) => number): Peer =>
   overGrid((mu, sigma) => {
     const logpdf = factory(mu, sigma);
     let sum = 0;
@@ -60,7 +63,7 @@ const pointwise = (factory) =>
   });
 
 /** The sum of log(1 + z^2), by block products. */
-function sumLogQuadratic(mu, scale) {
+function sumLogQuadratic(mu: number, scale: number): number {
   const inverse = 1 / scale;
   let sum = 0;
   for (let start = 0; start < N; start += BLOCK) {
@@ -74,9 +77,9 @@ function sumLogQuadratic(mu, scale) {
   return sum;
 }
 
-/** A workload from () => draw; the value is the mean, or the median when asked. */
+/** The value is the mean, or the median when asked. */
 const sampled =
-  (draw, median = false) =>
+  (draw: () => number, median = false): Peer =>
   () => {
     const out = new Float64Array(DRAWS);
     const { seconds, runs } = measure(() => {
@@ -87,11 +90,11 @@ const sampled =
     return { seconds, runs, value: mean, variance: out.reduce((a, b) => a + (b - mean) ** 2, 0) / DRAWS };
   };
 
-const square = (z) => z * z; // `z ** 2` calls pow.
-const logAddExp = (a, b) => max(a, b) + log(1 + exp(-abs(a - b)));
+const square = (z: number): number => z * z; // `z ** 2` calls pow.
+const logAddExp = (a: number, b: number): number => max(a, b) + log(1 + exp(-abs(a - b)));
 
 // jStat has no log densities, no logistic distribution and no binomial sampler.
-const workloads = {
+const workloads: Record<string, Record<string, Peer>> = {
   "loglik-cauchy": {
     stdlib: pointwise(cauchyLogpdf.factory),
     jstat: pointwise((mu, sigma) => (x) => log(jStat.cauchy.pdf(x, mu, sigma))),
@@ -200,13 +203,16 @@ const workloads = {
 };
 
 const [workload, wanted] = process.argv.slice(2);
-const kindOf = (peer) => (peer === "plain" || peer === "product" ? "loops" : "libraries");
+const kindOf = (peer: string): string => (peer === "plain" || peer === "product" ? "loops" : "libraries");
 const peers = Object.keys(workloads[workload] ?? {}).filter((peer) => [undefined, peer, kindOf(peer)].includes(wanted));
 if (peers.length === 0) {
-  console.error(`usage: node peers.js WORKLOAD [PEER|libraries|loops]\nworkloads: ${Object.keys(workloads).join(" ")}`);
+  console.error(`usage: tsx peers.ts WORKLOAD [PEER|libraries|loops]\nworkloads: ${Object.keys(workloads).join(" ")}`);
   process.exit(2);
 }
 for (const peer of peers) {
   if (peer === wanted) console.log(JSON.stringify({ workload, peer: `js-${peer}`, ...workloads[workload][peer]() }));
-  else execFileSync(process.execPath, [fileURLToPath(import.meta.url), workload, peer], { stdio: "inherit" });
+  else
+    execFileSync(process.execPath, [...process.execArgv, fileURLToPath(import.meta.url), workload, peer], {
+      stdio: "inherit",
+    });
 }

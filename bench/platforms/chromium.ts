@@ -3,37 +3,37 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build } from "rolldown";
 import { chromiumPath, launch, serve } from "../../test/integration/browser.js";
+import type { Case } from "../case.js";
 import { SURVEY } from "../cases/all.js";
+import type { Times } from "../measure.js";
 
-const PAGE = `import { SURVEY } from "../cases/all.js";
-  import { timesOf } from "../measure.js";
-  globalThis.timesOf = (name) => timesOf(SURVEY.find((entry) => entry.name === name), true);`;
+export interface PageCase extends Case {
+  readonly inNode: Case;
+}
 
-export const CHROMIUM = (chromiumPath() ? SURVEY : []).map((entry) => ({
+export const CHROMIUM: PageCase[] = (chromiumPath() ? SURVEY : []).map((entry) => ({
   ...entry,
   name: `Chromium: ${entry.name}`,
   inNode: entry,
 }));
 
-/** Opens a page that times cases by their names. */
-export async function openPage() {
+export interface Page {
+  /** Times a case of the survey. */
+  timesOf(entry: Case): Promise<Times>;
+  close(): Promise<void>;
+}
+
+export async function openPage(): Promise<Page> {
   const folder = mkdtempSync(join(tmpdir(), "asymbayes-bench-"));
-  await build({
-    stdin: { contents: PAGE, resolveDir: fileURLToPath(new URL(".", import.meta.url)) },
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    outdir: folder,
-    logLevel: "error",
-  });
-  writeFileSync(join(folder, "index.html"), '<script type="module" src="stdin.js"></script>');
+  await build({ input: fileURLToPath(new URL("page.ts", import.meta.url)), output: { dir: folder } });
+  writeFileSync(join(folder, "index.html"), '<script type="module" src="page.js"></script>');
   const [browser, server] = [await launch(), await serve(folder)];
   const tab = await browser.newPage();
   await tab.goto(server.address);
   return {
-    timesOf: ({ name }) => tab.evaluate((name) => globalThis.timesOf(name), name),
+    timesOf: (entry) => tab.evaluate((index) => timeCase(index), SURVEY.indexOf(entry)),
     async close() {
       await Promise.all([browser.close(), server.close()]);
       rmSync(folder, { recursive: true });

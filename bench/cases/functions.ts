@@ -1,19 +1,21 @@
 // Every function of the library at a small and a large size, each beside the most basic call of its kind.
+import type { Model } from "asymbayes";
 import * as library from "asymbayes";
+import type { Case, OnData } from "../case.js";
 import { market, prose, short } from "../data.js";
 
 const { model, sample } = library;
-const BY_NAME = { ...library };
 
 const GUMBEL = "x ~ gumbel(mu, s); mu ~ normal(0, 5); s ~ gamma(3, 2)";
 const COIN = "x ~ bernoulli(p); p ~ beta(2, 2)";
 const truth = { mu: 1, s: 2 };
+const BIASED = { p: 0.3 };
 const TAIL = { parameter: "mu", epsilon: 0.5 };
 const NEIGHBOURHOOD = { truth, delta: 0.05, epsilon: 0.3 };
 const BRIEF = { replicates: 256, workers: 1 };
 
 /** Calls that take the model and data. */
-const ON_DATA = {
+const ON_DATA: Record<string, OnData> = {
   logLikelihood: (m, x) => library.logLikelihood(m, x, { at: truth }),
   compare: (m, x) => library.compare([m, m], x),
   posterior: (m, x) => library.posterior(m, x).mean.mu,
@@ -30,39 +32,40 @@ const ON_DATA = {
   "background.evidence": async (m, x) => library.background.evidence(m, x),
 };
 
-/** Simulations of 256 replicates, given their options at a size. */
-const SIMULATIONS = {
-  redundancyCurve: (n) => ({ truth, sizes: [n] }),
-  redundancyProfile: (n) => ({ truths: [truth], n }),
-  mutualInformation: (n) => ({ n }),
-  logRatioLaw: (n) => ({ truth, n }),
-  eventProbabilities: (n) => ({ ...NEIGHBOURHOOD, n }),
-  concentration: (n) => ({ truth, ...TAIL, sizes: [n] }),
-  posteriorNormality: (n) => ({ truth, n }),
-  predictiveRisk: (n) => ({ truth, n }),
-  testDesign: (n) => ({ null: truth, n }),
-  uniformTestErrors: (n) => ({ null: truth, alternatives: [{ mu: 2, s: 2 }], n }),
+/** Simulations of 256 replicates, at a size. */
+const SIMULATIONS: Record<string, (m: Model, n: number) => Promise<unknown>> = {
+  redundancyCurve: (m, n) => library.redundancyCurve(m, { truth, sizes: [n], ...BRIEF }),
+  redundancyProfile: (m, n) => library.redundancyProfile(m, { truths: [truth], n, ...BRIEF }),
+  mutualInformation: (m, n) => library.mutualInformation(m, { n, ...BRIEF }),
+  logRatioLaw: (m, n) => library.logRatioLaw(m, { truth, n, ...BRIEF }),
+  eventProbabilities: (m, n) => library.eventProbabilities(m, { ...NEIGHBOURHOOD, n, ...BRIEF }),
+  concentration: (m, n) => library.concentration(m, { truth, ...TAIL, sizes: [n], ...BRIEF }),
+  posteriorNormality: (m, n) => library.posteriorNormality(m, { truth, n, ...BRIEF }),
+  predictiveRisk: (m, n) => library.predictiveRisk(m, { truth, n, ...BRIEF }),
+  testDesign: (m, n) => library.testDesign(m, { null: truth, n, ...BRIEF }),
+  uniformTestErrors: (m, n) =>
+    library.uniformTestErrors(m, { null: truth, alternatives: [{ mu: 2, s: 2 }], n, ...BRIEF }),
 };
 
-/** Calls on the model alone, with their options for a coin and, where they take it, for the Gumbel model. */
-const ON_MODELS = {
+/** Calls on the model alone: for a coin and, where they take it, for the Gumbel model. */
+const ON_MODELS: Record<string, ((m: Model) => unknown)[]> = {
   divergence: [
-    { truth: { p: 0.3 }, at: { p: 0.5 } },
-    { truth, at: { mu: 0, s: 1 } },
+    (m) => library.divergence(m, { truth: BIASED, at: { p: 0.5 } }),
+    (m) => library.divergence(m, { truth, at: { mu: 0, s: 1 } }),
   ],
   tailRate: [
-    { truth: { p: 0.3 }, parameter: "p", epsilon: 0.1 },
-    { truth, ...TAIL },
+    (m) => library.tailRate(m, { truth: BIASED, parameter: "p", epsilon: 0.1 }),
+    (m) => library.tailRate(m, { truth, ...TAIL }),
   ],
-  checkConditions: [{ truth: { p: 0.3 } }, { truth }],
-  minimaxRedundancy: [{ n: 1000 }],
+  checkConditions: [(m) => library.checkConditions(m, { truth: BIASED }), (m) => library.checkConditions(m, { truth })],
+  minimaxRedundancy: [(m) => library.minimaxRedundancy(m, { n: 1000 })],
   expansionOnset: [
-    { truth: { p: 0.3 }, gap: 0.01 },
-    { truth, gap: 0.1, tolerance: 0.01, workers: 1 },
+    (m) => library.expansionOnset(m, { truth: BIASED, gap: 0.01 }),
+    (m) => library.expansionOnset(m, { truth, gap: 0.1, tolerance: 0.01, workers: 1 }),
   ],
   sampleSize: [
-    { null: { p: 0.3 }, power: 0.8 },
-    { null: truth, power: 0.8, tolerance: 0.02, workers: 1 },
+    (m) => library.sampleSize(m, { null: BIASED, power: 0.8 }),
+    (m) => library.sampleSize(m, { null: truth, power: 0.8, tolerance: 0.02, workers: 1 }),
   ],
 };
 
@@ -77,14 +80,14 @@ const dataCases = Object.entries(ON_DATA).flatMap(([name, call]) =>
   })),
 );
 
-const simulationCases = Object.entries(SIMULATIONS).flatMap(([name, optionsAt]) =>
+const simulationCases = Object.entries(SIMULATIONS).flatMap(([name, simulate]) =>
   [30, 1e4].map((n) => ({
     name: `${name}: Gumbel, 256 replicates, n = ${short(n)}`,
     against: "redundancy",
     prepare() {
       const m = model(GUMBEL);
       return {
-        run: async () => BY_NAME[name](m, { ...optionsAt(n), ...BRIEF }),
+        run: async () => simulate(m, n),
         beside: async () => library.redundancy(m, { truth, n, ...BRIEF }),
       };
     },
@@ -92,14 +95,14 @@ const simulationCases = Object.entries(SIMULATIONS).flatMap(([name, optionsAt]) 
 );
 
 const modelCases = Object.entries(ON_MODELS).flatMap(([name, each]) =>
-  each.map((options, k) => ({
+  each.map((call, k) => ({
     name: `${name}: ${["a coin", "Gumbel"][k]}`,
     against: "expansion",
     prepare() {
       const m = model([COIN, GUMBEL][k]);
       return {
-        run: async () => BY_NAME[name](m, options),
-        beside: async () => library.expansion(m, { truth: [{ p: 0.3 }, truth][k], n: 1000 }),
+        run: async () => call(m),
+        beside: async () => library.expansion(m, { truth: [BIASED, truth][k], n: 1000 }),
       };
     },
   })),
@@ -126,7 +129,7 @@ const codingCases = [100, 1e5].flatMap((length) =>
     name: `${name}: order 1, ${short(length)} bytes`,
     against: "codeLength",
     prepare() {
-      const [bytes, options] = [prose(length), { order: 1 }];
+      const [bytes, options] = [prose(length), { order: 1 } as const];
       const code = library.compress(bytes, options);
       return {
         run: name === "compress" ? () => library.compress(bytes, options) : () => library.decompress(code),
@@ -136,4 +139,4 @@ const codingCases = [100, 1e5].flatMap((length) =>
   })),
 );
 
-export const FUNCTIONS = [...dataCases, ...simulationCases, ...modelCases, ...portfolioCases, ...codingCases];
+export const FUNCTIONS: Case[] = [...dataCases, ...simulationCases, ...modelCases, ...portfolioCases, ...codingCases];

@@ -1,15 +1,16 @@
 import { bayesPortfolio, growthOptimal, model, sample, universalPortfolio } from "asymbayes";
+import type { Case } from "../case.js";
 import { market } from "../data.js";
 
 /** Two decades. */
 const DAYS = 5651;
 
-const on = (call, assets) => () => {
+const on = (call: (returns: number[][]) => unknown, assets: number) => () => {
   const returns = market(assets, DAYS);
   return { run: () => call(returns) };
 };
 
-export const PORTFOLIOS = [
+export const PORTFOLIOS: Case[] = [
   { name: `universalPortfolio: 2 assets, ${DAYS} days`, under: 20, prepare: on(universalPortfolio, 2) },
   { name: `universalPortfolio: 3 assets, ${DAYS} days`, prepare: on(universalPortfolio, 3) },
   { name: `universalPortfolio: 36 assets, ${DAYS} days, to 1%`, once: true, prepare: on(universalPortfolio, 36) },

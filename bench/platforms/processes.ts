@@ -1,10 +1,16 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { model, redundancy } from "asymbayes";
+import { model, type RedundancyOptions, redundancy } from "asymbayes";
+import type { Case } from "../case.js";
 import { CAUCHY, STANDARD } from "../data.js";
 
-const job = (replicates, workers) => ({ truth: STANDARD, n: 1e4, replicates, workers });
-const simulate = (options) => async () => redundancy(model(CAUCHY), options);
+const job = (replicates: number, workers?: number): RedundancyOptions => ({
+  truth: STANDARD,
+  n: 1e4,
+  replicates,
+  workers,
+});
+const simulate = (options: RedundancyOptions) => async () => redundancy(model(CAUCHY), options);
 
 /** About two seconds on one worker. */
 const LONG = 262_144;
@@ -16,13 +22,13 @@ const FIRST_EVIDENCE = `import { evidence, model } from "asymbayes";
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
 /** Runs until the script's output arrives. The process is then ended, so that it does not slow the next. */
-const node = (script) => async () => {
+const node = (script: string) => async () => {
   const child = spawn(process.execPath, ["--input-type=module", "-e", script], { env });
   await once(child.stdout, "data");
   child.kill();
 };
 
-export const PROCESSES = [
+export const PROCESSES: Case[] = [
   {
     name: `threads: ${LONG} replicates on two workers`,
     against: "one",

@@ -1,9 +1,10 @@
 // Every distribution of the notation through the four basic calls, each beside its nearest sibling.
-import { evidence, logLikelihood, model, redundancy, sample } from "asymbayes";
+import { evidence, logLikelihood, model, redundancy, sample, type Theta } from "asymbayes";
+import type { Case, Run } from "../case.js";
 import { short } from "../data.js";
 
 /** The prior and the true value of each name. None of the priors is conjugate, but for the Dirichlet. */
-const PARAMETERS = {
+const PARAMETERS: Record<string, [prior: string, truth: number | number[]]> = {
   mu: ["student_t(5, 0, 10)", 1],
   s: ["lognormal(0, 1)", 1.5],
   k: ["lognormal(1, 1)", 3],
@@ -44,7 +45,14 @@ const LAWS = {
   "half_cauchy(j)": "half_cauchy(s)",
 };
 
-function settingOf(law) {
+interface Family {
+  readonly text: string;
+  readonly truth: Theta;
+  /** The law at the truth. */
+  readonly fixed: string;
+}
+
+function familyOf(law: string): Family {
   const names = [...new Set(law.match(NAMES))];
   return {
     text: [`x ~ ${law}`, ...names.map((name) => `${name} ~ ${PARAMETERS[name][0]}`)].join("; "),
@@ -53,8 +61,8 @@ function settingOf(law) {
   };
 }
 
-/** Each makes what is timed from a setting and a size. */
-const CALLS = {
+/** Each makes what is timed from a family and a size. */
+const CALLS: Record<string, (family: Family, n: number) => Run> = {
   sample:
     ({ fixed }, n) =>
     () =>
@@ -74,14 +82,15 @@ const CALLS = {
 };
 
 /** Kinks and moving ends have every observation drawn, so their time grows with n. */
-const largeFor = (call, law) => (call === "redundancy" && /^(laplace|uniform)/.test(law) ? 1000 : 1e5);
+const largeFor = (call: string, law: string): number =>
+  call === "redundancy" && /^(laplace|uniform)/.test(law) ? 1000 : 1e5;
 
-export const DISTRIBUTIONS = Object.entries(CALLS).flatMap(([call, make]) =>
+export const DISTRIBUTIONS: Case[] = Object.entries(CALLS).flatMap(([call, make]) =>
   Object.entries(LAWS).flatMap(([law, sibling]) =>
     [100, largeFor(call, law)].map((n) => ({
       name: `${call} of ${law.replace("(j)", "(s), s ~ jeffreys")}, n = ${short(n)}`,
       against: sibling,
-      prepare: () => ({ run: make(settingOf(law), n), beside: make(settingOf(sibling), n) }),
+      prepare: () => ({ run: make(familyOf(law), n), beside: make(familyOf(sibling), n) }),
     })),
   ),
 );
