@@ -89,7 +89,7 @@ export function track(integral: Integral, tracking: usize): void {
 function describe(mode: Mode): ModeResult {
   return {
     point: Slice.first(mode.size, mode.point),
-    height: mode.height,
+    logDensity: mode.height,
     logMass: mode.logMass,
     regular: mode.regular,
     factor: Slice.first(mode.size * mode.size, mode.factor),

@@ -134,14 +134,14 @@ function shuffle(rows: usize, count: i32, rowBytes: usize): void {
 
 /**
  * Writes `count` independent draws at `out`, one after another, and says whether it can vouch for them. Unless `known`
- * is NaN, the target holds only near its tracked modes: that is the log of their mass, and `summit` their height.
+ * is NaN, the target holds only near its tracked modes: that is the log of their mass, and `highest` their height.
  */
-export function drawPoints(integral: Integral, count: i32, budget: f64, out: usize, known: f64, summit: f64): bool {
+export function drawPoints(integral: Integral, count: i32, budget: f64, out: usize, known: f64, highest: f64): bool {
   const target = integral.target;
   target.grant(budget);
   if (!isNaN(known)) {
     target.modality = Modality.Concave;
-    target.ceiling = summit + 5;
+    target.ceiling = highest + 5;
   }
   if (count > 0 && !new Draws(integral, out, known).draw(integral.outermost, count)) return false;
   if (target.discrete > 0) shuffle(out, count, usize(target.dimension) << 3);

@@ -62,7 +62,7 @@ class Mixing extends Forecast {
   private nodes: i32;
   private logPrior: Doubles;
   /** The share of each node's weight by which a coarser rule differs. */
-  private doubts: Doubles;
+  private weightErrors: Doubles;
   /** For each node, its first outcome, and where its probabilities end in `laws`. */
   private firsts: Integers;
   private ends: Integers;
@@ -77,7 +77,7 @@ class Mixing extends Forecast {
     const nodes = record.nodes;
     this.nodes = nodes;
     this.logPrior = record.logPrior;
-    this.doubts = record.doubts;
+    this.weightErrors = record.weightErrors;
     this.firsts = record.firsts;
     this.ends = record.ends;
     this.laws = record.laws;
@@ -104,13 +104,13 @@ class Mixing extends Forecast {
     let mass: f64 = 0;
     for (let j = 0; j < this.nodes; j++) mass += weights[j];
 
-    let doubt: f64 = 0;
+    let ruleError: f64 = 0;
     let lost: f64 = mass >= 1 && mass < Infinity ? 0 : Infinity;
     clear(addressOf(this.probabilities), this.outcomes.count);
     for (let j = 0, start = 0; j < this.nodes; start = this.ends[j++]) {
       if (!(weights[j] > NEGLIGIBLE)) continue;
       const share = weights[j] / mass;
-      doubt += share * this.doubts[j];
+      ruleError += share * this.weightErrors[j];
       if (this.ends[j] === start) lost += share;
       addScaled(
         addressOf(this.probabilities, this.firsts[j]),
@@ -119,7 +119,7 @@ class Mixing extends Forecast {
         this.ends[j] - start,
       );
     }
-    this.error = abs(doubt) + lost;
+    this.error = abs(ruleError) + lost;
   }
 
   learn(x: f64, returns: Doubles): void {

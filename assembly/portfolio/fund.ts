@@ -34,20 +34,21 @@ export class Fund {
   private sums: Doubles = doubles(STRETCH * SUMS);
   private gains: Doubles = doubles(BLOCK);
 
-  /** The weights of the `portfolios` are the stakes. `doubts` is the address of their differences, or 0 for draws. */
+  /** The weights of the `portfolios` are the stakes. `weightErrors` is the address of their differences, or 0 for draws. */
   constructor(
     portfolios: Points,
-    doubts: usize,
+    weightErrors: usize,
     private assets: i32,
   ) {
     const count = portfolios.count;
     const points = new Columns(assets + 3, count);
     this.count = count;
-    this.sampled = doubts === 0;
+    this.sampled = weightErrors === 0;
     this.points = points;
     this.returns = doubles(STRETCH * (assets + 1));
     for (let field = 0; field < assets + 2; field++) {
-      const column = field < assets ? portfolios.column(field) : field > assets && doubts ? doubts : portfolios.weights;
+      const column =
+        field < assets ? portfolios.column(field) : field > assets && weightErrors ? weightErrors : portfolios.weights;
       for (let i = 0; i < count; i++) points.set(i, field, load<f64>(column + (usize(i) << 3)));
     }
     for (let i = 0; i < count; i++) points.set(i, assets + 2, 1);
@@ -63,7 +64,7 @@ export class Fund {
       const growths = stakes + 2 * BLOCK_BYTES;
       const kept = keeps ? growths : gains;
       for (let period = 0, at = 0; period < periods; period++, at += SUMS) {
-        let doubt = splat(0);
+        let ruleError = splat(0);
         let lead = splat(sums[at + SHIFTS + 1]);
         combineColumns(addressOf(this.returns, period * (this.assets + 1)), this.points.at(first), this.assets, gains);
         for (let run = 0, i: usize = 0; run < SHIFTS; run++) {
@@ -72,12 +73,12 @@ export class Fund {
             const growth = mul(v128.load(growths + i), v128.load(gains + i));
             v128.store(kept + i, growth);
             sum = add(sum, mul(growth, v128.load(stakes + i)));
-            doubt = add(doubt, mul(growth, v128.load(stakes + BLOCK_BYTES + i)));
+            ruleError = add(ruleError, mul(growth, v128.load(stakes + BLOCK_BYTES + i)));
             lead = f64x2.pmax(lead, growth);
           }
           sums[at + run] += sumOfLanes(sum);
         }
-        sums[at + SHIFTS] += sumOfLanes(doubt);
+        sums[at + SHIFTS] += sumOfLanes(ruleError);
         sums[at + SHIFTS + 1] = max(firstLane(lead), secondLane(lead));
       }
     }

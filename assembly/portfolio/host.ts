@@ -15,16 +15,16 @@ export function optimalWeights(outcomes: Points, assets: i32): usize {
   return handBack<OptimalWeights>({ weights: Slice.first(assets, optimum.weights), gap: optimum.gap });
 }
 
-/** `portfolios` and `doubts` are as `Fund` takes them. */
+/** `portfolios` and `weightErrors` are as `Fund` takes them. */
 export function carryFund(
   portfolios: Points,
-  doubts: usize,
+  weightErrors: usize,
   periods: Points,
   assets: i32,
   tolerance: f64,
   mostLead: f64,
 ): usize {
-  return handBack<Carried>(new Fund(portfolios, doubts, assets).carry(periods, tolerance, mostLead));
+  return handBack<Carried>(new Fund(portfolios, weightErrors, assets).carry(periods, tolerance, mostLead));
 }
 
 export function invest(investor: usize, history: Points): usize {

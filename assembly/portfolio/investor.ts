@@ -11,17 +11,17 @@ const TOLERANCE: f64 = 1e-13;
 
 /** Invests each period in the optimum of a forecast from the earlier ones, beside a rival whose weights are fixed. */
 export class Investor {
-  private rival: Doubles;
+  private benchmark: Doubles;
   private forecast: Forecast;
   private optimum: Optimum;
   private returns: Doubles;
   private logWealth: f64 = 0;
-  private logRival: f64 = 0;
+  private logBenchmark: f64 = 0;
   /** The relative error of the last period's return, from what the optimum's conditions were missed by. */
-  private doubt: f64 = 0;
+  private returnError: f64 = 0;
 
   constructor(record: InvestorRecord) {
-    this.rival = record.rival;
+    this.benchmark = record.benchmark;
     const forecast = forecastOf(record.forecast);
     this.forecast = forecast;
     this.optimum = new Optimum(forecast.outcomes, forecast.assets);
@@ -32,35 +32,35 @@ export class Investor {
     this.forecast.restart();
     this.optimum.restart();
     this.logWealth = 0;
-    this.logRival = 0;
-    this.doubt = 0;
+    this.logBenchmark = 0;
+    this.returnError = 0;
   }
 
   /** Chooses the next period's weights, and gives the error of the forecast, of its optimum and of the last return. */
   private decide(): f64 {
     this.forecast.predict();
     this.optimum.solve(addressOf(this.forecast.probabilities), TOLERANCE);
-    return this.forecast.error + this.optimum.gap + this.doubt;
+    return this.forecast.error + this.optimum.gap + this.returnError;
   }
 
   private settle(sample: Points, period: i32): void {
     let own: f64 = 0;
-    let rival: f64 = 0;
-    let doubt: f64 = 0;
+    let benchmark: f64 = 0;
+    let returnError: f64 = 0;
     this.forecast.learn(load<f64>(sample.columns + (usize(period) << 3)), this.returns);
     for (let i = 0; i < this.optimum.assets; i++) {
       own += this.optimum.weights[i] * this.returns[i];
-      doubt += this.optimum.weights[i] * this.returns[i] * abs(this.optimum.excess[i]);
-      rival += this.rival[i] * this.returns[i];
+      returnError += this.optimum.weights[i] * this.returns[i] * abs(this.optimum.excess[i]);
+      benchmark += this.benchmark[i] * this.returns[i];
     }
-    this.doubt = own > 0 ? doubt / own : 0;
+    this.returnError = own > 0 ? returnError / own : 0;
     this.logWealth += log(own);
-    this.logRival += log(rival);
+    this.logBenchmark += log(benchmark);
   }
 
   /** The log of the rival's wealth over the investor's. */
   get loss(): f64 {
-    return this.logRival - this.logWealth;
+    return this.logBenchmark - this.logWealth;
   }
 
   /** Invests through a sample, and gives the largest error of any period. */
@@ -71,20 +71,20 @@ export class Investor {
       error = max(error, this.decide());
       this.settle(sample, period);
     }
-    return max(error, this.doubt);
+    return max(error, this.returnError);
   }
 
   /** Invests through a history, and keeps the accounts of every period. */
   record(history: Points): Ledger {
     const rows = history.count + 1;
     const logWealth = doubles(rows);
-    const logRival = doubles(rows);
+    const logBenchmark = doubles(rows);
     const errors = doubles(rows);
     const weights = doubles(rows * this.optimum.assets);
     this.restart();
     for (let period = 0; period < rows; period++) {
       logWealth[period] = this.logWealth;
-      logRival[period] = this.logRival;
+      logBenchmark[period] = this.logBenchmark;
       errors[period] = this.decide();
       for (let i = 0; i < this.optimum.assets; i++) weights[i * rows + period] = this.optimum.weights[i];
       if (period < history.count) this.settle(history, period);
@@ -93,7 +93,7 @@ export class Investor {
     for (let i = 0; i < this.optimum.assets; i++) columns.push(new Slice(addressOf(weights, i * rows), rows));
     return {
       logWealth: Slice.first(rows, logWealth),
-      logRival: Slice.first(rows, logRival),
+      logBenchmark: Slice.first(rows, logBenchmark),
       errors: Slice.first(rows, errors),
       weights: columns,
     };

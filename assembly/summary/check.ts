@@ -3,19 +3,19 @@ import { Op } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { plainSum } from "../evaluate/sums";
-import { PanelsRecord, SummandRecord } from "../generated/jobs";
+import { SegmentsRecord, SummandRecord } from "../generated/jobs";
 import { SummaryErrors } from "../generated/results";
 import { add, firstLane, mul, secondLane, splat, sub, sumOfLanes } from "../math";
 import { readSubroutine } from "../quadrature/subroutines";
 import { Slice, Tape } from "../tape";
 import { Layout } from "./layout";
-import { errorOfPanel } from "./panel";
+import { errorOfSegment } from "./segment";
 
-const PANEL_BYTES: i32 = 8 * Layout.Nodes;
+const SEGMENT_BYTES: i32 = 8 * Layout.Nodes;
 const ROUNDING: f64 = 4e-16;
 const SPIKE: f64 = 0.5;
 /** A panel with under this share of an error is not blamed for it: θ may be absurd, and fixing the worst will show that. */
-const LEAST_BLAME: f64 = 1e-5;
+const LEAST_SHARE: f64 = 1e-5;
 
 /** Whether the value at an end of a panel is above the next by more than a steep slope explains. */
 function standsOut(end: usize, inward: isize): bool {
@@ -38,25 +38,25 @@ export class Check {
   /** For each hazard, how much it may vary in a panel, and else what share of that it must keep from 0. */
   private widths: Doubles;
   private margins: Doubles;
-  private hazards: i32;
+  private singularities: i32;
   /** Emits the summand, then the hazards. */
   private program: Program;
   /** For each hazard and panel, the sides of 0 that it has been on (bits 1 and 2), and whether it varied much (4). */
   private seen: StaticArray<u8>;
 
-  constructor(summand: SummandRecord, panels: PanelsRecord, inputs: Doubles, points: Points) {
-    const count = panels.spans.length;
-    const hazards = countOf(summand.widths);
+  constructor(summand: SummandRecord, segments: SegmentsRecord, inputs: Doubles, points: Points) {
+    const count = segments.spans.length;
+    const singularities = countOf(summand.widths);
     this.count = count;
-    this.hazards = hazards;
+    this.singularities = singularities;
     this.errors = doubles(count);
-    this.spans = panels.spans;
-    this.weights = panels.weights;
+    this.spans = segments.spans;
+    this.weights = segments.weights;
     this.widths = summand.widths;
     this.margins = summand.margins;
-    this.seen = new StaticArray<u8>(hazards * count);
+    this.seen = new StaticArray<u8>(singularities * count);
     const program = new Program(summand.program, inputs, points, readSubroutine);
-    program.emitted = heap.alloc((usize(hazards + 1) * usize(points.count)) << 3);
+    program.emitted = heap.alloc((usize(singularities + 1) * usize(points.count)) << 3);
     this.program = program;
   }
 
@@ -68,31 +68,31 @@ export class Check {
     this.total = plainSum(Op.Total, program.emitted, 0, points.weights, points.count);
     let sum: f64 = 0;
     this.size = 0;
-    for (let panel = 0; panel < this.count; panel++) {
-      const values = program.emitted + usize(panel * PANEL_BYTES);
-      const weights = program.points.weights + usize(panel * PANEL_BYTES);
-      const level = v128.load64_splat(values + PANEL_BYTES / 2);
+    for (let segment = 0; segment < this.count; segment++) {
+      const values = program.emitted + usize(segment * SEGMENT_BYTES);
+      const weights = program.points.weights + usize(segment * SEGMENT_BYTES);
+      const level = v128.load64_splat(values + SEGMENT_BYTES / 2);
       let size = splat(0);
       let largest = splat(0);
-      for (let i: usize = 0; i < usize(PANEL_BYTES); i += 16) {
+      for (let i: usize = 0; i < usize(SEGMENT_BYTES); i += 16) {
         const value = v128.load(values + i);
         size = add(size, mul(f64x2.abs(value), v128.load(weights + i)));
         largest = f64x2.pmax(largest, f64x2.abs(value));
         v128.store(values + i, sub(value, level));
       }
       const noise = 0.5 * ROUNDING * sumOfLanes(largest);
-      const error = this.weights[panel] * errorOfPanel(values, this.spans[panel], noise);
-      this.errors[panel] = error < Infinity && noise < Infinity ? error : Infinity;
+      const error = this.weights[segment] * errorOfSegment(values, this.spans[segment], noise);
+      this.errors[segment] = error < Infinity && noise < Infinity ? error : Infinity;
       this.size += noise < Infinity ? abs(sumOfLanes(size)) : 0;
-      sum += this.errors[panel];
+      sum += this.errors[segment];
     }
     return sum;
   }
 
   /** Whether, at the θ just measured, one node of a panel stands out above its neighbours. */
-  hasSpike(panel: i32): bool {
-    const first = this.program.emitted + usize(panel * PANEL_BYTES);
-    const last = first + PANEL_BYTES - 8;
+  hasSpike(segment: i32): bool {
+    const first = this.program.emitted + usize(segment * SEGMENT_BYTES);
+    const last = first + SEGMENT_BYTES - 8;
     for (let at = first + 8; at < last; at += 8) {
       if (load<f64>(at) - max(load<f64>(at - 8), load<f64>(at + 8)) > SPIKE) return true;
     }
@@ -108,26 +108,26 @@ export class Check {
    * Makes the error infinite for each panel in which a kink or a narrow peak may lie between the nodes, at the
    * θ just measured or on the way to it from its neighbours. Says whether there was one.
    */
-  findHazards(): bool {
+  findSingularities(): bool {
     const program = this.program;
     let any = false;
-    for (let hazard = 0; hazard < this.hazards; hazard++) {
-      let values = program.emitted + ((usize(hazard + 1) * usize(program.points.count)) << 3);
-      for (let panel = 0; panel < this.count; panel++) {
+    for (let singularity = 0; singularity < this.singularities; singularity++) {
+      let values = program.emitted + ((usize(singularity + 1) * usize(program.points.count)) << 3);
+      for (let segment = 0; segment < this.count; segment++) {
         let lows = splat(Infinity);
         let highs = splat(-Infinity);
-        for (const end = values + PANEL_BYTES; values < end; values += 16) {
+        for (const end = values + SEGMENT_BYTES; values < end; values += 16) {
           lows = f64x2.pmin(lows, v128.load(values));
           highs = f64x2.pmax(highs, v128.load(values));
         }
         const low = min(firstLane(lows), secondLane(lows));
         const high = max(firstLane(highs), secondLane(highs));
-        const varies = high - low > this.widths[hazard];
-        const clearance = varies ? this.margins[hazard] * (high - low) : 0;
-        const index = hazard * this.count + panel;
+        const varies = high - low > this.widths[singularity];
+        const clearance = varies ? this.margins[singularity] * (high - low) : 0;
+        const index = singularity * this.count + segment;
         this.seen[index] |= u8(i32(low < clearance) | (i32(high > -clearance) << 1) | (i32(varies) << 2));
         if (this.seen[index] !== 7) continue;
-        this.errors[panel] = Infinity;
+        this.errors[segment] = Infinity;
         any = true;
       }
     }
@@ -146,11 +146,12 @@ export class Check {
         for (let k = 0; k < dimension; k++) theta[k] = thetas.double();
         const smooth = this.measure(theta);
         const allowed = absolute + relative * this.size;
-        const fails = this.findHazards() || smooth > allowed;
+        const fails = this.findSingularities() || smooth > allowed;
         errors[group] = max(errors[group], fails ? Infinity : smooth);
         const share =
-          smooth > allowed ? min(max(allowed / f64(this.count), LEAST_BLAME * smooth), f64.MAX_VALUE) : f64.MAX_VALUE;
-        for (let panel = 0; fails && panel < this.count; panel++) if (this.errors[panel] > share) tooCoarse[panel] = 1;
+          smooth > allowed ? min(max(allowed / f64(this.count), LEAST_SHARE * smooth), f64.MAX_VALUE) : f64.MAX_VALUE;
+        for (let segment = 0; fails && segment < this.count; segment++)
+          if (this.errors[segment] > share) tooCoarse[segment] = 1;
       }
       sums[group] = this.total;
     }

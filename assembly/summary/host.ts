@@ -1,6 +1,6 @@
 // What src/kernel/summary.ts calls.
 import { Points } from "../evaluate/points";
-import { PanelsRecord, SummandRecord } from "../generated/jobs";
+import { SegmentsRecord, SummandRecord } from "../generated/jobs";
 import { Bins as BinsResult, DistinctValues, MonitorReport, SummaryErrors } from "../generated/results";
 import { Integral } from "../quadrature/integral";
 import { handBack, Slice, Tape } from "../tape";
@@ -9,8 +9,8 @@ import { Check } from "./check";
 import { Histogram } from "./histogram";
 import { Layout } from "./layout";
 import { SummaryMonitor } from "./monitor";
-import { prepareTables, writePanel } from "./panel";
-import { roughen } from "./rough";
+import { coarsen } from "./rough";
+import { prepareTables, writeSegment } from "./segment";
 
 export function newHistogram(capacity: i32): Histogram {
   return new Histogram(capacity);
@@ -63,21 +63,21 @@ export function describeBins(bins: Bins): usize {
 }
 
 /** Writes the rules of some panels, whose bins' moments follow one another. */
-export function writePanels(record: usize, moments: usize, nodes: usize, weights: usize): void {
-  const panels = PanelsRecord.read(new Tape(record));
+export function writeSegments(record: usize, moments: usize, nodes: usize, weights: usize): void {
+  const segments = SegmentsRecord.read(new Tape(record));
   prepareTables();
-  for (let i = 0; i < panels.spans.length; i++) {
+  for (let i = 0; i < segments.spans.length; i++) {
     const at = usize(i * Layout.Nodes * 8);
-    writePanel(moments, panels.spans[i], panels.lowers[i], panels.uppers[i], nodes + at, weights + at);
-    moments += usize(panels.spans[i] * Layout.Moments * 8);
+    writeSegment(moments, segments.spans[i], segments.lowers[i], segments.uppers[i], nodes + at, weights + at);
+    moments += usize(segments.spans[i] * Layout.Moments * 8);
   }
 }
 
-export function newCheck(summand: usize, panels: usize, inputs: usize, points: Points): Check {
+export function newCheck(summand: usize, segments: usize, inputs: usize, points: Points): Check {
   prepareTables();
   return new Check(
     SummandRecord.read(new Tape(summand)),
-    PanelsRecord.read(new Tape(panels)),
+    SegmentsRecord.read(new Tape(segments)),
     new Tape(inputs).doubles(),
     points,
   );
@@ -98,14 +98,14 @@ export function runCheck(
 export function newMonitor(
   integral: Integral,
   summand: usize,
-  panels: usize,
+  segments: usize,
   inputs: usize,
   absolute: f64,
   relative: f64,
 ): SummaryMonitor {
-  const check = newCheck(summand, panels, inputs, integral.target.points);
+  const check = newCheck(summand, segments, inputs, integral.target.points);
   const monitor = new SummaryMonitor(integral.target, check, absolute, relative);
-  integral.target.rough = roughen(integral.target.points, check.count);
+  integral.target.rough = coarsen(integral.target.points, check.count);
   integral.target.monitor = monitor;
   return monitor;
 }

@@ -36,8 +36,8 @@ export class SummaryMonitor extends ErrorMonitor {
   private point: Doubles;
   private absolute: f64;
   private relative: f64;
-  private verdict: MonitorReport = new MonitorReport();
-  private isJudged: bool = false;
+  private findings: MonitorReport = new MonitorReport();
+  private isChecked: bool = false;
   private hasStopped: bool = false;
   private highest: f64 = -Infinity;
   private batches: i32 = 0;
@@ -62,26 +62,26 @@ export class SummaryMonitor extends ErrorMonitor {
    */
   arrive(mode: Mode): void {
     const check = this.check;
-    const doubt = min(check.measure(mode.point), 1e300);
+    const errorBound = min(check.measure(mode.point), 1e300);
     let spikes: f64 = 0;
     for (let i = 0; i < check.count; i++) if (check.errors[i] > 1 && check.hasSpike(i)) spikes += check.errors[i];
-    const isSpike = spikes > 0.5 * doubt;
+    const isSpike = spikes > 0.5 * errorBound;
     const height = mode.height;
-    mode.height += doubt;
+    mode.height += errorBound;
     (isSpike ? this.spikes : this.modes).add(mode);
-    mode.height = isSpike ? height - 8 * doubt : height;
+    mode.height = isSpike ? height - 8 * errorBound : height;
     if (isSpike) this.modes.add(mode);
     // A negative weight on a huge term makes a slope without end. Nothing is gained by searching on.
-    if (!isSpike && mode.logMass > this.best && doubt > 1 + 1e-3 * check.size) this.stop();
+    if (!isSpike && mode.logMass > this.best && errorBound > 1 + 1e-3 * check.size) this.stop();
     // Finer panels will mend a slight error, and the search has to be made on those anyway.
-    const isSlight = doubt > this.absolute + this.relative * check.size && doubt < SLIGHT;
+    const isSlight = errorBound > this.absolute + this.relative * check.size && errorBound < SLIGHT;
     if (isSlight && mode.regular && mode.logMass > this.best) this.stop();
     if (mode.logMass > this.best) {
       this.best = mode.logMass;
       this.highest = mode.height;
       this.logVolume = mode.logVolume;
     }
-    this.isJudged = false;
+    this.isChecked = false;
     this.logMass = logAddExp(this.logMass, mode.logMass);
     this.dropNegligible();
   }
@@ -101,27 +101,27 @@ export class SummaryMonitor extends ErrorMonitor {
    * checked too, and its error counts as much as its density does.
    */
   visit(count: i32): void {
-    if (!this.isJudged || this.hasStopped || ++this.batches % SPOT_CHECKS !== 0) return;
+    if (!this.isChecked || this.hasStopped || ++this.batches % SPOT_CHECKS !== 0) return;
     const target = this.target;
     const check = this.check;
-    let top = 0;
-    for (let i = 1; i < count; i++) if (target.values[i] > target.values[top]) top = i;
-    const fall = this.highest - target.values[top];
+    let highestAt = 0;
+    for (let i = 1; i < count; i++) if (target.values[i] > target.values[highestAt]) highestAt = i;
+    const fall = this.highest - target.values[highestAt];
     if (!(fall < NEGLIGIBLE)) return;
-    for (let k = 0; k < target.dimension; k++) this.point[k] = target.batch[k * Size.Batch + top];
+    for (let k = 0; k < target.dimension; k++) this.point[k] = target.batch[k * Size.Batch + highestAt];
     const share = exp(-max(fall, 0));
     const error = share * check.measure(this.point);
     const allowed = this.absolute + this.relative * check.size;
-    this.verdict.error = error <= allowed ? max(this.verdict.error, error) : Infinity;
+    this.findings.error = error <= allowed ? max(this.findings.error, error) : Infinity;
     if (error <= allowed) return;
     const tooCoarse = doubles(check.count);
     for (let i = 0; i < check.count; i++) tooCoarse[i] = f64(share * check.errors[i] * f64(check.count) > allowed);
-    this.verdict.tooCoarse = Slice.first(check.count, tooCoarse);
+    this.findings.tooCoarse = Slice.first(check.count, tooCoarse);
     this.stop();
   }
 
   /** Moves `point` from a mode along `axis` to the rim. */
-  private findRim(mode: Mode, height: f64, sign: f64): void {
+  private findContour(mode: Mode, height: f64, sign: f64): void {
     let inside: f64 = 0;
     let outside = Infinity;
     for (let length: f64 = 7, round = 0; round < 16; round++) {
@@ -136,9 +136,9 @@ export class SummaryMonitor extends ErrorMonitor {
   }
 
   /** Checks the summary at each mode that may matter, and at its rim both ways along each axis. */
-  private judge(): void {
+  private checkModes(): void {
     const thetas: f64[] = [];
-    this.isJudged = false;
+    this.isChecked = false;
     for (; this.spikes.count > 0; this.spikes.count--) {
       const spike = this.spikes.at(this.spikes.count - 1);
       if (spike.logVolume > this.logVolume - SHRUNK) this.modes.add(spike);
@@ -150,7 +150,7 @@ export class SummaryMonitor extends ErrorMonitor {
       for (let k = 0; k < mode.size; k++) thetas.push(mode.point[k]);
       for (let way = 2 * mode.first; way < 2 * mode.size; way++) {
         mode.axis(way >> 1, this.axis);
-        this.findRim(mode, height, way & 1 ? 1 : -1);
+        this.findContour(mode, height, way & 1 ? 1 : -1);
         for (let k = 0; k < mode.size; k++) thetas.push(this.point[k]);
       }
     }
@@ -160,22 +160,22 @@ export class SummaryMonitor extends ErrorMonitor {
     const found = this.check.run(tape, this.target.dimension, groups, size, this.absolute, this.relative);
     let error: f64 = groups === 0 || this.hasStopped ? Infinity : 0;
     for (let i = 0; i < groups; i++) error = max(error, found.errors.at(i));
-    this.verdict = { error, tooCoarse: found.tooCoarse, thetas: Slice.all(thetas), groups, size };
-    this.isJudged = true;
+    this.findings = { error, tooCoarse: found.tooCoarse, thetas: Slice.all(thetas), groups, size };
+    this.isChecked = true;
   }
 
   /** A term of a sum over discrete coordinates may turn out to be negligible, so it is judged only at the end. */
   approves(): bool {
     if (this.hasStopped || this.target.discrete > 0) return !this.hasStopped;
-    this.judge();
-    return this.verdict.error < Infinity;
+    this.checkModes();
+    return this.findings.error < Infinity;
   }
 
   /** The summary's error in an integral with this log. */
   report(logValue: f64): MonitorReport {
-    if (!this.isJudged) this.judge();
+    if (!this.isChecked) this.checkModes();
     const most = this.target.discrete > 0 ? f64.MAX_VALUE : this.logMass + UNEXPLAINED;
-    if (logValue > most) this.verdict.error = Infinity;
-    return this.verdict;
+    if (logValue > most) this.findings.error = Infinity;
+    return this.findings;
   }
 }

@@ -52,11 +52,11 @@ function appendPair(fine: Points, first: i32, end: i32, out: Points): void {
 }
 
 /** `fine` begins with the nodes of so many panels. Its tied observations stay as they are. */
-export function roughen(fine: Points, panels: i32): Points {
+export function coarsen(fine: Points, segments: i32): Points {
   const out = new Points(0, addressOf(doubles(fine.count)), 0, addressOf(doubles(fine.count)));
   for (let first = 0, end = 0; first < fine.count; first = end) {
-    end = first + (first < panels * Layout.Nodes ? Layout.Nodes : 1);
-    const merges = end > panels * Layout.Nodes && fine.weightOf(first) === 1;
+    end = first + (first < segments * Layout.Nodes ? Layout.Nodes : 1);
+    const merges = end > segments * Layout.Nodes && fine.weightOf(first) === 1;
     while (merges && end < min(first + SINGLES, fine.count) && fine.weightOf(end) === 1) end++;
     appendPair(fine, first, end, out);
   }

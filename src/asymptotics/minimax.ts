@@ -1,7 +1,7 @@
 // The least worst-case redundancy, which Jeffreys' prior attains (Clarke and Barron 1990, Section II).
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
-import type { Accuracy } from "../inference/answer.js";
+import type { Accuracy } from "../inference/branches.js";
 import { defaultTolerance } from "../inference/evidence.js";
 import { Integral } from "../inference/integral.js";
 import { exp, log, logGamma } from "../kernel/math.js";

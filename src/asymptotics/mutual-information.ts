@@ -1,5 +1,6 @@
 // The prior's average of D_n, which is the mutual information of θ and Xⁿ (Clarke and Barron 1990, Section II).
 
+import type { Bounded } from "../bounded.js";
 import { cached } from "../cached.js";
 import { AsymbayesError, orNull } from "../errors.js";
 import { Integral } from "../inference/integral.js";
@@ -16,7 +17,6 @@ import { pacer } from "../simulation/pace.js";
 import { refuseCovariates } from "../truth/truth.js";
 import { categoricalMeanConstant } from "./categorical.js";
 import { averageRedundancy } from "./exact/average.js";
-import type { Bounded } from "./exact/bounded.js";
 import { dimensionTerm, fisherIn, irregularityOf, NO_SAMPLES, regionOf } from "./region.js";
 
 export interface MutualInformationOptions extends SimulationOptions {

@@ -15,8 +15,8 @@ import { type Fisher, fisherOf } from "../model/target/fisher.js";
 import { branchesOf, type Joint, jointOf } from "../model/target/joint.js";
 import { sourceInFamily } from "../truth/source.js";
 import { refuseCovariates } from "../truth/truth.js";
-import { hasFold } from "./folds.js";
 import { type Limit, limitOf } from "./limit.js";
+import { reversesOrientation } from "./orientation.js";
 
 /** (d/2) log(n/2πe) */
 export const dimensionTerm = ({ dimension }: Model, n: number): number =>
@@ -86,7 +86,7 @@ export const irregularityOf = cached((structure: Structure): string | undefined 
   const hasTwin = ({ equivalents }: Limit): boolean => equivalents.length > 0;
   const isTwofold =
     limits.some(hasTwin) ||
-    inner.some((point) => hasFold(structure.likelihood, joint, point)) ||
+    inner.some((point) => reversesOrientation(structure.likelihood, joint, point)) ||
     outerPoints(inner[0]).some((point) => limitAt(point).some(hasTwin));
   return isTwofold ? "several θ give the same law. Narrow the priors until only one does" : undefined;
 });

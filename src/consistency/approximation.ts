@@ -4,7 +4,7 @@ import { cached } from "../cached.js";
 import { parametersAt } from "../inference/coordinates.js";
 import type { Fit, Ratio } from "../inference/posterior/fit.js";
 import { heldIntegral, type Side } from "../inference/posterior/marginal.js";
-import { type Top, topOf } from "../inference/posterior/mode.js";
+import { type PosteriorMode, posteriorModeOf } from "../inference/posterior/mode.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { log, logNormalCdf } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
@@ -32,9 +32,9 @@ const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, 
 });
 
 /** Laplace's approximation of the log of the mass around a peak, in the parameters as written, or NaN. */
-function logMassOf({ solution, regular, point, height, logMass }: Top, fit: Fit): number {
+function logMassOf({ solution, regular, point, logDensity, logMass }: PosteriorMode, fit: Fit): number {
   const { joint, features } = solution.problem;
-  if (point.length === 0) return height;
+  if (point.length === 0) return logDensity;
   if (!regular || joint.transforms[0].limits || features.kinks.some(({ value }) => hasRow(value))) return NaN;
   return fit.liftOf(solution) + logMass + (parametersAt(solution, point).at(-1) as number);
 }
@@ -43,20 +43,23 @@ function logMassOf({ solution, regular, point, height, logMass }: Top, fit: Fit)
 export function laplaceFormsOf(
   fit: Fit,
   quantity: Quantity,
-  mode: Top,
+  mode: PosteriorMode,
   cut: number,
   side: Side,
   tail: Ratio,
 ): LaplaceForms {
   const whole = logMassOf(mode, fit);
   if (Number.isNaN(whole) || quantity.atoms || side * (cut - quantity.at(mode.theta)) <= 0) return NONE;
-  const top = topOf(fit, tail.solutions);
-  if (!top) return NONE;
-  if (top.regular) return { laplace: logMassOf(top, fit) - whole, normal: NaN };
+  const highest = posteriorModeOf(fit, tail.solutions);
+  if (!highest) return NONE;
+  if (highest.regular) return { laplace: logMassOf(highest, fit) - whole, normal: NaN };
 
-  const edge = topOf(fit, fit.evaluate(heldIntegral(quantity), [cut, -1], `the density of ${quantity.name}`).solutions);
-  const noise = 4 * Number.EPSILON * (1 + Math.abs(top.height) + Math.abs(edge?.solution.offset ?? 0));
-  if (!edge || !(edge.height >= top.height - 1e-6 - 8 * noise)) return NONE;
+  const edge = posteriorModeOf(
+    fit,
+    fit.evaluate(heldIntegral(quantity), [cut, -1], `the density of ${quantity.name}`).solutions,
+  );
+  const noise = 4 * Number.EPSILON * (1 + Math.abs(highest.logDensity) + Math.abs(edge?.solution.offset ?? 0));
+  if (!edge || !(edge.logDensity >= highest.logDensity - 1e-6 - 8 * noise)) return NONE;
   const [slope] = evaluate(slopeProgram(quantity), {
     inputs: [fit.data.n],
     points: fit.data.points,
@@ -64,7 +67,7 @@ export function laplaceFormsOf(
   });
   const laplace = logMassOf(edge, fit) - whole - log(Math.abs(slope));
 
-  const r = Math.sqrt(2 * (mode.height - edge.height));
+  const r = Math.sqrt(2 * (mode.logDensity - edge.logDensity));
   const logU = -0.5 * r * r - LOG_SQRT_2PI - laplace;
   // Very near the mode, log(u/r)/r is a quotient of rounding errors.
   return { laplace, normal: noise < 1e-4 * r * r * r ? logNormalCdf(-(r + (logU - log(r)) / r)) : NaN };

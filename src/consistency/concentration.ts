@@ -16,7 +16,7 @@ import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions, samplingC
 import type { Sampling } from "../simulation/sampling.js";
 import { shareOf } from "../simulation/tally.js";
 import { readAbstractTruth } from "../truth/truth.js";
-import { planTails, type TailPlan, type Tails, tailsOf } from "./tail-plan.js";
+import { planTails, type TailEvent, type TailPlan, tailEventOf } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
 
 export interface ConcentrationOptions extends TailRateOptions, SimulationOptions {
@@ -61,10 +61,10 @@ export const TAIL_CHECKS = {
   sampling: samplingCheck,
 };
 
-export function readTails(model: Model, options: Checked<typeof TAIL_CHECKS>): Tails {
+export function readTailEvent(model: Model, options: Checked<typeof TAIL_CHECKS>): TailEvent {
   const quantity = quantityNamed(model, options.parameter, "parameter");
   const truth = readAbstractTruth(model, options.truth);
-  return tailsOf(truth, quantity, options.center ?? quantity.at(truth.theta), options.epsilon);
+  return tailEventOf(truth, quantity, options.center ?? quantity.at(truth.theta), options.epsilon);
 }
 
 /** Whether a sample's tail is below e^`logLevel`. A failed integral decides nothing. */
@@ -74,7 +74,7 @@ export const tailBelow = (plan: TailPlan, logLevel: number) => ({
 });
 
 async function concentrationAt(
-  tails: Tails,
+  tails: TailEvent,
   n: number,
   r: number | undefined,
   settings: Checked<typeof TAIL_CHECKS>,
@@ -130,6 +130,6 @@ export async function concentration(
     sizes: listOf(wholeNumber(1)),
     r: optional(positiveNumber),
   });
-  const tails = readTails(model, settings);
+  const tails = readTailEvent(model, settings);
   return bySize(sizes, (n) => concentrationAt(tails, n, r, settings));
 }

@@ -12,7 +12,7 @@ import { compile } from "../model/program/compile.js";
 import { Rule } from "../model/target/expectation.js";
 import type { Theta } from "../model/values.js";
 import { badOption, isRecord, later, readOptions } from "../options.js";
-import { inputsAt, type Source, sourceOutside } from "../truth/source.js";
+import { inputsAt, misspecifiedSource, type Source } from "../truth/source.js";
 import { unrounded } from "../truth/stretched.js";
 import { hasRule } from "../truth/table.js";
 import { readAbstractTruth, readTruth, type Truth, type TruthOption } from "../truth/truth.js";
@@ -46,8 +46,8 @@ const programFor = cached(({ law, fitted }: Source) =>
 );
 
 /** A truth outside the family, without the θ closest to it; or null where no θ covers its values. */
-const outside = (model: Model, text: string): Source | null =>
-  orNull(() => unrounded(sourceOutside(structureOf(model), text)), "CONDITION");
+const sourceOrNull = (model: Model, text: string): Source | null =>
+  orNull(() => unrounded(misspecifiedSource(structureOf(model), text)), "CONDITION");
 
 /** It is NaN where no rule is found, as where θ leaves a `density` with no normalising constant. */
 export function divergenceAt({ source, values }: Pick<Truth, "source" | "values">, theta: readonly number[]): number {
@@ -82,7 +82,7 @@ export function divergence(model: Model, options: DivergenceOptions<unknown>): n
     return readTruth(model, theta, label).theta;
   });
   const { source, values } =
-    typeof truth === "string" ? { source: outside(model, truth), values: [] } : readAbstractTruth(model, truth);
+    typeof truth === "string" ? { source: sourceOrNull(model, truth), values: [] } : readAbstractTruth(model, truth);
   const results = Float64Array.from(thetas, (theta) => (source ? divergenceAt({ source, values }, theta) : Infinity));
   if (results.some(Number.isNaN)) throw noRule();
   return Array.isArray(at) ? results : results[0];

@@ -3,8 +3,16 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { parametersAt } from "../inference/coordinates.js";
-import { highestPeak } from "../inference/peaks/peak.js";
-import { climb, fenceOf, heightsAt, moved, type Site, type Surface, surfaceOf } from "../inference/peaks/surface.js";
+import { globalMaximum } from "../inference/maxima/maximum.js";
+import {
+  type LoadedProblem,
+  logDensitiesAt,
+  moved,
+  type Objective,
+  objectiveOf,
+  optimise,
+  supportIndicatorOf,
+} from "../inference/maxima/objective.js";
 import { beyond, type Side } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import type { Mode } from "../kernel/integral.js";
@@ -33,7 +41,7 @@ export interface Infimum {
 }
 
 /** The values from a cut on. The search starts `inside` them. */
-export interface Tail {
+export interface TailRegion {
   readonly quantity: Quantity;
   readonly side: Side;
   readonly cut: number;
@@ -46,10 +54,10 @@ const MAGNIFICATION = 1e3;
 const AT_END = 100;
 
 /** −K over one branch of the prior, and a program for the coordinates of a start. */
-interface Landscape {
+interface DivergenceObjective {
   /** On one fixed rule for the truth, taken as data. It is quick, and it lacks the truth's entropy. */
-  readonly rough: Surface;
-  readonly exact: Surface;
+  readonly rough: Objective;
+  readonly exact: Objective;
   readonly start: ProgramRecord;
 }
 
@@ -63,39 +71,44 @@ interface Sample {
  * No prior keeps this search from θ at which a normalising constant is so large that K is all rounding. The
  * handicap outgrows that rounding, and is below 1e-12 for a constant whose log is below 1e5.
  */
-function handicapOf({ logLikelihood }: Joint): Node {
+function penaltyOf({ logLikelihood }: Joint): Node {
   const constants = [...termsOf(logLikelihood).keys()].filter((term) => hasTheta(term) && !hasRow(term));
   return mul(1e-22, sum(constants.map(square)));
 }
 
 /** After n, its inputs are the cut, the start, and the true parameters. */
-function landscapeOf(source: Source, isOutside: boolean, branch: Branch, within: (cut: Node) => Node[]): Landscape {
+function divergenceObjectiveOf(
+  source: Source,
+  isMisspecified: boolean,
+  branch: Branch,
+  within: (cut: Node) => Node[],
+): DivergenceObjective {
   const { structure } = source;
   const { parameters, likelihood } = structure;
   const inputs = new Inputs();
   const cut = inputs.add();
   const start = parameters.map(() => inputs.add());
-  const truth = isOutside ? source.law : structure.likelihoodAt(parameters.map(() => inputs.add()));
+  const truth = isMisspecified ? source.law : structure.likelihoodAt(parameters.map(() => inputs.add()));
   const joint = jointOf(structure, branch, { constraints: [...coverage(truth, likelihood), ...within(cut)] });
   const problem = compileProblem(joint, inputs, { once: joint.logJacobian });
-  const handicap = mul(MAGNIFICATION, handicapOf(joint));
-  const rough = { ...surfaceOf(problem, neg(handicap), true), capped: true };
+  const penalty = mul(MAGNIFICATION, penaltyOf(joint));
+  const rough = { ...objectiveOf(problem, neg(penalty), true), capped: true };
   const K = joint.inCoordinates(divergenceNodes(truth, likelihood)[0]);
-  const logDensity = sub(fenceOf(joint), add(mul(MAGNIFICATION, K), handicap));
+  const logDensity = sub(supportIndicatorOf(joint), add(mul(MAGNIFICATION, K), penalty));
   // The mean smooths the kinks of the rows away, but its second derivative misses their curvature.
   const features = { ...rough.features, kinks: [], hiddenKinks: !isSmooth(rough.features) };
   const exact = { ...rough, logDensity, features };
   return { rough, exact, start: compile([...coordinatesOf(joint, start).values()]) };
 }
 
-const wholeLandscapes = cached((source: Source, isOutside: boolean) =>
-  branchesOf(source.structure).map((branch) => landscapeOf(source, isOutside, branch, () => [])),
+const wholeObjectives = cached((source: Source, isMisspecified: boolean) =>
+  branchesOf(source.structure).map((branch) => divergenceObjectiveOf(source, isMisspecified, branch, () => [])),
 );
 
-const tailLandscapes = cached((source: Source, isOutside: boolean) =>
+const tailObjectives = cached((source: Source, isMisspecified: boolean) =>
   cached((quantity: Quantity, side: Side) =>
     branchesOf(source.structure).map((branch) =>
-      landscapeOf(source, isOutside, branch, (cut) => [beyond(quantity, cut, side)]),
+      divergenceObjectiveOf(source, isMisspecified, branch, (cut) => [beyond(quantity, cut, side)]),
     ),
   ),
 );
@@ -106,7 +119,7 @@ const sampleOf = cached(({ source, values }: Truth): Sample => {
 });
 
 /** The start with every combination of listed values. */
-function withListed({ problem: { joint } }: Surface, start: Float64Array): Float64Array[] {
+function withListed({ problem: { joint } }: Objective, start: Float64Array): Float64Array[] {
   return joint.places.reduce(
     (points, place, k) => {
       const { values } = joint.branch[place].law.support;
@@ -120,50 +133,64 @@ function withListed({ problem: { joint } }: Surface, start: Float64Array): Float
 }
 
 /** The rough surface's top, climbed again on the exact one; or `undefined` where the two disagree there. */
-function polishedPeak({ rough, exact }: Landscape, site: Site, start: Float64Array, sample: Sample): Mode | undefined {
-  const found = highestPeak(rough, site, [start]);
+function refinedMaximum(
+  { rough, exact }: DivergenceObjective,
+  loaded: LoadedProblem,
+  start: Float64Array,
+  sample: Sample,
+): Mode | undefined {
+  const found = globalMaximum(rough, loaded, [start]);
   const finite = found?.point.map((value) => (Number.isFinite(value) ? value : Math.sign(value) * AT_END));
-  const peak = finite && climb(exact, site, [finite]);
-  if (!found || !peak) return undefined;
-  const expected = site.offset + found.height - MAGNIFICATION * sample.meanLogTruth;
-  if (!(Math.abs(peak.height - expected) < 1e-3 * (MAGNIFICATION + Math.abs(expected)))) return undefined;
-  const staysAtEnd = (k: number): boolean => !Number.isFinite(found.point[k]) && Math.abs(peak.point[k]) > AT_END / 2;
-  return { ...peak, point: peak.point.map((value, k) => (staysAtEnd(k) ? found.point[k] : value)) };
+  const maximum = finite && optimise(exact, loaded, [finite]);
+  if (!found || !maximum) return undefined;
+  const expected = loaded.offset + found.logDensity - MAGNIFICATION * sample.meanLogTruth;
+  if (!(Math.abs(maximum.logDensity - expected) < 1e-3 * (MAGNIFICATION + Math.abs(expected)))) return undefined;
+  const staysAtEnd = (k: number): boolean =>
+    !Number.isFinite(found.point[k]) && Math.abs(maximum.point[k]) > AT_END / 2;
+  return { ...maximum, point: maximum.point.map((value, k) => (staysAtEnd(k) ? found.point[k] : value)) };
 }
 
-function infimumOver(landscape: Landscape, given: readonly number[], sample: Sample): Infimum {
-  const { rough, exact } = landscape;
+function infimumOver(objective: DivergenceObjective, given: readonly number[], sample: Sample): Infimum {
+  const { rough, exact } = objective;
   const { problem } = rough;
   const statistics = evaluate(problem.statistics, { inputs: given, points: sample.points });
   if (!(statistics[0] > -Infinity)) return { divergence: Infinity };
-  const site: Site = { problem, offset: statistics[0], inputs: [...given, ...statistics], points: sample.points };
-  const guess = evaluate(landscape.start, { inputs: given, points: sample.points }).map((u) =>
+  const loaded: LoadedProblem = {
+    problem,
+    offset: statistics[0],
+    inputs: [...given, ...statistics],
+    points: sample.points,
+  };
+  const guess = evaluate(objective.start, { inputs: given, points: sample.points }).map((u) =>
     Number.isFinite(u) ? u : 0,
   );
   const points = withListed(rough, guess);
-  const heights = heightsAt(rough, site, points).map((height) => (Number.isNaN(height) ? -Infinity : height));
-  const start = points[heights.indexOf(Math.max(...heights))];
+  const logDensities = logDensitiesAt(rough, loaded, points).map((logDensity) =>
+    Number.isNaN(logDensity) ? -Infinity : logDensity,
+  );
+  const start = points[logDensities.indexOf(Math.max(...logDensities))];
 
-  const peak = polishedPeak(landscape, site, start, sample) ?? highestPeak(exact, site, [start]);
-  if (!peak && Number.isNaN(heightsAt(exact, site, [start])[0]) && heights.some(Number.isFinite)) throw noRule();
-  if (!peak) return { divergence: Infinity };
-  const theta = [...parametersAt(site, peak.point)].slice(0, -1);
-  const divergence = -peak.height / MAGNIFICATION;
+  const maximum = refinedMaximum(objective, loaded, start, sample) ?? globalMaximum(exact, loaded, [start]);
+  if (!maximum && Number.isNaN(logDensitiesAt(exact, loaded, [start])[0]) && logDensities.some(Number.isFinite))
+    throw noRule();
+  if (!maximum) return { divergence: Infinity };
+  const theta = [...parametersAt(loaded, maximum.point)].slice(0, -1);
+  const divergence = -maximum.logDensity / MAGNIFICATION;
   return { divergence: divergence > 2 * Number.EPSILON ? divergence : 0, theta };
 }
 
-export function infimumOf(truth: Truth, tail?: Tail): Infimum {
+export function infimumOf(truth: Truth, tail?: TailRegion): Infimum {
   const { source, values, theta, minima } = truth;
-  const isOutside = minima !== undefined;
-  const landscapes = tail
-    ? tailLandscapes(source, isOutside)(tail.quantity, tail.side)
-    : wholeLandscapes(source, isOutside);
+  const isMisspecified = minima !== undefined;
+  const objectives = tail
+    ? tailObjectives(source, isMisspecified)(tail.quantity, tail.side)
+    : wholeObjectives(source, isMisspecified);
   // The last of a categorical model's probabilities is no parameter, and cannot be moved by itself.
   const start = theta.map((value, k) =>
     source.structure.parameters[k].leaf === tail?.quantity.value ? tail.inside : value,
   );
   const given = [MAGNIFICATION, tail?.cut ?? 0, ...start, ...values];
-  return landscapes
-    .map((landscape) => infimumOver(landscape, given, sampleOf(truth)))
+  return objectives
+    .map((objective) => infimumOver(objective, given, sampleOf(truth)))
     .reduce((least, each) => (each.divergence < least.divergence ? each : least));
 }

@@ -182,14 +182,14 @@ export async function posteriorNormality(
   const constant = logPrior - 0.5 * theta.length * log(n / (2 * Math.PI)) - 0.5 * whitening.logDeterminant;
   // (t − J⁻¹S)ᵀJ(t − J⁻¹S), multiplied out.
   const [ofScore, ofPoint] = [squareOfScore(whitening, n), n * dot(steps, times(J.to2DArray(), steps))];
-  const gapOf = (row: Float64Array): number =>
+  const distanceOf = (row: Float64Array): number =>
     Math.abs(constant + row[theta.length] + all.logRatio(row) + 0.5 * (ofScore(row) + ofPoint) - dot(steps, row));
   const probabilities: number[] = [];
   const { value, standardError, error, replicates } = await meanOf(
     experiment,
     {
       subject: "the distance from normality",
-      value: gapOf,
+      value: distanceOf,
       error: (row) => all.errorOf(row) + (interval && inside.logRatio(row) < Infinity ? inside.errorOf(row) : 0),
       rareEvents: plan.rareEvents,
       tolerance: () => tolerance,

@@ -23,7 +23,7 @@ import { cutOf } from "./cut.js";
 import { exponentOf } from "./tail-rate.js";
 
 /** The two tails of one quantity under a truth, with what does not depend on n. */
-export interface Tails {
+export interface TailEvent {
   readonly truth: Truth;
   readonly quantity: Quantity;
   /** The lesser exponent. */
@@ -52,7 +52,7 @@ const tailProblems = cached((structure: Structure) =>
   ),
 );
 
-export function tailsOf(truth: Truth, quantity: Quantity, center: number, epsilon: number): Tails {
+export function tailEventOf(truth: Truth, quantity: Quantity, center: number, epsilon: number): TailEvent {
   const { values } = truth;
   // Expressions live as long as their leaves, so those with this call's numbers get leaves of their own.
   const source = sourceOf(truth.source.structure, truth.minima && truth.source.law);
@@ -83,24 +83,24 @@ function momentsOf(table: Covering): { mean: number; sd: number }[] {
 }
 
 /** The smaller rule whose error is lost in the scatter of a sample of size n, and that error in the divergences. */
-function coveringFor([coarse, fine]: readonly Covering[], n: number): { table: Covering; gap: number } {
+function coveringFor([coarse, fine]: readonly Covering[], n: number): { table: Covering; difference: number } {
   const [rough, exact] = [momentsOf(coarse), momentsOf(fine)];
-  const gaps = exact.map(({ mean }, k) => Math.abs(rough[k].mean - mean));
-  const isEnough = gaps.every((gap, k) => gap * Math.sqrt(n) < 0.01 * exact[k].sd);
-  return isEnough ? { table: coarse, gap: Math.max(0, ...gaps) } : { table: fine, gap: 1e-11 };
+  const differences = exact.map(({ mean }, k) => Math.abs(rough[k].mean - mean));
+  const isEnough = differences.every((difference, k) => difference * Math.sqrt(n) < 0.01 * exact[k].sd);
+  return isEnough ? { table: coarse, difference: Math.max(0, ...differences) } : { table: fine, difference: 1e-11 };
 }
 
 /** `accuracy` is the error that one sample's log tail may have. */
 export async function planTails(
-  tails: Tails,
-  wishes: { n: number; accuracy: number; sampling: Sampling | "auto" },
+  tails: TailEvent,
+  options: { n: number; accuracy: number; sampling: Sampling | "auto" },
   settings: Settings,
 ): Promise<TailPlan> {
   const { truth, quantity, sides, coverings } = tails;
-  const { n } = wishes;
+  const { n } = options;
   const isContinuous = !truth.source.law.support.discrete;
-  const sampling = coverings || !isContinuous || wishes.sampling === "counts" ? wishes.sampling : "observations";
-  const tolerance = 0.5 * wishes.accuracy;
+  const sampling = coverings || !isContinuous || options.sampling === "counts" ? options.sampling : "observations";
+  const tolerance = 0.5 * options.accuracy;
   const whole = await planOf(truth, { n, sampling, order: 0, tolerance }, settings);
   const covering = coverings && coveringFor(coverings, n);
   const table = covering?.table ?? plainTable(truth.source, truth.values);
@@ -132,6 +132,6 @@ export async function planTails(
         const z = (row[k] - n * mean) / (sd * Math.sqrt(n));
         return sd > 1e-12 ? [z, z * z - 1] : [];
       }),
-    bias: whole.bias + n * ((covering?.gap ?? 0) + 1e-14),
+    bias: whole.bias + n * ((covering?.difference ?? 0) + 1e-14),
   };
 }

@@ -5,8 +5,8 @@ import { type Checked, openProbability, optional, readOptions } from "../options
 import { type Mean, meanOf } from "../simulation/mean.js";
 import type { SimulationOptions } from "../simulation/options.js";
 import type { Sampling } from "../simulation/sampling.js";
-import { readTails, TAIL_CHECKS, tailBelow } from "./concentration.js";
-import { planTails, type Tails } from "./tail-plan.js";
+import { readTailEvent, TAIL_CHECKS, tailBelow } from "./concentration.js";
+import { planTails, type TailEvent } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
 
 export interface TailSizeOptions extends TailRateOptions, SimulationOptions {
@@ -38,7 +38,7 @@ const CHECKS = { ...TAIL_CHECKS, delta: openProbability, assurance: optional(ope
 const RESOLUTION = 0.002;
 
 /** The share of samples below δ. A run ends early once it is clear on which side of the assurance that lies. */
-async function shareAt(tails: Tails, n: number, settings: Checked<typeof CHECKS>): Promise<Mean> {
+async function shareAt(tails: TailEvent, n: number, settings: Checked<typeof CHECKS>): Promise<Mean> {
   const { delta, assurance, sampling } = settings;
   const { tolerance = Math.min(0.005, 0.2 * (1 - assurance), 0.2 * assurance) } = settings;
   const plan = await planTails(tails, { n, sampling, accuracy: 0.02 }, settings);
@@ -55,7 +55,7 @@ async function shareAt(tails: Tails, n: number, settings: Checked<typeof CHECKS>
 export async function sizeForTail(model: Model, options: TailSizeOptions): Promise<SizeForTail> {
   const settings = readOptions(options, CHECKS);
   const { assurance } = settings;
-  const tails = readTails(model, settings);
+  const tails = readTailEvent(model, settings);
   const { rate } = tails;
   const asymptotic = -log(settings.delta) / rate;
   if (tails.sides.length === 0) return { n: 1, range: [0, 1], assurance: 1, standardError: 0, asymptotic, rate };

@@ -20,14 +20,14 @@ const programFor = cached((_: object, tail: Tail) => {
 });
 
 /** The log of the density of log χ² at x. */
-const logHeight = (d: number, x: number): number => 0.5 * d * log(0.5 * x) - 0.5 * x - logGamma(0.5 * d);
+const logDensityOfLog = (d: number, x: number): number => 0.5 * d * log(0.5 * x) - 0.5 * x - logGamma(0.5 * d);
 
 /** log P(χ²_d ≤ x) for the lower tail, and log P(χ²_d > x) for the upper. */
 export function logChiSquareTail(d: number, x: number, tail: Tail): number {
   const smaller = x < d ? "lower" : "upper";
   const logSmaller =
     0.5 * x > 0 && x < Infinity
-      ? logHeight(d, x) + evaluate(programFor(programFor, smaller), { inputs: [0.5 * d, 0.5 * x] })[0]
+      ? logDensityOfLog(d, x) + evaluate(programFor(programFor, smaller), { inputs: [0.5 * d, 0.5 * x] })[0]
       : -Infinity;
   return tail === smaller ? logSmaller : log1p(0 - exp(logSmaller));
 }
@@ -44,7 +44,7 @@ export function chiSquareQuantile(d: number, probability: number, tail: Tail): n
   let x = tail === "upper" ? d : 2 * exp((log(probability) + logGamma(0.5 * d + 1)) / (0.5 * d));
   for (let round = 0, step = 1; round < 100 && x > 0 && Math.abs(step) > 1e-9; round++) {
     const logTail = logChiSquareTail(d, x, tail);
-    step = (tail === "lower" ? 1 : -1) * (log(probability) - logTail) * exp(logTail - logHeight(d, x));
+    step = (tail === "lower" ? 1 : -1) * (log(probability) - logTail) * exp(logTail - logDensityOfLog(d, x));
     x *= exp(Math.min(step, 1));
   }
   return x;

@@ -6,11 +6,11 @@ import { definitionOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import { later, oneOf, optional, positiveNumber, readOptions } from "../options.js";
-import { asItIs } from "./answer.js";
+import { type Approximations, withApproximations } from "./approximations.js";
+import { asItIs } from "./branches.js";
 import { conjugateEvidence, isConjugate } from "./conjugate/closed-form.js";
 import { type Data, type DataOptions, readData } from "./data.js";
 import { Integral } from "./integral.js";
-import { type Shortcuts, withShortcuts } from "./shortcuts.js";
 import { allowanceFor } from "./summary/store.js";
 
 export type EvidenceMethod = "exact" | "gauss-hermite" | "adaptive" | "importance";
@@ -22,7 +22,7 @@ export interface EvidenceOptions extends DataOptions {
   readonly method?: EvidenceMethod | "auto";
 }
 
-export interface Evidence extends Shortcuts {
+export interface Evidence extends Approximations {
   /** log m(xⁿ), of the ordered sample and with every constant kept. */
   readonly logEvidence: number;
   /** A bound on the error of `logEvidence`. */
@@ -108,8 +108,8 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
   checkMethod(model, method);
 
   const accuracy = { tolerance, method: WANTED[method], estimateFrom: asItIs };
-  const answer = evidenceIntegral(structureOf(model)).evaluate(observations, [], accuracy);
-  if (method === "exact" && answer.method !== Method.Direct) throw refusal(NO_FINITE_VALUE);
-  const result = { logEvidence: answer.logValue, error: answer.error, method: NAMES[answer.method], n };
-  return withShortcuts(result, answer.solutions, observations, model.dimension);
+  const integral = evidenceIntegral(structureOf(model)).evaluate(observations, [], accuracy);
+  if (method === "exact" && integral.method !== Method.Direct) throw refusal(NO_FINITE_VALUE);
+  const result = { logEvidence: integral.logValue, error: integral.error, method: NAMES[integral.method], n };
+  return withApproximations(result, integral.solutions, observations, model.dimension);
 }

@@ -6,7 +6,7 @@ import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
 import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";
-import { type Accuracy, type Answer, answerOf, isDiscreteSum } from "./answer.js";
+import { type Accuracy, type IntegralValue, isDiscreteSum, sumOfBranches } from "./branches.js";
 import { parametersAt, startsFrom } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import { feasibleStart } from "./feasible.js";
@@ -75,7 +75,7 @@ export class Integral {
     if (!found || found.logValue > -Infinity || found.error === Infinity || isDiscreteSum(found)) return found;
     const { globalMode, offset } = found;
     // A peak was found and its mass was not. That is no reason to take it for 0.
-    if (globalMode.height > -Infinity)
+    if (globalMode.logDensity > -Infinity)
       return { ...found, logRest: globalMode.logMass, logValue: offset + globalMode.logMass, error: 1e6 };
     if (found.problem.joint.eliminated.length > 0) return found;
     const problem = this.problems(data.n === 0, { ...form, indicatesRows: true })[branch];
@@ -98,13 +98,13 @@ export class Integral {
     return diverges && !(anchored && anchored.error <= goal.tolerance) ? solution : anchored;
   }
 
-  private climbInAllParameters(
+  private optimiseInAllParameters(
     branch: number,
     given: readonly number[],
     tolerance: number,
   ): Solution["inAllParameters"] {
     return (marginal, data) => {
-      const goal: Goal = { tolerance, starts: startsFrom(marginal), climbsOnly: true };
+      const goal: Goal = { tolerance, starts: startsFrom(marginal), optimisesOnly: true };
       const found = this.solveResolved({ branch, given, data }, goal, {});
       return found && { ...found, logValue: marginal.logValue, logRest: marginal.logValue - found.offset };
     };
@@ -119,16 +119,16 @@ export class Integral {
     if (!marginal || (marginal.logValue === -Infinity && marginal.error < Infinity)) {
       return this.solveResolved(part, goal, {});
     }
-    const inAllParameters = this.climbInAllParameters(branch, part.given, goal.tolerance);
+    const inAllParameters = this.optimiseInAllParameters(branch, part.given, goal.tolerance);
     return { ...marginal, inAllParameters };
   }
 
   /** The integral, right to within its error; or it throws. A rule that is asked for is applied to all parameters. */
-  evaluate(data: Observations, values: readonly number[], accuracy: Accuracy): Answer {
+  evaluate(data: Observations, values: readonly number[], accuracy: Accuracy): IntegralValue {
     const given = [data.n, ...values];
     const branches = [...this.problems(data.n === 0, MARGINAL).keys()];
-    const inFull = (): Answer =>
-      answerOf(
+    const inFull = (): IntegralValue =>
+      sumOfBranches(
         branches.flatMap((branch) => this.solveResolved({ branch, given, data }, accuracy, {}) ?? []),
         accuracy,
       );
@@ -136,11 +136,12 @@ export class Integral {
     if (method !== Method.Auto && method !== Method.Direct) return inFull();
     const solutions = branches.flatMap((branch) => this.solveMarginal({ branch, given, data }, accuracy) ?? []);
     if (method === Method.Direct || !solutions.some((solution) => losesDigits(solution, accuracy)))
-      return answerOf(solutions, accuracy);
+      return sumOfBranches(solutions, accuracy);
     const sharper = orNull(inFull, "CONVERGENCE", "CONDITION");
-    const answer = orNull(() => answerOf(solutions, accuracy), "CONVERGENCE");
-    const agrees = sharper && (!answer || Math.abs(sharper.logValue - answer.logValue) <= sharper.error + answer.error);
-    return agrees ? sharper : (answer ?? answerOf(solutions, accuracy));
+    const integral = orNull(() => sumOfBranches(solutions, accuracy), "CONVERGENCE");
+    const agrees =
+      sharper && (!integral || Math.abs(sharper.logValue - integral.logValue) <= sharper.error + integral.error);
+    return agrees ? sharper : (integral ?? sumOfBranches(solutions, accuracy));
   }
 }
 

@@ -14,8 +14,8 @@ import { readTheta, type Theta } from "../model/values.js";
 import { later, readOptions } from "../options.js";
 import { categoricalLogLikelihoods } from "./conjugate/categorical.js";
 import { type Data, type DataOptions, type Observations, readData, rowsIn } from "./data.js";
-import { checkerOf } from "./summary/checker.js";
 import { summaryOf } from "./summary/store.js";
+import { compileSummand } from "./summary/summand.js";
 
 export interface LogLikelihoodOptions<At> extends DataOptions {
   /** One θ, or an array of them. */
@@ -46,7 +46,9 @@ const supportMoves = cached((structure: Structure) =>
 const checksItself = ({ likelihood, columns }: Structure): boolean =>
   columns.length === 1 && ON_THE_LINE.has(likelihood.family);
 
-const checkerFor = cached((structure: Structure) => checkerOf(unconfined(structure).logDensity(structure.observed)));
+const summandOf = cached((structure: Structure) =>
+  compileSummand(unconfined(structure).logDensity(structure.observed)),
+);
 
 /** At fewer θ than this, the rows themselves are quicker than making or refining a summary. */
 const THETAS_FOR_SUMMARY = 6;
@@ -83,13 +85,17 @@ function outputsAt(structure: Structure, data: Observations, thetas: readonly nu
     summary?.isWorthwhile && open.length >= (round < CHEAP_ROUNDS ? 1 : THETAS_FOR_SUMMARY);
     round++
   ) {
-    const audit = summary.audit(checkerFor(structure), []);
+    const errorCheck = summary.errorCheck(summandOf(structure), []);
     // The check takes the sums, so the program needs rows only for a support that moves.
-    if (round === 0 || moves) run(moves ? audit.points : NO_POINTS, open);
+    if (round === 0 || moves) run(moves ? errorCheck.points : NO_POINTS, open);
     const isPossible = (place: number): boolean => outputs[3 * place + 1] === 0 && outputs[3 * place + 2] > 0;
     for (const place of open) if (!isPossible(place)) unfit.push(place);
     open = open.filter(isPossible);
-    const { errors, tooCoarse, sums } = check(audit, { thetas: flat(open), groups: open.length, size: 1 }, ALLOWANCE);
+    const { errors, tooCoarse, sums } = check(
+      errorCheck,
+      { thetas: flat(open), groups: open.length, size: 1 },
+      ALLOWANCE,
+    );
     summary.refine(tooCoarse);
     for (const [k, place] of open.entries()) {
       outputs[3 * place] = sums[k];

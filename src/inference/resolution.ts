@@ -14,28 +14,28 @@ import type { Solution } from "./solution.js";
 /** The rounding error of a sum over the data, as a share of its size. */
 export const ROUNDING = 4 * Number.EPSILON;
 
-type Peaked = Pick<Solution, "problem" | "globalMode" | "logRest">;
+type Located = Pick<Solution, "problem" | "globalMode" | "logRest">;
 
 /** One over the width of a mode along a coordinate. */
-export const sharpnessOf = ({ point, factor }: Mode, k: number): number => factor[k * (point.length + 1)];
+export const inverseSdOf = ({ point, factor }: Mode, k: number): number => factor[k * (point.length + 1)];
 
 /** The summit's distance from the end that a chart counts from, in widths of the peak; or 0 where there is no such end. */
-function widthsFromEnd({ problem, globalMode, logRest }: Peaked, k: number): number {
+function sdsFromEnd({ problem, globalMode, logRest }: Located, k: number): number {
   const { bounded, isInterval } = problem.joint.transforms[k];
   const u = globalMode.point[k];
-  const widths = bounded ? (1 + Math.abs(u) + (isInterval ? exp(u) : 0)) * sharpnessOf(globalMode, k) : 0;
-  if (widths < 100) return widths;
+  const sds = bounded ? (1 + Math.abs(u) + (isInterval ? exp(u) : 0)) * inverseSdOf(globalMode, k) : 0;
+  if (sds < 100) return sds;
   // The tip of a funnel is as narrow, but holds no mass, even if it is as wide as a step.
-  return globalMode.logMass + log(1 + Number.EPSILON * widths) >= logRest - 5 - 1e-9 * Math.abs(logRest) ? widths : 0;
+  return globalMode.logMass + log(1 + Number.EPSILON * sds) >= logRest - 5 - 1e-9 * Math.abs(logRest) ? sds : 0;
 }
 
 /** The size of a parameter whose ends are rounded, in widths of the peak. */
-function widthsOfValue(solution: Solution, k: number): number {
+function sdsOfValue(solution: Solution, k: number): number {
   const { problem, globalMode } = solution;
   const { transforms, places } = problem.joint;
   if (!transforms[k].followsData) return 0;
   const [below, above] = [-1, 1].map((side) => {
-    const thetas = globalMode.point.with(k, globalMode.point[k] + side / sharpnessOf(globalMode, k));
+    const thetas = globalMode.point.with(k, globalMode.point[k] + side / inverseSdOf(globalMode, k));
     return parametersAt(solution, thetas)[places[k]];
   });
   return Math.min(Math.abs(below / (above - below)) || 0, 1e20);
@@ -51,7 +51,7 @@ export function checkResolved(
   for (const [k, place] of problem.joint.places.entries()) {
     const { name, leaf } = parameters[place];
     const end = rangeOf(leaf).find(Number.isFinite) ?? 0;
-    const step = Number.EPSILON * widthsFromEnd({ problem, globalMode, logRest: -Infinity }, k);
+    const step = Number.EPSILON * sdsFromEnd({ problem, globalMode, logRest: -Infinity }, k);
     if (!(step > 0.01 && Math.abs(theta[place]) < 1e-3 * Math.abs(end))) continue;
     const cause = `The posterior of ${name} is too narrow for doubles in a range that ends at ${end}`;
     throw new AsymbayesError("CONVERGENCE", `${cause}. Narrow its prior's range, or give it a prior with no ends.`);
@@ -64,14 +64,14 @@ export function roundingOf(solution: Solution): number {
   const size = Math.abs(logRest);
   const perRow = size / (1 + inputs[0]);
   const magnifies = perRow > 1e3 && nodesOf([problem.perRow]).some((x) => x.op === Op.Exp && hasRow(x));
-  const widest = problem.joint.transforms.reduce(
-    (most, _, k) => Math.max(most, widthsFromEnd(solution, k), widthsOfValue(solution, k)),
+  const farthest = problem.joint.transforms.reduce(
+    (most, _, k) => Math.max(most, sdsFromEnd(solution, k), sdsOfValue(solution, k)),
     0,
   );
-  return 2 * Math.max(noise, Number.EPSILON * widest) + (magnifies ? 2 * ROUNDING * size * log(perRow) : 0);
+  return 2 * Math.max(noise, Number.EPSILON * farthest) + (magnifies ? 2 * ROUNDING * size * log(perRow) : 0);
 }
 
-const mostWidths = (tolerance: number): number => Math.max(1e4, tolerance / (30 * Number.EPSILON));
+const mostSds = (tolerance: number): number => Math.max(1e4, tolerance / (30 * Number.EPSILON));
 
 /** Better charts than the `used` ones, where a mode lies too far from the end that its chart counts from. */
 export function reparametrisationOf(
@@ -80,7 +80,7 @@ export function reparametrisationOf(
   used: Reparametrisation = [],
 ): Reparametrisation | undefined {
   const { transforms, places } = solution.problem.joint;
-  const k = transforms.findIndex((_, k) => widthsFromEnd(solution, k) > mostWidths(tolerance));
+  const k = transforms.findIndex((_, k) => sdsFromEnd(solution, k) > mostSds(tolerance));
   if (k < 0) return undefined;
   const isNearOtherEnd = transforms[k].isInterval && solution.globalMode.point[k] > 5 && !used[places[k]];
   return Object.assign([...used], { [places[k]]: isNearOtherEnd ? "mirrored" : "freed" });
@@ -93,6 +93,6 @@ export function liesFarOut(solution: Solution, tolerance: number): boolean {
   if (method === Method.Importance && (error <= tolerance || !globalMode.regular)) return false;
   return problem.joint.transforms.some(
     ({ bounded, limits }, k) =>
-      !bounded && !limits && Math.abs(globalMode.point[k] * sharpnessOf(globalMode, k)) > mostWidths(tolerance),
+      !bounded && !limits && Math.abs(globalMode.point[k] * inverseSdOf(globalMode, k)) > mostSds(tolerance),
   );
 }

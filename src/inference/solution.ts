@@ -21,7 +21,7 @@ export interface Goal {
   /** Coordinates to climb from, before any search. */
   starts?(ready: Ready): ArrayLike<number>[];
   /** Whether those climbs are all that is wanted, and Laplace's approximation stands for the integral. */
-  readonly climbsOnly?: boolean;
+  readonly optimisesOnly?: boolean;
 }
 
 /** A problem with its data and inputs, before it is integrated. */

@@ -1,7 +1,7 @@
 // One integral over θ, on the shortest form of the data that is right for it.
 
 import { cached } from "../cached.js";
-import { climbFrom, type Integration, integrate } from "../kernel/integral.js";
+import { type Integration, integrate, optimiseFrom } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check, integrateMonitored } from "../kernel/summary.js";
@@ -14,10 +14,10 @@ import type { Problem } from "../model/target/problem.js";
 import { rowsForClosedForms } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import type { Goal, Ready, Solution } from "./solution.js";
-import { checkerOf } from "./summary/checker.js";
-import { spreadRows } from "./summary/sketch.js";
+import { stratifiedRows } from "./summary/sketch.js";
 import { sufficientStatistics } from "./summary/statistics.js";
 import { allowanceFor, isSketched, ROWS_FOR_SUMMARY, summaryOf } from "./summary/store.js";
+import { compileSummand } from "./summary/summand.js";
 import type { Summary } from "./summary/summary.js";
 
 /** How often an integral is tried on a summary, and how often the summary is refined between two tries. */
@@ -26,12 +26,14 @@ const REFINEMENTS = 7;
 /** Rows that are enough for the landmarks of a search. */
 const ROWS_FOR_STARTS = 128;
 
-const checkerFor = cached(({ perRow }: Problem) =>
-  checkerOf(sum([...termsOf(perRow)].flatMap(([term, coefficient]) => (hasRow(term) ? mul(coefficient, term) : [])))),
+const summandOf = cached(({ perRow }: Problem) =>
+  compileSummand(
+    sum([...termsOf(perRow)].flatMap(([term, coefficient]) => (hasRow(term) ? mul(coefficient, term) : []))),
+  ),
 );
 
 function someRows({ count, columns }: Points): Points {
-  const rows = spreadRows(count, ROWS_FOR_STARTS);
+  const rows = stratifiedRows(count, ROWS_FOR_STARTS);
   return { count: rows.length, columns: columns.map((column) => Float64Array.from(rows, (row) => column[row])) };
 }
 
@@ -54,7 +56,7 @@ const roundingProgram = cached(({ marginal, given }: Problem) => {
 
 /** What rounding has done to the closed forms, where most of the mass lies. */
 function roundingOfClosedForms(loaded: Ready, { modes, globalMode }: Integration): number {
-  const program = globalMode.height > -Infinity && roundingProgram(loaded.problem);
+  const program = globalMode.logDensity > -Infinity && roundingProgram(loaded.problem);
   const thetas = (modes.find(({ regular }) => regular) ?? globalMode).point;
   return program ? evaluate(program, { inputs: loaded.inputs, points: rowsForClosedForms(loaded), thetas })[0] : 0;
 }
@@ -87,18 +89,18 @@ function solveOnSummary(
   summary: Summary,
   goal: Goal,
 ): Solution | undefined {
-  const checker = checkerFor(problem);
+  const summand = summandOf(problem);
   const allowance = allowanceFor(goal.tolerance);
   for (let attempt = 0; attempt < ATTEMPTS && summary.isWorthwhile; attempt++) {
     const loaded = load(problem, given, summary.points);
     if (!loaded) return undefined;
-    const audit = summary.audit(checker, given);
+    const errorCheck = summary.errorCheck(summand, given);
     const tolerance = goal.tolerance - allowance.absolute;
-    const { integration, report } = integrateMonitored(loaded, audit, allowance, tolerance, goal.method);
+    const { integration, report } = integrateMonitored(loaded, errorCheck, allowance, tolerance, goal.method);
     if (report.error < Infinity) return solutionOf(loaded, integration, report.error, summary.rows);
     if (!summary.refine(report.tooCoarse)) return undefined;
     for (let round = 1; round < REFINEMENTS && summary.isWorthwhile; round++) {
-      if (!summary.refine(check(summary.audit(checker, given), report, allowance).tooCoarse)) break;
+      if (!summary.refine(check(summary.errorCheck(summand, given), report, allowance).tooCoarse)) break;
     }
   }
   return undefined;
@@ -122,7 +124,7 @@ export function solve(
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
   if (!loaded) return undefined;
   const starts = goal.starts?.(loaded);
-  if (starts && goal.climbsOnly) return solutionOf(loaded, climbFrom(loaded, starts));
+  if (starts && goal.optimisesOnly) return solutionOf(loaded, optimiseFrom(loaded, starts));
   const tracked = starts ? { ...loaded, tracking: { starts, only: false } } : loaded;
   return solutionOf(loaded, integrate(tracked, goal.tolerance, goal.method));
 }

@@ -76,24 +76,24 @@ export function drawFrom(
   count: number,
   seed: number,
   stream: number,
-  [known, globalMode] = [NaN, NaN],
+  [logMass, globalMode] = [NaN, NaN],
 ): Float64Array | undefined {
   const size = count * loaded.target.dimension;
   return withIntegral(loaded, (kernel, integral) => {
     const out = kernel.allocate(size);
     kernel.seedStream(seed, stream);
-    return kernel.drawPoints(integral, count, BUDGET, out, known, globalMode)
+    return kernel.drawPoints(integral, count, BUDGET, out, logMass, globalMode)
       ? doublesAt(kernel, out, size).slice()
       : undefined;
   });
 }
 
 /** The modes that climbs from the starts reach, with Laplace's approximation at the heaviest for an integral. */
-export function climbFrom(loaded: Loaded, starts: readonly ArrayLike<number>[]): Integration {
+export function optimiseFrom(loaded: Loaded, starts: readonly ArrayLike<number>[]): Integration {
   const modes = findModes(loaded, starts, { precision: 1e-8 });
   const point = Float64Array.from(starts[0]);
-  const nowhere = { point, height: -Infinity, logMass: -Infinity, regular: false, factor: new Float64Array(0) };
-  const globalMode = modes.reduce<Mode>((best, mode) => (mode.height > best.height ? mode : best), nowhere);
+  const nowhere = { point, logDensity: -Infinity, logMass: -Infinity, regular: false, factor: new Float64Array(0) };
+  const globalMode = modes.reduce<Mode>((best, mode) => (mode.logDensity > best.logDensity ? mode : best), nowhere);
   return {
     status: Status.Done,
     method: Method.Direct,

@@ -171,7 +171,7 @@ export interface MeasurementRecord {
 
 /** The Bayes investor, beside a rival who keeps the same weights in every period. */
 export interface InvestorRecord {
-  readonly rival: Doubles;
+  readonly benchmark: Doubles;
   readonly forecast: ForecastRecord;
 }
 
@@ -190,7 +190,7 @@ export interface MixtureForecastRecord {
   readonly nodes: Integer;
   readonly logPrior: Doubles;
   /** The share of each node's weight by which a coarser rule differs. */
-  readonly doubts: Doubles;
+  readonly weightErrors: Doubles;
   /** For each node, its first outcome, and where its probabilities end in `laws`. */
   readonly firsts: Integers;
   readonly ends: Integers;
@@ -211,7 +211,7 @@ export interface SummandRecord {
 }
 
 /** The panels of a summary. Each list has an entry for each panel. */
-export interface PanelsRecord {
+export interface SegmentsRecord {
   /** The number of bins. */
   readonly spans: Integers;
   /** The sum of the observations' weights. */

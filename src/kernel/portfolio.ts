@@ -22,14 +22,14 @@ export function optimalWeights(outcomes: Required<Points>): { weights: number[];
 /** Stakes in constant portfolios. `count` is a multiple of the kernel's batch. */
 export interface Fund extends Required<Points> {
   /** What each stake differs by in a coarser rule. Draws have none: runs of them are compared. */
-  readonly doubts?: Float64Array;
+  readonly weightErrors?: Float64Array;
 }
 
 export function carryFund(fund: Fund, periods: Points, tolerance: number, mostLead: number): Carried {
   return withKernel((kernel) => {
     const [portfolios, returns] = [uploadPoints(kernel, fund), uploadPoints(kernel, periods)];
-    const doubts = fund.doubts ? upload(kernel, [fund.doubts]) : 0;
-    const result = kernel.carryFund(portfolios, doubts, returns, fund.columns.length, tolerance, mostLead);
+    const weightErrors = fund.weightErrors ? upload(kernel, [fund.weightErrors]) : 0;
+    const result = kernel.carryFund(portfolios, weightErrors, returns, fund.columns.length, tolerance, mostLead);
     return readCarried(new TapeReader(kernel, result));
   });
 }

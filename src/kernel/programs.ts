@@ -7,7 +7,7 @@ import type { Pointer } from "./pointer.js";
 import { TapeReader, tapeOf, uploadCompiled, uploadDoubles } from "./tape.js";
 
 /** What a program runs on. `thetas` holds `count` θ, one after another. */
-export interface Run {
+export interface ProgramArguments {
   readonly inputs?: ArrayLike<number>;
   readonly points?: Points;
   readonly thetas?: ArrayLike<number>;
@@ -24,24 +24,28 @@ function load(kernel: Kernel, program: ProgramRecord, inputs: ArrayLike<number>,
   return kernel.newProgram(record, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));
 }
 
-function start(kernel: Kernel, program: ProgramRecord, run: Run, emitted: Pointer): Pointer {
-  const { inputs = [], points = NO_POINTS, thetas = [], count = 1 } = run;
+function start(kernel: Kernel, program: ProgramRecord, given: ProgramArguments, emitted: Pointer): Pointer {
+  const { inputs = [], points = NO_POINTS, thetas = [], count = 1 } = given;
   const instance = load(kernel, program, inputs, points);
-  if (run.stream) kernel.seedStream(...run.stream);
+  if (given.stream) kernel.seedStream(...given.stream);
   return kernel.runProgram(instance, upload(kernel, [thetas]), count, thetas.length / count, emitted);
 }
 
 /** The program's outputs, θ by θ. */
-export function evaluate(program: ProgramRecord, run: Run = {}): Float64Array {
-  return withKernel((kernel) => download(kernel, start(kernel, program, run, 0)));
+export function evaluate(program: ProgramRecord, given: ProgramArguments = {}): Float64Array {
+  return withKernel((kernel) => download(kernel, start(kernel, program, given, 0)));
 }
 
 /** The columns that a program emits for one θ. */
-export function emit(program: ProgramRecord, columns: number, run: Run & { points: Points }): Float64Array[] {
+export function emit(
+  program: ProgramRecord,
+  columns: number,
+  given: ProgramArguments & { points: Points },
+): Float64Array[] {
   return withKernel((kernel) => {
-    const { count } = run.points;
+    const { count } = given.points;
     const out = kernel.allocate(columns * count);
-    start(kernel, program, run, out);
+    start(kernel, program, given, out);
     return Array.from({ length: columns }, (_, k) => doublesAt(kernel, out + 8 * k * count, count).slice());
   });
 }

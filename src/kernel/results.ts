@@ -6,7 +6,7 @@ import type { Integer } from "./tape.js";
 /** A local maximum of a target, in the target's coordinates. */
 export interface Mode {
   readonly point: Float64Array;
-  readonly height: number;
+  readonly logDensity: number;
   /** Laplace's approximation of the log of its mass. */
   readonly logMass: number;
   /** Whether the gradient vanishes and the Hessian is negative definite. */
@@ -75,7 +75,7 @@ export interface Carried {
 /** An investor's course. Each list has an entry before every period, and one after the last. */
 export interface Ledger {
   readonly logWealth: Float64Array;
-  readonly logRival: Float64Array;
+  readonly logBenchmark: Float64Array;
   /** The error of the forecast and of its optimum. */
   readonly errors: Float64Array;
   /** A list for each asset. */

@@ -1,5 +1,5 @@
 import { Layout } from "../../assembly/summary/layout.js";
-import { writePanelsRecord, writeSummandRecord } from "./generated/jobs.js";
+import { writeSegmentsRecord, writeSummandRecord } from "./generated/jobs.js";
 import { readBins, readDistinctValues, readMonitorReport, readSummaryErrors } from "./generated/results.js";
 import { type Kernel, withKernel } from "./instance.js";
 import { type Integration, integrate, type Loaded, type Method, Status } from "./integral.js";
@@ -68,7 +68,7 @@ export function visitBins(rows: Points, frame: Frame, visit: (bins: Int32Array, 
 }
 
 /** Bins in a row that are summed as one. */
-export interface Panel {
+export interface Segment {
   readonly span: number;
   readonly lower: number;
   readonly upper: number;
@@ -76,44 +76,44 @@ export interface Panel {
   readonly moments: Float64Array;
 }
 
-const uploadPanels = (kernel: Kernel, panels: readonly Panel[]): Pointer =>
-  uploadRecord(kernel, writePanelsRecord, {
-    spans: panels.map(({ span }) => span),
-    weights: panels.map(({ weight }) => weight),
-    lowers: panels.map(({ lower }) => lower),
-    uppers: panels.map(({ upper }) => upper),
+const uploadSegments = (kernel: Kernel, segments: readonly Segment[]): Pointer =>
+  uploadRecord(kernel, writeSegmentsRecord, {
+    spans: segments.map(({ span }) => span),
+    weights: segments.map(({ weight }) => weight),
+    lowers: segments.map(({ lower }) => lower),
+    uppers: segments.map(({ upper }) => upper),
   });
 
 /** Writes the panels' nodes and weights at the start of two arrays. */
-export function writePanels(panels: readonly Panel[], nodes: Float64Array, weights: Float64Array): void {
-  const count = panels.length * Layout.Nodes;
+export function writeSegments(segments: readonly Segment[], nodes: Float64Array, weights: Float64Array): void {
+  const count = segments.length * Layout.Nodes;
   withKernel((kernel) => {
     const moments = upload(
       kernel,
-      panels.map((panel) => panel.moments),
+      segments.map((segment) => segment.moments),
     );
     const out = kernel.allocate(2 * count);
-    kernel.writePanels(uploadPanels(kernel, panels), moments, out, out + 8 * count);
+    kernel.writeSegments(uploadSegments(kernel, segments), moments, out, out + 8 * count);
     nodes.set(doublesAt(kernel, out, count));
     weights.set(doublesAt(kernel, out + 8 * count, count));
   });
 }
 
 /** Points that begin with the nodes of some panels, and a job for assembly/summary/check.ts. */
-export interface Audit {
-  readonly panels: readonly Panel[];
+export interface ErrorCheck {
+  readonly segments: readonly Segment[];
   readonly points: Points;
-  readonly checker: SummandRecord;
+  readonly summand: SummandRecord;
   readonly inputs: ArrayLike<number>;
 }
 
-function uploadAudit(
+function uploadErrorCheck(
   kernel: Kernel,
-  { panels, checker, inputs }: Audit,
-): [summand: Pointer, panels: Pointer, inputs: Pointer] {
+  { segments, summand, inputs }: ErrorCheck,
+): [summand: Pointer, segments: Pointer, inputs: Pointer] {
   return [
-    uploadCompiled(kernel, writeSummandRecord, checker),
-    uploadPanels(kernel, panels),
+    uploadCompiled(kernel, writeSummandRecord, summand),
+    uploadSegments(kernel, segments),
     uploadDoubles(kernel, inputs),
   ];
 }
@@ -132,10 +132,10 @@ export interface Allowance {
 }
 
 /** Bounds the error of a summary at some θ. */
-export function check(audit: Audit, probes: Probes, allowance: Allowance): SummaryErrors {
+export function check(errorCheck: ErrorCheck, probes: Probes, allowance: Allowance): SummaryErrors {
   const { thetas, groups, size } = probes;
   return withKernel((kernel) => {
-    const instance = kernel.newCheck(...uploadAudit(kernel, audit), uploadPoints(kernel, audit.points));
+    const instance = kernel.newCheck(...uploadErrorCheck(kernel, errorCheck), uploadPoints(kernel, errorCheck.points));
     const limits = [thetas.length / (groups * size), groups, size, allowance.absolute, allowance.relative] as const;
     return readSummaryErrors(new TapeReader(kernel, kernel.runCheck(instance, upload(kernel, [thetas]), ...limits)));
   });
@@ -147,14 +147,14 @@ export function check(audit: Audit, probes: Probes, allowance: Allowance): Summa
  */
 export function integrateMonitored(
   loaded: Loaded,
-  audit: Audit,
+  errorCheck: ErrorCheck,
   { absolute, relative }: Allowance,
   tolerance: number,
   method?: Method,
 ): { integration: Integration; report: MonitorReport } {
   let report: MonitorReport | undefined;
   const integration = integrate(loaded, tolerance, method, (kernel, integral) => {
-    const monitor = kernel.newMonitor(integral, ...uploadAudit(kernel, audit), absolute, relative);
+    const monitor = kernel.newMonitor(integral, ...uploadErrorCheck(kernel, errorCheck), absolute, relative);
     return ({ status, logValue }) => {
       const result = kernel.monitorReport(monitor, status === Status.Divergent ? Infinity : logValue);
       report = readMonitorReport(new TapeReader(kernel, result));

@@ -10,7 +10,7 @@ import { compile } from "../model/program/compile.js";
 import { chanceColumns, type Symbols, symbolColumns } from "../truth/symbols.js";
 import type { Order } from "./controls.js";
 import { type Experiment, experimentOf } from "./experiment.js";
-import type { Quantity, RareEvent } from "./mean.js";
+import type { Estimand, RareEvent } from "./mean.js";
 
 /** Gives log p/m and its rounding error, then controls: the counts' moments, less their means. Its input is n. */
 function observablesOf(order: Order): ProgramRecord {
@@ -65,7 +65,7 @@ export function categoricalPlan(
   symbols: Symbols,
   n: number,
   order: Order,
-): Pick<Quantity, "value" | "error" | "controls" | "rareEvents"> & { experiment: Experiment } {
+): Pick<Estimand, "value" | "error" | "controls" | "rareEvents"> & { experiment: Experiment } {
   const sampler = { columns: symbolColumns(symbols), probabilities: symbols.probabilities };
   return {
     experiment: experimentOf(n, sampler, { program: observablesOf(order), inputs: [n] }, []),

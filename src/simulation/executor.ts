@@ -27,7 +27,7 @@ export interface Executor {
 }
 
 /** Who computes the next batches. */
-export interface Crew {
+export interface BatchExecutor {
   /** How many batches to have under way. */
   readonly width: number;
   /** How long one should take. */
@@ -36,7 +36,7 @@ export interface Crew {
 }
 
 /** What a crew is chosen by, in milliseconds of one core. Both are 0 until a batch has been timed. */
-export interface Forecast {
+export interface CostEstimate {
   readonly replicate: number;
   readonly remaining: number;
 }
@@ -47,7 +47,7 @@ export const MOST_VALUES = 2 ** 16;
 /** Keeps a crew supplied with batches, and gives their rows in order. What is under way at the end is abandoned. */
 export async function* dispatch(
   { experiment: { job, width }, seed, span, signal }: Run,
-  crewFor: (forecast: Forecast) => Crew | Promise<Crew>,
+  executorFor: (cost: CostEstimate) => BatchExecutor | Promise<BatchExecutor>,
 ): AsyncGenerator<Float64Array, void, void> {
   const underWay: { result: Promise<Computed>; controller: AbortController }[] = [];
   const abandon = (): void => {
@@ -57,14 +57,17 @@ export async function* dispatch(
   signal?.addEventListener("abort", abandon);
   try {
     for (;;) {
-      const crew = await crewFor({ replicate, remaining: replicate * Math.max(0, span.wanted() - sent) });
+      const batchExecutor = await executorFor({ replicate, remaining: replicate * Math.max(0, span.wanted() - sent) });
       signal?.throwIfAborted();
-      const share = Math.ceil((span.wanted() - given) / crew.width);
-      const size = Math.max(1, Math.floor(Math.min(crew.milliseconds / replicate, MOST_VALUES / width, most, share)));
-      while (underWay.length < crew.width && sent < span.wanted()) {
+      const share = Math.ceil((span.wanted() - given) / batchExecutor.width);
+      const size = Math.max(
+        1,
+        Math.floor(Math.min(batchExecutor.milliseconds / replicate, MOST_VALUES / width, most, share)),
+      );
+      while (underWay.length < batchExecutor.width && sent < span.wanted()) {
         const count = Math.min(size, span.wanted() - sent);
         const controller = new AbortController();
-        const result = crew.compute({ job, seed, first: span.first + sent, count }, controller.signal);
+        const result = batchExecutor.compute({ job, seed, first: span.first + sent, count }, controller.signal);
         // A failure is reported in its turn, or not at all if the run ends before.
         result.catch(() => {});
         underWay.push({ result, controller });

@@ -32,7 +32,7 @@ export function controlsAtKinks(
     const curvature = J.get(k, k);
     // No node sees the curvature that a kink adds.
     const isKinked = curvature + meanOf(table, table.hessian[packed(k, k)]) > 0.01 * curvature;
-    return isKinked ? STEPS.map((widths) => ({ k, step: widths / Math.sqrt(n * curvature), curvature })) : [];
+    return isKinked ? STEPS.map((sds) => ({ k, step: sds / Math.sqrt(n * curvature), curvature })) : [];
   });
   const missed = moves.map(({ k, step }) => {
     const moved = source.structure.likelihoodAt(theta.with(k, theta[k] + step).map((value) => node(value)));

@@ -3,7 +3,7 @@ import { SOURCE } from "../kernel/generated/replicate-worker.js";
 import { cores } from "../threads/platform.js";
 import { Pool } from "../threads/pool.js";
 import { type Batch, type Computed, compute } from "./batch.js";
-import { type Crew, dispatch, type Executor, type Forecast, type Run } from "./executor.js";
+import { type BatchExecutor, type CostEstimate, dispatch, type Executor, type Run } from "./executor.js";
 import { pacer, SLICE } from "./pace.js";
 
 /** Batches that a thread holds, so that it has work while the calling thread merges. */
@@ -18,7 +18,7 @@ export const pool: Pool<Batch, Computed> = /* @__PURE__ */ new Pool(() => SOURCE
 /** Milliseconds simulated on this thread with no long break. Many short runs, as in a curve, repay threads too. */
 const streak = { length: 0, end: 0 };
 
-function here(signal?: AbortSignal): Crew {
+function here(signal?: AbortSignal): BatchExecutor {
   const pause = pacer(signal);
   return {
     width: 1,
@@ -33,7 +33,7 @@ function here(signal?: AbortSignal): Crew {
   };
 }
 
-function crews({ experiment, signal }: Run, workers: number): (forecast: Forecast) => Promise<Crew> {
+function batchExecutors({ experiment, signal }: Run, workers: number): (cost: CostEstimate) => Promise<BatchExecutor> {
   const inline = here(signal);
   let hasMoved = false;
   let batches = 0;
@@ -63,5 +63,5 @@ function crews({ experiment, signal }: Run, workers: number): (forecast: Forecas
 }
 
 export function localExecutor(workers: number = cores()): Executor {
-  return { open: (run) => dispatch(run, crews(run, workers)) };
+  return { open: (run) => dispatch(run, batchExecutors(run, workers)) };
 }

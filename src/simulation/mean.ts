@@ -7,7 +7,7 @@ import { BLOCK, blocksOf, PILOT, rowsOf } from "./replicates.js";
 import { EMPTY, merge, type Tally, tallyOf, varianceOf } from "./tally.js";
 
 /** A quantity whose mean over replicates is wanted. */
-export interface Quantity {
+export interface Estimand {
   /** What it is, for messages. */
   readonly subject: string;
   value(row: Float64Array): number;
@@ -75,33 +75,33 @@ export const replicatesToSee = (events: readonly RareEvent[], tolerance: number)
   Math.max(0, ...events.map(({ probability, effect }) => (effect > 0.25 * tolerance ? SIGHTINGS / probability : 0)));
 
 /** The share of replicates in which something holds. A run that has met none misses by five standard errors one time in e¹⁰. */
-export const shareWhere = (holds: (row: Float64Array) => boolean): Pick<Quantity, "value" | "error" | "jump"> => ({
+export const shareWhere = (holds: (row: Float64Array) => boolean): Pick<Estimand, "value" | "error" | "jump"> => ({
   value: (row) => Number(holds(row)),
   error: () => 0,
   jump: 2,
 });
 
-function checked(quantity: Quantity, row: Float64Array): number {
-  const value = quantity.value(row);
+function checked(estimand: Estimand, row: Float64Array): number {
+  const value = estimand.value(row);
   // Past this its square, and so the variance, would overflow.
-  if (Math.abs(value) < 1e140 && quantity.error(row) < 0.1) return value;
+  if (Math.abs(value) < 1e140 && estimand.error(row) < 0.1) return value;
   // Dropping a replicate would bias the mean.
   const cause = "Its evidence is infinite or zero, or its draws are beyond what doubles can hold";
-  throw new AsymbayesError("CONVERGENCE", `A simulated sample gave no value for ${quantity.subject}. ${cause}.`);
+  throw new AsymbayesError("CONVERGENCE", `A simulated sample gave no value for ${estimand.subject}. ${cause}.`);
 }
 
 /** Fits the controls on a run of their own, which keeps the mean unbiased. Gives the controlled value, its variance there, and the allowance for its tails. */
 async function control(
   experiment: Experiment,
-  quantity: Quantity,
+  estimand: Estimand,
   settings: Settings,
 ): Promise<{ value(row: Float64Array): number; variance: number; unseen: number }> {
-  const { controls = () => [] } = quantity;
+  const { controls = () => [] } = estimand;
   const size = controls(new Float64Array(experiment.width)).length;
   if (size === 0 && (settings.replicates ?? FEWEST) >= FEWEST)
-    return { value: (row) => checked(quantity, row), variance: 0, unseen: 0 };
+    return { value: (row) => checked(estimand, row), variance: 0, unseen: 0 };
   const rows = await rowsOf(experiment, PILOT, Math.max(BLOCK, 16 * size), settings);
-  const plain = rows.map((row) => checked(quantity, row));
+  const plain = rows.map((row) => checked(estimand, row));
   // Where outcomes are rare the pilot has few distinct samples, and a fit through all of them is far off at the next.
   const entries = rows.map(controls);
   const distinct = new Set(entries.map((row) => row.reduce((key, entry) => 0.7 * key + Math.fround(1 + entry), 0)));
@@ -110,17 +110,17 @@ async function control(
     plain,
     entries.map((row) => row.slice(0, fitted)),
   );
-  const value = (row: Float64Array): number => checked(quantity, row) - dot(coefficients, controls(row));
+  const value = (row: Float64Array): number => checked(estimand, row) - dot(coefficients, controls(row));
   const variance = varianceOf(tallyOf(rows.map(value)));
   const isHeavy = (fitted > 0 && fitted < size) || variance < 0.05 * varianceOf(tallyOf(plain));
   return { value, variance, unseen: isHeavy ? UNSEEN : 0 };
 }
 
 /** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
-export async function meanOf(experiment: Experiment, quantity: Quantity, settings: Settings): Promise<Mean> {
-  const { subject, shift = 0, rareEvents = [], jump = 0, fewest = 0, aim, extremity } = quantity;
+export async function meanOf(experiment: Experiment, estimand: Estimand, settings: Settings): Promise<Mean> {
+  const { subject, shift = 0, rareEvents = [], jump = 0, fewest = 0, aim, extremity } = estimand;
   const { replicates, maxReplicates = DEFAULT_MOST, onProgress } = settings;
-  const pilot = await control(experiment, quantity, settings);
+  const pilot = await control(experiment, estimand, settings);
   let tally: Tally = EMPTY;
   let [errors, extremities] = [0, 0];
 
@@ -129,17 +129,17 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
       ? Math.min(MOST_UNSEEN, Math.max(pilot.unseen, (FEWEST * tally.count) / extremities || 0))
       : pilot.unseen;
   const seen = (): number => Math.max(varianceOf(tally), pilot.variance * Math.min(1, FEWEST / tally.count));
-  const needed = (tolerance = quantity.tolerance(shift + tally.mean)): number => {
+  const needed = (tolerance = estimand.tolerance(shift + tally.mean)): number => {
     // The root R of R² = plain · (R + unseen) + least².
     const plain = seen() / (tolerance * tolerance) || 0;
     const least = jump / tolerance || 0;
     const enough = 0.5 * (plain + Math.sqrt(plain * (plain + 4 * unseen()) + 4 * least * least));
     return BLOCK * Math.ceil(Math.max(FEWEST, enough, replicatesToSee(rareEvents, tolerance)) / BLOCK);
   };
-  const patience = settings.maxReplicates ?? quantity.patience ?? PATIENCE;
+  const patience = settings.maxReplicates ?? estimand.patience ?? PATIENCE;
   const aimed = (): number => {
-    const wish = aim?.(shift + tally.mean) ?? Infinity;
-    return Math.min(wish > 0 ? needed(wish) : Infinity, patience);
+    const aimedError = aim?.(shift + tally.mean) ?? Infinity;
+    return Math.min(aimedError > 0 ? needed(aimedError) : Infinity, patience);
   };
   const soFar = (): Mean => {
     const missed = rareEvents.filter(({ probability }) => probability * tally.count < SIGHTINGS / 5);
@@ -156,8 +156,8 @@ export async function meanOf(experiment: Experiment, quantity: Quantity, setting
   let wanted = replicates ?? Math.min(FEWEST, maxReplicates);
   for await (const rows of blocksOf(experiment, { first: 0, wanted: () => wanted }, settings)) {
     tally = merge(tally, tallyOf(rows.map(pilot.value)));
-    quantity.observe?.(rows);
-    errors += rows.reduce((sum, row) => sum + quantity.error(row), 0);
+    estimand.observe?.(rows);
+    errors += rows.reduce((sum, row) => sum + estimand.error(row), 0);
     if (extremity) extremities += rows.reduce((sum, row) => sum + extremity(row), 0);
     wanted = replicates ?? (isHopeless() ? tally.count : Math.min(Math.max(needed(), aimed(), fewest), maxReplicates));
     if (!onProgress) continue;

@@ -15,7 +15,7 @@ import { integrateOut } from "../model/target/expectation.js";
 import { fisherOf } from "../model/target/fisher.js";
 import { coordinatesOf, type Joint } from "../model/target/joint.js";
 import { type Experiment, experimentOf } from "./experiment.js";
-import type { Quantity } from "./mean.js";
+import type { Estimand } from "./mean.js";
 import { readerOf } from "./plan.js";
 
 /** What the theorem offers as control variates: the coordinates to take it in, and E log(√det I / w) if it is known. */
@@ -80,7 +80,7 @@ export function mixturePlan(
   n: number,
   tolerance: number,
   regular?: Regular,
-): Pick<Quantity, "value" | "error" | "controls"> & { experiment: Experiment } {
+): Pick<Estimand, "value" | "error" | "controls"> & { experiment: Experiment } {
   if (n > LIMITS.drawnObservations) {
     const limit = `Samples from the prior's mixture are drawn one by one, up to n = ${LIMITS.drawnObservations}`;
     throw new AsymbayesError("LIMIT", `${limit}. The result at a smaller n shows how near its expansion is.`);

@@ -11,7 +11,7 @@ import { type Order, squaredScores } from "./controls.js";
 import { type RareEvent, replicatesToSee } from "./mean.js";
 import { ratioProblems } from "./ratio.js";
 import { rulesOf, type Sampling } from "./sampling.js";
-import type { Wishes } from "./shortcuts.js";
+import type { PlanOptions } from "./shortcuts.js";
 
 export interface Estimator {
   readonly order: Order;
@@ -52,7 +52,7 @@ export function chooseEstimator(
   truth: Truth,
   highest: Order,
   sampling: Sampling,
-  { n, standardError = 0, sampling: wished }: Wishes,
+  { n, standardError = 0, sampling: requested }: PlanOptions,
 ): Estimator {
   const usual = { order: highest, againstTruth: false, events: [] };
   const information = standardError && truth.minima?.[0].stationary ? informationOf(truth) : undefined;
@@ -85,12 +85,12 @@ export function chooseEstimator(
   if (first.wait < 1e4) return first;
 
   const candidates = [first, ...([1, 0] as const).filter((order) => order < highest).map(controlled)];
-  if (wished !== "counts" && n <= LIMITS.drawnObservations && absorbs(truth, table, scores, n)) {
-    const gap = (j: number): number => Math.abs(table.logTruth[j] - table.logDensity[j] - truth.divergence);
-    const own = costed(0, true, 0.5 * truth.theta.length, (j) => n * log(1 + gap(j) / n));
+  if (requested !== "counts" && n <= LIMITS.drawnObservations && absorbs(truth, table, scores, n)) {
+    const difference = (j: number): number => Math.abs(table.logTruth[j] - table.logDensity[j] - truth.divergence);
+    const own = costed(0, true, 0.5 * truth.theta.length, (j) => n * log(1 + difference(j) / n));
     // It needs the truth's own draws, where the others may do with counts.
-    const dearer = sampling === "counts" ? n / rulesOf(truth).coarse.x.length : 1;
-    candidates.push({ ...own, cost: dearer * own.cost });
+    const costFactor = sampling === "counts" ? n / rulesOf(truth).coarse.x.length : 1;
+    candidates.push({ ...own, cost: costFactor * own.cost });
   }
   return candidates.reduce((best, each) => (each.cost < best.cost ? each : best));
 }

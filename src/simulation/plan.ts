@@ -18,23 +18,23 @@ import {
 } from "./controls.js";
 import { type Experiment, experimentOf, type Measurement } from "./experiment.js";
 import { controlsAtKinks } from "./kinks.js";
-import { type Quantity, type RareEvent, replicatesToSee } from "./mean.js";
+import { type Estimand, type RareEvent, replicatesToSee } from "./mean.js";
 import { monomialsOf, wantsMonomials } from "./monomials.js";
 import type { Settings } from "./options.js";
 import { chooseEstimator } from "./outliers.js";
-import { rareOutcomes, rivalsOf } from "./rare.js";
+import { competingModesOf, rareOutcomes } from "./rare.js";
 import { ratioProblems, startsAtTruth } from "./ratio.js";
 import { PILOT, rowsOf } from "./replicates.js";
 import { errorAt, valueAt } from "./row.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
 import {
+  byNodeReduction,
   byObservations,
-  byThinning,
   chooseForm,
   chooseSampling,
   type Drawing,
+  type PlanOptions,
   type Tracked,
-  type Wishes,
 } from "./shortcuts.js";
 
 export interface Plan {
@@ -48,7 +48,7 @@ export interface Plan {
   /** A term of mean 0 that, added to `logRatio`, lightens its tails. */
   misfit(row: Float64Array): number;
   readonly controls?: Controls;
-  readonly extremity?: Quantity["extremity"];
+  readonly extremity?: Estimand["extremity"];
   readonly rareEvents: readonly RareEvent[];
   /** A bound on what the rule, rounding and the Taylor form add to the mean. */
   readonly bias: number;
@@ -57,7 +57,7 @@ export interface Plan {
   readonly measurements: readonly Measurement[];
 }
 
-const AUDIT = 24;
+const PILOT_CHECKS = 24;
 /** An outcome whose squared score is below this is an ordinary one, whatever n is. */
 const RARE = 30;
 
@@ -77,7 +77,7 @@ export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "e
 }
 
 /** The modes to track in each branch of the prior, and the rare samples in which a far one wins. */
-function survey(truth: Truth, n: number): { branches: Tracked[]; events: readonly RareEvent[] } {
+function findCompetingModes(truth: Truth, n: number): { branches: Tracked[]; events: readonly RareEvent[] } {
   const { coarse, fine } = rulesOf(truth);
   const populations = ratioProblems(truth.source.structure, false).map((problem) => {
     // Few nodes would give a mixture or a kink modes that the truth does not have.
@@ -87,7 +87,7 @@ function survey(truth: Truth, n: number): { branches: Tracked[]; events: readonl
     if (modes.length > 0) checkResolved(truth.source.structure, problem, modes[0], truth.theta);
     return { ...population, modes };
   });
-  const { starts, events } = rivalsOf(truth, populations, n);
+  const { starts, events } = competingModesOf(truth, populations, n);
   const branches = populations.map(({ problem }, b) => ({
     problem,
     values: truth.theta,
@@ -96,13 +96,13 @@ function survey(truth: Truth, n: number): { branches: Tracked[]; events: readonl
   return { branches, events };
 }
 
-export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): Promise<Plan> {
-  const { n, tolerance, standardError } = wishes;
+export async function planOf(truth: Truth, options: PlanOptions, settings: Settings): Promise<Plan> {
+  const { n, tolerance, standardError } = options;
   const { source, theta, values } = truth;
   const rules = rulesOf(truth);
-  const { branches, events } = survey(truth, n);
-  const usual = chooseSampling(truth, branches, wishes);
-  const form = chooseForm(truth, branches, wishes);
+  const { branches, events } = findCompetingModes(truth, n);
+  const usual = chooseSampling(truth, branches, options);
+  const form = chooseForm(truth, branches, options);
   // Under a continuous truth from outside, a large score is no rare outcome: the log-ratio goes with its square.
   const hasOutcomes = !truth.minima || source.law.support.discrete;
   const kurtosis = rules.whitening && hasOutcomes ? kurtosisOf(rules.fine, rules.whitening) : 1;
@@ -112,17 +112,17 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
     kurtosis > count || meanOver(rules.fine, (j) => (squares[j] > Math.max(count, RARE) ? squares[j] : 0)) > 0.5;
   const highest = isRuledByRarer(4 * n)
     ? 0
-    : (Math.min(rules.order, wishes.order ?? 2, isRuledByRarer(n / 4) ? 1 : 2) as Order);
-  const { order, againstTruth, events: outliers } = chooseEstimator(truth, highest, usual.sampling, wishes);
+    : (Math.min(rules.order, options.order ?? 2, isRuledByRarer(n / 4) ? 1 : 2) as Order);
+  const { order, againstTruth, events: outliers } = chooseEstimator(truth, highest, usual.sampling, options);
   const rareEvents = [...events, ...outliers, ...rareOutcomes(truth, rules.fine, kurtosis, n)];
   // Whether only the mean is wanted, and ordinary samples carry it.
   const isOrdinary = standardError && order > 0 && events.length === 0 && !replicatesToSee(rareEvents, standardError);
-  const isOpenEnded = isOrdinary && wishes.order === 2 && !settings.replicates;
+  const isOpenEnded = isOrdinary && options.order === 2 && !settings.replicates;
   const atKinks = isOpenEnded ? controlsAtKinks(truth, n, standardError) : undefined;
   const observables = {
     program: atKinks
       ? sumsProgram(source, atKinks.sums)
-      : observablesProgram(source, againstTruth ? "misfit" : order || (wishes.withScore ? 1 : 0)),
+      : observablesProgram(source, againstTruth ? "misfit" : order || (options.withScore ? 1 : 0)),
     inputs: [...inputsAt(values, theta), n],
   };
   const measuringOn =
@@ -137,9 +137,9 @@ export async function planOf(truth: Truth, wishes: Wishes, settings: Settings): 
   const onRule = whole.sampling === "counts" && !source.law.support.discrete;
   const isTracked =
     onRule || form.tracked !== branches || (await tracks(tracking(false), searching, measuringOn(whole), settings));
-  const thin = isOrdinary && isTracked ? byThinning(truth, branches, wishes) : undefined;
-  const drawing = thin ?? whole;
-  const measurements = isTracked ? tracking(onRule || drawing === thin) : searching;
+  const reduced = isOrdinary && isTracked ? byNodeReduction(truth, branches, options) : undefined;
+  const drawing = reduced ?? whole;
+  const measurements = isTracked ? tracking(onRule || drawing === reduced) : searching;
   const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
   const isLong = isOpenEnded && order === 2 && wantsMonomials(truth, n, standardError);
@@ -176,6 +176,6 @@ async function tracks(
   const [quick, thorough] = [0, 1].map((half) =>
     readerOf(both.offsets.slice(half * tracking.length, (half + 1) * tracking.length)),
   );
-  const rows = await rowsOf(both, PILOT + PILOT / 2, AUDIT, settings);
+  const rows = await rowsOf(both, PILOT + PILOT / 2, PILOT_CHECKS, settings);
   return rows.every((row) => Math.abs(quick.logRatio(row) - thorough.logRatio(row)) <= 2 * tolerance);
 }

@@ -8,7 +8,7 @@ import type { Truth } from "../truth/truth.js";
 import type { RareEvent } from "./mean.js";
 import { rulesOf } from "./sampling.js";
 
-export interface Rivals {
+export interface CompetingModes {
   /** For each branch of the prior, the modes that hold mass in some samples. */
   readonly starts: Float64Array[][];
   readonly events: RareEvent[];
@@ -25,31 +25,33 @@ function expectedShare(mean: number, sd: number): number {
 }
 
 /** Judges each mode by its gap to the heaviest, which from sample to sample is about normal. */
-export function rivalsOf(
+export function competingModesOf(
   truth: Truth,
   branches: readonly (Population & { modes: PopulationMode[] })[],
   n: number,
-): Rivals {
+): CompetingModes {
   const all = branches.flatMap(({ modes, offset }, branch) =>
     modes.map((mode) => ({ ...mode, branch, logMass: offset + mode.logMass })),
   );
-  const top = all.reduce((best, mode) => (mode.logMass > best.logMass ? mode : best), all[0]);
-  const rivals: Rivals = { starts: branches.map(() => []), events: [] };
+  const heaviestMode = all.reduce((best, mode) => (mode.logMass > best.logMass ? mode : best), all[0]);
+  const competing: CompetingModes = { starts: branches.map(() => []), events: [] };
   for (const mode of all) {
-    const variance = mode === top ? 0 : logRatioVariance(truth.source, rulesOf(truth).fine, mode.theta, top.theta);
-    const [gap, sd] = [mode.logMass - top.logMass, Math.sqrt(n * variance)];
+    const variance =
+      mode === heaviestMode ? 0 : logRatioVariance(truth.source, rulesOf(truth).fine, mode.theta, heaviestMode.theta);
+    const [difference, sd] = [mode.logMass - heaviestMode.logMass, Math.sqrt(n * variance)];
     // Rounding blurs the gap between mirror images at a huge n.
-    const effect = expectedShare(gap + 1e-14 * n, sd);
-    if (effect > 1e-9 || rivals.starts[mode.branch].length === 0) rivals.starts[mode.branch].push(mode.point);
-    if (sd > 1 && effect > 1e-9) rivals.events.push({ probability: exp(logNormalCdf((gap + 1) / sd)), effect });
+    const effect = expectedShare(difference + 1e-14 * n, sd);
+    if (effect > 1e-9 || competing.starts[mode.branch].length === 0) competing.starts[mode.branch].push(mode.point);
+    if (sd > 1 && effect > 1e-9)
+      competing.events.push({ probability: exp(logNormalCdf((difference + 1) / sd)), effect });
   }
-  if (rivals.starts.some(({ length }) => length >= MOST_MODES)) {
+  if (competing.starts.some(({ length }) => length >= MOST_MODES)) {
     throw new AsymbayesError(
       "CONVERGENCE",
       `The posterior has ${MOST_MODES} or more modes that matter. Narrow the priors.`,
     );
   }
-  return rivals;
+  return competing;
 }
 
 /** Outcomes so rare that most samples have none. One of them changes the log-ratio by about its log-probability. */

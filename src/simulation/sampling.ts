@@ -38,8 +38,8 @@ function tilt(table: Table, wanted: readonly number[], isLive: readonly boolean[
   const covariance = centred.map((a) => centred.map((b) => meanOver(table, (j) => damping[j] * a[j] * b[j])));
   const { matrix } = whiten(new Matrix(covariance));
   if (!matrix) return table;
-  const gap = means.map((mean, k) => wanted[k] - mean);
-  const slope = times(inverseOf(matrix), gap);
+  const difference = means.map((mean, k) => wanted[k] - mean);
+  const slope = times(inverseOf(matrix), difference);
   const change = (j: number): number => damping[j] * slope.reduce((sum, b, k) => sum + b * centred[k][j], 0);
   const weights = table.weights.map((weight, j) => weight * Math.max(0.5, 1 + change(j)));
   const mass = weights.reduce((a, b) => a + b);

@@ -8,11 +8,11 @@ import { meanOver, type Table } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { type Order, traceOf } from "./controls.js";
 import type { Measurement } from "./experiment.js";
+import { withFewerNodes } from "./node-reduction.js";
 import { ratioProblems } from "./ratio.js";
 import { obstacleToCounts, rulesOf, type Sampling } from "./sampling.js";
-import { thinned } from "./thin.js";
 
-export interface Wishes {
+export interface PlanOptions {
   readonly n: number;
   /** The error that one replicate's integral may have. */
   readonly tolerance: number;
@@ -54,7 +54,7 @@ function populationIntegral(
 }
 
 /** How far two such integrals differ beyond their sampling errors. NaN or infinite where either cannot be trusted. */
-function gapBetween([a, errorA]: [number, number], [b, errorB]: [number, number]): number {
+function differenceBetween([a, errorA]: [number, number], [b, errorB]: [number, number]): number {
   return errorA + errorB < Infinity ? Math.max(0, Math.abs(a - b) - errorA - errorB) : Infinity;
 }
 
@@ -63,7 +63,7 @@ function biasOfCounts(
   truth: Truth,
   branches: readonly Tracked[],
   rule: Table,
-  { n, tolerance }: Wishes,
+  { n, tolerance }: PlanOptions,
 ): number | string {
   const { fine, coarse, whitening } = rulesOf(truth);
   const d = truth.theta.length;
@@ -75,7 +75,7 @@ function biasOfCounts(
     populationIntegral(branches, table, Math.min(n, COMPARABLE), 0.5 * tolerance);
   const inTrace = whitening ? Math.abs(traceOf(fine, whitening) - traceOf(rule, whitening)) : 0;
   // A sample's posterior strays further than the population's, to where the rule is worse.
-  const bias = 4 * gapBetween(on(fine), on(rule)) + inTrace;
+  const bias = 4 * differenceBetween(on(fine), on(rule)) + inTrace;
   return bias < tolerance + 1e-5 ? bias : "at this n the posterior reaches θ for which the rule does not hold";
 }
 
@@ -102,11 +102,11 @@ function prefersCounts(truth: Truth, n: number): boolean {
   return n > Math.min(weights.length, NODE_COST * weights.reduce((sum, weight) => sum + Math.min(1, n * weight), 0));
 }
 
-export function chooseSampling(truth: Truth, branches: readonly Tracked[], wishes: Wishes): Drawing {
-  const { n, sampling = "auto" } = wishes;
+export function chooseSampling(truth: Truth, branches: readonly Tracked[], options: PlanOptions): Drawing {
+  const { n, sampling = "auto" } = options;
   if (sampling === "observations" || (sampling === "auto" && !prefersCounts(truth, n))) return byObservations(truth);
   const table = rulesOf(truth).coarse;
-  const bias = biasOfCounts(truth, branches, table, wishes);
+  const bias = biasOfCounts(truth, branches, table, options);
   if (typeof bias === "number") return { sampling: "counts", table, bias };
   if (sampling === "auto") return byObservations(truth);
   throw new AsymbayesError(
@@ -116,16 +116,16 @@ export function chooseSampling(truth: Truth, branches: readonly Tracked[], wishe
 }
 
 /** Counts on a thinned rule, where that has far fewer nodes and moves the mean log-ratio by next to nothing. */
-export function byThinning(truth: Truth, branches: readonly Tracked[], wishes: Wishes): Drawing | undefined {
-  const { n, tolerance, sampling } = wishes;
+export function byNodeReduction(truth: Truth, branches: readonly Tracked[], options: PlanOptions): Drawing | undefined {
+  const { n, tolerance, sampling } = options;
   const { coarse, whitening, order } = rulesOf(truth);
   const d = truth.theta.length;
   const isPlain = order === 2 && branches.length === 1 && !branches[0].problem.joint.transforms[0]?.limits;
   if (sampling === "observations" || !isPlain || !whitening || coarse.x.length < 12 * d || n < 30 * d) return undefined;
   const allowed = 0.2 * tolerance;
-  const { table, bias } = thinned(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
+  const { table, bias } = withFewerNodes(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
   // The population's posterior shows whether the rule also holds where the prior pulls it.
-  const more = bias < allowed ? biasOfCounts(truth, branches, table, wishes) : Infinity;
+  const more = bias < allowed ? biasOfCounts(truth, branches, table, options) : Infinity;
   return typeof more === "number" && bias + more < allowed
     ? { sampling: "counts", table, bias: bias + more }
     : undefined;
@@ -135,21 +135,21 @@ export function byThinning(truth: Truth, branches: readonly Tracked[], wishes: W
 export function chooseForm(
   truth: Truth,
   branches: readonly Tracked[],
-  { n, tolerance }: Wishes,
+  { n, tolerance }: PlanOptions,
 ): { tracked: readonly Tracked[]; bias: number } {
   const { coarse, fine, order } = rulesOf(truth);
   const size = meanOver(fine, (j) => Math.abs(fine.logTruth[j])) + Number(!truth.source.law.support.discrete);
   const plain = { tracked: branches, bias: 4 * Number.EPSILON * n * (size + truth.divergence) };
   const [first] = branches;
-  const hasOnePeak =
+  const isUnimodal =
     branches.length === 1 && first.tracking.starts.length === 1 && !first.problem.joint.transforms[0]?.limits;
-  if (plain.bias < 0.02 * tolerance || n < 10 * COMPARABLE || !hasOnePeak || order === 0 || truth.source.kinked)
+  if (plain.bias < 0.02 * tolerance || n < 10 * COMPARABLE || !isUnimodal || order === 0 || truth.source.kinked)
     return plain;
 
   const [problem] = ratioProblems(truth.source.structure, true);
   const tracked = [{ ...first, problem, tracking: { ...first.tracking, only: true } }];
   const on = (form: readonly Tracked[]): [number, number] => populationIntegral(form, coarse, COMPARABLE, 1e-7);
   const bias =
-    (30 * (gapBetween(on(branches), on(tracked)) + 1e-7) * COMPARABLE) / n + 30 * Number.EPSILON * Math.sqrt(n);
+    (30 * (differenceBetween(on(branches), on(tracked)) + 1e-7) * COMPARABLE) / n + 30 * Number.EPSILON * Math.sqrt(n);
   return bias < plain.bias ? { tracked, bias } : plain;
 }

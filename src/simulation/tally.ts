@@ -16,9 +16,13 @@ export function tallyOf(values: readonly number[]): Tally {
 
 export function merge(a: Tally, b: Tally): Tally {
   const count = a.count + b.count;
-  const gap = b.mean - a.mean;
+  const difference = b.mean - a.mean;
   const share = b.count / count;
-  return { count, mean: a.mean + gap * share, squares: a.squares + b.squares + gap * gap * a.count * share };
+  return {
+    count,
+    mean: a.mean + difference * share,
+    squares: a.squares + b.squares + difference * difference * a.count * share,
+  };
 }
 
 export const varianceOf = ({ count, squares }: Tally): number => (count > 1 ? squares / (count - 1) : 0);

@@ -73,7 +73,10 @@ export function minimaOf(source: Source, truth: readonly number[], table: Table,
     .problems()
     .flatMap((problem) => {
       const population = populationOf(problem, table, MANY);
-      return modesOf(population).map(({ theta, height }) => ({ theta, level: (population.offset + height) / MANY }));
+      return modesOf(population).map(({ theta, logDensity }) => ({
+        theta,
+        level: (population.offset + logDensity) / MANY,
+      }));
     })
     .sort((a, b) => b.level - a.level);
   const blur = source.kinked || source.jumps ? 0.05 : 1e-5;

@@ -36,7 +36,7 @@ export function modesOf(population: Population, starts: readonly ArrayLike<numbe
   const isContinuous = transforms.length > 0 && !transforms[0].limits;
   const found = isContinuous
     ? findModes(population, starts, { search: true, precision: 1e-8 })
-    : [integrate(population, 0.1).globalMode].filter(({ height }) => height > -Infinity);
+    : [integrate(population, 0.1).globalMode].filter(({ logDensity }) => logDensity > -Infinity);
   const spikes = isSmooth(problem.features) && problem.features.hasMixture && found.some(({ regular }) => regular);
   return found
     .filter(({ regular }) => regular || !spikes)

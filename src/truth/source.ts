@@ -69,9 +69,9 @@ function checkOverlap({ support: truth }: Law, { support: family }: Law): void {
   }
 }
 
-export function sourceOf(structure: Structure, outside?: Law): Source {
+export function sourceOf(structure: Structure, misspecified?: Law): Source {
   const { parameters } = structure;
-  const law = outside ?? structure.likelihoodAt(parameters.map((_, k) => input(k)));
+  const law = misspecified ?? structure.likelihoodAt(parameters.map((_, k) => input(k)));
   const at = parameters.map((_, k) => input(parameters.length + k));
   const fitted = structure.likelihoodAt(at);
   const x = variableOn(law.support);
@@ -93,18 +93,18 @@ export function sourceOf(structure: Structure, outside?: Law): Source {
 
 export const sourceInFamily = cached((structure: Structure) => sourceOf(structure));
 
-const lastOutside = new WeakMap<Structure, { text: string; source: Source }>();
+const lastMisspecified = new WeakMap<Structure, { text: string; source: Source }>();
 
 /** Only the last truth's compilation is kept, so that a loop over truths does not fill the memory. */
-export function sourceOutside(structure: Structure, text: string): Source {
-  const last = lastOutside.get(structure);
+export function misspecifiedSource(structure: Structure, text: string): Source {
+  const last = lastMisspecified.get(structure);
   if (last?.text === text) return last.source;
   const law = standaloneLaw(text);
   if (!hasOneDensity(law))
     throw new AsymbayesError("CONDITION", "A truth with discrete and continuous parts has no density.");
   checkOverlap(law, structure.likelihood);
   const source = sourceOf(structure, law);
-  lastOutside.set(structure, { text, source });
+  lastMisspecified.set(structure, { text, source });
   return source;
 }
 

@@ -31,10 +31,10 @@ function stretched({ family, args: [a, b], requirements }: Law): Law {
   };
 }
 
-const stretchedSource = cached(({ structure, law }: Source, isOutside: boolean) => {
+const stretchedSource = cached(({ structure, law }: Source, isMisspecified: boolean) => {
   const likelihoodAt = (theta: readonly Node[]): Law => stretched(structure.likelihoodAt(theta));
   const onLine = { ...structure, observed: column(0), likelihood: stretched(structure.likelihood), likelihoodAt };
-  return sourceOf(onLine, isOutside ? stretched(law) : undefined);
+  return sourceOf(onLine, isMisspecified ? stretched(law) : undefined);
 });
 
 /** The source on a scale that doubles can hold, for the true parameters `values`, or none for an outside truth. */

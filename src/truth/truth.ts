@@ -18,7 +18,7 @@ import {
   type Whitening,
   whiten,
 } from "./information.js";
-import { type Source, sourceInFamily, sourceOutside } from "./source.js";
+import { misspecifiedSource, type Source, sourceInFamily } from "./source.js";
 import { unrounded } from "./stretched.js";
 import { hasRule, meanOf, meanOver, plainTable } from "./table.js";
 
@@ -63,8 +63,8 @@ function truthInFamily(model: Model, option: unknown, name: string, onAnyScale: 
   };
 }
 
-function truthOutside(model: Model, text: string, onAnyScale: boolean): Truth {
-  const written = sourceOutside(structureOf(model), text);
+function misspecifiedTruth(model: Model, text: string, onAnyScale: boolean): Truth {
+  const written = misspecifiedSource(structureOf(model), text);
   const source = onAnyScale ? unrounded(written) : written;
   const minima = minimaOf(source, [], plainTable(source, []));
   if (minima.length === 0) {
@@ -87,7 +87,7 @@ export function readTruth(model: Model, option: unknown, name = "truth", onAnySc
   if (option === undefined) throw badOption(name, "parameter values or a distribution", option);
   refuseCovariates(structureOf(model), "OPTION", `There can be no ${name} here`);
   return typeof option === "string"
-    ? truthOutside(model, option, onAnyScale)
+    ? misspecifiedTruth(model, option, onAnyScale)
     : truthInFamily(model, option, name, onAnyScale);
 }
 

@@ -2,14 +2,14 @@
 // of either; but D is nearly a line in log n, so a polynomial through sizes well apart gives the step between them.
 import { log1p } from "../../kernel/math.js";
 
-/** The step is Σ weights·D(sizes). `gaps` give its distance from what only the middle sizes make of it. */
+/** The step is Σ weights·D(sizes). `differences` give its distance from what only the middle sizes make of it. */
 export interface Stencil {
   readonly sizes: readonly number[];
   readonly weights: readonly number[];
-  readonly gaps: readonly number[];
+  readonly differences: readonly number[];
 }
 
-export const neighbours = (n: number): Stencil => ({ sizes: [n, n + 1], weights: [-1, 1], gaps: [0, 0] });
+export const neighbours = (n: number): Stencil => ({ sizes: [n, n + 1], weights: [-1, 1], differences: [0, 0] });
 
 /** What each size's Lagrange polynomial gains from 0 to `step`, where `places` has a 0. */
 function lagrangeSteps(places: readonly number[], step: number): number[] {
@@ -35,5 +35,5 @@ export function stencilAround(n: number, ratio: number): Stencil {
   const weights = lagrangeSteps(places, step);
   const first = Math.max(0, sizes.indexOf(n) - 1);
   const coarse = lagrangeSteps(places.slice(first, first + 3), step);
-  return { sizes, weights, gaps: weights.map((weight, k) => weight - (coarse[k - first] ?? 0)) };
+  return { sizes, weights, differences: weights.map((weight, k) => weight - (coarse[k - first] ?? 0)) };
 }

@@ -53,7 +53,7 @@ interface Step extends PlugIn {
 
 type RedundancyAt = (n: number, index: number) => Promise<Redundancy>;
 
-async function stepOf({ sizes, weights, gaps }: Stencil, at: RedundancyAt): Promise<Step> {
+async function stepOf({ sizes, weights, differences }: Stencil, at: RedundancyAt): Promise<Step> {
   const terms: Redundancy[] = [];
   for (const [k, size] of sizes.entries()) terms.push(await at(size, k));
   const sumOf = (of: (term: Redundancy, k: number) => number): number =>
@@ -63,7 +63,7 @@ async function stepOf({ sizes, weights, gaps }: Stencil, at: RedundancyAt): Prom
   return {
     value: sumOf(({ excess }, k) => weights[k] * excess),
     standardError: Math.sqrt(variance),
-    error: errors + Math.abs(sumOf(({ excess }, k) => gaps[k] * excess)),
+    error: errors + Math.abs(sumOf(({ excess }, k) => differences[k] * excess)),
     terms,
   };
 }

@@ -66,15 +66,15 @@ function drawn(truth: MarketTruth, n: number, count: number, seed: number): Floa
 
 /** Invests through a history, and gives a bound on the error of the log wealth. */
 function run({ fine, coarse }: Forecast, { optimal }: MarketTruth, history: Float64Array): Ledger & { error: number } {
-  const ledger = invest({ forecast: fine, rival: optimal.weights }, history);
+  const ledger = invest({ forecast: fine, benchmark: optimal.weights }, history);
   const failed = ledger.errors.findIndex((error) => !(error <= (coarse ? WORST_ERROR : WIDEST_GAP)));
   if (failed >= 0) {
     const cause = "The data up to there may be all but impossible under the model and its prior";
     throw new AsymbayesError("CONVERGENCE", `No portfolio could be vouched for in period ${failed + 1}. ${cause}.`);
   }
-  const other = coarse ? invest({ forecast: coarse, rival: optimal.weights }, history).logWealth : ledger.logWealth;
-  const gap = other.reduce((most, value, t) => Math.max(most, Math.abs(value - ledger.logWealth[t]) || 0), 0);
-  return { ...ledger, error: gap + WIDEST_GAP * Math.sqrt(history.length) + roundingOf(ledger.logWealth) };
+  const other = coarse ? invest({ forecast: coarse, benchmark: optimal.weights }, history).logWealth : ledger.logWealth;
+  const difference = other.reduce((most, value, t) => Math.max(most, Math.abs(value - ledger.logWealth[t]) || 0), 0);
+  return { ...ledger, error: difference + WIDEST_GAP * Math.sqrt(history.length) + roundingOf(ledger.logWealth) };
 }
 
 /** D_n and the bound that rests on it. */
@@ -106,11 +106,11 @@ async function observed(market: Market, settings: Settings): Promise<ObservedPor
   const truth = market.readTruth(settings.truth === undefined ? market.fit(history) : settings.truth);
   const forecast = market.forecastFor(n > 0 ? [history] : drawn(truth, 1, 1, settings.seed), OBSERVED_ERROR);
   const { error, weights, ...ledger } = run(forecast, truth, history);
-  const [own, optimal] = [ledger.logWealth, ledger.logRival].map((logs) =>
+  const [own, optimal] = [ledger.logWealth, ledger.logBenchmark].map((logs) =>
     logs.map((value, period) => value + period * market.logUnit),
   );
   const [path, optimalPath] = [own, optimal].map(expOfEach);
-  const loss = own[n] === optimal[n] ? 0 : ledger.logRival[n] - ledger.logWealth[n];
+  const loss = own[n] === optimal[n] ? 0 : ledger.logBenchmark[n] - ledger.logWealth[n];
   const { bound, ...theory } = await theoryOf(market, truth, n, settings);
   return {
     ...theory,
@@ -138,7 +138,7 @@ async function simulated(market: Market, n: number, settings: Settings): Promise
   const bias = forecast.coarse ? Math.max(...pilots.map((history) => run(forecast, truth, history).error)) : 0;
   const { bound, ...theory } = await theoryOf(market, truth, n, settings);
 
-  const investor = { forecast: forecast.fine, rival: truth.optimal.weights };
+  const investor = { forecast: forecast.fine, benchmark: truth.optimal.weights };
   const experiment = experimentOf(n, truth.sampler(), { program: compile([]), inputs: [] }, [], investor);
   const { tolerance = DEFAULT_TOLERANCE } = settings;
   let broken = 0;

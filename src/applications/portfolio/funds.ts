@@ -83,8 +83,9 @@ export function fundAfter(periods: Points, concentration: number, effort: Effort
   const columns = emit(portfolios, assets, { points: rule }).map((shares) =>
     padded(shares.map((share, j) => (rule.weights[j] > 0 ? share : 0))),
   );
-  const doubts = effort.multiple > 0 ? undefined : padded(rule.weights.map((weight, j) => weight - rule.coarse[j]));
-  return { ...anchor, fund: { count, columns, weights: padded(rule.weights), doubts } };
+  const weightErrors =
+    effort.multiple > 0 ? undefined : padded(rule.weights.map((weight, j) => weight - rule.coarse[j]));
+  return { ...anchor, fund: { count, columns, weights: padded(rule.weights), weightErrors } };
 }
 
 /**

@@ -13,7 +13,7 @@ const ORDER = 11;
 const FARTHEST = 30;
 
 /** Probabilities of the points of the grid from number `first` on. */
-export interface Spread {
+export interface GridLaw {
   readonly first: number;
   readonly probabilities: Float64Array;
 }
@@ -27,12 +27,12 @@ function unitPoints(): { places: number[]; weights: number[] } {
   };
 }
 
-export function spreadOf(logReturns: Float64Array, probabilities: Float64Array): Spread {
+export function gridLawOf(logReturns: Float64Array, probabilities: Float64Array): GridLaw {
   const { places, weights } = unitPoints();
   const ys = logReturns.map((y) => Math.max(-FARTHEST, Math.min(y, FARTHEST)));
   const lowest = Math.round(ys.reduce((a, b) => Math.min(a, b)));
   const highest = Math.round(ys.reduce((a, b) => Math.max(a, b)));
-  const spread = new Float64Array(ORDER * (highest - lowest + 1));
+  const onGrid = new Float64Array(ORDER * (highest - lowest + 1));
   const terms = new Float64Array(ORDER);
   ys.forEach((y, j) => {
     const unit = Math.round(y);
@@ -41,9 +41,9 @@ export function spreadOf(logReturns: Float64Array, probabilities: Float64Array):
       terms[i] = weights[i] / (y - unit - places[i] || 1e-200);
       sum += terms[i];
     }
-    for (let i = 0; i < ORDER; i++) spread[ORDER * (unit - lowest) + i] += (probabilities[j] * terms[i]) / sum;
+    for (let i = 0; i < ORDER; i++) onGrid[ORDER * (unit - lowest) + i] += (probabilities[j] * terms[i]) / sum;
   });
-  return { first: ORDER * lowest, probabilities: spread };
+  return { first: ORDER * lowest, probabilities: onGrid };
 }
 
 /** The returns of cash and of the risky asset, as multiples of cash's, at `count` points from number `first` on. */

@@ -14,7 +14,7 @@ import { compile } from "../../model/program/compile.js";
 import { expOfEach } from "../../model/program/each.js";
 import type { Structure } from "../../model/structure.js";
 import type { Source } from "../../truth/source.js";
-import { outcomesOf, type Spread, spreadOf } from "./grid.js";
+import { type GridLaw, gridLawOf, outcomesOf } from "./grid.js";
 import type { Forecast } from "./market.js";
 import { type Nodes, nodesFor } from "./nodes.js";
 import { type Payoff, tabulate } from "./payoff.js";
@@ -47,7 +47,7 @@ function likelihoodOf(
 
 /** The starts of a history after which the forecast is furthest off, from all along it. */
 function failuresOf({ fine }: Forecast, history: Float64Array, tolerance: number): Float64Array[] {
-  const { errors } = invest({ forecast: fine, rival: [1, 0] }, history);
+  const { errors } = invest({ forecast: fine, benchmark: [1, 0] }, history);
   const failing = [...errors.keys()].filter((period) => errors[period] > tolerance);
   const size = Math.ceil(failing.length / ADDED);
   return Array.from({ length: Math.ceil(failing.length / size) || 0 }, (_, part) => {
@@ -63,26 +63,26 @@ export function forecaster(
 ): (histories: readonly Float64Array[], tolerance: number) => Forecast {
   const likelihood = likelihoodOf(structure, payoff);
   const logReturnsAt = tabulate(law, payoff);
-  const spreads = new Map<number, Spread | AsymbayesError>();
+  const gridLaws = new Map<number, GridLaw | AsymbayesError>();
 
   /** Where θ gives no law of returns it gets none, and the kernel counts its posterior mass as error. */
-  function spreadAt(theta: number, logWeight: number): Spread {
-    if (!spreads.has(theta)) {
+  function gridLawAt(theta: number, logWeight: number): GridLaw {
+    if (!gridLaws.has(theta)) {
       const rule = logReturnsAt([theta]);
-      spreads.set(theta, rule instanceof AsymbayesError ? rule : spreadOf(rule.values, rule.probabilities));
+      gridLaws.set(theta, rule instanceof AsymbayesError ? rule : gridLawOf(rule.values, rule.probabilities));
     }
-    const spread = spreads.get(theta) as Spread | AsymbayesError;
-    if (!(spread instanceof AsymbayesError)) return spread;
-    if (logWeight > NEGLIGIBLE) throw spread;
+    const onGrid = gridLaws.get(theta) as GridLaw | AsymbayesError;
+    if (!(onGrid instanceof AsymbayesError)) return onGrid;
+    if (logWeight > NEGLIGIBLE) throw onGrid;
     return { first: 0, probabilities: new Float64Array(0) };
   }
 
   function forecastOf({ theta, logWeights, coarseLogWeights }: Nodes): Forecast {
     const count = theta.length;
-    const laws = Array.from(theta, (value, j) => spreadAt(value, logWeights[j]));
+    const laws = Array.from(theta, (value, j) => gridLawAt(value, logWeights[j]));
     const first = laws.reduce((least, each) => Math.min(least, each.first), 0);
     const size = laws.reduce((most, each) => Math.max(most, each.first + each.probabilities.length), 1) - first;
-    const doubts = expOfEach(coarseLogWeights.map((value, j) => value - logWeights[j])).map((ratio) => 1 - ratio);
+    const weightErrors = expOfEach(coarseLogWeights.map((value, j) => value - logWeights[j])).map((ratio) => 1 - ratio);
     const columns = emit(likelihood.columns, likelihood.width, { points: { count, columns: [theta] } });
     let end = 0;
     const ends = laws.map(({ probabilities }) => {
@@ -92,7 +92,7 @@ export function forecaster(
     const outcomes = joined(outcomesOf(first, size).columns);
     const mixture = {
       nodes: count,
-      doubts,
+      weightErrors,
       firsts: laws.map((each) => each.first - first),
       ends,
       laws: joined(laws.map(({ probabilities }) => probabilities)),

@@ -69,19 +69,19 @@ function rateFactor(structure: Structure, [parameter]: readonly Node[]): Form | 
 function normalFactor(structure: Structure, theta: readonly Node[]): Form | undefined {
   const pair = normalPair(structure);
   if (!pair) return undefined;
-  const { sigma, center, spread, precision } = pair;
+  const { sigma, center, priorSd, precision } = pair;
   const place = structure.parameters.findIndex(({ leaf }) => leaf === structure.likelihood.args[0]);
-  const mean = spread ? theta[place] : center;
+  const mean = priorSd ? theta[place] : center;
   const [weight, residual] = [square(div(1, sigma)), sub(structure.observed, mean)];
   const statistics = [weight, mul(weight, residual), mul(weight, square(residual)), node(1)];
 
   const [information, residuals, squares, n] = SUMS;
-  const drift = spread ? div(residuals, information) : node(0);
+  const drift = priorSd ? div(residuals, information) : node(0);
   const explained = mul(drift, residuals);
-  const between = spread
-    ? div(square(add(drift, sub(mean, center))), add(square(spread), div(1, information)))
+  const between = priorSd
+    ? div(square(add(drift, sub(mean, center))), add(square(priorSd), div(1, information)))
     : node(0);
-  const narrowing = spread ? mul(0.5, log1p(mul(information, square(spread)))) : node(0);
+  const narrowing = priorSd ? mul(0.5, log1p(mul(information, square(priorSd)))) : node(0);
   const gain = mul(0.5, sub(explained, between));
   const size = mul(abs(drift), sqrt(mul(information, squares)));
   if (!precision) return { statistics, logFactor: sub(gain, narrowing), size };

@@ -57,9 +57,9 @@ function within(structure: Structure, values: readonly number[], kind: "fine" | 
 
 /** On one side of `middle`: the last z at which the null is kept, and the z beyond which the null has no mass. */
 function sideOf(law: StatisticLaw, middle: number, direction: number, keeps: (z: number) => boolean, floor: number) {
-  const { width, most } = law;
+  const { sd, most } = law;
   const isCount = most !== undefined;
-  const step = isCount ? Math.ceil(width) : width;
+  const step = isCount ? Math.ceil(sd) : sd;
   const onRange = (z: number): number => (isCount ? Math.max(0, Math.min(most, z)) : z);
   let [edge, rejected, far] = [middle, NaN, middle];
   for (let reach = step; onRange(far + direction * step) !== far && law.logDensityAt(far) > floor; reach *= 2) {
@@ -68,7 +68,7 @@ function sideOf(law: StatisticLaw, middle: number, direction: number, keeps: (z:
     if (keeps(far)) edge = far;
     else rejected = far;
   }
-  while (Math.abs(rejected - edge) > (isCount ? 1 : 1e-10 * width)) {
+  while (Math.abs(rejected - edge) > (isCount ? 1 : 1e-10 * sd)) {
     const half = edge + (isCount ? Math.trunc(0.5 * (rejected - edge)) : 0.5 * (rejected - edge));
     if (keeps(half)) edge = half;
     else rejected = half;
@@ -85,7 +85,7 @@ function errorsOf(
   const [theta] = hypothesis.theta;
   const isCount = law.most !== undefined;
   const middle = isCount ? Math.round(law.center) : law.center;
-  if (!(law.width > 0) || !(Math.abs(middle) + 100 * law.width < 2 ** 53)) return undefined;
+  if (!(law.sd > 0) || !(Math.abs(middle) + 100 * law.sd < 2 ** 53)) return undefined;
   let blur = 0;
   const logRatioAt = (z: number): number => {
     const { value, error } = law.logRatioAt(z, 1e-8);

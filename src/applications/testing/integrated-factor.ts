@@ -2,7 +2,7 @@
 // share cancels as an expression and is never rounded.
 import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
-import { type Answer, asItIs } from "../../inference/answer.js";
+import { asItIs, type IntegralValue } from "../../inference/branches.js";
 import { sizeOf } from "../../inference/conjugate/pair.js";
 import type { Observations } from "../../inference/data.js";
 import { Integral } from "../../inference/integral.js";
@@ -40,20 +40,30 @@ const factorIntegral = cached(
 const sizeProgram = cached(({ fixed }: Problem) => compile([sizeOf(fixed)]));
 
 /** The error counts the rounding of large terms that cancel outside the integrand. */
-function integralOn(structure: Structure, theta: readonly number[], data: Observations, tolerance: number): Answer {
-  const answer = factorIntegral(structure).evaluate(data, theta, {
+function integralOn(
+  structure: Structure,
+  theta: readonly number[],
+  data: Observations,
+  tolerance: number,
+): IntegralValue {
+  const integral = factorIntegral(structure).evaluate(data, theta, {
     tolerance,
     subject: "the Bayes factor",
     estimateFrom: asItIs,
   });
-  if (answer.solutions.length === 0) return answer;
-  const [{ problem, inputs }] = answer.solutions;
+  if (integral.solutions.length === 0) return integral;
+  const [{ problem, inputs }] = integral.solutions;
   const [size] = evaluate(sizeProgram(problem), { inputs, points: data.points });
-  return { ...answer, error: answer.error + ROUNDING * size };
+  return { ...integral, error: integral.error + ROUNDING * size };
 }
 
 /** The integral of the Taylor form about the null, in which nothing of size n is left. NaN if it has no smooth peak. */
-function byTaylor(structure: Structure, theta: readonly number[], { n, points }: Observations, near: Answer): number {
+function byTaylor(
+  structure: Structure,
+  theta: readonly number[],
+  { n, points }: Observations,
+  near: IntegralValue,
+): number {
   const [problem] = ratioProblems(structure, true);
   const start = problem.joint.transforms.map(({ bounded }, k) => (bounded ? near.solutions[0].globalMode.point[k] : 0));
   const statistics = evaluate(problem.statistics, { inputs: [n, ...theta], points });
@@ -67,21 +77,28 @@ function byTaylor(structure: Structure, theta: readonly number[], { n, points }:
  * Sharpens the factor of a huge sample that lies near the null. The Taylor form is off by a constant times z⁴/n at z
  * standard errors from the null, and the same frequencies at a modest n show that constant.
  */
-function sharpened(structure: Structure, theta: readonly number[], data: Observations, answer: Answer): Factor {
-  const plain: Factor = [answer.logValue, answer.error];
+function sharpened(
+  structure: Structure,
+  theta: readonly number[],
+  data: Observations,
+  integral: IntegralValue,
+): Factor {
+  const plain: Factor = [integral.logValue, integral.error];
   const { n, points } = data;
-  const [only, ...others] = answer.solutions;
+  const [only, ...others] = integral.solutions;
   if (!only || others.length > 0 || !points.weights || n < 100 * MODEST) return plain;
   const { features, joint } = only.problem;
   if (only.modes.length !== 1 || !isSmooth(features) || joint.transforms.some(({ limits }) => limits)) return plain;
 
   const modest = { n: MODEST, points: { ...points, weights: points.weights.map((weight) => weight * (MODEST / n)) } };
   const atModest = integralOn(structure, theta, modest, 1e-6);
-  const gap = Math.abs(byTaylor(structure, theta, modest, answer) - atModest.logValue) + 1e-7;
-  const value = byTaylor(structure, theta, data, answer);
+  const difference = Math.abs(byTaylor(structure, theta, modest, integral) - atModest.logValue) + 1e-7;
+  const value = byTaylor(structure, theta, data, integral);
   const spread = 1 + Math.abs(2 * (value - atModest.logValue) + theta.length * log(n / MODEST));
-  const error = (30 * gap * spread * spread * MODEST) / n + 30 * Number.EPSILON * Math.sqrt(n * spread) + 1e-7;
-  return error < answer.error && Math.abs(value - answer.logValue) <= answer.error + error ? [value, error] : plain;
+  const error = (30 * difference * spread * spread * MODEST) / n + 30 * Number.EPSILON * Math.sqrt(n * spread) + 1e-7;
+  return error < integral.error && Math.abs(value - integral.logValue) <= integral.error + error
+    ? [value, error]
+    : plain;
 }
 
 /** `size` is that of the log-likelihood. Its rounding may be more than the tolerance, and the error then says so. */
@@ -91,19 +108,19 @@ export function integratedFactor(
   data: Observations,
   { tolerance, size }: { tolerance: number; size: number },
 ): Factor {
-  let answer: Answer;
+  let integral: IntegralValue;
   try {
-    answer = integralOn(structure, theta, data, tolerance);
+    integral = integralOn(structure, theta, data, tolerance);
   } catch (error) {
     const isUnsettled = error instanceof AsymbayesError && error.code === "CONVERGENCE";
     if (!isUnsettled || 16 * ROUNDING * size < tolerance) throw error;
-    answer = integralOn(structure, theta, data, 16 * ROUNDING * size);
+    integral = integralOn(structure, theta, data, 16 * ROUNDING * size);
   }
   try {
-    if (answer.error > tolerance) return sharpened(structure, theta, data, answer);
+    if (integral.error > tolerance) return sharpened(structure, theta, data, integral);
   } catch (error) {
     // The same frequencies need not have an evidence at a modest n.
     if (!(error instanceof AsymbayesError)) throw error;
   }
-  return [answer.logValue, answer.error];
+  return [integral.logValue, integral.error];
 }

@@ -5,7 +5,7 @@ import { exp } from "../../kernel/math.js";
 import { definitionOf } from "../../model/model.js";
 import { categoricalPlan } from "../../simulation/categorical.js";
 import type { Experiment } from "../../simulation/experiment.js";
-import { type Mean, meanOf, type Quantity, type RareEvent } from "../../simulation/mean.js";
+import { type Estimand, type Mean, meanOf, type RareEvent } from "../../simulation/mean.js";
 import { DEFAULT_SHARE, DEFAULT_TOLERANCE, type Settings } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
 import type { Truth } from "../../truth/truth.js";
@@ -52,7 +52,7 @@ async function samplesOf({ model, theta, truth }: Hypothesis, n: number, setting
 /** The mean of a quantity from 0 to 1, which is a probability in units of e^`logUnit`. */
 async function probabilityOf(
   experiment: Experiment,
-  quantity: Quantity,
+  quantity: Estimand,
   logUnit: number,
   settings: Settings,
 ): Promise<Probability> {
@@ -90,7 +90,7 @@ export async function simulatedErrors(
 
   let reached = 0;
 
-  const typeI: Quantity = {
+  const typeI: Estimand = {
     subject: "the type I error",
     value: (row) => Number(logRatio(row) <= t),
     error: (row) => errorOf(row) * nearness(row),
@@ -99,7 +99,7 @@ export async function simulatedErrors(
     aim: (estimate) => settings.tolerance ?? DEFAULT_SHARE * estimate,
     rareEvents: [...rareEvents, { probability: alpha, effect: alpha }],
   };
-  const typeII: Quantity = {
+  const typeII: Estimand = {
     subject: "the type II error over its bound e^−t",
     value: weight,
     error: (row) => errorOf(row) * (weight(row) + nearness(row)),

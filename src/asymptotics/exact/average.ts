@@ -1,4 +1,6 @@
 // The mean of exact D_n under the prior, by Gauss–Kronrod rules whose panels are fitted to the prior.
+
+import type { Bounded } from "../../bounded.js";
 import { cached } from "../../cached.js";
 import { normalPair } from "../../inference/conjugate/normal.js";
 import { exp } from "../../kernel/math.js";
@@ -11,7 +13,6 @@ import { input } from "../../model/graph/node.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import type { Structure } from "../../model/structure.js";
 import { Rule } from "../../model/target/expectation.js";
-import type { Bounded } from "./bounded.js";
 import { conjugateRedundancy } from "./conjugate.js";
 import { exactRedundancy } from "./redundancy.js";
 

@@ -1,10 +1,10 @@
 // The mean of a costly function under a law with one peak, by the trapezoid rule. For a smooth law its error falls
 // like exp(−2π²(width/stride)²), so some 100 nodes do however wide the law is; and for a count, stride 1 is exact.
-import type { Bounded } from "./bounded.js";
+import type { Bounded } from "../../bounded.js";
 
-export interface Peak {
+export interface UnimodalLaw {
   readonly center: number;
-  readonly width: number;
+  readonly sd: number;
   /** The greatest value of a count. Left out, the law is continuous. */
   readonly most?: number;
   densitiesAt(positions: readonly number[]): ArrayLike<number>;
@@ -19,7 +19,7 @@ export interface Effort {
 const NEGLIGIBLE = 1e-18;
 
 /** The multiples of `stride` that hold the law, with their weights; `undefined` if they are too many or not doubles. */
-function latticeOf(law: Peak, stride: number, mostNodes: number): Map<number, number> | undefined {
+function latticeOf(law: UnimodalLaw, stride: number, mostNodes: number): Map<number, number> | undefined {
   const middle = Math.round(law.center / stride);
   const isPossible = (z: number): boolean => law.most === undefined || (z >= 0 && z <= law.most);
   for (let reach = 32; reach <= 2 * mostNodes; reach *= 2) {
@@ -37,16 +37,16 @@ function latticeOf(law: Peak, stride: number, mostNodes: number): Map<number, nu
 
 /** Halves the stride until two rules agree. It is `undefined` where that would take too many nodes. */
 export function latticeMean(
-  law: Peak,
+  law: UnimodalLaw,
   f: (z: number) => Bounded,
   { tolerance, mostNodes }: Effort,
 ): Bounded | undefined {
   const isCount = law.most !== undefined;
-  if (!Number.isFinite(law.center + law.width) || !(isCount || law.width > 0)) return undefined;
+  if (!Number.isFinite(law.center + law.sd) || !(isCount || law.sd > 0)) return undefined;
   // A power of two keeps the nodes exact.
   let stride = 1;
-  while (2 * stride <= law.width) stride *= 2;
-  while (!isCount && stride > law.width) stride /= 2;
+  while (2 * stride <= law.sd) stride *= 2;
+  while (!isCount && stride > law.sd) stride /= 2;
 
   const known = new Map<number, Bounded>();
   for (let previous = NaN; ; stride /= 2) {

@@ -1,6 +1,6 @@
+import type { Bounded } from "../../bounded.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { symbolRows } from "../../truth/symbols.js";
-import type { Bounded } from "./bounded.js";
 import { conjugateRedundancy } from "./conjugate.js";
 import { summedRedundancy } from "./summed.js";
 

@@ -12,7 +12,7 @@ export interface Statistic {
   logDensity(z: Node, args: readonly Node[]): Node;
   /** Roughly its mean and standard deviation under the truth. */
   readonly center: Node;
-  readonly width: Node;
+  readonly sd: Node;
   /** The greatest value of a count, which starts at 0. Any other statistic ranges over the whole line. */
   readonly most?: Node;
 }
@@ -21,7 +21,7 @@ function successes(trials: Node, p: Node): Statistic {
   return {
     logDensity: (k, args) => binomial.of({ trials, p: args.at(-1) as Node }).logDensity(k),
     center: mul(trials, p),
-    width: sqrt(mul(mul(trials, p), sub(1, p))),
+    sd: sqrt(mul(mul(trials, p), sub(1, p))),
     most: trials,
   };
 }
@@ -31,7 +31,7 @@ function failures(n: Node, p: Node): Statistic {
   return {
     logDensity: (k, [chance]) => sub(logBinomialTerm(n, k, chance, sub(1, chance)), log1p(div(k, n))),
     center,
-    width: sqrt(div(center, p)),
+    sd: sqrt(div(center, p)),
     most: node(Infinity),
   };
 }
@@ -40,18 +40,18 @@ function events(n: Node, rate: Node): Statistic {
   return {
     logDensity: (k, args) => poisson.of({ rate: mul(n, args[0]) }).logDensity(k),
     center: mul(n, rate),
-    width: sqrt(mul(n, rate)),
+    sd: sqrt(mul(n, rate)),
     most: node(Infinity),
   };
 }
 
 /** The sample mean less the true mean. */
-function drift(n: Node, [mean, sd]: readonly Node[]): Statistic {
-  const width = div(sd, sqrt(n));
+function drift(n: Node, [mean, sigma]: readonly Node[]): Statistic {
+  const sd = div(sigma, sqrt(n));
   return {
-    logDensity: (z, args) => normal.of({ mu: sub(args[0], mean), sigma: width }).logDensity(z),
+    logDensity: (z, args) => normal.of({ mu: sub(args[0], mean), sigma: sd }).logDensity(z),
     center: node(0),
-    width,
+    sd,
   };
 }
 
@@ -60,7 +60,7 @@ function logWaiting(shape: Node, speed: (args: readonly Node[]) => Node): Statis
   return {
     logDensity: (z, args) => logGammaTerm(shape, mul(mul(shape, exp(z)), speed(args))),
     center: node(0),
-    width: div(1, sqrt(shape)),
+    sd: div(1, sqrt(shape)),
   };
 }
 

@@ -1,5 +1,7 @@
 // D_n is the divergence between the laws of a sufficient statistic under the truth and under the prior's mixture.
 // The second is one integral over θ at each node of a rule for the first.
+
+import type { Bounded } from "../../bounded.js";
 import { cached } from "../../cached.js";
 import { orNull } from "../../errors.js";
 import { Integral } from "../../inference/integral.js";
@@ -10,8 +12,7 @@ import { coordinate, type Node, node, nodesOf, Op } from "../../model/graph/node
 import { compile } from "../../model/program/compile.js";
 import type { Structure } from "../../model/structure.js";
 import { Inputs } from "../../model/target/inputs.js";
-import type { Bounded } from "./bounded.js";
-import { latticeMean, type Peak } from "./lattice.js";
+import { latticeMean, type UnimodalLaw } from "./lattice.js";
 import { type Statistic, statisticOf } from "./statistic.js";
 
 const TOLERANCE = 1e-10;
@@ -27,7 +28,7 @@ const planFor = cached((structure: Structure) => {
   const { truth, statistic } = integrand(new Inputs());
   if (!statistic) return undefined;
   const logDensity = statistic.logDensity(coordinate(0), truth.args);
-  const outline: Node[] = [truth.requirements.reduce(min, node(0)), statistic.center, statistic.width];
+  const outline: Node[] = [truth.requirements.reduce(min, node(0)), statistic.center, statistic.sd];
   const [{ prior, leaf }] = parameters;
   const isCostly = nodesOf([prior.logDensity(leaf)]).some(({ op }) => op === Op.Call);
   return {
@@ -46,7 +47,7 @@ const planFor = cached((structure: Structure) => {
 });
 
 /** The law of the statistic under the truth, and the log-ratio as a function of it. */
-export interface StatisticLaw extends Peak {
+export interface StatisticLaw extends UnimodalLaw {
   logDensityAt(z: number): number;
   logRatioAt(z: number, tolerance: number): Bounded;
 }
@@ -55,12 +56,12 @@ export function statisticLawOf(structure: Structure, theta: readonly number[], n
   const plan = planFor(structure);
   if (!plan) return undefined;
   const inputs = [0, theta[0], n];
-  const [margin, center, width, most] = evaluate(plan.outline, { inputs });
+  const [margin, center, sd, most] = evaluate(plan.outline, { inputs });
   if (!(margin >= 0)) return undefined;
   const logDensityAt = (z: number): number => evaluate(plan.logDensity, { inputs, thetas: [z] })[0];
   return {
     center,
-    width,
+    sd,
     most,
     densitiesAt: (thetas) => evaluate(plan.density, { inputs, thetas, count: thetas.length }),
     logDensityAt,

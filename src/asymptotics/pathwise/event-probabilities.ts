@@ -6,7 +6,7 @@ import { total } from "../../model/graph/total.js";
 import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readOptions, wholeNumber } from "../../options.js";
-import { meanOf, type Quantity, shareWhere } from "../../simulation/mean.js";
+import { type Estimand, meanOf, shareWhere } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
 import { derivativesOf } from "../../truth/source.js";
@@ -90,7 +90,7 @@ export async function eventProbabilities(
   const probes = probesOf(neighbourhood, 12).map(neighbourhood.thetaAt);
   const { tolerance = DEFAULT_TOLERANCE } = settings;
   const plan = await planOf(truth, { n, tolerance: DEFAULT_TOLERANCE }, settings);
-  const failures = (name: string, at: readonly number[][], fails: Failure, observe?: Quantity["observe"]) =>
+  const failures = (name: string, at: readonly number[][], fails: Failure, observe?: Estimand["observe"]) =>
     meanOf(
       plan.measuring([], observablesAt(truth, at, n)),
       {

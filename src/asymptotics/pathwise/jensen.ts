@@ -43,10 +43,12 @@ export function jensenBound(
   const shares = sample(`truncate(gamma(${d / 2}, ${K / 2}), 0, 1)`, { n: PAIRS, seed: 1 });
   const points = scattered(d, shares.map(Math.sqrt), 2);
   const thetas = points.flatMap((point) => [point, point.map((x) => -x)]).map(thetaAt);
-  const heights = logRatios(thetas).map((ratio, i) => ratio + priorAt(truth.source.structure, thetas[i]).logDensity);
-  if (!heights.every(Number.isFinite)) return trivial;
+  const logDensities = logRatios(thetas).map(
+    (ratio, i) => ratio + priorAt(truth.source.structure, thetas[i]).logDensity,
+  );
+  if (!logDensities.every(Number.isFinite)) return trivial;
   const mean = averageOf(
-    Array.from(shares, (share, i) => 0.5 * (heights[2 * i] + heights[2 * i + 1] + K * share)),
+    Array.from(shares, (share, i) => 0.5 * (logDensities[2 * i] + logDensities[2 * i + 1] + K * share)),
     0,
   );
   return { lower: value + mean.value, standardError: mean.standardError, logNormaliser };

@@ -2,7 +2,7 @@
 // depends only on the earlier ones, so the integrand has no edge inside its ranges.
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { cached } from "../../cached.js";
-import type { Answer } from "../../inference/answer.js";
+import type { IntegralValue } from "../../inference/branches.js";
 import type { Observations } from "../../inference/data.js";
 import { evidenceIntegral } from "../../inference/evidence.js";
 import { Integral } from "../../inference/integral.js";
@@ -30,7 +30,11 @@ const integralFor = cached(
     }),
 );
 
-export function massWithin({ truth, delta, whitening }: Neighbourhood, data: Observations, tolerance: number): Answer {
+export function massWithin(
+  { truth, delta, whitening }: Neighbourhood,
+  data: Observations,
+  tolerance: number,
+): IntegralValue {
   const { structure } = truth.source;
   const places = placesOf(structure);
   const roots = new Matrix(places.map((place) => whitening.matrix.getColumn(place)));

@@ -27,7 +27,7 @@ export interface Neighbourhood extends Limit {
   readonly delta: number;
   thetaAt(point: readonly number[]): number[];
   /** The centre, and the two points at which each parameter is furthest from θ₀. */
-  readonly startsFromData: readonly number[][];
+  readonly axisPoints: readonly number[][];
 }
 
 const lengthOf = (point: readonly number[]): number => Math.sqrt(dot(point, point));
@@ -50,7 +50,7 @@ export function neighbourhoodOf(truth: Truth, delta: number): Neighbourhood {
     truth,
     delta,
     thetaAt: (point) => rows.map((row, k) => truth.theta[k] + delta * dot(row, point)),
-    startsFromData: [rows.map(() => 0), ...rows.flatMap((row) => [withLength(row, 1), withLength(row, -1)])],
+    axisPoints: [rows.map(() => 0), ...rows.flatMap((row) => [withLength(row, 1), withLength(row, -1)])],
   };
 }
 
@@ -61,15 +61,15 @@ export function scattered(dimension: number, radii: ArrayLike<number>, seed: num
 }
 
 /** The landmarks, and `count` further points, of which half lie on the boundary. */
-export function probesOf({ truth, startsFromData }: Neighbourhood, count: number): number[][] {
+export function probesOf({ truth, axisPoints }: Neighbourhood, count: number): number[][] {
   const radii = Array.from({ length: count }, (_, i) => Math.min(1, (2 * (i + 1)) / count));
-  const points = [...startsFromData, ...scattered(truth.theta.length, radii, 0)];
+  const points = [...axisPoints, ...scattered(truth.theta.length, radii, 0)];
   return [...new Map(points.map((point) => [point.map((x) => Math.round(1e9 * x)).join(), point])).values()];
 }
 
 /** The largest value of f that probes of N_δ find, and a climb from the best of them. The supremum may be higher. */
 export function probedSupremum(neighbourhood: Neighbourhood, f: (theta: number[]) => number): number {
-  let best = { point: neighbourhood.startsFromData[0], value: -Infinity };
+  let best = { point: neighbourhood.axisPoints[0], value: -Infinity };
   const gains = (point: number[]): boolean => {
     const value = f(neighbourhood.thetaAt(point));
     if (!(value > best.value)) return false;

@@ -17,14 +17,14 @@ export interface WilksExperiment {
 const RUNAWAY = 15;
 
 export function wilksExperiment({ source }: Truth, plan: Plan): WilksExperiment {
-  const climbs = likelihoodRatioProblems(source.structure, plan.taylor)
+  const maximisations = likelihoodRatioProblems(source.structure, plan.taylor)
     .map((problem, branch) => ({ ...plan.measurements[branch], problem, highest: true }))
     .filter(({ problem }) => problem.joint.transforms.every(({ limits }) => !limits));
-  const experiment = plan.measuring([...plan.measurements, ...climbs]);
+  const experiment = plan.measuring([...plan.measurements, ...maximisations]);
   const offsets = experiment.offsets.slice(plan.measurements.length);
 
   function gainOf(row: Float64Array): number {
-    return climbs.reduce((most, { problem }, branch) => {
+    return maximisations.reduce((most, { problem }, branch) => {
       const [gain, error] = [valueAt(row, offsets[branch]), errorAt(row, offsets[branch])];
       const [estimate, mode] = [offsets[branch], experiment.offsets[0]].map((start) =>
         modeAt(row, start, problem.joint.transforms.length),

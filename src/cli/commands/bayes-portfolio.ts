@@ -33,7 +33,7 @@ const optionalTable: typeof table = {
   },
 };
 
-interface Source {
+interface MarketInput {
   readonly market: Model | Columns | number[][];
   readonly names: string[];
   readonly n?: number;
@@ -52,7 +52,7 @@ const source = group(
     prices,
     table: optionalTable,
   },
-  async ({ n, assets, prices, table }, { model }): Promise<Source> => {
+  async ({ n, assets, prices, table }, { model }): Promise<MarketInput> => {
     if (model) {
       if (assets && (assets.length > 1 || n !== undefined)) {
         throw new AsymbayesError(

@@ -15,7 +15,7 @@ import { hasName, isRegular, isWithin, type Setting } from "./setting.js";
 import { allHold, proved, refuted, unknown, type Verdict } from "./verdict.js";
 
 /** Another θ that is as close to the truth as θ₀. */
-interface Rival {
+interface Competitor {
   readonly theta: readonly number[];
   /** Of the log ratio of the two densities. It is 0 where they are one law. */
   readonly variance: number;
@@ -25,7 +25,7 @@ interface Rival {
 
 export interface Identity {
   readonly soundness: Verdict;
-  readonly rival?: Rival;
+  readonly competitor?: Competitor;
   /** The refutation by a prior that has no mass near the true law. */
   readonly exclusion?: Verdict;
 }
@@ -49,14 +49,14 @@ function alongRidge(model: Model, { truth }: Setting, { flat }: Singular): (read
 }
 
 /** Of the rivals that a search finds, the one with the highest prior density. */
-function rivalOf(model: Model, setting: Setting): Rival | undefined {
+function competitorOf(model: Model, setting: Setting): Competitor | undefined {
   const { truth, information, whitening } = setting;
   if (!information || !whitening) return undefined;
   const { source, values } = truth;
   const ties = tiesOf(truth, information).map(({ theta }) => theta);
   const onRidge = isRegular(whitening) || ties.length > 0 ? [] : alongRidge(model, setting, whitening);
   const logPrior = (theta: readonly number[]): number => priorAt(source.structure, theta).logDensity;
-  const rivals = [...ties, ...onRidge].flatMap((theta) => {
+  const competitors = [...ties, ...onRidge].flatMap((theta) => {
     const there = informationAt(source, values, theta, false);
     const rank = there ? rankOf(whiteningAt(truth, theta, { ...there, J: there.I ?? there.J })) : theta.length;
     // A flat point of the divergence that is on no ridge can pass for a tie with its neighbours.
@@ -64,7 +64,7 @@ function rivalOf(model: Model, setting: Setting): Rival | undefined {
     const variance = logRatioVariance(source, information.table, theta, truth.theta);
     return [{ theta, variance, isAsWide: rank <= rankOf(whitening) }];
   });
-  return rivals.sort((a, b) => logPrior(b.theta) - logPrior(a.theta))[0];
+  return competitors.sort((a, b) => logPrior(b.theta) - logPrior(a.theta))[0];
 }
 
 function proofOfSoundness({ truth, natural, information }: Setting): string | undefined {
@@ -72,8 +72,8 @@ function proofOfSoundness({ truth, natural, information }: Setting): string | un
   const determine = (nodes: readonly Node[]): boolean =>
     parameters.every(({ leaf }) => nodes.some((each) => isMonotoneIn(leaf, each)));
   // A law on one point, such as that of no trials, does not tell its arguments.
-  const isSpread = truth.source.jumps || (information?.table.x.length ?? 0) > 1;
-  if (hasName(truth) && isSpread && determine(likelihood.args)) {
+  const hasSeveralValues = truth.source.jumps || (information?.table.x.length ?? 0) > 1;
+  if (hasName(truth) && hasSeveralValues && determine(likelihood.args)) {
     return `The ${likelihood.family} family is sound in its arguments, and each parameter is monotone in one of them.`;
   }
   return natural && determine(natural) ? "It is an exponential family, monotone in its natural parameters." : undefined;
@@ -92,26 +92,30 @@ export function identityOf(model: Model, setting: Setting): Identity {
   const proof = proofOfSoundness(setting);
   const isProved = proof !== undefined && isWithin(setting.truth, setting.truth.theta);
   // Two laws of a sound family may still be equally close to a truth outside it.
-  const rival = isProved && !setting.truth.minima ? undefined : rivalOf(model, setting);
-  if (isProved) return { soundness: proved(proof), rival, exclusion };
-  if (!rival || rival.variance > ONE_LAW) {
+  const competitor = isProved && !setting.truth.minima ? undefined : competitorOf(model, setting);
+  if (isProved) return { soundness: proved(proof), competitor, exclusion };
+  if (!competitor || competitor.variance > ONE_LAW) {
     return {
       soundness: unknown("A search found no second θ with the law of θ₀, which is no proof."),
-      rival,
+      competitor,
       exclusion,
     };
   }
-  const witness = setting.witness(setting.truth.theta, rival.theta);
-  return { soundness: refuted("Two θ give one law.", { logRatioVariance: rival.variance }, witness), rival, exclusion };
+  const witness = setting.witness(setting.truth.theta, competitor.theta);
+  return {
+    soundness: refuted("Two θ give one law.", { logRatioVariance: competitor.variance }, witness),
+    competitor,
+    exclusion,
+  };
 }
 
 /** Why the likelihood is far below its peak outside any neighbourhood of θ₀, if its form says so. */
-function proofOfOnePeak({ natural, logDensity, whitening }: Setting, { soundness }: Identity): string | undefined {
+function proofOfUnimodality({ natural, logDensity, whitening }: Setting, { soundness }: Identity): string | undefined {
   if (natural && soundness.holds === true) return "The likelihood rests on means that converge to those of θ₀";
   return isRegular(whitening) && isConcave(logDensity) ? "The log-likelihood is concave" : undefined;
 }
 
-function byRival({ truth, prior, witness }: Setting, { theta }: Rival, reason: string): Verdict {
+function byCompetitor({ truth, prior, witness }: Setting, { theta }: Competitor, reason: string): Verdict {
   const logPriorRatio = priorAt(truth.source.structure, theta).logDensity - prior.logDensity;
   return refuted(reason, { logPriorRatio }, witness(truth.theta, theta));
 }
@@ -121,15 +125,15 @@ const isCharged = ({ truth }: Setting, theta: readonly number[]): boolean =>
 
 /** Clarke and Barron's Condition 3. */
 export function consistency(setting: Setting, identity: Identity, positive: Verdict, meanSquare: Verdict): Verdict {
-  const { soundness, rival, exclusion } = identity;
+  const { soundness, competitor, exclusion } = identity;
   if (exclusion) return exclusion;
-  if (rival?.isAsWide && isCharged(setting, setting.truth.theta) && isCharged(setting, rival.theta)) {
-    return byRival(setting, rival, "Another θ is as close to the truth, and keeps a share of the posterior.");
+  if (competitor?.isAsWide && isCharged(setting, setting.truth.theta) && isCharged(setting, competitor.theta)) {
+    return byCompetitor(setting, competitor, "Another θ is as close to the truth, and keeps a share of the posterior.");
   }
   if (!setting.truth.minima && allHold(soundness, positive)) {
     return proved("It follows from soundness and Condition 2, by Theorem 2.2.", positive.figures);
   }
-  const proof = proofOfOnePeak(setting, identity);
+  const proof = proofOfUnimodality(setting, identity);
   return proof && allHold(positive, meanSquare)
     ? proved(`${proof}, and the score has a finite variance.`, meanSquare.figures)
     : unknown("Theorem 2.2 needs soundness, Condition 2 and a truth in the family.");
@@ -141,12 +145,13 @@ export function modeConvergence(
   identity: Identity,
   [positive, boundedPrior, uniform]: readonly Verdict[],
 ): Verdict {
-  const { soundness, rival, exclusion } = identity;
+  const { soundness, competitor, exclusion } = identity;
   if (exclusion) return exclusion;
-  const lost = rival && byRival(setting, rival, "Another θ fits as well, and its prior density is no lower.");
+  const lost =
+    competitor && byCompetitor(setting, competitor, "Another θ fits as well, and its prior density is no lower.");
   if (lost && (lost.figures.logPriorRatio as number) > -1e-7) return lost;
   const isUniform = !setting.truth.minima && allHold(soundness, uniform);
-  const proof = isUniform ? "The family is sound, λ_n converges uniformly" : proofOfOnePeak(setting, identity);
+  const proof = isUniform ? "The family is sound, λ_n converges uniformly" : proofOfUnimodality(setting, identity);
   return proof && allHold(positive, boundedPrior)
     ? proved(`${proof}, and the prior is bounded and is positive at θ₀.`, positive.figures)
     : unknown("Nothing in the model's form keeps the mode from straying.");

@@ -6,8 +6,8 @@ import { input } from "../../model/graph/node.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import type { Definition } from "../../model/structure.js";
+import type { Approximations } from "../approximations.js";
 import type { Observations } from "../data.js";
-import type { Shortcuts } from "../shortcuts.js";
 import { betaForm } from "./beta.js";
 import { categoricalForm, symbolCounts } from "./categorical.js";
 import { rateForm } from "./gamma.js";
@@ -21,10 +21,10 @@ const programFor = cached(({ structure, simplex }: Definition) => {
     ? categoricalForm()
     : structure && (betaForm(structure, count) ?? rateForm(structure, count) ?? normalForm(structure, count));
   if (!form) return undefined;
-  const { logLikelihood, logRatio, logMaximum, laplaceGap } = form;
+  const { logLikelihood, logRatio, logMaximum, laplaceError } = form;
   const logEvidence = sub(logLikelihood, logRatio);
   const error = mul(ROUNDING, add(form.likelihoodSize ?? abs(logLikelihood), sizeOf(logRatio)));
-  return compile([logEvidence, error, add(logEvidence, laplaceGap), logMaximum]);
+  return compile([logEvidence, error, add(logEvidence, laplaceError), logMaximum]);
 });
 
 export const isConjugate = (model: Model): boolean => programFor(definitionOf(model)) !== undefined;
@@ -33,7 +33,7 @@ export const isConjugate = (model: Model): boolean => programFor(definitionOf(mo
 export function conjugateEvidence(
   model: Model,
   { n, points: rows }: Observations,
-): (Shortcuts & { logEvidence: number; error: number }) | undefined {
+): (Approximations & { logEvidence: number; error: number }) | undefined {
   const definition = definitionOf(model);
   const program = programFor(definition);
   if (!program) return undefined;

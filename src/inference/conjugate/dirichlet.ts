@@ -32,10 +32,10 @@ export function dirichletForm(over: OverSymbols, logMaximum: Node): ClosedForm {
   // The posterior's exponents. Its mode is inside the simplex if all are positive.
   const exponent = (a: Node, k: Node): Node => add(sub(k, 1), a);
   const [exponents, strength] = [over(exponent), over(add)];
-  const laplaceGap = sum([
+  const laplaceError = sum([
     over((a, k) => sub(logRoot(exponent(a, k)), factorialRest(exponent(a, k)))),
     sub(gammaRest(strength), logRoot(exponents)),
     add(deviance(strength, exponents), log(exponents)),
   ]);
-  return { logLikelihood: logMaximum, logRatio: dirichletRegret(over), logMaximum, laplaceGap };
+  return { logLikelihood: logMaximum, logRatio: dirichletRegret(over), logMaximum, laplaceError };
 }

@@ -37,7 +37,7 @@ export function gammaUpdate({ shape, rate }: GammaPrior, events: Node, exposure:
 }
 
 /** `tilt` is the power of φ that other parameters add to the posterior density at their mode. */
-export function gammaLaplaceGap({ shape, power }: GammaPrior, events: Node, tilt = 0): Node {
+export function gammaLaplaceError({ shape, power }: GammaPrior, events: Node, tilt = 0): Node {
   const exponent = add(add(events, tilt - power), shape);
   return add(logGammaTerm(add(shape, events), exponent), sub(LOG_SQRT_2PI, mul(0.5, log(exponent))));
 }
@@ -73,6 +73,6 @@ export function rateForm(structure: Structure, count: Node): ClosedForm | undefi
     likelihoodSize: isCount ? undefined : add(events, abs(at(mean))),
     logRatio,
     logMaximum: at(div(events, exposure)),
-    laplaceGap: gammaLaplaceGap(prior, events),
+    laplaceError: gammaLaplaceError(prior, events),
   };
 }

@@ -7,7 +7,7 @@ import { hasTheta, isConstant, type Node, node } from "../../model/graph/node.js
 import { coefficientOf } from "../../model/graph/power.js";
 import { largest, total } from "../../model/graph/total.js";
 import type { Structure } from "../../model/structure.js";
-import { type GammaPrior, gammaLaplaceGap, gammaPrior, gammaUpdate } from "./gamma.js";
+import { type GammaPrior, gammaLaplaceError, gammaPrior, gammaUpdate } from "./gamma.js";
 import type { ClosedForm } from "./pair.js";
 
 /** Standard deviations are those at φ = 1. */
@@ -17,7 +17,7 @@ export interface NormalPair {
   /** The mean where it is known, or else the mean of its prior. */
   readonly center: Node;
   /** Of the mean's prior, where the mean is unknown. */
-  readonly spread?: Node;
+  readonly priorSd?: Node;
   /** Where the precision is unknown. */
   readonly precision?: GammaPrior;
 }
@@ -35,30 +35,30 @@ export function normalPair({ likelihood, parameters }: Structure): NormalPair | 
   if (!sigma || hasTheta(sigma)) return undefined;
   if (!location) return hasTheta(mean) ? undefined : { sigma, center: mean, precision };
   if (location.prior.family !== "normal") return undefined;
-  const [center, spread] = [location.prior.args[0], atUnit(location.prior.args[1])];
-  return spread && [center, spread].every(isConstant) ? { sigma, center, spread, precision } : undefined;
+  const [center, priorSd] = [location.prior.args[0], atUnit(location.prior.args[1])];
+  return priorSd && [center, priorSd].every(isConstant) ? { sigma, center, priorSd, precision } : undefined;
 }
 
 /** At φ = 1: the least sum of squares, what the mean's prior adds to it, and log(prior sd / posterior sd). */
-function squaresOf({ sigma, center, spread }: NormalPair, x: Node, count: Node): [Node, Node, Node] {
+function squaresOf({ sigma, center, priorSd }: NormalPair, x: Node, count: Node): [Node, Node, Node] {
   const weight = square(div(1, sigma));
   const weighted = (f: Node): Node => total(mul(weight, f), count);
-  if (!spread) return [weighted(square(sub(x, center))), node(0), node(0)];
+  if (!priorSd) return [weighted(square(sub(x, center))), node(0), node(0)];
   const information = weighted(node(1));
   const meanFrom = (origin: Node): Node => div(weighted(sub(x, origin)), information);
   // The mean is carried as a double and a remainder, since its error may be below the spacing of doubles.
-  const top = largest(x) as Node;
-  const rough = add(top, meanFrom(top));
+  const largestValue = largest(x) as Node;
+  const rough = add(largestValue, meanFrom(largestValue));
   const remainder = meanFrom(rough);
   const within = max(sub(weighted(square(sub(x, rough))), mul(information, square(remainder))), 0);
-  const between = div(square(add(sub(rough, center), remainder)), add(square(spread), div(1, information)));
-  return [within, between, mul(0.5, log1p(mul(information, square(spread))))];
+  const between = div(square(add(sub(rough, center), remainder)), add(square(priorSd), div(1, information)));
+  return [within, between, mul(0.5, log1p(mul(information, square(priorSd))))];
 }
 
 export function normalForm(structure: Structure, count: Node): ClosedForm | undefined {
   const pair = normalPair(structure);
   if (!pair) return undefined;
-  const { sigma, spread, precision } = pair;
+  const { sigma, priorSd, precision } = pair;
   const [within, between, narrowing] = squaresOf(pair, structure.observed, count);
   const constant = neg(total(add(log(sigma), LOG_SQRT_2PI), count));
   const size = add(count, abs(constant));
@@ -66,7 +66,13 @@ export function normalForm(structure: Structure, count: Node): ClosedForm | unde
   if (!precision) {
     const logMaximum = at(node(1), within);
     const logRatio = add(narrowing, mul(0.5, between));
-    return { logLikelihood: logMaximum, likelihoodSize: add(size, within), logRatio, logMaximum, laplaceGap: node(0) };
+    return {
+      logLikelihood: logMaximum,
+      likelihoodSize: add(size, within),
+      logRatio,
+      logMaximum,
+      laplaceError: node(0),
+    };
   }
   const [events, squares] = [mul(0.5, count), add(within, between)];
   const { mean, logRatio } = gammaUpdate(precision, events, mul(0.5, squares));
@@ -75,6 +81,6 @@ export function normalForm(structure: Structure, count: Node): ClosedForm | unde
     likelihoodSize: add(size, abs(at(mean, squares))),
     logRatio: add(narrowing, logRatio),
     logMaximum: at(div(count, within), within),
-    laplaceGap: gammaLaplaceGap(precision, events, spread ? 0.5 : 0),
+    laplaceError: gammaLaplaceError(precision, events, priorSd ? 0.5 : 0),
   };
 }

@@ -14,7 +14,7 @@ export interface ClosedForm {
   /** The greatest log-likelihood. */
   readonly logMaximum: Node;
   /** Laplace's approximation less the log evidence. */
-  readonly laplaceGap: Node;
+  readonly laplaceError: Node;
 }
 
 /** The rounding error of an expression, as a share of its `sizeOf`. */

@@ -13,7 +13,7 @@ import { expOfEach } from "../../model/program/each.js";
 import { parametersProgram } from "../../model/target/problem.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
 import { rowsForClosedForms } from "../coordinates.js";
-import { farFromModes } from "../peaks/surface.js";
+import { farFromModes } from "../maxima/objective.js";
 import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 
@@ -59,7 +59,7 @@ function pointsOf(solution: Solution, count: number, seed: number, stream: numbe
   const keepsNear = solution.rows && !solution.problem.joint.transforms[0]?.limits;
   const points =
     (keepsNear &&
-      drawFrom({ ...solution, tracking }, count, seed, stream, [solution.logRest, solution.globalMode.height])) ||
+      drawFrom({ ...solution, tracking }, count, seed, stream, [solution.logRest, solution.globalMode.logDensity])) ||
     drawFrom(farFromModes(solution), count, seed, stream);
   if (points) return points;
   const message =

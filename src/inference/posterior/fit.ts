@@ -2,7 +2,7 @@
 import { AsymbayesError, NO_ESTIMATE } from "../../errors.js";
 import { exp, expm1, log, log1p, logSumExp } from "../../kernel/math.js";
 import type { Structure } from "../../model/structure.js";
-import type { Accuracy, Answer } from "../answer.js";
+import type { Accuracy, IntegralValue } from "../branches.js";
 import type { Observations } from "../data.js";
 import { evidenceIntegral } from "../evidence.js";
 import type { Integral } from "../integral.js";
@@ -41,7 +41,7 @@ function offsetOf({ inputs, problem }: Solution): { ofRows: number; rest: number
 }
 
 export class Fit {
-  readonly evidence: Answer;
+  readonly evidence: IntegralValue;
   /** The θ-free part of the log-likelihood, which the integrals share, and which is left out of both sides. */
   readonly offset: number;
   /** The log evidence less `offset`. */
@@ -87,19 +87,19 @@ export class Fit {
     return { logValue: logValue - this.denominator.logValue, error: error + this.denominator.error, solutions };
   }
 
-  /** A posterior mean. If its log `isAskedFor` by the user, a refusal holds the best estimate of that. */
-  evaluate(integral: Integral, values: readonly number[], subject: string, isAskedFor = false): Ratio {
+  /** A posterior mean. If its log `isReported` by the user, a refusal holds the best estimate of that. */
+  evaluate(integral: Integral, values: readonly number[], subject: string, isReported = false): Ratio {
     const { evidence, tolerance } = this;
     const ofRatio: Accuracy["estimateFrom"] = (logValue, error) => ({
       estimate: logValue - evidence.logValue,
       error: error + evidence.error,
     });
-    const estimateFrom = isAskedFor ? ofRatio : undefined;
+    const estimateFrom = isReported ? ofRatio : undefined;
     return this.shareOf(integral.evaluate(this.data, values, { tolerance, subject, estimateFrom }).solutions);
   }
 
   /** Throws where a figure is too coarse to be given without its error. */
-  vouchFor(error: number, subject: string): void {
+  checkError(error: number, subject: string): void {
     if (error <= Math.max(COARSEST, 4 * this.tolerance)) return;
     const message = `With so much data, rounding leaves an error of ${error.toPrecision(2)} in ${subject}. Raise the tolerance.`;
     throw new AsymbayesError("CONVERGENCE", message, NO_ESTIMATE);

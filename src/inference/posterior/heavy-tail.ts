@@ -9,8 +9,8 @@ import type { Structure } from "../../model/structure.js";
 import type { Problem } from "../../model/target/problem.js";
 import { inAllParameters, parametersAt } from "../coordinates.js";
 import type { Observations } from "../data.js";
-import { branchSurface, farFromModes, heightsAt, moved } from "../peaks/surface.js";
-import { sharpnessOf } from "../resolution.js";
+import { branchObjective, farFromModes, logDensitiesAt, moved } from "../maxima/objective.js";
+import { inverseSdOf } from "../resolution.js";
 import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 import { heldIntegral } from "./marginal.js";
@@ -23,8 +23,8 @@ const FEW_ROWS = 128;
 const least = (powers: readonly number[]): number => Math.min(...powers.filter((power) => !Number.isNaN(power)));
 
 /** The power of the distance as which a density falls, from the logs of both. It is NaN where it follows none. */
-function powerOf(logs: readonly number[], heights: ArrayLike<number>): number {
-  const [near, far] = [0, 1].map((i) => (heights[i] - heights[i + 1]) / (logs[i + 1] - logs[i]));
+function powerOf(logs: readonly number[], logDensities: ArrayLike<number>): number {
+  const [near, far] = [0, 1].map((i) => (logDensities[i] - logDensities[i + 1]) / (logs[i + 1] - logs[i]));
   return Math.abs(near - far) < 1e-4 ? far : NaN;
 }
 
@@ -35,12 +35,12 @@ function powerAlongAxis(solution: Solution, quantity: Quantity, direction: numbe
   const isLogarithmic = problem.joint.transforms[k].bounded;
   const points = DISTANCES.map((far) => moved(globalMode.point, k, direction * (isLogarithmic ? log(far) : far)));
   const logs = points.map((point) => log(Math.abs(quantity.at(parametersAt(solution, point)))));
-  return logs[0] > 80 ? powerOf(logs, heightsAt(branchSurface(problem), farFromModes(solution), points)) : NaN;
+  return logs[0] > 80 ? powerOf(logs, logDensitiesAt(branchObjective(problem), farFromModes(solution), points)) : NaN;
 }
 
 /** Whether doubles can tell a mode's width, which they cannot where two huge parameters cancel. */
 const isResolved = (mode: Mode): boolean =>
-  mode.point.every((value, k) => Math.abs(value * sharpnessOf(mode, k)) < 1e12);
+  mode.point.every((value, k) => Math.abs(value * inverseSdOf(mode, k)) < 1e12);
 
 /**
  * Those of the marginal density, by Laplace's method: the other parameters follow, and may spread as they go. One ridge
@@ -55,7 +55,7 @@ function powersAlongRidges(
 ): number[] {
   const near = held.joint.places.map((place) => globalMode.point[problem.joint.places.indexOf(place)]);
   return [false, true].map((grows) => {
-    const heights = DISTANCES.map((far) => {
+    const logDensities = DISTANCES.map((far) => {
       const given = [n, direction * far, atoms?.only ? 1 : -1];
       const statistics = evaluate(held.statistics, { inputs: given, points });
       const start = near.map((value, k) => (grows && held.joint.transforms[k].bounded ? log(far) : value));
@@ -63,7 +63,7 @@ function powersAlongRidges(
       const [mode] = findModes({ target: held.target, inputs: [...given, ...statistics], points }, [start]);
       return mode && isResolved(mode) ? statistics[0] + mode.logMass : NaN;
     });
-    return powerOf(DISTANCES.map(log), heights);
+    return powerOf(DISTANCES.map(log), logDensities);
   });
 }
 

@@ -55,11 +55,11 @@ export function past({ atoms }: Quantity, cut: number, side: number, size = cut)
   return atoms ? cut + side * Math.max(2 * Number.EPSILON * Math.abs(size), 1e-300) : cut;
 }
 
-function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, isAskedFor = false): Ratio {
+function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, isReported = false): Ratio {
   const room = side * (quantity.range[side > 0 ? 1 : 0] - cut);
   if (!(room > 0 || (room === 0 && quantity.atoms))) return fit.shareOf([]);
   const subject = `the probability that ${quantity.name} is ${side > 0 ? "above" : "below"} ${cut}`;
-  const tail = fit.evaluate(tailIntegral(quantity, side), [cut], subject, isAskedFor);
+  const tail = fit.evaluate(tailIntegral(quantity, side), [cut], subject, isReported);
   return { ...tail, logValue: Math.min(tail.logValue, 0) };
 }
 
@@ -67,13 +67,13 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, is
  * The posterior probability from a cut on, the cut included. It is integrated from there, in the log of the
  * distance. A tail that holds most of the mass is found from the other, which keeps more digits, and so is one that fails.
  */
-export function tailOf(fit: Fit, quantity: Quantity, cut: number, side: Side, isAskedFor = false): Ratio {
+export function tailOf(fit: Fit, quantity: Quantity, cut: number, side: Side, isReported = false): Ratio {
   const [heaviest] = fit.evidence.solutions;
   const other = (): Ratio => integrateTail(fit, quantity, past(quantity, cut, -side), -side as Side);
   const holdsMode = side * (quantity.at(parametersAt(heaviest, heaviest.globalMode.point)) - cut) > 0;
   const early = holdsMode ? orNull(other, "CONVERGENCE") : null;
   if (early && early.logValue <= -Math.LN2) return complementOf(early);
-  const direct = attempt(() => integrateTail(fit, quantity, cut, side, isAskedFor), "CONVERGENCE");
+  const direct = attempt(() => integrateTail(fit, quantity, cut, side, isReported), "CONVERGENCE");
   if (!(direct instanceof AsymbayesError)) return direct;
   const late = holdsMode ? early : orNull(other, "CONVERGENCE");
   const complement = late && complementOf(late);

@@ -1,5 +1,6 @@
 // Means and standard deviations. The integrator takes only positive integrands, so with z the quantity in
 // standard units they come from the means of f(z) and f(−z), for a smooth positive f.
+import type { Bounded } from "../../bounded.js";
 import { cached } from "../../cached.js";
 import { AsymbayesError, orNull } from "../../errors.js";
 import { exp } from "../../kernel/math.js";
@@ -9,12 +10,6 @@ import type { Fit } from "./fit.js";
 import { tailPowerOf } from "./heavy-tail.js";
 import { type Outline, outlineOf } from "./outline.js";
 import type { Quantity } from "./quantity.js";
-
-/** A figure, and a bound on its error. */
-export interface Bounded {
-  readonly value: number;
-  readonly error: number;
-}
 
 interface Moments {
   readonly mean: Bounded;
@@ -28,7 +23,7 @@ const MOST_ROUNDS = 12;
 
 /** Of order 2, f is 1 + (z + 1)². Of order 1 it is 1 + log(1 + eᶻ), which needs no more than a mean. */
 const factorIntegral = cached(
-  ({ structure, value, range, place }: Quantity, order: number, nearTop: boolean) =>
+  ({ structure, value, range, place }: Quantity, order: number, nearUpperEnd: boolean) =>
     new Integral(structure, (inputs) => {
       const [center, slope] = [inputs.add(), inputs.add()];
       return {
@@ -36,10 +31,10 @@ const factorIntegral = cached(
         eliminates: ({ conjugacy, place: own }) => conjugacy === "normal" || conjugacy === "truncated" || own !== place,
         terms: ({ inCoordinates }) => ({
           logFactor(momentsOf) {
-            const [x, spread] = momentsOf(inCoordinates(value));
+            const [x, conditionalSd] = momentsOf(inCoordinates(value));
             // The distance from an upper end keeps digits that the value itself has lost.
-            const z = mul(slope, nearTop ? sub(sub(range[1], center), sub(range[1], x)) : sub(x, center));
-            return log1p(order === 2 ? add(square(add(1, z)), square(mul(slope, spread))) : softplus(z));
+            const z = mul(slope, nearUpperEnd ? sub(sub(range[1], center), sub(range[1], x)) : sub(x, center));
+            return log1p(order === 2 ? add(square(add(1, z)), square(mul(slope, conditionalSd))) : softplus(z));
           },
         }),
       };
@@ -53,7 +48,7 @@ function meansOf(fit: Fit, quantity: Quantity, order: number, center: number, un
   const [up, down] = [1, -1].map((sign) => {
     const { logValue, error } = fit.evaluate(integral, [center, sign / unit], subject);
     // Past this the factor overflows.
-    if (error > 100) fit.vouchFor(error, `the posterior mean of ${quantity.name}`);
+    if (error > 100) fit.checkError(error, `the posterior mean of ${quantity.name}`);
     return { value: exp(logValue), error: exp(logValue + error) - exp(logValue) };
   });
   return { sum: up.value + down.value, difference: up.value - down.value, error: up.error + down.error };
@@ -75,8 +70,8 @@ function momentsAround(fit: Fit, quantity: Quantity, { center, scale }: Outline)
 
 /** Where rounding has blurred the integrals, the normal shape is the sharper figure, if they bear it out. */
 function sharpened(found: Bounded, normal: number): Bounded {
-  const gap = Math.abs(found.value - normal);
-  return gap <= found.error ? { value: normal, error: found.error + gap } : found;
+  const difference = Math.abs(found.value - normal);
+  return difference <= found.error ? { value: normal, error: found.error + difference } : found;
 }
 
 /** Repeats the integrals around what they find, until their center and unit fit the posterior. */

@@ -16,7 +16,7 @@ export interface Outline {
 function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline {
   const { transforms, eliminated } = solution.problem.joint;
   const valueAt = (point: Float64Array): number => quantity.at(parametersAt(solution, point));
-  const spreads = transforms.map(({ limits }, axis) => {
+  const sds = transforms.map(({ limits }, axis) => {
     if (limits) return 0;
     const step = axisOf(mode, axis);
     // A long step in a logarithmic coordinate would overshoot by many powers of ten.
@@ -26,7 +26,7 @@ function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline 
   });
   const run = { inputs: solution.inputs, points: rowsForClosedForms(solution), thetas: mode.point };
   const within = eliminated.length > 0 ? evaluate(deviationsProgram(solution.problem), run)[quantity.place] : 0;
-  return { center: valueAt(mode.point), scale: hypot(within, ...spreads) };
+  return { center: valueAt(mode.point), scale: hypot(within, ...sds) };
 }
 
 /** The mean and standard deviation of the normal shapes that fit the modes. It takes no integral. */

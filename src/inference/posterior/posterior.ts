@@ -64,7 +64,7 @@ export function posterior(model: Model, data: Data, options?: PosteriorOptions):
     quantile: (name, p) => quantileOf(fit, quantityNamed(model, name, "name"), openProbability(p, "p")),
     logDensity(name, value) {
       const { logValue, error } = logDensityOf(fit, quantityNamed(model, name, "name"), finiteNumber(value, "value"));
-      fit.vouchFor(error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);
+      fit.checkError(error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);
       return logValue;
     },
     predictive: (x) => predictiveOf(fit, x),

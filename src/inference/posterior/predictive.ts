@@ -60,6 +60,6 @@ export function predictiveOf(fit: Fit, row: unknown): number {
   const subject = "the predictive density";
   const { logValue, error } = fit.evaluate(predictiveIntegral(fit.structure), cells, subject);
   const density = exp(logValue);
-  if (density > 0) fit.vouchFor(error, subject);
+  if (density > 0) fit.checkError(error, subject);
   return density;
 }

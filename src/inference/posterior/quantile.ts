@@ -47,7 +47,7 @@ function stretchOf({ range: [lower, upper], atoms }: Quantity, center: number, s
 class Bracket {
   private readonly stretch: ReturnType<typeof stretchOf>;
   /** A standard deviation, and the first guess, on the stretched line. */
-  private readonly width: number;
+  private readonly sd: number;
   private readonly start: number;
   below: number;
   above: number;
@@ -61,8 +61,9 @@ class Bracket {
   ) {
     this.stretch = stretchOf(quantity, center, scale);
     const [middle, ...sides] = [center, center + scale, center - scale].map(this.stretch.to);
-    this.width = sides.map((side) => Math.abs(side - middle)).find((gap) => gap > 0 && gap < Infinity) ?? 1;
-    this.start = (Number.isFinite(middle) ? middle : 0) + score * this.width;
+    this.sd =
+      sides.map((side) => Math.abs(side - middle)).find((difference) => difference > 0 && difference < Infinity) ?? 1;
+    this.start = (Number.isFinite(middle) ? middle : 0) + score * this.sd;
     this.below = past(quantity, quantity.range[0], -1);
     this.above = past(quantity, quantity.range[1], 1);
   }
@@ -82,16 +83,16 @@ class Bracket {
     let [low, high] = [Math.max(to(this.below), -FARTHEST), Math.min(to(this.above), FARTHEST)];
     let t = this.start > low && this.start < high ? this.start : 0.5 * (low + high);
     let last = { t: NaN, excess: Infinity };
-    for (let reach = 4 * this.width; ; reach *= 4) {
+    for (let reach = 4 * this.sd; ; reach *= 4) {
       const x = atoms ? atomNear(atoms, from(t), this.below, this.above) : from(t);
       if (x === undefined) return;
       if (atoms) t = to(x);
       const excess = this.attempt(x);
       [low, high] = excess < 0 ? [t, high] : [low, t];
       const middle = 0.5 * (low + high);
-      if (!atoms && (excess === 0 || !(high - low > 4 * Number.EPSILON * (Math.abs(middle) + this.width)))) return;
+      if (!atoms && (excess === 0 || !(high - low > 4 * Number.EPSILON * (Math.abs(middle) + this.sd)))) return;
 
-      const secant = t - excess * ((t - last.t) / (excess - last.excess) || this.width);
+      const secant = t - excess * ((t - last.t) / (excess - last.excess) || this.sd);
       const converges = Math.abs(excess) < 0.5 * Math.abs(last.excess) && secant > low && secant < high;
       last = { t, excess };
       t = converges ? secant : Math.max(t - reach, Math.min(middle, t + reach));
@@ -108,7 +109,7 @@ export function quantileOf(fit: Fit, quantity: Quantity, p: number): number {
   const bracket = new Bracket(quantity, outlineOf(fit, quantity), -side * wanted, (x) => {
     const { logValue, error } = tailOf(fit, quantity, side > 0 ? past(quantity, x, 1) : x, side);
     if (Math.abs(logValue - logWanted) > error + fit.tolerance) return side * (wanted - normalScore(logValue));
-    fit.vouchFor(error, `the ${p} quantile of ${name}`);
+    fit.checkError(error, `the ${p} quantile of ${name}`);
     return 0;
   });
   if (atoms) {

@@ -10,7 +10,7 @@ const BIN_ERROR = 4e-12;
 const ROWS_FOR_FINEST = 2e5;
 
 /** One row from each of `size` equal stretches, so that neither order nor period misleads. */
-export function spreadRows(count: number, size: number): number[] {
+export function stratifiedRows(count: number, size: number): number[] {
   const rows: number[] = [];
   for (let k = 0, state = 1; k < size; k++) {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
@@ -20,7 +20,7 @@ export function spreadRows(count: number, size: number): number[] {
 }
 
 function pilotOf({ count, columns: [column] }: Points): Float64Array {
-  const rows = spreadRows(count, Math.min(count, PILOT));
+  const rows = stratifiedRows(count, Math.min(count, PILOT));
   const pilot = new Float64Array(rows.length);
   for (let k = 0; k < rows.length; k++) pilot[k] = column[rows[k]];
   return pilot.sort();
@@ -51,9 +51,10 @@ export function octaveFor(rows: Points, error: number): number {
 /** Centres the bins on the bulk of the data, or on `origin` if that is near: a density in log x needs ever finer bins there. */
 export function frameOf(rows: Points, octave: number, origin = -Infinity): Frame {
   const pilot = pilotOf(rows);
-  const [lower, median, upper, top] = [0.25, 0.5, 0.75, 0.95].map((share) => pilot[Math.floor(share * pilot.length)]);
-  const spread = 0.5 * upper - 0.5 * lower;
-  const [center, wanted] = median - origin < 6 * spread ? [origin, (top - origin) / 2 ** 24] : [median, 0.4 * spread];
+  const [lower, median, upper, high] = [0.25, 0.5, 0.75, 0.95].map((share) => pilot[Math.floor(share * pilot.length)]);
+  const halfIqr = 0.5 * upper - 0.5 * lower;
+  const [center, wanted] =
+    median - origin < 6 * halfIqr ? [origin, (high - origin) / 2 ** 24] : [median, 0.4 * halfIqr];
   // Every node must be a double, and the outermost edge too.
   const scale = powerBelow(Math.min(Math.max(wanted, Math.abs(center) / 2 ** 36, 1e-290), 1e298));
   return { center: Math.round(center / scale) * scale, scale, octave };

@@ -1,20 +1,20 @@
 // A few hundred weighted points that sum smooth functions as a long column of observations does.
 import type { Points } from "../../kernel/memory.js";
-import { type Audit, Layout, type Panel, writePanels } from "../../kernel/summary.js";
+import { type ErrorCheck, Layout, type Segment, writeSegments } from "../../kernel/summary.js";
 import { frameOf, Sketch, withoutTies } from "./sketch.js";
 
 /** The open interval in which the summand is sure to be defined. Left out, that is only between the observations. */
 export type Domain = readonly [lower: number, upper: number] | undefined;
 
 /** A panel, and where it comes from. */
-interface Stretch extends Panel {
+interface PlacedSegment extends Segment {
   readonly sketch: Sketch;
   readonly first: number;
   readonly depth: number;
 }
 
 /** Up to so many observations are kept in the place of a panel, and so many rows in the place of a sketch. */
-const FEW_FOR_PANEL = 1.5 * Layout.Nodes;
+const FEW_FOR_SEGMENT = 1.5 * Layout.Nodes;
 const FEW_FOR_SKETCH = 200;
 const DEEPEST = 12;
 /** The least share of all observations in a lump that must be resolved, and the χ² that shows one. */
@@ -24,7 +24,7 @@ const LUMP_EVIDENCE = 60;
 const OCTAVE_ERROR = 5e-12;
 
 export class Summary {
-  panels: Stretch[] = [];
+  segments: PlacedSegment[] = [];
   private readonly singles: number[] = [];
   private readonly parts: Points[] = [];
   private readonly toOpen = new Map<Sketch, { bins: number[]; depth: number }>();
@@ -60,15 +60,15 @@ export class Summary {
     return this.points.count < 0.6 * this.rows.count;
   }
 
-  audit(checker: Audit["checker"], inputs: ArrayLike<number>): Audit {
-    return { panels: this.panels, points: this.points, checker, inputs };
+  errorCheck(summand: ErrorCheck["summand"], inputs: ArrayLike<number>): ErrorCheck {
+    return { segments: this.segments, points: this.points, summand, inputs };
   }
 
   /** Replaces the panels that a check has blamed by finer ones, and says whether there were any. */
   refine(tooCoarse: Float64Array): boolean {
-    const failed = this.panels.filter((_, k) => tooCoarse[k]);
+    const failed = this.segments.filter((_, k) => tooCoarse[k]);
     if (failed.length === 0) return false;
-    this.panels = this.panels.filter((_, k) => !tooCoarse[k]);
+    this.segments = this.segments.filter((_, k) => !tooCoarse[k]);
     for (const { sketch, first, span, depth } of failed) this.divide(sketch, first, span, depth);
     this.openBins();
     this.built = undefined;
@@ -94,7 +94,7 @@ export class Summary {
           sketch.unevenness(first + k) > LUMP_EVIDENCE * own + 3 * leastLump * leastLump ||
           (span > 1 && sketch.standsOut(first + k));
     }
-    if (fullest <= Layout.Moments && (weight <= FEW_FOR_PANEL || span === 1)) {
+    if (fullest <= Layout.Moments && (weight <= FEW_FOR_SEGMENT || span === 1)) {
       sketch.copyKept(first, span, this.singles);
       return;
     }
@@ -104,7 +104,8 @@ export class Summary {
     const lopsided = span > 1 && (inLowerHalf === 0 || inLowerHalf === weight || fullest > (5 * weight) / span + 10);
     const crowded = span === sketch.octave && weight * OCTAVE_ERROR > this.error;
     if (!fits || lumpy || lopsided || crowded) this.divide(sketch, first, span, depth);
-    else this.panels.push({ span, lower, upper, weight, moments: sketch.momentsOf(first, span), sketch, first, depth });
+    else
+      this.segments.push({ span, lower, upper, weight, moments: sketch.momentsOf(first, span), sketch, first, depth });
   }
 
   /** Halves a panel. A single bin is opened. */
@@ -130,12 +131,12 @@ export class Summary {
   }
 
   private build(): Points {
-    const { panels, singles, parts } = this;
-    let at = panels.length * Layout.Nodes + singles.length;
+    const { segments, singles, parts } = this;
+    let at = segments.length * Layout.Nodes + singles.length;
     const count = parts.reduce((sum, part) => sum + part.count, at);
     const both = new Float64Array(2 * count).fill(1);
     const [values, weights] = [both.subarray(0, count), both.subarray(count)];
-    writePanels(panels, values, weights);
+    writeSegments(segments, values, weights);
     values.set(singles, at - singles.length);
     for (const part of parts) {
       values.set(part.columns[0], at);

@@ -27,16 +27,16 @@ export function openEndOf(
   const program = compile([logDensity]);
   for (const [coordinate, { bounded }] of transforms.entries()) {
     for (const upward of [true, false]) {
-      let [top, last] = [-Infinity, -Infinity];
-      for (let step = 0; step < (bounded ? 600 : 1e30) && !(last < top - GONE); step = 1 + 1.25 * step) {
+      let [highest, last] = [-Infinity, -Infinity];
+      for (let step = 0; step < (bounded ? 600 : 1e30) && !(last < highest - GONE); step = 1 + 1.25 * step) {
         const thetas = from.with(coordinate, from[coordinate] + (upward ? step : -step));
-        const [height] = evaluate(program, { thetas });
-        if (!Number.isFinite(height)) break;
+        const [value] = evaluate(program, { thetas });
+        if (!Number.isFinite(value)) break;
         // On the whole line, what counts is the mass of a stretch as long as its distance.
-        last = height + (bounded ? 0 : log(1 + step));
-        top = Math.max(top, last);
+        last = value + (bounded ? 0 : log(1 + step));
+        highest = Math.max(highest, last);
       }
-      if (last > top - SMALL) return { coordinate, upward, level: last > top - 1 };
+      if (last > highest - SMALL) return { coordinate, upward, level: last > highest - 1 };
     }
   }
   return undefined;

@@ -3,10 +3,10 @@ import { cached } from "../../cached.js";
 import { emit } from "../../kernel/programs.js";
 import { hasRow } from "../../model/graph/node.js";
 import { compile } from "../../model/program/compile.js";
-import { farFromModes, heightsAt, moved, type Site, type Surface } from "./surface.js";
+import { farFromModes, type LoadedProblem, logDensitiesAt, moved, type Objective } from "./objective.js";
 
 /** Coordinates at which a parameter lies from 1e-20 to 1e-300 of a unit from its end. */
-const RUNGS = [46, 92, 184, 345, 690];
+const GRID = [46, 92, 184, 345, 690];
 
 /** The way from a point to one end of one coordinate. */
 export interface End {
@@ -14,48 +14,55 @@ export interface End {
   readonly direction: number;
   /** The highest place on the way. */
   readonly point: Float64Array;
-  readonly height: number;
+  readonly logDensity: number;
   /** The height as near to the end as doubles reach. */
   readonly limit: number;
   /** Whether the surface still rises there, and so has no upper bound. */
   readonly rises: boolean;
 }
 
-function probeEnds(surface: Surface, site: Site, from: Float64Array): End[] {
-  const ways = surface.transforms.flatMap(({ bounded }, coordinate) =>
+function probeEnds(objective: Objective, loaded: LoadedProblem, from: Float64Array): End[] {
+  const ways = objective.transforms.flatMap(({ bounded }, coordinate) =>
     (bounded ? [-1, 1] : []).map((direction) => ({
       coordinate,
       direction,
-      points: RUNGS.map((rung) => moved(from, coordinate, direction * rung)),
+      points: GRID.map((position) => moved(from, coordinate, direction * position)),
     })),
   );
   if (ways.length === 0) return [];
-  const all = heightsAt(
-    surface,
-    site,
+  const all = logDensitiesAt(
+    objective,
+    loaded,
     ways.flatMap(({ points }) => points),
   );
   return ways.map(({ coordinate, direction, points }, index) => {
-    const heights = [...all.subarray(index * RUNGS.length, (index + 1) * RUNGS.length)];
-    const known = heights.filter((height) => !Number.isNaN(height));
+    const logDensities = [...all.subarray(index * GRID.length, (index + 1) * GRID.length)];
+    const known = logDensities.filter((logDensity) => !Number.isNaN(logDensity));
     const [limit = -Infinity] = known.reverse();
-    const height = Math.max(...known);
+    const logDensity = Math.max(...known);
     const gains = (i: number): boolean => known[i] - known[i + 1] > 1e-6 + 1e-12 * Math.abs(known[i + 1]);
-    const rises = !surface.capped && (limit === Infinity || (gains(0) && (known.length < 3 || gains(1))));
-    return { coordinate, direction, point: points[Math.max(0, heights.indexOf(height))], height, limit, rises };
+    const rises = !objective.capped && (limit === Infinity || (gains(0) && (known.length < 3 || gains(1))));
+    return {
+      coordinate,
+      direction,
+      point: points[Math.max(0, logDensities.indexOf(logDensity))],
+      logDensity,
+      limit,
+      rises,
+    };
   });
 }
 
 /** The ways to all ends. A summary does not hold that far out, so it may only show that they lie far below `level`. */
-export function endsFrom(surface: Surface, site: Site, from: Float64Array, level: number): End[] {
-  if (site.rows && !surface.features.hasMixture) {
-    const ends = probeEnds(surface, site, from);
-    if (ends.every(({ rises, height }) => !rises && height < level - 100)) return ends;
+export function endsFrom(objective: Objective, loaded: LoadedProblem, from: Float64Array, level: number): End[] {
+  if (loaded.rows && !objective.features.hasMixture) {
+    const ends = probeEnds(objective, loaded, from);
+    if (ends.every(({ rises, logDensity }) => !rises && logDensity < level - 100)) return ends;
   }
-  return probeEnds(surface, farFromModes(site), from);
+  return probeEnds(objective, farFromModes(loaded), from);
 }
 
-const startsFromDataOf = cached(({ transforms, problem }: Surface) =>
+const startsFromDataOf = cached(({ transforms, problem }: Objective) =>
   problem.features.startsFromData
     .filter(({ coordinate }) => !transforms[coordinate].bounded && !transforms[coordinate].limits)
     .map(({ coordinate, value }) => ({
@@ -69,20 +76,24 @@ const startsFromDataOf = cached(({ transforms, problem }: Surface) =>
  * Points near `from` at which a residual is exactly 0, so that a shrinking scale may make a funnel there:
  * one for each location set on an observation, and one with every location on the center of its prior.
  */
-function funnelsNear(surface: Surface, { inputs, points }: Site, from: Float64Array): Float64Array[] {
-  if (surface.capped || !surface.transforms.some(({ bounded }) => bounded)) return [];
+function funnelsNear(objective: Objective, { inputs, points }: LoadedProblem, from: Float64Array): Float64Array[] {
+  if (objective.capped || !objective.transforms.some(({ bounded }) => bounded)) return [];
   const firstRow = { count: 1, columns: points.columns.map((column) => column.subarray(0, 1)) };
-  const startsFromData = startsFromDataOf(surface);
+  const startsFromData = startsFromDataOf(objective);
   const onto = (thetas: Float64Array, { coordinate, program }: (typeof startsFromData)[number]): Float64Array =>
     moved(thetas, coordinate, emit(program, 1, { inputs, points: firstRow, thetas })[0][0]);
   const onRows = startsFromData.filter(({ perRow }) => perRow && points.count > 0).map((each) => onto(from, each));
   const ofPriors = startsFromData.filter(({ perRow }) => !perRow);
   // A normal prior that is centered on 0 leaves no landmark.
-  const origin = from.map((value, k) => (surface.transforms[k].bounded || surface.transforms[k].limits ? value : 0));
+  const origin = from.map((value, k) =>
+    objective.transforms[k].bounded || objective.transforms[k].limits ? value : 0,
+  );
   return [...onRows, ofPriors.reduce(onto, origin)];
 }
 
 /** The ways to all ends from the mouths of the funnels near a point. */
-export function funnelEnds(surface: Surface, site: Site, from: Float64Array, level: number): End[] {
-  return funnelsNear(surface, farFromModes(site), from).flatMap((mouth) => endsFrom(surface, site, mouth, level));
+export function funnelEnds(objective: Objective, loaded: LoadedProblem, from: Float64Array, level: number): End[] {
+  return funnelsNear(objective, farFromModes(loaded), from).flatMap((start) =>
+    endsFrom(objective, loaded, start, level),
+  );
 }

@@ -4,13 +4,13 @@ import { lazyFields } from "../lazy.js";
 import { hasRow } from "../model/graph/node.js";
 import { inAllParameters, parametersAt } from "./coordinates.js";
 import type { Observations } from "./data.js";
-import { isQuadratic, nearestPeak } from "./peaks/peak.js";
-import { branchSurface, likelihoodSurface } from "./peaks/surface.js";
-import { sharpnessOf } from "./resolution.js";
+import { isQuadratic, localMaximum } from "./maxima/maximum.js";
+import { branchObjective, likelihoodObjective } from "./maxima/objective.js";
+import { inverseSdOf } from "./resolution.js";
 import type { Solution } from "./solution.js";
 
 /** The usual approximations of the log evidence. Each is null where it does not exist, and may be computed when read. */
-export interface Shortcuts {
+export interface Approximations {
   /** Laplace's approximation at the highest mode of the posterior, in the parameters as written. */
   readonly laplace: number | null;
   /** Schwarz's: the greatest log-likelihood less (d/2) log n. */
@@ -22,19 +22,19 @@ const startsOf = ({ modes }: Solution): Float64Array[] => modes.map(({ point }) 
 function laplaceOf(solution: Solution): number {
   // Between the kinks of the rows, the Hessian misses the curvature that they hold.
   if (solution.problem.features.kinks.some(({ value }) => hasRow(value))) return NaN;
-  const surface = branchSurface(solution.problem);
-  const peak = nearestPeak(surface, solution, startsOf(solution));
-  if (!peak || !isQuadratic(surface, solution, peak)) return NaN;
+  const objective = branchObjective(solution.problem);
+  const maximum = localMaximum(objective, solution, startsOf(solution));
+  if (!maximum || !isQuadratic(objective, solution, maximum)) return NaN;
   // At a stationary point, the Hessian changes with the coordinates by the Jacobian alone.
-  return solution.offset + peak.logMass + (parametersAt(solution, peak.point).at(-1) as number);
+  return solution.offset + maximum.logMass + (parametersAt(solution, maximum.point).at(-1) as number);
 }
 
 function greatestLikelihood(solution: Solution): number {
-  const peak = nearestPeak(likelihoodSurface(solution.problem), solution, startsOf(solution));
-  return solution.offset + (peak?.height ?? NaN);
+  const maximum = localMaximum(likelihoodObjective(solution.problem), solution, startsOf(solution));
+  return solution.offset + (maximum?.logDensity ?? NaN);
 }
 
-function shortcutsOf(marginal: readonly Solution[], data: Observations, dimension: number): Shortcuts {
+function approximationsOf(marginal: readonly Solution[], data: Observations, dimension: number): Approximations {
   const solutions = inAllParameters(marginal, data);
   const isContinuous = ({ problem }: Solution): boolean =>
     problem.joint.transforms.length > 0 && !problem.joint.transforms[0].limits;
@@ -50,10 +50,10 @@ const VALUES_TO_KEEP = 1e7;
 /** Whether the climbs will stay near the mode, where a summary holds and the rows are not needed. */
 const isSharp = ({ problem, modes }: Solution): boolean =>
   modes.every(
-    (mode) => mode.regular && problem.joint.transforms.every(({ bounded }, k) => !bounded || sharpnessOf(mode, k) > 10),
+    (mode) => mode.regular && problem.joint.transforms.every(({ bounded }, k) => !bounded || inverseSdOf(mode, k) > 10),
   );
 
-const withLater = lazyFields<Shortcuts>("laplace", "bic");
+const withLater = lazyFields<Approximations>("laplace", "bic");
 
 const copyOf = ({ count, columns, weights }: Points): Points => ({
   count,
@@ -65,17 +65,17 @@ const copyOf = ({ count, columns, weights }: Points): Points => ({
  * Adds the shortcuts to a result. Their climbs cost more than a copy of the points, so they wait until they are read, and
  * the caller is free to change the arrays meanwhile.
  */
-export function withShortcuts<Result extends object>(
+export function withApproximations<Result extends object>(
   result: Result,
   solutions: readonly Solution[],
   data: Observations,
   dimension: number,
-): Result & Shortcuts {
+): Result & Approximations {
   const needsData = solutions.some((solution) => solution.inAllParameters);
   const pointsOf = (solution: Solution): Points => (needsData ? data.points : solution.points);
   const isLarge = ({ count, columns }: Points): boolean => count * columns.length > VALUES_TO_KEEP;
   if (solutions.some((solution) => isLarge(pointsOf(solution)) || (solution.rows && !isSharp(solution)))) {
-    return Object.assign(result, shortcutsOf(solutions, data, dimension));
+    return Object.assign(result, approximationsOf(solutions, data, dimension));
   }
   // Points that stand for the rows, as a summary's do, are not the caller's and need no copy.
   const usesRows = needsData || solutions.some(({ points }) => points === data.points);
@@ -85,5 +85,5 @@ export function withShortcuts<Result extends object>(
     points: solution.points === data.points ? kept.points : solution.points,
     rows: undefined,
   }));
-  return withLater(result, () => shortcutsOf(copies, kept, dimension));
+  return withLater(result, () => approximationsOf(copies, kept, dimension));
 }

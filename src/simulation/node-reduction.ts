@@ -63,7 +63,7 @@ function productsOf(ratios: readonly Float64Array[], degree: number, scale: numb
 const [MATCHED_DEGREE, CHECKED_DEGREE, CHECKS] = [5, 6, 8];
 
 /** A table on some of the nodes, and about how far it moves the mean log-ratio. That is meant to be under `allowed`. */
-export function thinned(
+export function withFewerNodes(
   truth: Truth,
   table: Table,
   whitening: Matrix,

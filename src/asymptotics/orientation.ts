@@ -12,7 +12,11 @@ import type { Joint } from "../model/target/joint.js";
 const POSITIONS = Array.from({ length: 801 }, (_, i) => 0.2 * Math.sinh((i - 400.3) / 70));
 
 /** The Jacobians at two neighbours have opposite orientations where det(AᵀB) < 0. Lines are followed through `inner`. */
-export function hasFold(likelihood: Law, { transforms, inCoordinates }: Joint, inner: readonly number[]): boolean {
+export function reversesOrientation(
+  likelihood: Law,
+  { transforms, inCoordinates }: Joint,
+  inner: readonly number[],
+): boolean {
   const weights = componentsOf(likelihood).map(({ logWeight }) => logWeight);
   const predictors = [...predictorsOf(likelihood), ...weights].map(inCoordinates).filter(hasTheta);
   const slopes = transforms.flatMap(({ coordinate }) => predictors.map(differentiator(coordinate)));

@@ -1,3 +1,4 @@
+/** A figure that is computed numerically. */
 export interface Bounded {
   readonly value: number;
   /** A bound on the error of `value`. */

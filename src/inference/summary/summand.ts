@@ -8,17 +8,17 @@ import { compile } from "../../model/program/compile.js";
  * An expression near whose zero the summand may turn too sharply for the nodes to show it. In a panel it must vary by
  * at most `width`, or else stay `margin` times its variation away from 0, so that it cannot dip there between two nodes.
  */
-interface Hazard {
+interface Singularity {
   readonly value: Node;
   readonly width: number;
   readonly margin: number;
 }
 
-const kink = (value: Node): Hazard => ({ value, width: 0, margin: 0.02 });
-const pole = (value: Node): Hazard => ({ value, width: 0, margin: 0.1 });
-const bend = (value: Node): Hazard => ({ value, width: 6, margin: 0.1 });
+const kink = (value: Node): Singularity => ({ value, width: 0, margin: 0.02 });
+const pole = (value: Node): Singularity => ({ value, width: 0, margin: 0.1 });
+const bend = (value: Node): Singularity => ({ value, width: 6, margin: 0.1 });
 
-function hazardOf(x: Node): Hazard | undefined {
+function singularityOf(x: Node): Singularity | undefined {
   const [a, b] = x.args;
   switch (x.op) {
     case Op.Abs:
@@ -57,13 +57,13 @@ function hazardOf(x: Node): Hazard | undefined {
 }
 
 /** The job of assembly/summary/check.ts for a summand. */
-export function checkerOf(summand: Node): SummandRecord {
-  const hazards = nodesOf([summand], (x) => !hasRow(x))
-    .flatMap((x) => (hasRow(x) && hazardOf(x)) || [])
+export function compileSummand(summand: Node): SummandRecord {
+  const singularities = nodesOf([summand], (x) => !hasRow(x))
+    .flatMap((x) => (hasRow(x) && singularityOf(x)) || [])
     .filter(({ value }) => hasRow(value));
   return {
-    program: compile([], { emits: [summand, ...hazards.map(({ value }) => value)] }),
-    widths: hazards.map(({ width }) => width),
-    margins: hazards.map(({ margin }) => margin),
+    program: compile([], { emits: [summand, ...singularities.map(({ value }) => value)] }),
+    widths: singularities.map(({ width }) => width),
+    margins: singularities.map(({ margin }) => margin),
   };
 }

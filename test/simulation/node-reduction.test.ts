@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { model, redundancy } from "../../src/index.ts";
+import { withFewerNodes } from "../../src/simulation/node-reduction.ts";
 import { recombine } from "../../src/simulation/recombine.ts";
 import { rulesOf } from "../../src/simulation/sampling.ts";
-import { thinned } from "../../src/simulation/thin.ts";
 import { meanOf } from "../../src/truth/table.ts";
 import { readTruth } from "../../src/truth/truth.ts";
 
@@ -24,7 +24,7 @@ it("keeps the means of r functions on r nodes of positive weight", () => {
 it("cuts the Cauchy's rule to a few nodes that keep its information, and sees when too few are left", () => {
   const cauchy = readTruth(model(`x ~ cauchy(mu, sigma); ${PRIORS}`), truth);
   const { coarse, whitening } = rulesOf(cauchy);
-  const { table, bias } = thinned(cauchy, coarse, whitening, 1000, 1e-4);
+  const { table, bias } = withFewerNodes(cauchy, coarse, whitening, 1000, 1e-4);
   expect(table.x.length).toBeLessThan(20);
   expect(bias).toBeLessThan(1e-4);
   for (const score of table.score) {
@@ -36,14 +36,16 @@ it("cuts the Cauchy's rule to a few nodes that keep its information, and sees wh
       ),
     ).toBeCloseTo(0.5, 4);
   }
-  expect(thinned(cauchy, coarse, whitening, 1000, 100).bias).toBeGreaterThan(1e-2);
+  expect(withFewerNodes(cauchy, coarse, whitening, 1000, 100).bias).toBeGreaterThan(1e-2);
 });
 
 it.each(["cauchy", "logistic"])("gives the D_n that observations give, for the %s at n = 100", async (family) => {
   const built = model(`x ~ ${family}(mu, sigma); ${PRIORS}`);
   const options = { truth, n: 100, replicates: 4096, tolerance: 0.003, workers: 1 };
-  const thin = await redundancy(built, options);
+  const reduced = await redundancy(built, options);
   const literal = await redundancy(built, { ...options, sampling: "observations" });
-  expect(thin.sampling).toBe("counts");
-  expect(Math.abs(thin.value - literal.value)).toBeLessThan(3 * Math.hypot(thin.standardError, literal.standardError));
+  expect(reduced.sampling).toBe("counts");
+  expect(Math.abs(reduced.value - literal.value)).toBeLessThan(
+    3 * Math.hypot(reduced.standardError, literal.standardError),
+  );
 });

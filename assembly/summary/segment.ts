@@ -119,7 +119,7 @@ function restoreSum(weights: usize, count: i32, wanted: f64): void {
 }
 
 /** Writes the nodes and weights of the panel from `lower` to `upper`, whose bins' moments begin at `moments`. */
-export function writePanel(moments: usize, span: i32, lower: f64, upper: f64, nodes: usize, weights: usize): void {
+export function writeSegment(moments: usize, span: i32, lower: f64, upper: f64, nodes: usize, weights: usize): void {
   let total: f64 = 0;
   for (let j = 0; j < NODES; j++) set(weights, j, 0);
   for (let bin = 0; bin < span; bin++, moments += 8 * MOMENTS) {
@@ -144,7 +144,7 @@ export function writePanel(moments: usize, span: i32, lower: f64, upper: f64, no
  * The last Chebyshev coefficients and their rate of fall stand for all later ones, and those from degree 8 on count as
  * far as they bend within one bin. What is under `noise` is the rounding of the values, and no sign of an error.
  */
-export function errorOfPanel(values: usize, span: i32, noise: f64): f64 {
+export function errorOfSegment(values: usize, span: i32, noise: f64): f64 {
   // The nodes lie in mirror pairs, whose sum gives the even coefficients and whose difference the odd ones.
   for (let j: usize = 0; j < 64; j += 8) {
     const mirror = mul(v128.load64_splat(values + 120 - j), pair(1, -1));

@@ -5,7 +5,7 @@ import { exp, logSumExp } from "../kernel/math.js";
 import { ROUNDING, roundingOf } from "./resolution.js";
 import type { Goal, Solution } from "./solution.js";
 
-export interface Answer {
+export interface IntegralValue {
   readonly logValue: number;
   /** A bound on the error of `logValue`, rounding included. */
   readonly error: number;
@@ -68,7 +68,7 @@ function shortfallOf(solutions: readonly Solution[], error: number, tolerance: n
 }
 
 /** The sum of the solutions, right to within its error; or it throws. */
-export function answerOf(solutions: readonly Solution[], accuracy: Accuracy): Answer {
+export function sumOfBranches(solutions: readonly Solution[], accuracy: Accuracy): IntegralValue {
   const { tolerance, subject = "the evidence", estimateFrom = () => NO_ESTIMATE } = accuracy;
   checkStatus(solutions, accuracy);
   const possible = solutions.filter(({ logValue }) => logValue > -Infinity).sort((a, b) => b.logValue - a.logValue);

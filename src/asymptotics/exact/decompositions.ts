@@ -12,43 +12,43 @@ import { smallest } from "../../model/graph/total.js";
 import { chanceColumns } from "../../truth/symbols.js";
 import {
   independent,
+  type LaplaceTransform,
   ofBernoulli,
   ofExponential,
   ofGeometric,
   ofHalfSquare,
   ofPoisson,
   repeated,
-  type Transform,
-} from "./transforms.js";
+} from "./laplace-transforms.js";
 
-/** D_n = `atMean` − ∫ `gap`(t) dt/t over t > 0. */
-export interface Split {
+/** D_n = `atMean` − ∫ `jensenGap`(t) dt/t over t > 0. */
+export interface Decomposition {
   readonly atMean: Node;
-  gap(t: Node): Node;
+  jensenGap(t: Node): Node;
   /** The gap is a power series in t below 1/`fastest`, and falls at least like exp(−`slowest`·t). */
   readonly fastest: Node;
   readonly slowest: Node;
 }
 
-const ofLog = (t: Node, start: Node, { logValue, centred }: Transform): Node =>
+const ofLog = (t: Node, start: Node, { logValue, centred }: LaplaceTransform): Node =>
   mul(exp(sub(logValue, mul(start, t))), neg(expm1(neg(centred))));
 
-const ofLogGamma = (t: Node, start: Node, transform: Transform): Node =>
+const ofLogGamma = (t: Node, start: Node, transform: LaplaceTransform): Node =>
   div(ofLog(t, start, transform), neg(expm1(neg(t))));
 
 /** On the rows of `symbolRows`. */
-export function categoricalSplit(n: Node): Split {
+export function categoricalDecomposition(n: Node): Decomposition {
   const [p, q] = chanceColumns();
   const over = symbolsInRows(mul(n, p));
   return {
     atMean: dirichletRegret(over),
-    gap: (t) => over((a) => ofLogGamma(t, a, repeated(n, ofBernoulli(t, p, q)))),
+    jensenGap: (t) => over((a) => ofLogGamma(t, a, repeated(n, ofBernoulli(t, p, q)))),
     fastest: over(add),
     slowest: smallest(column(0)) as Node,
   };
 }
 
-export function betaSplit(pair: BetaPair, n: Node, p: Node): Split {
+export function betaDecomposition(pair: BetaPair, n: Node, p: Node): Decomposition {
   const { a, b } = pair;
   const q = sub(1, p);
   if (!pair.trials) {
@@ -56,7 +56,7 @@ export function betaSplit(pair: BetaPair, n: Node, p: Node): Split {
     return {
       atMean: dirichletRegret(twoSymbols(pair, n, mul(n, mean))),
       // The gaps of log Γ(b + T) and log Γ(a + b + n + T), which may both be large, are taken together.
-      gap: (t) => mul(ofLogGamma(t, b, repeated(n, ofGeometric(t, mean))), neg(expm1(neg(mul(add(a, n), t))))),
+      jensenGap: (t) => mul(ofLogGamma(t, b, repeated(n, ofGeometric(t, mean))), neg(expm1(neg(mul(add(a, n), t))))),
       fastest: sum([a, b, div(n, p)]),
       slowest: b,
     };
@@ -66,7 +66,7 @@ export function betaSplit(pair: BetaPair, n: Node, p: Node): Split {
     ofLogGamma(t, start, repeated(trials, ofBernoulli(t, own, other)));
   return {
     atMean: dirichletRegret(twoSymbols(pair, mul(trials, p), mul(trials, q))),
-    gap: (t) => add(ofSymbol(t, a, p, q), ofSymbol(t, b, q, p)),
+    jensenGap: (t) => add(ofSymbol(t, a, p, q), ofSymbol(t, b, q, p)),
     fastest: sum([a, b, trials]),
     slowest: min(a, b),
   };
@@ -79,42 +79,54 @@ function gammaRegret(prior: GammaPrior, events: Node, exposure: Node): Node {
 }
 
 /** `factor` is the rate of an observation over φ. */
-export function poissonSplit(prior: GammaPrior, n: Node, rate: Node, factor: Node): Split {
+export function poissonDecomposition(prior: GammaPrior, n: Node, rate: Node, factor: Node): Decomposition {
   const events = mul(n, rate);
   return {
     atMean: gammaRegret(prior, events, mul(n, factor)),
-    gap: (t) => ofLogGamma(t, prior.shape, ofPoisson(t, events)),
+    jensenGap: (t) => ofLogGamma(t, prior.shape, ofPoisson(t, events)),
     fastest: sum([1, prior.shape, events]),
     slowest: prior.shape,
   };
 }
 
 /** For an exposure with the mean `events` + `surplus`, in units in which the true φ is 1. */
-function exposureSplit(prior: GammaPrior, phi: Node, events: Node, surplus: Node, of: (t: Node) => Transform): Split {
+function exposureDecomposition(
+  prior: GammaPrior,
+  phi: Node,
+  events: Node,
+  surplus: Node,
+  of: (t: Node) => LaplaceTransform,
+): Decomposition {
   const rate = mul(prior.rate, phi);
   const exposure = add(events, surplus);
   const { mean, logRatio } = gammaUpdate({ ...prior, rate }, events, exposure);
   return {
     atMean: sum([logRatio, deviance(events, mul(events, mean)), mul(surplus, mean)]),
-    gap: (t) => mul(add(prior.shape, events), ofLog(t, rate, of(t))),
+    jensenGap: (t) => mul(add(prior.shape, events), ofLog(t, rate, of(t))),
     fastest: sum([1, rate, exposure]),
     slowest: rate,
   };
 }
 
-export const exponentialSplit = (prior: GammaPrior, n: Node, phi: Node): Split =>
-  exposureSplit(prior, phi, n, node(0), (t) => repeated(n, ofExponential(t)));
+export const exponentialDecomposition = (prior: GammaPrior, n: Node, phi: Node): Decomposition =>
+  exposureDecomposition(prior, phi, n, node(0), (t) => repeated(n, ofExponential(t)));
 
-export function normalSplit({ sigma, center, spread, precision }: NormalPair, n: Node, mean: Node, sd: Node): Split {
+export function normalDecomposition(
+  { sigma, center, priorSd, precision }: NormalPair,
+  n: Node,
+  mean: Node,
+  sd: Node,
+): Decomposition {
   // The data's information on the mean over the prior's, and the square of the prior's error in standard errors.
-  const gain = spread ? mul(n, square(div(spread, sigma))) : node(0);
-  const shift = spread ? mul(n, square(div(sub(mean, center), sd))) : node(0);
+  const gain = priorSd ? mul(n, square(div(priorSd, sigma))) : node(0);
+  const shift = priorSd ? mul(n, square(div(sub(mean, center), sd))) : node(0);
   const kept = div(1, add(1, gain));
   const narrowing = mul(0.5, log1p(gain));
   const surplus = mul(0.5, sub(mul(kept, shift), mul(kept, gain)));
-  if (!precision) return { atMean: add(narrowing, surplus), gap: () => node(0), fastest: node(1), slowest: node(1) };
-  const split = exposureSplit(precision, square(div(sigma, sd)), mul(0.5, n), surplus, (t) =>
+  if (!precision)
+    return { atMean: add(narrowing, surplus), jensenGap: () => node(0), fastest: node(1), slowest: node(1) };
+  const decomposition = exposureDecomposition(precision, square(div(sigma, sd)), mul(0.5, n), surplus, (t) =>
     independent(repeated(mul(0.5, sub(n, 1)), ofExponential(t)), ofHalfSquare(mul(kept, t), shift)),
   );
-  return { ...split, atMean: add(narrowing, split.atMean) };
+  return { ...decomposition, atMean: add(narrowing, decomposition.atMean) };
 }

@@ -14,7 +14,7 @@ import type { Problem } from "../../model/target/problem.js";
 import { compileTarget, slopeOf, type Target } from "../../model/target/target.js";
 
 /** A problem with what it runs on. Heights leave out `offset`. */
-export interface Site extends Omit<Loaded, "target"> {
+export interface LoadedProblem extends Omit<Loaded, "target"> {
   readonly problem: Problem;
   readonly offset: number;
   /** Where `points` are a summary, the rows that it stands for. */
@@ -22,17 +22,18 @@ export interface Site extends Omit<Loaded, "target"> {
 }
 
 /** The site for looking far from the modes, where a summary does not hold. */
-export const farFromModes = <S extends Site>(site: S): S => (site.rows ? { ...site, points: site.rows } : site);
+export const farFromModes = <S extends LoadedProblem>(loaded: S): S =>
+  loaded.rows ? { ...loaded, points: loaded.rows } : loaded;
 
 /** The log-likelihood plus one more term, in a problem's coordinates and on its inputs. */
-export interface Surface extends Target {
+export interface Objective extends Target {
   readonly problem: Problem;
   /** Whether it is known to have an upper bound. */
   readonly capped?: boolean;
 }
 
 /** −∞ where θ is ruled out, a discrete coordinate's limits included. */
-export function fenceOf({ transforms, logIndicator }: Joint): Node {
+export function supportIndicatorOf({ transforms, logIndicator }: Joint): Node {
   const limits = transforms.flatMap(({ coordinate: k, limits }) =>
     limits ? [sub(k, limits[0]), sub(limits[1], k)] : [],
   );
@@ -40,10 +41,10 @@ export function fenceOf({ transforms, logIndicator }: Joint): Node {
 }
 
 /** A `thorough` surface knows where to look for far peaks; another is quicker to compile. */
-export function surfaceOf(problem: Problem, once: Node, thorough: boolean): Surface {
+export function objectiveOf(problem: Problem, once: Node, thorough: boolean): Objective {
   const { transforms, logIndicator, logLikelihood, draws } = problem.joint;
   const parts = splitByTheta(
-    sum([total(logLikelihood, problem.count), once, fenceOf(problem.joint), neg(problem.fixed)]),
+    sum([total(logLikelihood, problem.count), once, supportIndicatorOf(problem.joint), neg(problem.fixed)]),
   );
   const logDensity = add(parts.varying, parts.fixed);
   const pointwise = add(add(logLikelihood, once), logIndicator);
@@ -51,30 +52,49 @@ export function surfaceOf(problem: Problem, once: Node, thorough: boolean): Surf
   return { problem, transforms, logDensity, features: { ...features, axes: [] }, draws: thorough ? draws : undefined };
 }
 
-export const likelihoodSurface = cached((problem: Problem) => surfaceOf(problem, node(0), false));
+export const likelihoodObjective = cached((problem: Problem) => objectiveOf(problem, node(0), false));
 
 /** Likelihood times the prior's component in this branch. */
-export const branchSurface = cached((problem: Problem) => surfaceOf(problem, problem.joint.logPrior, false));
+export const branchObjective = cached((problem: Problem) => objectiveOf(problem, problem.joint.logPrior, false));
 
-const tapeOf = cached((surface: Surface) => compileTarget(surface, slopeOf(surface), surface.problem.given));
+const targetOf = cached((objective: Objective) =>
+  compileTarget(objective, slopeOf(objective), objective.problem.given),
+);
 
-const heightsProgram = cached(({ logDensity, problem }: Surface) =>
+const logDensityProgram = cached(({ logDensity, problem }: Objective) =>
   compile([logDensity], { batched: true, given: problem.given }),
 );
 
-export function heightsAt(surface: Surface, site: Site, points: readonly Float64Array[]): Float64Array {
+export function logDensitiesAt(
+  objective: Objective,
+  loaded: LoadedProblem,
+  points: readonly Float64Array[],
+): Float64Array {
   const thetas = points.flatMap((point) => [...point]);
-  return evaluate(heightsProgram(surface), { inputs: site.inputs, points: site.points, thetas, count: points.length });
+  return evaluate(logDensityProgram(objective), {
+    inputs: loaded.inputs,
+    points: loaded.points,
+    thetas,
+    count: points.length,
+  });
 }
 
-export function highestOf<T extends { height: number }>(peaks: readonly (T | undefined)[]): T | undefined {
-  return peaks.reduce((best, peak) => (peak && (!best || peak.height > best.height) ? peak : best), undefined);
+export function highestOf<T extends { logDensity: number }>(maxima: readonly (T | undefined)[]): T | undefined {
+  return maxima.reduce(
+    (best, maximum) => (maximum && (!best || maximum.logDensity > best.logDensity) ? maximum : best),
+    undefined,
+  );
 }
 
 /** The highest peak that is reached from the starts, which share their discrete coordinates. */
-export function climb(surface: Surface, site: Site, starts: readonly Float64Array[], search = false): Mode | undefined {
+export function optimise(
+  objective: Objective,
+  loaded: LoadedProblem,
+  starts: readonly Float64Array[],
+  search = false,
+): Mode | undefined {
   return highestOf(
-    findModes({ inputs: site.inputs, points: site.points, target: tapeOf(surface) }, starts, { search }),
+    findModes({ inputs: loaded.inputs, points: loaded.points, target: targetOf(objective) }, starts, { search }),
   );
 }
 
