@@ -21,6 +21,35 @@ it("keeps the means of r functions on r nodes of positive weight", () => {
   }
 });
 
+it("spends no node on a function that is too small to matter", () => {
+  const weights = new Float64Array(20).fill(0.05);
+  const [mass, slight] = [Array.from(weights, () => 1e9), Array.from(weights, (_, j) => 1e-3 * j)];
+  const kept = recombine(weights, [mass, slight]).filter((weight) => weight !== 0);
+  expect(kept).toEqual([expect.closeTo(1, 14)]);
+});
+
+it.each([
+  [0.05, 1],
+  [-0.08, 1.06],
+  [0, 0.93],
+])("keeps the mean and variance of a sample's log-likelihood ratio at mu = %d, sigma = %d", (mu, sigma) => {
+  const n = 1000;
+  const cauchy = readTruth(model(`x ~ cauchy(mu, sigma); ${PRIORS}`), truth);
+  const { coarse, whitening } = rulesOf(cauchy);
+  const { table } = withFewerNodes(cauchy, coarse, whitening, n, 1e-4);
+  expect(table.x.every((node) => coarse.x.includes(node))).toBe(true);
+  expect(table.weights.reduce((a, b) => a + b)).toBeCloseTo(1, 12);
+
+  const ratios = table.x.map((x) => Math.log((sigma * (1 + x * x)) / (sigma * sigma + (x - mu) ** 2)));
+  const squares = ratios.map((ratio) => ratio * ratio);
+  // Between two Cauchy laws the divergence has a closed form, and the variance is 2·Li₂(1 − e^−divergence).
+  const divergence = Math.log(((1 + sigma) ** 2 + mu * mu) / (4 * sigma));
+  const z = -Math.expm1(-divergence);
+  const variance = 2 * (z + z ** 2 / 4 + z ** 3 / 9 + z ** 4 / 16);
+  expect(n * meanOf(table, ratios)).toBeCloseTo(-n * divergence, 4);
+  expect(n * (meanOf(table, squares) - divergence ** 2)).toBeCloseTo(n * variance, 4);
+});
+
 it("cuts the Cauchy's rule to a few nodes that keep its information, and sees when too few are left", () => {
   const cauchy = readTruth(model(`x ~ cauchy(mu, sigma); ${PRIORS}`), truth);
   const { coarse, whitening } = rulesOf(cauchy);
