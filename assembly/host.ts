@@ -120,7 +120,7 @@ export function integrate(integral: Integral, tolerance: f64, method: Method, bu
   });
 }
 
-/** The modes that climbs from `count` starts reach, and with `search` all others that can be found. */
+/** The modes that local optimisations from `count` starts reach, and with `search` all others that can be found. */
 export function findModes(
   integral: Integral,
   starts: usize,

@@ -133,8 +133,9 @@ function shuffle(rows: usize, count: i32, rowBytes: usize): void {
 }
 
 /**
- * Writes `count` independent draws at `out`, one after another, and says whether it can vouch for them. Unless `known`
- * is NaN, the target holds only near its tracked modes: that is the log of their mass, and `highest` their height.
+ * Writes `count` independent draws at `out`, one after another, and says whether they are accurate. Unless `known` is
+ * NaN, the target holds only near its tracked modes: that is the log of their mass, and `highest` their greatest
+ * log-density.
  */
 export function drawPoints(integral: Integral, count: i32, budget: f64, out: usize, known: f64, highest: f64): bool {
   const target = integral.target;

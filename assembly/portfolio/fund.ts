@@ -12,7 +12,7 @@ import { clear } from "./vectors";
 const QUANTILE: f64 = 4.1;
 /** A block of points goes through this many periods at a time, and so stays in the cache. */
 const STRETCH: i32 = 32;
-/** A period's sums: the wealth of each run, the doubt, and the largest growth. */
+/** A period's sums: the wealth of each run, the difference from the coarser rule, and the largest growth. */
 const SUMS: i32 = SHIFTS + 2;
 
 /**

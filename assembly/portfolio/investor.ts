@@ -9,7 +9,9 @@ import { Optimum } from "./optimum";
 
 const TOLERANCE: f64 = 1e-13;
 
-/** Invests each period in the optimum of a forecast from the earlier ones, beside a rival whose weights are fixed. */
+/**
+ * Invests each period in the optimum of a forecast from the earlier ones, beside a benchmark whose weights are fixed.
+ */
 export class Investor {
   private benchmark: Doubles;
   private forecast: Forecast;
@@ -58,7 +60,7 @@ export class Investor {
     this.logBenchmark += log(benchmark);
   }
 
-  /** The log of the rival's wealth over the investor's. */
+  /** The log of the benchmark's wealth over the investor's. */
   get loss(): f64 {
     return this.logBenchmark - this.logWealth;
   }

@@ -59,7 +59,7 @@ export class Optimum {
     }
   }
 
-  /** Climbs from the present weights until the excesses meet the tolerance, or rounding or the budget stops it. */
+  /** Improves the present weights until the excesses meet the tolerance, or rounding or the budget stops it. */
   solve(probabilities: usize, tolerance: f64): void {
     this.probabilities = probabilities;
     this.step.work = 0;
@@ -73,7 +73,7 @@ export class Optimum {
       // Where returns are tiny, so is every residual, and the last period's weights would never move.
       if ((residual <= tolerance && iteration > 0) || stalls === 3 || iteration === ITERATIONS) return;
       if (imbalance > 0.25 && iteration % 2 === 0) this.rescale();
-      else if (!this.climb()) return;
+      else if (!this.takeNewtonStep()) return;
     }
   }
 
@@ -153,7 +153,7 @@ export class Optimum {
   }
 
   /** Takes a Newton step, and says whether there was one that gains. */
-  private climb(): bool {
+  private takeNewtonStep(): bool {
     const step = this.step;
     const size = this.choose();
     step.work += f64(size) * f64(size) * 0.5 * f64(this.outcomes.count + size);

@@ -35,7 +35,7 @@ export class SimplexStep {
     this.factor = doubles(2 * size * size);
   }
 
-  /** Sets `direction` to the top of the model over the first `count` of `free`. */
+  /** Sets `direction` to the maximum of the model over the first `count` of `free`. */
   private aim(count: i32): void {
     const size = this.size;
     for (let a = 0; a < count; a++) {

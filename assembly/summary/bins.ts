@@ -1,9 +1,16 @@
+// The first step of a summary (layout.ts). It sorts the observations into bins, and takes the power sums
+//
+//   mₖ = Σᵢ wᵢ tᵢᵏ,  k = 0, …, 7,
+//
+// of each bin, where tᵢ from −1 to 1 is the place of observation i within it. These give the bin's sum of any
+// polynomial up to degree 7 exactly. Bins widen in proportion to their distance from the centre, as the log-density of
+// a heavy-tailed law grows smoother there.
 import { add, firstLane, mul, pair, secondLane, splat, sub } from "../math";
 import { Layout } from "./layout";
 
 const BIN_BYTES: i32 = 8 * Layout.Moments;
 const FARTHEST: f64 = 2147483648.0;
-/** Sums are set aside after so many pieces, so that their rounding does not grow with n. */
+/** The sums are moved to a second table after this many pieces, so that their rounding does not grow with n. */
 const PIECES_PER_FLUSH: i32 = 40;
 
 function emptyTable(bins: i32): usize {
@@ -38,8 +45,8 @@ function addRow(bin: usize, toKept: usize, value: usize, low: v128, square: v128
 }
 
 /**
- * The moments of the observations in bins that widen away from a centre. The leading bits of
- * |x − centre|/scale + 1 name the bin, and the others are the place within it, from −1 to 1.
+ * The moments of the observations, bin by bin. The leading bits of the double |x − centre|/scale + 1 give the number of
+ * the bin, and its other bits give the place within it, so no search is needed.
  */
 export class Bins {
   readonly count: i32;
@@ -55,7 +62,7 @@ export class Bins {
   private earlier: usize = 0;
   private pieces: i32 = 0;
 
-  /** `scale` and `octave`, the bins in one, are powers of 2. */
+  /** `octave` is the number of bins in an octave. It and `scale` must be powers of 2. */
   constructor(
     private center: f64,
     private scale: f64,
@@ -114,7 +121,10 @@ export class Bins {
     return load<f64>(this.moments + usize(bin * BIN_BYTES));
   }
 
-  /** Must be called once, before `moments` is read. It counts the places from left to right, in halves of a bin. */
+  /**
+   * Must be called once, before `moments` is read. It rescales the places to run from −1 at a bin's left edge to 1 at
+   * its right.
+   */
   finish(): void {
     if (this.earlier) this.move(this.earlier, this.moments);
     for (let bin = 0; bin < this.count; bin++) {
@@ -128,7 +138,7 @@ export class Bins {
     }
   }
 
-  /** Takes two rows in a round, which the processor overlaps. */
+  /** Adds a piece to the moments. It takes two rows at a time, so that the processor can overlap their work. */
   private accumulate(values: usize, weights: usize, count: i32, weighted: bool): void {
     const moments = this.moments;
     const toKept = this.kept - moments;

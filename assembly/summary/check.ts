@@ -1,3 +1,10 @@
+// Estimates the error of a summary at a given θ. For the summand f(x) = log p(x|θ) it is
+//
+//   Σ over the segments of (the number of observations) × (the error of interpolating f there),
+//
+// with the second factor from segment.ts. That holds only where f is smooth between the nodes, which its values at the
+// nodes cannot prove. So the compiler also lists the singularities of f: the expressions at whose zeros it has a kink,
+// a pole or a sharp bend (src/inference/summary/summand.ts). A segment that comes near one fails the check.
 import { countOf, Doubles, doubles, Integers } from "../arrays";
 import { Op } from "../evaluate/op";
 import { Points } from "../evaluate/points";
@@ -13,35 +20,45 @@ import { errorOfSegment } from "./segment";
 
 const SEGMENT_BYTES: i32 = 8 * Layout.Nodes;
 const ROUNDING: f64 = 4e-16;
+/** A node whose value is this far above its neighbours' is the tip of a peak that the nodes do not resolve. */
 const SPIKE: f64 = 0.5;
-/** A panel with under this share of an error is not blamed for it: θ may be absurd, and fixing the worst will show that. */
+/**
+ * A segment with less than this share of the error is not refined yet. The θ may be absurd, and refining the worst
+ * segments will show that.
+ */
 const LEAST_SHARE: f64 = 1e-5;
 
-/** Whether the value at an end of a panel is above the next by more than a steep slope explains. */
+/** Whether the value at an end of a segment is above the next by more than a steep slope explains. */
 function standsOut(end: usize, inward: isize): bool {
   const next = load<f64>(end + inward);
   return load<f64>(end) - next > SPIKE + 3 * abs(next - load<f64>(end + 2 * inward));
 }
 
-/** Bounds the error of a summary at one θ after another. The summary's first points are the nodes of its panels. */
+/** Bounds the error of a summary at one θ after another. The summary's first points are the nodes of its segments. */
 export class Check {
   readonly count: i32;
-  /** For each panel, the error at the last θ. */
+  /** For each segment, the error at the last θ. */
   readonly errors: Doubles;
   /** The sum of the terms' sizes at the last θ. */
   size: f64 = 0;
   /** The sum itself. */
   private total: f64 = 0;
   private spans: Integers;
-  /** For each panel, the sum of the observations' weights. */
+  /** For each segment, the sum of the observations' weights. */
   private weights: Doubles;
-  /** For each hazard, how much it may vary in a panel, and else what share of that it must keep from 0. */
+  /**
+   * For each singularity, how much its expression may vary within a segment. One that varies more must stay away from 0
+   * by its margin times that variation.
+   */
   private widths: Doubles;
   private margins: Doubles;
   private singularities: i32;
-  /** Emits the summand, then the hazards. */
+  /** Emits the summand, then the expression of each singularity. */
   private program: Program;
-  /** For each hazard and panel, the sides of 0 that it has been on (bits 1 and 2), and whether it varied much (4). */
+  /**
+   * For each singularity and segment, the sides of 0 that it has been on (bits 1 and 2), and whether it varied much
+   * (4).
+   */
   private seen: StaticArray<u8>;
 
   constructor(summand: SummandRecord, segments: SegmentsRecord, inputs: Doubles, points: Points) {
@@ -89,7 +106,7 @@ export class Check {
     return sum;
   }
 
-  /** Whether, at the θ just measured, one node of a panel stands out above its neighbours. */
+  /** Whether, at the θ just measured, one node of a segment stands out above its neighbours. */
   hasSpike(segment: i32): bool {
     const first = this.program.emitted + usize(segment * SEGMENT_BYTES);
     const last = first + SEGMENT_BYTES - 8;
@@ -99,14 +116,14 @@ export class Check {
     return standsOut(first, 8) || standsOut(last, -8);
   }
 
-  /** The θ that follow are not neighbours of the earlier ones. */
+  /** Starts a new group of θ. A singularity is not followed from the earlier ones to these. */
   forget(): void {
     memory.fill(changetype<usize>(this.seen), 0, this.seen.length);
   }
 
   /**
-   * Makes the error infinite for each panel in which a kink or a narrow peak may lie between the nodes, at the
-   * θ just measured or on the way to it from its neighbours. Says whether there was one.
+   * Makes the error infinite for each segment in which a kink or a narrow peak may lie between the nodes, at the θ just
+   * measured or on the way to it from its neighbours. Says whether there was one.
    */
   findSingularities(): bool {
     const program = this.program;

@@ -1,3 +1,7 @@
+// Checks the error of a summary while an integral is taken over it. An error δ(θ) in the log-likelihood changes the log
+// of the integral by about the posterior mean of δ, so the summary only has to be right where the posterior has mass.
+// It is checked at every mode that may matter, on a contour of low density around each, and at some nodes of the
+// quadrature.
 import { Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
 import { MonitorReport } from "../generated/results";
@@ -9,13 +13,14 @@ import { Check } from "./check";
 
 /** A mode this far below the best in log mass cannot matter. */
 const NEGLIGIBLE: f64 = 25;
-/** The log of how far an integral may exceed the mass of its modes. Past that, it has met something unchecked. */
+/** An integral whose log exceeds that of its modes' mass by more than this has met mass that was not checked. */
 const UNEXPLAINED: f64 = 5;
-/** The log-density falls by between these two from a mode to the rim of its mass. */
+/** The contour on which a mode is checked lies between these two distances below it in log-density. */
 const LEAST_FALL: f64 = 20;
 const MOST_FALL: f64 = 60;
-/** By how much the log volume of a peak whose scale has shrunk onto a node is below that of a real one. */
+/** A peak whose log volume is this far below the best mode's is taken for a scale that has shrunk onto a node. */
 const SHRUNK: f64 = 8;
+/** An error below this is small enough for the next refinement to cure. */
 const SLIGHT: f64 = 0.01;
 
 /** A quadrature is spot-checked in one of so many batches. */
@@ -25,7 +30,7 @@ const SPOT_CHECKS: i32 = 8;
 export class SummaryMonitor extends ErrorMonitor {
   private target: Target;
   private check: Check;
-  /** In the order of the most mass that each may have. */
+  /** Ordered by the most mass that each may have, given the summary's error. */
   private modes: Modes;
   private spikes: Modes;
   /** The log mass of the best mode, and its log volume. */
@@ -56,9 +61,10 @@ export class SummaryMonitor extends ErrorMonitor {
   }
 
   /**
-   * A node looks like many tied observations, so a free scale can shrink onto it. The data has no such lump, or
-   * its bin would have been opened. So such a peak counts only for the least that it may be worth, unless it turns
-   * out to be about as wide as the best mode: then nothing has shrunk, and the panel is too coarse to tell.
+   * Takes note of a new mode. A node looks like many tied observations, so a free scale can shrink onto it and make a
+   * false peak. The data has no such cluster, or its bin would have been split. So such a peak counts only for the
+   * least that it may be worth. If it turns out to be about as wide as the best mode, nothing has shrunk, and
+   * `checkModes` treats it as real.
    */
   arrive(mode: Mode): void {
     const check = this.check;
@@ -71,9 +77,9 @@ export class SummaryMonitor extends ErrorMonitor {
     (isSpike ? this.spikes : this.modes).add(mode);
     mode.height = isSpike ? height - 8 * errorBound : height;
     if (isSpike) this.modes.add(mode);
-    // A negative weight on a huge term makes a slope without end. Nothing is gained by searching on.
+    // A negative weight on a huge term makes the log-density rise without bound, so searching on would gain nothing.
     if (!isSpike && mode.logMass > this.best && errorBound > 1 + 1e-3 * check.size) this.stop();
-    // Finer panels will mend a slight error, and the search has to be made on those anyway.
+    // Finer segments will mend a slight error, and the search has to be made on those anyway.
     const isSlight = errorBound > this.absolute + this.relative * check.size && errorBound < SLIGHT;
     if (isSlight && mode.regular && mode.logMass > this.best) this.stop();
     if (mode.logMass > this.best) {
@@ -120,7 +126,7 @@ export class SummaryMonitor extends ErrorMonitor {
     this.stop();
   }
 
-  /** Moves `point` from a mode along `axis` to the rim. */
+  /** Moves `point` from a mode along `axis` to the contour. */
   private findContour(mode: Mode, height: f64, sign: f64): void {
     let inside: f64 = 0;
     let outside = Infinity;
@@ -135,7 +141,7 @@ export class SummaryMonitor extends ErrorMonitor {
     for (let k = 0; k < mode.size; k++) this.point[k] = mode.point[k] + sign * inside * this.axis[k];
   }
 
-  /** Checks the summary at each mode that may matter, and at its rim both ways along each axis. */
+  /** Checks the summary at each mode that may matter, and on its contour both ways along each axis. */
   private checkModes(): void {
     const thetas: f64[] = [];
     this.isChecked = false;
@@ -164,7 +170,7 @@ export class SummaryMonitor extends ErrorMonitor {
     this.isChecked = true;
   }
 
-  /** A term of a sum over discrete coordinates may turn out to be negligible, so it is judged only at the end. */
+  /** A term of a sum over discrete coordinates may turn out to be negligible, so it is checked only at the end. */
   approves(): bool {
     if (this.hasStopped || this.target.discrete > 0) return !this.hasStopped;
     this.checkModes();

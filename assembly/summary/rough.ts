@@ -1,9 +1,11 @@
-// A summary of a summary, right to about 1e-4 for each observation. That is enough to look for modes on.
+// A coarser summary for the search for modes, right to about 1e-4 for each observation. Each group of points is
+// replaced by its two-point Gauss rule, which keeps the group's weight, mean μ, variance σ² and third central moment
+// m₃. The two nodes are μ + c ± √(c² + σ²), with c = m₃/2σ².
 import { addressOf, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Layout } from "./layout";
 
-/** So many single observations in a row count as one stretch. */
+/** Up to this many single observations in a row form one group. */
 const SINGLES: i32 = 12;
 
 function placeOf(points: Points, row: i32): f64 {
@@ -51,7 +53,7 @@ function appendPair(fine: Points, first: i32, end: i32, out: Points): void {
   append(out, min(most, middle + unit * (mean + lean + reach)), 0.5 * total * (1 - lean / reach));
 }
 
-/** `fine` begins with the nodes of so many panels. Its tied observations stay as they are. */
+/** `fine` begins with the nodes of so many segments. Its tied observations stay as they are. */
 export function coarsen(fine: Points, segments: i32): Points {
   const out = new Points(0, addressOf(doubles(fine.count)), 0, addressOf(doubles(fine.count)));
   for (let first = 0, end = 0; first < fine.count; first = end) {

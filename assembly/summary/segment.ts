@@ -1,5 +1,15 @@
-// A panel is 1, 2, 4 … or 32 bins in a row. Its nodes get the weights that sum any polynomial as its observations do,
-// but for what the eight moments of a bin leave out.
+// A segment is 1, 2, 4, … or 32 neighbouring bins. It is replaced by 16 nodes tⱼ near the Chebyshev points of its
+// range, with the weights
+//
+//   wⱼ = Σᵢ ℓⱼ(xᵢ),
+//
+// where ℓⱼ is the Lagrange polynomial of node j and the sum is over the segment's observations. Then Σⱼ wⱼ f(tⱼ) is the
+// sum over the observations of the polynomial that interpolates f. The weights are computed from the eight moments of
+// each bin, and some may be negative.
+//
+// The error has two parts: that of the interpolation, and what a polynomial of degree 7 misses within a bin. Both are
+// estimated from the Chebyshev coefficients of f, which fall geometrically if f is analytic (Trefethen 2013,
+// Approximation Theory and Approximation Practice, chapters 4 and 8).
 import { doubles } from "../arrays";
 import { add, cos, firstLane, mul, pair, splat, sub, sumOfLanes } from "../math";
 import { Layout } from "./layout";
@@ -11,7 +21,7 @@ const MOMENTS: i32 = Layout.Moments;
 const PLACES = memory.data(8 * 16, 16);
 /** From a bin's moments to weights on its own eight Chebyshev points. */
 const TO_POINTS = memory.data(8 * 8 * 8, 16);
-/** From those to the panel's nodes: a matrix for bin i of `span`, at index span + i. */
+/** From those to the segment's nodes: a matrix for bin i of `span`, at index span + i. */
 const TO_NODES = memory.data(8 * 64 * 8 * 16, 16);
 /** From values at the first half of the nodes to their Chebyshev coefficients of degree 8 to 15. */
 const TO_COEFFICIENTS = memory.data(8 * 8 * 8, 16);
@@ -111,14 +121,14 @@ function product(factors: usize, paired: bool, matrix: usize): void {
   inline.always(addProduct(EIGHT, factors, paired, matrix, MOMENTS));
 }
 
-/** Gives what rounding has taken from the sum of some weights to the middle one. */
+/** Corrects the middle weight so that the weights add up to `wanted`, which rounding has kept them from doing. */
 function restoreSum(weights: usize, count: i32, wanted: f64): void {
   let sum = splat(0);
   for (let i = 0; i < count; i += 2) sum = add(sum, v128.load(weights + usize(i << 3)));
   set(weights, count >> 1, entry(weights, count >> 1) + (wanted - sumOfLanes(sum)));
 }
 
-/** Writes the nodes and weights of the panel from `lower` to `upper`, whose bins' moments begin at `moments`. */
+/** Writes the nodes and weights of the segment from `lower` to `upper`, whose bins' moments begin at `moments`. */
 export function writeSegment(moments: usize, span: i32, lower: f64, upper: f64, nodes: usize, weights: usize): void {
   let total: f64 = 0;
   for (let j = 0; j < NODES; j++) set(weights, j, 0);
@@ -140,9 +150,9 @@ export function writeSegment(moments: usize, span: i32, lower: f64, upper: f64, 
 }
 
 /**
- * A bound on the error, for each observation, of a panel's sum of a smooth function with these values at the nodes.
- * The last Chebyshev coefficients and their rate of fall stand for all later ones, and those from degree 8 on count as
- * far as they bend within one bin. What is under `noise` is the rounding of the values, and no sign of an error.
+ * Estimates the error per observation of a segment's sum of a smooth function, from its `values` at the nodes. The
+ * Chebyshev coefficients beyond degree 15 are extrapolated from the last ones. Those of degree 8 to 15 count as far as
+ * the moments of a bin miss them. A coefficient below `noise` is taken for the rounding of the values.
  */
 export function errorOfSegment(values: usize, span: i32, noise: f64): f64 {
   // The nodes lie in mirror pairs, whose sum gives the even coefficients and whose difference the odd ones.
@@ -163,6 +173,7 @@ export function errorOfSegment(values: usize, span: i32, noise: f64): f64 {
   if (last === 0) return sumOfLanes(bends);
   const middle = entry(EIGHT, 4) + entry(EIGHT, 5);
   const fall = max(last / middle, middle / (entry(EIGHT, 2) + entry(EIGHT, 3)));
-  // A later coefficient counts twice, as the nodes take it for an earlier one. Here the fall is given room to slow.
+  // Each omitted coefficient counts twice, since interpolation aliases it to a lower degree. The factor of 3 also
+  // allows for a decay that slows down.
   return sumOfLanes(bends) + last * (fall < 0.3 ? 3 * fall : 1);
 }

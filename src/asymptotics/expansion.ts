@@ -25,7 +25,7 @@ export interface ExpansionTerms {
   readonly information: number;
   /** −log w(θ₀) */
   readonly prior: number;
-  /** −½ tr(I·J⁻¹), which is −d/2 for a truth in the family. */
+  /** −½ tr(I·J⁻¹), which is −d/2 unless the model is misspecified. */
   readonly trace: number;
   /** What other θ with the same law take off: −log k for k mirror images. */
   readonly equivalents: number;
@@ -36,7 +36,7 @@ export interface Expansion {
   readonly value: number;
   /** The terms that make up `value`. */
   readonly terms: ExpansionTerms;
-  /** θ₀, or the θ closest to a truth outside the family. */
+  /** θ₀. In a misspecified model it is the θ closest to the truth. */
   readonly theta: Theta;
   /** D(P ‖ P_θ₀) */
   readonly divergence: number;

@@ -115,8 +115,8 @@ export async function mutualInformation(model: Model, options: MutualInformation
   const regular = isRegular ? { joint: regionOf(structure).joint, meanConstant: constant?.value ?? null } : undefined;
   const { experiment, ...quantity } = mixturePlan(structure, n, 0.25 * Math.min(tolerance, 0.01), regular);
   const subject = "the mutual information";
-  // Unless the data outweigh a prior of one piece, a θ that the run never draws can carry the mean. It adds the log of
-  // its rarity, and what is then learnt of it.
+  // A θ so rare that the run never draws it can carry the mean, unless the prior has one component and the data
+  // outweigh it. Such a θ would add the log of its rarity, and what the data then tell about it.
   const isSettled = (expansion ?? 0) > model.dimension && structure.parameters.every(({ prior }) => !prior.components);
   const jump = isSettled ? 0 : 20 + model.dimension * log(n);
   const { unshifted, error, ...mean } = await meanOf(

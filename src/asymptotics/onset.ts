@@ -50,7 +50,7 @@ const CHECKS = {
 
 /** Simulated sizes closer than this ratio are not told apart. */
 const RESOLUTION = 1.15;
-/** The spacing at which a hump's top is known to well under 1% of its height. */
+/** The spacing at which a local maximum of the difference is known to well under 1% of itself. */
 const HUMP_RESOLUTION = 1.05;
 
 const marginOf = ({ standardError, error }: Omit<CheckedSize, "within">): number => 3 * standardError + error;
@@ -63,12 +63,12 @@ function between(a?: CheckedSize, b?: CheckedSize, resolution?: number): number 
   return Math.min(b.n - 1, Math.max(a.n + 1, Math.round(Math.sqrt(a.n * b.n))));
 }
 
-/** A size beside a local maximum of the difference, where its top could reach the gap unseen. */
+/** A size beside a local maximum of the difference, where that could reach the gap unseen. */
 function besideHump(sizes: readonly CheckedSize[], gap: number): number | undefined {
   for (let i = sizes.length - 2; i > 0; i--) {
     const [before, top, after] = sizes.slice(i - 1, i + 2).map(({ difference }) => Math.abs(difference));
     if (top < Math.max(before, after)) continue;
-    // A concave hump stays below the line that rises to its top from the other side.
+    // Where the difference is concave, it stays below the line that rises to its maximum from the other side.
     const skew = log(sizes[i + 1].n / sizes[i].n) / log(sizes[i].n / sizes[i - 1].n);
     const [right, left] = [(top - before) * skew, (top - after) / skew].map(
       (rise) => top + rise + marginOf(sizes[i]) > gap,

@@ -1,5 +1,5 @@
-// Whether the map from θ to the likelihood's arguments turns back on itself, as t ↦ sin² t does at π/2. The laws on one side
-// of such a fold come again on the other, however short that side is.
+// Whether the map from θ to the likelihood's arguments turns back on itself, as t ↦ sin² t does at π/2. The laws on one
+// side of such a turning point come again on the other, however short that side is.
 import { LuDecomposition, Matrix } from "ml-matrix";
 import { evaluate } from "../kernel/programs.js";
 import { componentsOf, type Law, predictorsOf } from "../model/distributions/law.js";

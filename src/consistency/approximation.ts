@@ -31,7 +31,7 @@ const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, 
   return compile([differentiator(parameters[place].leaf)(logDensity)]);
 });
 
-/** Laplace's approximation of the log of the mass around a peak, in the parameters as written, or NaN. */
+/** Laplace's approximation of the log of the mass around a mode, in the parameters as written, or NaN. */
 function logMassOf({ solution, regular, point, logDensity, logMass }: PosteriorMode, fit: Fit): number {
   const { joint, features } = solution.problem;
   if (point.length === 0) return logDensity;
@@ -39,7 +39,7 @@ function logMassOf({ solution, regular, point, logDensity, logMass }: PosteriorM
   return fit.liftOf(solution) + logMass + (parametersAt(solution, point).at(-1) as number);
 }
 
-/** `tail` is the real probability from the cut on, and `mode` the top of the whole posterior. */
+/** `tail` is the real probability from the cut on, and `mode` the global mode of the whole posterior. */
 export function laplaceFormsOf(
   fit: Fit,
   quantity: Quantity,

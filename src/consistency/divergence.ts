@@ -45,7 +45,9 @@ const programFor = cached(({ law, fitted }: Source) =>
   compile([coverage(law, fitted).reduce(min, node(0)), ...divergenceNodes(law, fitted)]),
 );
 
-/** A truth outside the family, without the θ closest to it; or null where no θ covers its values. */
+/**
+ * The source of a misspecified model, without the θ closest to its truth; or null where no θ covers the truth's values.
+ */
 const sourceOrNull = (model: Model, text: string): Source | null =>
   orNull(() => unrounded(misspecifiedSource(structureOf(model), text)), "CONDITION");
 

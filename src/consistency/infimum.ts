@@ -48,7 +48,7 @@ export interface TailRegion {
   readonly inside: number;
 }
 
-/** A climb ends within 1e-12 of the top, so K is magnified as by this many observations. */
+/** An optimisation ends within 1e-12 of the maximum, so K is multiplied by this to find it more precisely. */
 const MAGNIFICATION = 1e3;
 /** A coordinate at which a parameter is at its end, for all that K can tell. */
 const AT_END = 100;
@@ -68,8 +68,8 @@ interface Sample {
 }
 
 /**
- * No prior keeps this search from θ at which a normalising constant is so large that K is all rounding. The
- * handicap outgrows that rounding, and is below 1e-12 for a constant whose log is below 1e5.
+ * No prior keeps this search from θ at which a normalising constant is so large that K is all rounding. The penalty
+ * outgrows that rounding, and is below 1e-12 for a constant whose log is below 1e5.
  */
 function penaltyOf({ logLikelihood }: Joint): Node {
   const constants = [...termsOf(logLikelihood).keys()].filter((term) => hasTheta(term) && !hasRow(term));
@@ -132,7 +132,7 @@ function withListed({ problem: { joint } }: Objective, start: Float64Array): Flo
   );
 }
 
-/** The rough surface's top, climbed again on the exact one; or `undefined` where the two disagree there. */
+/** The maximum of the rough objective, refined on the exact one; or `undefined` where the two disagree there. */
 function refinedMaximum(
   { rough, exact }: DivergenceObjective,
   loaded: LoadedProblem,

@@ -1,4 +1,4 @@
-// The parameter that a tail is asked of, in the smallest model that gives its posterior.
+// The parameter whose tail is wanted, in the smallest model that gives its posterior.
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { posteriorConcentrations, symbolCounts } from "../inference/conjugate/categorical.js";

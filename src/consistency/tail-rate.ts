@@ -19,7 +19,7 @@ export interface TailRateOptions {
   readonly parameter: string;
   /** The tails begin this far from the center. */
   readonly epsilon: number;
-  /** Default: the parameter's true value, or its value at the θ closest to a truth outside the family. */
+  /** Default: the parameter's true value, or in a misspecified model its value at the θ closest to the truth. */
   readonly center?: number;
 }
 

@@ -47,7 +47,7 @@ function approximationsOf(marginal: readonly Solution[], data: Observations, dim
 /** The most values of the data that a result keeps a copy of. */
 const VALUES_TO_KEEP = 1e7;
 
-/** Whether the climbs will stay near the mode, where a summary holds and the rows are not needed. */
+/** Whether the optimisation will stay near the mode, where a summary holds and the rows are not needed. */
 const isSharp = ({ problem, modes }: Solution): boolean =>
   modes.every(
     (mode) => mode.regular && problem.joint.transforms.every(({ bounded }, k) => !bounded || inverseSdOf(mode, k) > 10),
@@ -62,8 +62,8 @@ const copyOf = ({ count, columns, weights }: Points): Points => ({
 });
 
 /**
- * Adds the shortcuts to a result. Their climbs cost more than a copy of the points, so they wait until they are read, and
- * the caller is free to change the arrays meanwhile.
+ * Adds the approximations to a result. Finding their maxima costs more than a copy of the points, so they are computed
+ * when they are read. The copy leaves the caller free to change the arrays meanwhile.
  */
 export function withApproximations<Result extends object>(
   result: Result,

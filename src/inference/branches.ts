@@ -1,4 +1,4 @@
-// Adds up the branches of an integral, and refuses a result that misses its tolerance.
+// Adds up the integrals over the branches of a mixed prior, and refuses a result that misses its tolerance.
 import { AsymbayesError, type ErrorDetails, NO_ESTIMATE } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
 import { exp, logSumExp } from "../kernel/math.js";

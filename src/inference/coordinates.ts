@@ -47,7 +47,7 @@ const coordinatesProgram = cached(({ joint, given }: Problem) => {
   return compile([...coordinatesOf(joint, theta).values()], { given });
 });
 
-/** The modes of a solution that has lost some parameters, as starts in a problem that has them all. */
+/** The modes of a solution in which some parameters are integrated out, as starts in a problem that has them all. */
 export function startsFrom(marginal: Solution): Goal["starts"] {
   const { places, transforms } = marginal.problem.joint;
   return ({ problem, inputs, points }) =>

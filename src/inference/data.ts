@@ -163,7 +163,10 @@ function merged(definition: Definition, rows: Points): Points {
   return merges ? withoutTies(rows, discrete) : rows;
 }
 
-/** The least and the greatest row where a sketch gives them and they speak for all; else all. */
+/**
+ * The rows that need checking: just the least and the greatest, if a sketch gives them and the support is an interval.
+ * Otherwise all.
+ */
 function extremesOf({ structure }: Definition, rows: Points, allowance: Allowance): Points {
   if (!structure || structure.likelihood.support.discrete || rowConstraints(structure).length > 0) return rows;
   const extremes = sketchOf(structure, rows, errorOfEach(allowance, rows.count))?.extremes;
@@ -200,8 +203,8 @@ export function rowsIn(model: Model, data: unknown): Points {
 }
 
 /**
- * Checks data against a model, and merges its ties where there are many. A `Float64Array` is not copied.
- * With an `allowance`, the pass that checks it also prepares a summary to that.
+ * Checks data against a model, and merges its ties where there are many. A `Float64Array` is not copied. With an
+ * `allowance`, the pass that checks it also prepares a summary of that accuracy.
  */
 export function readData(model: Model, data: unknown, counts?: unknown, allowance?: Allowance): Observations {
   const definition = definitionOf(model);

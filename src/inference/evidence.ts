@@ -18,7 +18,7 @@ export type EvidenceMethod = "exact" | "gauss-hermite" | "adaptive" | "importanc
 export interface EvidenceOptions extends DataOptions {
   /** The error in `logEvidence` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
   readonly tolerance?: number;
-  /** Default "auto", the quickest method that can vouch for its result. */
+  /** Default "auto", the quickest method that can meet the tolerance. */
   readonly method?: EvidenceMethod | "auto";
 }
 
@@ -74,7 +74,7 @@ const usesSummary = cached(
   (model: Model) => !isConjugate(model) && marginalProblems(structureOf(model)).every(({ isPointwise }) => isPointwise),
 );
 
-/** What a summary of the data may be off by, if the model's integrals can use one. */
+/** The error that a summary of the data may have, if the model's integrals can use one. */
 export const allowanceOf = (model: Model, tolerance: number): Allowance | undefined =>
   usesSummary(model) ? allowanceFor(tolerance) : undefined;
 

@@ -1,4 +1,5 @@
-// Where the data allows only a small region of θ, as under uniform noise, no search by values finds it.
+// Where the data allows only a small region of θ, as under uniform noise, a search that compares log-densities sees −∞
+// everywhere. The linear constraints then give a starting point.
 import type { Points } from "../kernel/memory.js";
 import { emit, evaluate } from "../kernel/programs.js";
 import { differentiator } from "../model/graph/derivative.js";
@@ -10,7 +11,10 @@ import { POLYTOPE_DIMENSIONS, pointWithin } from "../model/target/polytope.js";
 
 const ARITHMETIC: ReadonlySet<number> = new Set([Op.Coordinate, Op.Add, Op.Sub, Op.Mul, Op.Div]);
 
-/** A step has a constant slope too. */
+/**
+ * Whether an expression uses only arithmetic on θ. A constant slope alone does not prove it linear, since a step has
+ * one too.
+ */
 const isArithmetic = (x: Node): boolean => nodesOf([x]).every((part) => !hasTheta(part) || ARITHMETIC.has(part.op));
 
 /**

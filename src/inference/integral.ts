@@ -15,22 +15,22 @@ import type { Goal, Solution } from "./solution.js";
 import { solve } from "./solve.js";
 
 /**
- * Says what to integrate. The inputs that it takes are given their values, in order, when the question is asked.
- * If it `eliminates` parameters, its terms must be conjugate wherever the likelihood is.
+ * Says what to integrate. The inputs that it takes are given their values, in order, when the integral is evaluated. If
+ * it `eliminates` parameters, its terms must be conjugate wherever the likelihood is.
  */
 export type Integrand = (
   inputs: Inputs,
 ) => Pick<Restrictions, "constraints" | "held" | "eliminates"> & { terms?(joint: Joint): Terms };
 
-/** How a question is compiled. */
+/** How an integral is compiled. */
 interface Form extends Pick<Restrictions, "indicatesRows" | "reparametrisation"> {
-  /** Whether conjugate parameters are integrated out, as far as the pose allows. */
+  /** Whether conjugate parameters are integrated out, as far as the integrand allows. */
   readonly marginal?: boolean;
   /** Whether each parameter has an input for its origin. */
   readonly anchored?: boolean;
 }
 
-/** One branch of the prior, with the question's inputs and its data. */
+/** One branch of the prior, with the integral's inputs and its data. */
 interface Part {
   readonly branch: number;
   readonly given: readonly number[];
@@ -39,7 +39,7 @@ interface Part {
 
 const MARGINAL: Form = { marginal: true };
 
-/** An integral over θ that is compiled on first use, and can then be asked of any data. */
+/** An integral over θ that is compiled on first use, and can then be evaluated on any data. */
 export class Integral {
   private readonly compiled = new Map<string, Problem[]>();
 
@@ -48,7 +48,7 @@ export class Integral {
     private readonly integrand: Integrand,
   ) {}
 
-  /** One problem for each branch of the prior. Their inputs are n, those of the pose, and any origins. */
+  /** One problem for each branch of the prior. Their inputs are n, those of the integrand, and any origins. */
   problems(
     priorOnly = false,
     { marginal = false, anchored = false, indicatesRows, reparametrisation }: Form = {},
@@ -74,7 +74,7 @@ export class Integral {
     const found = solve(this.structure, this.problems(data.n === 0, form)[branch], given, data, goal);
     if (!found || found.logValue > -Infinity || found.error === Infinity || isDiscreteSum(found)) return found;
     const { globalMode, offset } = found;
-    // A peak was found and its mass was not. That is no reason to take it for 0.
+    // A mode was found and its mass was not. That is no reason to take it for 0.
     if (globalMode.logDensity > -Infinity)
       return { ...found, logRest: globalMode.logMass, logValue: offset + globalMode.logMass, error: 1e6 };
     if (found.problem.joint.eliminated.length > 0) return found;
@@ -94,7 +94,8 @@ export class Integral {
     if (!liesFarOut(solution, goal.tolerance)) return solution;
     const origins = parametersAt(solution, solution.globalMode.point).slice(0, -1);
     const anchored = this.solveIn({ ...part, given: [...part.given, ...origins] }, goal, { ...form, anchored: true });
-    // Coarse doubles give a spike the width of a step, and so a mass that it does not have.
+    // The spacing of doubles can make a spike seem as wide as one step between them, and give it mass that it does not
+    // have.
     return diverges && !(anchored && anchored.error <= goal.tolerance) ? solution : anchored;
   }
 
@@ -123,7 +124,10 @@ export class Integral {
     return { ...marginal, inAllParameters };
   }
 
-  /** The integral, right to within its error; or it throws. A rule that is asked for is applied to all parameters. */
+  /**
+   * The integral, right to within its error; or it throws. A method that the caller forces is applied to all
+   * parameters.
+   */
   evaluate(data: Observations, values: readonly number[], accuracy: Accuracy): IntegralValue {
     const given = [data.n, ...values];
     const branches = [...this.problems(data.n === 0, MARGINAL).keys()];
@@ -146,8 +150,9 @@ export class Integral {
 }
 
 /**
- * Whether a closed form's rounding takes much of the tolerance. The full integral can count from its mode, and keeps the
- * terms of size n apart, where they cancel in a ratio. Neither helps at the tip of a funnel.
+ * Whether the rounding of a closed form takes much of the tolerance. The integral over all parameters may then do
+ * better: it can measure from its mode, and it keeps the terms of size n apart, so that they cancel in a ratio. Neither
+ * helps where the mode is the tip of a funnel.
  */
 function losesDigits({ inAllParameters, globalMode, noise, offset, logRest }: Solution, { tolerance }: Goal): boolean {
   const rounding = noise + ROUNDING * (Math.abs(offset) + Math.abs(logRest));

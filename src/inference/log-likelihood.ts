@@ -42,7 +42,10 @@ const supportMoves = cached((structure: Structure) =>
   constraintsOf(unconfined(structure), structure.observed).some(isMixed),
 );
 
-/** Whether a bad value in the data is sure to show in the sum: any real number is good, and no other has a finite term. */
+/**
+ * Whether a bad value in the data is sure to show in the sum. It is where every real number is a valid observation,
+ * since any other value makes its term infinite or NaN.
+ */
 const checksItself = ({ likelihood, columns }: Structure): boolean =>
   columns.length === 1 && ON_THE_LINE.has(likelihood.family);
 
@@ -52,7 +55,7 @@ const summandOf = cached((structure: Structure) =>
 
 /** At fewer θ than this, the rows themselves are quicker than making or refining a summary. */
 const THETAS_FOR_SUMMARY = 6;
-/** The first refinements mostly halve panels, which takes no pass over the rows and so is worth it even for one θ. */
+/** The first refinements mostly halve segments, which takes no pass over the rows and so is worth it even for one θ. */
 const CHEAP_ROUNDS = 5;
 /** Half of the error that is promised. The rest is left for rounding. */
 const ALLOWANCE = { absolute: 0, relative: 5e-14 };

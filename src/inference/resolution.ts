@@ -16,20 +16,23 @@ export const ROUNDING = 4 * Number.EPSILON;
 
 type Located = Pick<Solution, "problem" | "globalMode" | "logRest">;
 
-/** One over the width of a mode along a coordinate. */
+/** One over a mode's standard deviation along a coordinate, given the earlier coordinates. */
 export const inverseSdOf = ({ point, factor }: Mode, k: number): number => factor[k * (point.length + 1)];
 
-/** The summit's distance from the end that a chart counts from, in widths of the peak; or 0 where there is no such end. */
+/**
+ * The global mode's distance from the end of the range that a transform measures from, in posterior standard
+ * deviations. It is 0 where there is no such end.
+ */
 function sdsFromEnd({ problem, globalMode, logRest }: Located, k: number): number {
   const { bounded, isInterval } = problem.joint.transforms[k];
   const u = globalMode.point[k];
   const sds = bounded ? (1 + Math.abs(u) + (isInterval ? exp(u) : 0)) * inverseSdOf(globalMode, k) : 0;
   if (sds < 100) return sds;
-  // The tip of a funnel is as narrow, but holds no mass, even if it is as wide as a step.
+  // The tip of a funnel is as narrow, but it holds no mass, even if it is widened to the spacing of doubles.
   return globalMode.logMass + log(1 + Number.EPSILON * sds) >= logRest - 5 - 1e-9 * Math.abs(logRest) ? sds : 0;
 }
 
-/** The size of a parameter whose ends are rounded, in widths of the peak. */
+/** The size of a parameter whose ends are rounded, in posterior standard deviations. */
 function sdsOfValue(solution: Solution, k: number): number {
   const { problem, globalMode } = solution;
   const { transforms, places } = problem.joint;
@@ -41,7 +44,7 @@ function sdsOfValue(solution: Solution, k: number): number {
   return Math.min(Math.abs(below / (above - below)) || 0, 1e20);
 }
 
-/** For a simulation, whose charts are fixed: throws where a mode is lost in the rounding from a far end. */
+/** For a simulation, whose transforms are fixed: throws where a mode is lost in the rounding from a far end. */
 export function checkResolved(
   { parameters }: Structure,
   problem: Problem,
@@ -73,7 +76,10 @@ export function roundingOf(solution: Solution): number {
 
 const mostSds = (tolerance: number): number => Math.max(1e4, tolerance / (30 * Number.EPSILON));
 
-/** Better charts than the `used` ones, where a mode lies too far from the end that its chart counts from. */
+/**
+ * A reparametrisation that improves on the `used` one, where the mode lies too far from the end that its transform
+ * measures from.
+ */
 export function reparametrisationOf(
   solution: Solution,
   tolerance: number,
@@ -86,10 +92,10 @@ export function reparametrisationOf(
   return Object.assign([...used], { [places[k]]: isNearOtherEnd ? "mirrored" : "freed" });
 }
 
-/** Whether doubles are too coarse around a mode that lies many widths from the origin. */
+/** Whether doubles are too coarse around a mode that lies many standard deviations from the origin. */
 export function liesFarOut(solution: Solution, tolerance: number): boolean {
   const { problem, globalMode, method, error } = solution;
-  // Sampling sees to this itself, and its summit may be the tip of a funnel, where there is no mass.
+  // Sampling sees to this itself, and its global mode may be the tip of a funnel, where there is no mass.
   if (method === Method.Importance && (error <= tolerance || !globalMode.regular)) return false;
   return problem.joint.transforms.some(
     ({ bounded, limits }, k) =>

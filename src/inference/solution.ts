@@ -3,7 +3,7 @@ import type { Points } from "../kernel/memory.js";
 import type { Problem } from "../model/target/problem.js";
 import type { Observations } from "./data.js";
 
-/** The integral of one branch of the prior. `logValue` includes `offset`; heights of modes do not. */
+/** The integral of one branch of the prior. `logValue` includes `offset`; the log-densities of modes do not. */
 export interface Solution extends Integration, Loaded {
   readonly problem: Problem;
   readonly offset: number;
@@ -18,9 +18,9 @@ export interface Solution extends Integration, Loaded {
 export interface Goal {
   readonly tolerance: number;
   readonly method?: Method;
-  /** Coordinates to climb from, before any search. */
+  /** Starting points for local optimisation, which are tried before any search. */
   starts?(ready: Ready): ArrayLike<number>[];
-  /** Whether those climbs are all that is wanted, and Laplace's approximation stands for the integral. */
+  /** Whether those local optimisations are all that is wanted, and Laplace's approximation stands for the integral. */
   readonly optimisesOnly?: boolean;
 }
 

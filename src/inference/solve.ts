@@ -23,7 +23,7 @@ import type { Summary } from "./summary/summary.js";
 /** How often an integral is tried on a summary, and how often the summary is refined between two tries. */
 const ATTEMPTS = 10;
 const REFINEMENTS = 7;
-/** Rows that are enough for the landmarks of a search. */
+/** This many rows are enough to give a search its starting values. */
 const ROWS_FOR_STARTS = 128;
 
 const summandOf = cached(({ perRow }: Problem) =>

@@ -53,8 +53,8 @@ export function integrate(
 }
 
 /**
- * Climbs from each start, and with `search` looks for all other modes too. Heaviest first. The discrete
- * coordinates stay as they are in the last start.
+ * Optimises from each start, and with `search` looks for all other modes too. Heaviest first. The discrete coordinates
+ * stay as they are in the last start.
  */
 export function findModes(
   loaded: Loaded,
@@ -69,7 +69,7 @@ export function findModes(
 
 /**
  * `count` independent draws from a target, in its coordinates and one after another; `undefined` where it is too
- * irregular. Given the log of its integral and its greatest height, they keep near the tracked modes.
+ * irregular. Given the log of its integral and its greatest log-density, they keep near the tracked modes.
  */
 export function drawFrom(
   loaded: Loaded,
@@ -88,7 +88,10 @@ export function drawFrom(
   });
 }
 
-/** The modes that climbs from the starts reach, with Laplace's approximation at the heaviest for an integral. */
+/**
+ * The modes that local optimisations from the starts reach, with Laplace's approximation at the heaviest for an
+ * integral.
+ */
 export function optimiseFrom(loaded: Loaded, starts: readonly ArrayLike<number>[]): Integration {
   const modes = findModes(loaded, starts, { precision: 1e-8 });
   const point = Float64Array.from(starts[0]);

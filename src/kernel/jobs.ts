@@ -169,7 +169,7 @@ export interface MeasurementRecord {
   readonly tracking?: Tracking;
 }
 
-/** The Bayes investor, beside a rival who keeps the same weights in every period. */
+/** The Bayes investor, beside a benchmark who keeps the same weights in every period. */
 export interface InvestorRecord {
   readonly benchmark: Doubles;
   readonly forecast: ForecastRecord;
@@ -205,12 +205,12 @@ export interface MixtureForecastRecord {
 export interface SummandRecord {
   /** Emits the summand, and then the expressions near whose zeros it is not smooth. */
   readonly program: ProgramRecord;
-  /** For each such expression, how much it may vary in a panel, and else what share of that it must keep from 0. */
+  /** For each such expression, how much it may vary in a segment, and else what share of that it must keep from 0. */
   readonly widths: Doubles;
   readonly margins: Doubles;
 }
 
-/** The panels of a summary. Each list has an entry for each panel. */
+/** The segments of a summary. Each list has an entry for each segment. */
 export interface SegmentsRecord {
   /** The number of bins. */
   readonly spans: Integers;

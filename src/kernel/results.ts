@@ -112,7 +112,7 @@ export interface Bins {
 export interface SummaryErrors {
   /** A bound for each group, which is ∞ where it is over the allowance. */
   readonly errors: Float64Array;
-  /** For each panel, 1 if it has to be refined. */
+  /** For each segment, 1 if it has to be refined. */
   readonly tooCoarse: Float64Array;
   /** The sum at each group's last θ. */
   readonly sums: Float64Array;
@@ -121,7 +121,7 @@ export interface SummaryErrors {
 /** The error of a summary in an integral, and the θ at which it was checked: `groups` groups of `size` each. */
 export interface MonitorReport {
   readonly error: number;
-  /** For each panel, 1 if it has to be refined. */
+  /** For each segment, 1 if it has to be refined. */
   readonly tooCoarse: Float64Array;
   readonly thetas: Float64Array;
   readonly groups: Integer;

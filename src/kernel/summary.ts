@@ -84,7 +84,7 @@ const uploadSegments = (kernel: Kernel, segments: readonly Segment[]): Pointer =
     uppers: segments.map(({ upper }) => upper),
   });
 
-/** Writes the panels' nodes and weights at the start of two arrays. */
+/** Writes the segments' nodes and weights at the start of two arrays. */
 export function writeSegments(segments: readonly Segment[], nodes: Float64Array, weights: Float64Array): void {
   const count = segments.length * Layout.Nodes;
   withKernel((kernel) => {
@@ -99,7 +99,7 @@ export function writeSegments(segments: readonly Segment[], nodes: Float64Array,
   });
 }
 
-/** Points that begin with the nodes of some panels, and a job for assembly/summary/check.ts. */
+/** Points that begin with the nodes of some segments, and a job for assembly/summary/check.ts. */
 export interface ErrorCheck {
   readonly segments: readonly Segment[];
   readonly points: Points;

@@ -1,6 +1,11 @@
-// The theorem as a control variate. With S the standardised score of a sample and H its centred Hessian, the
-// log-ratio is a constant, less ½|S|², plus terms of order 1/√n in S, tr H, SᵀHS and the third derivative at S.
-// The mean of each under the truth is known exactly at every n.
+// Control variates from the Clarke–Barron expansion. The mean of a quantity Y is also that of Y − βᵀC for any C whose
+// mean is 0, and the variance is far less if C is well correlated with Y (Glasserman 2004, Monte Carlo Methods in
+// Financial Engineering, section 4.1). With S the standardised score of a sample and H its centred Hessian,
+//
+//   log p(Xⁿ|θ₀)/m(Xⁿ) = constant − ½|S|² + terms of order 1/√n,
+//
+// and those terms are linear in S, tr H, SᵀHS and the third derivative at S. The mean of each of these under the truth
+// is known exactly at every n, so each serves as a C.
 
 import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
@@ -119,7 +124,10 @@ export function traceOf(table: Table, whitening: Matrix): number {
   return meanOf(table, squaredScores(table, whitening));
 }
 
-/** |S|⁸ of a row over its mean under the normal limit. The square of what the controls leave grows like that. */
+/**
+ * How extreme a sample is: |S|⁸ over its mean under the normal limit. The square of the residual that the controls
+ * leave grows like that.
+ */
 export function extremityOf(table: Table, whitening: Matrix, n: number): (row: ArrayLike<number>) => number {
   const d = whitening.rows;
   const [squareOf, unit] = [squareUnder(whitening), (n * traceOf(table, whitening)) / d];
@@ -129,7 +137,7 @@ export function extremityOf(table: Table, whitening: Matrix, n: number): (row: A
   };
 }
 
-/** The kurtosis of one observation's score. A sum of fewer observations than this is ruled by rare outcomes. */
+/** The kurtosis of one observation's score. A sum of fewer observations than this is dominated by rare outcomes. */
 export function kurtosisOf(table: Table, whitening: Matrix): number {
   const squares = squaredScores(table, whitening);
   const mean = meanOf(table, squares);

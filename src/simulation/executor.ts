@@ -26,7 +26,7 @@ export interface Executor {
   open(run: Run): AsyncGenerator<Float64Array, void, void>;
 }
 
-/** Who computes the next batches. */
+/** What computes the next batches: this thread, the pool of threads or a cluster. */
 export interface BatchExecutor {
   /** How many batches to have under way. */
   readonly width: number;
@@ -35,7 +35,10 @@ export interface BatchExecutor {
   compute(batch: Batch, signal: AbortSignal): Promise<Computed>;
 }
 
-/** What a crew is chosen by, in milliseconds of one core. Both are 0 until a batch has been timed. */
+/**
+ * The time that a replicate and the rest of the run will take, in milliseconds of one core. Both are 0 until a batch
+ * has been timed.
+ */
 export interface CostEstimate {
   readonly replicate: number;
   readonly remaining: number;
@@ -44,7 +47,9 @@ export interface CostEstimate {
 /** The most doubles in a batch's rows. */
 export const MOST_VALUES = 2 ** 16;
 
-/** Keeps a crew supplied with batches, and gives their rows in order. What is under way at the end is abandoned. */
+/**
+ * Keeps an executor supplied with batches, and gives their rows in order. What is under way at the end is abandoned.
+ */
 export async function* dispatch(
   { experiment: { job, width }, seed, span, signal }: Run,
   executorFor: (cost: CostEstimate) => BatchExecutor | Promise<BatchExecutor>,

@@ -1,5 +1,7 @@
-// At a kink that moves with θ, the log-ratio leaves its parabola by a term of order n^−¼, which comes from the few
-// observations between θ₀ and the mode. What the score misses of a step of about one width stands in for the Hessian.
+// Control variates for a log-density with a kink that moves with θ. There the log-ratio departs from its parabola by a
+// term of order n^−¼, which comes from the few observations between θ₀ and the mode. The Hessian does not show that
+// term. In its place stands the remainder of the linear approximation over a step h of about one posterior standard
+// deviation: (log p(x|θ₀ + h) − log p(x|θ₀) − h·score)/h.
 import { div, mul, sub } from "../model/graph/algebra.js";
 import { type Node, node } from "../model/graph/node.js";
 import { packed } from "../truth/information.js";
@@ -9,9 +11,9 @@ import { informationOf, type Truth } from "../truth/truth.js";
 import type { Controls } from "./controls.js";
 import { monomialsOf } from "./monomials.js";
 
-/** In widths of the posterior. */
+/** The steps h, in posterior standard deviations. */
 const STEPS = [-2.2, -1, 1, 2.2];
-/** The length of run, a parameter, that repays the pilot. */
+/** The number of replicates, per parameter, from which these controls repay their pilot run. */
 const LONG_RUN = 700;
 
 /** Control variates for a long run on the observations, and the functions of x whose sums they take. */
@@ -42,7 +44,7 @@ export function controlsAtKinks(
   const rule = coveringsOf(source, inputsAt(values, theta), sums)?.[1];
   if (!rule) return undefined;
   const columns = { ...rule, score: rule.functions.slice(0, d), hessian: rule.functions.slice(d) };
-  // A rule that stepped over so narrow a stretch would not give the mean that J foretells.
+  // A rule that has no nodes between θ₀ and θ₀ + h would not give the mean that J predicts.
   const isResolved = moves.every(
     ({ step, curvature }, i) => Math.abs(meanOf(rule, columns.hessian[i]) / (0.5 * step * curvature) + 1) < 0.5,
   );

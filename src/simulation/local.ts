@@ -38,7 +38,7 @@ function batchExecutors({ experiment, signal }: Run, workers: number): (cost: Co
   let hasMoved = false;
   let batches = 0;
   return async ({ replicate, remaining }) => {
-    // The first batches also pay for loading the kernel and for its unoptimised code, so they foretell little.
+    // The first batches also pay for loading the kernel and for its unoptimised code, so they predict little.
     const ahead = batches++ > 2 || replicate > SLICE ? remaining : 0;
     // While a replicate runs here, no abort can arrive.
     const blocks = signal && (replicate === 0 ? experiment.draws >= MANY_DRAWS : replicate > 2 * SLICE);

@@ -1,3 +1,7 @@
+// The mean of a quantity over replicates, and the rule for when to stop. Replicates are added in blocks until the
+// standard error s/√R meets the tolerance, which is the sequential rule of Chow and Robbins (1965). The sample variance
+// s² of a short run is too small where rare samples carry the variance, so the run also has a least length, allows for
+// heavy tails, and waits for the rare events that it is told of.
 import { AsymbayesError } from "../errors.js";
 import { dot } from "../truth/vectors.js";
 import type { Experiment } from "./experiment.js";
@@ -13,15 +17,17 @@ export interface Estimand {
   value(row: Float64Array): number;
   /** A bound on the numerical error of `value`. */
   error(row: Float64Array): number;
-  /** Functions of the row whose mean is exactly 0, and which go with `value`. */
+  /** Functions of the row whose mean is exactly 0, and which are correlated with `value`. */
   controls?(row: Float64Array): number[];
-  /** How far out a row lies, in the way that what the controls leave does. Its mean is about 1. */
+  /** How extreme a row is, by a measure that grows as the residual of the controls does. Its mean is about 1. */
   extremity?(row: Float64Array): number;
   /** What is added to the mean before it is reported. */
   readonly shift?: number;
   /** The standard error to reach, given the estimate so far. */
   tolerance(estimate: number): number;
-  /** A smaller one, which is pursued for `patience` replicates, or `maxReplicates` where that is set. */
+  /**
+   * A smaller standard error, which is pursued for at most `patience` replicates, or `maxReplicates` where that is set.
+   */
   aim?(estimate: number): number;
   readonly patience?: number;
   /** Events that move the mean, and are too rare for a short run to show. */
@@ -62,19 +68,26 @@ const PATIENCE = 2e5;
 /** How often a run must expect to see a rare event before its standard error accounts for it. */
 const SIGHTINGS = 50;
 /**
- * Controls that take out nearly all the variance leave a polynomial of degree 4 or more in the score. Its kurtosis is
- * in the hundreds, so most runs of that length miss the samples that carry its variance. What a run of R replicates
- * sees is raised by the factor 1 + UNSEEN/R. The same goes for what a few controls leave of a rare outcome.
+ * Controls that remove nearly all the variance leave a polynomial of degree 4 or more in the score. Its kurtosis is in
+ * the hundreds, so a run of some hundred replicates usually misses the samples that carry its variance. The sample
+ * variance of R replicates is therefore multiplied by 1 + UNSEEN/R. The same is done where outcomes are rare and only a
+ * few controls can be fitted.
  */
 const UNSEEN = 384;
-/** A run whose rows have the mean extremity g has met fewer of those samples. It takes FEWEST/g in the place of that, up to this. */
+/**
+ * A run whose rows have a low mean extremity g has met fewer of those samples than usual. It uses FEWEST/g in the place
+ * of UNSEEN, but at most this.
+ */
 const MOST_UNSEEN = 2560;
 
 /** The replicates in which every event that matters at this tolerance is seen often enough. */
 export const replicatesToSee = (events: readonly RareEvent[], tolerance: number): number =>
   Math.max(0, ...events.map(({ probability, effect }) => (effect > 0.25 * tolerance ? SIGHTINGS / probability : 0)));
 
-/** The share of replicates in which something holds. A run that has met none misses by five standard errors one time in e¹⁰. */
+/**
+ * The share of replicates in which something holds. A run that has met no such replicate is off by over five standard
+ * errors with probability at most e⁻¹⁰.
+ */
 export const shareWhere = (holds: (row: Float64Array) => boolean): Pick<Estimand, "value" | "error" | "jump"> => ({
   value: (row) => Number(holds(row)),
   error: () => 0,
@@ -90,7 +103,10 @@ function checked(estimand: Estimand, row: Float64Array): number {
   throw new AsymbayesError("CONVERGENCE", `A simulated sample gave no value for ${estimand.subject}. ${cause}.`);
 }
 
-/** Fits the controls on a run of their own, which keeps the mean unbiased. Gives the controlled value, its variance there, and the allowance for its tails. */
+/**
+ * Fits the controls on a pilot run, which keeps the mean unbiased. Gives the controlled value, its variance there, and
+ * the allowance for its tails.
+ */
 async function control(
   experiment: Experiment,
   estimand: Estimand,

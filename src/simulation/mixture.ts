@@ -18,7 +18,10 @@ import { type Experiment, experimentOf } from "./experiment.js";
 import type { Estimand } from "./mean.js";
 import { readerOf } from "./plan.js";
 
-/** What the theorem offers as control variates: the coordinates to take it in, and E log(√det I / w) if it is known. */
+/**
+ * What the control variates need: the coordinates in which the expansion is taken, and E log(√det I / w) if it is
+ * known.
+ */
 export interface Regular {
   readonly joint: Joint;
   readonly meanConstant: number | null;

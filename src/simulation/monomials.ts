@@ -12,7 +12,7 @@ type Choice = (scores: number, others: number) => boolean;
 
 const UP_TO_ORDER_ONE_OVER_N: Choice = (scores, others) => scores + others <= 4 && scores + 2 * others <= 6;
 
-/** Whether the usual controls are slower and no safer. */
+/** Whether these controls would reach the standard error sooner than the usual ones, and as safely. */
 export function wantsMonomials(truth: Truth, n: number, standardError: number): boolean {
   const d = truth.theta.length;
   const { fine, whitening } = rulesOf(truth);
@@ -35,7 +35,7 @@ export function monomialsOf(table: Table, n: number, isTaken: Choice = UP_TO_ORD
   const covariance = centred.map((a) => centred.map((b) => meanOver(table, (j) => a[j] * b[j])));
   const root = Math.sqrt(n);
 
-  // Each is an earlier one, or for −1 the number 1, times one more sum.
+  // Each monomial is an earlier one, its parent, times one more sum. A parent of −1 stands for the number 1.
   const monomials: { parent: number; factor: number; mean: number }[] = [];
   const extend = (parent: number, factors: readonly number[], atNodes: Float64Array): void => {
     for (let k = factors.at(-1) ?? 0; k < columns.length; k++) {

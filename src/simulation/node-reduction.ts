@@ -1,6 +1,11 @@
-// A sample acts on its evidence through sums of Δ(x, θ) = log p(x|θ)/p(x|θ₀), so a rule need only have the right joint
-// cumulants of Δ at the θ in play. The k-th counts about as n·E Δ₁⋯Δₖ/k!, which falls fast with k. Those products span
-// few dimensions, so as many nodes, with new positive weights, give them the same means.
+// Node reduction: a rule for the truth with far fewer nodes, on which the mean log-ratio is all but the same. A sample
+// acts on its evidence only through sums of Δ(x, θ) = log p(x|θ)/p(x|θ₀). So a rule needs only the right joint
+// cumulants of Δ at the θ where the posterior has mass. The cumulant of order k changes the result by about
+//
+//   n · E[Δ(X, θ₁) ⋯ Δ(X, θₖ)] / k!,
+//
+// which falls fast with k. These products span a space of few dimensions, and by Carathéodory's theorem as many nodes,
+// with new positive weights, give them the same means (./recombine.ts).
 import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { draw, emit } from "../kernel/programs.js";
@@ -19,7 +24,7 @@ const ratioProgram = cached(({ structure, at, fitted }: Source) => {
   return compile([], { emits: [sub(moved.logDensity(column(0)), fitted.logDensity(column(0)))] });
 });
 
-/** Scatters θ twice as widely as a posterior does. */
+/** Draws θ with twice the posterior's standard deviation. */
 const scatterProgram = cached((_: Source) => compile([], { emits: [mul(2, normalDraw())] }));
 
 /** Δ at the nodes, for each of `count` θ. */
@@ -62,7 +67,10 @@ function productsOf(ratios: readonly Float64Array[], degree: number, scale: numb
 /** The products that are matched, and those that are checked at θ which the matching has not seen. */
 const [MATCHED_DEGREE, CHECKED_DEGREE, CHECKS] = [5, 6, 8];
 
-/** A table on some of the nodes, and about how far it moves the mean log-ratio. That is meant to be under `allowed`. */
+/**
+ * A rule on a subset of the nodes, and an estimate of the bias that it gives the mean log-ratio. It aims at a bias
+ * below `allowed`.
+ */
 export function withFewerNodes(
   truth: Truth,
   table: Table,

@@ -1,6 +1,7 @@
-// Under a heavy-tailed truth from outside the family, single observations can carry the mean of the log-ratio. One with
-// the standardised score s takes s²/2n off it while s is well below n, and only about s beyond. The controls go on
-// growing there, so what they leave is rare and large: a short run misses it, and is wrong with a small standard error.
+// Chooses the estimator of D_n for a misspecified model whose truth has heavy tails. Single observations can then carry
+// the mean of the log-ratio. One with the standardised score s lowers it by s²/2n while s is well below n, and only by
+// about s beyond that. The control variates go on growing there, so their residual is rare and large: a short run
+// misses it, and is wrong with a small standard error.
 import { integrate } from "../kernel/integral.js";
 import { log, logSumExp } from "../kernel/math.js";
 import { LIMITS } from "../limits.js";
@@ -32,7 +33,7 @@ const isQuadratic = ({ hessian, third }: Table): boolean =>
   hessian.every((entries) => entries.every((entry) => entry === entries[0])) &&
   third.every((entries) => entries.every((entry) => entry === 0));
 
-/** Whether some θ takes in a far observation, as a free scale does. The evidence then falls only like its log. */
+/** Whether some θ accommodates a far observation, as a free scale does. The evidence then falls only like its log. */
 function absorbs({ source, theta }: Truth, table: Table, scores: readonly number[], n: number): boolean {
   const offTarget = (j: number): number => Math.abs(log(scores[j] / (1e3 * n)));
   const far = scores.reduce((best, _, j) => (offTarget(j) < offTarget(best) ? j : best), 0);
@@ -61,7 +62,10 @@ export function chooseEstimator(
   const table = information.I ? rulesOf(truth).fine : information.table;
   const scores = squaredScores(table, whitening.matrix).map(Math.sqrt);
 
-  /** `sizeAt` a node is what it leaves in the average, and `ordinary` the variance without such nodes. */
+  /**
+   * The cost of an estimator. `sizeAt` gives the residual that an observation at a node leaves, and `ordinary` is the
+   * variance without such observations.
+   */
   const costed = (order: Order, againstTruth: boolean, ordinary: number, sizeAt: (j: number) => number) => {
     const shells = new Map<number, RareEvent>();
     scores.forEach((s, j) => {

@@ -1,3 +1,5 @@
+// Plans the simulation of log p(Xⁿ|θ₀)/m(Xⁿ): how samples are drawn, which modes each integral starts from, and which
+// control variates are used.
 import { checkResolved } from "../inference/resolution.js";
 import type { ProgramWithInputs } from "../kernel/jobs.js";
 import { exp, logSumExp } from "../kernel/math.js";
@@ -57,6 +59,7 @@ export interface Plan {
   readonly measurements: readonly Measurement[];
 }
 
+/** The number of pilot samples on which tracking the modes is compared with a full search. */
 const PILOT_CHECKS = 24;
 /** An outcome whose squared score is below this is an ordinary one, whatever n is. */
 const RARE = 30;
@@ -76,7 +79,9 @@ export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "e
   return { logRatio, errorOf };
 }
 
-/** The modes to track in each branch of the prior, and the rare samples in which a far one wins. */
+/**
+ * The modes to track in each branch of the prior, and the rare samples in which a distant mode has most of the mass.
+ */
 function findCompetingModes(truth: Truth, n: number): { branches: Tracked[]; events: readonly RareEvent[] } {
   const { coarse, fine } = rulesOf(truth);
   const populations = ratioProblems(truth.source.structure, false).map((problem) => {
@@ -103,11 +108,13 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const { branches, events } = findCompetingModes(truth, n);
   const usual = chooseSampling(truth, branches, options);
   const form = chooseForm(truth, branches, options);
-  // Under a continuous truth from outside, a large score is no rare outcome: the log-ratio goes with its square.
+  // In a misspecified model with a continuous truth, a large score is no rare outcome: the log-ratio grows with its
+  // square.
   const hasOutcomes = !truth.minima || source.law.support.discrete;
   const kurtosis = rules.whitening && hasOutcomes ? kurtosisOf(rules.fine, rules.whitening) : 1;
   const squares = rules.whitening && hasOutcomes ? squaredScores(rules.fine, rules.whitening) : [];
-  // Whether outcomes rarer than one in `count` rule the score, or one direction of it, which the others would dilute.
+  // Whether outcomes rarer than one in `count` dominate the variance of the score. That may be so in a single
+  // direction, which the kurtosis over all directions would not show.
   const isRuledByRarer = (count: number): boolean =>
     kurtosis > count || meanOver(rules.fine, (j) => (squares[j] > Math.max(count, RARE) ? squares[j] : 0)) > 0.5;
   const highest = isRuledByRarer(4 * n)
@@ -161,7 +168,7 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   };
 }
 
-/** Whether climbs from the population's modes find what a full search does, on samples of a pilot run. */
+/** Whether local optimisations from the population's modes find what a full search does, on samples of a pilot run. */
 async function tracks(
   tracking: readonly Measurement[],
   searching: readonly Measurement[],

@@ -24,7 +24,10 @@ function expectedShare(mean: number, sd: number): number {
   return exp(below) + exp(logNormalCdf(mean / sd)) * (1 + sd + Math.max(mean, 0));
 }
 
-/** Judges each mode by its gap to the heaviest, which from sample to sample is about normal. */
+/**
+ * Finds the modes that compete for the mass. The log mass of each, less that of the heaviest, is about normal from
+ * sample to sample.
+ */
 export function competingModesOf(
   truth: Truth,
   branches: readonly (Population & { modes: PopulationMode[] })[],
@@ -39,7 +42,7 @@ export function competingModesOf(
     const variance =
       mode === heaviestMode ? 0 : logRatioVariance(truth.source, rulesOf(truth).fine, mode.theta, heaviestMode.theta);
     const [difference, sd] = [mode.logMass - heaviestMode.logMass, Math.sqrt(n * variance)];
-    // Rounding blurs the gap between mirror images at a huge n.
+    // Rounding blurs the difference between modes that are mirror images at a huge n.
     const effect = expectedShare(difference + 1e-14 * n, sd);
     if (effect > 1e-9 || competing.starts[mode.branch].length === 0) competing.starts[mode.branch].push(mode.point);
     if (sd > 1 && effect > 1e-9)

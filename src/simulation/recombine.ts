@@ -1,4 +1,10 @@
-// Carathéodory's theorem at work: the means of r functions under a rule are also those of a rule on r of its nodes.
+// Recombination (Litterer and Lyons 2012). Given positive weights w and r functions f at the nodes, it finds weights w′
+// ≥ 0 with
+//
+//   Σⱼ w′ⱼ f(xⱼ) = Σⱼ wⱼ f(xⱼ)  for each f,
+//
+// of which at most r are not 0. Carathéodory's theorem says that they exist. Weight is moved along directions that
+// change no mean, until a node has none left, as in the simplex method.
 
 /** Takes from each of the other rows the multiple of `row` that clears it at a node. */
 function eliminate(others: readonly number[][], row: readonly number[], node: number): void {
@@ -43,7 +49,8 @@ function basisOf(functions: number[][], weights: Float64Array): { rows: number[]
 export function recombine(weights: Float64Array, functions: number[][]): number[] {
   const { rows, nodes } = basisOf(functions, weights);
   const kept = [...weights];
-  // Each other node hands its weight to those, the lightest first. If one of them runs dry, the two change places.
+  // Each other node gives its weight to the basic ones, the lightest first. If a basic node's weight reaches 0, the two
+  // change places.
   for (const j of [...kept.keys()].filter((j) => !nodes.includes(j)).sort((a, b) => kept[a] - kept[b])) {
     const gains = rows.map((row, i) => row[j] / row[nodes[i]]);
     let moved = kept[j];

@@ -1,4 +1,11 @@
-// How the samples of a simulation are drawn.
+// How the samples of a simulation are drawn. The plain way draws n observations, at a cost that grows with n. The other
+// way replaces the true law by a quadrature rule for it, with nodes xⱼ and weights wⱼ, and draws only how often each
+// node occurs:
+//
+//   (N₁, …, N_k) ~ multinomial(n; w₁, …, w_k),   log-likelihood = Σⱼ Nⱼ log p(xⱼ|θ).
+//
+// The cumulants of this sum are n times moments of log p(X|θ), which the rule gives correctly as long as that is smooth
+// in x. The counts are drawn as conditional binomials (Devroye 1986, chapter XI), at a cost that does not grow with n.
 import { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
@@ -26,7 +33,10 @@ export interface Rules {
   readonly order: Order;
 }
 
-/** Reweights a rule so that its mean score moves to `wanted`, up to the square of the step. A score that is not live is only rounding. */
+/**
+ * Reweights a rule so that its mean score moves to `wanted`, up to the square of the step. An entry of the score that
+ * is not `isLive` is zero but for rounding, and is left alone.
+ */
 function tilt(table: Table, wanted: readonly number[], isLive: readonly boolean[]): Table {
   const means = table.score.map((entries) => meanOf(table, entries));
   const centred = table.score.map((entries, k) => entries.map((entry) => (isLive[k] ? entry - means[k] : 0)));
@@ -56,7 +66,7 @@ export const rulesOf = cached((truth: Truth): Rules => {
   const steep = whitening.matrix;
   const guided =
     source.kinked || table.third.length === 0 ? undefined : tableAt(source, values, theta, { power: 3, scales });
-  // Where the sixth moments are huge, their rule neglects the bulk.
+  // Where the sixth moments are huge, the rule that is fitted to them neglects the bulk.
   const isOff = guided && steep && Math.abs(traceOf(guided, steep) / traceOf(table, steep) - 1) > 1e-7;
   const deep = isOff ? undefined : guided;
   const fine = deep ?? table;

@@ -1,5 +1,6 @@
-// The two shortcuts that make a replicate's cost and rounding independent of n: counts on a rule in the place of
-// observations, and the Taylor form in the place of the likelihood. Each is first tried on the population.
+// Two approximations that make a replicate's cost and rounding independent of n. Counts on a rule replace the
+// observations (./sampling.ts), and a Taylor polynomial about θ₀ replaces the log-likelihood (./ratio.ts). The bias of
+// each is first measured on the population, which is the posterior of n observations that follow the truth exactly.
 import { AsymbayesError } from "../errors.js";
 import { integrate, Method, Status, type Tracking } from "../kernel/integral.js";
 import { logSumExp } from "../kernel/math.js";
@@ -44,7 +45,7 @@ function populationIntegral(
     const population = populationOf(problem, table, n, values);
     if (!(population.offset > -Infinity)) return [-Infinity, 0];
     const found = integrate({ ...population, tracking: { ...tracking, only: true } }, tolerance);
-    // A mixture with a free scale has spikes on the nodes, which only a compact peak stays clear of.
+    // A mixture with a free scale has spikes on the nodes, which only a rule that keeps near the mode stays clear of.
     const strays = problem.features.hasMixture && problem.needsRows && found.method === Method.Adaptive;
     const isSampled = found.method === Method.Importance;
     const error = found.status !== Status.Done || strays || !(found.error < 10 * tolerance + 1e-6) ? Infinity : 0;
@@ -115,7 +116,10 @@ export function chooseSampling(truth: Truth, branches: readonly Tracked[], optio
   );
 }
 
-/** Counts on a thinned rule, where that has far fewer nodes and moves the mean log-ratio by next to nothing. */
+/**
+ * Counts on a rule after node reduction, where that has far fewer nodes and moves the mean log-ratio by next to
+ * nothing.
+ */
 export function byNodeReduction(truth: Truth, branches: readonly Tracked[], options: PlanOptions): Drawing | undefined {
   const { n, tolerance, sampling } = options;
   const { coarse, whitening, order } = rulesOf(truth);

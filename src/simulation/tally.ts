@@ -1,4 +1,6 @@
-/** The count, mean and spread of some values. Tallies merge without cancellation (Chan, Golub and LeVeque 1983). */
+/**
+ * The count, mean and sum of squares of some values. Tallies merge without cancellation (Chan, Golub and LeVeque 1983).
+ */
 export interface Tally {
   readonly count: number;
   readonly mean: number;

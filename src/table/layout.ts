@@ -89,7 +89,7 @@ function checkNumberedHeader({ header, body: [first, ...rest] }: Split, { onNoti
   onNotice?.(doubt.message);
 }
 
-/** Says what was left out where no name of the model vouches for the choice. */
+/** Says what was left out where no name of the model confirms the choice. */
 function reportGuesses({ header, titles, rowNames }: Split, fields: readonly Field[], options: TableOptions): void {
   if (!header) return;
   if (titles.length > 0 && options.header === undefined && !hasNames(header, options.columns)) {

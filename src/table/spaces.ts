@@ -14,7 +14,7 @@ const isQuoted = (cell: string): boolean => /^"(?:[^"\\]|\\.|"")*"$/.test(cell);
 const isWord = (cell: string): boolean => isQuoted(cell) || (/[\p{L}\d]/u.test(cell) && !/[,;|\t]/.test(cell));
 const isCell = (cell: string): boolean => isWord(cell) || isPlaceholder(cell) || (isNumber(cell) && /\d$/.test(cell));
 
-/** Whether the rows are as wide as the header, and either bare numbers or words under a header that vouches for them. */
+/** Whether the rows are as wide as the header, and either bare numbers or words under a header that confirms them. */
 export function isSpaced({ header, body, rowNames }: Split, names: readonly string[] | undefined): boolean {
   if (header && header.cells.length > 1 && header.cells.every(isQuoted) && hasNames(header, names)) return true;
   const table = firstTable(body);

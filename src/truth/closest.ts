@@ -22,7 +22,10 @@ export interface Minimum {
 const MANY = 1e8;
 export const MOST_CANDIDATES = 128;
 
-/** Fisher scoring on rules that are made for each θ, which unlike one fixed rule keep a kink between panels. */
+/**
+ * Refines a minimum by Fisher scoring. The rule is made anew at each θ, so that a kink always lies between two of its
+ * panels.
+ */
 function polish(source: Source, truth: readonly number[], start: readonly number[]): Minimum | undefined {
   const isInside = (theta: readonly number[]): boolean =>
     priorAt(source.structure, theta).standings.every((standing) => standing !== "zero" && standing !== "discrete");
@@ -65,8 +68,8 @@ export function logRatioVariance(source: Source, table: Table, a: readonly numbe
 }
 
 /**
- * The lowest minima of the divergence, lowest first. `table` is a rule for the truth. A search that finds
- * `known`, to within what the prior and the rule blur, leaves it out.
+ * The lowest minima of the divergence, lowest first. `table` is a rule for the truth. A minimum that cannot be told
+ * from `known`, given the pull of the prior and the error of the rule, is left out.
  */
 export function minimaOf(source: Source, truth: readonly number[], table: Table, known?: readonly number[]): Minimum[] {
   const candidates = evidenceIntegral(source.structure)

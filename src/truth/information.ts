@@ -6,7 +6,7 @@ import { meanOf, meanOver, type Table, tableAt } from "./table.js";
 /** How the model's log-density behaves at one θ, under the truth. */
 export interface Information {
   readonly table: Table;
-  /** For `Reach`. */
+  /** The scales of the score and the Hessian, as `Reach` takes them. */
   readonly scales: readonly number[];
   /** D(P ‖ P_θ), and a bound on its error. */
   readonly divergence: number;

@@ -8,7 +8,7 @@ import type { Table } from "./table.js";
 
 export interface Population extends Loaded {
   readonly problem: Problem;
-  /** The θ-free part of the log-density, which the heights of modes leave out. */
+  /** The θ-free part of the log-density, which the log-densities of modes leave out. */
   readonly offset: number;
 }
 
@@ -28,7 +28,7 @@ export function populationOf(problem: Problem, table: Table, n: number, values: 
   return { problem, target: problem.target, inputs: [n, ...values, ...statistics], points, offset: statistics[0] };
 }
 
-/** The modes, heaviest first, but for the spikes that a free scale grows on the rule's nodes. */
+/** The modes, heaviest first, without the false ones at which a free scale has shrunk onto a node of the rule. */
 export function modesOf(population: Population, starts: readonly ArrayLike<number>[] = []): PopulationMode[] {
   const { problem, inputs, offset } = population;
   const { transforms } = problem.joint;

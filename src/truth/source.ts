@@ -13,8 +13,8 @@ import type { Structure } from "../model/structure.js";
 import { hullOf } from "../model/support.js";
 
 /**
- * The true law and the model's log-density as expressions in a variable `x` and in inputs. The first d inputs
- * are the true parameters, where the truth is in the family, and the next d are the θ at which the model is taken.
+ * The true law and the model's log-density as expressions in a variable `x` and in inputs. The first d inputs are the
+ * true parameters, unless the model is misspecified, and the next d are the θ at which the model is taken.
  */
 export interface Source {
   readonly structure: Structure;
@@ -32,7 +32,7 @@ export interface Source {
   onRows(f: Node): Node;
 }
 
-/** A source's inputs, for the true parameters `values`, or none for a truth outside the family. */
+/** A source's inputs, for the true parameters `values`, or none if the model is misspecified. */
 export const inputsAt = (values: readonly number[], at: readonly number[]): number[] => [
   ...at.map((_, k) => values[k] ?? 0),
   ...at,

@@ -37,11 +37,14 @@ const stretchedSource = cached(({ structure, law }: Source, isMisspecified: bool
   return sourceOf(onLine, isMisspecified ? stretched(law) : undefined);
 });
 
-/** The source on a scale that doubles can hold, for the true parameters `values`, or none for an outside truth. */
+/**
+ * The source on a scale that doubles can hold, for the true parameters `values`, or none if the model is misspecified.
+ */
 export function unrounded(source: Source, values?: readonly number[]): Source {
   const { family, args } = source.law;
   if (family !== source.fitted.family || !["beta", "gamma", "inv_gamma"].includes(family)) return source;
-  // Doubles come within 1e-16 of 1 and within 1e-308 of 0, and that to the power of a shape is the mass beyond.
+  // Doubles come within 1e-16 of 1 and within 1e-308 of 0. The mass that lies nearer still is about that distance to
+  // the power of the shape.
   const nearZero = mul(19, args[0]);
   const [reach] = evaluate(compile([family === "beta" ? min(nearZero, args[1]) : nearZero]), { inputs: values });
   return reach < 1 ? stretchedSource(source, !values) : source;

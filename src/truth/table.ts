@@ -1,4 +1,7 @@
-// Quadrature rules for the truth, with the model's derivatives at their nodes.
+// Quadrature rules for the truth, with the model's derivatives at their nodes: E f(X) ≈ Σⱼ wⱼ f(xⱼ). They are adaptive
+// Gauss–Kronrod rules (Piessens and others 1983, QUADPACK). The panels are fitted to the true density times a guide,
+// which is a function that grows as the score and the Hessian do. So the rule is also right for their moments, and it
+// shows where those are infinite.
 
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";

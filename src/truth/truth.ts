@@ -28,14 +28,14 @@ export type TruthOption = Theta | string;
 /** The law of the data, as a model sees it. */
 export interface Truth {
   readonly source: Source;
-  /** The inputs of `source.law`: the true parameters, or none for a truth outside the family. */
+  /** The inputs of `source.law`: the true parameters, or none if the model is misspecified. */
   readonly values: readonly number[];
   /** θ₀: the true parameters, or those within the prior's support that come closest to the truth. */
   readonly theta: readonly number[];
   /** D(P ‖ P_θ₀), and a bound on its error. */
   readonly divergence: number;
   readonly divergenceError: number;
-  /** For a truth outside the family, the lowest minima of the divergence, with θ₀ first. */
+  /** For a misspecified model, the lowest minima of the divergence, with θ₀ first. */
   readonly minima?: readonly Minimum[];
 }
 

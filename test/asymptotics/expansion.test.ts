@@ -6,7 +6,7 @@ const logNormal = (x, mu, sigma) => -0.5 * ((x - mu) / sigma) ** 2 - log(sigma *
 const formula = (n, d, determinant, logPrior) => 0.5 * d * log(n / (2 * PI * E)) + 0.5 * log(determinant) - logPrior;
 const refusal = (pattern) => expect.objectContaining({ code: "CONDITION", message: expect.stringMatching(pattern) });
 
-describe("for a truth in the family", () => {
+describe("for a well-specified model", () => {
   it.each([
     ["x ~ bernoulli(t); t ~ uniform(0, 1)", 0.2, 1 / 0.16, 0],
     ["x ~ binomial(7, t); t ~ uniform(0, 1)", 1e-6, 7 / (1e-6 * (1 - 1e-6)), 0],
@@ -67,7 +67,7 @@ describe("for a truth in the family", () => {
   });
 });
 
-describe("for a truth outside the family", () => {
+describe("for a misspecified model", () => {
   const m = model("x ~ normal(mu, 1); mu ~ normal(0, 3)");
 
   it("gives the closest θ, the divergence, I ≠ J and the decomposition (2.9)", () => {

@@ -63,7 +63,7 @@ it.each([
   }
 });
 
-it("adds n times the divergence for a truth outside the family", async () => {
+it("adds n times the divergence for a misspecified model", async () => {
   const result = await redundancy(normal, { ...simulation, truth: "logistic(1, 2)", n: 1e4 });
   const spread = (2 * Math.PI) / Math.sqrt(3);
   const divergence = 0.5 * Math.log(8 * Math.PI) + spread ** 2 / 8 - Math.log(2) - 2;

@@ -53,11 +53,11 @@ export function likelihoodOf(text, { x, t, counts }) {
     const sides = jumps.flatMap((place) => [-1, 1].map((side) => place + side * 2e-14 * (abs(place) + parameter.unit)));
     // A component's peak may lie between the rows that it takes.
     if (text.startsWith("mix")) peaks.push(...midpoints(peaks));
-    // Where 0 is a valley between mirror images, each side must be climbed by itself.
+    // Where 0 is a valley between mirror images, each side must be optimised by itself.
     const isMirrored = text.includes(`abs(${parameter.name})`) || text.includes(`${parameter.name} ^ 2`);
     if (text.includes(`abs(t - ${parameter.name})`)) {
-      // Between two folds the residuals' signs are fixed, and so is the one peak there.
-      for (const fold of t.slice(0, 30)) peaks.push(fold - 1e-4, fold, fold + 1e-4);
+      // Between two kinks the residuals' signs are fixed, and so is the one peak there.
+      for (const kink of t.slice(0, 30)) peaks.push(kink - 1e-4, kink, kink + 1e-4);
     }
     if (/n1.*p1/.test(text) && parameter.name === "p1") {
       const mean = sumOf(x.length, (i) => (counts?.[i] ?? 1) * x[i]) / sumOf(x.length, (i) => counts?.[i] ?? 1);

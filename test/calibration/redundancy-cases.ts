@@ -135,7 +135,7 @@ const GROUPS = {
       groupsExcess(0.3, outside(1, 2), exactExcess(WAITING, { t: 2 })),
     ],
   ],
-  "outside the family": [
+  misspecified: [
     [NORMAL, "student_t(5, 0, 1)", [5, 1e8], outside(0, Math.sqrt(5 / 3))],
     [WAITING, "gamma(0.3, 1)", [100], waitingExcess((u) => Math.exp(0.3 * u - Math.exp(u)))],
     [WAITING, "lognormal(0, 1)", [30, 300], waitingExcess((u) => Math.exp(-0.5 * u * u))],

@@ -76,7 +76,7 @@ describe("the exponent", () => {
     near(Math.min(...divergence(model(text), { truth, at: around })), lower, 1e-12);
   });
 
-  test("is measured from the closest θ where the truth is outside the family", () => {
+  test("is measured from the closest θ where the model is misspecified", () => {
     const { center, upper, divergence } = rateOf(NORMAL, "student_t(3, 1, 1)", "mu", 1);
     near(center, 1, 1e-7);
     near(upper, 0.5 * Math.log(4 / 3), 1e-7);

@@ -44,7 +44,7 @@ it("follows a ridge that crosses the border between two modes", () => {
   expect(Math.abs(logLower + 0.41888476456)).toBeLessThanOrEqual(error + 1e-8);
 });
 
-it("finds the faint mode beyond a fold", () => {
+it("finds the faint mode at the other sign of a sign-symmetric model", () => {
   const m = model("x ~ normal(a * abs(t - b), 0.5); a ~ cauchy(0, 0.116); b ~ uniform(-868, 1370)");
   const data = {
     x: [

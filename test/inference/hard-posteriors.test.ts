@@ -166,7 +166,7 @@ describe("units", () => {
   });
 });
 
-it("a forced method that cannot vouch for its result is refused", () => {
+it("a forced method that cannot meet the tolerance is refused", () => {
   const m = model("x ~ laplace(mu, 1); mu ~ normal(0, 5)");
   expect(() => evidence(m, [0, 1, 3], { method: "gauss-hermite" })).toThrow(
     expect.objectContaining({ code: "CONDITION" }),
@@ -210,7 +210,7 @@ describe("overlapping modes", () => {
     expectEvidence("x ~ mix(0.2, normal(m, s), normal(0, 1)); s ~ exponential(1); m ~ normal(0, 10)", data, truth);
   });
 
-  it("the many places where a climb stalls on a crease", () => {
+  it("the many places where a local optimisation stalls on a kink", () => {
     // With one row, a + b·t is normal with variance 1 + 4·t² = 2, and s integrates out to a Lomax density.
     const f = (r) => log(2 / (2 * (1 + abs(r)) ** 3)) + logNormal(2 - r, 0, sqrt(2));
     const text = "y ~ laplace(a + b * t, s); a ~ normal(0, 1); b ~ normal(0, 2); s ~ inv_gamma(2, 1)";

@@ -62,11 +62,13 @@ test.each([
   [1.39, 0.01, 300],
   [1.98, 0.01, 80],
   [3, 0.1, 20],
-])("a ridge that a square folds into four arms has the evidence of its two, at ±%d", (place, spread, count) => {
+])("a ridge that a square mirrors into four arms has the evidence of its two, at ±%d", (place, spread, count) => {
   const half = sample(`normal(${place}, ${spread})`, { n: 10, seed: 2 });
   const x = [...half, ...half.map((value) => -value)];
-  const [folded, plain] = ["mu^2 - 1, s); mu ~ normal(0, 3)", "v - 1, s); v ~ gamma(0.5, 1/18)"].map((rest) =>
+  const [signSymmetric, plain] = ["mu^2 - 1, s); mu ~ normal(0, 3)", "v - 1, s); v ~ gamma(0.5, 1/18)"].map((rest) =>
     evidence(model(`x ~ cauchy(${rest}; s ~ gamma(2, 1)`), x, { counts: x.map(() => count) }),
   );
-  expect(Math.abs(folded.logEvidence - plain.logEvidence)).toBeLessThanOrEqual(folded.error + plain.error);
+  expect(Math.abs(signSymmetric.logEvidence - plain.logEvidence)).toBeLessThanOrEqual(
+    signSymmetric.error + plain.error,
+  );
 });

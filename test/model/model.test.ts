@@ -166,7 +166,7 @@ describe("LIMIT", () => {
     expect(() => evidence(m, [1])).toThrow(refusal("LIMIT", "on top of one another"));
   });
 
-  test("the 2³⁰ kinks of a folded parameter are not listed", () => {
+  test("the 2³⁰ kinks of a parameter under nested absolute values are not listed", () => {
     const m = model(`x ~ normal(${"abs(".repeat(30)}a${" - 0.1)".repeat(30)}, 1); a ~ uniform(-5, 5)`);
     // The mean is |a| − 3 beyond 3, and a zigzag from 0 to 0.1 within.
     const mass = 0.4 * 0.341345 + 0.6 * 0.254047;

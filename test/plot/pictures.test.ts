@@ -2,23 +2,24 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { numeral, scaleOf } from "../../src/plot/draw/axis.js";
 import * as plots from "../../src/plot/node.js";
-import { thinned } from "../../src/plot/pictures/thinned.js";
+import { decimated } from "../../src/plot/pictures/decimated.js";
 
 const { plotRedundancy, plotWealth, svgText } = plots;
 
 const all = (svg, selector) => Array.from(svg.querySelectorAll(selector));
 const textsOf = (svg, part) => all(svg, `[aria-label="${part}"] text`).map(({ textContent }) => textContent);
-const panelsOf = (svg) => Array.from(svg.children).slice(1);
+const subplotsOf = (svg) => Array.from(svg.children).slice(1);
 
 /** Turns a pixel of a panel's vertical axis back into a value, as a reader would: by the ticks. */
-function readerOf(panel) {
-  const [[a, atA], [b, atB]] = all(panel, '[aria-label="y-axis tick label"] text').map((tick) => [
+function readerOf(subplot) {
+  const [[a, atA], [b, atB]] = all(subplot, '[aria-label="y-axis tick label"] text').map((tick) => [
     Number(tick.textContent.replace("−", "-")),
     Number(tick.getAttribute("transform").match(/,(.*)\)/)[1]),
   ]);
   return (pixel) => a + ((Number(pixel) - atA) * (b - a)) / (atB - atA);
 }
-const dotsOf = (panel) => all(panel, '[aria-label="dot"] circle').map((dot) => readerOf(panel)(dot.getAttribute("cy")));
+const dotsOf = (subplot) =>
+  all(subplot, '[aria-label="dot"] circle').map((dot) => readerOf(subplot)(dot.getAttribute("cy")));
 const near = (...values) => values.map((value) => expect.closeTo(value, 6));
 
 const CURVE = [
@@ -28,7 +29,7 @@ const CURVE = [
 
 describe("the redundancy", () => {
   test("is read back off its axes, with its gap, and a bar of two standard errors and the bound", () => {
-    const [values, gaps] = panelsOf(plotRedundancy(CURVE));
+    const [values, gaps] = subplotsOf(plotRedundancy(CURVE));
     expect([dotsOf(values), dotsOf(gaps)]).toEqual([near(3, 5), near(0.5, -0.25)]);
     const bars = all(values, '[aria-label="rule"] line');
     const ends = bars.flatMap((bar) => ["y1", "y2"].map((end) => readerOf(values)(bar.getAttribute(end))));
@@ -36,27 +37,27 @@ describe("the redundancy", () => {
     expect(textsOf(values, "legend")).toEqual(["Clarke–Barron expansion", "Dₙ ± 2 s.e."]);
   });
 
-  test("of a truth outside the family loses n times the divergence, in an estimate so far too", () => {
+  test("of a misspecified model loses n times the divergence, in an estimate so far too", () => {
     const outside = [
       { n: 10, value: 23, excess: 3, expansion: 22.5 },
       { n: 1000, value: 2005, standardError: 0.1 },
     ];
-    expect(dotsOf(panelsOf(plotRedundancy(outside))[0])).toEqual(near(3, 5));
+    expect(dotsOf(subplotsOf(plotRedundancy(outside))[0])).toEqual(near(3, 5));
   });
 
   test("keeps a place for a size that failed or is still to come", () => {
-    const [panel] = panelsOf(plotRedundancy([CURVE[0], { n: 100, failure: new Error() }, { n: 1e6 }]));
-    expect(dotsOf(panel)).toHaveLength(1);
-    expect(textsOf(panel, "x-axis tick label").at(-1)).toBe("10⁶");
+    const [subplot] = subplotsOf(plotRedundancy([CURVE[0], { n: 100, failure: new Error() }, { n: 1e6 }]));
+    expect(dotsOf(subplot)).toHaveLength(1);
+    expect(textsOf(subplot, "x-axis tick label").at(-1)).toBe("10⁶");
   });
 
   test("has no gap where there is no expansion", () => {
-    expect(panelsOf(plotRedundancy(CURVE.map((point) => ({ ...point, expansion: null }))))).toHaveLength(1);
+    expect(subplotsOf(plotRedundancy(CURVE.map((point) => ({ ...point, expansion: null }))))).toHaveLength(1);
   });
 });
 
 test("a tail's dots are −n times the exponent, and then the exponent", () => {
-  const [logs, exponents] = panelsOf(plots.plotTail([10, 20].map((n) => ({ n, value: 0.5 + 1 / n, rate: 0.5 }))));
+  const [logs, exponents] = subplotsOf(plots.plotTail([10, 20].map((n) => ({ n, value: 0.5 + 1 / n, rate: 0.5 }))));
   expect([dotsOf(logs), dotsOf(exponents)]).toEqual([near(-6, -11), near(0.6, 0.55)]);
 });
 
@@ -67,7 +68,7 @@ test("a type II error that is too small for a double is drawn as its log", () =>
     const errors = { standardErrors: none, errors: none, asymptotic: { ...second, lower: 0 } };
     return { n: 10 ** (k + 1), typeI: 0.05, criticalValue: -logTypeII, ...second, ...errors };
   });
-  const [powers, errors] = panelsOf(plots.plotPower(designs));
+  const [powers, errors] = subplotsOf(plots.plotPower(designs));
   expect([dotsOf(powers), dotsOf(errors)]).toEqual([near(1 - Math.exp(-5), 1), near(-5, -5000)]);
 });
 
@@ -89,7 +90,7 @@ test.each([
   ["plotWealth", plots.plotWealth, { logPath: [0, -Infinity] }],
 ])("%s draws labelled axes where it has next to nothing to show", (_, plot, data) => {
   const svg = plot(data, { width: 320 });
-  for (const axis of "xy") expect(textsOf(svg, `${axis}-axis label`)).toHaveLength(panelsOf(svg).length);
+  for (const axis of "xy") expect(textsOf(svg, `${axis}-axis label`)).toHaveLength(subplotsOf(svg).length);
   expect(svgText(svg)).not.toMatch(/NaN|Infinity|undefined/);
 });
 
@@ -119,7 +120,7 @@ test("a picture has the size that is asked for, and refuses one that is no size"
 
 test("a long path keeps its ends and its spikes in a few thousand points", () => {
   const heights = new Float64Array(1e6).with(123_457, 9).with(765_433, -9);
-  const points = thinned(heights);
+  const points = decimated(heights);
   expect(points.length).toBeLessThanOrEqual(4000);
   const kept = [0, 123_457, 765_433, 999_999].map((x) => ({ x, y: heights[x] }));
   expect(points).toEqual(expect.arrayContaining(kept));

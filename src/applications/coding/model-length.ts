@@ -20,7 +20,7 @@ export interface ModelCodingOptions extends DataOptions {
 
 /** The contexts are the distinct rows of covariates, and `n` is the number of observations. */
 export interface ModelCodeLength extends Omit<CodeLength, "asymptoticRedundancyBits"> {
-  /** `misfitBits` + (d/2) log₂(n/2π) + log₂(√det J / w). Null where the posterior has no smooth peak. */
+  /** `misfitBits` + (d/2) log₂(n/2π) + log₂(√det J / w). Null where the posterior has no smooth mode. */
   readonly asymptoticRedundancyBits: number | null;
   /** The part of the redundancy that even the best θ leaves. Null where no θ is best, or a prior is discrete. */
   readonly misfitBits: number | null;

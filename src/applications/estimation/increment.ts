@@ -2,7 +2,10 @@
 // of either; but D is nearly a line in log n, so a polynomial through sizes well apart gives the step between them.
 import { log1p } from "../../kernel/math.js";
 
-/** The step is Σ weights·D(sizes). `differences` give its distance from what only the middle sizes make of it. */
+/**
+ * The step is Σ weights·D(sizes). Σ differences·D(sizes) is how far that lies from the step that the three middle sizes
+ * give, and serves as its error.
+ */
 export interface Stencil {
   readonly sizes: readonly number[];
   readonly weights: readonly number[];

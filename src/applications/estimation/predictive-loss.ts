@@ -23,7 +23,7 @@ export interface Loss {
   readonly error: number;
   /** `logLoss` less the loss of the best θ in hindsight. Null where no θ is best, or a prior is discrete. */
   readonly regret: number | null;
-  /** Laplace's form of the regret, (d/2) log(n/2π) + log(√det J / w). Null where the posterior has no smooth peak. */
+  /** Laplace's form of the regret, (d/2) log(n/2π) + log(√det J / w). Null where the posterior has no smooth mode. */
   readonly asymptoticRegret: number | null;
 }
 

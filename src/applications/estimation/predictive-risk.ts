@@ -28,7 +28,10 @@ export interface PredictiveRisk {
   readonly standardError: number;
   /** A bound on what is not sampling error. */
   readonly error: number;
-  /** Čencov's d/2n, plus the least divergence from a truth outside the family. Null where the expansion does not apply. */
+  /**
+   * Čencov's d/2n, plus the least divergence from the truth if the model is misspecified. Null where the expansion does
+   * not apply.
+   */
   readonly asymptotic: number | null;
   /** The risks after 0 to n − 1 observations together, which is D_n by the chain rule (3.2). */
   readonly cumulative: number;

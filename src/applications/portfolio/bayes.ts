@@ -70,7 +70,10 @@ function run({ fine, coarse }: Forecast, { optimal }: MarketTruth, history: Floa
   const failed = ledger.errors.findIndex((error) => !(error <= (coarse ? WORST_ERROR : WIDEST_GAP)));
   if (failed >= 0) {
     const cause = "The data up to there may be all but impossible under the model and its prior";
-    throw new AsymbayesError("CONVERGENCE", `No portfolio could be vouched for in period ${failed + 1}. ${cause}.`);
+    throw new AsymbayesError(
+      "CONVERGENCE",
+      `No portfolio could be found to the tolerance in period ${failed + 1}. ${cause}.`,
+    );
   }
   const other = coarse ? invest({ forecast: coarse, benchmark: optimal.weights }, history).logWealth : ledger.logWealth;
   const difference = other.reduce((most, value, t) => Math.max(most, Math.abs(value - ledger.logWealth[t]) || 0), 0);

@@ -28,7 +28,7 @@ export interface GrowthOptimal extends Optimum {
   readonly n: number;
 }
 
-/** A gap that is this wide is not rounding. */
+/** A duality gap above this is not due to rounding. */
 export const WIDEST_GAP = 1e-9;
 
 export function optimumOf({ columns }: Points, probabilities: Float64Array): Optimum {

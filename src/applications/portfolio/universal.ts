@@ -1,5 +1,6 @@
-// The integral is taken once, and its points are carried through the periods for as long as they can vouch for the
-// wealth. Where the money has moved too far for them, it is taken anew.
+// The wealth of the universal portfolio is the integral of each constant portfolio's wealth over the prior. That
+// integral is taken once, and its weighted points are then carried through the periods for as long as their error meets
+// the tolerance. Once the wealth has moved too far from them, it is taken anew.
 
 import { AsymbayesError } from "../../errors.js";
 import { BUDGET } from "../../kernel/integral.js";

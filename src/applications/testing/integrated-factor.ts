@@ -57,7 +57,7 @@ function integralOn(
   return { ...integral, error: integral.error + ROUNDING * size };
 }
 
-/** The integral of the Taylor form about the null, in which nothing of size n is left. NaN if it has no smooth peak. */
+/** The integral of the Taylor form about the null, in which nothing of size n is left. NaN if it has no smooth mode. */
 function byTaylor(
   structure: Structure,
   theta: readonly number[],

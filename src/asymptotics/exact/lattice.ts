@@ -1,5 +1,6 @@
-// The mean of a costly function under a law with one peak, by the trapezoid rule. For a smooth law its error falls
-// like exp(−2π²(width/stride)²), so some 100 nodes do however wide the law is; and for a count, stride 1 is exact.
+// The mean of a costly function under a law that is unimodal, by the trapezoid rule. For a smooth law its error falls
+// like exp(−2π²(sd/stride)²), so some 100 nodes do whatever the standard deviation is; and for a count, stride 1 is
+// exact.
 import type { Bounded } from "../../bounded.js";
 
 export interface UnimodalLaw {

@@ -17,7 +17,7 @@ import { type Statistic, statisticOf } from "./statistic.js";
 
 const TOLERANCE = 1e-10;
 
-/** The programs take θ₀ and n behind an unused input, and the question takes the statistic too. */
+/** The programs take θ₀ and n behind an unused input, and the integral takes the statistic too. */
 const planFor = cached((structure: Structure) => {
   const { likelihood, parameters, columns } = structure;
   if (parameters.length !== 1 || columns.length !== 1) return undefined;

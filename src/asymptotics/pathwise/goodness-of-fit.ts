@@ -2,7 +2,7 @@
 import { exp } from "../../kernel/math.js";
 
 export interface GoodnessOfFit {
-  /** The largest gap between the two distribution functions. */
+  /** The largest difference between the two distribution functions. */
   readonly distance: number;
   /** How much less it could be, for all that is known of the values' centre. */
   readonly error: number;
@@ -22,7 +22,8 @@ function overshoot(sorted: Float64Array, law: Distribution, side: 1 | -1): numbe
     most = Math.max(most, side * (stepAt(i) - value));
     return value;
   };
-  // Both functions rise, so the ends of a stretch bound the gap within it, and most stretches are never opened.
+  // Both functions rise, so the ends of a stretch bound the difference within it, and most stretches need no look
+  // inside.
   const open = (first: number, last: number, atFirst: number, atLast: number): void => {
     if (last - first < 2 || (side > 0 ? stepAt(last) - atFirst : atLast - stepAt(first)) <= most) return;
     const middle = (first + last) >> 1;

@@ -66,7 +66,7 @@ export interface LaplaceBounds {
   readonly events: {
     /** (4.1): the posterior odds against N_δ, beside ε. 1 + odds is right to 2e-6 of itself, or 2e-3 from d = 3. */
     readonly A: SampleEvent;
-    /** (4.2): the largest relative gap between the observed information within N_δ and J, beside ε. */
+    /** (4.2): the largest relative difference between the observed information within N_δ and J, beside ε. */
     readonly B: SampleEvent;
     /** (4.3): the length of the mean score, beside δ. */
     readonly C: SampleEvent;

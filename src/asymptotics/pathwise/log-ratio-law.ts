@@ -41,7 +41,10 @@ export interface LogRatioLaw {
   readonly remainders: Float64Array;
   /** E|R_n|, which tends to 0. `tolerance` is that of its standard error. */
   readonly remainderNorm: Estimate;
-  /** The eigenvalues λ of J⁻¹I. The limit law of `values` is ½Σλ(Z² − 1), or ½(χ²_d − d) within the family. */
+  /**
+   * The eigenvalues λ of J⁻¹I. The limit law of `values` is ½Σλ(Z² − 1), or ½(χ²_d − d) unless the model is
+   * misspecified.
+   */
   readonly weights: number[];
   /** Of `values`, at each of the `probabilities`. */
   readonly quantiles: Quantile[];

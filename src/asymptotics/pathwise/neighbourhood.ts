@@ -60,14 +60,17 @@ export function scattered(dimension: number, radii: ArrayLike<number>, seed: num
   return Array.from(radii, (radius, i) => withLength([...draws.subarray(i * dimension, (i + 1) * dimension)], radius));
 }
 
-/** The landmarks, and `count` further points, of which half lie on the boundary. */
+/** The points on the axes, and `count` further points, of which half lie on the boundary. */
 export function probesOf({ truth, axisPoints }: Neighbourhood, count: number): number[][] {
   const radii = Array.from({ length: count }, (_, i) => Math.min(1, (2 * (i + 1)) / count));
   const points = [...axisPoints, ...scattered(truth.theta.length, radii, 0)];
   return [...new Map(points.map((point) => [point.map((x) => Math.round(1e9 * x)).join(), point])).values()];
 }
 
-/** The largest value of f that probes of N_δ find, and a climb from the best of them. The supremum may be higher. */
+/**
+ * The largest value of f that probes of N_δ find, and a local optimisation from the best of them. The supremum may be
+ * higher.
+ */
 export function probedSupremum(neighbourhood: Neighbourhood, f: (theta: number[]) => number): number {
   let best = { point: neighbourhood.axisPoints[0], value: -Infinity };
   const gains = (point: number[]): boolean => {

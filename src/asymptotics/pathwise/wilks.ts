@@ -13,7 +13,7 @@ export interface WilksExperiment {
   gainOf(row: Float64Array): number;
 }
 
-/** A climb that goes this far in the log of a scale has run to the end of its range. */
+/** An optimisation that goes this far in the log of a scale has run to the end of its range. */
 const RUNAWAY = 15;
 
 export function wilksExperiment({ source }: Truth, plan: Plan): WilksExperiment {

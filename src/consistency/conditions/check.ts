@@ -35,7 +35,7 @@ export interface Condition extends Verdict {
 }
 
 export interface Conditions {
-  /** θ₀, or the θ closest to a truth outside the family. */
+  /** θ₀. In a misspecified model it is the θ closest to the truth. */
   readonly theta: Theta;
   /** The divergence of θ₀ from the truth. */
   readonly divergence: number;
@@ -53,7 +53,7 @@ export interface Conditions {
 
 type Wording = readonly [statement: string, gives: string, without: string];
 
-const STILL = "tailRate needs no such condition, but Theorem 2.1 does not vouch for it.";
+const STILL = "tailRate needs no such condition, but Theorem 2.1 does not cover it.";
 
 const CLARKE_BARRON = {
   condition1: [
@@ -64,7 +64,7 @@ const CLARKE_BARRON = {
   condition2: [
     "The divergence is twice differentiable with J positive definite, and the prior is continuous and positive at θ₀",
     "The upper bound (2.10) on D_n.",
-    "No theorem of the paper vouches for (d/2) log n. redundancy still gives D_n.",
+    "No theorem of the paper gives (d/2) log n. redundancy still gives D_n.",
   ],
   condition3: [
     "The posterior concentrates on every neighbourhood of θ₀",

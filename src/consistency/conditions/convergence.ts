@@ -20,7 +20,7 @@ export interface Scale {
 export interface Envelope {
   /** The parameter's value. */
   readonly theta: number;
-  /** K(θ₀, θ), less the divergence of θ₀ from a truth outside the family. */
+  /** K(θ₀, θ), less the divergence of θ₀ from the truth if the model is misspecified. */
   readonly K: number;
   /** Q(θ) of Condition 4. */
   readonly Q: number;
@@ -120,7 +120,10 @@ export function scaledConvergence({ truth, escape: moving }: Setting, scale?: Sc
   return scale ? proved(`Q is ${scale.formula}. ${scale.reason}`) : unknown("No Q was found.");
 }
 
-/** θ₀ plus multiples of the spread that one observation leaves, as far as they are inside the prior's range. */
+/**
+ * θ₀ plus multiples of the posterior standard deviation after one observation, as far as they are inside the prior's
+ * range.
+ */
 export function gridOf(setting: Setting, multiples: readonly number[]): number[] {
   const { truth, information } = setting;
   const unit = 1 / Math.sqrt(information?.J.get(0, 0) || 1);

@@ -48,7 +48,7 @@ function alongRidge(model: Model, { truth }: Setting, { flat }: Singular): (read
   });
 }
 
-/** Of the rivals that a search finds, the one with the highest prior density. */
+/** Of the competing θ that a search finds, the one with the highest prior density. */
 function competitorOf(model: Model, setting: Setting): Competitor | undefined {
   const { truth, information, whitening } = setting;
   if (!information || !whitening) return undefined;
@@ -91,7 +91,7 @@ export function identityOf(model: Model, setting: Setting): Identity {
   const exclusion = exclusionOf(setting);
   const proof = proofOfSoundness(setting);
   const isProved = proof !== undefined && isWithin(setting.truth, setting.truth.theta);
-  // Two laws of a sound family may still be equally close to a truth outside it.
+  // In a misspecified model, two laws of a sound family may still be equally close to the truth.
   const competitor = isProved && !setting.truth.minima ? undefined : competitorOf(model, setting);
   if (isProved) return { soundness: proved(proof), competitor, exclusion };
   if (!competitor || competitor.variance > ONE_LAW) {
@@ -109,7 +109,7 @@ export function identityOf(model: Model, setting: Setting): Identity {
   };
 }
 
-/** Why the likelihood is far below its peak outside any neighbourhood of θ₀, if its form says so. */
+/** Why the likelihood is far below its maximum outside any neighbourhood of θ₀, if its form says so. */
 function proofOfUnimodality({ natural, logDensity, whitening }: Setting, { soundness }: Identity): string | undefined {
   if (natural && soundness.holds === true) return "The likelihood rests on means that converge to those of θ₀";
   return isRegular(whitening) && isConcave(logDensity) ? "The log-likelihood is concave" : undefined;
@@ -136,7 +136,7 @@ export function consistency(setting: Setting, identity: Identity, positive: Verd
   const proof = proofOfUnimodality(setting, identity);
   return proof && allHold(positive, meanSquare)
     ? proved(`${proof}, and the score has a finite variance.`, meanSquare.figures)
-    : unknown("Theorem 2.2 needs soundness, Condition 2 and a truth in the family.");
+    : unknown("Theorem 2.2 needs soundness, Condition 2 and a model that is not misspecified.");
 }
 
 /** Fu and Kass's Condition 6. It takes the verdicts on Condition 2 of Clarke and Barron, their own 3, and (1.5). */

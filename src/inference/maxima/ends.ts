@@ -1,4 +1,4 @@
-// What a surface does toward the ends of the parameters' ranges, which a climb can only approach.
+// What an objective does toward the ends of the parameters' ranges, which a local optimisation can only approach.
 import { cached } from "../../cached.js";
 import { emit } from "../../kernel/programs.js";
 import { hasRow } from "../../model/graph/node.js";
@@ -8,16 +8,16 @@ import { farFromModes, type LoadedProblem, logDensitiesAt, moved, type Objective
 /** Coordinates at which a parameter lies from 1e-20 to 1e-300 of a unit from its end. */
 const GRID = [46, 92, 184, 345, 690];
 
-/** The way from a point to one end of one coordinate. */
+/** The path from a point to one end of one coordinate's range. */
 export interface End {
   readonly coordinate: number;
   readonly direction: number;
-  /** The highest place on the way. */
+  /** The highest point of the grid along it. */
   readonly point: Float64Array;
   readonly logDensity: number;
-  /** The height as near to the end as doubles reach. */
+  /** The log-density as near to the end as doubles reach. */
   readonly limit: number;
-  /** Whether the surface still rises there, and so has no upper bound. */
+  /** Whether the objective still rises there, and so has no upper bound. */
   readonly rises: boolean;
 }
 
@@ -53,7 +53,10 @@ function probeEnds(objective: Objective, loaded: LoadedProblem, from: Float64Arr
   });
 }
 
-/** The ways to all ends. A summary does not hold that far out, so it may only show that they lie far below `level`. */
+/**
+ * The paths to all ends. A summary is not accurate that far out, so it is trusted only to show that they lie far below
+ * `level`.
+ */
 export function endsFrom(objective: Objective, loaded: LoadedProblem, from: Float64Array, level: number): End[] {
   if (loaded.rows && !objective.features.hasMixture) {
     const ends = probeEnds(objective, loaded, from);
@@ -84,14 +87,14 @@ function funnelsNear(objective: Objective, { inputs, points }: LoadedProblem, fr
     moved(thetas, coordinate, emit(program, 1, { inputs, points: firstRow, thetas })[0][0]);
   const onRows = startsFromData.filter(({ perRow }) => perRow && points.count > 0).map((each) => onto(from, each));
   const ofPriors = startsFromData.filter(({ perRow }) => !perRow);
-  // A normal prior that is centered on 0 leaves no landmark.
+  // A normal prior that is centered on 0 gives no starting value of its own.
   const origin = from.map((value, k) =>
     objective.transforms[k].bounded || objective.transforms[k].limits ? value : 0,
   );
   return [...onRows, ofPriors.reduce(onto, origin)];
 }
 
-/** The ways to all ends from the mouths of the funnels near a point. */
+/** The paths to all ends from the points near `from` at which a funnel may begin. */
 export function funnelEnds(objective: Objective, loaded: LoadedProblem, from: Float64Array, level: number): End[] {
   return funnelsNear(objective, farFromModes(loaded), from).flatMap((start) =>
     endsFrom(objective, loaded, start, level),

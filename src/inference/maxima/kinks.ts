@@ -1,5 +1,5 @@
-// A kink that runs across the axes, as in median regression, stops a climb short of the top. Rounded off, it
-// is a ridge that Newton's method follows, and the rounding can be made ever finer.
+// A kink that is not parallel to an axis, as in median regression, stops a local optimisation short of the maximum.
+// With |z| smoothed to √(z² + h²) the kink is a ridge that Newton's method can follow, and h is then made ever smaller.
 import { cached } from "../../cached.js";
 import type { Mode } from "../../kernel/integral.js";
 import { add, mul, sqrt, square, sum } from "../../model/graph/algebra.js";
@@ -8,10 +8,10 @@ import { hasTheta, input, type Node, nodesOf, Op } from "../../model/graph/node.
 import { substitution } from "../../model/graph/substitute.js";
 import { type LoadedProblem, logDensitiesAt, type Objective, optimise } from "./objective.js";
 
-/** The widths of the rounding, as shares of the peak's own. */
+/** The values of h, as shares of the posterior standard deviation. */
 const SMOOTHINGS = [1, 0.1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
 
-/** The surface with √(z² + h²) for |z|. Its further inputs are a point, and a step along each axis that sets h. */
+/** The objective with √(z² + h²) for |z|. Its further inputs are a point, and a step along each axis that sets h. */
 const rounded = cached((objective: Objective): Objective | undefined => {
   const { transforms, problem, features } = objective;
   const kinks = nodesOf([objective.logDensity]).filter((x) => x.op === Op.Abs && hasTheta(x));
@@ -29,12 +29,12 @@ const rounded = cached((objective: Objective): Objective | undefined => {
   return { ...objective, logDensity, draws: undefined, features: { ...features, kinks: [], startsFromData: [] } };
 });
 
-/** The top of the crease on which a climb has ended, or the same peak where that is no lower. */
+/** The maximum along the kink on which an optimisation has stopped, or the same point where that is no lower. */
 export function alongKinks(objective: Objective, loaded: LoadedProblem, maximum: Mode): Mode {
   const smooth = rounded(objective);
   if (!smooth) return maximum;
   const size = maximum.point.length;
-  // A coordinate on its way to an end has no width to go by.
+  // A coordinate that is running off to an end of its range has no meaningful standard deviation.
   const sds = objective.transforms.map(({ limits, bounded }, k) =>
     limits ? 0 : Math.min(1 / maximum.factor[k * size + k], bounded ? 1 : Infinity),
   );

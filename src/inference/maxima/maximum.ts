@@ -1,4 +1,4 @@
-// The highest point of a surface: inside the ranges, on a kink, at an end, or nowhere.
+// Maximises an objective. The maximum may lie inside the ranges, on a kink or at an end, or there may be none.
 
 import { cached } from "../../cached.js";
 import type { Mode } from "../../kernel/integral.js";
@@ -20,18 +20,21 @@ import {
 
 /** A mode in a problem's coordinates. One that lies at an end of a range has an infinite coordinate. */
 export interface Maximum extends Mode {
-  /** Where the surface has no upper bound: the coordinate along which it rises. The height is then infinite. */
+  /** Where the objective has no upper bound, the coordinate along which it rises. The log-density is then infinite. */
   readonly risesAlong?: number;
 }
 
-/** Heights that differ by less are level. */
+/** Log-densities that differ by less than this count as equal. */
 const slackAt = (logDensity: number): number => 1e-11 + 8 * Number.EPSILON * Math.abs(logDensity);
 
 function unbounded(maximum: Mode, { coordinate }: End): Maximum {
   return { ...maximum, logDensity: Infinity, regular: false, risesAlong: coordinate };
 }
 
-/** Moves each coordinate to the end at which the surface is as high as at the peak, unless it is level throughout. */
+/**
+ * Moves each coordinate to an end of its range if the objective is as high there as at the maximum, unless it is so at
+ * both ends.
+ */
 function atEnds(maximum: Mode, ends: readonly End[]): Maximum {
   const rising = ends.find(({ rises }) => rises);
   if (rising) return unbounded(maximum, rising);
@@ -42,8 +45,8 @@ function atEnds(maximum: Mode, ends: readonly End[]): Maximum {
 }
 
 /**
- * Whether a peak falls as its Hessian says, close to the top. Along a flat ridge, the little that is left of the gradient
- * makes a singular Hessian seem definite.
+ * Whether the objective falls as its Hessian says, close to a maximum. Along a flat ridge, the little that is left of
+ * the gradient makes a singular Hessian seem definite.
  */
 export function isQuadratic(objective: Objective, loaded: LoadedProblem, maximum: Mode): boolean {
   if (!maximum.regular) return false;
@@ -60,7 +63,7 @@ export function isQuadratic(objective: Objective, loaded: LoadedProblem, maximum
   );
 }
 
-/** The highest peak that is reached by climbing from the starts. */
+/** The highest maximum that local optimisation reaches from the starts. */
 export function localMaximum(
   objective: Objective,
   loaded: LoadedProblem,
@@ -72,7 +75,7 @@ export function localMaximum(
   const isWide = objective.transforms.some(({ bounded }, k) => bounded && !(found.factor[k * size + k] > 0.1));
   if (found.regular && !isWide) return found;
   const maximum = alongKinks(objective, loaded, found);
-  // A climb down a funnel stalls where doubles cannot center the location any better.
+  // An optimisation that runs down a funnel stops where doubles cannot center the location any better.
   const rising = funnelEnds(objective, loaded, maximum.point, maximum.logDensity).find(({ rises }) => rises);
   return rising
     ? unbounded(maximum, rising)
@@ -86,7 +89,9 @@ const limitsProgram = cached(({ transforms, problem }: Objective) =>
   ),
 );
 
-/** The best peak along one discrete coordinate: all values of a list, or steps that double while they gain. */
+/**
+ * The maximum along one discrete coordinate. It tries all values of a list, or takes steps that double while they gain.
+ */
 function alongDiscrete(objective: Objective, loaded: LoadedProblem, start: Mode, k: number): Mode {
   let best = start;
   const gains = (value: number): boolean => {
@@ -112,7 +117,7 @@ function overDiscrete(objective: Objective, loaded: LoadedProblem, start: Mode):
   return best === start || discrete.length === 1 ? best : overDiscrete(objective, loaded, best);
 }
 
-/** The highest point of all, or `undefined` where the surface is −∞ wherever it was tried. */
+/** The highest point of all, or `undefined` where the objective is −∞ wherever it was tried. */
 export function globalMaximum(
   objective: Objective,
   loaded: LoadedProblem,

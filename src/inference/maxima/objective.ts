@@ -1,4 +1,4 @@
-// A function of θ to climb, such as the posterior density in the parameters as written.
+// An objective is a function of θ to maximise, such as the posterior density in the parameters as written.
 import { cached } from "../../cached.js";
 import { findModes, type Loaded, type Mode } from "../../kernel/integral.js";
 import type { Points } from "../../kernel/memory.js";
@@ -13,7 +13,7 @@ import { type Joint, logIndicatorOf } from "../../model/target/joint.js";
 import type { Problem } from "../../model/target/problem.js";
 import { compileTarget, slopeOf, type Target } from "../../model/target/target.js";
 
-/** A problem with what it runs on. Heights leave out `offset`. */
+/** A problem with what it runs on. Log-densities leave out `offset`. */
 export interface LoadedProblem extends Omit<Loaded, "target"> {
   readonly problem: Problem;
   readonly offset: number;
@@ -21,7 +21,7 @@ export interface LoadedProblem extends Omit<Loaded, "target"> {
   readonly rows?: Points;
 }
 
-/** The site for looking far from the modes, where a summary does not hold. */
+/** The same problem on the rows themselves, for use far from the modes, where a summary does not hold. */
 export const farFromModes = <S extends LoadedProblem>(loaded: S): S =>
   loaded.rows ? { ...loaded, points: loaded.rows } : loaded;
 
@@ -40,7 +40,9 @@ export function supportIndicatorOf({ transforms, logIndicator }: Joint): Node {
   return add(logIndicator, logIndicatorOf(limits));
 }
 
-/** A `thorough` surface knows where to look for far peaks; another is quicker to compile. */
+/**
+ * A `thorough` objective has the starting values for a search for distant modes. Without them it is quicker to compile.
+ */
 export function objectiveOf(problem: Problem, once: Node, thorough: boolean): Objective {
   const { transforms, logIndicator, logLikelihood, draws } = problem.joint;
   const parts = splitByTheta(
@@ -86,7 +88,7 @@ export function highestOf<T extends { logDensity: number }>(maxima: readonly (T 
   );
 }
 
-/** The highest peak that is reached from the starts, which share their discrete coordinates. */
+/** The highest mode that local optimisation reaches from the starts, which must share their discrete coordinates. */
 export function optimise(
   objective: Objective,
   loaded: LoadedProblem,

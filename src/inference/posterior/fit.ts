@@ -1,4 +1,5 @@
-// A posterior is a ratio of integrals. This is its denominator, and the division.
+// A posterior mean is a ratio of two integrals. A `Fit` holds the denominator, which is the evidence, and divides
+// others by it.
 import { AsymbayesError, NO_ESTIMATE } from "../../errors.js";
 import { exp, expm1, log, log1p, logSumExp } from "../../kernel/math.js";
 import type { Structure } from "../../model/structure.js";
@@ -62,7 +63,7 @@ export class Fit {
     this.denominator = this.withoutOffset(this.evidence.solutions);
   }
 
-  /** What raises a height in a solution to one that leaves out only `offset`. */
+  /** What to add to a solution's log-densities so that they leave out `offset` and nothing else. */
   liftOf(solution: Solution): number {
     const { ofRows, rest } = offsetOf(solution);
     return ofRows - this.offset + rest;
@@ -87,7 +88,9 @@ export class Fit {
     return { logValue: logValue - this.denominator.logValue, error: error + this.denominator.error, solutions };
   }
 
-  /** A posterior mean. If its log `isReported` by the user, a refusal holds the best estimate of that. */
+  /**
+   * A posterior mean. If its log `isReported` to the user, a `CONVERGENCE` error holds the best estimate of that log.
+   */
   evaluate(integral: Integral, values: readonly number[], subject: string, isReported = false): Ratio {
     const { evidence, tolerance } = this;
     const ofRatio: Accuracy["estimateFrom"] = (logValue, error) => ({

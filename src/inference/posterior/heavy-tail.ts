@@ -17,18 +17,21 @@ import { heldIntegral } from "./marginal.js";
 import type { Quantity } from "./quantity.js";
 
 const DISTANCES = [1e40, 1e70, 1e100];
-/** More data makes no tail heavier, so one that is light on this many rows needs no climbs on the rest. */
+/** More data makes no tail heavier, so one that is light on this many rows needs no optimisation on the rest. */
 const FEW_ROWS = 128;
 
 const least = (powers: readonly number[]): number => Math.min(...powers.filter((power) => !Number.isNaN(power)));
 
-/** The power of the distance as which a density falls, from the logs of both. It is NaN where it follows none. */
+/**
+ * The exponent p with which a density falls like distance⁻ᵖ, from the logs of both. It is NaN where there is no such
+ * power law.
+ */
 function powerOf(logs: readonly number[], logDensities: ArrayLike<number>): number {
   const [near, far] = [0, 1].map((i) => (logDensities[i] - logDensities[i + 1]) / (logs[i + 1] - logs[i]));
   return Math.abs(near - far) < 1e-4 ? far : NaN;
 }
 
-/** That of the joint density, with the other parameters at their mode. */
+/** That exponent for the joint density, with the other parameters at their mode. */
 function powerAlongAxis(solution: Solution, quantity: Quantity, direction: number): number {
   const { problem, globalMode } = solution;
   const k = problem.joint.places.indexOf(quantity.place);
@@ -38,13 +41,14 @@ function powerAlongAxis(solution: Solution, quantity: Quantity, direction: numbe
   return logs[0] > 80 ? powerOf(logs, logDensitiesAt(branchObjective(problem), farFromModes(solution), points)) : NaN;
 }
 
-/** Whether doubles can tell a mode's width, which they cannot where two huge parameters cancel. */
+/** Whether doubles resolve a mode's standard deviation, which they cannot where two huge parameters cancel. */
 const isResolved = (mode: Mode): boolean =>
   mode.point.every((value, k) => Math.abs(value * inverseSdOf(mode, k)) < 1e12);
 
 /**
- * Those of the marginal density, by Laplace's method: the other parameters follow, and may spread as they go. One ridge
- * starts at their mode, and on the other the positive ones are as large as the quantity.
+ * That exponent for the marginal density, by Laplace's method: the other parameters are optimised at each distance, and
+ * their standard deviations count too. This is done along two ridges. One starts at their mode, and on the other the
+ * positive parameters are as large as the quantity.
  */
 function powersAlongRidges(
   { problem, globalMode }: Solution,
@@ -77,7 +81,7 @@ const isHierarchical = cached(({ parameters }: Structure) =>
 
 const solutionsOf = cached(({ evidence, data }: Fit) => inAllParameters(evidence.solutions, data));
 
-/** The least power as which the density is seen to fall. A moment of order k needs more than k + 1. */
+/** The least exponent p for which the density is seen to fall like distance⁻ᵖ. A moment of order k needs p > k + 1. */
 export function tailPowerOf(fit: Fit, quantity: Quantity): number {
   const { structure, data } = fit;
   const solutions = solutionsOf(fit);

@@ -1,4 +1,5 @@
-// One quantity's distribution: its density, by holding it, and its tails, by constraining it.
+// One quantity's marginal distribution. Its density is an integral with the quantity held fixed, and a tail is one with
+// the quantity constrained.
 import { cached } from "../../cached.js";
 import { AsymbayesError, attempt, orNull } from "../../errors.js";
 import { floor, mul, sub, sum } from "../../model/graph/algebra.js";
@@ -64,8 +65,9 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, is
 }
 
 /**
- * The posterior probability from a cut on, the cut included. It is integrated from there, in the log of the
- * distance. A tail that holds most of the mass is found from the other, which keeps more digits, and so is one that fails.
+ * The posterior probability from a cut on, the cut included. It is integrated in the log of the distance from the cut.
+ * A tail that holds most of the mass is found as the complement of the other, which keeps more digits. So is a tail
+ * whose own integral fails.
  */
 export function tailOf(fit: Fit, quantity: Quantity, cut: number, side: Side, isReported = false): Ratio {
   const [heaviest] = fit.evidence.solutions;

@@ -11,7 +11,7 @@ import { highestOf, type Objective, objectiveOf } from "../maxima/objective.js";
 import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 
-/** A peak of the posterior density. Its height leaves out the fit's offset. */
+/** A maximum of the posterior density. Its log-density leaves out the fit's offset. */
 export interface PosteriorMode extends Maximum {
   readonly solution: Solution;
   readonly theta: Float64Array;
@@ -44,7 +44,10 @@ function comparable(fit: Fit, solutions: readonly Solution[]): Solution[] {
 
 export const startsOf = (solution: Solution): Float64Array[] => modesOf(solution).map(({ point }) => point);
 
-/** The highest point of the posterior density within some solutions' ranges. Its height is infinite where there is none. */
+/**
+ * The highest point of the posterior density within some solutions' ranges. Its log-density is infinite where there is
+ * none.
+ */
 export function posteriorModeOf(
   fit: Fit,
   solutions: readonly Solution[],

@@ -16,7 +16,7 @@ interface Moments {
   readonly sd: Bounded;
 }
 
-/** The unit of z, in standard deviations. Under a narrower one the factor would split the peak in two. */
+/** The unit of z, in standard deviations. With a smaller unit, the factor f would make the integrand bimodal. */
 const UNIT = 1.5;
 /** Each round can shrink the unit a hundredfold and more. */
 const MOST_ROUNDS = 12;
@@ -68,7 +68,10 @@ function momentsAround(fit: Fit, quantity: Quantity, { center, scale }: Outline)
   };
 }
 
-/** Where rounding has blurred the integrals, the normal shape is the sharper figure, if they bear it out. */
+/**
+ * Where rounding has blurred the integrals, the normal approximation is the better figure, if it lies within their
+ * error.
+ */
 function sharpened(found: Bounded, normal: number): Bounded {
   const difference = Math.abs(found.value - normal);
   return difference <= found.error ? { value: normal, error: found.error + difference } : found;
@@ -92,7 +95,7 @@ function settledMoments(fit: Fit, quantity: Quantity): Moments {
     outline = { center: shift > mean.error ? mean.value : outline.center, scale: sd.value + sd.error };
     moments = momentsAround(fit, quantity, outline);
   }
-  // A discrete quantity may have no spread at all.
+  // A discrete quantity may have a variance of 0.
   const { value: estimate, error } = moments.sd;
   if (quantity.atoms || error < 100 * fit.tolerance * estimate) return moments;
   const message = `The moments of ${quantity.name} did not settle. Use its quantiles.`;

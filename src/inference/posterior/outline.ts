@@ -7,7 +7,7 @@ import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 import type { Quantity } from "./quantity.js";
 
-/** Where a quantity lies, and how widely it is spread. */
+/** A rough location and scale of a quantity's posterior. */
 export interface Outline {
   readonly center: number;
   readonly scale: number;
@@ -29,7 +29,7 @@ function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline 
   return { center: valueAt(mode.point), scale: hypot(within, ...sds) };
 }
 
-/** The mean and standard deviation of the normal shapes that fit the modes. It takes no integral. */
+/** The mean and standard deviation of the mixture of the normal approximations at the modes. It takes no integral. */
 export function outlineOf(fit: Fit, quantity: Quantity): Outline {
   const parts = fit.evidence.solutions.flatMap((solution) => {
     const modes = modesOf(solution);

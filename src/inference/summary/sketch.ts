@@ -1,15 +1,16 @@
-// One pass over a column: the moments of its bins, and what they say about how the observations lie.
+// A sketch is what one pass over a column keeps: the moments of its bins. They also show how evenly the observations
+// lie.
 import type { Points } from "../../kernel/memory.js";
 import { type Bins, binsOf, type Frame, histogramOf, Layout, visitBins } from "../../kernel/summary.js";
 
 const PILOT = 63;
 const MOST_DISTINCT = 1 << 16;
-/** The usual bound on what a bin's moments leave out, for each observation, with eight bins to an octave. */
+/** The usual error per observation that the moments of a bin leave, with eight bins to an octave. */
 const BIN_ERROR = 4e-12;
 /** With more rows, a second pass costs more than the finer bins that make it rare. */
 const ROWS_FOR_FINEST = 2e5;
 
-/** One row from each of `size` equal stretches, so that neither order nor period misleads. */
+/** A stratified sample: one row from each of `size` equal parts, so that neither sorted nor periodic data misleads. */
 export function stratifiedRows(count: number, size: number): number[] {
   const rows: number[] = [];
   for (let k = 0, state = 1; k < size; k++) {
@@ -115,8 +116,8 @@ export class Sketch {
   }
 
   /**
-   * How far a bin is from being evenly filled: Pearson's χ² times its weight, on five degrees of freedom that no
-   * smooth trend takes. A lump of L observations makes it about 3L².
+   * How far a bin is from being evenly filled: Pearson's χ² times its weight, on five degrees of freedom that no smooth
+   * trend takes. A cluster of L observations makes it about 3L².
    */
   unevenness(bin: number): number {
     const { moments: m, first } = this.bins;

@@ -1,12 +1,14 @@
-// What to look at, at the nodes of a panel, to know that a summand is smooth there.
+// Finds the singularities of a summand. The check of a summary needs them to know that the summand is smooth between
+// the nodes of a segment.
 import type { SummandRecord } from "../../kernel/jobs.js";
 import { add, sub } from "../../model/graph/algebra.js";
 import { hasRow, type Node, nodesOf, Op, Symbolic } from "../../model/graph/node.js";
 import { compile } from "../../model/program/compile.js";
 
 /**
- * An expression near whose zero the summand may turn too sharply for the nodes to show it. In a panel it must vary by
- * at most `width`, or else stay `margin` times its variation away from 0, so that it cannot dip there between two nodes.
+ * An expression near whose zero the summand may turn too sharply for the nodes to show it. In a segment it must vary by
+ * at most `width`, or else stay `margin` times its variation away from 0, so that it cannot dip there between two
+ * nodes.
  */
 interface Singularity {
   readonly value: Node;

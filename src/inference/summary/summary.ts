@@ -1,4 +1,5 @@
-// A few hundred weighted points that sum smooth functions as a long column of observations does.
+// A summary: a few hundred weighted points (tⱼ, wⱼ) with Σⱼ wⱼ f(tⱼ) ≈ Σᵢ f(xᵢ) for every smooth f. This file chooses
+// its segments and refines them. assembly/summary/layout.ts describes the method.
 import type { Points } from "../../kernel/memory.js";
 import { type ErrorCheck, Layout, type Segment, writeSegments } from "../../kernel/summary.js";
 import { frameOf, Sketch, withoutTies } from "./sketch.js";
@@ -6,21 +7,23 @@ import { frameOf, Sketch, withoutTies } from "./sketch.js";
 /** The open interval in which the summand is sure to be defined. Left out, that is only between the observations. */
 export type Domain = readonly [lower: number, upper: number] | undefined;
 
-/** A panel, and where it comes from. */
+/** A segment, with the sketch that holds its bins and the number of the first. */
 interface PlacedSegment extends Segment {
   readonly sketch: Sketch;
   readonly first: number;
   readonly depth: number;
 }
 
-/** Up to so many observations are kept in the place of a panel, and so many rows in the place of a sketch. */
+/** Up to so many observations are kept as they are, and not made a segment; and up to so many rows are not sketched. */
 const FEW_FOR_SEGMENT = 1.5 * Layout.Nodes;
 const FEW_FOR_SKETCH = 200;
 const DEEPEST = 12;
-/** The least share of all observations in a lump that must be resolved, and the χ² that shows one. */
+/** A cluster of observations must be resolved if it holds this share of them all, and χ² is at least this. */
 const LUMP_SHARE = 5e-4;
 const LUMP_EVIDENCE = 60;
-/** The usual bound for each observation in a whole octave. It only saves a round of checks. */
+/**
+ * The usual error per observation of a segment that spans a whole octave. Splitting by it only saves a round of checks.
+ */
 const OCTAVE_ERROR = 5e-12;
 
 export class Summary {
@@ -45,7 +48,7 @@ export class Summary {
     this.openBins();
   }
 
-  /** The nodes of the panels, then the observations that are kept. */
+  /** The nodes of the segments, then the observations that are kept. */
   get points(): Points {
     this.built ??= this.build();
     return this.built;
@@ -64,7 +67,7 @@ export class Summary {
     return { segments: this.segments, points: this.points, summand, inputs };
   }
 
-  /** Replaces the panels that a check has blamed by finer ones, and says whether there were any. */
+  /** Replaces the segments that a check has found too coarse by finer ones, and says whether there were any. */
   refine(tooCoarse: Float64Array): boolean {
     const failed = this.segments.filter((_, k) => tooCoarse[k]);
     if (failed.length === 0) return false;
@@ -80,7 +83,10 @@ export class Summary {
     for (let bin = first; bin < last; bin += sketch.octave) this.place(sketch, bin, sketch.octave, depth);
   }
 
-  /** Makes some bins a panel, unless their observations are few or call for a closer look whatever θ is. */
+  /**
+   * Makes some bins a segment. If their observations are few they are kept, and if they lie unevenly the bins are
+   * divided.
+   */
   private place(sketch: Sketch, first: number, span: number, depth: number): void {
     const leastLump = LUMP_SHARE * this.n;
     let [weight, inLowerHalf, fullest, lumpy] = [0, 0, 0, false];
@@ -108,7 +114,7 @@ export class Summary {
       this.segments.push({ span, lower, upper, weight, moments: sketch.momentsOf(first, span), sketch, first, depth });
   }
 
-  /** Halves a panel. A single bin is opened. */
+  /** Halves a segment. A single bin cannot be halved, so its rows are fetched again by `openBins`. */
   private divide(sketch: Sketch, first: number, span: number, depth: number): void {
     if (span > 1) {
       this.place(sketch, first, span / 2, depth);

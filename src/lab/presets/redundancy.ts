@@ -46,7 +46,7 @@ export const REDUNDANCY: Preset[] = [
     },
   },
   {
-    title: "A truth outside the family",
+    title: "A misspecified model",
     results: [12],
     lesson:
       "The data are logistic and the model is normal. By CB (2.9), Dₙ is n times the divergence K to the closest normal, plus an excess. The excess follows the expansion (2.4), in which I and J now differ.",
@@ -56,7 +56,7 @@ export const REDUNDANCY: Preset[] = [
     title: "The terms, I and J, and the upper bounds",
     results: [9, 13],
     lesson:
-      "I is the covariance of the score, and J the curvature of the divergence. Within the family they are equal, CB (2.8). Set the truth to normal(0, 1) to part them. The upper bounds are those of Theorem 2.3.",
+      "I is the covariance of the score, and J the curvature of the divergence. Unless the model is misspecified they are equal, CB (2.8). Set the truth to normal(0, 1) to part them. The upper bounds are those of Theorem 2.3.",
     setup: { analysis: "expansion", model: CAUCHY_2, truth: "mu=0, sigma=1", n: "1000" },
   },
   {

@@ -45,8 +45,8 @@ function logMassOfCounts(whole: Law, { lower, upper, discrete, values }: Support
 }
 
 /**
- * Where the log of the mass is past −1e30, rounding leaves nothing of the density's ratio to it, and false peaks appear.
- * This sinks them, and is below the rounding until −1e20.
+ * Where the log of the mass is past −1e30, rounding leaves nothing of the density's ratio to it, and false modes
+ * appear. This penalty removes them, and is smaller than the rounding down to −1e20.
  */
 const sunk = (logMass?: Node): Node | undefined => logMass && add(logMass, square(mul(1e-18, logMass)));
 

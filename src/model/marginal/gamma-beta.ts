@@ -1,5 +1,5 @@
 // Integrates out a parameter whose law given the rest is gamma or beta. In u, its log or its logit, the density is
-// exp(A·u − B·eᵘ) or exp(A·u)/(1 + eᵘ)^(A + B), and the integral is the height at u = log(A/B) times a known width.
+// exp(A·u − B·eᵘ) or exp(A·u)/(1 + eᵘ)^(A + B), and the integral is its value at u = log(A/B) times a known factor.
 import { logGammaDraw } from "../distributions/draws.js";
 import { gammaRest } from "../distributions/forms.js";
 import { add, div, exp, log, mul, neg, select, sigmoid, sqrt, sub, sum } from "../graph/algebra.js";

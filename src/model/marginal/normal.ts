@@ -13,7 +13,7 @@ import { type LeastSquares, normalIntegralOf, type Row, rowFactorOf } from "./ro
 import { type Residual, type Squares, squaresIn } from "./squares.js";
 
 function rowOf({ scale: whole, entries }: Residual): Row {
-  // A scale is one of these in its chart, and may lie far below the least double.
+  // A scale is one of these under its transform, and may lie far below the least double.
   const [scale, logScale] = withExponent(whole, [Op.Exp, Op.Sigmoid]);
   return { entries, scale, logScale };
 }

@@ -52,7 +52,8 @@ const isOfCovariates = (x: Node): boolean =>
   nodesOf([x], (part) => !hasRow(part)).every(({ op, value }) => op !== Op.Column || value > 0);
 
 /**
- * The axes of the nonlinear parameters and of the frequencies. `roots` are the kinks and the landmarks.
+ * The axes of the nonlinear parameters and of the frequencies. `roots` are the kinks and the starting values from the
+ * data.
  */
 export function axesOf(
   pointwise: Node,

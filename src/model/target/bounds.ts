@@ -32,8 +32,9 @@ function boundFrom(constraint: Node, leaf: Node): { isLower: boolean; end: Node 
 }
 
 /**
- * A constraint on one leaf whose slope is a covariate: rows where that is positive give a lower end, and rows where
- * it is negative an upper one. Either is infinite if there are no such rows. `level` is what the other rows ask.
+ * A constraint on one leaf whose slope is a covariate: rows where that is positive give a lower end, and rows where it
+ * is negative an upper one. Either is infinite if there are no such rows. `level` is the constraint that the rows with
+ * a slope of 0 leave.
  */
 function endsByRow(constraint: Node, leaf: Node): { slope: Node; lower: Node; upper: Node; level: Node } | undefined {
   const slope = differentiator(leaf)(constraint);
@@ -74,7 +75,7 @@ export function narrow(
       const bound = boundFrom(constraint, leaf);
       const ends = !bound && byRow[index];
       if (ends) {
-        // A chart must know which of its ends are finite. Both are where two constraints face each other.
+        // A transform must know which of its ends are finite. Both are where two constraints face each other.
         const isPaired = byRow.some((other) => other && opposes(other.slope, ends.slope));
         if (isPaired || finite(support.lower)) lowers.push(ends.lower);
         if (isPaired || finite(support.upper)) uppers.push(ends.upper);

@@ -32,7 +32,7 @@ export function openEndOf(
         const thetas = from.with(coordinate, from[coordinate] + (upward ? step : -step));
         const [value] = evaluate(program, { thetas });
         if (!Number.isFinite(value)) break;
-        // On the whole line, what counts is the mass of a stretch as long as its distance.
+        // On the whole line, the density is weighted by the distance, which gives the mass per unit of its log.
         last = value + (bounded ? 0 : log(1 + step));
         highest = Math.max(highest, last);
       }

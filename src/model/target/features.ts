@@ -1,4 +1,4 @@
-// What the shape of a log-density's graph says about where its peaks and kinks lie.
+// What the shape of a log-density's graph says about where its modes and kinks lie.
 
 import { add, neg, square, sub } from "../graph/algebra.js";
 import { isConcave } from "../graph/curvature.js";
@@ -21,9 +21,10 @@ import type { Root } from "./root.js";
 import type { Transform } from "./transform.js";
 
 export interface Features {
+  /** Starting values from the data: where a residual is 0, or for a scale, where it is 1. */
   readonly startsFromData: readonly Root[];
   readonly kinks: readonly Root[];
-  /** Where a sine or cosine takes its present value again. */
+  /** Periodic images: the other values at which a sine or cosine is what it is now. */
   readonly periodicImages: readonly Root[];
   readonly hiddenKinks: boolean;
   /** Whether the density may drop to zero. */
@@ -31,11 +32,11 @@ export interface Features {
   /** Whether it is provably concave, and so has one mode. */
   readonly concave: boolean;
   readonly hasMixture: boolean;
-  /** Whether a residual hides the sign of something in θ, so that each side of the fold may have modes. */
+  /** Whether a residual hides the sign of something in θ, so that there may be modes for either sign. */
   readonly isSignSymmetric: boolean;
   /** Whether it holds a sigmoid of a row, which may be a steep step. */
   readonly hasSteps: boolean;
-  /** For each chart, whether it is whole-numbered and may have many peaks, as a change point does. */
+  /** For each coordinate, whether it is an integer in which the density may be multimodal, as a change point is. */
   readonly multimodalIntegers: readonly boolean[];
   /** Whether θ stands in a sine or cosine. */
   readonly periodic: boolean;
@@ -111,7 +112,7 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
   const residuals = [...new Set(nodes.flatMap((x) => residualOf(x) ?? []))];
   const steps = nodesOf(residuals).flatMap((x) => (x.op === Op.Sigmoid && hasRow(x) && hasTheta(x) ? x.args : []));
   const concave = isConcave(pointwise);
-  // What may turn the density around: a count's deviance and a prior's own terms have one peak.
+  // The expressions that can make the density multimodal. A count's deviance and a prior's own terms cannot.
   const turning = nodes
     .filter((x) => (hasRow(x) ? x.op !== Op.Deviance : EVEN.has(x.op)))
     .flatMap((x) => (x.op === Op.Sigmoid ? x.args : (residualOf(x) ?? switchOf(x) ?? [])));

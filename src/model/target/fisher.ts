@@ -17,7 +17,7 @@ export interface Fisher {
 }
 
 /**
- * The information of the log-density of `x`, in the coordinates of some charts. There the distance of a parameter
+ * The information of the log-density of `x`, in the coordinates of some transforms. There the distance of a parameter
  * from the end of its range keeps its digits, and Jeffreys' density often has its mass within rounding of that end.
  */
 export function fisherOf(x: Node, support: Support, logDensity: Node, transforms: readonly Transform[]): Fisher {

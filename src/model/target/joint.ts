@@ -26,7 +26,10 @@ export interface Restrictions {
   /** For parameters on the whole line, the values from which their coordinates count. */
   readonly origins?: readonly Node[];
   readonly reparametrisation?: Reparametrisation;
-  /** Leaves the constraints whose slope is a covariate to guards. As ends they fail where it is 0 in every row. */
+  /**
+   * Leaves the constraints whose slope is a covariate to the indicator of the support. As ends they fail where it is 0
+   * in every row.
+   */
   readonly indicatesRows?: boolean;
   /** Which of the conjugate parameters to integrate out in closed form. By default none. */
   readonly eliminates?: Eliminable;
@@ -36,9 +39,11 @@ export interface Joint {
   readonly branch: Branch;
   /** In the order of the coordinates. */
   readonly transforms: readonly Transform[];
-  /** For each chart, the place of its parameter. */
+  /** For each coordinate, the place of its parameter. */
   readonly places: readonly number[];
-  /** The parameters that have no chart, as they are integrated out. They stay in the expressions as their leaves. */
+  /**
+   * The parameters that have no coordinate, as they are integrated out. They stay in the expressions as their leaves.
+   */
   readonly eliminated: readonly Eliminated[];
   /** The coordinates of the nonlinear parameters. */
   readonly nonlinear: readonly number[];
@@ -51,13 +56,13 @@ export interface Joint {
   /** In the parameters as written. */
   readonly logPrior: Node;
   readonly logJacobian: Node;
-  /** For each chart, the log of its own prior's density in the coordinate. */
+  /** For each coordinate, the log of its own prior's density in the coordinate. */
   readonly logPriors: readonly Node[];
-  /** 0, or −∞ where θ is ruled out for all rows. */
+  /** The log of the indicator of the support: 0, or −∞ where θ is ruled out for all rows. */
   readonly logIndicator: Node;
-  /** For each chart, its parameter as written. */
+  /** For each coordinate, its parameter as written. */
   readonly leaves: readonly Node[];
-  /** Expressions in `leaves` that must not be negative: all that the charts and the guards stand for. */
+  /** Expressions in `leaves` that must not be negative: all that the transforms and the indicators stand for. */
   readonly constraints: readonly Node[];
   /** A draw of each continuous coordinate from the prior. */
   readonly draws: readonly Node[];
@@ -110,8 +115,8 @@ function isVast(support: Support): boolean {
 }
 
 /**
- * Discrete parameters first, then nonlinear ones, bounded ones, those that a cut bounds, and the rest, each after those that
- * its ends depend on. In this order the inner integrals of a funnel or a ridge are plain peaks.
+ * Discrete parameters first, then nonlinear ones, bounded ones, those that a cut bounds, and the rest, each after those
+ * that its ends depend on. In this order the inner integrals of a funnel or a ridge are unimodal.
  */
 function coordinateOrder(
   parameters: readonly Parameter[],
@@ -143,7 +148,7 @@ function coordinateOrder(
   return order;
 }
 
-/** Charts the parameters in turn, so that the ends of each may depend on the earlier ones. */
+/** Transforms the parameters in turn, so that the ends of each may depend on the earlier ones. */
 function transformAll(
   { parameters, likelihood }: Structure,
   places: readonly number[],
@@ -151,7 +156,8 @@ function transformAll(
   { held = new Map(), origins, reparametrisation }: Restrictions,
 ): { transforms: Transform[]; inCoordinates: (x: Node) => Node } {
   const values = new Map<Node, Node>([...held].map(([place, value]) => [parameters[place].leaf, value]));
-  // Coordinates that an exchange swaps must count from one origin, or the swap would not lead to the mirror image.
+  // Coordinates that a label permutation swaps must count from one origin, or the swap would not lead to the mirror
+  // image.
   const labelPermutations = origins ? labelPermutationsOf(likelihood, places) : [];
   const leaderOf = (index: number): number => {
     const first = Math.min(
@@ -232,7 +238,7 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   // The search along a nonlinear parameter needs its prior.
   const parents = placesIn(nonlinear.flatMap((place) => predictorsOf(branch[place].law)));
   const candidates = free.map((place) => ({ place, leaf: parameters[place].leaf, prior: branch[place].law }));
-  // Even with no data, a question may bring a row of its own.
+  // Even with no data, an integrand may bring a row of its own.
   const conjugates = eliminates
     ? conjugatesIn(
         { perRow: likelihood.logDensity(observed), once: logPrior, candidates, constraints },

@@ -20,8 +20,9 @@ function partsIn(expression: Node): Part[][] {
 }
 
 /**
- * For each pair of a mixture's components, or of like terms in a sum, the swap of their parameters. It turns a mode into a
- * start for its mirror image, which random starts would sometimes miss. `places` gives the parameter of each coordinate.
+ * The label permutations of a likelihood: for each pair of a mixture's components, or of like terms in a sum, the swap
+ * of their parameters. It turns a mode into a starting value for the mode with the labels switched, which random starts
+ * would sometimes miss. `places` gives the parameter of each coordinate.
  */
 export function labelPermutationsOf(likelihood: Law, places: readonly number[]): LabelPermutation[] {
   const components = componentsOf(likelihood);

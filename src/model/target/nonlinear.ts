@@ -1,4 +1,4 @@
-// The nonlinear parameters of a regression: a rate, a period, a change point. Given these, the others are tame.
+// The nonlinear parameters of a regression: a rate, a period, a change point. Given these, the others enter linearly.
 import { componentsOf, type Law, predictorsOf } from "../distributions/law.js";
 import { is, isMixed, type Node, nodesOf, Op } from "../graph/node.js";
 import { factorsOf, linearFormOf } from "../graph/terms.js";

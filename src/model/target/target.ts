@@ -10,7 +10,7 @@ import type { LabelPermutation } from "./label-permutations.js";
 import type { Root } from "./root.js";
 import type { Transform } from "./transform.js";
 
-/** A log-density over the coordinates of some charts, of which the discrete ones come first. */
+/** A log-density over the coordinates of some transforms, of which the discrete ones come first. */
 export interface Target {
   readonly transforms: readonly Transform[];
   readonly logDensity: Node;
@@ -35,19 +35,25 @@ function modalityOf({ concave, isSignSymmetric, hasMixture, periodic }: Features
   return isSignSymmetric || hasMixture || periodic ? Modality.Multimodal : Modality.Smooth;
 }
 
-/** For each coordinate, the climbs in a row that must find nothing new; and how many more where they are cheap. */
+/**
+ * For each coordinate, how many local optimisations in a row must find nothing new; and how many more where they are
+ * cheap.
+ */
 function restartsFor({ transforms, features, logDensity }: Target): [always: number, ifCheap: number] {
   if (features.concave) return [0, 0];
   if (features.isSignSymmetric) return [8, 0];
-  // A curve may pass through any few rows of a regression, and each choice may be a mode. With no sum over rows, climbs
-  // are all but free, and a prior far from the data may have a mode of its own.
+  // A curve may pass through any few rows of a regression, and each choice may be a mode. With no sum over rows, a
+  // local optimisation costs almost nothing, and a prior far from the data may have a mode of its own.
   const columns = nodesOf([logDensity], (x) => !hasTheta(x) && !hasRow(x)).filter(({ op }) => op === Op.Column);
   const more = columns.length === 0 || columns.some(({ value }) => value > 0) ? 8 : 0;
   // Above three parameters a mixture is sampled, which finds further modes by itself and needs the budget.
   return modalityOf(features) === Modality.Multimodal ? [2, more || (transforms.length > 3 ? 0 : 6)] : [1, more];
 }
 
-/** How many of the guards rule θ out. One whose test is NaN does not, since an overflow may have caused that. */
+/**
+ * How many of the indicators of the support rule θ out. One whose test is NaN does not, since an overflow may have
+ * caused that.
+ */
 function violationsOf(logDensity: Node): Node {
   const indicators = nodesOf([logDensity], (x) => !hasTheta(x)).filter((x) => x.op === Op.Select && hasTheta(x));
   const counts = indicators.flatMap(({ args: [test, then, otherwise] }) => {
@@ -58,7 +64,7 @@ function violationsOf(logDensity: Node): Node {
 }
 
 /**
- * The indices of the continuous charts, each after those that its prior depends on. Otherwise scales and weights
+ * The indices of the continuous coordinates, each after those that its prior depends on. Otherwise scales and weights
  * come first, which are known by an end to their range.
  */
 function scalesFirst({ transforms, draws = [] }: Target): number[] {

@@ -18,7 +18,9 @@ import {
 import { coordinate, is, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { hullOf, type Support } from "../support.js";
 
-/** A variable as a function of the coordinate over which the kernel integrates it. */
+/**
+ * An unconstraining transform: it gives a variable as a function of the coordinate over which the kernel integrates it.
+ */
 export interface Transform {
   readonly coordinate: Node;
   readonly value: Node;
@@ -38,8 +40,8 @@ export interface Transform {
 }
 
 /**
- * For some parameters, by their place: "mirrored" to count from the upper end, or "freed" to count on the whole line and
- * leave the ends to guards.
+ * For some parameters, by their place: "mirrored" to count from the upper end, or "freed" to count on the whole line
+ * and leave the ends to an indicator of the support.
  */
 export type Reparametrisation = readonly ("mirrored" | "freed" | undefined)[];
 
@@ -80,12 +82,12 @@ export function transformOf(support: Support, index: number, origin: Node = node
   return { ...transform(isMirrored ? sub(upper, step) : add(lower, step), logJacobian, logOdds), isInterval: true };
 }
 
-/** The power of the coordinate as which `cuspTransform` leaves its center is twice this, plus one. */
+/** Near its center, `cuspTransform` is like u to the power of twice this, plus one. */
 const FLATNESS = 10;
 
 /**
- * A chart of the whole line that lingers at one point: x = center + u·(u²/(1 + u²))¹⁰. A pole |x − center|⁻ᵃ, as the squared
- * score has at a cusp, is then bounded for every a up to 0.95. It has no inverse.
+ * A transform of the whole line that is very flat at one point: x = center + u·(u²/(1 + u²))¹⁰. A pole |x − center|⁻ᵃ,
+ * as the squared score has at a cusp, is then bounded for every a up to 0.95. It has no inverse.
  */
 export function cuspTransform(center: Node): Transform {
   const u = coordinate(0);

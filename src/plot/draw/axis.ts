@@ -1,4 +1,4 @@
-import type { Axis } from "./panel.js";
+import type { Axis } from "./subplot.js";
 
 interface Ticks {
   readonly ticks: number[];

@@ -1,11 +1,11 @@
-// Panels one above another, in one SVG element.
+// Subplots one above another, in one SVG element.
 import * as Plot from "@observablehq/plot";
 import { optional, readOptions, satisfying } from "../../options.js";
 import { scaleOf } from "./axis.js";
 import { drawLegend } from "./legend.js";
 import { marksOf } from "./marks.js";
 import { type PlotOptions, pixels } from "./options.js";
-import type { Axis, Panel, Point, Series } from "./panel.js";
+import type { Axis, Point, Series, Subplot } from "./subplot.js";
 import { append, defaultDocument, FONT_SIZE, printable, SVG, shortened, widthOf } from "./svg.js";
 
 const aDocument = satisfying<Document>("a document", (value) => "createElementNS" in Object(value));
@@ -21,11 +21,11 @@ function placer({ log }: Axis, values: readonly Point["y"][]): (value: Point["y"
 }
 
 /** The series that have anything to show. */
-function visible(panel: Panel): Series[] {
-  const all = panel.series;
+function visible(subplot: Subplot): Series[] {
+  const all = subplot.series;
   const [onX, onY] = (["x", "y"] as const).map((name) =>
     placer(
-      panel[name],
+      subplot[name],
       all.flatMap(({ points }) => points.map((point) => point[name])),
     ),
   );
@@ -42,13 +42,13 @@ function visible(panel: Panel): Series[] {
   );
 }
 
-function laidOut(panel: Panel, height: number) {
-  const series = visible(panel);
+function laidOut(subplot: Subplot, height: number) {
+  const series = visible(subplot);
   const points = series.flatMap(({ points, isClipped }) => (isClipped ? [] : points));
   const heights = points.flatMap(({ y, low, high }) => [y, low, high]).filter(Number.isFinite) as number[];
-  const y = scaleOf(panel.y, heights, Math.max(3, Math.floor(height / 32)));
+  const y = scaleOf(subplot.y, heights, Math.max(3, Math.floor(height / 32)));
   const places = points.map(({ x }) => x).filter(Number.isFinite);
-  return { panel, series, places, y, margin: 38 + Math.max(8, ...y.ticks.map((tick) => widthOf(y.format(tick)))) };
+  return { subplot, series, places, y, margin: 38 + Math.max(8, ...y.ticks.map((tick) => widthOf(y.format(tick)))) };
 }
 
 /** As many ticks as their labels have room for. */
@@ -62,22 +62,22 @@ function horizontal(axis: Axis, places: readonly number[], width: number) {
 }
 
 /** `title` says what the picture shows, for those who cannot see it. */
-export function figure(title: string, panels: readonly Panel[], options?: PlotOptions): SVGSVGElement {
+export function figure(title: string, subplots: readonly Subplot[], options?: PlotOptions): SVGSVGElement {
   const { width, height: wanted, document = defaultDocument() } = readOptions(options, CHECKS);
-  const usual = panels.length === 1 ? Math.min(400, Math.max(300, 0.6 * width)) : 266;
-  const share = wanted === undefined ? usual : (wanted - TOP) / panels.length;
-  const layouts = panels.map((panel) => laidOut(panel, Math.max(LEAST_HEIGHT, share) - 50));
+  const usual = subplots.length === 1 ? Math.min(400, Math.max(300, 0.6 * width)) : 266;
+  const share = wanted === undefined ? usual : (wanted - TOP) / subplots.length;
+  const layouts = subplots.map((subplot) => laidOut(subplot, Math.max(LEAST_HEIGHT, share) - 50));
   const marginLeft = Math.ceil(Math.max(...layouts.map(({ margin }) => margin)));
 
   const svg = document.createElementNS(SVG, "svg");
   append(svg, "title").textContent = printable(title);
   let top = TOP;
-  for (const { panel, series, places, y } of layouts) {
+  for (const { subplot, series, places, y } of layouts) {
     const group = append(svg, "g", { transform: `translate(0,${top})` });
     const labelled = series.filter(({ label }) => label);
     const legendHeight = drawLegend(group, labelled, width < 480 ? 8 : marginLeft, width - 4);
     const height = Math.round(Math.max(LEAST_HEIGHT, wanted === undefined ? share : share - legendHeight));
-    const x = horizontal(panel.x, places, width - marginLeft - MARGINS.marginRight);
+    const x = horizontal(subplot.x, places, width - marginLeft - MARGINS.marginRight);
     const inner = height - MARGINS.marginTop - MARGINS.marginBottom;
     const named = { labelAnchor: "center", labelArrow: "none", tickSize: 4 } as const;
     const plot = Plot.plot({
@@ -86,22 +86,22 @@ export function figure(title: string, panels: readonly Panel[], options?: PlotOp
       width,
       height,
       marginLeft,
-      x: { type: panel.x.log ? "log" : "linear", domain: x.domain },
-      y: { type: panel.y.log ? "log" : "linear", domain: y.domain },
+      x: { type: subplot.x.log ? "log" : "linear", domain: x.domain },
+      y: { type: subplot.y.log ? "log" : "linear", domain: y.domain },
       marks: [
         Plot.gridY(y.ticks),
         Plot.frame({ strokeOpacity: 0.4 }),
         Plot.axisX(x.ticks, {
           ...named,
           text: x.format,
-          label: shortened(panel.x.label, width),
+          label: shortened(subplot.x.label, width),
           labelOffset: 38,
         }),
         Plot.axisY(y.ticks, {
           ...named,
           text: y.format,
           labelOffset: marginLeft - 8,
-          label: shortened(panel.y.label, height + 30),
+          label: shortened(subplot.y.label, height + 30),
         }),
         series.every(({ kind }) => kind === "level")
           ? Plot.text(["no values to draw"], { frameAnchor: "top", dy: 12 })

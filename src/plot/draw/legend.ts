@@ -1,7 +1,7 @@
 // Plot's own legends are HTML, which a file of SVG cannot hold.
 import { OPACITIES, STROKES } from "./marks.js";
-import type { Series } from "./panel.js";
 import { cornersOf } from "./shapes.js";
+import type { Series } from "./subplot.js";
 import { append, shortened, widthOf } from "./svg.js";
 
 const [ROW, SWATCH, GAP] = [18, 26, 14];

@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import type { Kind, Point, Series } from "./panel.js";
 import { cornersOf } from "./shapes.js";
+import type { Kind, Point, Series } from "./subplot.js";
 
-/** How each kind looks, in a panel and in the legend. */
+/** How each kind looks, in a subplot and in the legend. */
 export const STROKES: Partial<Record<Kind, { strokeWidth: number; strokeDasharray?: string }>> = {
   line: { strokeWidth: 2 },
   thin: { strokeWidth: 1 },
@@ -23,7 +23,7 @@ function symbolOf(corners?: number[][]): Plot.SymbolType {
   };
 }
 
-/** `floor` is the bottom of the panel, where a bar ends if the axis does not reach its lower end. */
+/** `floor` is the bottom of the subplot, where a bar ends if the axis does not reach its lower end. */
 export function marksOf(
   { kind, color = "currentColor", points, isClipped }: Series,
   floor: number,

@@ -3,7 +3,7 @@ import { type Check, satisfying } from "../../options.js";
 export interface PlotOptions {
   /** In pixels. Default 640. Text keeps its size, so give the width at which the picture is shown. */
   readonly width?: number;
-  /** Default: what suits the width and the number of panels. No panel is made too low for its label. */
+  /** Default: what suits the width and the number of subplots. No subplot is made too low for its label. */
   readonly height?: number;
   /** Default: the page's, or in Node one of linkedom's. */
   readonly document?: Document;

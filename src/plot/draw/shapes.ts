@@ -1,5 +1,5 @@
 // Each colour's dots have a shape of their own, for print and for those who cannot tell the colours apart.
-import { COLORS } from "./panel.js";
+import { COLORS } from "./subplot.js";
 
 /** The corners of a regular polygon with the area of a circle of radius 1. */
 function polygon(corners: number, turn: number): number[][] {

@@ -1,7 +1,7 @@
 import type { ModelCodeLength } from "../../applications/coding/model-length.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { BLUE, ORANGE, type Panel } from "../draw/panel.js";
+import { BLUE, ORANGE, type Subplot } from "../draw/subplot.js";
 import { checkResults } from "../given.js";
 import { having, type Missing, sizeAxis } from "./estimates.js";
 
@@ -17,7 +17,7 @@ export function plotCodeLength(curve: readonly (CodeLengthPoint | Missing)[], op
   const lengths = having<CodeLengthPoint>("bits", curve);
   const along = (read: (length: CodeLengthPoint) => number | null) => lengths.map((at) => ({ x: at.n, y: read(at) }));
   const x = sizeAxis(curve, "symbols coded, n");
-  const rates: Panel = {
+  const rates: Subplot = {
     x,
     y: { label: "length (bits per symbol)", including: [0] },
     series: [
@@ -25,7 +25,7 @@ export function plotCodeLength(curve: readonly (CodeLengthPoint | Missing)[], op
       { label: "empirical entropy", kind: "dashed", color: ORANGE, points: along((at) => at.entropyBits / at.n) },
     ],
   };
-  const redundancies: Panel = {
+  const redundancies: Subplot = {
     x,
     y: { label: "redundancy (bits)", including: [0] },
     series: [

@@ -1,5 +1,5 @@
 // What the pictures of estimates by sample size share.
-import type { Axis, Point } from "../draw/panel.js";
+import type { Axis, Point } from "../draw/subplot.js";
 
 /** A result, or the `Progress` towards one. */
 export interface Estimate {

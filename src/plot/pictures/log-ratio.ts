@@ -2,7 +2,7 @@ import type { LogRatioCurve } from "../curves/log-ratio.js";
 import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { BLUE, type Panel } from "../draw/panel.js";
+import { BLUE, type Subplot } from "../draw/subplot.js";
 import { checkResult } from "../given.js";
 import { BAR, barred } from "./estimates.js";
 
@@ -17,7 +17,7 @@ export function plotLogRatioLaw(curve: LogRatioCurve, options?: PlotOptions): SV
   const x = { label: "log m/p₀ less its mean (nats)", including: [limit[0].value, limit[limit.length - 1].value] };
   const d = weights.length;
   const label = weights.every((weight) => weight === 1) ? `limit ½(χ² − ${d}), ${d} d.f.` : "limit ½Σλ(Z² − 1)";
-  const densities: Panel = {
+  const densities: Subplot = {
     x,
     y: { label: "density (per nat)", including: [0, 1.1 * Math.max(...bins.map(({ density }) => density))] },
     series: [
@@ -32,7 +32,7 @@ export function plotLogRatioLaw(curve: LogRatioCurve, options?: PlotOptions): SV
     ],
   };
   const shares = tail.map(({ value, above, standardError }) => barred(value, above, 2 * standardError));
-  const tails: Panel = {
+  const tails: Subplot = {
     x,
     y: { label: "upper tail probability", log: true },
     series: [

@@ -2,11 +2,11 @@ import type { PosteriorCurve } from "../curves/posterior.js";
 import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { BLUE, type Panel, type Series } from "../draw/panel.js";
+import { BLUE, type Series, type Subplot } from "../draw/subplot.js";
 import { checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
-function panelOf({ parameter, n, points, atoms, ceiling }: PosteriorCurve): Panel {
+function subplotOf({ parameter, n, points, atoms, ceiling }: PosteriorCurve): Subplot {
   const label = `posterior at n = ${numeral(n, 7)}`;
   const curve = points.map(({ value, density }) => ({ x: value, y: density, low: 0, high: density }));
   const stems = atoms.map(({ value, probability }) => ({ x: value, y: probability }));
@@ -23,14 +23,14 @@ function panelOf({ parameter, n, points, atoms, ceiling }: PosteriorCurve): Pane
 }
 
 /**
- * Marginal posteriors beside their normal limits, a panel each.
+ * Marginal posteriors beside their normal limits, a subplot each.
  *
  * @example plotPosterior(posteriorCurves(m, data))
  */
 export function plotPosterior(curves: readonly PosteriorCurve[], options?: PlotOptions): SVGSVGElement {
   checkResults(curves, "posteriorCurves", "parameter", "points", "atoms");
-  const blank: Panel = { x: { label: "parameter" }, y: { label: "density" }, series: [] };
-  return figure("Posteriors beside their normal limits", curves.length > 0 ? curves.map(panelOf) : [blank], options);
+  const blank: Subplot = { x: { label: "parameter" }, y: { label: "density" }, series: [] };
+  return figure("Posteriors beside their normal limits", curves.length > 0 ? curves.map(subplotOf) : [blank], options);
 }
 
 /** Results of `posteriorNormality` against n, beside a fall as 1/√n from the last of them. */
@@ -44,6 +44,6 @@ export function plotNormality(curve: readonly (Estimate | Missing)[], options?: 
     { label: "slope of 1/√n", kind: "dotted", points: slope, isClipped: true },
     { label: withBars("distance from the normal limit", points), kind: "dots", color: BLUE, points: dots },
   ];
-  const panel = { x: sizeAxis(curve), y: { label: "E|log w − log φ| (nats)", log: true }, series };
-  return figure("The posterior's distance from its normal limit", [panel], options);
+  const subplot = { x: sizeAxis(curve), y: { label: "E|log w − log φ| (nats)", log: true }, series };
+  return figure("The posterior's distance from its normal limit", [subplot], options);
 }

@@ -2,7 +2,7 @@ import type { Theta } from "../../model/values.js";
 import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { COLORS, level, type Series } from "../draw/panel.js";
+import { COLORS, level, type Series } from "../draw/subplot.js";
 import { checkResults } from "../given.js";
 import { barred, type Estimate, reachOf } from "./estimates.js";
 
@@ -55,6 +55,6 @@ export function plotProfile(profiles: readonly LabelledProfile[], options?: Plot
   const minimax = level(profiles.find((profile) => profile.minimax != null)?.minimax, "minimax value");
   const size = profiles.length > 0 ? ` at n = ${numeral(profiles[0].n)}` : "";
   const x = { label: `true value of ${name ?? "θ"}`, including: truths.flatMap((truth) => truth.get(name) ?? []) };
-  const panel = { x, y: { label: `Dₙ${size} (nats)` }, series: [...series, ...key, minimax] };
-  return figure("The redundancy over the true parameter", [panel], options);
+  const subplot = { x, y: { label: `Dₙ${size} (nats)` }, series: [...series, ...key, minimax] };
+  return figure("The redundancy over the true parameter", [subplot], options);
 }

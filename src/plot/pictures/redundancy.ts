@@ -1,6 +1,6 @@
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { BLUE, level, type Panel } from "../draw/panel.js";
+import { BLUE, level, type Subplot } from "../draw/subplot.js";
 import { checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
@@ -12,7 +12,7 @@ export interface RedundancyPoint extends Estimate {
 }
 
 /**
- * D_n against log n beside the expansion, and below it their gap. For a truth outside the family it draws the excess,
+ * D_n against log n beside the expansion, and below it their difference. For a misspecified model it draws the excess,
  * since n times the divergence would hide all else.
  *
  * @example plotRedundancy(await redundancyCurve(m, { truth, sizes: [10, 100, 1000] }))
@@ -25,7 +25,7 @@ export function plotRedundancy(curve: readonly (RedundancyPoint | Missing)[], op
   const name = divergence > 0 ? "Dₙ − nK" : "Dₙ";
   const expanded = points.flatMap(({ expansion, ...point }) => (expansion == null ? [] : { expansion, ...point }));
   const x = sizeAxis(curve);
-  const values: Panel = {
+  const values: Subplot = {
     x,
     y: { label: `${divergence > 0 ? "excess" : "redundancy"} ${name} (nats)` },
     series: [
@@ -43,7 +43,7 @@ export function plotRedundancy(curve: readonly (RedundancyPoint | Missing)[], op
     ],
   };
   const gaps = expanded.map((each) => barred(each.n, each.value - each.expansion, reachOf(each)));
-  const gap: Panel = {
+  const gap: Subplot = {
     x,
     y: { label: "Dₙ − expansion (nats)" },
     series: [level(0), { kind: "dots", color: BLUE, points: gaps }],

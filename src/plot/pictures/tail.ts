@@ -2,7 +2,7 @@ import type { Envelope } from "../../consistency/conditions/convergence.js";
 import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { BLUE, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
+import { BLUE, level, ORANGE, type Series, type Subplot } from "../draw/subplot.js";
 import { checkResult, checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
@@ -28,7 +28,7 @@ export function plotTail(curve: readonly (TailPoint | Missing)[], options?: Plot
   const x = sizeAxis(curve);
   const sizes = (x.including ?? []).toSorted((a, b) => a - b);
   const log = sizes[sizes.length - 1] > WIDE * sizes[0] && sizes.length < 20;
-  const logs: Panel = {
+  const logs: Subplot = {
     x: { ...x, log },
     y: { label: "log P(tails | data) (nats)", log, including: log ? [] : [0] },
     series: [
@@ -45,7 +45,7 @@ export function plotTail(curve: readonly (TailPoint | Missing)[], options?: Plot
       },
     ],
   };
-  const exponents: Panel = {
+  const exponents: Subplot = {
     x,
     y: { label: "exponent −(log P)/n (nats)" },
     series: [
@@ -81,6 +81,6 @@ export function plotEnvelopes(
     { label: "envelopes K ± δ|Q|", kind: "dashed", color: ORANGE, points: along("upper") },
     { kind: "dashed", color: ORANGE, points: along("lower") },
   ];
-  const panel = { x: { label: parameter }, y: { label: "divergence (nats per observation)" }, series };
-  return figure("The divergence between its envelopes", [panel], options);
+  const subplot = { x: { label: parameter }, y: { label: "divergence (nats per observation)" }, series };
+  return figure("The divergence between its envelopes", [subplot], options);
 }

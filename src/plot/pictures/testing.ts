@@ -3,13 +3,13 @@ import type { TestDesign } from "../../applications/testing/design.js";
 import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { type Axis, BLUE, GREEN, level, ORANGE, type Panel, type Series } from "../draw/panel.js";
+import { type Axis, BLUE, GREEN, level, ORANGE, type Series, type Subplot } from "../draw/subplot.js";
 import { checkResult, checkResults } from "../given.js";
+import { decimated } from "./decimated.js";
 import { BAR, barred, having, type Missing, sizeAxis } from "./estimates.js";
-import { thinned } from "./thinned.js";
 
 /** The type II error on a log axis; or, where it is too small for a double, its log. */
-function errorPanel(designs: readonly TestDesign[], x: Axis): Panel {
+function errorSubplot(designs: readonly TestDesign[], x: Axis): Subplot {
   const log = designs.every(({ logTypeII }) => logTypeII > -690);
   const shown = log ? Math.exp : Number;
   const real = designs.map(({ n, logTypeII, standardErrors, errors }) => {
@@ -45,7 +45,7 @@ export function plotPower(curve: readonly (TestDesign | Missing)[], options?: Pl
   const power = (error: number): number => 1 - error;
   const limit = designs.map(({ n, asymptotic }) => ({ x: n, y: power(asymptotic.typeII) }));
   const x = sizeAxis(curve);
-  const powers: Panel = {
+  const powers: Subplot = {
     x,
     y: { label: "probability of rejecting", including: [0, 1] },
     series: [
@@ -54,7 +54,7 @@ export function plotPower(curve: readonly (TestDesign | Missing)[], options?: Pl
       { label: "type I error", kind: "dots", color: ORANGE, points: real("typeI") },
     ],
   };
-  return figure("The power of the Bayes test against the sample size", [powers, errorPanel(designs, x)], options);
+  return figure("The power of the Bayes test against the sample size", [powers, errorSubplot(designs, x)], options);
 }
 
 /**
@@ -73,12 +73,12 @@ export function plotBayesFactor(
 ): SVGSVGElement {
   checkResult(path, "bayesTest's path", "n", "logBayesFactor");
   const { n, logBayesFactor, stoppedAt, alpha = 0.05 } = path;
-  const points = [{ x: 0, y: 0 }, ...thinned(logBayesFactor, (look) => n[look])];
+  const points = [{ x: 0, y: 0 }, ...decimated(logBayesFactor, (look) => n[look])];
   const series: Series[] = [
     { label: "log m/p₀", kind: "line", color: BLUE, points },
     { ...level(-Math.log(alpha), `log 1/α, for α = ${numeral(alpha)}`), color: ORANGE },
     { label: `rejects at n = ${stoppedAt}`, kind: "upright", points: [{ x: stoppedAt ?? NaN, y: null }] },
   ];
-  const panel = { x: { label: "observations so far" }, y: { label: "log Bayes factor (nats)" }, series };
-  return figure("The path of the Bayes factor against the null", [panel], options);
+  const subplot = { x: { label: "observations so far" }, y: { label: "log Bayes factor (nats)" }, series };
+  return figure("The path of the Bayes factor against the null", [subplot], options);
 }

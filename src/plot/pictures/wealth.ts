@@ -1,8 +1,8 @@
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { COLORS, level, type Panel, type Series } from "../draw/panel.js";
+import { COLORS, level, type Series, type Subplot } from "../draw/subplot.js";
 import { checkResult, checkResults } from "../given.js";
-import { thinned } from "./thinned.js";
+import { decimated } from "./decimated.js";
 
 export interface Benchmark {
   /** Its name in the legend. */
@@ -33,20 +33,20 @@ export function plotWealth(wealth: Wealth, options?: PlotOptions): SVGSVGElement
   const label = logOptimalPath ? "Bayes portfolio" : "universal portfolio";
   const others = logOptimalPath ? [{ label: "optimal portfolio", logPath: logOptimalPath }, ...benchmarks] : benchmarks;
   const series: Series[] = [
-    { label, kind: "line", color: COLORS[0], points: thinned(logPath) },
+    { label, kind: "line", color: COLORS[0], points: decimated(logPath) },
     ...others.map(({ label, logPath }, k): Series => {
-      return { label, kind: "thin", color: COLORS[1 + (k % (COLORS.length - 1))], points: thinned(logPath) };
+      return { label, kind: "thin", color: COLORS[1 + (k % (COLORS.length - 1))], points: decimated(logPath) };
     }),
   ];
   const x = { label: "period" };
-  const panels: Panel[] = [{ x, y: { label: "log wealth, from 1 (nats)" }, series }];
+  const subplots: Subplot[] = [{ x, y: { label: "log wealth, from 1 (nats)" }, series }];
   if (logOptimalPath) {
-    const points = thinned(Float64Array.from(logOptimalPath).map((optimal, period) => optimal - logPath[period]));
-    panels.push({
+    const points = decimated(Float64Array.from(logOptimalPath).map((optimal, period) => optimal - logPath[period]));
+    subplots.push({
       x,
       y: { label: "shortfall log S*/S (nats)" },
       series: [level(0), { kind: "line", color: COLORS[0], points }],
     });
   }
-  return figure("The wealth in each period", panels, options);
+  return figure("The wealth in each period", subplots, options);
 }

@@ -55,7 +55,7 @@ describe("the exact risk", () => {
 describe("the simulated risk", () => {
   const NORMAL = model("x ~ normal(mu, 2); mu ~ normal(0, 3)");
 
-  test.each([1, 4, 30, 1e6])("is D_{n+1} − D_n at n = %d, for a truth outside the family", async (n) => {
+  test.each([1, 4, 30, 1e6])("is D_{n+1} − D_n at n = %d, for a misspecified model", async (n) => {
     const risk = await predictiveRisk(NORMAL, { truth: "normal(1, 3)", n, tolerance: n < 10 ? 0.01 : undefined });
     const divergence = Math.log(2 / 3) + 9 / 8 - 0.5;
     const step = normalExcess(n + 1, 1, 2, 3, 3) - normalExcess(n, 1, 2, 3, 3);

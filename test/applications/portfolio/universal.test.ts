@@ -96,7 +96,7 @@ test("the most assets give the mean return, and leave a later integral as it was
   expect(integral()).toEqual(before);
 });
 
-test("what cannot be vouched for is refused", () => {
+test("what cannot meet its tolerance is refused", () => {
   const rows = race(new Array(40).fill(40));
   failsWith("CONVERGENCE", () => universalPortfolio(new Array(20).fill(rows[0])));
   failsWith("LIMIT", () => universalPortfolio(stocks(2, 4, 1), { concentration: 1e-6 }));

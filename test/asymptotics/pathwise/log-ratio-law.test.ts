@@ -53,7 +53,7 @@ test("(1.7) tends to ½(χ² − d), the Wilks term to −d/2, and the score has
   }
 });
 
-test("for a truth outside the family the limit is weighted by the eigenvalues of J⁻¹I", async () => {
+test("for a misspecified model the limit is weighted by the eigenvalues of J⁻¹I", async () => {
   // The scale's weight is half of the kurtosis less 1.
   const law = await logRatioLaw(NORMAL, { truth: "laplace(1, 2)", n: 1e7, replicates: 2000 });
   for (const [k, weight] of [2.5, 1].entries()) near(law.weights[k], weight, 1e-8);
@@ -64,8 +64,8 @@ test("for a truth outside the family the limit is weighted by the eigenvalues of
 });
 
 test("with two θ for one law, the remainder still vanishes", async () => {
-  const folded = model("x ~ normal(t^2, 1); t ~ normal(0, 2)");
-  const law = await logRatioLaw(folded, { truth: { t: 1 }, n: 1e6, replicates: 200 });
+  const signSymmetric = model("x ~ normal(t^2, 1); t ~ normal(0, 2)");
+  const law = await logRatioLaw(signSymmetric, { truth: { t: 1 }, n: 1e6, replicates: 200 });
   expect(law.remainderNorm.value).toBeLessThan(0.002);
 });
 

@@ -144,7 +144,7 @@ describe("logLikelihood at many θ", () => {
   });
 });
 
-describe("questions about the posterior", () => {
+describe("integrals of the posterior", () => {
   const [plain, twin] = twins(`cauchy(MU, s); ${PRIORS}`);
   const x = draws("cauchy(3, 2)");
 

@@ -1,4 +1,4 @@
-// What a picture is, apart from how it is drawn: panels of series on two axes.
+// What a picture is, apart from how it is drawn: subplots of series on two axes.
 
 /** One that is not finite, or has no place on a log axis, leaves a gap. */
 export interface Point {
@@ -9,7 +9,7 @@ export interface Point {
   readonly high?: number | null;
 }
 
-/** `level` spans the panel at its point's y, and `upright` at its x. `bars` are equally far apart. */
+/** `level` spans the subplot at its point's y, and `upright` at its x. `bars` are equally far apart. */
 export type Kind = "dots" | "stems" | "line" | "thin" | "dashed" | "dotted" | "band" | "bars" | "level" | "upright";
 
 export interface Series {
@@ -31,7 +31,7 @@ export interface Axis {
   readonly including?: readonly number[];
 }
 
-export interface Panel {
+export interface Subplot {
   readonly x: Axis;
   readonly y: Axis;
   readonly series: readonly Series[];

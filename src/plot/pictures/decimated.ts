@@ -1,9 +1,9 @@
-import type { Point } from "../draw/panel.js";
+import type { Point } from "../draw/subplot.js";
 
 const RUNS = 1000;
 
 /** A long path with each run of values cut to its first, lowest, highest and last, which leaves the line as it looks. */
-export function thinned(heights: ArrayLike<number>, placeOf: (index: number) => number = Number): Point[] {
+export function decimated(heights: ArrayLike<number>, placeOf: (index: number) => number = Number): Point[] {
   const size = Math.ceil(heights.length / RUNS);
   const kept: Point[] = [];
   for (let first = 0; first < heights.length; first += size) {
