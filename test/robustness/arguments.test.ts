@@ -71,10 +71,13 @@ test.for(CALLS)("%s refuses every value that the manual forbids", async ([name, 
   expect(faults).toEqual([]);
 });
 
-test.for(CALLS.filter((call) => call.length > 2))("%s refuses an option that it does not know", async (call) => {
-  const outcome = start(call.with(-1, { ...call.at(-1), tolerence: 0.1 }));
-  await expect(outcome).rejects.toMatchObject({ code: "OPTION", message: expect.stringContaining("tolerence") });
-});
+test.for(CALLS.filter((call) => typeof call.at(-1) === "object"))(
+  "%s refuses an option that it does not know",
+  async (call) => {
+    const outcome = start(call.with(-1, { ...call.at(-1), tolerence: 0.1 }));
+    await expect(outcome).rejects.toMatchObject({ code: "OPTION", message: expect.stringContaining("tolerence") });
+  },
+);
 
 test.for(CALLS)(
   "%s gives a result or an AsymbayesError, and is none the worse",

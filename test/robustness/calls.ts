@@ -41,6 +41,7 @@ export function callsWith(name = "mu", observed = "x") {
     ["expansion", m, { truth, n: 40 }],
     ["expansionOnset", m, { truth, gap: 0.01, upTo: 1000 }],
     ["growthOptimal", returns, { probabilities: [0.6, 0.4] }],
+    ["init", {}],
     ["laplaceBounds", m, data, { ...near, counts }],
     ["logLikelihood", m, data, { at: [truth], counts }],
     ["logRatioLaw", m, { ...simulated, probabilities: [0.5] }],

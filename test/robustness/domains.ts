@@ -45,18 +45,16 @@ const DOMAINS = [
   [/\.onProgress$/, optional((value) => typeof value === "function")],
   [/\.(counts|executor|interval|method|parameter|sampling|signal|truth)$/, omitted],
   [/\.(null|alternatives\.0|truths\.0)$/, never],
-  // The rest are arguments and their entries: a return, a count of data, a row of returns or a model.
+  // The rest are arguments and their entries: a return, a count, the data, a row of returns or a model.
   [/^\.0\.0\.0$/, (value) => cell(value) && value >= 0],
   [/^\.1\.0$/, anyOf(wholeFrom(0), (value) => typeof value === "boolean")],
+  [/^\.1$/, emptyList],
   [/^\.0(\.0)?$/, never],
 ];
 
 /** Whether the manual allows a value in the place of a valid call. A place that is not listed above is a fault. */
 export function isAllowed(value, place, args) {
-  if (/^\.[12]$/.test(place)) {
-    const isOptions = Number(place[1]) === args.length - 1;
-    return isOptions ? options(value) : emptyList(value);
-  }
+  if (place === `.${args.length - 1}` && typeof args.at(-1) === "object") return options(value);
   const [, domain] = DOMAINS.find(([pattern]) => pattern.test(place)) ?? [];
   if (!domain) throw new Error(`Nothing says what ${place} may be.`);
   return domain(value);

@@ -10,7 +10,8 @@ const SPECIAL = [
 ];
 
 /** JSON with the plain names turned into others. */
-const renamed = (result, names) => JSON.stringify(result).replaceAll(PLAIN[0], names[0]).replaceAll(PLAIN[1], names[1]);
+const renamed = (result, names) =>
+  JSON.stringify(result)?.replaceAll(PLAIN[0], names[0]).replaceAll(PLAIN[1], names[1]);
 
 test.each(SPECIAL)("every function takes a parameter %s and a column %s as it takes any other", async (...names) => {
   const special = callsWith(...names);
