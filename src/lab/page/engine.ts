@@ -2,7 +2,7 @@
 import { type Remote, wrap } from "comlink";
 import type { Service } from "../worker/main.js";
 
-/** The script comes in pieces, and the page draws breath between them. */
+/** The script comes in pieces, and the page handles its events between them. */
 async function scriptAddress(): Promise<string> {
   const parts: Blob[] = [];
   for (const { textContent } of document.querySelectorAll("script[data-worker]")) {

@@ -56,7 +56,7 @@ function jointLimit(fit: Fit, model: Model): { theta: Float64Array; whitening: M
   return "flat" in whitening ? null : { theta, whitening: whitening.matrix };
 }
 
-/** Null where the posterior has no smooth peak inside the parameters' ranges. */
+/** Null where the posterior has no smooth mode inside the parameters' ranges. */
 export function normalLimitOf(model: Model, fit: Fit, quantity: Quantity): Normal | null {
   const limit = jointLimit(fit, model);
   if (!limit) return null;

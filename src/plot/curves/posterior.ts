@@ -30,7 +30,7 @@ export interface PosteriorCurve {
     /** Its posterior probability. */
     readonly probability: number;
   }[];
-  /** About the joint mode, with the inverse of the curvature there. Null where there is no smooth peak. */
+  /** About the joint mode, with the inverse of the curvature there. Null where there is no smooth mode. */
   readonly normal: Normal | null;
   /** Where the density soars at an end of its range: the height up to which it is worth drawing. */
   readonly ceiling: number | null;
@@ -45,7 +45,7 @@ interface Density {
   readonly normal: number | null;
 }
 
-const MOST_PANELS = 6;
+const MOST_SUBPLOTS = 6;
 const LEVELS = [0.001, 0.1, 0.25, 0.5, 0.75, 0.9, 0.999];
 /** A multiple of the mean density between the quartiles. */
 const SOARING = 6;
@@ -113,8 +113,11 @@ function curveOf({ model, quantity }: Subject, fit: Fit, slack: number): Omit<Po
 
 function firstNames(model: Model): string[] {
   const { simplex } = definitionOf(model);
-  const symbols = Array.from({ length: Math.min(simplex?.size ?? 0, MOST_PANELS) }, (_, k) => `${simplex?.name}[${k}]`);
-  return model.parameters.flatMap((name) => (name === simplex?.name ? symbols : name)).slice(0, MOST_PANELS);
+  const symbols = Array.from(
+    { length: Math.min(simplex?.size ?? 0, MOST_SUBPLOTS) },
+    (_, k) => `${simplex?.name}[${k}]`,
+  );
+  return model.parameters.flatMap((name) => (name === simplex?.name ? symbols : name)).slice(0, MOST_SUBPLOTS);
 }
 
 /**

@@ -109,7 +109,7 @@ export function figure(title: string, subplots: readonly Subplot[], options?: Pl
         series.map((each) => marksOf(each, y.domain[0], (value) => inner * y.shareAt(value))),
       ],
     });
-    // Plot's style sheet is left behind, so a page needs no leave for inline styles.
+    // Plot's style sheet is left behind, so a page need not allow inline styles.
     const marks = Array.from(plot.children).filter(({ localName }) => localName !== "style");
     append(group, "g", { transform: `translate(0,${legendHeight})` }).append(...marks);
     top += legendHeight + height;
