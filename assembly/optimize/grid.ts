@@ -9,7 +9,7 @@ const COARSE_PHASE_STEP: f64 = 2.2;
 const MARKS_WORK: f64 = 1e8;
 const FEWEST_MARKS: f64 = 256;
 
-/** The positions along an axis that the rows single out, such as their steps, with the midpoints between them. In order. */
+/** The positions along an axis that the rows single out, such as their steps, in order. */
 export function marksOf(target: Target, axis: Axis, point: Doubles): f64[] {
   const found: f64[] = [];
   const rows = target.points.count;
@@ -22,11 +22,15 @@ export function marksOf(target: Target, axis: Axis, point: Doubles): f64[] {
   const stride = i32(ceil(f64(found.length) / max(FEWEST_MARKS, MARKS_WORK / target.costOfValue)));
   const marks: f64[] = [];
   for (let i = 0; i < found.length; i += stride) {
-    if (marks.length > 0 && found[i] === marks[marks.length - 1]) continue;
-    if (marks.length > 0) marks.push(0.5 * (marks[marks.length - 1] + found[i]));
-    marks.push(found[i]);
+    if (marks.length === 0 || found[i] > marks[marks.length - 1]) marks.push(found[i]);
   }
   return marks;
+}
+
+export function withMidpoints(marks: f64[]): f64[] {
+  const all: f64[] = [];
+  for (let i = 0; i < 2 * marks.length - 1; i++) all.push(0.5 * (marks[i >> 1] + marks[(i + 1) >> 1]));
+  return all;
 }
 
 /** Steps along an axis in one direction, no further at a time than the data allows: to the next mark, or an eighth of a turn. */

@@ -1,7 +1,7 @@
 import { copy } from "../arrays";
 import { log, logAddExp } from "../math/scalar";
 import { Cell, Cells } from "./cells";
-import { Grid, marksOf } from "./grid";
+import { Grid, marksOf, withMidpoints } from "./grid";
 import { Mode } from "./mode";
 import { Ridge } from "./ridge";
 import { Axis, Target } from "./target";
@@ -55,6 +55,8 @@ export class Profile {
   logRest: f64 = -Infinity;
   /** Whether the work ran out before the prior did. */
   isCutShort: bool = false;
+  /** The positions that the rows single out, in order. */
+  marks: f64[] = [];
   private down: Walk;
   private up: Walk;
   /** The log of the greatest ratio of the density to the prior's. */
@@ -81,7 +83,8 @@ export class Profile {
   trace(from: Mode, tolerance: f64): void {
     const down = this.down;
     const up = this.up;
-    const marks = marksOf(this.target, this.axis, from.point);
+    this.marks = marksOf(this.target, this.axis, from.point);
+    const marks = withMidpoints(this.marks);
     this.firstBudget = this.target.budget;
     this.highest = this.logMass = this.bestFit = this.bestTurn = this.largestShare = -Infinity;
     this.ridge.prepare(from);

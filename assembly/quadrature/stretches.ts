@@ -14,6 +14,12 @@ const MOST_UNEVEN: f64 = 8;
 /** The log of the factor by which the mass in a stretch may exceed what Laplace's method says at its cells. */
 const LOG_MARGIN: f64 = 3;
 
+function firstAbove(positions: f64[], lower: f64): f64 {
+  let next = Infinity;
+  for (let i = 0; i < positions.length; i++) if (positions[i] > lower) next = min(next, positions[i]);
+  return next;
+}
+
 /** Lays a line on the grid that the data sets. Each stretch of cells is integrated, or its bound counts as an error. */
 export class Stretches {
   private profile: Profile | null = null;
@@ -95,24 +101,23 @@ export class Stretches {
     return logBound + LOG_MARGIN;
   }
 
-  private peakAbove(position: f64): f64 {
-    let next = Infinity;
-    for (let i = 0; i < this.peaks.length; i++) if (this.peaks[i] > position) next = min(next, this.peaks[i]);
-    return next;
-  }
-
   private holdsPeak(profile: Profile, stretch: i32): bool {
     const cells = profile.cells;
     return (
-      this.peakAbove(cells.get(this.edges[stretch], Cell.Position)) <= cells.get(this.edges[stretch + 1], Cell.Position)
+      firstAbove(this.peaks, cells.get(this.edges[stretch], Cell.Position)) <=
+      cells.get(this.edges[stretch + 1], Cell.Position)
     );
   }
 
-  /** Adds a stretch to the line, in pieces that end at each step, kink and peak. */
+  /** Adds a stretch to the line, in pieces that end at each step, kink, mark and peak. A panel is checked at its ends, so
+   * no dip or bump can hide there, however narrow. */
   private add(line: Line, profile: Profile, stretch: i32, logSlack: f64): void {
     const end = profile.cells.get(this.edges[stretch + 1], Cell.Position);
     for (let from = profile.cells.get(this.edges[stretch], Cell.Position); from < end && this.target.budget > 0; ) {
-      const to = min(min(this.breaks.firstAbove(from), this.peakAbove(from)), end);
+      const to = min(
+        min(this.breaks.firstAbove(from), firstAbove(profile.marks, from)),
+        min(firstAbove(this.peaks, from), end),
+      );
       line.addStretch(from, to, logSlack, this.scratch);
       from = to;
     }
