@@ -159,18 +159,6 @@ export class Adaptation {
     this.include(sprout);
   }
 
-  /** Where the prior has found much that the modes missed, a copy of it takes that on. */
-  private relieve(prior: Component): void {
-    this.claim(prior);
-    this.temper(1);
-    const mass = exp(this.logMass);
-    if (!(mass > 0.1) || this.proposal.count === MOST_COMPONENTS) return;
-    const copy = this.proposal.add(mass);
-    copy.assign(prior);
-    copy.share = mass;
-    this.include(copy);
-  }
-
   /** Adds a new component to the fitted density of every point. */
   private include(component: Component): void {
     const pool = this.run.pool;
@@ -193,7 +181,6 @@ export class Adaptation {
       this.own.set(i, Own.LogShare, log(this.run.shareOf(i)));
       this.own.set(i, Own.LogOld, pool.get(i, Field.LogFitted));
     }
-    if (proposal.guards > 1) this.relieve(proposal.at(1));
     for (let i = 0; i < sprouts && proposal.count < MOST_COMPONENTS; i++) this.sprout();
     for (let iteration = 0; iteration < ITERATIONS; iteration++) {
       if (iteration > 0) this.evaluate();

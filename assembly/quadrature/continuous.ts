@@ -16,6 +16,11 @@ import { measureNoise } from "./noise";
 
 const EPSILON: f64 = 2.3e-16;
 const CUBATURE_DIMENSIONS: i32 = 3;
+/**
+ * On a line or a plane, a rule around the modes is believed only at this tolerance, however loose the caller's is. Coarse
+ * rules agree with each other while they all miss an arm or a shoulder, and finer ones cost little there.
+ */
+const LOOSEST_BELIEVED: f64 = 1e-5;
 /** Grids in more frequencies than this cannot be searched together. */
 const MOST_FREQUENCIES: i32 = 2;
 
@@ -37,6 +42,8 @@ export class ContinuousIntegral {
   private nested: Cubature | null = null;
   private sampler: Importance | null = null;
   private scratch: Doubles;
+  /** The share of the tolerance that a rule around the modes must meet. */
+  private strictness: f64 = 1;
 
   constructor(private target: Target) {
     const search = new Search(target, doubles(target.dimension), target.discrete);
@@ -73,6 +80,8 @@ export class ContinuousIntegral {
     search.clear();
     search.precision = tracked === null ? 1e-8 : this.target.smooth ? 1e-3 : 0.1;
     search.tolerance = tolerance;
+    const isCheap = this.target.isObserved && this.target.continuous <= 2 && this.wanted === Method.Auto;
+    this.strictness = isCheap ? min(1, LOOSEST_BELIEVED / tolerance) : 1;
     this.status = this.frequencies > MOST_FREQUENCIES ? Status.TooFine : Status.Done;
     result.set(-Infinity, this.status === Status.Done ? 0 : Infinity);
     if (this.status !== Status.Done) return;
@@ -195,7 +204,8 @@ export class ContinuousIntegral {
   private tryAroundModes(method: Method, tolerance: f64, result: Estimate): bool {
     const modes = this.search.modes;
     for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i))) return false;
-    if (this.hasNeedles() || !this.rules.integrate(method, tolerance, this.wanted === method, result)) return false;
+    const strict = max(this.strictness * tolerance, min(8 * this.noise, tolerance));
+    if (this.hasNeedles() || !this.rules.integrate(method, strict, this.wanted === method, result)) return false;
     this.used = method;
     return true;
   }

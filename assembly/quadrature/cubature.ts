@@ -7,7 +7,7 @@ import { Target } from "../optimize/target";
 import { AroundModes } from "./around-modes";
 import { Breaks } from "./breaks";
 import { KronrodRule } from "./kronrod";
-import { Integrand, Line, MOST_PANELS } from "./line";
+import { Integrand, Line } from "./line";
 import { LinePeaks } from "./line-peaks";
 import { Method } from "./method";
 import { MOST_NEEDLES } from "./needles";
@@ -137,7 +137,8 @@ export class Cubature extends Integrand {
       if (repeats) continue;
       const scale = 2 * max(spread, max(NARROWEST, RESOLUTION * abs(center)));
       // A climb that ended at an overflow has left that cliff at the center, where no panel would see it.
-      if (!peaks.at(i).regular && this.target.smooth) center += min(0.1 * scale, 0.5 * (upper - center));
+      const shift = min(0.1 * scale, 0.5 * (upper - center));
+      if (!peaks.at(i).regular && !this.breaks.anyWithin(center - shift, center + shift)) center += shift;
       line.addSide(center, scale, upper, max(span, min(upper, highest) - center));
       line.addSide(center, -scale, lower, max(span, center - max(lower, lowest)));
     }
@@ -150,25 +151,22 @@ export class Cubature extends Integrand {
     this.tolerance = tolerance;
     this.peaks.list.count = 0;
     this.breaks.locate(this.point);
-    // Where rounding blurs the log by more than 1, every climb ends on a peak of its own, and one stands for all.
-    const isBlurred = ROUNDING * modes.at(0).height < -1;
-    const followed = isBlurred ? 1 : modes.count;
-    for (let i = 0; i < followed; i++) this.peaks.follow(modes.at(i));
+    for (let i = 0; i < modes.count; i++) this.peaks.follow(modes.at(i));
 
     const nested = k > this.target.discrete;
     // A ridge may fork, or go on where the followed one has died out, with no mode of the whole density to show for it.
-    if (nested && this.searches && !this.target.isConcave && !isBlurred && !this.isFlat) this.peaks.findRidges();
+    if (nested && this.searches && !this.target.isConcave && !this.isFlat) this.peaks.findRidges();
     const top = this.peaks.list.at(0);
     const size = abs(top.point[k]);
     if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * size)) {
-      result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);
+      result.set(top.regular ? top.logMass : -Infinity, 1);
       return;
     }
     if (this.tryRules(tolerance, logSlack, result)) return;
     if (this.inner !== null) (this.inner as Cubature).peaks.before.count = 0;
     line.isSharp = !this.target.smooth || this.target.isObserved;
     const peakCount = this.peaks.list.count;
-    if (!isBlurred) this.peaks.addNeedles(top, nested ? MOST_NEEDLES / 4 : MOST_NEEDLES);
+    this.peaks.addNeedles(top, nested ? MOST_NEEDLES / 4 : MOST_NEEDLES);
     const stretches = this.stretches;
     if (stretches !== null && top.height > -Infinity) {
       stretches.prepare(this.traced, this.peaks.list, tolerance);
@@ -179,12 +177,8 @@ export class Cubature extends Integrand {
     this.addSides(line);
     const noise = nested ? (ROUNDING * size) / top.spread(k) : 0;
     const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;
-    // A smooth line that takes more is chasing rounding, as near the tip of a funnel. Its error says so.
-    const mostPanels = nested && this.target.smooth ? min(50 + 40 * this.peaks.list.count, MOST_PANELS) : MOST_PANELS;
     this.peaks.list.count = peakCount;
-    line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result, mostPanels);
-    // A width that was measured through the blur may be so large that every node misses the peak.
-    if (isBlurred) result.logValue = max(result.logValue, top.height + min(top.logVolume, 0));
+    line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result);
   }
 
   private tryRules(tolerance: f64, logSlack: f64, result: Estimate): bool {

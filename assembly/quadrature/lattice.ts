@@ -8,8 +8,6 @@ import { UnseenMass } from "./unseen";
 /** Within about this many widths of the mode the nodes are evenly spaced, and beyond it they thin out. */
 const EVEN_REACH: f64 = 3;
 const COARSEST: f64 = 1.15;
-/** Wider spacings may all step over a narrow arm. In a plane it costs little to go this far at any tolerance. */
-const COARSEST_BELIEVED: f64 = 0.35;
 const REFINEMENT: f64 = 0.72;
 
 export const LATTICE_DIMENSIONS: i32 = 4;
@@ -157,7 +155,6 @@ export class Lattice extends ModeRule {
   }
 
   unseen(_largestGap: f64): f64 {
-    const isTooCoarse = this.spacing > COARSEST_BELIEVED && this.dimension <= 2 && this.target.isObserved;
-    return isTooCoarse ? Infinity : this.cutOff + this.offRidge;
+    return this.cutOff + this.offRidge;
   }
 }

@@ -51,15 +51,7 @@ export class LinePeaks {
 
   private climb(mode: Mode): void {
     const trial = this.trial;
-    // Far out the ridge may have bent away, and the mode's own place is the better start.
     trial.height = this.target.valueAt(trial.point);
-    if (!(trial.height > mode.height - 8)) {
-      const point = this.point;
-      for (let k = trial.first; k < trial.size; k++) point[k] = mode.point[k];
-      const height = this.target.valueAt(point);
-      if (height > trial.height) copy(trial.point, point, trial.size);
-      trial.height = max(trial.height, height);
-    }
     if (trial.height === -Infinity) this.moveIfHigher(this.breaks.amidJumps());
     if (trial.height === -Infinity) {
       trial.measure();

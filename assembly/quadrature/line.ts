@@ -102,10 +102,10 @@ export class Line {
   }
 
   /** Integrates over the sides. */
-  integrate(tolerance: f64, logSlack: f64, result: Estimate, mostPanels: i32 = MOST_PANELS): void {
+  integrate(tolerance: f64, logSlack: f64, result: Estimate): void {
     this.begin(tolerance, logSlack);
     for (let i = 0; i < this.sideCount; i++) this.addTail(this.sides[i], 0, Infinity);
-    if (this.refine(mostPanels, result)) this.conclude(result);
+    if (this.refine(MOST_PANELS, result)) this.conclude(result);
   }
 
   /** Adds a stretch between two positions, and refines it by itself, so that many thousands take no longer each. */

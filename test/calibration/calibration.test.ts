@@ -21,6 +21,24 @@ it.each(fits)("applied case $number, $kind: the evidence and the tails are withi
   expect(verdict).toMatchObject({ settled: true, evidence: { outcome: "right" }, tail: { outcome: "right" } });
 });
 
+it.each([
+  ["a narrow dip where a bump of vague height passes a row", 91, 538],
+  ["the same with a free noise", 101, 1970],
+  ["a separated logistic regression at a loose tolerance", 101, 100],
+  ["a decay through three rows at a loose tolerance", 101, 639],
+])("%s is within its error", (_, seed, number) => {
+  const drawn = applied.caseOf(seed, number);
+  const verdict = judge(library, drawn, drawn.oracle());
+  expect(verdict).toMatchObject({ settled: true, evidence: { outcome: "right" }, tail: { outcome: "right" } });
+});
+
+it("the pole of a curve that fits its rows exactly is refused, and not taken for mass", () => {
+  const { text, data, tolerance } = applied.caseOf(101, 3032);
+  expect(() => library.evidence(library.model(text), data, { tolerance })).toThrow(
+    expect.objectContaining({ code: "CONVERGENCE" }),
+  );
+});
+
 describe("the judge", () => {
   const drawn = quick.find(({ n }) => n > 0);
   const shiftedBy = (shift) => ({

@@ -56,6 +56,14 @@ describe("several modes", () => {
   });
 });
 
+it("a faint bump at each observation counts, though the slope of the prior leaves no mode there", () => {
+  const data = [-1.3, 0.2, 0.9, 2.4];
+  const density = (x, mu) => log(1e-5 * exp(logNormal(x, mu, 0.002)) + (1 - 1e-5) * exp(logNormal(x, 0, 1)));
+  const f = (mu) => logNormal(mu, 0, 2) + sum(data, (x) => density(x, mu));
+  const text = "x ~ mix(1e-5, normal(mu, 0.002), normal(0, 1)); mu ~ normal(0, 2)";
+  expectEvidence(text, data, logIntegral(f, -14, 14, 56000));
+});
+
 describe("edges and kinks", () => {
   it("both ends of a support that moves", () => {
     // The half-width must reach the farther extreme, which leaves a closed integral over the centre.
