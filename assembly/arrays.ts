@@ -25,3 +25,20 @@ export function addressOf(array: Doubles, index: i32 = 0): usize {
 export function copy(to: Doubles, from: Doubles, count: i32): void {
   for (let i = 0; i < count; i++) to[i] = from[i];
 }
+
+/** Adds a value to the first `count` of an ascending list, unless it is there already, and gives the new count. */
+export function insertSorted(list: Doubles, count: i32, value: f64): i32 {
+  let place = count;
+  while (place > 0 && list[place - 1] > value) place--;
+  if (place > 0 && list[place - 1] === value) return count;
+  for (let i = count; i > place; i--) list[i] = list[i - 1];
+  list[place] = value;
+  return count + 1;
+}
+
+/** The index of the first of the largest among `count` values. */
+export function indexOfLargest(values: Doubles, count: i32): i32 {
+  let best = 0;
+  for (let i = 1; i < count; i++) if (values[i] > values[best]) best = i;
+  return best;
+}

@@ -89,7 +89,7 @@ export function track(integral: Integral, tracking: usize): void {
 function describe(mode: Mode): ModeResult {
   return {
     point: Slice.first(mode.size, mode.point),
-    logDensity: mode.height,
+    logDensity: mode.logDensity,
     logMass: mode.logMass,
     regular: mode.regular,
     factor: Slice.first(mode.size * mode.size, mode.factor),
@@ -115,7 +115,7 @@ export function integrate(integral: Integral, tolerance: f64, method: Method, bu
     logValue: estimate.logValue,
     error: estimate.error,
     noise: continuous.noise,
-    globalMode: describe(integral.summit),
+    globalMode: describe(integral.globalMode),
     modes: describeAll(continuous.search.modes),
   });
 }
@@ -137,7 +137,7 @@ export function findModes(
   finder.modes.count = 0;
   for (let i = 0; i < count; i++) {
     for (let k = 0; k < integral.target.dimension; k++) finder.point[k] = tape.double();
-    finder.climbFrom(finder.point);
+    finder.optimiseFrom(finder.point);
   }
   if (search) finder.run();
   return handBack<FoundModes>({ modes: describeAll(finder.modes) });

@@ -3,11 +3,12 @@ import { Estimate } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Modality } from "../optimize/modality";
 import { Target } from "../optimize/target";
-import { Integral, Sum } from "../quadrature/integral";
+import { Integral } from "../quadrature/integral";
 import { Line } from "../quadrature/line";
 import { Method, Status } from "../quadrature/method";
 import { Panel } from "../quadrature/panel";
 import { Quantiles } from "../quadrature/quantiles";
+import { Sum } from "../quadrature/sum";
 import { uniform } from "../random";
 import { Rejection } from "./rejection";
 

@@ -27,15 +27,15 @@ export class Rejection {
   }
 
   private excessOver(bound: f64): f64 {
-    const run = this.importance.run;
+    const sampler = this.importance.sampler;
     let excess: f64 = 0;
-    for (let i = 0; i < run.pool.count; i++) {
-      excess += run.shareOf(i) * max(exp(run.pool.get(i, Field.LogWeight) - this.logMean) - bound, 0);
+    for (let i = 0; i < sampler.pool.count; i++) {
+      excess += sampler.shareOf(i) * max(exp(sampler.pool.get(i, Field.LogWeight) - this.logMean) - bound, 0);
     }
     return excess;
   }
 
-  /** Sets the bound from the last run, whose estimate is given, with room to spare. */
+  /** Sets the bound from the last sample, whose estimate is given, with room to spare. */
   prepare(logMean: f64): void {
     this.logMean = logMean;
     this.bound = 1;

@@ -2,11 +2,11 @@ import { Doubles, doubles } from "../arrays";
 import { exp, log, logAddExp } from "../math/scalar";
 import { BLOCK, Columns } from "./columns";
 import { Component } from "./component";
+import { FirstProposal } from "./first-proposal";
 import { Fit, MOST_MEMBERS } from "./fit";
 import { Field, POOL_SIZE } from "./pool";
 import { MOST_COMPONENTS, Proposal } from "./proposal";
-import { Run } from "./run";
-import { Seeds } from "./seeds";
+import { Sampler } from "./sampler";
 
 /** Steps of EM on one pool. More would fit its noise. */
 const ITERATIONS: i32 = 2;
@@ -25,7 +25,10 @@ enum Own {
   Count,
 }
 
-/** Refits the proposal to the points of a run by weighted EM (Cappé et al. 2008), and adds components where it falls short. */
+/**
+ * Refits the proposal to the sampled points by weighted EM (Cappé et al. 2008), and adds components where it falls
+ * short.
+ */
 export class Adaptation {
   private own: Columns = new Columns(Own.Count, POOL_SIZE);
   private terms: Doubles = doubles(BLOCK);
@@ -38,20 +41,20 @@ export class Adaptation {
 
   constructor(
     private proposal: Proposal,
-    private run: Run,
+    private sampler: Sampler,
     private fit: Fit,
-    private seeds: Seeds,
+    private firstProposal: FirstProposal,
   ) {}
 
   private evaluate(): void {
-    const pool = this.run.pool;
+    const pool = this.sampler.pool;
     for (let first = 0; first < pool.count; first += BLOCK) {
       this.proposal.logDensity(pool.points.at(first), pool.addressOf(first, Field.LogFitted));
     }
   }
 
   private evaluateOne(component: Component, first: i32): void {
-    component.logDensity(this.run.pool.points.at(first), changetype<usize>(this.terms));
+    component.logDensity(this.sampler.pool.points.at(first), changetype<usize>(this.terms));
     this.proposal.target.budget -= BLOCK * this.proposal.componentCost;
   }
 
@@ -62,7 +65,7 @@ export class Adaptation {
 
   /** Lists the points that a component has a part in. */
   private claim(component: Component): void {
-    const pool = this.run.pool;
+    const pool = this.sampler.pool;
     this.listed = 0;
     for (let first = 0; first < pool.count; first += BLOCK) {
       this.evaluateOne(component, first);
@@ -78,7 +81,7 @@ export class Adaptation {
     const own = this.own;
     let largest = -Infinity;
     for (let i = 0; i < this.listed; i++) {
-      const logWeight = this.run.pool.get(i32(own.get(i, Own.Index)), Field.LogWeight) - this.logTotal;
+      const logWeight = this.sampler.pool.get(i32(own.get(i, Own.Index)), Field.LogWeight) - this.logTotal;
       own.set(i, Own.Weight, own.get(i, Own.LogPart) + power * logWeight);
       largest = max(largest, own.get(i, Own.Weight));
     }
@@ -123,16 +126,16 @@ export class Adaptation {
         if (carried < least) continue;
         carried -= least;
       }
-      this.fit.add(this.run.pool.points.at(i32(this.own.get(i, Own.Index))), max(weight, least));
+      this.fit.add(this.sampler.pool.points.at(i32(this.own.get(i, Own.Index))), max(weight, least));
     }
     this.fit.apply(component, 1);
     return mass;
   }
 
   /** Adds a component near the point that would add most to the variance: a copy of the one that drew it. */
-  private sprout(): void {
+  private addComponent(): void {
     const proposal = this.proposal;
-    const pool = this.run.pool;
+    const pool = this.sampler.pool;
     let worst = 0;
     let worstScore = -Infinity;
     for (let i = 0; i < pool.count; i++) {
@@ -144,24 +147,24 @@ export class Adaptation {
     }
     const block = pool.points.at(worst & -BLOCK);
     const lane = worst & (BLOCK - 1);
-    let parent = proposal.at(proposal.guards);
+    let parent = proposal.at(proposal.defensive);
     let highest = -Infinity;
-    for (let c = proposal.guards; c < proposal.count; c++) {
+    for (let c = proposal.defensive; c < proposal.count; c++) {
       this.evaluateOne(proposal.at(c), worst - lane);
       if (this.terms[lane] <= highest) continue;
       highest = this.terms[lane];
       parent = proposal.at(c);
     }
-    const sprout = proposal.add(0.15 * parent.mass);
-    sprout.assign(parent);
-    sprout.share = 0.15 * parent.share;
-    sprout.approach(block, lane, 0.7);
-    this.include(sprout);
+    const added = proposal.add(0.15 * parent.mass);
+    added.assign(parent);
+    added.share = 0.15 * parent.share;
+    added.approach(block, lane, 0.7);
+    this.include(added);
   }
 
   /** Adds a new component to the fitted density of every point. */
   private include(component: Component): void {
-    const pool = this.run.pool;
+    const pool = this.sampler.pool;
     for (let first = 0; first < pool.count; first += BLOCK) {
       this.evaluateOne(component, first);
       for (let i = first; i < first + BLOCK; i++) {
@@ -170,21 +173,21 @@ export class Adaptation {
     }
   }
 
-  /** `logTotal` is the run's estimate. Components that hold less than `negligible` of it are dropped. */
-  improve(logTotal: f64, sprouts: i32, negligible: f64): void {
+  /** `logTotal` is the sampler's estimate. Components that hold less than `negligible` of it are dropped. */
+  improve(logTotal: f64, additions: i32, negligible: f64): void {
     const proposal = this.proposal;
-    const pool = this.run.pool;
+    const pool = this.sampler.pool;
     this.logTotal = logTotal;
     pool.points.pad(pool.count);
     this.evaluate();
     for (let i = 0; i < pool.count; i++) {
-      this.own.set(i, Own.LogShare, log(this.run.shareOf(i)));
+      this.own.set(i, Own.LogShare, log(this.sampler.shareOf(i)));
       this.own.set(i, Own.LogOld, pool.get(i, Field.LogFitted));
     }
-    for (let i = 0; i < sprouts && proposal.count < MOST_COMPONENTS; i++) this.sprout();
+    for (let i = 0; i < additions && proposal.count < MOST_COMPONENTS; i++) this.addComponent();
     for (let iteration = 0; iteration < ITERATIONS; iteration++) {
       if (iteration > 0) this.evaluate();
-      for (let c = proposal.guards; c < proposal.count; c++) {
+      for (let c = proposal.defensive; c < proposal.count; c++) {
         const component = proposal.at(c);
         this.claim(component);
         // A component that fits badly as yet has its mass underrated, so a mass may only fall by degrees.
@@ -192,17 +195,17 @@ export class Adaptation {
       }
       proposal.apportion();
     }
-    for (let c = proposal.count - 1; c >= proposal.guards; c--)
+    for (let c = proposal.count - 1; c >= proposal.defensive; c--)
       if (proposal.at(c).mass < negligible) proposal.remove(c);
     proposal.apportion();
 
-    let heaviest = proposal.at(proposal.guards);
-    for (let c = proposal.guards; c < proposal.count; c++)
+    let heaviest = proposal.at(proposal.defensive);
+    for (let c = proposal.defensive; c < proposal.count; c++)
       if (proposal.at(c).mass > heaviest.mass) heaviest = proposal.at(c);
     this.listed = 0;
     for (let i = 0; i < pool.count; i++) this.list(i, 0);
     proposal.at(0).assign(heaviest);
     this.refit(proposal.at(0));
-    this.seeds.widen(proposal.at(0));
+    this.firstProposal.widen(proposal.at(0));
   }
 }

@@ -9,7 +9,10 @@ import { Shape } from "./shape";
 export const STANDARD: usize = memory.data(BLOCK * 8, 16);
 export const LOG_SCALES: usize = memory.data(BLOCK * 8, 16);
 
-/** After a draw, how many of its own widths each point lies from 0, along the coordinate where that is most. */
+/**
+ * After a draw, how many of its own standard deviations each point lies from 0, along the coordinate where that is
+ * most.
+ */
 export const COARSENESS: usize = memory.data(BLOCK * 8, 16);
 
 /**
@@ -112,7 +115,7 @@ export class Component {
   readonly sequence: Sequence;
   /** For each randomisation, the sum of the importance weights of its points. */
   readonly sums: Doubles = doubles(SHIFTS);
-  /** The variance of their total, for each point, as a multiple of the square of the run's unit. */
+  /** The variance of their total, for each point, as a multiple of the square of the sampler's unit. */
   variance: f64 = 0;
 
   constructor(readonly dimension: i32) {

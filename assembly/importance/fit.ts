@@ -5,13 +5,13 @@ import { Target } from "../optimize/target";
 import { BLOCK, BLOCK_BYTES, Columns } from "./columns";
 import { Component, Conditional, LOG_SCALES, STANDARD } from "./component";
 import { Regression } from "./regression";
-import { KNOTS, Tails, tally } from "./shape";
+import { KNOTS, TailWeight, tally } from "./shape";
 
 export const MOST_MEMBERS: i32 = 16384;
 /** Location and scale are fitted as for a Student law with this many degrees of freedom, so any tail will do. */
 const DEGREES: f64 = 8;
 /** The mean of z²/(1 + z²/8) under the standard normal law, and how fast its log falls with the log of the scale. */
-const NORMAL_SPREAD: f64 = 0.757;
+const NORMAL_DAMPED_SQUARE: f64 = 0.757;
 const SENSITIVITY: f64 = 1.58;
 
 /** z, with what overflowed counted as very far. */
@@ -26,7 +26,7 @@ function damping(z: v128): v128 {
 /** Fits a component to weighted points, its members. Each conditional is a problem of its own. */
 export class Fit {
   count: i32 = 0;
-  tails: Tails = Tails.Cautious;
+  tails: TailWeight = TailWeight.Cautious;
   /** The coordinates, the weight, then the weight and the response of a regression. */
   readonly members: Columns;
   private dimension: i32;
@@ -93,14 +93,14 @@ export class Fit {
       conditional.standardise(members.at(first));
       for (let i: usize = 0; i < BLOCK_BYTES; i += 16) {
         const z = bounded(v128.load(STANDARD + i));
-        const spread = mul(mul(z, z), damping(z));
+        const dampedSquare = mul(mul(z, z), damping(z));
         v128.store(weights + BLOCK_BYTES + i, v128.load(weights + i));
-        v128.store(weights + 2 * BLOCK_BYTES + i, spread);
-        sum = add(sum, mul(v128.load(weights + i), spread));
+        v128.store(weights + 2 * BLOCK_BYTES + i, dampedSquare);
+        sum = add(sum, mul(v128.load(weights + i), dampedSquare));
       }
     }
     const mean = max(sumOfLanes(sum), 1e-12);
-    const step = log(mean / NORMAL_SPREAD) / (mean < 0.3 ? 2 : SENSITIVITY);
+    const step = log(mean / NORMAL_DAMPED_SQUARE) / (mean < 0.3 ? 2 : SENSITIVITY);
     for (let i = 0; i < this.count; i++)
       members.set(i, response, step + (members.get(i, response) / mean - 1) / SENSITIVITY);
     this.regression.improve(conditional.logScale, this.count, conditional.index, 0.5, 0.8 * this.chance(conditional));

@@ -16,7 +16,7 @@ export enum Field {
   Count,
 }
 
-/** The points of a run. When there are too many it keeps a random part, in which all the heavy ones are. */
+/** The sampled points. When there are too many it keeps a random part, in which all the heavy ones are. */
 export class Pool {
   count: i32 = 0;
   readonly points: Columns;
@@ -61,7 +61,7 @@ export class Pool {
   }
 
   /** Makes room, given the log of the mean weight. */
-  thin(logMean: f64): void {
+  subsample(logMean: f64): void {
     const points = this.points;
     let kept = 0;
     this.rate *= this.rate === 1 ? 0.35 : 0.7;

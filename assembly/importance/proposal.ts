@@ -4,20 +4,20 @@ import { BLOCK, BLOCK_BYTES, Columns, fillColumn } from "./columns";
 import { COARSENESS, Component } from "./component";
 
 export const MOST_COMPONENTS: i32 = 160;
-/** This many widths from 0, as deep in a funnel, doubles are too coarse to draw a point. It gets no weight. */
+/** This many standard deviations from 0, as deep in a funnel, doubles are too coarse to draw a point. It gets no weight. */
 export const UNRESOLVED: f64 = 2e14;
-/** The share of each guard, and of the floor that all other components divide equally. */
-const GUARD_SHARE: f64 = 0.015;
+/** The share of each defensive component, and of the floor that all other components divide equally. */
+const DEFENSIVE_SHARE: f64 = 0.015;
 const FLOOR_SHARE: f64 = 0.04;
 
 /**
- * A mixture over the continuous coordinates, taken in the target's `order`. The first `guards` components are
+ * A mixture over the continuous coordinates, taken in the target's `order`. The first `defensive` components are
  * there to bound the weights (Hesterberg 1995), and the others to fit.
  */
 export class Proposal {
   readonly dimension: i32;
   count: i32 = 0;
-  guards: i32 = 0;
+  defensive: i32 = 0;
   private list: Component[] = [];
   private terms: Columns = new Columns(MOST_COMPONENTS, BLOCK);
 
@@ -47,13 +47,13 @@ export class Proposal {
   /** Makes the masses add up to 1, and sets the shares from them. */
   apportion(): void {
     let total: f64 = 0;
-    for (let c = this.guards; c < this.count; c++) total += this.at(c).mass;
-    const free = 1 - FLOOR_SHARE - f64(this.guards) * GUARD_SHARE;
+    for (let c = this.defensive; c < this.count; c++) total += this.at(c).mass;
+    const free = 1 - FLOOR_SHARE - f64(this.defensive) * DEFENSIVE_SHARE;
     for (let c = 0; c < this.count; c++) {
       const component = this.at(c);
-      component.mass = c < this.guards ? 0 : component.mass / total;
+      component.mass = c < this.defensive ? 0 : component.mass / total;
       component.share =
-        c < this.guards ? GUARD_SHARE : free * component.mass + FLOOR_SHARE / f64(this.count - this.guards);
+        c < this.defensive ? DEFENSIVE_SHARE : free * component.mass + FLOOR_SHARE / f64(this.count - this.defensive);
     }
   }
 

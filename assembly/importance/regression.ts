@@ -107,20 +107,20 @@ export class Regression {
       let chosen = -1;
       let least = limit;
       for (let j = 0; j < side; j++) {
-        const gap = coefficients[j] - roundValue(coefficients[j], j, step);
+        const offset = coefficients[j] - roundValue(coefficients[j], j, step);
         // Once most of a variance is gone, the rest is rounding.
         const variance = covariance[j * side + j];
-        if (!(variance > 1e-8 * this.variances[j] && gap * gap < least * variance)) continue;
-        least = (gap * gap) / variance;
+        if (!(variance > 1e-8 * this.variances[j] && offset * offset < least * variance)) continue;
+        least = (offset * offset) / variance;
         chosen = j;
       }
       if (chosen < 0) return;
       const value = roundValue(coefficients[chosen], chosen, step);
-      const gap = coefficients[chosen] - value;
+      const offset = coefficients[chosen] - value;
       for (let j = 0; j < side; j++) column[j] = covariance[chosen * side + j];
       for (let j = 0; j < side; j++) {
         const ratio = column[j] / column[chosen];
-        coefficients[j] -= ratio * gap;
+        coefficients[j] -= ratio * offset;
         for (let l = 0; l < side; l++) covariance[j * side + l] -= ratio * column[l];
       }
       coefficients[chosen] = value;

@@ -14,7 +14,7 @@ const FARTHEST: f64 = 131069;
 const GUIDES: i32 = 256;
 
 /** How much of a Cauchy law is mixed into a shape. */
-export enum Tails {
+export enum TailWeight {
   /** For a smooth and concave log-density, which has no heavy tail to allow for. */
   Light,
   Cautious,
@@ -49,7 +49,7 @@ export function tally(counts: Doubles, z: f64, weight: f64): void {
   counts[cell + 1] += weight * share;
 }
 
-/** A law on the line of about unit width, whose log-density is a broken line: it can be skewed, peaked or heavy-tailed. */
+/** A law on the line of about unit scale, whose log-density is a broken line: it can be skewed, peaked or heavy-tailed. */
 export class Shape {
   /** For each cell, the intercept and the slope of the log-density. */
   private lines: Doubles = doubles(2 * CELLS);
@@ -60,10 +60,10 @@ export class Shape {
   private guide: StaticArray<u8> = new StaticArray<u8>(GUIDES + 1);
 
   /** Follows tallied weights that add up to 1 and are worth `size` observations. With none it is nearly normal. */
-  fit(counts: Doubles, size: f64, tails: Tails): void {
+  fit(counts: Doubles, size: f64, tails: TailWeight): void {
     const densities = this.densities;
     const trust = size / (size + INERTIA);
-    const heavy = min(CAUCHY_SHARES[tails] * (11 - 10 * trust), CAUCHY_SHARES[Tails.Heavy]);
+    const heavy = min(CAUCHY_SHARES[tails] * (11 - 10 * trust), CAUCHY_SHARES[TailWeight.Heavy]);
     for (let i = 0; i < KNOTS; i++) {
       const z = knot(i);
       const normal = abs(z) < 9 ? exp(-0.5 * z * z - LOG_SQRT_2PI) : 0;
@@ -71,7 +71,7 @@ export class Shape {
       densities[i] = trust * seen + (1 - trust) * normal + (heavy * 2) / (Math.PI * (4 + z * z));
     }
     for (let i = 1; i <= SIDE; i++) {
-      const steepest = i <= 4 || tails === Tails.Light ? STEEPEST_INSIDE : STEEPEST_OUTSIDE;
+      const steepest = i <= 4 || tails === TailWeight.Light ? STEEPEST_INSIDE : STEEPEST_OUTSIDE;
       densities[SIDE + i] = max(densities[SIDE + i], densities[SIDE + i - 1] / steepest);
       densities[SIDE - i] = max(densities[SIDE - i], densities[SIDE - i + 1] / steepest);
     }

@@ -4,9 +4,9 @@ import { log } from "../math/scalar";
 export enum Cell {
   Position,
   /** The log of the marginal density there, by Laplace's method in the other coordinates. */
-  LogDensity,
+  LogMarginal,
   /** The log-density at the best point in those. */
-  Height,
+  LogJoint,
   /** That best point. */
   Point,
 }
@@ -40,11 +40,14 @@ export class Cells {
     for (let field = 0; field < this.width; field++) this.set(own, field, other.get(cell, field));
   }
 
-  /** Drops the last cell but two if it and its neighbours lie below a level, so that a long scan keeps only what matters. */
+  /**
+   * Drops the last cell but two if it and its neighbours lie below a level, so that a long profile keeps only what
+   * matters.
+   */
   closeGapBelow(level: f64): void {
     const dropped = this.count - 3;
     if (dropped < 1) return;
-    for (let cell = dropped - 1; cell <= dropped + 1; cell++) if (!(this.get(cell, Cell.LogDensity) < level)) return;
+    for (let cell = dropped - 1; cell <= dropped + 1; cell++) if (!(this.get(cell, Cell.LogMarginal) < level)) return;
     for (let at = dropped * this.width; at < (dropped + 2) * this.width; at++)
       this.values[at] = this.values[at + this.width];
     this.count--;
@@ -62,15 +65,15 @@ export class Cells {
   }
 
   logMassOf(cell: i32): f64 {
-    return this.get(cell, Cell.LogDensity) + log(this.widthOf(cell));
+    return this.get(cell, Cell.LogMarginal) + log(this.widthOf(cell));
   }
 
   /** How far the density falls to the lower of a cell's neighbours, or −1 if one of them is higher. */
   prominenceOf(cell: i32): f64 {
     if (cell === 0 || cell + 1 === this.count) return -1;
-    const own = this.get(cell, Cell.LogDensity);
-    const before = this.get(cell - 1, Cell.LogDensity);
-    const after = this.get(cell + 1, Cell.LogDensity);
+    const own = this.get(cell, Cell.LogMarginal);
+    const before = this.get(cell - 1, Cell.LogMarginal);
+    const after = this.get(cell + 1, Cell.LogMarginal);
     return own > before && own >= after ? own - min(before, after) : -1;
   }
 
@@ -82,9 +85,9 @@ export class Cells {
   highestPeakBelow(ceiling: f64): i32 {
     let best = -1;
     for (let cell = 0, highest = -Infinity; cell < this.count; cell++) {
-      const logDensity = this.get(cell, Cell.LogDensity);
-      if (!(logDensity > highest && logDensity < ceiling) || this.prominenceOf(cell) < 0) continue;
-      highest = logDensity;
+      const logMarginal = this.get(cell, Cell.LogMarginal);
+      if (!(logMarginal > highest && logMarginal < ceiling) || this.prominenceOf(cell) < 0) continue;
+      highest = logMarginal;
       best = cell;
     }
     return best;

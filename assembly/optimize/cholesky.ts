@@ -1,7 +1,7 @@
 import { Doubles } from "../arrays";
 
 // A factor R is lower triangular with A = RᵀR, in a full row-major matrix of side `size`. In this order
-// 1/Rₖₖ is the spread of coordinate k given the earlier ones, and the block from any row on is the factor
+// 1/Rₖₖ is the standard deviation of coordinate k given the earlier ones, and the block from any row on is the factor
 // of that block of A.
 
 /**

@@ -37,9 +37,9 @@ export class Differences {
   }
 
   /** Finds a step along one coordinate, and with it the slope and the second difference. */
-  private along(point: Doubles, k: i32, height: f64): f64 {
+  private along(point: Doubles, k: i32, logDensity: f64): f64 {
     const values = this.target.values;
-    const wanted = max(CURVATURE, 1e-8 * abs(height));
+    const wanted = max(CURVATURE, 1e-8 * abs(logDensity));
     let short: f64 = 0;
     let long = Infinity;
     let slope: f64 = 0;
@@ -50,9 +50,9 @@ export class Differences {
       this.placePair(0, point, k, k);
       this.target.evaluate(2);
       const first = 0.5 * (values[0] - values[1]);
-      const second = values[0] - height + (values[1] - height);
+      const second = values[0] - logDensity + (values[1] - logDensity);
       // Where the density is straight, the first difference bounds the step.
-      const excess = max(sqrt(abs(second) / wanted), abs(first) / (0.1 + 0.01 * abs(height)));
+      const excess = max(sqrt(abs(second) / wanted), abs(first) / (0.1 + 0.01 * abs(logDensity)));
       this.seconds[k] = second;
       slope = first / step;
       if (excess > 0.2 && excess < 3) break;
@@ -70,19 +70,19 @@ export class Differences {
     const target = this.target;
     const outputs = this.outputs;
     const first = target.discrete;
-    const height = target.valueAt(point);
-    for (let k = from; k < target.dimension && height > -Infinity; k++) {
+    const logDensity = target.valueAt(point);
+    for (let k = from; k < target.dimension && logDensity > -Infinity; k++) {
       if (k === held) continue;
       const row = 1 + target.continuous + (((k - first) * (k - first + 1)) >> 1) - first;
-      outputs[1 + k - first] = this.along(point, k, height);
+      outputs[1 + k - first] = this.along(point, k, logDensity);
       outputs[row + k] = this.seconds[k] / (this.steps[k] * this.steps[k]);
       for (let j = from; j < k; j++) this.placePair(2 * (j - from), point, j === held ? k : j, k);
       if (k > from) target.evaluate(2 * (k - from));
       for (let j = from; j < k; j++) {
-        const both = target.values[2 * (j - from)] - height + (target.values[2 * (j - from) + 1] - height);
+        const both = target.values[2 * (j - from)] - logDensity + (target.values[2 * (j - from) + 1] - logDensity);
         outputs[row + j] = (both - this.seconds[j] - this.seconds[k]) / (2 * this.steps[j] * this.steps[k]);
       }
     }
-    return height;
+    return logDensity;
   }
 }

@@ -10,10 +10,10 @@ const SCRATCH: Doubles = changetype<Doubles>(memory.data(8 * 64, 16));
 export class Mode {
   readonly size: i32;
   first: i32 = 0;
-  /** A later coordinate that a climb leaves as it is, or −1. The width along it is then 1. */
+  /** A later coordinate that the optimiser leaves as it is, or −1. Its standard deviation is then 1. */
   held: i32 = -1;
   readonly point: Doubles;
-  height: f64 = -Infinity;
+  logDensity: f64 = -Infinity;
   /** R, which whitens: z = R·(θ − point). */
   readonly factor: Doubles;
   /** Whether the gradient vanishes here and the Hessian is negative definite. */
@@ -21,7 +21,7 @@ export class Mode {
   /** The log of the volume of a unit cube in z. */
   logVolume: f64 = 0;
   /** Whether a search has looked around from here. A copy starts without it. */
-  isScanned: bool = false;
+  isSearched: bool = false;
 
   constructor(size: i32) {
     this.size = size;
@@ -31,22 +31,22 @@ export class Mode {
 
   /** Laplace's approximation of the log of the mass. */
   get logMass(): f64 {
-    return this.height + this.logVolume + f64(this.size - this.first) * LOG_SQRT_2PI;
+    return this.logDensity + this.logVolume + f64(this.size - this.first) * LOG_SQRT_2PI;
   }
 
-  /** The width along a coordinate, given the earlier ones. */
-  spread(coordinate: i32): f64 {
+  /** The standard deviation of a coordinate, given the earlier ones. */
+  conditionalSd(coordinate: i32): f64 {
     return 1 / this.factor[coordinate * this.size + coordinate];
   }
 
-  /** The width along a coordinate, with the others from `first` on free to follow. */
-  marginalSpread(coordinate: i32): f64 {
+  /** The standard deviation of a coordinate, with the others from `first` on integrated out. */
+  marginalSd(coordinate: i32): f64 {
     const row = SCRATCH;
     let variance: f64 = 0;
     for (let j = coordinate; j >= this.first; j--) {
       row[j] = f64(j === coordinate);
       for (let k = j + 1; k <= coordinate; k++) row[j] -= row[k] * this.factor[k * this.size + j];
-      row[j] *= this.spread(j);
+      row[j] *= this.conditionalSd(j);
       variance += row[j] * row[j];
     }
     return sqrt(variance);
@@ -54,12 +54,12 @@ export class Mode {
 
   /** Whether the peak is as wide as one in the log of the distance from an end at which the density is positive. */
   mayBeEdge(coordinate: i32): bool {
-    return this.spread(coordinate) > 0.35 && this.spread(coordinate) < 1.05;
+    return this.conditionalSd(coordinate) > 0.35 && this.conditionalSd(coordinate) < 1.05;
   }
 
   /** Whether doubles are fine enough here to sample the peak along every coordinate. */
   isResolved(): bool {
-    for (let k = this.first; k < this.size; k++) if (this.spread(k) < 1e-14 * abs(this.point[k])) return false;
+    for (let k = this.first; k < this.size; k++) if (this.conditionalSd(k) < 1e-14 * abs(this.point[k])) return false;
     return true;
   }
 
@@ -71,9 +71,9 @@ export class Mode {
 
   assign(other: Mode): void {
     this.first = other.first;
-    this.height = other.height;
+    this.logDensity = other.logDensity;
     this.regular = other.regular;
-    this.isScanned = false;
+    this.isSearched = false;
     this.logVolume = other.logVolume;
     copy(this.point, other.point, this.size);
     copy(this.factor, other.factor, this.size * this.size);
@@ -165,16 +165,17 @@ export class Modes {
       for (let j = 0; j < this.count; j++) {
         const narrow = this.list[j];
         for (let k = wide.first; k < wide.size; k++) {
-          if (wide.spread(k) > 5 * narrow.spread(k) && wide.distanceSquared(narrow.point) < reach) return true;
+          if (wide.conditionalSd(k) > 5 * narrow.conditionalSd(k) && wide.distanceSquared(narrow.point) < reach)
+            return true;
         }
       }
     }
     return false;
   }
 
-  /** Drops the modes whose log mass is more than `gap` below the first's. */
-  keepWithin(gap: f64): void {
-    while (this.count > 1 && this.list[this.count - 1].logMass < this.list[0].logMass - gap) this.count--;
+  /** Drops the modes whose log mass is more than `logRatio` below the first's. */
+  keepWithin(logRatio: f64): void {
+    while (this.count > 1 && this.list[this.count - 1].logMass < this.list[0].logMass - logRatio) this.count--;
   }
 
   /** |z|² of a point, from the mode that is nearest to it. */

@@ -1,28 +1,32 @@
 import { copy, Doubles, doubles } from "../arrays";
 import { divide, divideByTranspose, factorise } from "./cholesky";
 import { Differences } from "./differences";
+import { LineSearch } from "./line-search";
 import { Mode, Modes } from "./mode";
-import { Probe } from "./probe";
 import { Target } from "./target";
 
-export enum Climb {
+export enum Outcome {
   /** The density is zero at the start. */
   Impossible,
   /** The path leads to a mode that is already known, or crawls far below one. */
   Futile,
-  Arrived,
+  Converged,
 }
 
-/** Newton's method with a line search, which falls back on `Probe` where the density is not smooth. */
+/**
+ * Local optimisation by Newton's method. With the gradient g and the negated Hessian H, the step is H⁻¹g, and it stops
+ * where the Newton decrement gᵀH⁻¹g is below twice the precision (Boyd and Vandenberghe 2004, section 9.5). Where a step
+ * gains too little, or the density has kinks, it falls back on line searches that use values alone.
+ */
 export class Newton {
-  readonly probe: Probe;
+  readonly lineSearch: LineSearch;
   private step: Doubles;
   private previous: Doubles;
   private definite: bool = false;
   private differences: Differences | null = null;
 
   constructor(private target: Target) {
-    this.probe = new Probe(target);
+    this.lineSearch = new LineSearch(target);
     this.step = doubles(target.dimension);
     this.previous = doubles(target.dimension);
     if (!target.hasSlope) this.differences = new Differences(target);
@@ -52,7 +56,7 @@ export class Newton {
 
   /** Gives a point the normal shape of the curvature there, held to about `width` along one coordinate. */
   fitShape(mode: Mode, coordinate: i32, width: f64): void {
-    mode.height = this.differentiate(mode);
+    mode.logDensity = this.differentiate(mode);
     this.readCurvature(mode);
     mode.factor[coordinate * (mode.size + 1)] += 1 / (width * width);
     factorise(mode.factor, mode.size, mode.first);
@@ -85,13 +89,13 @@ export class Newton {
   }
 
   /**
-   * Whether the last step has kept the height. On a flat top, as of a logistic likelihood on separated data, even a step
-   * that the Hessian calls tiny may go over a cliff. A smooth replicate is spared the look.
+   * Whether the last step has kept the log-density. On a flat top, as of a logistic likelihood on separated data, even
+   * a step that the Hessian calls tiny may go over a cliff. A smooth replicate is spared the look.
    */
   private landsSafely(mode: Mode): bool {
     const target = this.target;
     if (!target.isObserved && !target.hasSupportIndicator) return true;
-    return target.valueAt(mode.point) > mode.height - 0.1 - 1e-13 * abs(mode.height);
+    return target.valueAt(mode.point) > mode.logDensity - 0.1 - 1e-13 * abs(mode.logDensity);
   }
 
   /** Whether the step is too small to change the point. */
@@ -101,21 +105,21 @@ export class Newton {
   }
 
   /**
-   * Climbs from `mode.point` until the log-density can rise by no more than about `precision`.
+   * Optimises from `mode.point` until the log-density can rise by no more than about `precision`.
    * It stops early on the way to one of `known`.
    */
-  climb(mode: Mode, precision: f64, known: Modes | null = null, iterations: i32 = 200): Climb {
+  optimise(mode: Mode, precision: f64, known: Modes | null = null, iterations: i32 = 200): Outcome {
     const target = this.target;
     const isSmooth = target.isSmoothFrom(mode.first);
-    mode.height = this.differentiate(mode);
-    if (mode.height === -Infinity) return Climb.Impossible;
+    mode.logDensity = this.differentiate(mode);
+    if (mode.logDensity === -Infinity) return Outcome.Impossible;
     mode.regular = false;
     let lastDecrement = Infinity;
     let stalls = 0;
 
     for (let iteration = 0; iteration < iterations; iteration++) {
       const decrement = this.aim(mode);
-      const start = mode.height;
+      const start = mode.logDensity;
       const rounding = 1e-15 * abs(start);
       if (this.definite && (decrement < 16 || this.atResolution(mode))) {
         const stuck = this.atResolution(mode) || (decrement < 1e-6 + rounding && decrement > 0.5 * lastDecrement);
@@ -124,36 +128,36 @@ export class Newton {
         mode.regular = true;
         if (known !== null || arrived) mode.measure();
         if (arrived && this.landsSafely(mode)) {
-          mode.height += 0.5 * min(decrement, 1);
-          return Climb.Arrived;
+          mode.logDensity += 0.5 * min(decrement, 1);
+          return Outcome.Converged;
         }
-        if (known !== null && known.indexOf(mode) >= 0) return Climb.Futile;
+        if (known !== null && known.indexOf(mode) >= 0) return Outcome.Futile;
         mode.regular = false;
         lastDecrement = decrement;
-        mode.height = this.differentiate(mode);
-        if (mode.height > start + 0.1 * decrement - 8 * rounding) continue;
+        mode.logDensity = this.differentiate(mode);
+        if (mode.logDensity > start + 0.1 * decrement - 8 * rounding) continue;
         // Rounding hides a small gain, but on a smooth density the next decrement will show it.
-        if (isSmooth && decrement < 1e-6 && mode.height > start - 1e-6) continue;
+        if (isSmooth && decrement < 1e-6 && mode.logDensity > start - 1e-6) continue;
         copy(mode.point, this.previous, mode.size);
-        mode.height = start;
+        mode.logDensity = start;
       }
 
-      const length = decrement < Infinity ? this.probe.advance(mode, this.step) : 0;
-      if (length < 1e-3 || mode.height - start < precision || !isSmooth) {
+      const length = decrement < Infinity ? this.lineSearch.advance(mode, this.step) : 0;
+      if (length < 1e-3 || mode.logDensity - start < precision || !isSmooth) {
         // A smooth density needs only a nudge off a saddle or a plateau.
         if (isSmooth && ++stalls > 4) break;
-        this.probe.climbAxes(mode, isSmooth ? max(precision, 0.01) : precision);
+        this.lineSearch.optimiseByCoordinate(mode, isSmooth ? max(precision, 0.01) : precision);
       }
-      const gain = mode.height - start;
+      const gain = mode.logDensity - start;
       if (!(gain > precision + rounding) || target.budget < 0) break;
-      if (known !== null && iteration > 10 && mode.height + 50 * gain < known.leader().logMass - 100)
-        return Climb.Futile;
-      mode.height = this.differentiate(mode);
+      if (known !== null && iteration > 10 && mode.logDensity + 50 * gain < known.leader().logMass - 100)
+        return Outcome.Futile;
+      mode.logDensity = this.differentiate(mode);
     }
 
     if (!this.definite) this.useAxes(mode);
-    this.probe.calibrate(mode);
-    return Climb.Arrived;
+    this.lineSearch.calibrate(mode);
+    return Outcome.Converged;
   }
 
   /** Discards the directions of a Hessian that describes no peak. */

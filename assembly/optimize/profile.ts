@@ -1,20 +1,27 @@
 import { copy } from "../arrays";
 import { log, logAddExp } from "../math/scalar";
+import { Axis } from "./axis";
 import { Cell, Cells } from "./cells";
-import { Grid, marksOf, withMidpoints } from "./grid";
 import { Mode } from "./mode";
+import { breakpointsOf, ProfileGrid, withMidpoints } from "./profile-grid";
 import { Ridge } from "./ridge";
-import { Axis, Target } from "./target";
+import { Target } from "./target";
 
 /** A point this far below the highest, in the log, does not matter at any tolerance. */
 export const NEGLIGIBLE: f64 = 30;
-/** A walk goes on until the prior has fallen this far, for as long as that takes little work: the data may conflict with it. */
+/**
+ * A walk goes on until the prior has fallen this far, for as long as that takes little work: the data may conflict with
+ * it.
+ */
 const CONFLICT: f64 = 100;
 const LITTLE_WORK: f64 = 5e7;
 /** The most by which a peak may exceed its highest cell, as a multiple of that cell's prominence. */
 const HIDDEN_HEIGHT: f64 = 8;
 
-/** Where the prior is this much lower than at the best peak, only peaks nearly as high matter, and a coarse grid shows them. */
+/**
+ * Where the prior is this much lower than at the best peak, only peaks nearly as high matter, and a coarse grid shows
+ * them.
+ */
 const FAINT: f64 = 6;
 
 /** One direction of a profile. */
@@ -33,7 +40,7 @@ class Walk {
   isOver: bool = false;
 
   constructor(
-    readonly grid: Grid,
+    readonly grid: ProfileGrid,
     dimension: i32,
   ) {
     this.cells = new Cells(dimension);
@@ -42,8 +49,9 @@ class Walk {
 
 /**
  * The marginal density of one nonlinear parameter over the whole range of its prior, by Laplace's method in the others
- * (Tierney and Kadane 1986). It follows a ridge however thin and curved, on a grid that the data sets, and so finds mass
- * that no rule around a mode would see. Its peaks become starts, its cells the panels of a line or the seeds of a proposal.
+ * (Tierney and Kadane 1986). It follows a ridge however thin and curved, on a grid that the data sets, and so finds
+ * mass that no rule around a mode would see. Its peaks become starts, its cells the panels of a line or the components
+ * of a proposal.
  */
 export class Profile {
   readonly cells: Cells;
@@ -56,7 +64,7 @@ export class Profile {
   /** Whether the work ran out before the prior did. */
   isCutShort: bool = false;
   /** The positions that the rows single out, in order. */
-  marks: f64[] = [];
+  breakpoints: f64[] = [];
   private down: Walk;
   private up: Walk;
   /** The log of the greatest ratio of the density to the prior's. */
@@ -75,21 +83,21 @@ export class Profile {
     const dimension = target.dimension;
     this.cells = new Cells(dimension);
     this.ridge = new Ridge(target, axis, first);
-    this.down = new Walk(new Grid(target, axis), dimension);
-    this.up = new Walk(new Grid(target, axis), dimension);
+    this.down = new Walk(new ProfileGrid(target, axis), dimension);
+    this.up = new Walk(new ProfileGrid(target, axis), dimension);
   }
 
   /** Walks both ways from a mode, until what is left is a small part of `tolerance`. */
   trace(from: Mode, tolerance: f64): void {
     const down = this.down;
     const up = this.up;
-    this.marks = marksOf(this.target, this.axis, from.point);
-    const marks = withMidpoints(this.marks);
+    this.breakpoints = breakpointsOf(this.target, this.axis, from.point);
+    const breakpoints = withMidpoints(this.breakpoints);
     this.firstBudget = this.target.budget;
     this.highest = this.logMass = this.bestFit = this.bestTurn = this.largestShare = -Infinity;
     this.ridge.prepare(from);
-    this.begin(down, from, -1, marks);
-    this.begin(up, from, 1, marks);
+    this.begin(down, from, -1, breakpoints);
+    this.begin(up, from, 1, breakpoints);
     // The side that has more of the prior goes first, so the best peak is known before either is followed far.
     while (!(down.isOver && up.isOver) && this.target.budget > 0.6 * this.firstBudget) {
       const walk =
@@ -108,25 +116,25 @@ export class Profile {
     for (let i = 0; i < up.cells.count; i++) this.cells.appendFrom(up.cells, i);
   }
 
-  private begin(walk: Walk, from: Mode, direction: f64, marks: f64[]): void {
+  private begin(walk: Walk, from: Mode, direction: f64, breakpoints: f64[]): void {
     const k = this.axis.coordinate;
-    walk.grid.start(from.point, direction, marks);
-    walk.stride = max(min(from.marginalSpread(k), 1 + abs(from.point[k])), 1e-14 * abs(from.point[k]));
+    walk.grid.start(from.point, direction, breakpoints);
+    walk.stride = max(min(from.marginalSd(k), 1 + abs(from.point[k])), 1e-14 * abs(from.point[k]));
     walk.isOver = false;
     walk.recentMass = walk.recentPrior = -Infinity;
     walk.steps = walk.due = walk.cells.count = 0;
-    copy(this.ridge.top.point, from.point, from.size);
-    this.ridge.store(walk.cells, walk.cells.append(), this.ridge.logDensityAt(from.point[k]));
-    this.count(walk, walk.cells.get(0, Cell.LogDensity), 0);
+    copy(this.ridge.optimum.point, from.point, from.size);
+    this.ridge.store(walk.cells, walk.cells.append(), this.ridge.logMarginalAt(from.point[k]));
+    this.count(walk, walk.cells.get(0, Cell.LogMarginal), 0);
   }
 
   /** Takes a density over some width, near where a walk has got to, into the totals. */
-  private count(walk: Walk, logDensity: f64, width: f64): void {
-    if (logDensity >= this.highest && walk.grid.logTurn < Infinity) this.bestTurn = walk.grid.logTurn;
-    this.highest = max(this.highest, logDensity);
-    if (!(logDensity > this.highest - CONFLICT)) return;
-    const logMass = logDensity + log(width);
-    this.bestFit = max(this.bestFit, logDensity - walk.grid.logPrior);
+  private count(walk: Walk, logMarginal: f64, width: f64): void {
+    if (logMarginal >= this.highest && walk.grid.logTurn < Infinity) this.bestTurn = walk.grid.logTurn;
+    this.highest = max(this.highest, logMarginal);
+    if (!(logMarginal > this.highest - CONFLICT)) return;
+    const logMass = logMarginal + log(width);
+    this.bestFit = max(this.bestFit, logMarginal - walk.grid.logPrior);
     this.logMass = logAddExp(this.logMass, logMass);
     walk.recentMass = logAddExp(walk.recentMass, logMass);
   }
@@ -140,21 +148,21 @@ export class Profile {
       return;
     }
     const last = cells.count - 1;
-    cells.readPoint(last, this.ridge.top.point);
-    const logDensity = this.ridge.logDensityAt(grid.position);
-    this.ridge.store(cells, cells.append(), logDensity);
-    // Steps stay short where the density matters and changes, or the climbs would lose the ridge.
-    const isSteep = abs(logDensity - cells.get(last, Cell.LogDensity)) > 3 && logDensity > this.highest - NEGLIGIBLE;
+    cells.readPoint(last, this.ridge.optimum.point);
+    const logMarginal = this.ridge.logMarginalAt(grid.position);
+    this.ridge.store(cells, cells.append(), logMarginal);
+    // Steps stay short where the density matters and changes, or the optimiser would lose the ridge.
+    const isSteep = abs(logMarginal - cells.get(last, Cell.LogMarginal)) > 3 && logMarginal > this.highest - NEGLIGIBLE;
     if (!isSteep && 2 * grid.step > walk.stride) walk.stride *= 1.5;
     const width = this.axis.hasPhases ? this.sharpen(cells, last) : Infinity;
-    this.count(walk, cells.get(last, Cell.LogDensity), min(width, grid.step));
-    if (!this.axis.hasPhases) this.highest = max(this.highest, logDensity);
+    this.count(walk, cells.get(last, Cell.LogMarginal), min(width, grid.step));
+    if (!this.axis.hasPhases) this.highest = max(this.highest, logMarginal);
     else cells.closeGapBelow(min(this.highest, this.logMass - log(grid.distance)) - 1.5 * NEGLIGIBLE);
-    if (++walk.steps >= walk.due) this.review(walk, logDensity, tolerance);
+    if (++walk.steps >= walk.due) this.review(walk, logMarginal, tolerance);
   }
 
   /** Ends a walk if the mass further on is negligible: at the level of its last steps, and with the best peak once more. */
-  private review(walk: Walk, logDensity: f64, tolerance: f64): void {
+  private review(walk: Walk, logMarginal: f64, tolerance: f64): void {
     const grid = walk.grid;
     const logShare = grid.logShare;
     const isCheap = this.firstBudget - this.target.budget < LITTLE_WORK;
@@ -167,38 +175,39 @@ export class Profile {
     walk.due = walk.steps + 1 + (walk.steps >> 5);
     grid.isCoarse = !isCheap && grid.logTurn < this.bestTurn - FAINT;
     this.largestShare = max(this.largestShare, logShare);
-    if (!(isCheap || this.axis.isGridded || logDensity > this.highest - CONFLICT)) {
+    if (!(isCheap || this.axis.isGridded || logMarginal > this.highest - CONFLICT)) {
       walk.isOver = true;
-      walk.logRest = logDensity + log(grid.step);
+      walk.logRest = logMarginal + log(grid.step);
       return;
     }
     const allowed = this.logMass + log(0.5 * tolerance);
     const isFar = !(logShare > this.largestShare - CONFLICT);
-    if (alias > allowed || logDensity + log(grid.step) > allowed || (!isFar && (isCheap || grid.hasMarksAhead))) return;
+    if (alias > allowed || logMarginal + log(grid.step) > allowed || (!isFar && (isCheap || grid.hasBreakpointsAhead)))
+      return;
     const logTail = grid.logRest() + (this.axis.hasPhases && !isFar ? logLevel : this.bestFit);
     walk.logRest = max(logTail, alias);
     walk.isOver = !(logTail > allowed);
   }
 
   /**
-   * Moves a cell onto the top of its peak by golden sections, if the grid is too coarse to show how high that is. It gives
-   * the width within which it has found the top.
+   * Moves a cell onto the maximum of its peak by golden sections, if the grid is too coarse to show how high that is.
+   * It gives the width within which it has found the maximum.
    */
   private sharpen(cells: Cells, cell: i32): f64 {
     let prominence = cells.prominenceOf(cell);
     if (prominence < 1) return Infinity;
     let behind = cells.get(cell - 1, Cell.Position);
     let ahead = cells.get(cell + 1, Cell.Position);
-    let atBehind = cells.get(cell - 1, Cell.LogDensity);
-    let atAhead = cells.get(cell + 1, Cell.LogDensity);
+    let atBehind = cells.get(cell - 1, Cell.LogMarginal);
+    let atAhead = cells.get(cell + 1, Cell.LogMarginal);
     for (let round = 0; round < 60 && prominence >= 1; round++) {
       const middle = cells.get(cell, Cell.Position);
-      const atMiddle = cells.get(cell, Cell.LogDensity);
+      const atMiddle = cells.get(cell, Cell.LogMarginal);
       if (atMiddle + HIDDEN_HEIGHT * prominence < this.highest - NEGLIGIBLE) break;
       const goesAhead = abs(ahead - middle) > abs(behind - middle);
       const position = middle + 0.382 * ((goesAhead ? ahead : behind) - middle);
-      cells.readPoint(cell, this.ridge.top.point);
-      const value = this.ridge.logDensityAt(position);
+      cells.readPoint(cell, this.ridge.optimum.point);
+      const value = this.ridge.logMarginalAt(position);
       const isBetter = value > atMiddle;
       if (isBetter) this.ridge.store(cells, cell, value);
       if (isBetter === goesAhead) {
@@ -225,18 +234,18 @@ export class Profile {
   /** Whether the ridge that was followed leads through a mode, and not below it. */
   passesThrough(mode: Mode): bool {
     const cell = this.cells.nearest(mode.point[this.axis.coordinate]);
-    return this.cells.get(cell, Cell.Height) > mode.height - 3;
+    return this.cells.get(cell, Cell.LogJoint) > mode.logDensity - 3;
   }
 
   /** Raises the cells to the normal shape of a mode, which may lie on another ridge. */
   cover(mode: Mode): void {
     const cells = this.cells;
     const center = mode.point[this.axis.coordinate];
-    const spread = mode.marginalSpread(this.axis.coordinate);
-    const top = mode.logMass - log(spread);
-    for (let i = cells.nearest(center - 8 * spread), last = cells.nearest(center + 8 * spread); i <= last; i++) {
-      const z = max(abs(cells.get(i, Cell.Position) - center) - cells.widthOf(i), 0) / spread;
-      cells.set(i, Cell.LogDensity, max(cells.get(i, Cell.LogDensity), top - 0.5 * z * z));
+    const sd = mode.marginalSd(this.axis.coordinate);
+    const top = mode.logMass - log(sd);
+    for (let i = cells.nearest(center - 8 * sd), last = cells.nearest(center + 8 * sd); i <= last; i++) {
+      const z = max(abs(cells.get(i, Cell.Position) - center) - cells.widthOf(i), 0) / sd;
+      cells.set(i, Cell.LogMarginal, max(cells.get(i, Cell.LogMarginal), top - 0.5 * z * z));
     }
   }
 }

@@ -1,7 +1,9 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { Target } from "./target";
 
-/** Places to start climbing from: draws of the prior, and landmarks, which are values that fit one observation. */
+/**
+ * Starting values for the optimiser: draws from the prior, and values from the data, each of which fits one observation.
+ */
 export class Starts {
   private draws: Doubles;
   private drawCount: i32;
@@ -13,7 +15,7 @@ export class Starts {
     private target: Target,
     private fixed: Doubles,
   ) {
-    const drawCount = max(target.scanSize, 4 + 4 * target.dimension);
+    const drawCount = max(target.gridDraws, 4 + 4 * target.dimension);
     this.drawCount = drawCount;
     this.draws = doubles(target.dimension * drawCount);
   }
@@ -29,7 +31,7 @@ export class Starts {
     return i32((u64(this.state) * u64(bound)) >> 32);
   }
 
-  /** One of the first `scanSize` draws of a coordinate. */
+  /** One of the first `gridDraws` draws of a coordinate. */
   draw(coordinate: i32, index: i32): f64 {
     return this.draws[coordinate * this.drawCount + index];
   }
@@ -38,9 +40,9 @@ export class Starts {
   private pickRow(): i32 {
     const points = this.target.points;
     let row = this.below(points.count);
-    for (let rivals = this.target.rough === null ? 0 : this.below(5); rivals > 0; rivals--) {
-      const rival = this.below(points.count);
-      if (points.weightOf(rival) > points.weightOf(row)) row = rival;
+    for (let others = this.target.rough === null ? 0 : this.below(5); others > 0; others--) {
+      const other = this.below(points.count);
+      if (points.weightOf(other) > points.weightOf(row)) row = other;
     }
     return row;
   }
@@ -70,7 +72,7 @@ export class Starts {
     for (let k = this.target.discrete; k < this.target.dimension; k++) if (this.below(2)) start[k] = this.anySize();
   }
 
-  /** A draw from the prior, of which some coordinates are moved to landmarks or to 0. */
+  /** A draw from the prior, of which some coordinates are moved to values from the data or to 0. */
   next(start: Doubles): void {
     const target = this.target;
     if (this.used === this.drawCount) this.refill();

@@ -1,94 +1,26 @@
-import { addressOf, Doubles, doubles, Integers } from "../arrays";
+import { Doubles, doubles, Integers } from "../arrays";
 import { Size } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { SubroutineReader } from "../evaluate/subroutine";
-import { AxisRecord, RootsRecord, TargetRecord } from "../generated/jobs";
+import { TargetRecord } from "../generated/jobs";
+import { Axis } from "./axis";
 import { Modality } from "./modality";
 import { Mode } from "./mode";
+import { Roots, readRoots } from "./roots";
 
 const MANY_ROWS: i32 = 128;
-/** The cost of a value that doubles the budget. However dear values are, it pays for some 40,000. */
+/** The cost of a value that doubles the budget. However expensive values are, it pays for some 40,000. */
 const DOUBLING_COST: f64 = 5e5;
 
 /** Watches over a target that is not right everywhere. */
 export abstract class ErrorMonitor {
-  /** Is told of each new mode, and may lower its height. */
+  /** Is told of each new mode, and may lower its log-density. */
   abstract arrive(mode: Mode): void;
   /** Whether it is worth integrating around the modes that have been found. */
   abstract approves(): bool;
   /** Is told of each batch of `count` θ that has been evaluated. */
   abstract visit(count: i32): void;
-}
-
-/** Values of one coordinate that an expression singles out, given the others: where a residual or a kink is zero. */
-export class Roots {
-  readonly coordinate: i32;
-  /** Whether each row has a root of its own. */
-  readonly perRow: bool;
-  /** Whether the density jumps there. */
-  readonly jumps: bool;
-  readonly program: Program;
-  private root: Doubles = doubles(1);
-
-  constructor(record: RootsRecord, inputs: Doubles, readSubroutine: SubroutineReader) {
-    this.coordinate = record.coordinate;
-    this.perRow = record.perRow;
-    this.jumps = record.jumps;
-    this.program = new Program(record.program, inputs, Points.none(), readSubroutine);
-  }
-
-  /** Writes the roots of `count` rows from `first` on at `out`. */
-  write(at: Doubles, points: Points, first: i32, count: i32, out: usize): void {
-    const rows = this.program.points;
-    rows.count = count;
-    rows.columns = points.columns + (usize(first) << 3);
-    rows.stride = points.stride;
-    this.program.emitted = out;
-    this.program.run(at, 1);
-  }
-
-  ofRow(at: Doubles, points: Points, row: i32): f64 {
-    this.write(at, points, row, 1, addressOf(this.root));
-    return this.root[0];
-  }
-}
-
-function readRoots(
-  records: StaticArray<RootsRecord>,
-  inputs: Doubles,
-  readSubroutine: SubroutineReader,
-): StaticArray<Roots> {
-  const list = new StaticArray<Roots>(records.length);
-  for (let i = 0; i < list.length; i++) list[i] = new Roots(records[i], inputs, readSubroutine);
-  return list;
-}
-
-/** A coordinate whose whole range is searched. */
-export class Axis {
-  readonly coordinate: i32;
-  /** Whether its modes may be many and narrow, in no pattern. */
-  readonly isFrequency: bool;
-  /** Gives the log of the prior's density along it, and then the phases that it moves. */
-  readonly program: Program;
-  /** The positions at which the rows put a step, a kink or a bump. */
-  readonly marks: StaticArray<Roots>;
-
-  constructor(record: AxisRecord, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
-    this.coordinate = record.coordinate;
-    this.isFrequency = record.isFrequency;
-    this.program = new Program(record.program, inputs, points, readSubroutine);
-    this.marks = readRoots(record.marks, inputs, readSubroutine);
-  }
-
-  get hasPhases(): bool {
-    return this.program.outputs.length > 1;
-  }
-
-  /** Whether the data sets a grid on it, between whose points the density may do anything. */
-  get isGridded(): bool {
-    return this.hasPhases || this.marks.length > 0;
-  }
 }
 
 /**
@@ -104,7 +36,7 @@ export class Target {
   readonly multimodalSpans: Doubles;
   /** For each coordinate, whether it is the log of a distance from an end of its range. */
   readonly logarithmic: Doubles;
-  /** The continuous coordinates, those first that are likely to set the spread of others. */
+  /** The continuous coordinates, those first that are likely to set the scale of others. */
   readonly order: Integers;
   /** Whether the density may drop to zero at an edge that the coordinates do not take care of. */
   readonly hasSupportIndicator: bool;
@@ -112,7 +44,7 @@ export class Target {
   readonly hiddenKinks: bool;
   private hasSteps: bool;
   modality: Modality;
-  /** How many climbs in a row must find nothing new before a search ends. */
+  /** How many optimisations in a row must find nothing new before a search ends. */
   restarts: i32;
   /** How many more there are for observed data, where it has few rows or a summary. */
   readonly cheapRestarts: i32;
@@ -120,7 +52,10 @@ export class Target {
   readonly points: Points;
   /** The log-density, its gradient and the lower triangle of its Hessian in the continuous coordinates. */
   readonly slope: Program;
-  /** The least and greatest value of each discrete coordinate. If it is `hasSupportIndicator`, then how many guards rule θ out. */
+  /**
+   * The least and greatest value of each discrete coordinate. With an indicator of the support, then how many of its
+   * conditions θ violates.
+   */
   readonly limits: Program;
   /** Emits draws of the continuous coordinates from the prior. */
   readonly prior: Program;
@@ -142,7 +77,7 @@ export class Target {
   ceiling: f64 = Infinity;
   /**
    * Whether it is a posterior whose integral is reported by itself, and so is checked for rare misses too. The errors of
-   * replicates even out, and a law is known to be tame.
+   * replicates even out, and a law is known to be well behaved.
    */
   isObserved: bool = false;
   monitor: ErrorMonitor | null = null;
@@ -193,13 +128,13 @@ export class Target {
     return this.modality === Modality.Multimodal;
   }
 
-  /** How many values of each coordinate a scan draws from the prior. */
-  get scanSize(): i32 {
+  /** How many values of each coordinate a grid search draws from the prior. */
+  get gridDraws(): i32 {
     return this.isMultimodal ? 24 : this.isConcave ? 0 : 8;
   }
 
-  /** Whether to look for the narrow marks of single rows. */
-  get mayHaveNeedles(): bool {
+  /** Whether to look for the narrow features of single rows. */
+  get mayHaveNarrowFeatures(): bool {
     return this.isObserved && (this.isMultimodal || this.hasSteps);
   }
 
@@ -209,7 +144,7 @@ export class Target {
   }
 
   /** Whether a value of the log-density takes a sum over many rows, or an integral. */
-  get isDear(): bool {
+  get isExpensive(): bool {
     return this.value.hasCalls || (this.value.sweeps && this.points.count >= MANY_ROWS);
   }
 
@@ -258,7 +193,7 @@ export class Target {
     for (let i = 0; i < this.axes.length; i++) {
       const axis = this.axes[i];
       axis.program.refresh();
-      for (let j = 0; j < axis.marks.length; j++) axis.marks[j].program.refresh();
+      for (let j = 0; j < axis.breakpoints.length; j++) axis.breakpoints[j].program.refresh();
     }
   }
 

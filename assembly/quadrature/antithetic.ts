@@ -11,14 +11,15 @@ import { UnseenMass } from "./unseen";
 const PAIRS: i32 = Size.Batch / 2;
 /** The variance of the draws exceeds the mode's by this over the dimension, so that skewed tails are met often enough. */
 const WIDENING: f64 = 3;
-/** The standard errors that count beside the gaps between levels, and how far out the draws are taken to reach. */
+/** The standard errors that count beside the differences between levels, and how far out the draws are taken to reach. */
 const STANDARD_ERRORS: f64 = 3;
 const REACH: f64 = 3;
 
 /**
- * For a nearly normal density in many dimensions, where no product rule is within reach: the mean of its ratio to the mode's
- * normal shape over pairs of draws ±z. The pairs cancel the cubic term, so their scatter falls as 1/n, and with much data a
- * few hundred values are enough.
+ * Importance sampling with antithetic pairs (Geweke 1988), for a nearly normal density in more dimensions than a product
+ * rule can reach. With r the ratio of the density to the mode's normal approximation, the integral is Laplace's times
+ * the mean of (r(z) + r(−z))/2. The pairs cancel the cubic term, so their scatter falls as 1/n, and with much data a few
+ * hundred values are enough.
  */
 export class Antithetic extends ModeRule {
   tolerance: f64 = 0;
@@ -71,8 +72,8 @@ export class Antithetic extends ModeRule {
     return sqrt(max(sums[4] - 2 * mean * sums[3] + mean * mean * sums[2], 0)) / (sums[0] + sums[1]);
   }
 
-  estimate(level: i32, _lastGap: f64): f64 {
-    // Each level takes the error down by √2, and the gaps count for about as much again.
+  estimate(level: i32, _lastDifference: f64): f64 {
+    // Each level takes the error down by √2, and the differences count for about as much again.
     const left = f64(1 << (this.levels - level));
     if (level > 0 && !(2 * STANDARD_ERRORS * this.standardError < this.tolerance * sqrt(left))) return NaN;
     if (level === 0) this.sums.fill(0);
@@ -84,7 +85,7 @@ export class Antithetic extends ModeRule {
     return NaN;
   }
 
-  unseen(largestGap: f64): f64 {
-    return STANDARD_ERRORS * this.standardError + this.check.beyond(REACH, max(largestGap, this.standardError));
+  unseen(largestDifference: f64): f64 {
+    return STANDARD_ERRORS * this.standardError + this.check.beyond(REACH, max(largestDifference, this.standardError));
   }
 }

@@ -40,7 +40,10 @@ export class AroundModes {
     this.hermite = new Hermite(target, nodes, unseen);
   }
 
-  /** Says whether the sum met the tolerance. `Method.Importance` stands for antithetic pairs. A method that `isForced` is not given up for being slow. */
+  /**
+   * Says whether the sum met the tolerance. `Method.Importance` stands for antithetic pairs. A method that `isForced`
+   * is not given up for being slow.
+   */
   integrate(method: Method, tolerance: f64, isForced: bool, result: Estimate): bool {
     const modes = this.modes;
     if (method === Method.Lattice && this.dimension > LATTICE_DIMENSIONS) return false;
@@ -58,7 +61,7 @@ export class AroundModes {
       else met = method === Method.Lattice ? this.byLattice(allowed, rigour) : this.byPairs(allowed, rigour);
       this.nodes.edge = -1;
       if (!met) return false;
-      result.include(mode.height + mode.logVolume + this.part.logValue, this.part.error);
+      result.include(mode.logDensity + mode.logVolume + this.part.logValue, this.part.error);
     }
     return result.error <= tolerance;
   }
@@ -95,7 +98,7 @@ export class AroundModes {
     if (hermite.givesUpEarly && hermite.isHopeless) return false;
     const interpolates =
       isAlone && this.dimension > 1 && this.dimension <= INTERPOLANT_DIMENSIONS && this.nodes.edge < 0;
-    if (interpolates && target.isDear && !this.isTracked) {
+    if (interpolates && target.isExpensive && !this.isTracked) {
       if (this.interpolant === null)
         this.interpolant = new Interpolant(target, this.nodes, this.unseen, this.dimension);
       if (converge(this.interpolant as ModeRule, allowed, rigour, this.part)) return true;

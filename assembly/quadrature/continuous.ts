@@ -11,7 +11,7 @@ import { Cubature } from "./cubature";
 import { LATTICE_DIMENSIONS } from "./lattice";
 import { Line } from "./line";
 import { Method, Status } from "./method";
-import { MOST_NEEDLES } from "./needles";
+import { MOST_NARROW_FEATURES } from "./narrow-features";
 import { measureNoise } from "./noise";
 
 const EPSILON: f64 = 2.3e-16;
@@ -24,7 +24,7 @@ const LOOSEST_BELIEVED: f64 = 1e-5;
 /** Grids in more frequencies than this cannot be searched together. */
 const MOST_FREQUENCIES: i32 = 2;
 
-/** The integral over a target's continuous coordinates, by the cheapest method that can vouch for its result. */
+/** The integral over a target's continuous coordinates, by the cheapest method that meets the tolerance. */
 export class ContinuousIntegral {
   readonly search: Search;
   wanted: Method = Method.Auto;
@@ -40,7 +40,7 @@ export class ContinuousIntegral {
   modesFound: i32 = 0;
   private rules: AroundModes;
   private nested: Cubature | null = null;
-  private sampler: Importance | null = null;
+  private sampling: Importance | null = null;
   private scratch: Doubles;
   /** The share of the tolerance that a rule around the modes must meet. */
   private strictness: f64 = 1;
@@ -50,7 +50,7 @@ export class ContinuousIntegral {
     this.search = search;
     this.rules = new AroundModes(target, search.modes, target.discrete);
     this.scratch = doubles(target.dimension);
-    this.rules.unseen.profiles = search.traced;
+    this.rules.unseen.profiles = search.profiles.traced;
   }
 
   track(tracking: Tracking): void {
@@ -68,8 +68,8 @@ export class ContinuousIntegral {
   }
 
   importance(): Importance {
-    if (this.sampler === null) this.sampler = new Importance(this.target, this.search.point);
-    return this.sampler as Importance;
+    if (this.sampling === null) this.sampling = new Importance(this.target, this.search.point);
+    return this.sampling as Importance;
   }
 
   /** Integrates with the discrete coordinates as they stand in `search.point`. */
@@ -79,7 +79,7 @@ export class ContinuousIntegral {
     const tracked = this.tracked;
     search.clear();
     search.precision = tracked === null ? 1e-8 : this.target.smooth ? 1e-3 : 0.1;
-    search.tolerance = tolerance;
+    search.profiles.tolerance = tolerance;
     const isCheap = this.target.isObserved && this.target.continuous <= 2 && this.wanted === Method.Auto;
     this.strictness = isCheap ? min(1, LOOSEST_BELIEVED / tolerance) : 1;
     this.status = this.frequencies > MOST_FREQUENCIES ? Status.TooFine : Status.Done;
@@ -87,7 +87,7 @@ export class ContinuousIntegral {
     if (this.status !== Status.Done) return;
     this.rules.unseen.levelsOff = false;
     if (tracked !== null) {
-      for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);
+      for (let i = 0; i < tracked.count; i++) search.optimiseFrom(tracked.at(i).point);
       const tries =
         modes.count > 0 && this.wanted === Method.Auto && (this.trackedOnly || this.target.axes.length === 0);
       if (tries && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result)) return;
@@ -100,7 +100,8 @@ export class ContinuousIntegral {
     }
     this.byAnyMethod(this.prepare(tolerance, logSlack), logSlack, result);
     result.error += search.shareLeftOut;
-    if (this.status === Status.Done && search.isCutShort && !(result.error <= tolerance)) this.status = Status.TooFine;
+    if (this.status === Status.Done && search.profiles.isCutShort && !(result.error <= tolerance))
+      this.status = Status.TooFine;
   }
 
   private get frequencies(): i32 {
@@ -116,10 +117,10 @@ export class ContinuousIntegral {
     const tracked = this.tracked;
     search.clear();
     search.precision = precision;
-    if (tracked !== null) for (let i = 0; i < tracked.count; i++) search.climbFrom(tracked.at(i).point);
+    if (tracked !== null) for (let i = 0; i < tracked.count; i++) search.optimiseFrom(tracked.at(i).point);
     if (modes.count === 0) search.run();
     let best = 0;
-    for (let i = 1; i < modes.count; i++) if (modes.at(i).height > modes.at(best).height) best = i;
+    for (let i = 1; i < modes.count; i++) if (modes.at(i).logDensity > modes.at(best).logDensity) best = i;
     return modes.count > 0 ? modes.at(best) : null;
   }
 
@@ -131,10 +132,10 @@ export class ContinuousIntegral {
     // Where the first mode's mass is only a guess, it must not crowd out the others.
     if (top.regular) modes.keepWithin(9 - log(tolerance));
     // A huge term may be an eᶻ, which magnifies the rounding of z.
-    this.noise = abs(top.height) * max(1, log(abs(top.height) / (1 + this.target.observations)) / 2 - 2);
-    // On one line a flat top has a width too. In more, an irregular mode may be the tip of a funnel.
+    this.noise = abs(top.logDensity) * max(1, log(abs(top.logDensity) / (1 + this.target.observations)) / 2 - 2);
+    // On one line a flat top has a scale too. In more, an irregular mode may be the tip of a funnel.
     const hasWidth = top.regular || (this.target.continuous === 1 && this.target.smooth);
-    for (let k = top.first; k < top.size && hasWidth; k++) this.noise += abs(top.point[k]) / top.spread(k);
+    for (let k = top.first; k < top.size && hasWidth; k++) this.noise += abs(top.point[k]) / top.conditionalSd(k);
     this.noise *= EPSILON;
     const needed = max(tolerance - 1.2 * this.search.shareLeftOut, 0.1 * tolerance);
     return min(0.1, max(max(needed, 8 * this.noise), exp(logSlack - top.logMass - 3)));
@@ -167,7 +168,7 @@ export class ContinuousIntegral {
       // One line finds its own scale for less than it costs to measure it.
       const measures = dimension > 1 || wanted !== Method.Auto;
       for (let i = 0; i < modes.count; i++)
-        if (measures && modes.at(i).regular) this.search.newton.probe.calibrate(modes.at(i));
+        if (measures && modes.at(i).regular) this.search.newton.lineSearch.calibrate(modes.at(i));
       const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
       if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
     }
@@ -178,18 +179,18 @@ export class ContinuousIntegral {
   private bySampling(tolerance: f64, result: Estimate): void {
     const modes = this.search.modes;
     const importance = this.importance();
-    importance.integrate(modes, this.search.traced, tolerance, result);
+    importance.integrate(modes, this.search.profiles.traced, tolerance, result);
     this.used = Method.Importance;
     // The mass has run up a spike for as far as doubles can follow.
-    const ranAway = !modes.at(0).regular && modes.at(0).height > result.logValue + 100;
-    if (ranAway && importance.run.onBrink > 0.05) this.status = Status.Divergent;
+    const ranAway = !modes.at(0).regular && modes.at(0).logDensity > result.logValue + 100;
+    if (ranAway && importance.sampler.unresolvedShare > 0.05) this.status = Status.Divergent;
   }
 
   private byNestedLines(tolerance: f64, logSlack: f64, result: Estimate): void {
     const target = this.target;
     const dimension = target.continuous;
     const cubature = this.cubature();
-    const profiles = this.search.traced;
+    const profiles = this.search.profiles.traced;
     // A plateau under a vague prior shows only far out. On one line it costs little to look there.
     const mayLevelOff = dimension === 1 || (!target.isConcave && (dimension === 2 || this.rules.unseen.levelsOff));
     if (target.hasPrior && mayLevelOff) cubature.reachOut(target.isObserved ? 20 : dimension === 1 ? 2 : 0);
@@ -205,7 +206,7 @@ export class ContinuousIntegral {
     const modes = this.search.modes;
     for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i))) return false;
     const strict = max(this.strictness * tolerance, min(8 * this.noise, tolerance));
-    if (this.hasNeedles() || !this.rules.integrate(method, strict, this.wanted === method, result)) return false;
+    if (this.hasNarrowFeatures() || !this.rules.integrate(method, strict, this.wanted === method, result)) return false;
     this.used = method;
     return true;
   }
@@ -215,19 +216,19 @@ export class ContinuousIntegral {
     if (this.target.smooth || this.target.hiddenKinks) return this.target.hiddenKinks;
     let level: Cubature | null = this.cubature();
     for (let k = mode.first; level !== null; k++, level = level.inner) {
-      const reach = 12 * mode.marginalSpread(k);
+      const reach = 12 * mode.marginalSd(k);
       level.breaks.locate(mode.point);
       if (level.breaks.anyWithin(mode.point[k] - reach, mode.point[k] + reach)) return true;
     }
     return false;
   }
 
-  private hasNeedles(): bool {
+  private hasNarrowFeatures(): bool {
     const modes = this.search.modes;
-    if (!this.target.mayHaveNeedles || this.target.continuous > CUBATURE_DIMENSIONS) return false;
+    if (!this.target.mayHaveNarrowFeatures || this.target.continuous > CUBATURE_DIMENSIONS) return false;
     for (let level: Cubature | null = this.cubature(); level !== null; level = level.inner) {
-      level.peaks.needles.locate(modes.at(0), modes, MOST_NEEDLES, 8);
-      if (level.peaks.needles.count > 0) return true;
+      level.peaks.narrowFeatures.locate(modes.at(0), modes, MOST_NARROW_FEATURES, 8);
+      if (level.peaks.narrowFeatures.count > 0) return true;
     }
     return false;
   }

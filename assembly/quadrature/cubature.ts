@@ -6,24 +6,25 @@ import { Profile } from "../optimize/profile";
 import { Target } from "../optimize/target";
 import { AroundModes } from "./around-modes";
 import { Breaks } from "./breaks";
+import { Integrand } from "./integrand";
 import { KronrodRule } from "./kronrod";
-import { Integrand, Line } from "./line";
+import { Line } from "./line";
 import { LinePeaks } from "./line-peaks";
 import { Method } from "./method";
-import { MOST_NEEDLES } from "./needles";
-import { Stretches } from "./stretches";
+import { MOST_NARROW_FEATURES } from "./narrow-features";
+import { ProfilePanels } from "./profile-panels";
 
 /** A peak narrower than this share of its position is beyond what doubles can sample. */
 const RESOLUTION: f64 = 1e-13;
-/** Below this width a peak's curvature overflows. */
+/** Below this standard deviation a peak's curvature overflows. */
 const NARROWEST: f64 = 1e-150;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
 
 /**
- * Adaptive cubature as an integral of integrals: this is the one over a coordinate and all later ones.
- * At each node the modes are found again given the outer coordinates, so it follows ridges and funnels,
- * and a kink along any coordinate is a point on some line.
+ * Adaptive cubature as an iterated integral, ∫(∫f(θ₁, θ₂, …)dθ₂…)dθ₁. This is the one over a coordinate and all later ones.
+ * At each node the conditional modes are found again, so it follows ridges and funnels, and a kink along any coordinate
+ * is a point on some line.
  */
 export class Cubature extends Integrand {
   readonly breaks: Breaks;
@@ -31,7 +32,7 @@ export class Cubature extends Integrand {
   line: Line | null = null;
   inner: Cubature | null = null;
   /** The profile of this coordinate, where the data sets a grid on it. */
-  private stretches: Stretches | null = null;
+  private profilePanels: ProfilePanels | null = null;
   /** Below a nonlinear parameter the rest is often close to normal, and a rule around its modes is tried first. */
   private rules: AroundModes | null = null;
   /** Whether inner lines look for peaks of their own. */
@@ -59,7 +60,8 @@ export class Cubature extends Integrand {
     for (let i = 0; i < target.axes.length; i++) {
       const axis = target.axes[i];
       if (axis.isGridded && axis.coordinate >= coordinate) isTame = false;
-      if (axis.isGridded && axis.coordinate === coordinate) this.stretches = new Stretches(target, axis, this.breaks);
+      if (axis.isGridded && axis.coordinate === coordinate)
+        this.profilePanels = new ProfilePanels(target, axis, this.breaks);
     }
     if (isTame) this.rules = new AroundModes(target, this.peaks.list, coordinate);
   }
@@ -95,16 +97,21 @@ export class Cubature extends Integrand {
     for (let i = 0; i < count; i++) {
       this.point[this.coordinate] = positions[i];
       inner.searches = this.searches;
-      const stretches = this.stretches;
+      const profilePanels = this.profilePanels;
       const near =
-        stretches && stretches.isPrepared ? stretches.modesNear(positions[i], this.peaks.list) : this.peaks.list;
+        profilePanels && profilePanels.isPrepared
+          ? profilePanels.modesNear(positions[i], this.peaks.list)
+          : this.peaks.list;
       inner.integrate(near, 0.4 * this.tolerance, logSlack, this.innerResult);
       this.logValues[i] = this.innerResult.logValue;
       this.errors[i] = this.innerResult.error;
     }
   }
 
-  /** Gives each peak the part of the line that is nearer to it than to the others, to be followed as far as a profile has mass. */
+  /**
+   * Gives each peak the part of the line that is nearer to it than to the others, to be followed as far as a profile
+   * has mass.
+   */
   private addSides(line: Line): void {
     const k = this.coordinate;
     const peaks = this.peaks.list;
@@ -119,24 +126,24 @@ export class Cubature extends Integrand {
     const highest = profile ? profile.lastToMatter(1) : -Infinity;
     for (let i = 0; i < peaks.count; i++) {
       let center = peaks.at(i).point[k];
-      let spread = peaks.at(i).spread(k);
+      let sd = peaks.at(i).conditionalSd(k);
       let lower = -Infinity;
       let upper = Infinity;
       let repeats = false;
-      // A needle's fall says nothing of the wider peak on which it stands.
+      // A narrow peak's fall says nothing of the wider peak on which it stands.
       let span: f64 = 0;
       for (let j = 0; j < peaks.count; j++) {
         const other = peaks.at(j).point[k];
-        const width = peaks.at(j).spread(k);
+        const width = peaks.at(j).conditionalSd(k);
         if (abs(other - center) < 6 * width) span = max(span, width);
         if (other < center) lower = max(lower, 0.5 * (other + center));
         else if (other > center) upper = min(upper, 0.5 * (other + center));
         else if (j < i) repeats = true;
-        else spread = min(spread, width);
+        else sd = min(sd, width);
       }
       if (repeats) continue;
-      const scale = 2 * max(spread, max(NARROWEST, RESOLUTION * abs(center)));
-      // A climb that ended at an overflow has left that cliff at the center, where no panel would see it.
+      const scale = 2 * max(sd, max(NARROWEST, RESOLUTION * abs(center)));
+      // An optimiser that stopped at an overflow has left that cliff at the center, where no panel would see it.
       const shift = min(0.1 * scale, 0.5 * (upper - center));
       if (!peaks.at(i).regular && !this.breaks.anyWithin(center - shift, center + shift)) center += shift;
       line.addSide(center, scale, upper, max(span, min(upper, highest) - center));
@@ -158,7 +165,7 @@ export class Cubature extends Integrand {
     if (nested && this.searches && !this.target.isConcave && !this.isFlat) this.peaks.findRidges();
     const top = this.peaks.list.at(0);
     const size = abs(top.point[k]);
-    if (nested && top.spread(k) < max(NARROWEST, RESOLUTION * size)) {
+    if (nested && top.conditionalSd(k) < max(NARROWEST, RESOLUTION * size)) {
       result.set(top.regular ? top.logMass : -Infinity, 1);
       return;
     }
@@ -166,17 +173,17 @@ export class Cubature extends Integrand {
     if (this.inner !== null) (this.inner as Cubature).peaks.before.count = 0;
     line.isSharp = !this.target.smooth || this.target.isObserved;
     const peakCount = this.peaks.list.count;
-    this.peaks.addNeedles(top, nested ? MOST_NEEDLES / 4 : MOST_NEEDLES);
-    const stretches = this.stretches;
-    if (stretches !== null && top.height > -Infinity) {
-      stretches.prepare(this.traced, this.peaks.list, tolerance);
+    this.peaks.addNarrowFeatures(top, nested ? MOST_NARROW_FEATURES / 4 : MOST_NARROW_FEATURES);
+    const profilePanels = this.profilePanels;
+    if (profilePanels !== null && top.logDensity > -Infinity) {
+      profilePanels.prepare(this.traced, this.peaks.list, tolerance);
       this.peaks.list.count = peakCount;
-      stretches.integrate(line, tolerance, logSlack, result);
+      profilePanels.integrate(line, tolerance, logSlack, result);
       return;
     }
     this.addSides(line);
-    const noise = nested ? (ROUNDING * size) / top.spread(k) : 0;
-    const blur = top.height > -Infinity ? ROUNDING * abs(top.height) : 0;
+    const noise = nested ? (ROUNDING * size) / top.conditionalSd(k) : 0;
+    const blur = top.logDensity > -Infinity ? ROUNDING * abs(top.logDensity) : 0;
     this.peaks.list.count = peakCount;
     line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result);
   }

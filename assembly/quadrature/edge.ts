@@ -40,8 +40,8 @@ export class Edge {
   fits(coordinate: i32): bool {
     const nodes = this.nodes;
     const mode = nodes.mode;
-    const spread = mode.spread(coordinate);
-    this.bend = max(1 / (spread * spread) - 1, 0);
+    const sd = mode.conditionalSd(coordinate);
+    this.bend = max(1 / (sd * sd) - 1, 0);
     nodes.edge = coordinate;
     for (let side = -1; side <= 1; side += 2) {
       nodes.side = f64(side);
@@ -54,7 +54,7 @@ export class Edge {
     return false;
   }
 
-  /** The distance at which the weight has fallen as far as a normal density has eight widths out. */
+  /** The distance at which the weight has fallen as far as a normal density has eight standard deviations out. */
   get farthest(): f64 {
     const slope = 1 - this.bend;
     return 72 / (slope + sqrt(slope * slope + 72 * this.bend));
@@ -62,7 +62,7 @@ export class Edge {
 
   /** By how much the log of the weight's mass exceeds Laplace's approximation of it. */
   get logExcess(): f64 {
-    return log(this.mass / this.nodes.mode.spread(this.nodes.edge)) - this.logWeight(1) - LOG_SQRT_2PI;
+    return log(this.mass / this.nodes.mode.conditionalSd(this.nodes.edge)) - this.logWeight(1) - LOG_SQRT_2PI;
   }
 
   private sample(): void {
@@ -105,7 +105,7 @@ export class Edge {
   /** Pairs of a distance and the log of what the density in the coordinate counts for there. Valid until the next call. */
   ruleOf(order: i32): usize {
     const rule = this.rule;
-    const spread = this.nodes.mode.spread(this.nodes.edge);
+    const sd = this.nodes.mode.conditionalSd(this.nodes.edge);
     while (this.degree < order - 1) this.raiseDegree();
     this.recurrence.writeRule(order - 1, addressOf(rule, 2));
     rule[0] = exp(LOG_NEAREST);
@@ -114,8 +114,7 @@ export class Edge {
       rule[i + 1] *= this.moment / rule[i];
       rule[1] -= rule[i + 1];
     }
-    for (let i = 0; i < 2 * order; i += 2)
-      rule[i + 1] = log(rule[i + 1] / (rule[i] * spread)) - this.logWeight(rule[i]);
+    for (let i = 0; i < 2 * order; i += 2) rule[i + 1] = log(rule[i + 1] / (rule[i] * sd)) - this.logWeight(rule[i]);
     return addressOf(rule);
   }
 }

@@ -29,7 +29,11 @@ export function ruleOf(order: i32): usize {
   return rule;
 }
 
-/** Gauss–Hermite product rules of rising order, scaled to a mode (Naylor and Smith 1982). One axis may have an edge's rule. */
+/**
+ * Adaptive Gauss–Hermite quadrature (Naylor and Smith 1982). With θ = mode + R⁻¹z, where RᵀR is the negated Hessian,
+ * ∫f(θ)dθ ≈ |R|⁻¹ Σ wᵢ·exp(|zᵢ|²/2)·f(θᵢ) over a product rule for the normal density. Order 1 is Laplace's approximation,
+ * and each level takes a higher order. Along one axis, the rule of a truncated normal density may serve (edge.ts).
+ */
 export class Hermite extends ModeRule {
   /** Whether to stop where the first orders show a density that is far from normal. */
   givesUpEarly: bool = true;
@@ -74,7 +78,10 @@ export class Hermite extends ModeRule {
     return size <= this.mostNodes && (this.nodes.edge < 0 || order <= HIGHEST_AT_EDGE);
   }
 
-  /** Whether no order within reach can be confirmed, or would take in the mass far out. On a line, high orders are cheap. */
+  /**
+   * Whether no order within reach can be confirmed, or would take in the mass far out. On a line, high orders are
+   * cheap.
+   */
   get isHopeless(): bool {
     return (
       !this.affords(ORDERS[1]) ||
@@ -82,12 +89,12 @@ export class Hermite extends ModeRule {
     );
   }
 
-  estimate(level: i32, lastGap: f64): f64 {
+  estimate(level: i32, lastDifference: f64): f64 {
     // In many dimensions only one more order is within reach, and it will be about as far from the last.
     const limit = level === 1 && this.dimension > 4 && this.mostNodes <= 5000 ? min(0.2, 5 * this.tolerance) : 0.2;
-    if (this.givesUpEarly && level > 0 && !(lastGap < limit)) return NaN;
+    if (this.givesUpEarly && level > 0 && !(lastDifference < limit)) return NaN;
     // Where order 2 all but meets a loose tolerance, order 4 does so by far, and its neighbour is enough to confirm it.
-    const isAmple = level === 2 && this.tolerance > 1e-4 && lastGap < 5 * this.tolerance && this.nodes.edge < 0;
+    const isAmple = level === 2 && this.tolerance > 1e-4 && lastDifference < 5 * this.tolerance && this.nodes.edge < 0;
     this.order = isAmple ? 5 : ORDERS[level];
     return this.logSum(this.order);
   }
@@ -97,9 +104,9 @@ export class Hermite extends ModeRule {
     return this.logSum(this.order > 5 ? this.order - 2 : this.order + 1);
   }
 
-  unseen(largestGap: f64): f64 {
+  unseen(largestDifference: f64): f64 {
     const reach = abs(load<f64>(ruleOf(this.order)));
-    return this.check.beyond(this.nodes.edge < 0 ? reach : min(reach, HIGH_REACH), largestGap);
+    return this.check.beyond(this.nodes.edge < 0 ? reach : min(reach, HIGH_REACH), largestDifference);
   }
 
   private logSum(order: i32): f64 {

@@ -15,11 +15,11 @@ const DEGREE: i32 = 8;
 const SIDE: i32 = 10;
 /** The whitened places at which the log-density is taken. Those of a low degree come first. */
 const PLACES: StaticArray<f64> = [0, 1.75, -1.75, 3.25, -3.25, 0.875, -0.875, 4.5, -4.5];
-/** Past this gap from Laplace's approximation, the degrees will not converge in time. */
+/** Past this difference from Laplace's approximation, the degrees will not converge in time. */
 const NEAR_NORMAL: f64 = 4e-3;
 
 /**
- * With much data the log-density is nearly a parabola around its mode, and each value of it is dear. So Gauss–Hermite
+ * With much data the log-density is nearly a parabola around its mode, and each value of it is expensive. So Gauss–Hermite
  * rules are applied to polynomials through it, of total degree 4, 6 and 8. Each step gains a power of n, as a step in the
  * rules' own order does, but in three dimensions it takes 35, 84 and 165 values in all, for their 72, 415 and 1,415.
  */
@@ -72,7 +72,7 @@ export class Interpolant extends ModeRule {
       this.waiting[count++] = cell;
     }
     this.target.evaluate(count);
-    for (let i = 0; i < count; i++) this.values[this.waiting[i]] += this.target.values[i] - mode.height;
+    for (let i = 0; i < count; i++) this.values[this.waiting[i]] += this.target.values[i] - mode.logDensity;
   }
 
   /** Makes `table` the coefficients of Newton's form of the polynomial, by divided differences along each axis. */
@@ -83,9 +83,9 @@ export class Interpolant extends ModeRule {
       for (let block = 0; block < this.cells; block += step * SIDE) {
         for (let first = block; first < block + step; first++) {
           const last = degree - this.degrees[first];
-          for (let gap = 1; gap <= last; gap++) {
-            for (let i = last, at = first + last * step; i >= gap; i--, at -= step) {
-              table[at] = (table[at] - table[at - step]) / (PLACES[i] - PLACES[i - gap]);
+          for (let span = 1; span <= last; span++) {
+            for (let i = last, at = first + last * step; i >= span; i--, at -= step) {
+              table[at] = (table[at] - table[at - step]) / (PLACES[i] - PLACES[i - span]);
             }
           }
         }
@@ -94,7 +94,7 @@ export class Interpolant extends ModeRule {
   }
 
   /** Turns the coefficients into values at a rule's nodes, axis by axis. */
-  private spread(degree: i32, rule: usize, order: i32): void {
+  private evaluateAtNodes(degree: i32, rule: usize, order: i32): void {
     const table = this.table;
     const line = this.line;
     for (let step = 1; step < this.cells; step *= SIDE) {
@@ -126,7 +126,7 @@ export class Interpolant extends ModeRule {
     const level = degree / 2 - 1;
     const rule = ruleOf(ORDERS[level]);
     this.fit(degree);
-    this.spread(degree, rule, ORDERS[level]);
+    this.evaluateAtNodes(degree, rule, ORDERS[level]);
     for (let node = 0; node < ORDERS[level]; node++) {
       const z = load<f64>(rule + usize(node << 4));
       this.line[node] = exp(load<f64>(rule + usize(node << 4), 8) - 0.5 * z * z);
@@ -134,9 +134,9 @@ export class Interpolant extends ModeRule {
     return log(this.sum(0, this.dimension, ORDERS[level], this.line));
   }
 
-  estimate(level: i32, lastGap: f64): f64 {
+  estimate(level: i32, lastDifference: f64): f64 {
     const degree = 4 + 2 * level;
-    if (level > 0 && !(lastGap < NEAR_NORMAL)) return NaN;
+    if (level > 0 && !(lastDifference < NEAR_NORMAL)) return NaN;
     this.sample(this.nodes.mode, level === 0 ? 0 : degree - 1, degree);
     return this.logSum(degree);
   }
@@ -145,7 +145,7 @@ export class Interpolant extends ModeRule {
     return NaN;
   }
 
-  unseen(largestGap: f64): f64 {
-    return this.check.beyond(PLACES[DEGREE - 1], largestGap);
+  unseen(largestDifference: f64): f64 {
+    return this.check.beyond(PLACES[DEGREE - 1], largestDifference);
   }
 }

@@ -86,16 +86,16 @@ export class KronrodRule extends PanelRule {
   /** The ends are compared with what the inner nodes foretell, so nothing can hide beside a panel's edge. */
   weigh(panel: Panel, densities: Doubles): void {
     const half = 0.5 * (panel.end - panel.start);
-    let gap: f64 = 0;
+    let difference: f64 = 0;
     let first = -densities[0];
     let last = -densities[NODES - 1];
     for (let i = 0; i < NODES; i++) {
       const toEnd = load<f64>(TO_END + usize(i << 3));
       panel.terms[i] = half * kronrodWeight(i) * densities[i];
-      gap += (kronrodWeight(i) - gaussWeight(i)) * densities[i];
+      difference += (kronrodWeight(i) - gaussWeight(i)) * densities[i];
       first += toEnd * densities[i];
       last += toEnd * densities[NODES - 1 - i];
     }
-    panel.error = half * max(abs(gap), 0.2 * (abs(first) + abs(last)));
+    panel.error = half * max(abs(difference), 0.2 * (abs(first) + abs(last)));
   }
 }

@@ -5,7 +5,7 @@ import { ModeRule } from "./convergence";
 import { ModeNodes } from "./nodes";
 import { UnseenMass } from "./unseen";
 
-/** Within about this many widths of the mode the nodes are evenly spaced, and beyond it they thin out. */
+/** Within about this many standard deviations of the mode the nodes are evenly spaced, and beyond it they thin out. */
 const EVEN_REACH: f64 = 3;
 const COARSEST: f64 = 1.15;
 const REFINEMENT: f64 = 0.72;
@@ -13,9 +13,10 @@ const REFINEMENT: f64 = 0.72;
 export const LATTICE_DIMENSIONS: i32 = 4;
 
 /**
- * The trapezoid rule on a lattice stretched by sinh, which converges geometrically for a smooth density
- * however skewed or heavy-tailed (Trefethen and Weideman 2014). The lattice is flooded from the mode for
- * as long as the density matters, so it follows a curved ridge.
+ * The trapezoid rule in t, where each whitened coordinate is z = 3·sinh(t/3): ∫f(z)dz ≈ hᵈ Σ f(z(t))·Π cosh(tₖ/3) over a
+ * lattice of spacing h. Its error falls geometrically in 1/h for an analytic density, however skewed or heavy-tailed
+ * (Trefethen and Weideman 2014). The lattice grows outward from the mode for as long as the density matters, so it
+ * follows a curved ridge.
  */
 export class Lattice extends ModeRule {
   tolerance: f64 = 0;
@@ -28,7 +29,7 @@ export class Lattice extends ModeRule {
   private logWeights: Doubles;
   private tabulated: i32 = 0;
   private spacing: f64 = 1;
-  /** What the flood left out, as a share of the sum. */
+  /** What lies on the boundary of the lattice, as a share of the sum. */
   private cutOff: f64 = 0;
 
   constructor(
@@ -45,7 +46,7 @@ export class Lattice extends ModeRule {
     this.logWeights = doubles(1 << bits);
     this.levels = 7;
     this.patience = 7;
-    // A narrow arm of the density is hit or missed by chance, so the gaps need not fall at all.
+    // A narrow arm of the density is hit or missed by chance, so the differences need not fall at all.
     this.leastRatio = 1;
   }
 
@@ -84,7 +85,7 @@ export class Lattice extends ModeRule {
   }
 
   /** Enqueues a node's neighbours, or says that it lies at the end of the lattice. */
-  private spread(key: i32): bool {
+  private enqueueNeighbours(key: i32): bool {
     const middle = 1 << (this.bits - 1);
     for (let shift = 0; shift < this.bits * this.dimension; shift += this.bits) {
       const steps = abs(((key >> shift) & (2 * middle - 1)) - middle) + 1;
@@ -123,12 +124,12 @@ export class Lattice extends ModeRule {
       sum += nodes.evaluate();
       for (let i = first; i < done && contained; i++) {
         const term = nodes.terms[i - first];
-        // A mode's share may resume beyond another mode, so the flood follows the whole density.
+        // A mode's share may resume beyond another mode, so the lattice follows the whole density.
         const whole = nodes.whole(i - first);
         // In a plane, nested lines are quicker than a lattice for each of several modes that overlap.
         if (dimension === 2 && whole - term > tolerance * sum) contained = false;
         else if (whole <= negligible * sum) fringe += term;
-        else contained = this.spread(this.queue[i]) && this.queued <= mostNodes && this.target.budget > 0;
+        else contained = this.enqueueNeighbours(this.queue[i]) && this.queued <= mostNodes && this.target.budget > 0;
       }
     }
     for (let i = 0; i < this.queued; i++) this.seen[this.queue[i] >> 3] = 0;
@@ -136,7 +137,7 @@ export class Lattice extends ModeRule {
     return contained ? log(sum) : NaN;
   }
 
-  estimate(level: i32, _lastGap: f64): f64 {
+  estimate(level: i32, _lastDifference: f64): f64 {
     this.spacing = level === 0 ? COARSEST : this.spacing * REFINEMENT;
     return this.logSum();
   }
@@ -151,10 +152,10 @@ export class Lattice extends ModeRule {
 
   /** Far from the mode the nodes thin out, and a narrow ridge passes between them. */
   get offRidge(): f64 {
-    return this.check.besideFlood(2 * EVEN_REACH);
+    return this.check.beyondLattice(2 * EVEN_REACH);
   }
 
-  unseen(_largestGap: f64): f64 {
+  unseen(_largestDifference: f64): f64 {
     return this.cutOff + this.offRidge;
   }
 }

@@ -102,7 +102,10 @@ export class Law extends Subroutine {
     return isFound;
   }
 
-  /** Whether all modes lie within a few widths of each other, as those do that a guide raises on one peak's flanks. */
+  /**
+   * Whether all modes lie within a few standard deviations of each other, as those do that a guide raises on one peak's
+   * flanks.
+   */
   private isOneHill(): bool {
     const modes = this.integral.continuous.search.modes;
     for (let i = 1; i < modes.count; i++) {

@@ -3,7 +3,7 @@ import { Mode, Modes } from "../optimize/mode";
 import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
-import { Needles } from "./needles";
+import { NarrowFeatures } from "./narrow-features";
 
 const MOST_RIDGES: i32 = 6;
 
@@ -12,7 +12,7 @@ export class LinePeaks {
   readonly list: Modes;
   /** Those of the line before. */
   readonly before: Modes;
-  readonly needles: Needles;
+  readonly narrowFeatures: NarrowFeatures;
   private search: Search;
   private trial: Mode;
 
@@ -27,11 +27,11 @@ export class LinePeaks {
     this.search = search;
     this.list = search.modes;
     this.before = new Modes(target.dimension);
-    this.needles = new Needles(target, coordinate);
+    this.narrowFeatures = new NarrowFeatures(target, coordinate);
     this.trial = new Mode(target.dimension);
   }
 
-  /** Moves a mode to the present outer coordinates along its ridge, and climbs from there. */
+  /** Moves a mode to the present outer coordinates along its ridge, and optimises from there. */
   follow(mode: Mode): void {
     const trial = this.trial;
     const size = mode.size;
@@ -42,27 +42,27 @@ export class LinePeaks {
       for (let k = trial.first; k < size; k++) {
         let pull: f64 = 0;
         for (let j = mode.first; j < k; j++) pull += mode.factor[k * size + j] * (trial.point[j] - mode.point[j]);
-        trial.point[k] = mode.point[k] - pull * mode.spread(k);
+        trial.point[k] = mode.point[k] - pull * mode.conditionalSd(k);
       }
-      this.climb(mode);
+      this.optimise(mode);
     }
     if (this.list.indexOf(trial) < 0) this.list.add(trial);
   }
 
-  private climb(mode: Mode): void {
+  private optimise(mode: Mode): void {
     const trial = this.trial;
-    trial.height = this.target.valueAt(trial.point);
-    if (trial.height === -Infinity) this.moveIfHigher(this.breaks.amidJumps());
-    if (trial.height === -Infinity) {
+    trial.logDensity = this.target.valueAt(trial.point);
+    if (trial.logDensity === -Infinity) this.moveIfHigher(this.breaks.amidJumps());
+    if (trial.logDensity === -Infinity) {
       trial.measure();
     } else if (this.target.isSmoothFrom(this.coordinate)) {
-      this.search.newton.climb(trial, 0.05, null, 30);
+      this.search.newton.optimise(trial, 0.05, null, 30);
     } else {
       trial.regular = false;
-      // A climb only comes close to a kink, which a narrow peak does not forgive.
+      // The optimiser only comes close to a kink, which a narrow peak does not forgive.
       this.moveIfHigher(this.breaks.kinkNear(trial.point[this.coordinate]));
-      if (trial.height < mode.height - 8) this.search.newton.probe.climbAxes(trial, 0.5);
-      this.search.newton.probe.calibrate(trial);
+      if (trial.logDensity < mode.logDensity - 8) this.search.newton.lineSearch.optimiseByCoordinate(trial, 0.5);
+      this.search.newton.lineSearch.calibrate(trial);
     }
   }
 
@@ -71,31 +71,31 @@ export class LinePeaks {
     const position = trial.point[this.coordinate];
     if (!isFinite(candidate)) return;
     trial.point[this.coordinate] = candidate;
-    const height = this.target.valueAt(trial.point);
-    if (height > trial.height) trial.height = height;
+    const logDensity = this.target.valueAt(trial.point);
+    if (logDensity > trial.logDensity) trial.logDensity = logDensity;
     else trial.point[this.coordinate] = position;
   }
 
-  /** Adds the peaks that a scan finds, and those on the ridges of the line before, if that had more. */
+  /** Adds the peaks that a grid search finds, and those on the ridges of the line before, if that had more. */
   findRidges(): void {
     const ridges = this.before;
     const peaks = this.list;
-    this.search.lookAround();
-    if (ridges.count > peaks.count) for (let i = 0; i < ridges.count; i++) this.search.climbFrom(ridges.at(i).point);
+    this.search.searchAround();
+    if (ridges.count > peaks.count) for (let i = 0; i < ridges.count; i++) this.search.optimiseFrom(ridges.at(i).point);
     ridges.count = 0;
     for (let i = 0; i < min(peaks.count, MOST_RIDGES); i++) if (peaks.at(i).regular) ridges.add(peaks.at(i));
   }
 
-  /** Makes each needle a peak, so that panels end there. */
-  addNeedles(top: Mode, most: i32): void {
+  /** Makes each narrow feature a peak, so that panels end there. */
+  addNarrowFeatures(top: Mode, most: i32): void {
     const k = this.coordinate;
-    const needles = this.needles;
+    const narrowFeatures = this.narrowFeatures;
     const trial = this.trial;
-    needles.locate(top, this.list, most, Infinity);
-    for (let i = 0; i < needles.count; i++) {
+    narrowFeatures.locate(top, this.list, most, Infinity);
+    for (let i = 0; i < narrowFeatures.count; i++) {
       trial.assign(top);
-      trial.point[k] = needles.positions[i];
-      trial.factor[k * trial.size + k] = 8 / needles.steps[i];
+      trial.point[k] = narrowFeatures.positions[i];
+      trial.factor[k * trial.size + k] = 8 / narrowFeatures.steps[i];
       trial.logVolume = -Infinity;
       this.list.add(trial);
     }

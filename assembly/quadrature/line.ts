@@ -2,8 +2,9 @@ import { addressOf, Doubles, doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { exp, mul, splat, sub } from "../math";
 import * as scalar from "../math/scalar";
-import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
+import { divergesAt } from "./divergence";
+import { Integrand } from "./integrand";
 import { Status } from "./method";
 import { NODES, Panel, PanelRule, Side } from "./panel";
 
@@ -15,30 +16,11 @@ const ROUGH_PANELS: i32 = 60;
 /** Across one kink or cliff a panel's real error is up to 7.5 times its estimate. Over many panels that evens out. */
 const WORST_MARGIN: f64 = 7;
 
-/** A function on a line, in the log domain. */
-export abstract class Integrand {
-  readonly logValues: Doubles = doubles(NODES);
-  /** Whether a position is the log of a distance from the end of a range. */
-  isLogarithmic: bool = false;
-  /** The relative error of each value. */
-  readonly errors: Doubles = doubles(NODES);
-
-  constructor(readonly target: Target) {}
-
-  get isExhausted(): bool {
-    return this.target.budget < 0;
-  }
-
-  /** Fills `logValues` and `errors`. Errors below exp(`logSlack`) do not matter. */
-  abstract evaluate(positions: Doubles, count: i32, logSlack: f64): void;
-
-  /** Whether its being 0 at a position only means that it cannot be computed there. */
-  abstract isUndefinedAt(position: f64): bool;
-}
-
 /**
- * Adaptive quadrature over a line. It starts at the known peaks and always works on the panel of largest
- * error, which makes it climb any peak whose flank it touches, and go on outward until the rest is negligible.
+ * Globally adaptive quadrature in one dimension, as in QUADPACK (Piessens et al. 1983). The integral is a sum over panels,
+ * and the panel of largest estimated error is split until the errors add up to less than the tolerance. The panels start
+ * at the known modes. The unexplored rest of each side counts as a panel too, with the mass that its decay suggests for
+ * an error, so the line is followed outward until that is negligible.
  */
 export class Line {
   readonly panels: Panel[] = [];
@@ -52,8 +34,11 @@ export class Line {
   leastReach: f64 = 0;
   /** Whether that holds even where the density has fallen too far for a shoulder to matter. */
   hasPlateaus: bool = false;
-  /** Whether a side is followed for as long as it rises. A sum may start in a deep dip, as no search has found its peaks. */
-  climbs: bool = false;
+  /**
+   * Whether a side is followed for as long as it rises. A sum may start in a deep dip, as no search has found its
+   * peaks.
+   */
+  followsRise: bool = false;
   /** The multiple of what a falling tail seems to hold that counts as its error. */
   tailMargin: f64 = 2;
   /** Says whether the integrand still mattered where doubles could not follow it, and if so whether it was falling. */
@@ -88,7 +73,7 @@ export class Line {
     side.limit = this.rule.abscissaOf(side, until);
     side.leastReach = span > 0 ? this.rule.abscissaOf(side, center + copysign(span, scale)) : 0;
     // A sum can count only 2⁵³ steps from its center, and what lies beyond is lost.
-    side.isOpen = !isFinite(until) || (this.climbs && abs(until - center) > 9007199254740992);
+    side.isOpen = !isFinite(until) || (this.followsRise && abs(until - center) > 9007199254740992);
     if (side.limit > 0) this.sideCount++;
   }
 
@@ -197,34 +182,12 @@ export class Line {
     const losesMass = lost > max(1e-4 * this.mass, this.allowance());
     this.status = losesMass && !this.integrand.isExhausted ? Status.Lost : Status.Done;
     for (let i = 0; i < this.count && this.status === Status.Lost; i++) {
-      if (this.panels[i].lost > 1e-4 * this.mass && this.isLevelBefore(this.panels[i])) this.status = Status.Divergent;
+      if (this.panels[i].lost > 1e-4 * this.mass && divergesAt(this.integrand, this.panels[i], this.densities))
+        this.status = Status.Divergent;
     }
     if (this.mass > 0)
       result.set(this.shift + scalar.log(this.mass), losesMass ? Infinity : (error + lost) / this.mass);
     else result.set(-Infinity, 0);
-  }
-
-  /**
-   * Whether the mass is level or rising on the way to where a panel loses it, which shows that it is infinite. That must be
-   * near an end of the range: in the log of the distance from there, or of a position that has grown huge.
-   */
-  private isLevelBefore(panel: Panel): bool {
-    const integrand = this.integrand;
-    const brink = panel.brink;
-    if (!integrand.isLogarithmic && !(abs(brink) > 1e12)) return false;
-    const back = max(6, 0.1 * abs(brink));
-    for (let i = 0; i < 3; i++) {
-      this.densities[i] = integrand.isLogarithmic
-        ? brink - panel.outward * back * 0.5 * f64(1 << i)
-        : nearest(brink / f64(1 << (4 << i)));
-    }
-    integrand.evaluate(this.densities, 3, -Infinity);
-    const logs = integrand.logValues;
-    const slack = min(integrand.errors[1] + integrand.errors[2], 0.01);
-    const rise = logs[1] - logs[2] + (integrand.isLogarithmic ? 0 : 8 * Math.LN2);
-    // Only a power law goes on as it has begun. Anything else may be the flank of a pole, whose mass can be finite.
-    const bend = logs[0] - logs[1] - 0.5 * (logs[1] - logs[2]);
-    return rise > -1e-4 - slack && rise < Infinity && (abs(brink) > 100 || abs(bend) < 0.1);
   }
 
   private newPanel(side: Side, start: f64, end: f64): Panel {
@@ -263,23 +226,23 @@ export class Line {
     const side = panel.side;
     const edge = this.densities[panel.count - 1];
     if (panel.end >= side.limit && !side.isOpen) {
-      if (edge > 1e-3 * this.tolerance * this.mass) this.summon(side.until);
+      if (edge > 1e-3 * this.tolerance * this.mass) this.requireNeighbour(side.until);
       return;
     }
     const last = max(panel.count - 1, 1);
     const run = this.rule.abscissae[last] - this.rule.abscissae[last - 1];
     const decay = scalar.log(this.densities[last - 1] / edge) / run;
-    // Beside a needle, a side that is still near the top may hold any multiple of what has been seen.
-    const isHigh = this.climbs || this.integrand.logValues[panel.count - 1] > this.shift - 30;
+    // Beside a narrow peak, a side that is still nearly as high may hold any multiple of what has been seen.
+    const isHigh = this.followsRise || this.integrand.logValues[panel.count - 1] > this.shift - 30;
     const rising = isHigh && decay < 0 && panel.end < side.limit ? Infinity : 1e6 * panel.end * edge;
     this.addTail(side, panel.end, edge === 0 ? 0 : decay > 0 ? (this.tailMargin * edge) / decay : rising);
     const tail = this.panels[this.count - 1];
-    tail.brink = panel.positions[panel.count - 1];
+    tail.lossPosition = panel.positions[panel.count - 1];
     tail.outward = Math.sign(side.scale);
   }
 
   /** Mass crosses the border between two peaks' sides, so the other must come all the way, through any valley. */
-  private summon(border: f64): void {
+  private requireNeighbour(border: f64): void {
     for (let i = this.first; i < this.count; i++) {
       const panel = this.panels[i];
       if (!panel.isTail || panel.isFinal || panel.side.until !== border) continue;
@@ -339,7 +302,7 @@ export class Line {
       if (min(logValues[i], logValues[i - 1]) > -Infinity || !(density > panel.cliff)) continue;
       if (!this.integrand.isUndefinedAt(panel.positions[logValues[i] === -Infinity ? i : i - 1])) continue;
       panel.cliff = density;
-      panel.brink = panel.positions[i];
+      panel.lossPosition = panel.positions[i];
       panel.outward = Math.sign(logValues[i] === -Infinity ? panel.side.scale : -panel.side.scale);
     }
   }

@@ -12,7 +12,7 @@ import { Target } from "../optimize/target";
 export class ModeNodes {
   /** The whitened coordinates of the node to add. */
   readonly z: Doubles;
-  /** After `evaluate`: weight times density for each node, relative to the mode's height. */
+  /** After `evaluate`: weight times density for each node, relative to the density at the mode. */
   readonly terms: Doubles = doubles(Size.Batch);
   /** After `evaluate` with several modes: the log of each term before it was shared. */
   private logWholes: Doubles = doubles(Size.Batch);
@@ -41,7 +41,7 @@ export class ModeNodes {
     const edge = this.edge;
     const distance = z[max(edge, 0)];
     // Near an end, the ridge of the later coordinates is straight in the distance and not in its log.
-    if (edge >= 0) z[edge] = (this.side * (distance - 1)) / this.mode.spread(edge);
+    if (edge >= 0) z[edge] = (this.side * (distance - 1)) / this.mode.conditionalSd(edge);
     this.mode.unwhiten(z);
     if (edge >= 0) z[edge] += this.side * (scalar.log(distance) - (distance - 1));
   }
@@ -66,7 +66,7 @@ export class ModeNodes {
     const z = this.z;
     const last = this.mode.size - 1;
     const atEdge = last === this.edge;
-    const spread = this.mode.spread(last);
+    const sd = this.mode.conditionalSd(last);
     const first = addressOf(this.target.batch, this.count);
     z[last] = f64(atEdge);
     this.unwhiten();
@@ -74,7 +74,7 @@ export class ModeNodes {
       for (let i = 0; i < order; i++) store<f64>(first + usize((k * Size.Batch + i) << 3), z[k]);
     }
     for (let i = 0; i < order; i++, rule += 16) {
-      const step = atEdge ? this.side * scalar.log(load<f64>(rule)) : spread * load<f64>(rule);
+      const step = atEdge ? this.side * scalar.log(load<f64>(rule)) : sd * load<f64>(rule);
       store<f64>(first + usize((last * Size.Batch + i) << 3), z[last] + step);
       this.terms[this.count + i] = logWeight + load<f64>(rule, 8);
     }
@@ -97,12 +97,12 @@ export class ModeNodes {
     if (count === 0) return 0;
     this.target.evaluate(count);
     for (let i = 0; i < count && this.modes.count > 1; i++) {
-      this.logWholes[i] = terms[i] + values[i] - this.mode.height;
+      this.logWholes[i] = terms[i] + values[i] - this.mode.logDensity;
       terms[i] += this.logShare(i);
     }
     terms[count] = 0;
-    values[count] = this.mode.height;
-    const shift = splat(-this.mode.height);
+    values[count] = this.mode.logDensity;
+    const shift = splat(-this.mode.logDensity);
     for (let i = 0; i < count; i += 2) {
       const logTerm = add(add(v128.load(addressOf(values, i)), shift), v128.load(addressOf(terms, i)));
       v128.store(addressOf(terms, i), exp(logTerm));
@@ -119,13 +119,13 @@ export class ModeNodes {
 
   private logShare(node: i32): f64 {
     const batch = this.target.batch;
-    const own = this.mode.height - 0.5 * this.mode.distanceSquared(batch, node, Size.Batch);
+    const own = this.mode.logDensity - 0.5 * this.mode.distanceSquared(batch, node, Size.Batch);
     let others: f64 = 0;
     for (let m = 0; m < this.modes.count; m++) {
       const other = this.modes.at(m);
       if (other === this.mode) continue;
-      const gap = other.height - 0.5 * other.distanceSquared(batch, node, Size.Batch) - own;
-      if (gap > -40) others += scalar.exp(gap);
+      const logRatio = other.logDensity - 0.5 * other.distanceSquared(batch, node, Size.Batch) - own;
+      if (logRatio > -40) others += scalar.exp(logRatio);
     }
     return others > 0 ? -scalar.log1p(others) : 0;
   }

@@ -38,7 +38,7 @@ export class Panel {
   /** The largest density beside a node at which it cannot be computed. */
   cliff: f64 = 0;
   /** That place, or where a tail begins; and the sign of the way from the mass to there. */
-  brink: f64 = 0;
+  lossPosition: f64 = 0;
   outward: f64 = 0;
   /** The t of an inner node that towers over its neighbours, or NaN. Halves that are cut elsewhere may not see it again. */
   spike: f64 = NaN;

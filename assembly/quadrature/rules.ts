@@ -103,7 +103,7 @@ export function weightedPoints(
   const estimate = new Estimate();
   seedStream(seed, 0);
   integral.target.budget = budget;
-  continuous.search.climbFrom(doubles(integral.target.dimension));
+  continuous.search.optimiseFrom(doubles(integral.target.dimension));
   const out = new PointList();
   if (modes.count === 0)
     return handBack<IntegralWithPoints>({ logValue: -Infinity, error: Infinity, budget, points: out.describe() });
@@ -111,7 +111,7 @@ export function weightedPoints(
   if (multiple > 0) continuous.importance().integrate(modes, [], tolerance, estimate);
   else continuous.cubature().integrate(modes, 0.7 * tolerance, -Infinity, estimate);
 
-  const draws = multiple > 0 ? f64(multiple) * continuous.importance().run.size : 0;
+  const draws = multiple > 0 ? f64(multiple) * continuous.importance().sampler.size : 0;
   // The inner lines are laid out again, and must not be cut short this time.
   integral.target.budget += budget;
   if (estimate.error <= tolerance && draws * f64(integral.target.dimension) <= MOST_COORDINATES) {

@@ -3,8 +3,9 @@ import { kronrodNode } from "./kronrod";
 import { NODES, Panel, PanelRule, Side } from "./panel";
 
 /**
- * Sums over whole numbers. A short panel is summed outright. A long one is summed from 17 of its numbers,
- * with weights that are exact for polynomials, and checked against every other of them.
+ * Sums over whole numbers. A short panel is summed term by term. A long one is taken as Σ wⱼ·f(kⱼ) over 17 of its numbers,
+ * where wⱼ is the sum of the j-th Lagrange polynomial over the panel, so that the rule is exact for polynomials. Its error
+ * is the difference from the rule on every other of those numbers.
  */
 export class SummationRule extends PanelRule {
   /** Whether only outright sums will do for a panel that holds any mass. */
@@ -30,8 +31,8 @@ export class SummationRule extends PanelRule {
     const last = panel.end - panel.start - 1;
     const count = i32(min(last + 1, f64(NODES)));
     for (let i = 0; i < count; i++) {
-      const spread = i === NODES - 1 ? last : i === 0 ? 0 : nearest(0.5 * last * (1 + kronrodNode(i)));
-      this.abscissae[i] = panel.start + max(f64(i), min(spread, last - f64(count - 1 - i)));
+      const wanted = i === NODES - 1 ? last : i === 0 ? 0 : nearest(0.5 * last * (1 + kronrodNode(i)));
+      this.abscissae[i] = panel.start + max(f64(i), min(wanted, last - f64(count - 1 - i)));
       this.stretches[i] = 1;
       panel.positions[i] = panel.side.center + panel.side.scale * this.abscissae[i];
     }
@@ -75,15 +76,15 @@ export class SummationRule extends PanelRule {
     for (let i = 0; i < panel.count; i++) panel.terms[i] = densities[i];
     if (panel.end - panel.start <= f64(NODES)) return;
 
-    let gap: f64 = 0;
+    let difference: f64 = 0;
     this.solveWeights(panel, 2);
-    for (let i = 0; i < NODES; i += 2) gap -= this.weights[i >> 1] * densities[i];
+    for (let i = 0; i < NODES; i += 2) difference -= this.weights[i >> 1] * densities[i];
     this.solveWeights(panel, 1);
     for (let i = 0; i < NODES; i++) {
       panel.terms[i] *= abs(this.weights[i]);
-      gap += panel.terms[i];
+      difference += panel.terms[i];
       if (this.outright) panel.error += panel.terms[i];
     }
-    panel.error += abs(gap);
+    panel.error += abs(difference);
   }
 }

@@ -5,14 +5,14 @@ import { NEGLIGIBLE, Profile } from "../optimize/profile";
 import { Target } from "../optimize/target";
 import { ModeNodes } from "./nodes";
 
-/** The distance of the first probes from a mode, in its widths, and the ratio of each further one. */
+/** The distance of the first probes from a mode, in its standard deviations, and the ratio of each further one. */
 const NEAR: f64 = 8;
 const STRIDE: f64 = 6;
 /** The log of a normal density at `NEAR`, less a margin. */
 const LOG_EXPECTED: f64 = -36;
-/** A rule tells of the density up to this many widths beyond its last node. */
+/** A rule tells of the density up to this many standard deviations beyond its last node. */
 const SIGHT: f64 = 2;
-/** The distances from the modes, in whole widths, by which a profile's mass is tallied. */
+/** The distances from the modes, in whole standard deviations, by which a profile's mass is tallied. */
 const SHELLS: i32 = 9;
 
 /**
@@ -23,16 +23,17 @@ export class UnseenMass {
   /** Set once the mass has been seen to grow outward, which a rule that stops where it is small would miss. */
   levelsOff: bool = false;
   profiles: Profile[] = [];
-  /** The density eight widths out, as a share of the mode's mass. */
+  /** The density eight standard deviations out, as a share of the mode's mass. */
   private near: f64 = 0;
   /** The mass further out. Where the likelihood levels off, a low plateau may be as wide as the prior. */
   private far: f64 = 0;
   /**
-   * A smooth density that falls short of the normal one eight widths out shows a gap of at least this between the low
-   * orders. With less, the fall is a cliff that they have not seen, as at the end of a flat top in the likelihood.
+   * A smooth density that falls short of the normal one eight standard deviations out shows a difference of at least
+   * this between the low orders. With less, the fall is a cliff that they have not seen, as at the end of a flat top in
+   * the likelihood.
    */
-  private leastGap: f64 = 0;
-  /** The share of the profiles' mass that lies at least so many widths from every mode. */
+  private leastDifference: f64 = 0;
+  /** The share of the profiles' mass that lies at least so many standard deviations from every mode. */
   private shells: Doubles = doubles(SHELLS);
   private point: Doubles;
 
@@ -44,19 +45,22 @@ export class UnseenMass {
     this.point = doubles(target.dimension);
   }
 
-  /** The mass that a rule misses if its last nodes lie `reach` widths out, and its estimates have had gaps up to `largestGap`. */
-  beyond(reach: f64, largestGap: f64): f64 {
-    if (reach + SIGHT < NEAR - 0.5 && largestGap < this.leastGap) return Infinity;
+  /**
+   * The mass that a rule misses if its last nodes lie `reach` standard deviations out, and its estimates have had
+   * differences up to `largestDifference`.
+   */
+  beyond(reach: f64, largestDifference: f64): f64 {
+    if (reach + SIGHT < NEAR - 0.5 && largestDifference < this.leastDifference) return Infinity;
     return this.far + (reach + SIGHT < NEAR ? this.near : 0) + this.offRidge(reach + SIGHT);
   }
 
-  /** The profiles' mass further than some widths from every mode. */
-  private offRidge(widths: f64): f64 {
-    return this.profiles.length > 0 ? this.shells[i32(min(widths, f64(SHELLS - 1)))] : 0;
+  /** The profiles' mass further than some standard deviations from every mode. */
+  private offRidge(sds: f64): f64 {
+    return this.profiles.length > 0 ? this.shells[i32(min(sds, f64(SHELLS - 1)))] : 0;
   }
 
   /** The mass that a rule misses if it follows the density outward, with nodes that thin out beyond `reach`. */
-  besideFlood(reach: f64): f64 {
+  beyondLattice(reach: f64): f64 {
     return this.levelsOff ? Infinity : this.offRidge(reach);
   }
 
@@ -81,7 +85,7 @@ export class UnseenMass {
           const mode = modes.at(i);
           const isFollowed = followsAxes && !axis.isGridded;
           const along = isFollowed
-            ? (this.point[axis.coordinate] - mode.point[axis.coordinate]) / mode.marginalSpread(axis.coordinate)
+            ? (this.point[axis.coordinate] - mode.point[axis.coordinate]) / mode.marginalSd(axis.coordinate)
             : 0;
           least = min(least, max(mode.distanceSquared(this.point) - along * along, 0));
         }
@@ -91,16 +95,16 @@ export class UnseenMass {
     }
   }
 
-  private probe(widths: f64, fromEdge: f64): i32 {
+  private probe(sds: f64, fromEdge: f64): i32 {
     const nodes = this.nodes;
     for (let k = nodes.mode.first; k < nodes.mode.size; k++) {
-      if (k !== nodes.edge) nodes.pushOnAxis(k, -widths);
-      nodes.pushOnAxis(k, k === nodes.edge ? fromEdge : widths);
+      if (k !== nodes.edge) nodes.pushOnAxis(k, -sds);
+      nodes.pushOnAxis(k, k === nodes.edge ? fromEdge : sds);
     }
     return nodes.count;
   }
 
-  /** Probes the axes of `nodes.mode`. `fromEdge` is the distance from an edge that stands for eight widths. */
+  /** Probes the axes of `nodes.mode`. `fromEdge` is the distance from an edge that stands for eight standard deviations. */
   measure(fromEdge: f64): void {
     const nodes = this.nodes;
     const target = this.target;
@@ -108,11 +112,11 @@ export class UnseenMass {
     let density = nodes.evaluate();
     let least = Infinity;
     for (let i = 0; i < count; i++) least = min(least, nodes.whole(i));
-    // A cubic term that makes a gap of g moves the log by 190√g there.
+    // A cubic term that makes a difference of g moves the log by 190√g there.
     const shortfall = max(0, LOG_EXPECTED - log(least)) / 700;
     // An outlier that changes component, or a step, leaves a shoulder that neither the low orders nor the axes show.
-    const hasShoulders = target.mayHaveNeedles && target.observations < 1000 && target.continuous <= 3;
-    this.leastGap = hasShoulders ? Infinity : shortfall * shortfall;
+    const hasShoulders = target.mayHaveNarrowFeatures && target.observations < 1000 && target.continuous <= 3;
+    this.leastDifference = hasShoulders ? Infinity : shortfall * shortfall;
     this.near = density;
     this.far = 0;
     if (!target.isObserved || target.isConcave) return;

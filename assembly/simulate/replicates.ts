@@ -58,7 +58,7 @@ class Measurement {
     target.budget = BUDGET;
     if (this.highest) {
       const mode = integral.continuous.highest(1e-3 * this.tolerance);
-      const logValue = mode !== null ? statistics.output(0) + mode.height : -Infinity;
+      const logValue = mode !== null ? statistics.output(0) + mode.logDensity : -Infinity;
       appendEstimate(row, logValue, target.budget < 0 ? Infinity : this.tolerance);
       for (let k = 0; k < target.dimension; k++) row.push(mode !== null ? mode.point[k] : 0);
       return;
@@ -66,7 +66,7 @@ class Measurement {
     integral.integrate(this.tolerance, this.estimate);
     const error = integral.status === Status.Done ? this.estimate.error + integral.continuous.noise : Infinity;
     appendEstimate(row, statistics.output(0) + this.estimate.logValue, error);
-    for (let k = 0; k < target.dimension; k++) row.push(integral.summit.point[k]);
+    for (let k = 0; k < target.dimension; k++) row.push(integral.globalMode.point[k]);
   }
 }
 

@@ -72,10 +72,10 @@ export class SummaryMonitor extends ErrorMonitor {
     let spikes: f64 = 0;
     for (let i = 0; i < check.count; i++) if (check.errors[i] > 1 && check.hasSpike(i)) spikes += check.errors[i];
     const isSpike = spikes > 0.5 * errorBound;
-    const height = mode.height;
-    mode.height += errorBound;
+    const logDensity = mode.logDensity;
+    mode.logDensity += errorBound;
     (isSpike ? this.spikes : this.modes).add(mode);
-    mode.height = isSpike ? height - 8 * errorBound : height;
+    mode.logDensity = isSpike ? logDensity - 8 * errorBound : logDensity;
     if (isSpike) this.modes.add(mode);
     // A negative weight on a huge term makes the log-density rise without bound, so searching on would gain nothing.
     if (!isSpike && mode.logMass > this.best && errorBound > 1 + 1e-3 * check.size) this.stop();
@@ -84,7 +84,7 @@ export class SummaryMonitor extends ErrorMonitor {
     if (isSlight && mode.regular && mode.logMass > this.best) this.stop();
     if (mode.logMass > this.best) {
       this.best = mode.logMass;
-      this.highest = mode.height;
+      this.highest = mode.logDensity;
       this.logVolume = mode.logVolume;
     }
     this.isChecked = false;
@@ -127,12 +127,12 @@ export class SummaryMonitor extends ErrorMonitor {
   }
 
   /** Moves `point` from a mode along `axis` to the contour. */
-  private findContour(mode: Mode, height: f64, sign: f64): void {
+  private findContour(mode: Mode, logDensity: f64, sign: f64): void {
     let inside: f64 = 0;
     let outside = Infinity;
     for (let length: f64 = 7, round = 0; round < 16; round++) {
       for (let k = 0; k < mode.size; k++) this.point[k] = mode.point[k] + sign * length * this.axis[k];
-      const fall = height - this.target.valueAt(this.point);
+      const fall = logDensity - this.target.valueAt(this.point);
       if (fall >= LEAST_FALL && fall <= MOST_FALL) return;
       if (fall < LEAST_FALL) inside = length;
       else outside = length;
@@ -152,11 +152,11 @@ export class SummaryMonitor extends ErrorMonitor {
     this.dropNegligible();
     for (let i = 0; i < this.modes.count; i++) {
       const mode = this.modes.at(i);
-      const height = this.target.valueAt(mode.point);
+      const logDensity = this.target.valueAt(mode.point);
       for (let k = 0; k < mode.size; k++) thetas.push(mode.point[k]);
       for (let way = 2 * mode.first; way < 2 * mode.size; way++) {
         mode.axis(way >> 1, this.axis);
-        this.findContour(mode, height, way & 1 ? 1 : -1);
+        this.findContour(mode, logDensity, way & 1 ? 1 : -1);
         for (let k = 0; k < mode.size; k++) thetas.push(this.point[k]);
       }
     }

@@ -112,7 +112,7 @@ export interface AxisRecord {
   /** Gives the log of the prior's density along it, and then the phases that it moves. */
   readonly program: ProgramRecord;
   /** The positions at which the rows put a step, a kink or a bump. */
-  readonly marks: readonly RootsRecord[];
+  readonly breakpoints: readonly RootsRecord[];
 }
 
 /** Starts that lead to every mode that matters, so that the search is needed only where they fall short. */

@@ -15,7 +15,7 @@ export interface Axis {
   /** Whether a phase moves at several speeds, as in different rows. That makes many narrow modes in no pattern. */
   readonly isFrequency: boolean;
   /** Where a covariate puts a step, a kink or the center of a bump. */
-  readonly marks: readonly Root[];
+  readonly breakpoints: readonly Root[];
 }
 
 export interface Scope {
@@ -75,7 +75,7 @@ export function axesOf(
     const logPrior = logPriors?.[coordinate] ?? sum(terms);
     if (!depends(logPrior) || dependenceOnAny(eliminated)(logPrior) || !(isFrequency || nonlinear.includes(coordinate)))
       return [];
-    const marks = roots.filter((root) => root.coordinate === coordinate && isOfCovariates(root.value));
-    return [{ coordinate, logPrior, phases: anglesOf(own), isFrequency, marks }];
+    const breakpoints = roots.filter((root) => root.coordinate === coordinate && isOfCovariates(root.value));
+    return [{ coordinate, logPrior, phases: anglesOf(own), isFrequency, breakpoints }];
   });
 }

@@ -109,11 +109,11 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     startsFromData: features.startsFromData.map(compileRoots),
     kinks: features.kinks.map(compileRoots),
     periodicImages: features.periodicImages.map(compileRoots),
-    axes: features.axes.map(({ coordinate, isFrequency, logPrior, phases, marks }) => ({
+    axes: features.axes.map(({ coordinate, isFrequency, logPrior, phases, breakpoints }) => ({
       coordinate,
       isFrequency,
       program: compile([logPrior, ...phases], { given }),
-      marks: marks.map(compileRoots),
+      breakpoints: breakpoints.map(compileRoots),
     })),
   };
 }

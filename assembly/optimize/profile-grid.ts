@@ -1,40 +1,45 @@
 import { addressOf, copy, Doubles, doubles } from "../arrays";
 import { log, logAddExp } from "../math/scalar";
-import { Axis, Target } from "./target";
+import { Axis } from "./axis";
+import { Target } from "./target";
 
 /** The most that a phase may move in one step: eight points to a peak of a periodogram, or on a coarse grid three. */
 const PHASE_STEP: f64 = Math.PI / 4;
 const COARSE_PHASE_STEP: f64 = 2.2;
-/** The work that a walk may spend on the values at the rows' marks, and the marks that it visits in any case. */
-const MARKS_WORK: f64 = 1e8;
-const FEWEST_MARKS: f64 = 256;
+/** The work that a walk may spend on the values at the rows' breakpoints, and how many of these it visits in any case. */
+const BREAKPOINTS_WORK: f64 = 1e8;
+const FEWEST_BREAKPOINTS: f64 = 256;
 
 /** The positions along an axis that the rows single out, such as their steps, in order. */
-export function marksOf(target: Target, axis: Axis, point: Doubles): f64[] {
+export function breakpointsOf(target: Target, axis: Axis, point: Doubles): f64[] {
   const found: f64[] = [];
   const rows = target.points.count;
-  const roots = doubles(axis.marks.length > 0 ? rows : 0);
-  for (let i = 0; i < axis.marks.length; i++) {
-    axis.marks[i].write(point, target.points, 0, rows, addressOf(roots));
+  const roots = doubles(axis.breakpoints.length > 0 ? rows : 0);
+  for (let i = 0; i < axis.breakpoints.length; i++) {
+    axis.breakpoints[i].write(point, target.points, 0, rows, addressOf(roots));
     for (let row = 0; row < rows; row++) if (isFinite(roots[row])) found.push(roots[row]);
   }
   found.sort();
-  const stride = i32(ceil(f64(found.length) / max(FEWEST_MARKS, MARKS_WORK / target.costOfValue)));
-  const marks: f64[] = [];
+  const stride = i32(ceil(f64(found.length) / max(FEWEST_BREAKPOINTS, BREAKPOINTS_WORK / target.costOfValue)));
+  const breakpoints: f64[] = [];
   for (let i = 0; i < found.length; i += stride) {
-    if (marks.length === 0 || found[i] > marks[marks.length - 1]) marks.push(found[i]);
+    if (breakpoints.length === 0 || found[i] > breakpoints[breakpoints.length - 1]) breakpoints.push(found[i]);
   }
-  return marks;
+  return breakpoints;
 }
 
-export function withMidpoints(marks: f64[]): f64[] {
+export function withMidpoints(breakpoints: f64[]): f64[] {
   const all: f64[] = [];
-  for (let i = 0; i < 2 * marks.length - 1; i++) all.push(0.5 * (marks[i >> 1] + marks[(i + 1) >> 1]));
+  for (let i = 0; i < 2 * breakpoints.length - 1; i++)
+    all.push(0.5 * (breakpoints[i >> 1] + breakpoints[(i + 1) >> 1]));
   return all;
 }
 
-/** Steps along an axis in one direction, no further at a time than the data allows: to the next mark, or an eighth of a turn. */
-export class Grid {
+/**
+ * Steps along an axis in one direction, no further at a time than the data allows: to the next breakpoint, or an eighth
+ * of a turn.
+ */
+export class ProfileGrid {
   position: f64 = 0;
   /** The length of the last step, and the log of the prior's density where it ended. */
   step: f64 = 0;
@@ -42,8 +47,8 @@ export class Grid {
   isCoarse: bool = false;
   private origin: f64 = 0;
   private direction: f64 = 1;
-  private marks: f64[] = [];
-  /** The index of the next mark. */
+  private breakpoints: f64[] = [];
+  /** The index of the next breakpoint. */
   private ahead: i32 = 0;
   private point: Doubles;
   private phases: Doubles;
@@ -58,21 +63,21 @@ export class Grid {
     this.phases = doubles(axis.program.outputs.length);
   }
 
-  start(point: Doubles, direction: f64, marks: f64[]): void {
+  start(point: Doubles, direction: f64, breakpoints: f64[]): void {
     copy(this.point, point, this.target.dimension);
     this.direction = direction;
-    this.marks = marks;
+    this.breakpoints = breakpoints;
     this.radian = Infinity;
     this.isCoarse = false;
     this.origin = point[this.axis.coordinate];
-    this.ahead = direction > 0 ? 0 : marks.length - 1;
+    this.ahead = direction > 0 ? 0 : breakpoints.length - 1;
     this.logPriorAt(point[this.axis.coordinate]);
     this.arrive(point[this.axis.coordinate]);
     this.step = 0;
   }
 
-  get hasMarksAhead(): bool {
-    return this.ahead >= 0 && this.ahead < this.marks.length;
+  get hasBreakpointsAhead(): bool {
+    return this.ahead >= 0 && this.ahead < this.breakpoints.length;
   }
 
   /** The log of the prior's mass in the last step. */
@@ -104,7 +109,7 @@ export class Grid {
     this.position = position;
     this.logPrior = program.output(0) < Infinity ? program.output(0) : -Infinity;
     for (let i = 1; i < program.outputs.length; i++) this.phases[i] = program.output(i);
-    while (this.hasMarksAhead && this.direction * (this.marks[this.ahead] - position) <= 0) {
+    while (this.hasBreakpointsAhead && this.direction * (this.breakpoints[this.ahead] - position) <= 0) {
       this.ahead += i32(this.direction);
     }
   }
@@ -114,8 +119,8 @@ export class Grid {
     const program = this.axis.program;
     const most = this.isCoarse ? COARSE_PHASE_STEP : PHASE_STEP;
     for (let step = min(longest, 0.98 * most * this.radian); step > 0; ) {
-      const mark = this.hasMarksAhead ? this.marks[this.ahead] : Infinity * this.direction;
-      const position = abs(mark - this.position) < step ? mark : this.position + this.direction * step;
+      const breakpoint = this.hasBreakpointsAhead ? this.breakpoints[this.ahead] : Infinity * this.direction;
+      const position = abs(breakpoint - this.position) < step ? breakpoint : this.position + this.direction * step;
       if (position === this.position || !isFinite(position)) return false;
       this.logPriorAt(position);
       let turn: f64 = 0;

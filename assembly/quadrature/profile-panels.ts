@@ -1,9 +1,10 @@
 import { Estimate } from "../estimate";
 import { exp, log, logAddExp } from "../math/scalar";
+import { Axis } from "../optimize/axis";
 import { Cell } from "../optimize/cells";
 import { Mode, Modes } from "../optimize/mode";
 import { Profile } from "../optimize/profile";
-import { Axis, Target } from "../optimize/target";
+import { Target } from "../optimize/target";
 import { Breaks } from "./breaks";
 import { Line } from "./line";
 
@@ -20,8 +21,11 @@ function firstAbove(positions: f64[], lower: f64): f64 {
   return next;
 }
 
-/** Lays a line on the grid that the data sets. Each stretch of cells is integrated, or its bound counts as an error. */
-export class Stretches {
+/**
+ * Lays the panels of a line on the grid of a profile. Its cells are grouped into stretches, and each stretch is either
+ * integrated, or left out with its bound counted as an error.
+ */
+export class ProfilePanels {
   private profile: Profile | null = null;
   /** The first cell of each stretch, and then the last of all. */
   private edges: i32[] = [];
@@ -55,12 +59,12 @@ export class Stretches {
     ridge.assign(modes.at(0));
     cells.readPoint(cell, ridge.point);
     ridge.point[k] = position;
-    ridge.height = cells.get(cell, Cell.Height);
+    ridge.logDensity = cells.get(cell, Cell.LogJoint);
     this.near.count = 0;
     this.near.add(ridge);
     for (let i = 0; i < modes.count; i++) {
       const mode = modes.at(i);
-      if (abs(position - mode.point[k]) < 8 * mode.spread(k) && !this.passes(mode)) this.near.add(mode);
+      if (abs(position - mode.point[k]) < 8 * mode.conditionalSd(k) && !this.passes(mode)) this.near.add(mode);
     }
     return this.near;
   }
@@ -95,8 +99,8 @@ export class Stretches {
     let logBound = -Infinity;
     for (let cell = this.edges[stretch]; cell < this.edges[stretch + 1]; cell++) {
       const width = cells.gapAfter(cell);
-      const logDensity = max(cells.get(cell, Cell.LogDensity), cells.get(cell + 1, Cell.LogDensity));
-      logBound = logAddExp(logBound, logDensity + log(width));
+      const logMarginal = max(cells.get(cell, Cell.LogMarginal), cells.get(cell + 1, Cell.LogMarginal));
+      logBound = logAddExp(logBound, logMarginal + log(width));
     }
     return logBound + LOG_MARGIN;
   }
@@ -109,13 +113,15 @@ export class Stretches {
     );
   }
 
-  /** Adds a stretch to the line, in pieces that end at each step, kink, mark and peak. A panel is checked at its ends, so
-   * no dip or bump can hide there, however narrow. */
+  /**
+   * Adds a stretch to the line, in pieces that end at each step, kink, breakpoint and peak. A panel is checked at its
+   * ends, so no dip or bump can hide there, however narrow.
+   */
   private add(line: Line, profile: Profile, stretch: i32, logSlack: f64): void {
     const end = profile.cells.get(this.edges[stretch + 1], Cell.Position);
     for (let from = profile.cells.get(this.edges[stretch], Cell.Position); from < end && this.target.budget > 0; ) {
       const to = min(
-        min(this.breaks.firstAbove(from), firstAbove(profile.marks, from)),
+        min(this.breaks.firstAbove(from), firstAbove(profile.breakpoints, from)),
         min(firstAbove(this.peaks, from), end),
       );
       line.addStretch(from, to, logSlack, this.scratch);

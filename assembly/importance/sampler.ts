@@ -11,16 +11,16 @@ import { RUN, SHIFTS } from "./sequence";
 const TAIL: i32 = 24;
 
 /** The integral by one proposal, from ever more points. Each component is a stratum (Owen and Zhou 2000). */
-export class Run {
+export class Sampler {
   readonly pool: Pool;
   /** The number of points so far. */
   size: f64 = 0;
   /** The share of the last estimate that came from points which doubles barely resolve. */
-  onBrink: f64 = 0;
+  unresolvedShare: f64 = 0;
   /** The log of the weight that counts as 1 in the sums. */
   private logUnit: f64 = 0;
   /** The sum of the weights of the points in each stratum that doubles barely resolve. */
-  private brink: Doubles = doubles(MOST_COMPONENTS);
+  private unresolved: Doubles = doubles(MOST_COMPONENTS);
   private block: Columns;
   private largest: Doubles = doubles(TAIL + 1);
 
@@ -33,7 +33,7 @@ export class Run {
     this.block = new Columns(proposal.dimension + 1, BLOCK);
   }
 
-  /** Starts afresh with at least `least` points of each component but the guards. */
+  /** Starts afresh with at least `least` points of each component but the defensive ones. */
   start(least: i32): void {
     const proposal = this.proposal;
     this.pool.clear();
@@ -41,12 +41,12 @@ export class Run {
     this.logUnit = -f64.MAX_VALUE;
     for (let c = 0; c < proposal.count; c++) {
       proposal.at(c).sequence.restart();
-      this.brink[c] = 0;
+      this.unresolved[c] = 0;
       for (let shift = 0; shift < SHIFTS; shift++) proposal.at(c).sums[shift] = 0;
     }
     for (let c = 0; c < proposal.count; c++) {
       let going = this.double(c);
-      while (going && c >= proposal.guards && proposal.at(c).sequence.blocks * BLOCK < least) going = this.double(c);
+      while (going && c >= proposal.defensive && proposal.at(c).sequence.blocks * BLOCK < least) going = this.double(c);
     }
   }
 
@@ -91,7 +91,7 @@ export class Run {
     const proposal = this.proposal;
     const component = proposal.at(stratum);
     const block = this.block;
-    while (this.pool.isFull) this.pool.thin(this.logUnit + log(this.total()));
+    while (this.pool.isFull) this.pool.subsample(this.logUnit + log(this.total()));
     component.sequence.next(block.at(0));
     proposal.weigh(component, this.fixed, block.at(0), block.at(0, proposal.dimension));
     for (let i = 0; i < BLOCK; i++) {
@@ -99,7 +99,7 @@ export class Run {
       if (logWeight > this.logUnit + 100) this.changeUnit(logWeight);
       const weight = exp(logWeight - this.logUnit);
       component.sums[i / RUN] += weight;
-      if (load<f64>(COARSENESS + usize(i << 3)) > UNRESOLVED / 200) this.brink[stratum] += weight;
+      if (load<f64>(COARSENESS + usize(i << 3)) > UNRESOLVED / 200) this.unresolved[stratum] += weight;
       this.pool.offer(block.at(i), logWeight, stratum);
     }
     this.size += BLOCK;
@@ -110,7 +110,7 @@ export class Run {
     for (let c = 0; c < this.proposal.count; c++) {
       for (let shift = 0; shift < SHIFTS; shift++) this.proposal.at(c).sums[shift] *= factor;
       this.proposal.at(c).variance *= factor * factor;
-      this.brink[c] *= factor;
+      this.unresolved[c] *= factor;
     }
     this.logUnit = logUnit;
   }
@@ -135,7 +135,7 @@ export class Run {
   }
 
   /** The variance of the weights over the square of their mean, whose log is given: 0 for a perfect proposal. */
-  misfit(logMean: f64): f64 {
+  weightVariance(logMean: f64): f64 {
     let squares: f64 = 0;
     for (let i = 0; i < this.pool.count; i++)
       squares += this.shareOf(i) * exp(2 * (this.pool.get(i, Field.LogWeight) - logMean));
@@ -170,19 +170,19 @@ export class Run {
     const total = this.total();
     let variance: f64 = 0;
     let squares: f64 = 0;
-    let brink: f64 = 0;
+    let unresolved: f64 = 0;
     for (let c = 0; c < this.proposal.count; c++) {
       const component = this.proposal.at(c);
       const own = (component.share * component.pointShare * component.variance) / (total * total);
-      brink += component.pointShare * this.brink[c];
+      unresolved += component.pointShare * this.unresolved[c];
       variance += own;
       squares += own * own;
     }
     // The degrees of freedom are those of Satterthwaite (1946).
     const quantile = 3 + (variance > 0 ? (7 * squares) / (variance * variance * (SHIFTS - 1)) : 0);
-    this.onBrink = brink / total;
-    // What lies past the brink cannot be drawn, and may be many times what lies on it.
-    const error = quantile * sqrt(variance) + this.unseen() / total + 20 * this.onBrink;
+    this.unresolvedShare = unresolved / total;
+    // What lies beyond the resolution of doubles cannot be drawn, and may be many times what lies at its limit.
+    const error = quantile * sqrt(variance) + this.unseen() / total + 20 * this.unresolvedShare;
     result.set(this.logUnit + log(total), error < 1 ? -log1p(-error) : Infinity);
   }
 }

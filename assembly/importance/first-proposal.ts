@@ -11,11 +11,14 @@ import { MOST_COMPONENTS, Proposal } from "./proposal";
 import { KNOTS, Shape } from "./shape";
 
 const PRIOR_BLOCKS: i32 = 8;
-/** The distance, in its widths, up to which a component draws enough points for a refit to follow a ridge. */
-const SEED_REACH: f64 = 2.5;
+/** The distance, in its standard deviations, up to which a component draws enough points for a refit to follow a ridge. */
+const COMPONENT_REACH: f64 = 2.5;
 
-/** Sets up the first proposal: components at the modes and along the ridges, a wide guard, and the prior as a second guard. */
-export class Seeds {
+/**
+ * Sets up the first proposal: components at the modes and along the ridges, and two defensive ones, a wide one and the
+ * prior.
+ */
+export class FirstProposal {
   private target: Target;
   private plain: Shape = new Shape();
   private noCounts: Doubles = doubles(KNOTS);
@@ -93,7 +96,7 @@ export class Seeds {
     return true;
   }
 
-  /** Turns a fitted component into a guard around it. */
+  /** Turns a fitted component into a defensive one around it. */
   widen(component: Component): void {
     for (let k = 0; k < component.dimension; k++) {
       component.conditionals[k].logScale[0] += log(1 + 2 / sqrt(f64(component.dimension)));
@@ -106,7 +109,7 @@ export class Seeds {
    */
   private followRidges(shapes: Modes, profiles: Profile[], negligible: f64): f64 {
     const shape = new Mode(this.target.dimension);
-    let unseeded: f64 = 0;
+    let uncovered: f64 = 0;
     for (let p = 0; p < profiles.length; p++) {
       const cells = profiles[p].cells;
       for (
@@ -118,21 +121,21 @@ export class Seeds {
           const share = exp(cells.logMassOf(cell) - profiles[p].logMass);
           if (!(share > least && share <= most)) continue;
           cells.readPoint(cell, shape.point);
-          if (shapes.leastDistanceSquared(shape.point) < SEED_REACH * SEED_REACH) continue;
+          if (shapes.leastDistanceSquared(shape.point) < COMPONENT_REACH * COMPONENT_REACH) continue;
           const hasRoom = least > 0 && shapes.count < MOST_COMPONENTS / 2 - 2;
           if (hasRoom) profiles[p].ridge.shapeAt(cells, cell, shape);
           if (hasRoom && isFinite(shape.logMass)) shapes.add(shape);
-          else unseeded += share;
+          else uncovered += share;
         }
       }
     }
-    return unseeded;
+    return uncovered;
   }
 
   /** Gives the share of the profiles' mass that no component has been put near. */
-  plant(found: Modes, profiles: Profile[], negligible: f64): f64 {
+  build(found: Modes, profiles: Profile[], negligible: f64): f64 {
     const modes = profiles.length > 0 ? found.copy() : found;
-    const unseeded = this.followRidges(modes, profiles, negligible);
+    const uncovered = this.followRidges(modes, profiles, negligible);
     const proposal = this.proposal;
     const top = modes.at(0);
     this.plain.fit(this.noCounts, 0, this.fit.tails);
@@ -142,7 +145,7 @@ export class Seeds {
     // A concave density has nothing far from its mode for the prior to find.
     const withPrior = this.target.hasPrior && !this.target.isConcave;
     if (withPrior && !this.fromPrior(proposal.add(0))) proposal.count--;
-    proposal.guards = proposal.count;
+    proposal.defensive = proposal.count;
     let regular = true;
     let logTop = NaN;
     for (let i = 0; i < modes.count && proposal.count < MOST_COMPONENTS / 2; i++) {
@@ -152,9 +155,10 @@ export class Seeds {
       if (isNaN(logTop)) logTop = mode.logMass;
       this.fromMode(proposal.add(exp(mode.logMass - logTop)), mode);
     }
-    // The top of a funnel is no mode and says nothing of where the mass lies, but the prior can be led there.
-    if (!regular && (proposal.guards > 1 || isNaN(logTop))) proposal.add(0.3).assign(proposal.at(proposal.guards - 1));
+    // The tip of a funnel is no mode and says nothing of where the mass lies, but the prior can be led there.
+    if (!regular && (proposal.defensive > 1 || isNaN(logTop)))
+      proposal.add(0.3).assign(proposal.at(proposal.defensive - 1));
     proposal.apportion();
-    return unseeded;
+    return uncovered;
   }
 }
