@@ -12,5 +12,10 @@ export const OPTIONS = {
       "ml-matrix": resolve("node_modules/ml-matrix/src/index.js"),
     },
   },
-  transform: { target: "es2022" },
+  // esbuild miscompiles ml-matrix's private method when it lowers it for older engines, so none is left to lower.
+  transform: {
+    target: "es2021",
+    assumptions: { setPublicClassFields: true },
+    typescript: { removeClassFieldsWithoutInitializer: true },
+  },
 } satisfies InputOptions;

@@ -39,6 +39,8 @@ const { output } = await build({
     "plot.node": "src/plot/node.ts",
     cli: "src/cli/main.ts",
   },
+  // The command line awaits at its top, which the syntax of the rest lacks.
+  checks: { toleratedTransform: false },
   external: [/^node:/, ...INSTALLED],
   output: {
     dir: "dist",

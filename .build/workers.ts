@@ -13,7 +13,7 @@ const worker = (input: string, output: OutputOptions): BuildOptions => ({
   ...OPTIONS,
   input,
   plugins: [withoutKernel],
-  output: { format: "iife", strict: true, comments: false, ...output },
+  output,
 });
 
 const FULL_WORKER = "src/background/worker.ts";
@@ -21,7 +21,10 @@ const FULL_WORKER = "src/background/worker.ts";
 async function embed(input: string, file: string): Promise<void> {
   const keepNames = { function: true, class: true };
   const minify = { mangle: { keepNames }, compress: { keepNames } };
-  const { output } = await build({ ...worker(input, { minify }), write: false });
+  const { output } = await build({
+    ...worker(input, { format: "iife", strict: true, comments: false, minify }),
+    write: false,
+  });
   writeGenerated(file, moduleOf("SOURCE", output[0].code));
 }
 
@@ -31,5 +34,6 @@ export async function embedWorkers(): Promise<void> {
   await embed(FULL_WORKER, "full-worker.ts");
 }
 
-/** The script for `init({ workerUrl })`. */
-export const writeWorker = (file: string): Promise<unknown> => build(worker(FULL_WORKER, { file, sourcemap: true }));
+/** The module for `init({ workerUrl })`. Its empty export tells tools that it is one. */
+export const writeWorker = (file: string): Promise<unknown> =>
+  build(worker(FULL_WORKER, { file, sourcemap: true, minify: false, footer: "export {};" }));

@@ -3,9 +3,7 @@ import type { Remote } from "comlink";
 import type { Executor, Run } from "../simulation/executor.js";
 import type { Progress, SimulationOptions } from "../simulation/options.js";
 import { type Outcome, outcomeOf, unwrap } from "../threads/outcome.js";
-
-/** Which of the two the caller has. */
-export type Offered = readonly [progress: boolean, executor: boolean];
+import type { Offered } from "./request.js";
 
 /** What the worker can call. It numbers the executor's runs. */
 export interface Callbacks {

@@ -1,7 +1,6 @@
 import { AsymbayesError } from "../errors.js";
 import { isModel } from "../model/model.js";
 import { isRecord } from "../options.js";
-import type { Offered } from "./callbacks.js";
 import type * as calls from "./calls.js";
 import type * as simulations from "./simulations.js";
 
@@ -11,6 +10,9 @@ export interface Abortable {
   /** Once aborted, the call rejects with the signal's reason and its thread is stopped. */
   readonly signal?: AbortSignal;
 }
+
+/** Whether the caller of a simulation has an `onProgress`, and an `executor`. */
+export type Offered = readonly [progress: boolean, executor: boolean];
 
 /** A call as it passes to a worker. Its models travel as their texts, in `String` objects, which no other argument is. */
 export interface Request {

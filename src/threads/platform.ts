@@ -34,7 +34,7 @@ type OnDeath = (cause: unknown) => void;
 function spawnOnWeb(script: Script, onDeath: OnDeath): Handle {
   const isText = typeof script === "string";
   const url = isText ? URL.createObjectURL(new Blob([script], { type: "text/javascript" })) : script.href;
-  const worker = new Worker(url);
+  const worker = new Worker(url, { type: isText ? "classic" : "module" });
   for (const event of isText ? ["message", "error"] : [])
     worker.addEventListener(event, () => URL.revokeObjectURL(url), { once: true });
   worker.addEventListener("error", ({ message }) => onDeath(message ?? "its script was not loaded"));

@@ -1,6 +1,6 @@
 // The package as users get it: packed, installed outside the checkout, and run in each way that is promised.
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -10,6 +10,7 @@ import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import webpack from "webpack";
+import { sizeOf } from "../../bench/size.js";
 import { launch, serve } from "./browser.js";
 import { CAUCHY, FLAGS, JOB } from "./job.js";
 
@@ -81,20 +82,62 @@ describe.each([
 describe("the package", () => {
   test.each([
     ["publint", "--strict"],
-    ["attw", "--no-definitely-typed"],
-  ])("passes %s", async (name, flag) => {
-    expect(await shell(scratch, tool(name), tarball, flag)).toMatch(/All good|No problems found/);
+    ["attw", "--no-definitely-typed", "--exclude-entrypoints", "kernel.wasm", "worker.js"],
+  ])("passes %s", async (name, ...flags) => {
+    expect(await shell(scratch, tool(name), tarball, ...flags)).toMatch(/All good|No problems found/);
   });
 
-  test("has types that need no others, and that catch a mistake", async () => {
+  const NODE_TYPES = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
+
+  test.each([
+    ["with the DOM", "typed.mts", ["--module", "nodenext"]],
+    ["with Node's types and no DOM", "typed.mts", ["--module", "nodenext", "--lib", "es2022", ...NODE_TYPES]],
+    ["in node16 CommonJS", "typed.cts", ["--module", "node16", "--lib", "es2022", ...NODE_TYPES]],
+  ])("has types that hold %s, and that catch a mistake", async (_, file, flags) => {
     const source = `import ${NAMES} from "asymbayes";
-      const [{ value }, { logEvidence }] = await ${MAIN_JOB};
-      const { signal } = new AbortController();
-      export const sum: number = value + logEvidence + (await background.logLikelihood(model(""), [], { at: {}, signal }));
+      export { readTable } from "asymbayes/table";
+      export async function sum(): Promise<number> {
+        const [{ value }, { logEvidence }] = await ${MAIN_JOB};
+        const { signal } = new AbortController();
+        return value + logEvidence + (await background.logLikelihood(model(""), [], { at: {}, signal }));
+      }
       // @ts-expect-error
       background.evidence(model(""), [], { tolerence: 1 });`;
-    writeFileSync(join(packed, "typed.ts"), source);
-    expect(await shell(packed, tool("tsc"), "--noEmit", "--strict", "--module", "nodenext", "typed.ts")).toBe("");
+    // Apart, since the plots bring the DOM's types with them.
+    for (const text of [source, 'export { plotRedundancy } from "asymbayes/plot";']) {
+      writeFileSync(join(packed, file), text);
+      expect(await shell(packed, tool("tsc"), "--noEmit", "--strict", ...flags, file)).toBe("");
+    }
+  });
+
+  test("imports every package that it installs", () => {
+    const dist = join(packed, "node_modules/asymbayes/dist");
+    const files = readdirSync(dist, { recursive: true }).filter((file) => file.endsWith(".js"));
+    const code = files.map((file) => readFileSync(join(dist, file), "utf8")).join();
+    const { dependencies } = JSON.parse(readFileSync(join(dist, "../package.json")));
+    const isImported = (name) => code.includes(` from "${name}";`) || code.includes(`import("${name}")`);
+    expect(Object.keys(dependencies).filter((name) => !isImported(name))).toEqual([]);
+  });
+
+  test("costs at most three quarters of the whole for `model` and `evidence`, and loads its second copy late", async () => {
+    const [few, all] = [await sizeOf("{ model, evidence }"), await sizeOf("*")];
+    expect(few.atOnce + few.later).toBeLessThan(0.75 * all.atOnce);
+    expect(all.later).toBeGreaterThan(0);
+  });
+
+  test("gives a short and readable trace for a typo, which its source maps lead back to the source", async () => {
+    writeFileSync(join(packed, "typo.mjs"), 'import { model } from "asymbayes"; model("x ~ nromal(0, 1)");');
+    const traceOf = (...flags) => shell(packed, process.execPath, ...flags, "typo.mjs").catch(({ message }) => message);
+    const trace = await traceOf();
+    expect(trace).toMatch(/at model \(.*model\.js:\d+/);
+    expect(trace.length).toBeLessThan(3000);
+    expect(await traceOf("--enable-source-maps")).toMatch(/at model \(.*src.model.model\.ts:\d+/);
+  });
+
+  test("has a kernel whose functions have names", () => {
+    const module = new WebAssembly.Module(readFileSync(join(packed, "node_modules/asymbayes/dist/kernel.wasm")));
+    const [names] = WebAssembly.Module.customSections(module, "name");
+    expect(Buffer.from(names).toString()).toContain("assembly/host/integrate");
   });
 
   test("has an entry point that imports no other package, and holds no command-line or cluster code", async () => {
@@ -115,6 +158,38 @@ describe("the package", () => {
   test("says what --redis lacks, since BullMQ is not installed with it", async () => {
     const run = shell(packed, "node_modules/.bin/asymbayes", "worker", "--redis", "redis://127.0.0.1:1");
     await expect(run).rejects.toThrow(/npm install bullmq ioredis/);
+  });
+});
+
+/** Counts the calls of each function, as a tool for coverage does: through a helper at the top of its file. */
+const counting = {
+  name: "counting",
+  setup: (build) =>
+    build.onLoad({ filter: /asymbayes.dist.*\.js$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, "utf8").replace(/^(async )?function .*\) \{$/gm, "$& __count();")}
+        function __count() { globalThis.calls = (globalThis.calls ?? 0) + 1; }`,
+    })),
+};
+
+describe("bundled for Node by esbuild, and run where no package is installed", () => {
+  async function outputOf(contents, options) {
+    const outfile = join(scratch, options.format === "esm" ? "bundle.mjs" : "bundle.cjs");
+    const stdin = { contents, resolveDir: packed };
+    await esbuild.build({ stdin, bundle: true, platform: "node", outfile, ...options });
+    return shell(scratch, process.execPath, outfile);
+  }
+
+  test("the main job runs in older syntax, with counters for coverage", async () => {
+    const script = `import ${NAMES} from "asymbayes"; ${MAIN_JOB}.then((results) => [results, calls])${PRINT}`;
+    const [results, calls] = JSON.parse(await outputOf(script, { target: "es2016", plugins: [counting] }));
+    expect(results).toEqual(expected);
+    expect(calls).toBeGreaterThan(0);
+  });
+
+  test.each(["cjs", "esm"])("a plot is drawn, as %s", async (format) => {
+    const script = `import { plotRedundancy, svgText } from "asymbayes/plot";
+      console.log(svgText(plotRedundancy([{ n: 10, value: 1 }, { n: 100, value: 2 }])));`;
+    expect(await outputOf(script, { format })).toMatch(/^<svg.*<path/s);
   });
 });
 
@@ -160,6 +235,11 @@ describe("in Chromium", () => {
       await esbuild.build({ absWorkingDir: packed, entryPoints: ["app.js"], ...options });
       save("out.html", page("./minified/app.js"));
     },
+    async "esbuild, with older syntax and counters for coverage,"() {
+      const options = { bundle: true, target: "es2016", plugins: [counting], outdir: "lowered" };
+      await esbuild.build({ absWorkingDir: packed, entryPoints: ["app.js"], ...options });
+      save("out.html", page("./lowered/app.js"));
+    },
     async webpack() {
       const output = { path: join(packed, "webpack") };
       const stats = await promisify(webpack)({ mode: "production", context: packed, entry: "./app.js", output });
@@ -185,8 +265,18 @@ describe("in Chromium", () => {
     await expectMainJob(development.resolvedUrls.local[0]);
   });
 
+  const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'self' 'wasm-unsafe-eval'">`;
+
+  test("so does a page that allows only its own files, once it names the worker and the kernel", async () => {
+    const dist = "./node_modules/asymbayes/dist";
+    const start = `import { init } from "${dist}/index.js";
+      init({ workerUrl: "${dist}/worker.js", module: await WebAssembly.compileStreaming(fetch("${dist}/kernel.wasm")) });`;
+    save("own.js", start + app(`${dist}/index.js`));
+    save("own.html", page("./own.js", policy));
+    await expectMainJob(`${server.address}/own.html`);
+  });
+
   test("where a page forbids workers, a simulation runs without them and a background call says why not", async () => {
-    const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'self' 'wasm-unsafe-eval'">`;
     save("strict.js", app("./node_modules/asymbayes/dist/index.js").replace("Promise.all", "Promise.allSettled"));
     save("strict.html", page("./strict.js", policy));
     const { tab } = await open(`${server.address}/strict.html`);
