@@ -3,8 +3,11 @@ import { LOG_SQRT_2PI } from "../math/gamma";
 import { log } from "../math/scalar";
 import { divide } from "./cholesky";
 
-/** Room for one value of each coordinate. */
-const SCRATCH: Doubles = changetype<Doubles>(memory.data(8 * 64, 16));
+/** Room for one value of each coordinate. A literal lies in static memory, and so outlives the heap. */
+const SCRATCH: Doubles = [
+  0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+  0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+];
 
 /** A peak over the coordinates from `first` on, with the normal shape that fits it. */
 export class Mode {
