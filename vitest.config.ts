@@ -1,5 +1,33 @@
 import { defineConfig } from "vitest/config";
 
+/** The files that take over about two seconds of a core, bar a few that the quick tier needs for its breadth. */
+const SLOW = [
+  "applications/manual",
+  "applications/portfolio/bayes",
+  "asymptotics/{minimax,mutual-information,redundancy,traps}",
+  "background/stoppable",
+  "calibration/*",
+  "cli/{analyses,applications,checkpoint,checkpoint-file,commands,files,flags,manual,plot,portfolios,rows}",
+  "consistency/uniform-test",
+  "inference/{applied,extremes,hard-posteriors,importance,many-peaks}",
+  "kernel/{math,random}",
+  "lab/{command,presets}",
+  "model/graph/expressions",
+  "model/model",
+  "robustness/{arguments,names,state}",
+  "stored/stored",
+  "threads/{address-space,threads}",
+].map((name) => `test/${name}.test.ts`);
+
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], exclude: ["test/integration/**"], testTimeout: 60_000 },
+  test: {
+    testTimeout: 60_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [...SLOW, "test/{checked,integration}/**"] },
+      },
+      { extends: true, test: { name: "slow", include: SLOW } },
+    ],
+  },
 });
