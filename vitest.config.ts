@@ -19,15 +19,14 @@ const SLOW = [
   "threads/{address-space,threads}",
 ].map((name) => `test/${name}.test.ts`);
 
-export default defineConfig({
+const TIERS = {
+  quick: { include: ["test/**/*.test.ts"], exclude: [...SLOW, "test/{checked,integration}/**"] },
+  slow: { include: SLOW },
+};
+
+// A project does not inherit `--mode`, by which some tests run in full.
+export default defineConfig(({ mode }) => ({
   test: {
-    testTimeout: 60_000,
-    projects: [
-      {
-        extends: true,
-        test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [...SLOW, "test/{checked,integration}/**"] },
-      },
-      { extends: true, test: { name: "slow", include: SLOW } },
-    ],
+    projects: Object.entries(TIERS).map(([name, files]) => ({ mode, test: { name, testTimeout: 60_000, ...files } })),
   },
-});
+}));

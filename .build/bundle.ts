@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import type { InputOptions } from "rolldown";
 
 export const OPTIONS = {
-  platform: "neutral",
+  // What is bundled must run in a page. What only Node can run is imported.
+  platform: "browser",
   resolve: {
-    mainFields: ["module", "main"],
     alias: {
       asymbayes: resolve("src/index.ts"),
       // Its modules, unlike its one CommonJS file, let the unused decompositions drop out.
