@@ -51,6 +51,7 @@ function errorFromDifferences(difference: f64, previousDifference: f64): f64 {
  * lead one to expect an error well below the tolerance, a third estimate must agree as well.
  */
 export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result: Estimate): bool {
+  const isChecked = rigour !== Rigour.Replicate;
   let previous = rule.start;
   let previousDifference = Infinity;
   let largestDifference: f64 = 0;
@@ -63,10 +64,10 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
     if (isNaN(difference)) continue;
     largestDifference = max(largestDifference, difference);
     const unseen = rule.unseen(largestDifference);
-    let error = errorFromDifferences(difference, previousDifference);
-    if (rigour !== Rigour.Replicate && error + unseen <= tolerance) {
+    let error = max(errorFromDifferences(difference, previousDifference), isChecked ? expected / SURPRISE : 0);
+    if (isChecked && error + unseen <= tolerance) {
       const check = SURPRISE * expected + unseen > tolerance ? 1.5 * abs(rule.neighbour() - value) : NaN;
-      error = max(error, isNaN(check) ? expected : max(check, expected / SURPRISE));
+      error = max(error, isNaN(check) ? expected : check);
     }
     result.set(value, error + unseen);
     if (result.error <= tolerance) return true;

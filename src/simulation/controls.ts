@@ -40,20 +40,24 @@ export const observablesProgram = cached((source: Source, order: Order | "misfit
 /** Polynomials in the centred sums of a sample. */
 interface Forms {
   readonly degrees: readonly number[];
-  at(sums: readonly number[]): number[];
+  /** Appends their values. It runs for every replicate, so it makes no arrays of its own. */
+  append(sums: readonly number[], values: number[]): void;
 }
 
 /** S and |S|²; with `apart`, each product of two entries of S. */
 function firstOrder(whitening: Matrix, apart: boolean): Forms {
   const w = whitening.to2DArray();
-  const quadratics = (s: readonly number[]): number[] =>
-    apart ? s.flatMap((a, i) => s.slice(0, i + 1).map((b) => a * b)) : [dot(s, s)];
-  const ones = w.map(() => 1);
+  const d = w.length;
   return {
-    degrees: [...ones, ...quadratics(ones).map(() => 2)],
-    at(sums) {
-      const s = times(w, sums);
-      return s.concat(quadratics(s));
+    degrees: [...new Array(d).fill(1), ...new Array(apart ? packed(d, 0) : 1).fill(2)],
+    append(sums, s) {
+      let square = 0;
+      for (let i = 0; i < d; i++) {
+        s.push(dot(w[i], sums));
+        square += s[i] * s[i];
+      }
+      if (!apart) s.push(square);
+      else for (let i = 0; i < d; i++) for (let j = 0; j <= i; j++) s.push(s[i] * s[j]);
     },
   };
 }
@@ -63,10 +67,13 @@ function secondOrder(table: Table, whitening: Matrix): Forms {
   const d = table.score.length;
   const inverse = inverseOf(whitening);
   const third = table.third.map((entries) => meanOf(table, entries));
-  const at = (sums: readonly number[]): number[] => {
-    const v = times(inverse, sums);
-    let [trace, quadratic, cubic, next] = [0, 0, 0, 0];
-    for (let i = 0; i < d; i++) {
+  const v = new Array<number>(d).fill(0);
+  const append = (sums: readonly number[], values: number[]): void => {
+    let trace = 0;
+    let quadratic = 0;
+    let cubic = 0;
+    for (let i = 0, next = 0; i < d; i++) {
+      v[i] = dot(inverse[i], sums);
       for (let j = 0; j <= i; j++) {
         const entry = (i === j ? 1 : 2) * sums[d + packed(i, j)];
         trace += entry * inverse[i][j];
@@ -77,9 +84,9 @@ function secondOrder(table: Table, whitening: Matrix): Forms {
         }
       }
     }
-    return [trace, quadratic, cubic];
+    values.push(trace, quadratic, cubic);
   };
-  return { degrees: [1, 3, 3], at };
+  return { degrees: [1, 3, 3], append };
 }
 
 /** The controls for samples of size n from the law that `table` describes. */
@@ -90,7 +97,8 @@ export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 
   const first = firstOrder(whitening, whitening.rows <= 4 && (order === 1 || n < 100));
   const second = order === 2 ? secondOrder(table, whitening) : undefined;
   const degrees = [...first.degrees, ...(second?.degrees ?? [])];
-  const at = (sums: readonly number[]): number[] => first.at(sums).concat(second?.at(sums) ?? []);
+  const at = (sums: readonly number[]): number[] => {
+ const values: number[] = []; first.append(sums, values); second?.append(sums, values); return values; };
   const root = Math.sqrt(n);
 
   // For a sum of n centred terms over √n, a form of degree 2 has the mean of one term's, and of degree 3 that over √n.
@@ -100,8 +108,10 @@ export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 
     const mean = degree === 1 ? 0 : meanOver(table, (j) => atNodes[j][k]) / (degree === 3 ? root : 1);
     return isRounding ? [] : [{ k, mean }];
   });
+  const sums = [...means];
   return (row) => {
-    const values = at(means.map((mean, k) => (row[k] - n * mean) / root));
+    for (let k = 0; k < sums.length; k++) sums[k] = (row[k] - n * means[k]) / root;
+    const values = at(sums);
     return forms.map(({ k, mean }) => values[k] - mean);
   };
 }
