@@ -17,7 +17,7 @@ import { compile } from "../model/program/compile.js";
 import { packed } from "../truth/information.js";
 import { derivativesOf, type Source } from "../truth/source.js";
 import { meanOf, meanOver, type Table } from "../truth/table.js";
-import { dot, inverseOf, squareUnder, times } from "../truth/vectors.js";
+import { dot, inverseOf, squareUnder } from "../truth/vectors.js";
 
 /** 0 for none, 1 for |S|² alone, 2 for the terms of order 1/√n too. */
 export type Order = 0 | 1 | 2;
@@ -98,7 +98,11 @@ export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 
   const second = order === 2 ? secondOrder(table, whitening) : undefined;
   const degrees = [...first.degrees, ...(second?.degrees ?? [])];
   const at = (sums: readonly number[]): number[] => {
- const values: number[] = []; first.append(sums, values); second?.append(sums, values); return values; };
+    const values: number[] = [];
+    first.append(sums, values);
+    second?.append(sums, values);
+    return values;
+  };
   const root = Math.sqrt(n);
 
   // For a sum of n centred terms over √n, a form of degree 2 has the mean of one term's, and of degree 3 that over √n.

@@ -1,8 +1,8 @@
 // Log-densities on ℝᵈ for the optimiser and the rules, with no model, data or closed form in between.
-import { coordinate } from "../../src/model/graph/node.js";
+
+import { NO_POINTS } from "../../src/kernel/memory.js";
 import { expressionOf } from "../../src/model/notation/expression.js";
 import { parseDistribution } from "../../src/model/notation/parser.js";
-import { NO_POINTS } from "../../src/kernel/memory.js";
 import { REAL_LINE } from "../../src/model/support.js";
 import { featuresOf } from "../../src/model/target/features.js";
 import { compileTarget } from "../../src/model/target/target.js";
