@@ -1,5 +1,5 @@
 // Bad values in every place of every public call. Those that the manual forbids must all be refused. Of the odd ones that
-// it allows, which take time, `npm run fuzz` tries each in each place, and `npm test` a share.
+// it allows, which take time, `npm run fuzz` tries each in each place, and the slow tier a share.
 import { expect, test } from "vitest";
 import { AsymbayesError } from "../../src/index.ts";
 import { callsWith, FUNCTIONS, nanIn, start } from "./calls.js";

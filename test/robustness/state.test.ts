@@ -1,4 +1,4 @@
-// What one call leaves behind for the next. `npm run fuzz` makes 100,000 calls for the memory, and `npm test` 2,000.
+// What one call leaves behind for the next. `npm run fuzz` makes 100,000 calls for the memory, and the slow tier 2,000.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
