@@ -27,6 +27,8 @@ const TIERS = {
 // A project does not inherit `--mode`, by which some tests run in full.
 export default defineConfig(({ mode }) => ({
   test: {
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: "100%",
     projects: Object.entries(TIERS).map(([name, files]) => ({ mode, test: { name, testTimeout: 60_000, ...files } })),
   },
 }));

@@ -15,6 +15,7 @@ export default defineConfig({
     ],
     globalSetup: "test/checked/compile.ts",
     setupFiles: "test/checked/adopt.ts",
+    maxWorkers: "100%",
     testTimeout: 180_000,
   },
 });

@@ -44,7 +44,7 @@ test.each(['import.meta.resolve("asymbayes/worker.js")', '"dist/worker.js"'])("w
 test("a worker that is missing or of another release is named, and the right one can still be given", () => {
   const other = join(
     folder,
-    save("other.js", readFileSync("dist/worker.js", "utf8").replace(STAMP, "asymbayes 0.0.0")),
+    save("other.js", readFileSync("dist/worker.js", "utf8").replaceAll(STAMP, "asymbayes 0.0.0")),
   );
   const addresses = [join(folder, "missing.js"), other, "dist/worker.js"];
   const lines = outputOf(`for (const workerUrl of ${JSON.stringify(addresses)}) {
