@@ -38,6 +38,8 @@ export class Importance {
   /** The least variance times work of any proposal so far, and the rounds since. */
   private leastPrice: f64 = 0;
   private stale: i32 = 0;
+  /** The log of the mass that earlier rounds have shown to be there. A refit may lose sight of a part of it. */
+  private logShown: f64 = -Infinity;
 
   /** `fixed` holds the discrete coordinates. */
   constructor(
@@ -87,6 +89,8 @@ export class Importance {
       const weightVariance = sampler.weightVariance(result.logValue);
       if (this.fit.tails === TailWeight.Cautious)
         result.error += (UNSEEN_POINTS * min(weightVariance, 1)) / sampler.size;
+      if (result.logValue + result.error < this.logShown)
+        result.error = 2 * (this.logShown - result.logValue) + tolerance;
       if (result.error <= tolerance && sampler.size >= fewest) return false;
       if (target.budget <= 0) {
         if (sampler.size < fewest) result.error = Infinity;
@@ -111,12 +115,14 @@ export class Importance {
     const dimension = proposal.dimension;
     this.budget = this.target.budget;
     this.leastPrice = Infinity;
+    this.logShown = -Infinity;
     this.round = this.stale = 0;
     this.fit.tails = this.target.isConcave && this.target.smooth ? TailWeight.Light : TailWeight.Cautious;
     if (dimension <= 3 && tolerance < 5e-5) this.fit.tails = TailWeight.Heavy;
     const uncovered = this.firstProposal.build(modes, profiles, 0.02 * tolerance);
     this.tolerance = max(tolerance - uncovered, 0.5 * tolerance);
     for (let pilot = f64(128 * dimension); this.sample(pilot, result); this.round++) {
+      if (result.error < 0.1) this.logShown = max(this.logShown, result.logValue - result.error);
       const grows = this.round >= 2 && 4 * this.freedom < POOL_SIZE;
       const additions = !grows ? 0 : this.stale >= 3 ? 2 : 1 + proposal.count / 6;
       this.adaptation.improve(result.logValue, additions, 0.001 * tolerance);

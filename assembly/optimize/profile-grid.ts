@@ -3,9 +3,8 @@ import { log, logAddExp } from "../math/scalar";
 import { Axis } from "./axis";
 import { Target } from "./target";
 
-/** The most that a phase may move in one step: eight points to a peak of a periodogram, or on a coarse grid three. */
-const PHASE_STEP: f64 = Math.PI / 4;
-const COARSE_PHASE_STEP: f64 = 2.2;
+/** The most that a phase may move in one step. That gives a peak of a periodogram eight points. */
+export const PHASE_STEP: f64 = Math.PI / 4;
 /** The work that a walk may spend on the values at the rows' breakpoints, and how many of these it visits in any case. */
 const BREAKPOINTS_WORK: f64 = 1e8;
 const FEWEST_BREAKPOINTS: f64 = 256;
@@ -44,7 +43,6 @@ export class ProfileGrid {
   /** The length of the last step, and the log of the prior's density where it ended. */
   step: f64 = 0;
   logPrior: f64 = 0;
-  isCoarse: bool = false;
   private origin: f64 = 0;
   private direction: f64 = 1;
   private breakpoints: f64[] = [];
@@ -68,7 +66,6 @@ export class ProfileGrid {
     this.direction = direction;
     this.breakpoints = breakpoints;
     this.radian = Infinity;
-    this.isCoarse = false;
     this.origin = point[this.axis.coordinate];
     this.ahead = direction > 0 ? 0 : breakpoints.length - 1;
     this.logPriorAt(point[this.axis.coordinate]);
@@ -114,10 +111,9 @@ export class ProfileGrid {
     }
   }
 
-  /** Takes a step of at most `longest`, and says whether doubles allowed one. */
-  advance(longest: f64): bool {
+  /** Takes a step of at most `longest` that moves no phase by more than `most`, and says whether doubles allowed one. */
+  advance(longest: f64, most: f64 = PHASE_STEP): bool {
     const program = this.axis.program;
-    const most = this.isCoarse ? COARSE_PHASE_STEP : PHASE_STEP;
     for (let step = min(longest, 0.98 * most * this.radian); step > 0; ) {
       const breakpoint = this.hasBreakpointsAhead ? this.breakpoints[this.ahead] : Infinity * this.direction;
       const position = abs(breakpoint - this.position) < step ? breakpoint : this.position + this.direction * step;

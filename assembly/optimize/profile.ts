@@ -3,7 +3,7 @@ import { log, logAddExp } from "../math/scalar";
 import { Axis } from "./axis";
 import { Cell, Cells } from "./cells";
 import { Mode } from "./mode";
-import { breakpointsOf, ProfileGrid, withMidpoints } from "./profile-grid";
+import { breakpointsOf, PHASE_STEP, ProfileGrid, withMidpoints } from "./profile-grid";
 import { Ridge } from "./ridge";
 import { Target } from "./target";
 
@@ -23,6 +23,12 @@ const HIDDEN_HEIGHT: f64 = 8;
  * them.
  */
 const FAINT: f64 = 6;
+const COARSE_PHASE_STEP: f64 = 2.2;
+/**
+ * Where the log-density has just leapt by more than `NEGLIGIBLE`, it may do so again between two points, as at an alias
+ * where a sine vanishes in every row. If such a leap would matter, this many steps are taken at a quarter of the length.
+ */
+const FINE_STEPS: i32 = 12;
 
 /** One direction of a profile. */
 class Walk {
@@ -38,6 +44,9 @@ class Walk {
   /** The log of the mass that may lie further on. */
   logRest: f64 = Infinity;
   isOver: bool = false;
+  /** The step of the phases, and the count of steps up to which it is finer. */
+  phaseStep: f64 = PHASE_STEP;
+  fineUntil: i32 = 0;
 
   constructor(
     readonly grid: ProfileGrid,
@@ -122,7 +131,8 @@ export class Profile {
     walk.stride = max(min(from.marginalSd(k), 1 + abs(from.point[k])), 1e-14 * abs(from.point[k]));
     walk.isOver = false;
     walk.recentMass = walk.recentPrior = -Infinity;
-    walk.steps = walk.due = walk.cells.count = 0;
+    walk.phaseStep = PHASE_STEP;
+    walk.steps = walk.fineUntil = walk.due = walk.cells.count = 0;
     copy(this.ridge.optimum.point, from.point, from.size);
     this.ridge.store(walk.cells, walk.cells.append(), this.ridge.logMarginalAt(from.point[k]));
     this.count(walk, walk.cells.get(0, Cell.LogMarginal), 0);
@@ -142,7 +152,7 @@ export class Profile {
   private extend(walk: Walk, tolerance: f64): void {
     const cells = walk.cells;
     const grid = walk.grid;
-    if (!grid.advance(walk.stride)) {
+    if (!grid.advance(walk.stride, walk.steps < walk.fineUntil ? walk.phaseStep / 4 : walk.phaseStep)) {
       walk.isOver = true;
       walk.logRest = grid.logRest() + this.bestFit;
       return;
@@ -152,8 +162,10 @@ export class Profile {
     const logMarginal = this.ridge.logMarginalAt(grid.position);
     this.ridge.store(cells, cells.append(), logMarginal);
     // Steps stay short where the density matters and changes, or the optimiser would lose the ridge.
-    const isSteep = abs(logMarginal - cells.get(last, Cell.LogMarginal)) > 3 && logMarginal > this.highest - NEGLIGIBLE;
+    const rise = logMarginal - cells.get(last, Cell.LogMarginal);
+    const isSteep = abs(rise) > 3 && logMarginal > this.highest - NEGLIGIBLE;
     if (!isSteep && 2 * grid.step > walk.stride) walk.stride *= 1.5;
+    if (rise > NEGLIGIBLE && logMarginal + rise > this.highest - NEGLIGIBLE) walk.fineUntil = walk.steps + FINE_STEPS;
     const width = this.axis.hasPhases ? this.sharpen(cells, last) : Infinity;
     this.count(walk, cells.get(last, Cell.LogMarginal), min(width, grid.step));
     if (!this.axis.hasPhases) this.highest = max(this.highest, logMarginal);
@@ -173,7 +185,7 @@ export class Profile {
     walk.recentMass -= 0.125;
     walk.recentPrior -= 0.125;
     walk.due = walk.steps + 1 + (walk.steps >> 5);
-    grid.isCoarse = !isCheap && grid.logTurn < this.bestTurn - FAINT;
+    walk.phaseStep = !isCheap && grid.logTurn < this.bestTurn - FAINT ? COARSE_PHASE_STEP : PHASE_STEP;
     this.largestShare = max(this.largestShare, logShare);
     if (!(isCheap || this.axis.isGridded || logMarginal > this.highest - CONFLICT)) {
       walk.isOver = true;

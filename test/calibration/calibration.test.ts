@@ -25,6 +25,8 @@ it.each([
   ["a narrow dip where a bump of vague height passes a row", 91, 538],
   ["the same with a free noise", 101, 1970],
   ["a separated logistic regression at a loose tolerance", 101, 100],
+  ["a coefficient's tail whose mass lies at the aliases of a period", 2027, 4256],
+  ["a ridge that a refitted proposal loses sight of", 2027, 2879],
   ["a decay through three rows at a loose tolerance", 101, 639],
 ])("%s is within its error", (_, seed, number) => {
   const drawn = applied.caseOf(seed, number);
