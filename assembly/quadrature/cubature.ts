@@ -158,22 +158,25 @@ export class Cubature extends Integrand {
     this.tolerance = tolerance;
     this.peaks.list.count = 0;
     this.breaks.locate(this.point);
-    for (let i = 0; i < modes.count; i++) this.peaks.follow(modes.at(i));
+    // Where rounding blurs the log by more than 1, every start ends on a peak of its own, and one stands for all.
+    const isBlurred = ROUNDING * modes.at(0).logDensity < -1;
+    const followed = isBlurred ? 1 : modes.count;
+    for (let i = 0; i < followed; i++) this.peaks.follow(modes.at(i));
 
     const nested = k > this.target.discrete;
     // A ridge may fork, or go on where the followed one has died out, with no mode of the whole density to show for it.
-    if (nested && this.searches && !this.target.isConcave && !this.isFlat) this.peaks.findRidges();
+    if (nested && this.searches && !this.target.isConcave && !isBlurred && !this.isFlat) this.peaks.findRidges();
     const top = this.peaks.list.at(0);
     const size = abs(top.point[k]);
     if (nested && top.conditionalSd(k) < max(NARROWEST, RESOLUTION * size)) {
-      result.set(top.regular ? top.logMass : -Infinity, 1);
+      result.set(top.regular || isBlurred ? top.logMass : -Infinity, 1);
       return;
     }
     if (this.tryRules(tolerance, logSlack, result)) return;
     if (this.inner !== null) (this.inner as Cubature).peaks.before.count = 0;
     line.isSharp = !this.target.smooth || this.target.isObserved;
     const peakCount = this.peaks.list.count;
-    this.peaks.addNarrowFeatures(top, nested ? MOST_NARROW_FEATURES / 4 : MOST_NARROW_FEATURES);
+    if (!isBlurred) this.peaks.addNarrowFeatures(top, nested ? MOST_NARROW_FEATURES / 4 : MOST_NARROW_FEATURES);
     const profilePanels = this.profilePanels;
     if (profilePanels !== null && top.logDensity > -Infinity) {
       profilePanels.prepare(this.traced, this.peaks.list, tolerance);
@@ -186,6 +189,8 @@ export class Cubature extends Integrand {
     const blur = top.logDensity > -Infinity ? ROUNDING * abs(top.logDensity) : 0;
     this.peaks.list.count = peakCount;
     line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result);
+    // A scale that was measured through the blur may be so large that every node misses the peak.
+    if (isBlurred) result.logValue = max(result.logValue, top.logDensity + min(top.logVolume, 0));
   }
 
   private tryRules(tolerance: f64, logSlack: f64, result: Estimate): bool {

@@ -34,6 +34,11 @@ it.each([
   expect(verdict).toMatchObject({ settled: true, evidence: { outcome: "right" }, tail: { outcome: "right" } });
 });
 
+it.each([1153, 2249])("a tail whose log is too large for doubles to resolve its peak is right: case %d", (number) => {
+  const drawn = caseOf(2027, number);
+  expect(judge(library, drawn, oracle(drawn)).tail.outcome).toBe("right");
+});
+
 it("the pole of a curve that fits its rows exactly is refused, and not taken for mass", () => {
   const { text, data, tolerance } = applied.caseOf(101, 3032);
   expect(() => library.evidence(library.model(text), data, { tolerance })).toThrow(
