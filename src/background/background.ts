@@ -2,6 +2,7 @@ import type * as calls from "./calls.js";
 import { send } from "./pools.js";
 import { posterior } from "./posterior.js";
 import { type Abortable, type Name, packed, withoutSignal } from "./request.js";
+import { type Fields, resultOf } from "./summaries.js";
 
 /** Arguments whose last one, the options, may hold a signal too. */
 type WithSignal<Args extends unknown[]> =
@@ -48,7 +49,8 @@ function deferAll(): Background {
     (name: Name) =>
     async (...given: unknown[]) => {
       const { args, signal } = withoutSignal(given);
-      return send(packed({ name, args }), signal);
+      const result = await send(packed({ name, args }), signal);
+      return name === "posteriorTail" ? resultOf(result as Fields) : result;
     };
   return Object.freeze({ ...Object.fromEntries(NAMES.map((name) => [name, defer(name)])), posterior }) as Background;
 }

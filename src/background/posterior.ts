@@ -2,9 +2,10 @@ import type { Data } from "../inference/data.js";
 import type { PosteriorOptions } from "../inference/posterior/posterior.js";
 import type { Posterior } from "../inference/posterior/result.js";
 import type { Model } from "../model/model.js";
+import type { Theta } from "../model/values.js";
 import { send } from "./pools.js";
 import { type Abortable, packed, withoutSignal } from "./request.js";
-import { type Summaries, thetaOf } from "./summaries.js";
+import { resultOf, type Summaries } from "./summaries.js";
 
 type Method = "quantile" | "logDensity" | "predictive" | "draws";
 
@@ -21,7 +22,7 @@ export async function posterior(
   const { args, signal } = withoutSignal([model, data, options]);
   const request = packed({ name: "posterior", args });
   const { n, summaries } = (await send(request, signal)) as Summaries;
-  const [mode, mean, sd, meanError, sdError] = summaries.map(thetaOf);
+  const [mode, mean, sd, meanError, sdError] = summaries.map(resultOf<Theta>);
   const method =
     (name: Method) =>
     (...args: unknown[]) =>

@@ -8,7 +8,7 @@ import { type Callbacks, withCallbacks } from "./callbacks.js";
 import * as calls from "./calls.js";
 import { mapModels, type Request } from "./request.js";
 import * as simulations from "./simulations.js";
-import { summariesOf } from "./summaries.js";
+import { fieldsOf, summariesOf } from "./summaries.js";
 
 /** The latest models, which keep what has been compiled for them. */
 const models = new Map<string, Model>();
@@ -33,6 +33,7 @@ async function makeCall(request: Request, signal: AbortSignal, callbacks: Remote
   }
   const result = call(...args);
   if (method) return result[method.name](...method.args);
+  if (name === "posteriorTail") return fieldsOf(result);
   return name === "posterior" ? summariesOf(result) : result;
 }
 

@@ -99,3 +99,10 @@ test("an abort ends the call and its thread, and spares other calls", async () =
 });
 
 test("the examples of the manual hold", () => runExamples("threads.md"));
+
+test("keeps one tail where the other fails", async () => {
+  const curved = exported.model("x ~ uniform(0, exp(t)^2 + t^3); t ~ normal(0, 1)");
+  const tail = await exported.background.posteriorTail(curved, [1], { parameter: "t", center: 0, epsilon: 0.5 });
+  expect(tail.logUpper).toBeLessThan(0);
+  expect(() => tail.logLower).toThrow(expect.objectContaining({ code: "CONVERGENCE" }));
+});
