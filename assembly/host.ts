@@ -10,8 +10,8 @@ import { Target } from "./optimize/target";
 import { Integral } from "./quadrature/integral";
 import { Law } from "./quadrature/law";
 import { Method } from "./quadrature/method";
-import { readSubroutine } from "./quadrature/subroutines";
 import { seedStream } from "./random";
+import { readSubroutine } from "./subroutines";
 import { handBack, Slice, Tape } from "./tape";
 
 /** Frees everything on the heap. Tables that must outlive a call lie in static memory. */

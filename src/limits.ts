@@ -14,6 +14,11 @@ export const LIMITS = {
   depth: 2000,
   /** Scalar parameters that are integrated numerically. */
   dimension: 32,
+  /** Levels of an index, and names on one index where they have no closed form. */
+  levels: 1_000_000,
+  indexedNames: 3,
+  /** Levels of the other indices beside the one that has most. */
+  crossedLevels: 500,
   /** Values of a `discrete` distribution. */
   listedValues: 4096,
   /** Symbols under a Dirichlet prior. */

@@ -31,6 +31,8 @@ const LAYERS = {
     "optimize",
     "importance",
     "quadrature",
+    "levels",
+    "subroutines",
     "draws",
     "portfolio",
     "simulate",

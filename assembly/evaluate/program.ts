@@ -101,6 +101,10 @@ export class Program {
     }
   }
 
+  allowError(error: f64): void {
+    for (let i = 0; i < this.calls.length; i++) this.calls[i].subroutine.allowedError = error;
+  }
+
   get hasCalls(): bool {
     return this.calls.length > 0;
   }

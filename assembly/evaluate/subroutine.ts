@@ -9,6 +9,8 @@ export abstract class Subroutine {
   readonly arguments: Doubles;
   /** Operations spent since the caller last counted them. */
   spent: f64 = 0;
+  /** The error that is allowed in the log of an integral that it takes for the caller's. */
+  allowedError: f64 = 1e-7;
 
   constructor(arity: i32) {
     this.arity = arity;

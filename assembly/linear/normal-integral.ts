@@ -1,9 +1,10 @@
-import { addressOf, Doubles, doubles, Integers } from "../arrays";
+import { Doubles, doubles, Integers } from "../arrays";
 import { Subroutine } from "../evaluate/subroutine";
 import { NormalIntegralRecord } from "../generated/jobs";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp, log, logNormalCdf, logNormalMass } from "../math/scalar";
 import { NormalResult, RowField } from "./results";
+import { Triangle } from "./triangle";
 import { TruncatedNormal } from "./truncated-normal";
 
 const EPSILON: f64 = 2.3e-16;
@@ -12,10 +13,7 @@ const LARGEST_EXPONENT: f64 = 1e8;
 
 /**
  * log ∫ exp(−½ Σᵢ wᵢ²(aᵢ·β + bᵢ)²) dβ over k coefficients, of which the last may be confined to an interval.
- *
- * Weighted Givens rotations (Gentleman 1973) bring the rows to the form Σⱼ dⱼ²(βⱼ + Σₗ uⱼₗβₗ + uⱼ)² + r², with l > j.
- * The integral is then (2π)^(k/2)·exp(−r²/2)/Πdⱼ. Each w and d keeps an exponent apart, so that a standard deviation of
- * e⁻¹⁰⁰⁰⁰, which a vague gamma prior makes likely, is as good as any other.
+ * With the rows brought to a triangle, it is (2π)^(k/2)·exp(−r²/2)/Πdⱼ.
  */
 export class NormalIntegral extends Subroutine {
   private size: i32;
@@ -23,14 +21,13 @@ export class NormalIntegral extends Subroutine {
   /** How many of the last rows come from a factorisation, whose rounding does not shrink with their residuals. */
   private factored: i32;
   private isBounded: bool;
+  private mayBeSingular: bool;
   /** The place of each argument in `matrix`. */
   private places: Integers;
   private results: Integers;
   /** The rows, and one more: a shift for each coefficient in units of 1/d, then the ends of the interval. */
   private matrix: Doubles;
-  /** The rows of u and d, laid out as those of `matrix` are. */
-  private triangle: Doubles;
-  private row: Doubles;
+  private triangle: Triangle;
   private means: Doubles;
   private hasMeans: bool = false;
   private confined: TruncatedNormal = new TruncatedNormal();
@@ -48,11 +45,11 @@ export class NormalIntegral extends Subroutine {
     this.rows = rows;
     this.factored = record.factored;
     this.isBounded = record.isBounded;
+    this.mayBeSingular = record.mayBeSingular;
     this.places = record.places;
     this.results = record.results;
     this.matrix = doubles((rows + 1) * width);
-    this.triangle = doubles(size * width);
-    this.row = doubles(width);
+    this.triangle = new Triangle(size);
     this.means = doubles(size);
   }
 
@@ -64,71 +61,44 @@ export class NormalIntegral extends Subroutine {
 
   run(): void {
     const size = this.size;
-    const width = this.width;
     for (let i = 0; i < this.arity; i++) this.matrix[this.places[i]] = this.arguments[i];
-    memory.fill(addressOf(this.triangle), 0, usize(size * width) << 3);
+    this.triangle.clear(size);
     this.hasMeans = this.hasConfined = false;
     this.sensitivity = 0;
     this.logIntegral = f64(size) * LOG_SQRT_2PI;
     for (let i = 0; i < this.rows; i++) this.absorb(i);
-    let volume: f64 = 1;
-    for (let j = 0, at = size; j < size; j++, at += width) {
-      const pivot = this.triangle[at + RowField.Scale];
-      const isFull = !(volume * pivot > 1e-100 && volume * pivot < 1e100);
-      this.logIntegral -= this.triangle[at + RowField.LogScale] + (isFull ? log(pivot) : 0);
-      if (!isFull) volume *= pivot;
-    }
-    this.logIntegral -= log(volume);
+    this.logIntegral -= this.triangle.logVolume(0, size);
+    if (this.mayBeSingular && this.isSingular()) this.logIntegral = Infinity;
     if (this.isBounded) this.confine();
     this.spent += f64(10 * this.arity + size * (size * (size + 60) + 150));
+  }
+
+  /** Whether no more than rounding is left of a column, once the earlier ones are taken out. */
+  private isSingular(): bool {
+    for (let j = 0; j < this.size; j++) {
+      const logPivot = this.triangle.logVolume(j, j + 1);
+      for (let at = 0; at < this.rows * this.width; at += this.width) {
+        const entry = abs(this.matrix[at + j] * this.matrix[at + this.size + RowField.Scale]);
+        if (logPivot <= log(50 * EPSILON * entry) + this.matrix[at + this.size + RowField.LogScale]) return true;
+      }
+    }
+    return false;
   }
 
   /** Rotates a row into the triangle, and takes the square of what is left of it out of the integral. */
   private absorb(index: i32): void {
     const size = this.size;
-    const row = this.row;
-    const triangle = this.triangle;
+    const row = this.triangle.row;
     for (let l = 0, first = index * this.width; l < this.width; l++) row[l] = this.matrix[first + l];
-    let scale = abs(row[size + RowField.Scale]);
-    let logScale = row[size + RowField.LogScale];
-    if (abs(logScale) > LARGEST_EXPONENT) this.logIntegral = NaN;
-    let constantSize = abs(row[size]);
-    for (let j = 0, at = 0; j < size && scale !== 0; j++, at += this.width) {
-      const lead = row[j];
-      const incoming = scale * abs(lead);
-      if (incoming === 0) continue;
-      const pivot = triangle[at + size + RowField.Scale];
-      const logPivot = triangle[at + size + RowField.LogScale];
-      const ratio =
-        pivot === 0 ? Infinity : (incoming / pivot) * (logScale === logPivot ? 1 : exp(logScale - logPivot));
-      const takesOver = ratio > 1;
-      const lesser = takesOver ? 1 / (ratio * ratio) : ratio * ratio;
-      const growth = sqrt(1 + lesser);
-      const kept = (takesOver ? lesser : 1) / (1 + lesser);
-      const added = (takesOver ? 1 : lesser) / ((1 + lesser) * lead);
-      constantSize = max(constantSize, abs(lead * triangle[at + size]));
-      for (let l = j + 1; l <= size; l++) {
-        const entry = row[l];
-        row[l] = entry - lead * triangle[at + l];
-        triangle[at + l] = kept * triangle[at + l] + added * entry;
-      }
-      triangle[at + size + RowField.Scale] = growth * (takesOver ? incoming : pivot);
-      scale = (takesOver ? pivot / abs(lead) : scale) / growth;
-      if (!takesOver) continue;
-      triangle[at + size + RowField.LogScale] = logScale;
-      logScale = logPivot;
-    }
+    if (abs(row[size + RowField.LogScale]) > LARGEST_EXPONENT) this.logIntegral = NaN;
+    this.triangle.absorb();
+    const scale = row[size + RowField.Scale];
+    const logScale = row[size + RowField.LogScale];
     if (scale === 0 || row[size] === 0) return;
     const weight = logScale === 0 ? scale : scale * exp(logScale);
     const residual = weight * abs(row[size]);
     this.logIntegral -= 0.5 * residual * residual;
-    this.sensitivity += residual * weight * constantSize;
-  }
-
-  /** dⱼ */
-  private pivotOf(j: i32): f64 {
-    const at = j * this.width + this.size;
-    return this.triangle[at + RowField.Scale] * exp(this.triangle[at + RowField.LogScale]);
+    this.sensitivity += residual * weight * this.triangle.constantSize;
   }
 
   private endOf(side: i32): f64 {
@@ -136,11 +106,11 @@ export class NormalIntegral extends Subroutine {
   }
 
   private get lastMean(): f64 {
-    return -this.triangle[(this.size - 1) * this.width + this.size];
+    return -this.triangle.at(this.size - 1, this.size);
   }
 
   private confine(): void {
-    const pivot = this.pivotOf(this.size - 1);
+    const pivot = this.triangle.pivotOf(this.size - 1);
     const mean = this.lastMean;
     const lower = this.endOf(0) > -Infinity ? (this.endOf(0) - mean) * pivot : -Infinity;
     const upper = this.endOf(1) < Infinity ? (this.endOf(1) - mean) * pivot : Infinity;
@@ -154,7 +124,8 @@ export class NormalIntegral extends Subroutine {
 
   /** The law of the confined coefficient, with the others integrated out. */
   private confinedLaw(): TruncatedNormal {
-    if (!this.hasConfined) this.confined.set(this.lastMean, this.pivotOf(this.size - 1), this.endOf(0), this.endOf(1));
+    if (!this.hasConfined)
+      this.confined.set(this.lastMean, this.triangle.pivotOf(this.size - 1), this.endOf(0), this.endOf(1));
     this.hasConfined = true;
     return this.confined;
   }
@@ -162,10 +133,9 @@ export class NormalIntegral extends Subroutine {
   private meanOf(coefficient: i32): f64 {
     const size = this.size;
     for (let j = size - 1; j >= 0 && !this.hasMeans; j--) {
-      const at = j * this.width;
       const shift = this.matrix[this.rows * this.width + j];
-      let mean = (shift === 0 ? 0 : shift / this.pivotOf(j)) - this.triangle[at + size];
-      for (let l = j + 1; l < size; l++) mean -= this.triangle[at + l] * this.means[l];
+      let mean = (shift === 0 ? 0 : shift / this.triangle.pivotOf(j)) - this.triangle.at(j, size);
+      for (let l = j + 1; l < size; l++) mean -= this.triangle.at(j, l) * this.means[l];
       if (this.isBounded && j === size - 1)
         mean = shift === 0 ? this.confinedLaw().mean : this.confinedLaw().quantileAtScore(shift);
       this.means[j] = mean;
@@ -176,13 +146,13 @@ export class NormalIntegral extends Subroutine {
 
   /** From the coefficient's row of u⁻¹. */
   private standardDeviationOf(coefficient: i32): f64 {
-    const inverse = this.row;
+    const inverse = this.triangle.row;
     let deviation: f64 = 0;
     for (let l = coefficient; l < this.size; l++) {
       inverse[l] = f64(l === coefficient);
-      for (let j = coefficient; j < l; j++) inverse[l] -= inverse[j] * this.triangle[j * this.width + l];
+      for (let j = coefficient; j < l; j++) inverse[l] -= inverse[j] * this.triangle.at(j, l);
       const isConfined = this.isBounded && l === this.size - 1;
-      const spread = isConfined ? this.confinedLaw().standardDeviation : 1 / this.pivotOf(l);
+      const spread = isConfined ? this.confinedLaw().standardDeviation : 1 / this.triangle.pivotOf(l);
       const part = inverse[l] === 0 ? 0 : abs(inverse[l]) * spread;
       const larger = max(deviation, part);
       const share = min(deviation, part) / larger;

@@ -4,6 +4,7 @@ import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { SubroutineReader } from "../evaluate/subroutine";
 import { TargetRecord } from "../generated/jobs";
+import { exp, log } from "../math/scalar";
 import { Axis } from "./axis";
 import { Modality } from "./modality";
 import { Mode } from "./mode";
@@ -12,6 +13,9 @@ import { Roots, readRoots } from "./roots";
 const MANY_ROWS: i32 = 128;
 /** The cost of a value that doubles the budget. However expensive values are, it pays for some 40,000. */
 const DOUBLING_COST: f64 = 5e5;
+
+/** Under a looser tolerance the values are no rougher, since the optimiser takes their differences. */
+const ROUGHEST: f64 = 1e-4;
 
 /** Watches over a target that is not right everywhere. */
 export abstract class ErrorMonitor {
@@ -83,7 +87,11 @@ export class Target {
   monitor: ErrorMonitor | null = null;
   /** Where the points are a summary: far fewer that sum the data roughly. */
   rough: Points | null = null;
+  /** Gives the log-density, and its error if it holds integrals that are not exact. */
   private value: Program;
+  /** Over all θ so far, the log of the greatest density, and of the greatest error of any. */
+  private logHighest: f64 = -Infinity;
+  private logLargestError: f64 = -Infinity;
 
   constructor(record: TargetRecord, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
     this.inputs = inputs;
@@ -172,6 +180,22 @@ export class Target {
     return this.limits.output(2 * this.discrete) === 0;
   }
 
+  get isInexact(): bool {
+    return this.value.outputs.length > 1;
+  }
+
+  /** Sets aside a part of a tolerance for the errors of the values, and gives the rest. */
+  reserveFrom(tolerance: f64): f64 {
+    if (!this.isInexact) return tolerance;
+    this.value.allowError(0.1 * min(tolerance, ROUGHEST));
+    return 0.85 * tolerance;
+  }
+
+  /** The share of the mass that the errors of the values stand for. The worst counts as if it held everywhere. */
+  get innerError(): f64 {
+    return this.logLargestError === -Infinity ? 0 : exp(this.logLargestError - this.logHighest);
+  }
+
   get costOfValue(): f64 {
     return this.value.costOfPoint;
   }
@@ -219,6 +243,11 @@ export class Target {
     for (let i = 0; i < count; i++) {
       const value = this.value.output(0, i);
       this.values[i] = value < this.ceiling ? value : -Infinity;
+    }
+    for (let i = 0; i < count && this.isInexact; i++) {
+      if (this.values[i] === -Infinity) continue;
+      this.logHighest = max(this.logHighest, this.values[i]);
+      this.logLargestError = max(this.logLargestError, this.values[i] + log(min(this.value.output(1, i), 1e6)));
     }
     const monitor = this.monitor;
     if (monitor !== null) monitor.visit(count);

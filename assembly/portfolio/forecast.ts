@@ -3,7 +3,7 @@ import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { ForecastRecord, MixtureForecastRecord } from "../generated/jobs";
 import { add, exp, splat, sub } from "../math";
-import { readSubroutine } from "../quadrature/subroutines";
+import { readSubroutine } from "../subroutines";
 import { addScaled, clear } from "./vectors";
 
 /** The predictive distribution of the next period's returns, as probabilities on a fixed list of outcomes. */

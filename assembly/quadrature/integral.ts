@@ -28,6 +28,7 @@ export class Integral extends Terms {
 
   integrate(tolerance: f64, result: Estimate): void {
     const sum = this.outermost;
+    tolerance = this.target.reserveFrom(tolerance);
     this.status = Status.Done;
     this.globalMode.logDensity = -Infinity;
     if (sum !== null) {
@@ -38,6 +39,7 @@ export class Integral extends Terms {
       result.set(this.target.valueAt(this.point), 0);
       this.noteValue(result.logValue);
     }
+    result.error += this.target.innerError;
     // The budget ran out before any mass was measured, which is no sign that there is none.
     if (this.target.budget < 0 && result.logValue === -Infinity) result.error = Infinity;
   }

@@ -2,12 +2,11 @@ import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { MeasurementRecord, SimulationRecord } from "../generated/jobs";
-import { Target } from "../optimize/target";
 import { Investor } from "../portfolio/investor";
-import { Integral } from "../quadrature/integral";
 import { Status } from "../quadrature/method";
-import { readSubroutine } from "../quadrature/subroutines";
+import { RepeatedIntegral } from "../quadrature/repeated";
 import { seedStream } from "../random";
+import { readSubroutine } from "../subroutines";
 import { Tape } from "../tape";
 import { EstimateField } from "./row";
 import { samplerOf } from "./sampler";
@@ -26,46 +25,35 @@ class Measurement {
   private tolerance: f64;
   /** Whether the integrand's greatest value is wanted, in the place of its integral. */
   private highest: bool;
-  /** The statistics go into the inputs from here on. The first is the part of the log-density that is free of θ. */
-  private firstStatistic: i32;
-  private statistics: Program;
-  private integral: Integral;
+  private problem: RepeatedIntegral;
   private estimate: Estimate = new Estimate();
 
   constructor(record: MeasurementRecord, points: Points) {
-    const inputs = record.inputs;
     this.tolerance = record.tolerance;
     this.highest = record.highest;
-    this.firstStatistic = record.firstStatistic;
-    this.statistics = new Program(record.statistics, inputs, points, readSubroutine);
-    const target = new Target(record.target, inputs, points, readSubroutine);
-    this.integral = new Integral(target);
+    this.problem = new RepeatedIntegral(record.problem, record.inputs, points, readSubroutine);
     const tracking = record.tracking;
-    if (tracking) this.integral.continuous.track(tracking);
+    if (tracking) this.problem.integral.continuous.track(tracking);
   }
 
   /** Appends the log of the integral, its error (infinite where it failed), and the highest mode. */
   take(row: f64[]): void {
-    const statistics = this.statistics;
-    const integral = this.integral;
+    const integral = this.problem.integral;
     const target = integral.target;
-    statistics.refresh();
-    statistics.run(target.inputs, 1);
-    for (let i = 0; i < statistics.outputs.length; i++) target.inputs[this.firstStatistic + i] = statistics.output(i);
-    target.refresh();
+    const fixed = this.problem.load();
     // The search's starts are the same for every sample, which makes the result a function of the sample alone.
     seedStream(0, 0);
     target.budget = BUDGET;
     if (this.highest) {
       const mode = integral.continuous.highest(1e-3 * this.tolerance);
-      const logValue = mode !== null ? statistics.output(0) + mode.logDensity : -Infinity;
+      const logValue = mode !== null ? fixed + mode.logDensity : -Infinity;
       appendEstimate(row, logValue, target.budget < 0 ? Infinity : this.tolerance);
       for (let k = 0; k < target.dimension; k++) row.push(mode !== null ? mode.point[k] : 0);
       return;
     }
     integral.integrate(this.tolerance, this.estimate);
     const error = integral.status === Status.Done ? this.estimate.error + integral.continuous.noise : Infinity;
-    appendEstimate(row, statistics.output(0) + this.estimate.logValue, error);
+    appendEstimate(row, fixed + this.estimate.logValue, error);
     for (let k = 0; k < target.dimension; k++) row.push(integral.globalMode.point[k]);
   }
 }

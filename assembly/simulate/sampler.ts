@@ -2,8 +2,8 @@ import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { MultinomialRecord, ProgramRecord, ProgramWithInputs, SamplerRecord } from "../generated/jobs";
-import { readSubroutine } from "../quadrature/subroutines";
 import { multinomial } from "../random";
+import { readSubroutine } from "../subroutines";
 
 /** Draws samples of one size into `points`. */
 export abstract class Sampler {

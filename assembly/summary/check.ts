@@ -13,7 +13,7 @@ import { plainSum } from "../evaluate/sums";
 import { SegmentsRecord, SummandRecord } from "../generated/jobs";
 import { SummaryErrors } from "../generated/results";
 import { add, firstLane, mul, secondLane, splat, sub, sumOfLanes } from "../math";
-import { readSubroutine } from "../quadrature/subroutines";
+import { readSubroutine } from "../subroutines";
 import { Slice, Tape } from "../tape";
 import { Layout } from "./layout";
 import { errorOfSegment } from "./segment";

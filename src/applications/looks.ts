@@ -1,6 +1,8 @@
 // Looks at data while it arrives: after which rows, and what has been seen by then.
+
 import { AsymbayesError } from "../errors.js";
 import type { Column, Data } from "../inference/data.js";
+import { Rows } from "../inference/rows.js";
 import type { Points } from "../kernel/memory.js";
 import { LIMITS } from "../limits.js";
 import type { Model } from "../model/model.js";
@@ -62,21 +64,20 @@ function fewValues({ columns }: Points): number | undefined {
 }
 
 /** The data as it stands at each look. */
-export function* prefixesOf(model: Model, { points, counts }: Sequence, looks: Float64Array): Generator<Prefix> {
+export function* prefixesOf(_model: Model, { points, counts }: Sequence, looks: Float64Array): Generator<Prefix> {
   const distinct = fewValues(points);
   const work = looks.reduce((sum, rows) => sum + Math.min(rows, distinct ?? rows), 0);
   if (looks.length > LIMITS.looks || (work > LIMITS.rowsOfLooks && work > 25 * points.count)) {
     const limit = `a path can have at most ${LIMITS.looks} looks, which see ${LIMITS.rowsOfLooks} rows between them`;
     throw new AsymbayesError("LIMIT", `Each look needs an evidence of its own here, so ${limit}. Use path: true.`);
   }
-  const names = [model.observed, ...model.covariates];
   const weights = counts && Float64Array.from(counts);
   const histogram = new Map<number, number>();
   let row = 0;
   for (const end of looks) {
     if (distinct === undefined) {
-      const columns = names.map((name, k) => [name, points.columns[k].subarray(0, end)]);
-      yield { data: Object.fromEntries(columns), counts: weights?.subarray(0, end) };
+      const columns = points.columns.map((column) => column.subarray(0, end));
+      yield { data: new Rows(end, columns) as never, counts: weights?.subarray(0, end) };
       continue;
     }
     for (; row < end; row++) {

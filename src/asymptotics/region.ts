@@ -63,7 +63,7 @@ export const NO_SAMPLES = "This analysis has no samples to average over";
 
 /** Why the expansion of D_n fails throughout the region or counts a law twice, as far as some points and lines show. */
 export const irregularityOf = cached((structure: Structure): string | undefined => {
-  refuseCovariates(structure, "CONDITION", NO_SAMPLES);
+  refuseCovariates({ structure }, "CONDITION", NO_SAMPLES);
   const { parameters } = structure;
   const source = sourceInFamily(withoutGaps(structure));
   const atomic = parameters.find(({ prior }) => hasAtoms(prior));

@@ -71,6 +71,7 @@ export function withApproximations<Result extends object>(
   data: Observations,
   dimension: number,
 ): Result & Approximations {
+  if (solutions.some(({ problem }) => problem.joint.levels)) return { ...result, laplace: null, bic: null };
   const needsData = solutions.some((solution) => solution.inAllParameters);
   const pointsOf = (solution: Solution): Points => (needsData ? data.points : solution.points);
   const isLarge = ({ count, columns }: Points): boolean => count * columns.length > VALUES_TO_KEEP;

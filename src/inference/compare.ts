@@ -1,11 +1,14 @@
 import { AsymbayesError } from "../errors.js";
-import { exp, logSumExp } from "../kernel/math.js";
-import { definitionOf, type Model } from "../model/model.js";
-import { isRecord, later, optional, positiveNumber, readOptions, show } from "../options.js";
+import { exp, log, logSumExp } from "../kernel/math.js";
+import { definitionOf, improperPriorsOf, type Model } from "../model/model.js";
+import { badOption, isRecord, later, listOf, optional, positiveNumber, readOptions, show } from "../options.js";
 import type { Data, DataOptions } from "./data.js";
-import { type Evidence, evidence } from "./evidence.js";
+import { type Evidence, type EvidenceOptions, integratedLikelihood } from "./evidence.js";
+import { memoryOf, rowsIn } from "./rows.js";
 
 export interface CompareOptions extends DataOptions {
+  /** The models' probabilities beforehand, or weights in proportion to them, in the models' order. Default: all equal. */
+  readonly priors?: readonly number[];
   /** The error in each `logEvidence` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
   readonly tolerance?: number;
 }
@@ -13,7 +16,7 @@ export interface CompareOptions extends DataOptions {
 export interface Comparison extends Evidence {
   /** Against the model of greatest evidence, which has 0. */
   readonly logBayesFactor: number;
-  /** The model's posterior probability, if all are equally probable beforehand. */
+  /** The model's posterior probability. */
   readonly probability: number;
 }
 
@@ -23,6 +26,9 @@ function isDiscrete(model: Model): boolean {
   return definitionOf(model).structure?.likelihood.support.discrete ?? true;
 }
 
+const observedBy = ({ columns, covariates }: Model): string[] =>
+  columns.filter((name) => !covariates.includes(name)).sort();
+
 /** Evidences can be set against each other only if they are densities of the same data, in the same units. */
 function checkComparable(entries: readonly Entry[], data: Data): void {
   const [[firstLabel, first]] = entries;
@@ -31,16 +37,27 @@ function checkComparable(entries: readonly Entry[], data: Data): void {
       const message = `Of the models ${firstLabel} and ${label}, one gives probabilities and the other a density.`;
       throw new AsymbayesError("CONDITION", `${message} Compare models that are all discrete or all continuous.`);
     }
-    if (isRecord(data) && model.observed !== first.observed) {
-      const message = `Model ${firstLabel} explains the column ${first.observed}, but model ${label} the column ${model.observed}.`;
+    const [own, others] = [model, first].map((each) => observedBy(each).join(", "));
+    if ((isRecord(data) || observedBy(model).length > 1) && own !== others) {
+      const message = `Model ${firstLabel} explains the column ${others}, but model ${label} the column ${own}.`;
       throw new AsymbayesError("CONDITION", `${message} Compare models of the same column.`);
+    }
+    const measures = [first, model].map((each) => definitionOf(each).structure?.likelihood.measure ?? "plain values");
+    if (measures[0] !== measures[1] && !measures.includes("")) {
+      const message = `Model ${firstLabel} takes the data for ${measures[0]}, but model ${label} for ${measures[1]}.`;
+      throw new AsymbayesError("CONDITION", `${message} Compare models that censor it in the same way.`);
+    }
+    const priors = [first, model].map((each) => improperPriorsOf(definitionOf(each)).join(", ") || "none");
+    if (priors[0] !== priors[1]) {
+      const message = `The improper priors of model ${firstLabel} are ${priors[0]}, but those of model ${label} are ${priors[1]}.`;
+      throw new AsymbayesError("CONDITION", `${message} Their constants cancel only where all models share them.`);
     }
   }
 }
 
-function evidenceOf([label, model]: Entry, data: Data, options?: CompareOptions): Evidence {
+function evidenceOf([label, model]: Entry, data: Data, skipped: number, options: EvidenceOptions): Evidence {
   try {
-    return evidence(model, data, options);
+    return integratedLikelihood(model, rowsIn(model, data, skipped), options);
   } catch (error) {
     if (error instanceof AsymbayesError && error.code !== "OPTION") error.message = `Model ${label}: ${error.message}`;
     throw error;
@@ -59,7 +76,11 @@ export function compare<Name extends string>(
   options?: CompareOptions,
 ): Record<Name, Comparison>;
 export function compare(models: object, data: Data, options?: CompareOptions): object {
-  readOptions(options, { counts: later, tolerance: optional(positiveNumber) });
+  const { priors, ...shared } = readOptions(options, {
+    counts: later,
+    tolerance: optional(positiveNumber),
+    priors: optional(listOf(positiveNumber)),
+  });
   const isList = Array.isArray(models);
   const entries: Entry[] = isList
     ? Array.from(models, (model, index) => definitionOf(model) && [`${index + 1}`, model])
@@ -69,15 +90,23 @@ export function compare(models: object, data: Data, options?: CompareOptions): o
   }
   checkComparable(entries, data);
 
-  const evidences = entries.map((entry) => evidenceOf(entry, data, options));
+  if (priors && priors.length !== entries.length)
+    throw badOption("priors", `a list of ${entries.length} numbers, one a model`, priors);
+
+  // All models are conditioned on the same first rows.
+  const skipped = Math.max(...entries.map(([, model]) => memoryOf(model)));
+  if (skipped > 0 && shared.counts !== undefined)
+    throw badOption("counts", "left out where a model has a lag", shared.counts);
+  const evidences = entries.map((entry) => evidenceOf(entry, data, skipped, shared as EvidenceOptions));
   const best = evidences.reduce((top, { logEvidence }) => Math.max(top, logEvidence), -Infinity);
   if (best === -Infinity) {
     throw new AsymbayesError("CONDITION", "None of the models can have produced this data, so none is the best.");
   }
-  const logTotal = logSumExp(evidences.map(({ logEvidence }) => logEvidence - best));
-  const results = evidences.map((each) => {
+  const logWeights = evidences.map(({ logEvidence }, index) => logEvidence - best + log(priors?.[index] ?? 1));
+  const logTotal = logSumExp(logWeights);
+  const results = evidences.map((each, index) => {
     const logBayesFactor = each.logEvidence - best;
-    return { ...each, logBayesFactor, probability: exp(logBayesFactor - logTotal) };
+    return { ...each, logBayesFactor, probability: exp(logWeights[index] - logTotal) };
   });
   return isList ? results : Object.fromEntries(entries.map(([label], index) => [label, results[index]]));
 }

@@ -2,7 +2,9 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { Method } from "../kernel/integral.js";
 import type { Allowance } from "../kernel/summary.js";
-import { definitionOf, type Model, structureOf } from "../model/model.js";
+import { constraintsOf } from "../model/distributions/law.js";
+import { nodesOf } from "../model/graph/node.js";
+import { checkProper, definitionOf, improperPriorsOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import { later, oneOf, optional, positiveNumber, readOptions } from "../options.js";
@@ -59,7 +61,7 @@ const CHECKS = {
 export function defaultTolerance(model: Model): number {
   // Options are read first, so this is where a call learns that it was given no model.
   definitionOf(model);
-  return model.dimension <= 3 ? 1e-6 : 1e-3;
+  return model.dimension <= 3 && model.indexed.length === 0 ? 1e-6 : 1e-3;
 }
 
 /** The integral of likelihood times prior. */
@@ -80,7 +82,15 @@ export const allowanceOf = (model: Model, tolerance: number): Allowance | undefi
 
 /** Whether nothing is left for a rule, once the discrete parameters are summed and the conjugate ones integrated out. */
 const isExact = (structure: Structure): boolean =>
-  marginalProblems(structure).every(({ joint }) => joint.transforms.every(({ limits }) => limits));
+  marginalProblems(structure).every(
+    ({ joint, marginal }) => !marginal.error && joint.transforms.every(({ limits }) => limits),
+  );
+
+/** The number of parameters in the likelihood. A hyperparameter is none of them. */
+const dimensionOf = cached(({ likelihood, observed, parameters }: Structure) => {
+  const used = nodesOf([likelihood.logDensity(observed), ...constraintsOf(likelihood, observed)]);
+  return parameters.filter(({ leaf }) => used.includes(leaf)).length;
+});
 
 const refusal = (cause: string): AsymbayesError => new AsymbayesError("CONDITION", `${cause}. Use the method "auto".`);
 const NO_FINITE_VALUE = "The closed form has no finite value for these data";
@@ -99,10 +109,17 @@ function checkMethod(model: Model, method: EvidenceMethod | "auto"): void {
  * @example evidence(m, [4.2, 3.1, 5.9]).logEvidence
  */
 export function evidence(model: Model, data: Data, options?: EvidenceOptions): Evidence {
+  checkProper(definitionOf(model), "MODEL");
+  return integratedLikelihood(model, data, options);
+}
+
+/** The evidence, or under improper priors the integral for their densities as written. */
+export function integratedLikelihood(model: Model, data: unknown, options?: EvidenceOptions): Evidence {
   const { counts, tolerance = defaultTolerance(model), method } = readOptions(options, CHECKS);
   const observations = readData(model, data, counts, allowanceOf(model, tolerance));
   const { n } = observations;
-  if (n === 0) return { logEvidence: 0, error: 0, method: "exact", n, laplace: null, bic: null };
+  if (n === 0 && improperPriorsOf(definitionOf(model)).length === 0)
+    return { logEvidence: 0, error: 0, method: "exact", n, laplace: null, bic: null };
   const closed = method === "auto" || method === "exact" ? conjugateEvidence(model, observations) : undefined;
   if (closed) return { ...closed, method: "exact", n };
   checkMethod(model, method);
@@ -111,5 +128,5 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
   const integral = evidenceIntegral(structureOf(model)).evaluate(observations, [], accuracy);
   if (method === "exact" && integral.method !== Method.Direct) throw refusal(NO_FINITE_VALUE);
   const result = { logEvidence: integral.logValue, error: integral.error, method: NAMES[integral.method], n };
-  return withApproximations(result, integral.solutions, observations, model.dimension);
+  return withApproximations(result, integral.solutions, observations, dimensionOf(structureOf(model)));
 }

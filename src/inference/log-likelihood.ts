@@ -3,17 +3,19 @@ import { AsymbayesError } from "../errors.js";
 import { NO_POINTS, type Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check } from "../kernel/summary.js";
+import { constraintsOf } from "../model/distributions/law.js";
 import { min } from "../model/graph/algebra.js";
 import { coordinate, hasRow, input, isMixed, node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
-import { definitionOf, type Model } from "../model/model.js";
+import { checkNotIndexed, definitionOf, type Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
-import { constraintsOf, logIndicatorOf } from "../model/target/joint.js";
+import { logIndicatorOf } from "../model/target/joint.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { later, readOptions } from "../options.js";
 import { categoricalLogLikelihoods } from "./conjugate/categorical.js";
-import { type Data, type DataOptions, type Observations, readData, rowsIn } from "./data.js";
+import { type Data, type DataOptions, type Observations, readData } from "./data.js";
+import { rowsIn } from "./rows.js";
 import { summaryOf } from "./summary/store.js";
 import { compileSummand } from "./summary/summand.js";
 
@@ -128,6 +130,7 @@ export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOp
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<unknown>): number | Float64Array {
   const { at, counts } = readOptions(options, { at: later, counts: later });
   const { structure } = definitionOf(model);
+  if (structure) checkNotIndexed(structure, "There is no log-likelihood at these parameters alone");
   const sketches = Array.isArray(at) && at.length >= THETAS_FOR_SUMMARY;
   // Checking the rows would take longer than summing them, so it waits for a sum that is not finite.
   const rows = structure && checksItself(structure) && !sketches && counts === undefined && rowsIn(model, data);

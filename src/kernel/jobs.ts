@@ -1,5 +1,6 @@
 // The records that are sent to the kernel. From these declarations, .build/records.ts derives a writer in
 // ./generated/jobs.ts and a reader in assembly/generated/jobs.ts, so the order of the fields is stated nowhere else.
+import type { TailFunction } from "../../assembly/evaluate/tail-function.js";
 import type { Modality } from "../../assembly/optimize/modality.js";
 import type { Doubles, Integer, Integers } from "./tape.js";
 
@@ -30,6 +31,9 @@ export interface SubroutineRecord {
   readonly law?: LawRecord;
   readonly rowFactor?: RowFactorRecord;
   readonly normalIntegral?: NormalIntegralRecord;
+  readonly tails?: TailsRecord;
+  readonly normalLevels?: NormalLevelsRecord;
+  readonly levelIntegrals?: LevelIntegralsRecord;
 }
 
 /** A density on a line, for which assembly/quadrature/law.ts builds a quadrature rule. */
@@ -44,6 +48,12 @@ export interface LawRecord {
   readonly target: TargetRecord;
   /** The results, as sums over the rule. */
   readonly sums: ProgramRecord;
+}
+
+/** For assembly/evaluate/tails.ts. */
+export interface TailsRecord {
+  readonly law: Integer<TailFunction>;
+  readonly results: Integers;
 }
 
 /** For assembly/linear/row-factor.ts. */
@@ -64,9 +74,60 @@ export interface NormalIntegralRecord {
   readonly factored: Integer;
   /** Whether the last coefficient is confined to an interval. */
   readonly isBounded: boolean;
+  /** Whether a coefficient has no prior's row, so that the data may leave it undetermined. */
+  readonly mayBeSingular: boolean;
   /** The place of each argument in the matrix of rows. */
   readonly places: Integers;
   readonly results: Integers;
+}
+
+/**
+ * For assembly/levels/normal-levels.ts. A residual is a sum of terms, each a multiplier times a feature of the row times
+ * an unknown. An index is a place in `columns`, or −1 for none.
+ */
+export interface NormalLevelsRecord {
+  /** How many of the arguments are inputs of `program`. */
+  readonly operands: Integer;
+  /** The columns of the data that hold the levels. */
+  readonly columns: Integers;
+  readonly featureIndices: Integers;
+  /** Those of the indexed parameters, then of the coefficients and of 1. */
+  readonly unknownIndices: Integers;
+  readonly termFeatures: Integers;
+  readonly termUnknowns: Integers;
+  /** Emits each row's scale, and then its features. */
+  readonly program: ProgramRecord;
+  readonly results: Integers;
+}
+
+/** For assembly/levels/level-integrals.ts. All its programs have a level's count and then the operands as inputs. */
+export interface LevelIntegralsRecord {
+  readonly operands: Integer;
+  /** The most inputs that a branch has. */
+  readonly inputs: Integer;
+  /** The column of the data that holds the levels, and the number of columns that the branches read. */
+  readonly column: Integer;
+  readonly columns: Integer;
+  readonly branches: readonly ProblemRecord[];
+  readonly lattice?: LevelLatticeRecord;
+  readonly results: Integers;
+}
+
+/** The log-density of a level with one parameter, as a sum over its rows, for assembly/levels/block.ts. */
+export interface LevelLatticeRecord {
+  readonly featureCount: Integer;
+  /** Emits the features from the data. The other two run on the columns of `LevelColumn`. */
+  readonly features: ProgramRecord;
+  readonly value: ProgramRecord;
+  readonly slope: ProgramRecord;
+}
+
+/** A target with the program that fills its last inputs from the rows. */
+export interface ProblemRecord {
+  /** The outputs of `statistics` go into the inputs from here on. */
+  readonly firstStatistic: Integer;
+  readonly statistics: ProgramRecord;
+  readonly target: TargetRecord;
 }
 
 /** A log-density and what the compiler knows of it. `Target` in assembly/optimize/target.ts explains the fields. */
@@ -162,10 +223,7 @@ export interface MeasurementRecord {
   readonly tolerance: number;
   /** Whether the integrand's greatest value is wanted, in the place of its integral. */
   readonly highest: boolean;
-  /** The outputs of `statistics` go into the inputs from here on. */
-  readonly firstStatistic: Integer;
-  readonly statistics: ProgramRecord;
-  readonly target: TargetRecord;
+  readonly problem: ProblemRecord;
   readonly tracking?: Tracking;
 }
 

@@ -1,41 +1,59 @@
-import { AsymbayesError } from "../errors.js";
+import { AsymbayesError, type ErrorCode } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { show } from "../options.js";
+import { define } from "./binder.js";
 import { parseModel } from "./notation/parser.js";
-import { type Definition, define, type Structure } from "./structure.js";
+import { rolesOf, withValues } from "./statements.js";
+import type { Definition, Structure } from "./structure.js";
 
 /** A likelihood and its priors. It is immutable, and keeps what has been compiled for it. */
 export interface Model {
-  /** The text that it was made from. */
+  /** The text that it was made from, with the values that were set. */
   readonly text: string;
-  /** The parameters' names, in the order of their priors. */
+  /** The names of the parameters that have no index, in the order of their priors. */
   readonly parameters: readonly string[];
-  /** The number of free scalars. A Dirichlet prior on k symbols counts k − 1. */
+  /** The parameters that have a value for each level of an index, as they are written: `u[group]`. */
+  readonly indexed: readonly string[];
+  /** The names of the definitions that use parameters and no data. */
+  readonly derived: readonly string[];
+  /** The number of free scalars, without the indexed ones. A Dirichlet prior on k symbols counts k − 1. */
   readonly dimension: number;
-  /** The name of the observed variable. */
+  /** The name of the first observed variable. */
   readonly observed: string;
-  /** The names in the likelihood that have no prior, each a column of the data. */
+  /** The columns that the model uses and does not observe. */
   readonly covariates: readonly string[];
+  /** All the columns that it needs: the observed ones, then the covariates. */
+  readonly columns: readonly string[];
+  /** Those of them that may hold text, since they only serve as an index or are compared with text. */
+  readonly textColumns: readonly string[];
 }
 
 const definitions = new WeakMap<Model, Definition>();
 
 /**
- * Reads a model from its text.
+ * Reads a model from its text. `values` replace those of its definitions.
  *
  * @example model("x ~ cauchy(mu, sigma); mu ~ normal(0, 10); sigma ~ lognormal(0, 1)")
  */
-export function model(text: string): Model {
-  const statements = parseModel(text);
-  const definition = define(statements);
-  const [observed, ...covariates] = definition.columns;
-  const parameters = statements.slice(1).map(({ variable }) => variable.name);
+export function model(written: string, values?: Readonly<Record<string, number>>): Model {
+  // As the callback of `map`, it is given an index.
+  const text = values === undefined || typeof values === "number" ? written : withValues(written, values);
+  const roles = rolesOf(parseModel(text));
+  const definition = define(roles);
+  const { sources, structure, simplex } = definition;
+  const columns = [...new Set(sources.flatMap(({ name }) => name ?? []))];
+  const isText = (column: string): boolean =>
+    sources.every(({ name, isIndex, equals }) => name !== column || isIndex || equals !== undefined);
   const built = Object.freeze({
     text,
-    parameters: Object.freeze(parameters),
-    dimension: parameters.length + (definition.simplex ? definition.simplex.size - 2 : 0),
-    observed,
-    covariates: Object.freeze(covariates),
+    parameters: Object.freeze(roles.priors.map(({ name }) => name.name)),
+    indexed: Object.freeze(roles.indexed.map(({ name }) => name.name)),
+    derived: Object.freeze(structure?.derived.map(({ name }) => name) ?? []),
+    dimension: roles.priors.length + (simplex ? simplex.size - 2 : 0),
+    observed: columns[0],
+    covariates: Object.freeze(columns.slice(roles.observed.length)),
+    columns: Object.freeze(columns),
+    textColumns: Object.freeze(columns.filter(isText)),
   });
   definitions.set(built, definition);
   return built;
@@ -56,4 +74,31 @@ export function structureOf(given: Model): Structure {
     "LIMIT",
     `This analysis takes a categorical model of at most ${LIMITS.dimension + 1} symbols.`,
   );
+}
+
+/** The improper priors of a model, as "mu ~ flat()", in a fixed order. */
+export function improperPriorsOf({ structure }: Pick<Definition, "structure">): string[] {
+  const { parameters = [], indexed = [] } = structure ?? {};
+  const improper = [...parameters, ...indexed].filter(({ prior }) => prior.isImproper);
+  return improper.map(({ name, prior }) => `${name} ~ ${prior.family}()`).sort();
+}
+
+/** Refuses a model whose Bayes mixture does not exist. */
+export function checkProper(given: Pick<Definition, "structure">, code: ErrorCode = "CONDITION"): void {
+  const [prior] = improperPriorsOf(given);
+  if (prior === undefined) return;
+  const uses = "posterior takes it, and so does compare where all models share it";
+  throw new AsymbayesError(code, `The prior ${prior} is improper, so the model has no evidence. ${uses}.`);
+}
+
+/** Refuses a model whose θ is more than its scalar parameters. `consequence` says what cannot be done. */
+export function checkNotIndexed({ indexed }: Pick<Structure, "indexed">, consequence: string): void {
+  if (indexed.length === 0) return;
+  throw new AsymbayesError("CONDITION", `${consequence}: ${indexed[0].name} has a value for each level of its index.`);
+}
+
+/** Whether a row is one number with a plain law, as the theorems on a truth need it. */
+export function isOneScalar(given: Model): boolean {
+  const { columns, structure } = definitionOf(given);
+  return columns.length === 1 && structure?.likelihood.measure === undefined;
 }

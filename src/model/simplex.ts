@@ -1,4 +1,5 @@
 // categorical(p) under a Dirichlet prior, the one model whose parameter is a vector.
+
 import { AsymbayesError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { beta } from "./distributions/beta.js";
@@ -9,7 +10,8 @@ import type { Law } from "./distributions/law.js";
 import { add, div, log, mul, sub, sum } from "./graph/algebra.js";
 import { coordinate, isConstant, type Node, node } from "./graph/node.js";
 import type { Scope } from "./notation/expression.js";
-import { type Call, modelError, type Statement } from "./notation/syntax.js";
+import { type Call, modelError } from "./notation/syntax.js";
+import type { Variable } from "./statements.js";
 import { openInterval } from "./support.js";
 
 export interface Simplex {
@@ -26,7 +28,7 @@ interface ScalarForm {
   readonly sticks: { name: string; leaf: Node; prior: Law }[];
 }
 
-export const isSimplex = ({ distribution }: Statement): boolean =>
+export const isSimplex = ({ distribution }: Variable): boolean =>
   distribution.kind === "call" && distribution.name === "dirichlet";
 
 function concentrationsOf({ items, place }: Call, scope: Scope): Node[] {
@@ -74,8 +76,8 @@ function scalarForm(name: string, concentrations: readonly Node[], firstIndex: n
 
 /** `others` is the number of the model's other parameters. */
 export function readSimplex(
-  { distribution: likelihood }: Statement,
-  { variable: { name }, distribution }: Statement,
+  { distribution: likelihood }: Variable,
+  { name: { name }, distribution }: Variable,
   scope: Scope,
   others: number,
 ): ScalarForm & { simplex: Simplex } {

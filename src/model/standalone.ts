@@ -7,7 +7,7 @@ import { modelError, namesIn } from "./notation/syntax.js";
 /** Reads a distribution with no parameters, such as "gamma(2.5, 1)". In a `density`, its one name is the variable. */
 export function standaloneLaw(text: string): Law {
   const syntax = parseDistribution(text);
-  return lawOf(syntax, {
+  const law = lawOf(syntax, {
     variable: namesIn(syntax).find(({ name }) => !CONSTANTS.has(name))?.name ?? "x",
     scope({ name, place }) {
       throw modelError(place, `This distribution stands alone, so it needs a number in the place of ${name}.`);
@@ -16,4 +16,7 @@ export function standaloneLaw(text: string): Law {
       throw modelError(place, "jeffreys is a prior, and needs a model.");
     },
   });
+  const cause = law.isImproper ? `${law.family} is improper, so it can only be a prior` : law.lacksLaw;
+  if (cause) throw modelError(syntax.place, `${cause}.`);
+  return law;
 }

@@ -92,7 +92,7 @@ function measurementRecord(n: number, measurement: Measurement): MeasurementReco
   const { problem, values, tolerance, tracking, highest = false } = measurement;
   const { inputCount, firstStatistic, statistics, target } = problem;
   const inputs = Array.from({ length: inputCount }, (_, i) => (i === 0 ? n : (values[i - 1] ?? 0)));
-  return { inputs, tolerance, highest, firstStatistic, statistics, target, tracking };
+  return { inputs, tolerance, highest, problem: { firstStatistic, statistics, target }, tracking };
 }
 
 /** `observables` is a program of sums over a sample. For an `investor`, samples must be drawn as observations. */

@@ -100,7 +100,7 @@ export function misspecifiedSource(structure: Structure, text: string): Source {
   const last = lastMisspecified.get(structure);
   if (last?.text === text) return last.source;
   const law = standaloneLaw(text);
-  if (!hasOneDensity(law))
+  if (!hasOneDensity(law) || law.measure !== undefined)
     throw new AsymbayesError("CONDITION", "A truth with discrete and continuous parts has no density.");
   checkOverlap(law, structure.likelihood);
   const source = sourceOf(structure, law);

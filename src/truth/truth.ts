@@ -3,9 +3,9 @@ import { AsymbayesError, type ErrorCode } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
 import { min } from "../model/graph/algebra.js";
 import { node } from "../model/graph/node.js";
-import { type Model, structureOf } from "../model/model.js";
+import { checkNotIndexed, checkProper, type Model, structureOf } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
-import type { Structure } from "../model/structure.js";
+import type { Definition } from "../model/structure.js";
 import { readTheta, type Theta } from "../model/values.js";
 import { badOption } from "../options.js";
 import { type Minimum, minimaOf } from "./closest.js";
@@ -75,8 +75,24 @@ function misspecifiedTruth(model: Model, text: string, onAnyScale: boolean): Tru
   return { source, values: [], theta: minima[0].theta, divergence, divergenceError, minima };
 }
 
-/** Throws for a model with covariates. `consequence` says what cannot be done for want of their law. */
-export function refuseCovariates({ columns }: Pick<Structure, "columns">, code: ErrorCode, consequence: string): void {
+/**
+ * Throws for a model that is no law of one scalar under a proper prior. `consequence` says what cannot be done, and `code`
+ * is that of the error for covariates.
+ */
+export function refuseCovariates(
+  { structure }: Pick<Definition, "structure">,
+  code: ErrorCode,
+  consequence: string,
+): void {
+  if (!structure) return;
+  const { columns, sources } = structure;
+  const refusal = (cause: string): AsymbayesError => new AsymbayesError("CONDITION", `${consequence}: ${cause}.`);
+  if (structure.likelihood.lacksLaw) throw refusal(structure.likelihood.lacksLaw);
+  checkNotIndexed(structure, consequence);
+  checkProper({ structure });
+  if (structure.likelihood.measure) throw refusal("this analysis takes no censored values");
+  if (sources.some(({ lag }) => lag > 0)) throw refusal("this analysis takes no lags");
+  if (sources.slice(1).some(({ support }) => support)) throw refusal("this analysis takes one observed column");
   if (columns.length === 1) return;
   const cause = `the model gives no law for ${columns.slice(1).join(", ")}, which it takes from the data`;
   throw new AsymbayesError(code, `${consequence}: ${cause}. Give each a prior if it is a parameter.`);
@@ -85,7 +101,7 @@ export function refuseCovariates({ columns }: Pick<Structure, "columns">, code: 
 /** Reads the option `truth`, or another of its kind. With `onAnyScale` its source may be of a function of the observations. */
 export function readTruth(model: Model, option: unknown, name = "truth", onAnyScale = false): Truth {
   if (option === undefined) throw badOption(name, "parameter values or a distribution", option);
-  refuseCovariates(structureOf(model), "OPTION", `There can be no ${name} here`);
+  refuseCovariates({ structure: structureOf(model) }, "OPTION", `There can be no ${name} here`);
   return typeof option === "string"
     ? misspecifiedTruth(model, option, onAnyScale)
     : truthInFamily(model, option, name, onAnyScale);

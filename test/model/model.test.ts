@@ -17,6 +17,10 @@ test("a model lists its names, and cannot be changed", () => {
     covariates: ["dose", "age"],
     parameters: ["s", "a", "b"],
     dimension: 3,
+    columns: ["y", "dose", "age"],
+    textColumns: [],
+    indexed: [],
+    derived: [],
   });
   expect([built, built.parameters, built.covariates].every(Object.isFrozen)).toBe(true);
 });
@@ -50,7 +54,7 @@ describe("MODEL", () => {
     ["", "Expected a statement"],
     ["# only a comment", "Expected a statement"],
     ["1 ~ normal(0, 1)", "Expected a statement"],
-    ["x = normal(0, 1)", 'character "="'],
+    ["x = normal(0, 1)", "needs a statement such as"],
     ["x ~ normal(0, 😀)", 'character "😀"'],
     ["x normal(0, 1)", 'Expected "~"'],
     ["x ~\nnormal(0, 1)", "the statement ends"],

@@ -1,7 +1,8 @@
 // Each observation scored by the predictive density of those before it. The losses add up to −log m(xⁿ).
 import { withoutEstimate } from "../../errors.js";
-import { type Column, type Data, type DataOptions, readData, rowsIn } from "../../inference/data.js";
+import { type Column, type Data, type DataOptions, readData } from "../../inference/data.js";
 import { evidence } from "../../inference/evidence.js";
+import { rowsIn } from "../../inference/rows.js";
 import { log } from "../../kernel/math.js";
 import type { Model } from "../../model/model.js";
 import { later, readOptions } from "../../options.js";

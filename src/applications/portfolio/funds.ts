@@ -35,6 +35,9 @@ const integralOf = cached((_: typeof beta, assets: number) => {
     observed: column(0),
     likelihood,
     parameters,
+    sources: [],
+    indexed: [],
+    derived: [],
     likelihoodAt: () => likelihood,
   };
   const joint = jointOf(structure, branchesOf(structure)[0], { priorOnly: true });

@@ -1,6 +1,7 @@
 // What the Bayes strategy needs of a market. finite.ts and risky.ts each make one.
 
-import { readData, rowsIn } from "../../inference/data.js";
+import { readData } from "../../inference/data.js";
+import { rowsIn } from "../../inference/rows.js";
 import type { ForecastRecord, ProgramWithInputs } from "../../kernel/jobs.js";
 import type { Model } from "../../model/model.js";
 import type { RareEvent } from "../../simulation/mean.js";

@@ -1,5 +1,5 @@
 // Prices in the place of price relatives: converted where they are declared, and refused where they are not.
-import { dataError } from "../../inference/data.js";
+import { dataError } from "../../inference/rows.js";
 import { show } from "../../options.js";
 
 /** A price is this far from 1 at least, as a factor. Few assets gain or lose as much in every period. */

@@ -1,5 +1,5 @@
 import { AsymbayesError } from "../../errors.js";
-import { dataError, isList } from "../../inference/data.js";
+import { dataError, isList } from "../../inference/rows.js";
 import type { Points } from "../../kernel/memory.js";
 import { LIMITS } from "../../limits.js";
 import { badOption, type Check, finiteNumber, flag, isRecord, listOf, optional, show } from "../../options.js";

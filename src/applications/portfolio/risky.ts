@@ -1,20 +1,20 @@
 // A risky asset against cash, whose return is a function of the observed variable of a model with one parameter.
 
 import { AsymbayesError } from "../../errors.js";
-import { rowsIn } from "../../inference/data.js";
 import { posterior } from "../../inference/posterior/posterior.js";
+import { rowsIn } from "../../inference/rows.js";
 import type { ProgramWithInputs } from "../../kernel/jobs.js";
 import { log } from "../../kernel/math.js";
 import { LIMITS } from "../../limits.js";
 import { componentsOf } from "../../model/distributions/law.js";
-import { type Model, structureOf } from "../../model/model.js";
+import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import { applyToEach, expOfEach } from "../../model/program/each.js";
 import { hullOf } from "../../model/support.js";
 import { rareOutcomes } from "../../simulation/rare.js";
 import { samplerOf } from "../../simulation/sampling.js";
 import { type Source, sourceInFamily } from "../../truth/source.js";
 import { plainTable } from "../../truth/table.js";
-import { readTruth, type TruthOption } from "../../truth/truth.js";
+import { readTruth, refuseCovariates, type TruthOption } from "../../truth/truth.js";
 import { type Optimum, optimumOf } from "./growth-optimal.js";
 import { historyIn, type Market } from "./market.js";
 import { forecaster } from "./mixture.js";
@@ -31,6 +31,7 @@ function sourceOf(model: Model): Source {
     new AsymbayesError("CONDITION", `This model cannot stand for a risky asset: ${cause}.`);
   if (model.dimension !== 1) throw refusal(`it must have one parameter, and has ${model.dimension}. Fix the others`);
   if (model.covariates.length > 0) throw refusal(`it gives no law for the covariate ${model.covariates[0]}`);
+  refuseCovariates(definitionOf(model), "CONDITION", "This model is no market");
   const source = sourceInFamily(structure);
   if (source.jumps)
     throw refusal("the range of the returns moves with the parameter, so each period cuts the posterior");

@@ -1,9 +1,11 @@
 import { orNull } from "../../errors.js";
 import { chiSquareTail } from "../../inference/chi-square.js";
-import { type Column, type Data, type DataOptions, readData, rowsIn } from "../../inference/data.js";
+import { type Column, type Data, type DataOptions, readData } from "../../inference/data.js";
 import { defaultTolerance } from "../../inference/evidence.js";
+import { rowsIn } from "../../inference/rows.js";
 import { exp, min, neg } from "../../model/graph/algebra.js";
 import type { Model } from "../../model/model.js";
+import { isOneScalar } from "../../model/model.js";
 import { applyToEach } from "../../model/program/each.js";
 import { later, optional, positiveNumber, readOptions } from "../../options.js";
 import { type PathOption, readLooks, type Sequence, sizesAt } from "../looks.js";
@@ -84,8 +86,9 @@ function pathOf(
 type Decision = Pick<BayesTest, "criticalValue" | "reject" | "pValue">;
 
 function decisionOf(hypothesis: Hypothesis, n: number, alpha: number, logBayesFactor: number): Decision {
-  const { covariates, dimension } = hypothesis.model;
-  const limitsAt = n > 0 && covariates.length === 0 && orNull(() => chiSquareLimits(hypothesis, alpha), "CONDITION");
+  const { dimension } = hypothesis.model;
+  const limitsAt =
+    n > 0 && isOneScalar(hypothesis.model) && orNull(() => chiSquareLimits(hypothesis, alpha), "CONDITION");
   if (!limitsAt) return { criticalValue: null, reject: null, pValue: null };
   const { criticalValue, divergence } = limitsAt(n);
   const pValue = chiSquareTail(dimension, 2 * (logBayesFactor + divergence) + dimension, "upper");
@@ -103,7 +106,7 @@ export function bayesTest(model: Model, data: Data, options: BayesTestOptions): 
   const hypothesis = readHypothesis(model, given.null);
   const { n, points } = readData(model, data, given.counts);
   const inOrder = (): Sequence => ({ points: rowsIn(model, data), counts: given.counts as Column | undefined });
-  if (model.covariates.length > 0) checkOnRows(hypothesis, points);
+  if (!isOneScalar(model)) checkOnRows(hypothesis, points);
 
   const last = Float64Array.of(points.count);
   const { values, errors } =

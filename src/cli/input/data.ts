@@ -1,4 +1,5 @@
-import { checkColumnNames, type Data } from "../../inference/data.js";
+import type { Data } from "../../inference/data.js";
+import { checkColumnNames } from "../../inference/rows.js";
 import type { Model } from "../../model/model.js";
 import { type Reading, readTableWithReport } from "../../table/index.js";
 import { parseDelimiter, parseNumber } from "../../text/numbers.js";
@@ -38,7 +39,7 @@ export const table: Input<ReadColumns> = group(
 export const data: Input<{ columns: Data; counts?: Float64Array }> = group(
   { readColumns: table, counts: flag("--counts <column>", "the column that says how often each row occurred", String) },
   async ({ readColumns, counts }, { model, models = [{ model: model as Model }] }) => {
-    const used = models.flatMap(({ model }) => [model.observed, ...model.covariates]);
+    const used = models.flatMap(({ model }) => model.columns);
     const { columns, otherColumns } = await readColumns([...new Set(counts === undefined ? used : [...used, counts])]);
     for (const { model } of models) checkColumnNames(model, otherColumns);
     return { columns, counts: counts === undefined ? undefined : columns[counts] };

@@ -19,7 +19,8 @@ const programFor = cached(({ structure, simplex }: Definition) => {
   const count = input(0, [0, Infinity]);
   const form = simplex?.concentrations
     ? categoricalForm()
-    : structure && (betaForm(structure, count) ?? rateForm(structure, count) ?? normalForm(structure, count));
+    : structure?.indexed.length === 0 &&
+      (betaForm(structure, count) ?? rateForm(structure, count) ?? normalForm(structure, count));
   if (!form) return undefined;
   const { logLikelihood, logRatio, logMaximum, laplaceError } = form;
   const logEvidence = sub(logLikelihood, logRatio);

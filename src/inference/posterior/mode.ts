@@ -66,6 +66,8 @@ export function posteriorModeOf(
 }
 
 export function modeOf(fit: Fit, advice: string): PosteriorMode {
+  if (fit.structure.indexed.length > 0)
+    throw new AsymbayesError("CONDITION", `No joint mode is sought in a model with indexed parameters. ${advice}`);
   const highest = posteriorModeOf(fit, fit.evidence.solutions);
   if (highest && highest.logDensity < Infinity && highest.theta.every(Number.isFinite)) return highest;
   const place = highest?.solution.problem.joint.places[highest.risesAlong ?? -1];

@@ -1,12 +1,12 @@
 import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
 import { exp } from "../../kernel/math.js";
+import { constraintsOf } from "../../model/distributions/law.js";
 import { sum } from "../../model/graph/algebra.js";
 import { nodesOf, Op } from "../../model/graph/node.js";
 import { substitution } from "../../model/graph/substitute.js";
 import type { Structure } from "../../model/structure.js";
 import { hullOf } from "../../model/support.js";
-import { constraintsOf } from "../../model/target/joint.js";
 import { isRecord, show } from "../../options.js";
 import { Integral } from "../integral.js";
 import type { Fit } from "./fit.js";

@@ -1,7 +1,7 @@
 // From the texts of a setup to the arguments of the library.
 
 import { AsymbayesError } from "../../errors.js";
-import { checkColumnNames } from "../../inference/data.js";
+import { checkColumnNames } from "../../inference/rows.js";
 import { sample } from "../../inference/sample.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
@@ -116,7 +116,7 @@ export async function readData(
   const source = file?.stream() ?? setup.csv;
   if (!source) throw new AsymbayesError("DATA", "There is no data yet. Drop a CSV file on the page, or paste one.");
   const { counts, ...reading } = readFields(setup, SOURCES.csv, model);
-  const columns = [model.observed, ...model.covariates, ...(counts ? [counts] : [])];
+  const columns = [...model.columns, ...(counts ? [counts] : [])];
   const found = await readTableWithReport(source, { ...reading, columns, onNotice });
   checkColumnNames(model, found.otherColumns);
   const data = arePrices ? oldestFirst(found, onNotice) : found.columns;

@@ -3,6 +3,7 @@ import { REAL_LINE } from "../support.js";
 import { cauchyDraw } from "./draws.js";
 import { family, positive, real } from "./family.js";
 import { standardised } from "./forms.js";
+import { studentTails } from "./incomplete.js";
 
 export const cauchy = family({
   name: "cauchy",
@@ -10,4 +11,5 @@ export const cauchy = family({
   support: REAL_LINE,
   logDensity: (x, { mu, sigma }) => neg(add(log1pSquare(standardised(x, mu, sigma)), log(mul(Math.PI, sigma)))),
   draw: ({ mu, sigma }) => add(mu, mul(sigma, cauchyDraw())),
+  logTails: (x, { mu, sigma }) => studentTails(1, standardised(x, mu, sigma)),
 });

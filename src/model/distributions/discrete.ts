@@ -1,6 +1,6 @@
 import { AsymbayesError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
-import { add, deviance, div, neg, select, sub, sum } from "../graph/algebra.js";
+import { add, deviance, div, log, neg, select, sub, sum } from "../graph/algebra.js";
 import { isConstant, type Node, node } from "../graph/node.js";
 import type { Scope } from "../notation/expression.js";
 import { modelError, type Syntax } from "../notation/syntax.js";
@@ -35,6 +35,10 @@ export function listed(values: readonly number[], probabilities: readonly Node[]
     requirements: [],
     logDensity: (x) => neg(sum(values.map((value, i) => deviance(isValue(x, value), probabilities[i])))),
     draw: () => invert(uniformDraw(), values, probabilities, node(0)),
+    logTails: (x) => [
+      log(sum(values.map((value, i) => select(sub(x, value), probabilities[i], 0)))),
+      log(sum(values.map((value, i) => select(sub(x, value), 0, probabilities[i])))),
+    ],
     admits: (x) => closeness(x, values),
   };
 }

@@ -1,17 +1,19 @@
-import { floor, neg, sub } from "../graph/algebra.js";
-import { hasRow, hasTheta, isConfined, isConstant, type Node, nodesOf, Op } from "../graph/node.js";
+import { floor, neg, select, sub } from "../graph/algebra.js";
+import { hasRow, hasTheta, isConfined, isConstant, memoised, type Node, nodesOf, Op } from "../graph/node.js";
 import { isNonNegative, rangeOf } from "../graph/range.js";
 import { difference } from "../graph/terms.js";
 import { expressionOf, type Scope } from "../notation/expression.js";
 import { type Call, modelError, type Syntax } from "../notation/syntax.js";
 import type { Support } from "../support.js";
-import type { Law } from "./law.js";
+import type { Law, LogTails } from "./law.js";
 
 /** What a distribution can ask about the statement that it stands in. */
 export interface Context {
   readonly scope: Scope;
   /** The statement's left name. */
   readonly variable: string;
+  /** How many names the statement has, and the nodes of those before this one. */
+  readonly vector?: { readonly size: number; readonly earlier: readonly Node[] };
   lawOf(syntax: Syntax): Law;
   /** The likelihood, with a leaf in the place of the model's only parameter. */
   likelihoodAt(call: Call, parameter: Node): Law;
@@ -22,6 +24,8 @@ export interface Family {
   readonly name: string;
   /** How to write it, for messages. */
   readonly parameters: readonly string[];
+  /** Whether it is the law of several names. */
+  readonly isVector?: boolean;
   bind(call: Call, context: Context): Law;
 }
 
@@ -62,12 +66,16 @@ const LEAST_ARGUMENTS: ReadonlyMap<number, number> = new Map([
   [Op.Log1p, -1],
 ]);
 
-/** What the parameters and covariates must satisfy for an expression to be a number at all. */
+/** What the parameters and covariates must satisfy for an expression to be a number. A branch counts where it is taken. */
 export function definedness(value: Node): Node[] {
-  return nodesOf([value])
-    .filter((x) => LEAST_ARGUMENTS.has(x.op))
-    .map((x) => sub(x.args[0], LEAST_ARGUMENTS.get(x.op) as number))
-    .filter((margin) => !isNonNegative(margin));
+  const marginsOf = memoised<Node[]>((x, of) => {
+    const [a, b, c] = x.args;
+    if (x.op === Op.Select)
+      return [...of(a), ...of(b).map((margin) => select(a, margin, 0)), ...of(c).map((margin) => select(a, 0, margin))];
+    const own = LEAST_ARGUMENTS.has(x.op) ? [sub(a, LEAST_ARGUMENTS.get(x.op) as number)] : [];
+    return [...new Set([...x.args.flatMap(of), ...own])].filter((margin) => !isNonNegative(margin));
+  });
+  return marginsOf(value);
 }
 
 /** Reads an argument. What cannot be checked before θ and the data are known becomes a requirement. */
@@ -115,7 +123,9 @@ interface Definition<Name extends string> {
   readonly support: Support | ((args: Arguments<Name>) => Support);
   logDensity(x: Node, args: Arguments<Name>): Node;
   draw(args: Arguments<Name>): Node;
-  logTails?(x: Node, args: Arguments<Name>): [below: Node, above: Node];
+  logTails?(x: Node, args: Arguments<Name>): LogTails;
+  admits?(x: Node, args: Arguments<Name>): Node;
+  readonly isImproper?: boolean;
 }
 
 export interface SimpleFamily<Name extends string> extends Family {
@@ -125,7 +135,7 @@ export interface SimpleFamily<Name extends string> extends Family {
 
 /** Defines a distribution whose arguments are all numbers. */
 export function family<Name extends string>(definition: Definition<Name>): SimpleFamily<Name> {
-  const { name, support, logDensity, draw, logTails } = definition;
+  const { name, support, logDensity, draw, logTails, admits, isImproper } = definition;
   const parameters = Object.keys(definition.parameters) as Name[];
   const of = (args: Arguments<Name>): Law => ({
     family: name,
@@ -135,6 +145,8 @@ export function family<Name extends string>(definition: Definition<Name>): Simpl
     logDensity: (x) => logDensity(x, args),
     draw: () => draw(args),
     logTails: logTails && ((x) => logTails(x, args)),
+    admits: admits && ((x) => admits(x, args)),
+    isImproper,
   });
   const bind = (call: Call, { scope }: Context): Law => {
     const read = parameters.map((parameter, i) =>

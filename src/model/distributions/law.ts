@@ -1,6 +1,12 @@
 import { abs, max, neg, select, sub } from "../graph/algebra.js";
 import { is, type Node, node } from "../graph/node.js";
+import { isNonNegative } from "../graph/range.js";
+import { simplified } from "../graph/terms.js";
 import type { Support } from "../support.js";
+import { margins } from "../support.js";
+
+/** log P(X ≤ x) and log P(X > x) */
+export type LogTails = [below: Node, above: Node];
 
 /** A distribution with its arguments filled in. */
 export interface Law {
@@ -18,10 +24,16 @@ export interface Law {
   logDensity(x: Node): Node;
   /** A new random value in every row. */
   draw(): Node;
-  /** log P(X ≤ x) and log P(X > x), where they have a closed form. */
-  logTails?(x: Node): [below: Node, above: Node];
+  /** For x in the support, where they have a formula. */
+  logTails?(x: Node): LogTails;
   /** An expression that is not negative where x is in the support, if the support has gaps. */
   admits?(x: Node): Node;
+  /** Whether it has no finite mass, as a flat prior. */
+  readonly isImproper?: boolean;
+  /** Where its values are no plain density or probability, as under censoring: what they are, or "" if that is unknown. */
+  readonly measure?: string;
+  /** Why it does not say how data arises, if it does not. */
+  readonly lacksLaw?: string;
   /** A mixture's parts, none of which is a mixture. */
   readonly components?: readonly Component[];
 }
@@ -60,3 +72,26 @@ export const withGaps = (law: Law, x: Node): Node => (law.admits ? logDensityAny
 
 /** Whether some values have a probability of their own. */
 export const hasAtoms = (law: Law): boolean => componentsOf(law).some((part) => part.law.support.discrete);
+
+/** The same law with all its expressions rewritten. */
+export function mapped(law: Law, rewrite: (x: Node) => Node): Law {
+  const { args, predictors, support, requirements, admits, components } = law;
+  return {
+    family: law.family,
+    args: args.map(rewrite),
+    predictors: predictors?.map(rewrite),
+    support: { ...support, lower: rewrite(support.lower), upper: rewrite(support.upper) },
+    requirements: requirements.map(rewrite),
+    logDensity: (x) => rewrite(law.logDensity(x)),
+    draw: () => rewrite(law.draw()),
+    admits: admits && ((x) => rewrite(admits(x))),
+    isImproper: law.isImproper,
+    components: components?.map((part) => ({ logWeight: rewrite(part.logWeight), law: mapped(part.law, rewrite) })),
+  };
+}
+
+/** What must not be negative for x to have a density under a law. */
+export function constraintsOf(law: Law, x: Node): Node[] {
+  const all = [...law.requirements, ...margins(law.support, x), ...(law.admits ? [law.admits(x)] : [])];
+  return all.map(simplified).filter((constraint) => !isNonNegative(constraint));
+}

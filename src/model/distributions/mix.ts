@@ -1,5 +1,6 @@
 import { add, log, logAddExp, max, min, select, sub } from "../graph/algebra.js";
 import { type Node, node, same } from "../graph/node.js";
+import { modelError } from "../notation/syntax.js";
 import { margins, type Support } from "../support.js";
 import { uniformDraw } from "./draws.js";
 import { argumentOf, type Family, probability } from "./family.js";
@@ -36,12 +37,15 @@ export const mix: Family = {
   bind({ items }, { scope, lawOf }) {
     const { value: w, requirements } = argumentOf(items[0], scope, probability, "The weight of mix");
     const [a, b] = [lawOf(items[1]), lawOf(items[2])];
+    if (a.isImproper || b.isImproper) throw modelError(items[0].place, "mix needs proper distributions.");
     const [logA, logB] = [log(w), log(sub(1, w))];
     const support = union(a.support, b.support);
     const part = (law: Law, x: Node): Node => (spans(law, support) ? law.logDensity(x) : logDensityAnywhere(law, x));
     return {
       family: "mix",
       args: [w],
+      measure: a.measure ?? b.measure,
+      lacksLaw: a.lacksLaw ?? b.lacksLaw,
       support,
       requirements: [...requirements, ...a.requirements, ...b.requirements],
       components: [...weighted(logA, a), ...weighted(logB, b)],

@@ -4,6 +4,7 @@ import { wholeNumbers } from "../support.js";
 import { gammaDraw, poissonDraw } from "./draws.js";
 import { family, nonNegative, positive } from "./family.js";
 import { capped, logBinomialTerm } from "./forms.js";
+import { betaTails } from "./incomplete.js";
 
 export const negBinomial = family({
   name: "neg_binomial",
@@ -16,4 +17,5 @@ export const negBinomial = family({
     return sub(logBinomialTerm(size, x, div(size, both), div(mean, both)), log1p(div(x, size)));
   },
   draw: ({ mean, size }) => poissonDraw(mul(mean, div(gammaDraw(size), size))),
+  logTails: (x, { mean, size }) => betaTails(size, add(x, 1), div(size, add(mean, size)), div(mean, add(mean, size))),
 });

@@ -4,6 +4,7 @@ import { REAL_LINE } from "../support.js";
 import { gammaDraw, normalDraw } from "./draws.js";
 import { family, positive, real } from "./family.js";
 import { capped, standardised } from "./forms.js";
+import { studentTails } from "./incomplete.js";
 
 export const studentT = family({
   name: "student_t",
@@ -22,4 +23,5 @@ export const studentT = family({
     const half = mul(0.5, nu);
     return add(mu, mul(mul(sigma, sqrt(half)), div(normalDraw(), sqrt(gammaDraw(half)))));
   },
+  logTails: (x, { nu, mu, sigma }) => studentTails(nu, standardised(x, mu, sigma)),
 });

@@ -1,14 +1,16 @@
 import { add, floor, logAddExp, max, min, mul, neg, square, sub } from "../graph/algebra.js";
-import { is, isConstant, type Node, node, same } from "../graph/node.js";
+import { hasRow, is, isConstant, type Node, node, nodesOf, Op, same } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
 import { difference } from "../graph/terms.js";
 import { type Call, modelError } from "../notation/syntax.js";
 import type { Support } from "../support.js";
 import type { Family } from "./family.js";
 import { logComplement } from "./forms.js";
+import type { LogTails } from "./law.js";
 import { type Law, predictorsOf } from "./law.js";
 import { hasOneDensity } from "./mix.js";
 import { endsOf, normalised, variableOn } from "./normalised.js";
+import { logTailsOf } from "./tails.js";
 
 function narrowed(whole: Support, ends: Support): Support {
   const [from, to] =
@@ -20,20 +22,26 @@ function narrowed(whole: Support, ends: Support): Support {
 }
 
 /** The log of a law's mass between the ends of a support. */
-function logMassWithin({ support: whole, logTails }: Law, { lower, upper }: Support): Node | undefined {
-  if (!logTails) return undefined;
-  if (same(upper, whole.upper)) return same(lower, whole.lower) ? undefined : logTails(lower)[1];
+function logMassWithin(law: Law, { lower, upper, discrete, values }: Support): Node | undefined {
+  const { support: whole, logTails } = law;
+  if (!logTails || values || (same(lower, whole.lower) && same(upper, whole.upper))) return undefined;
+  const atLower = (): LogTails => (discrete ? logTailsOf(law, sub(lower, 1)) : logTails(lower));
+  if (same(upper, whole.upper)) return atLower()[1];
   if (same(lower, whole.lower)) return logTails(upper)[0];
-  const [[belowLower, aboveLower], [belowUpper, aboveUpper]] = [logTails(lower), logTails(upper)];
+  const [[belowLower, aboveLower], [belowUpper, aboveUpper]] = [atLower(), logTails(upper)];
   // F(b) − F(a) = F(b)·S(a) − F(a)·S(b), and the second product is the smaller in either tail.
   const larger = add(belowUpper, aboveLower);
   return add(larger, logComplement(sub(add(belowLower, aboveUpper), larger)));
 }
 
+/** Whether a formula serves as well as one rule for all rows would, which has exact derivatives and no steps. */
+const isPreferred = (logMass: Node): boolean =>
+  hasRow(logMass) || nodesOf([logMass]).every(({ op }) => op !== Op.Call && op !== Op.Select);
+
 /** Up to this many terms are quicker than a rule at each θ and row. */
 const MOST_TERMS = 32;
 
-/** The same for counts, where only the zero is cut off or few values are kept. */
+/** A law's log mass for counts, where only the zero is cut off or few values are kept. */
 function logMassOfCounts(whole: Law, { lower, upper, discrete, values }: Support): Node | undefined {
   if (!discrete || values || whole.admits || !is(whole.support.lower, 0) || !isConstant(lower)) return undefined;
   if (is(lower, 1) && same(upper, whole.support.upper)) return logComplement(whole.logDensity(node(0)));
@@ -69,14 +77,16 @@ export const truncate: Family = {
     if (support.values && !(isConstant(support.lower) && isConstant(support.upper) && support.values.length > 0)) {
       throw modelError(call.place, "A list of values must be truncated at numbers, and keep at least one value.");
     }
+    if (whole.measure !== undefined) throw modelError(call.place, `Truncate the distribution within ${whole.family}.`);
     const y = variableOn(support);
+    const byTails = logMassWithin(whole, support);
     const requirements = [...whole.requirements, ...overlapOf(call, support)];
     const law = normalised(
       call,
       { support, requirements },
       y,
       whole.logDensity(y),
-      sunk(logMassWithin(whole, support) ?? logMassOfCounts(whole, support)),
+      sunk(logMassOfCounts(whole, support) ?? (byTails && isPreferred(byTails) ? byTails : undefined)),
     );
     return { ...law, admits: whole.admits, predictors: predictorsOf(whole), shape: whole.shape };
   },

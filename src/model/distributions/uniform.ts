@@ -1,4 +1,4 @@
-import { add, log, mul, neg } from "../graph/algebra.js";
+import { add, div, log, mul, neg, sub } from "../graph/algebra.js";
 import { difference } from "../graph/terms.js";
 import { interval } from "../support.js";
 import { uniformDraw } from "./draws.js";
@@ -10,4 +10,5 @@ export const uniform = family({
   support: ({ a, b }) => interval(a, b),
   logDensity: (_, { a, b }) => neg(log(difference(b, a))),
   draw: ({ a, b }) => add(a, mul(difference(b, a), uniformDraw())),
+  logTails: (x, { a, b }) => [log(div(sub(x, a), difference(b, a))), log(div(sub(b, x), difference(b, a)))],
 });

@@ -30,9 +30,15 @@ export function add(left: Operand, right: Operand): Node {
   return make(Op.Add, [a, b]);
 }
 
+/** The z of Φ(z), if that is what an expression is. */
+export const probitOf = (x: Node): Node | undefined =>
+  x.op === Op.Exp && x.args[0].op === Op.LogNormalCdf ? x.args[0].args[0] : undefined;
+
 /** w − w·σ(u) = w·σ(−u): the distance of a bounded parameter from its upper end. */
 function complement(whole: Node, part: Node): Node | undefined {
   if (is(whole, 1) && part.op === Op.Sigmoid) return sigmoid(neg(part.args[0]));
+  const z = is(whole, 1) && probitOf(part);
+  if (z) return exp(logNormalCdf(neg(z)));
   if (part.op !== Op.Mul) return undefined;
   const isWidth = (x: Node): boolean => same(x, whole) || (x.op === Op.Abs && x.args[0] === whole);
   const at = part.args.findIndex((arg, index) => arg.op === Op.Sigmoid && isWidth(part.args[1 - index]));

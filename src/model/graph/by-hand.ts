@@ -1,6 +1,23 @@
 // Quotients, logs and powers as people write them out by hand. Each is rewritten to the form that a built-in function has,
 // which does not overflow on the way to a finite value, and which shows a mixture or a step for what it is.
-import { abs, add, div, exp, expm1, log, logAddExp, max, mul, neg, pow, select, sigmoid, sub, sum } from "./algebra.js";
+import {
+  abs,
+  add,
+  div,
+  exp,
+  expm1,
+  log,
+  logAddExp,
+  max,
+  mul,
+  neg,
+  pow,
+  probitOf,
+  select,
+  sigmoid,
+  sub,
+  sum,
+} from "./algebra.js";
 import { hasRow, hasTheta, is, isConstant, type Node, node, Op } from "./node.js";
 import { isNonNegative, rangeOf } from "./range.js";
 import { withSidesApart } from "./steps.js";
@@ -100,7 +117,7 @@ const hasSum = (x: Node): boolean =>
 /** 1 − eᶻ and eᶻ − 1 keep their digits near z = 0, and so does 1 − (a + b) where b ends at 1 − a. */
 export function differenceOf(a: Node, b: Node): Node {
   if (is(a, 1) && b.op === Op.Add && !hasRow(b)) return b.args.reduce(differenceOf, a);
-  if (is(a, 1) && b.op === Op.Exp) return neg(expm1(b.args[0]));
+  if (is(a, 1) && b.op === Op.Exp && !probitOf(b)) return neg(expm1(b.args[0]));
   return a.op === Op.Exp && is(b, 1) ? expm1(a.args[0]) : withSidesApart(sub(a, b));
 }
 

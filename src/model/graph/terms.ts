@@ -1,6 +1,8 @@
 // Views of an expression as a sum or a product, split by what its parts vary with.
+
 import { add, div, mul, neg, sub, sum } from "./algebra.js";
 import { hasRow, hasTheta, isConstant, isMixed, type Node, node, Op, Varies } from "./node.js";
+import { isNonNegative } from "./range.js";
 
 export const isSum = (x: Node): boolean => x.op === Op.Add || x.op === Op.Sub;
 
@@ -71,4 +73,10 @@ export function linearFormOf(expression: Node): LinearForm | undefined {
     return true;
   };
   return gather(expression, node(1)) ? form : undefined;
+}
+
+/** The same constraint without a factor that is never negative. */
+export function simplified(constraint: Node): Node {
+  const [common, perRow] = factorsOf(constraint);
+  return hasRow(constraint) && isNonNegative(common) ? perRow : constraint;
 }

@@ -1,4 +1,6 @@
+import type { Law } from "../distributions/law.js";
 import type { Node } from "../graph/node.js";
+import type { Structure } from "../structure.js";
 import type { Support } from "../support.js";
 
 /** A parameter's law given the others. A "truncated" one is normal within an interval. */
@@ -43,4 +45,30 @@ export interface Marginal extends LogDensity {
   readonly operands: readonly Node[];
   /** A bound on what rounding has done to the log-density, beyond its own last digits. */
   rounding?(): Node;
+  /** The error of the log-density, where it holds integrals that are not exact. */
+  readonly error?: Node;
+}
+
+/** An indexed parameter as it is integrated out. */
+export interface Latent {
+  readonly name: string;
+  /** The column that holds each row's level. */
+  readonly index: Node;
+  /** The variable of integration at a row's level, with its prior. */
+  readonly leaf: Node;
+  readonly prior: Law;
+  /** The parameter as written, in terms of the latent variables. */
+  readonly value: Node;
+}
+
+/** The indexed parameters of an integral. */
+export interface Levels {
+  readonly structure: Structure;
+  readonly latents: readonly Latent[];
+  /** Whether they are jointly normal given the other parameters. */
+  readonly areNormal: boolean;
+  /** Expressions in the latent variables that must not be negative. */
+  readonly constraints: readonly Node[];
+  /** The arguments of the likelihood. */
+  readonly predictors: readonly Node[];
 }

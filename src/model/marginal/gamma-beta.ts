@@ -5,7 +5,7 @@ import { gammaRest } from "../distributions/forms.js";
 import { add, div, exp, log, mul, neg, select, sigmoid, sqrt, sub, sum } from "../graph/algebra.js";
 import { dependenceOn, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { coefficientOf, powerOf } from "../graph/power.js";
-import { sidesOf } from "../graph/steps.js";
+import { isBranch, sidesOf } from "../graph/steps.js";
 import { drawnPerPoint, substitution } from "../graph/substitute.js";
 import { termsOf } from "../graph/terms.js";
 import { total } from "../graph/total.js";
@@ -58,7 +58,7 @@ const MOST_STEPS = 3;
 
 /** A row's log-density as one term for each side of its steps. A rate that only one side uses is then plain to see. */
 export function byCases(perRow: Node, stepsLeft = MOST_STEPS): Node {
-  const split = stepsLeft > 0 && sidesOf(perRow);
+  const split = stepsLeft > 0 && sidesOf(perRow, isBranch);
   if (!split) return perRow;
   const { test, sides } = split;
   const [then, otherwise] = sides.map((side) => [...termsOf(byCases(side, stepsLeft - 1))]);

@@ -6,7 +6,7 @@ import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, dependenceOnAny, hasRow, is, isConstant, type Node, nodesOf, Op } from "../graph/node.js";
 import { termsOf } from "../graph/terms.js";
 import { hullOf } from "../support.js";
-import type { Conjugate, Eliminated, LogDensity, Marginal } from "./block.js";
+import type { Conjugate, Eliminated, Latent, LogDensity, Marginal } from "./block.js";
 import { byCases, isGammaOrBeta, withoutGammaOrBeta } from "./gamma-beta.js";
 import { withoutNormal } from "./normal.js";
 import { squaresIn } from "./squares.js";
@@ -23,6 +23,8 @@ export interface Written extends LogDensity {
   readonly candidates: readonly Candidate[];
   /** Expressions that must not be negative, beyond each candidate's lying in the range of its own prior. */
   readonly constraints: readonly Node[];
+  /** The leaves of normal indexed parameters, which are integrated out in any case. */
+  readonly latents: readonly Node[];
 }
 
 /** Says which parameters an integral may lose. One that needs their laws, and not only their mass, rules some out. */
@@ -54,7 +56,7 @@ function conjugateOf({ place, leaf, prior }: Candidate, constraints: readonly No
 
 /** The parameters to integrate out: normal ones, then at most one truncated one, then gamma and beta ones. */
 export function conjugatesIn(written: Written, isEliminable: Eliminable): Conjugate[] {
-  const { perRow, once, candidates, constraints } = written;
+  const { perRow, once, candidates, constraints, latents } = written;
   const ends = candidates.flatMap(({ prior }) => [prior.support.lower, prior.support.upper]);
   const logDensity = add(perRow, once);
   const leafOf = new Map(candidates.map(({ place, leaf }) => [place, leaf]));
@@ -74,7 +76,8 @@ export function conjugatesIn(written: Written, isEliminable: Eliminable): Conjug
 
   let block: Conjugate[] = [];
   for (const next of [...ofKind("normal"), ...ofKind("truncated")]) {
-    if (block.at(-1)?.conjugacy !== "truncated" && squaresIn(logDensity, leavesOf([...block, next]))) block.push(next);
+    if (block.at(-1)?.conjugacy !== "truncated" && squaresIn(logDensity, [...latents, ...leavesOf([...block, next])]))
+      block.push(next);
   }
   const savesWork = dependenceOnAny(leavesOf(block))(perRow) || continuous.length - block.length <= RULE_DIMENSIONS;
   if (!savesWork) block = [];
@@ -85,7 +88,7 @@ export function conjugatesIn(written: Written, isEliminable: Eliminable): Conjug
   const terms = [...termsOf(inCases, () => false).keys()];
   for (const next of scalars) {
     const [leaf] = leavesOf([next]);
-    const isIndependent = !terms.filter(dependenceOn(leaf)).some(dependenceOnAny(leavesOf(block)));
+    const isIndependent = !terms.filter(dependenceOn(leaf)).some(dependenceOnAny([...latents, ...leavesOf(block)]));
     const isNew = block.every(({ place }) => place !== next.place);
     if (isNew && isIndependent && isGammaOrBeta(inCases, leaf, next)) block.push(next);
   }
@@ -93,10 +96,17 @@ export function conjugatesIn(written: Written, isEliminable: Eliminable): Conjug
 }
 
 /** `count` is the number of observations. */
-export function marginalOf(logDensity: LogDensity, eliminated: readonly Eliminated[], count: Node): Marginal {
+export function marginalOf(
+  logDensity: LogDensity,
+  eliminated: readonly Eliminated[],
+  count: Node,
+  latents: readonly Latent[],
+): Marginal {
   const normal = eliminated.filter(({ conjugacy }) => conjugacy === "normal" || conjugacy === "truncated");
   let marginal: Marginal =
-    normal.length > 0 ? withoutNormal(logDensity, normal) : { ...logDensity, conditionals: new Map(), operands: [] };
+    normal.length + latents.length > 0
+      ? withoutNormal(logDensity, normal, latents)
+      : { ...logDensity, conditionals: new Map(), operands: [] };
   if (normal.length < eliminated.length) marginal = { ...marginal, perRow: byCases(marginal.perRow) };
   for (const parameter of eliminated.filter((each) => !normal.includes(each))) {
     const { perRow, once, conditionals, operands } = withoutGammaOrBeta(marginal, parameter, count);

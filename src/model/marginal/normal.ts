@@ -3,32 +3,16 @@
 import { NormalResult } from "../../../assembly/linear/results.js";
 import { cached } from "../../cached.js";
 import { normalDraw } from "../distributions/draws.js";
-import { add, div, mul, neg, sub, sum } from "../graph/algebra.js";
-import { withExponent } from "../graph/by-hand.js";
-import { hasRow, hasTheta, is, type Node, node, Op, Varies } from "../graph/node.js";
+import { add, div, mul, sub, sum } from "../graph/algebra.js";
+import { hasRow, is, type Node, node } from "../graph/node.js";
 import { drawnPerPoint } from "../graph/substitute.js";
 import { factorsOf } from "../graph/terms.js";
-import type { Conditional, Eliminated, LogDensity, Marginal } from "./block.js";
+import type { Conditional, Eliminated, Latent, LogDensity, Marginal } from "./block.js";
+import { holdsAny, normalLevelsOf } from "./normal-levels.js";
 import { type LeastSquares, normalIntegralOf, type Row, rowFactorOf } from "./routines.js";
-import { type Residual, type Squares, squaresIn } from "./squares.js";
+import { featuresIn, type Residual, type Squares, scaleOf, squaresIn } from "./squares.js";
 
-function rowOf({ scale: whole, entries }: Residual): Row {
-  // A scale is one of these under its transform, and may lie far below the least double.
-  const [scale, logScale] = withExponent(whole, [Op.Exp, Op.Sigmoid]);
-  return { entries, scale, logScale };
-}
-
-type Term = readonly [coefficient: Node, feature: Node];
-
-/** An entry as Σ coefficient·feature. A sum is taken apart only if that frees all its features of θ. */
-function featuresIn(entry: Node): Term[] {
-  const [common, perRow] = factorsOf(entry);
-  if ((perRow.op !== Op.Add && perRow.op !== Op.Sub) || perRow.varies === Varies.Row) return [[common, perRow]];
-  const [first, second] = perRow.args.map(featuresIn);
-  const terms = [...first, ...second.map(([c, feature]): Term => [perRow.op === Op.Add ? c : neg(c), feature])];
-  if (terms.some(([, feature]) => hasTheta(feature))) return [[common, perRow]];
-  return terms.map(([coefficient, feature]) => [mul(common, coefficient), feature]);
-}
+const rowOf = ({ scale, entries }: Residual): Row => ({ entries, ...scaleOf(scale) });
 
 /** As few rows as there are features, whose squares add up to those of a residual over the data. The mean's is first. */
 function factoredRows({ scale, entries }: Residual): Row[] {
@@ -52,18 +36,30 @@ function faintRow(size: number, [lower, upper]: readonly [Node, Node]): Row[] {
 }
 
 /** A truncated parameter must come last. */
-export function withoutNormal(logDensity: LogDensity, block: readonly Eliminated[]): Marginal {
+export function withoutNormal(
+  logDensity: LogDensity,
+  block: readonly Eliminated[],
+  latents: readonly Latent[],
+): Marginal {
   const leaves = block.map(({ leaf }) => leaf);
   const size = leaves.length;
-  const [perRow, once] = [logDensity.perRow, logDensity.once].map((part) => squaresIn(part, leaves) as Squares);
-  const { conjugacy, support } = block[size - 1];
+  const perRow = squaresIn(logDensity.perRow, [...latents.map(({ leaf }) => leaf), ...leaves]) as Squares;
+  const once = squaresIn(logDensity.once, leaves) as Squares;
+  const mixed = perRow.residuals.find((residual) => holdsAny(residual, latents.length));
+  const levels = mixed && normalLevelsOf(latents, mixed);
+  const { conjugacy, support } = block[size - 1] ?? {};
   const ends = conjugacy === "truncated" ? ([support.lower, support.upper] as const) : undefined;
-  const ofData = perRow.residuals.map(factoredRows);
+  const ofData = perRow.residuals
+    .filter((residual) => residual !== mixed)
+    .map(({ scale, entries }) => factoredRows({ scale, entries: entries.slice(latents.length) }));
   const problem: LeastSquares = {
     size,
-    factored: ofData.flatMap((rows) => rows.slice(1)),
+    factored: [...ofData.flatMap((rows) => rows.slice(1)), ...(levels?.rows ?? [])],
     plain: [...once.residuals.map(rowOf), ...(ends ? faintRow(size, ends) : []), ...ofData.map(([mean]) => mean)],
     ends,
+    mayBeSingular: block.some(
+      ({ conjugacy }, j) => conjugacy === "normal" && once.residuals.every(({ entries }) => is(entries[j], 0)),
+    ),
   };
   const { result, operands } = normalIntegralOf(problem);
   const shifted = cached((_: LeastSquares) =>
@@ -79,7 +75,7 @@ export function withoutNormal(logDensity: LogDensity, block: readonly Eliminated
   });
   return {
     perRow: perRow.rest,
-    once: add(once.rest, result(NormalResult.LogIntegral)),
+    once: sum([once.rest, add(levels?.logFactor ?? 0, result(NormalResult.LogIntegral))]),
     conditionals: new Map(leaves.map((leaf, j) => [leaf, conditionalOf(j)])),
     operands,
     rounding: () => result(NormalResult.Rounding),

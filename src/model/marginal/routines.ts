@@ -16,12 +16,18 @@ import {
 import { rangeOf } from "../graph/range.js";
 import { compile } from "../program/compile.js";
 
+/** The largest parts of some expressions that are the same in every row, each with the input that is to hold it. */
+export function operandsIn(emits: readonly Node[]): Map<Node, Node> {
+  const operands = nodesOf(emits, (x) => !hasRow(x)).filter((x) => !hasRow(x) && !isConstant(x));
+  return new Map(operands.map((operand, index) => [operand, input(index, rangeOf(operand))]));
+}
+
 /** The upper triangular R with Σ over the rows of (scale·(c₀ + Σ cⱼ·featureⱼ))² = |R·c|², for every c. */
 export function rowFactorOf(scale: Node, features: readonly Node[]): Node[][] {
   const emits = [scale, ...features];
   const size = emits.length;
-  const operands = nodesOf(emits, (x) => !hasRow(x)).filter((x) => !hasRow(x) && !isConstant(x));
-  const given = new Map(operands.map((operand, index) => [operand, input(index, rangeOf(operand))]));
+  const given = operandsIn(emits);
+  const operands = [...given.keys()];
   const subroutine: Subroutine = {
     id: newId(),
     readsRows: true,
@@ -46,6 +52,8 @@ export interface LeastSquares {
   readonly plain: readonly Row[];
   /** The rows that a factor of the data gives, but for that of its mean. */
   readonly factored: readonly Row[];
+  /** Whether a coefficient has no prior's row. */
+  readonly mayBeSingular: boolean;
   /** The interval to which the last coefficient is confined, if it is. */
   readonly ends?: readonly [lower: Node, upper: Node];
 }
@@ -57,7 +65,7 @@ export interface NormalIntegral {
 
 /** The integral over the coefficients. With a standard normal draw for each as `shifts`, its means are a joint draw. */
 export function normalIntegralOf(
-  { size, factored, plain, ends }: LeastSquares,
+  { size, factored, plain, ends, mayBeSingular }: LeastSquares,
   shifts: readonly Node[] = new Array(size).fill(node(0)),
 ): NormalIntegral {
   const rows = [...plain, ...factored].map(({ entries, scale, logScale }) =>
@@ -66,7 +74,14 @@ export function normalIntegralOf(
   const matrix = [...rows.flat(), ...shifts, ...(ends ?? [])];
   const places = [...matrix.keys()].filter((place) => !is(matrix[place], 0));
   const operands = places.map((place) => matrix[place]);
-  const layout = { size, rows: rows.length, factored: factored.length, isBounded: ends !== undefined, places };
+  const layout = {
+    mayBeSingular,
+    size,
+    rows: rows.length,
+    factored: factored.length,
+    isBounded: ends !== undefined,
+    places,
+  };
   const subroutine: Subroutine = {
     id: newId(),
     record: (results) => ({ normalIntegral: { ...layout, results } }),

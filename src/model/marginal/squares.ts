@@ -1,8 +1,10 @@
 // Reads a log-density as a sum of squares that are affine in some parameters, which makes these jointly normal.
+
 import { add, div, mul, neg, sqrt, sum } from "../graph/algebra.js";
-import { dependenceOnAny, type Node, node, Op } from "../graph/node.js";
+import { withExponent } from "../graph/by-hand.js";
+import { dependenceOnAny, hasTheta, type Node, node, Op, Varies } from "../graph/node.js";
 import { signOf } from "../graph/range.js";
-import { termsOf } from "../graph/terms.js";
+import { factorsOf, termsOf } from "../graph/terms.js";
 
 /** scale·(Σ entryⱼ·βⱼ + the last entry). Neither the scale nor the entries depend on β. */
 export interface Residual {
@@ -64,4 +66,22 @@ export function squaresIn(logDensity: Node, leaves: readonly Node[]): Squares | 
     residuals.push({ scale: mul(sqrt(precision), scale), entries });
   }
   return { residuals, rest: sum(rest) };
+}
+
+type Term = readonly [coefficient: Node, feature: Node];
+
+/** An entry as Σ coefficient·feature. A sum is taken apart only if that frees all its features of θ. */
+export function featuresIn(entry: Node): Term[] {
+  const [common, perRow] = factorsOf(entry);
+  if ((perRow.op !== Op.Add && perRow.op !== Op.Sub) || perRow.varies === Varies.Row) return [[common, perRow]];
+  const [first, second] = perRow.args.map(featuresIn);
+  const terms = [...first, ...second.map(([c, feature]): Term => [perRow.op === Op.Add ? c : neg(c), feature])];
+  if (terms.some(([, feature]) => hasTheta(feature))) return [[common, perRow]];
+  return terms.map(([coefficient, feature]) => [mul(common, coefficient), feature]);
+}
+
+/** A scale is one of these in its transform, and may lie far below the least double. */
+export function scaleOf(whole: Node): { scale: Node; logScale: Node } {
+  const [scale, logScale] = withExponent(whole, [Op.Exp, Op.Sigmoid]);
+  return { scale, logScale };
 }

@@ -1,12 +1,17 @@
 import { AsymbayesError } from "../../errors.js";
 import { checkLimit, LIMITS } from "../../limits.js";
 import { show } from "../../options.js";
-import { modelError, type Operator, type Statement, type Syntax } from "./syntax.js";
+import { indexedName, laggedName, operation } from "./references.js";
+import { modelError, type Name, type Operator, type Statement, type Syntax } from "./syntax.js";
 import { type Token, tokenise } from "./tokens.js";
 
-const BINDING_POWERS: ReadonlyMap<string, number> = new Map(Object.entries({ "+": 1, "-": 1, "*": 2, "/": 2, "^": 4 }));
+const COMPARISON = 1;
+const BINDING_POWERS: ReadonlyMap<string, number> = new Map([
+  ...["<", "<=", ">", ">=", "==", "!="].map((symbol) => [symbol, COMPARISON] as const),
+  ...Object.entries({ "+": 2, "-": 2, "*": 3, "/": 3, "^": 5 }),
+]);
 /** A sign binds tighter than a product and looser than a power, so -x^2 is -(x^2). */
-const SIGN = 3;
+const SIGN = 4;
 
 const checkNesting = (depth: number): void => checkLimit(depth, LIMITS.nesting, "operations nested or chained");
 
@@ -48,14 +53,46 @@ class Parser {
     if (!this.accept(symbol)) throw this.unexpected(wanted);
   }
 
-  statement(): Statement {
+  private name(wanted: string): Name {
     const { kind, text, place } = this.token;
-    if (kind !== "name") throw this.unexpected('a statement such as "x ~ normal(mu, 1)"');
+    if (kind !== "name") throw this.unexpected(wanted);
     this.next++;
-    this.expect("~");
-    const distribution = this.distribution();
+    return { kind, place, name: text };
+  }
+
+  /** A name, perhaps with an index. */
+  private variable(wanted: string): Name {
+    const stem = this.name(wanted);
+    if (!this.accept("[")) return stem;
+    const index = this.name(`the name of a column, as in ${stem.name}[group]`);
+    this.expect("]");
+    return indexedName(stem, index.name);
+  }
+
+  private variables(): Name[] {
+    if (!this.accept("[")) return [this.variable('a statement such as "x ~ normal(mu, 1)"')];
+    const names = [this.variable("a name")];
+    while (this.accept(",")) names.push(this.variable("a name"));
+    this.expect("]", '"," or "]"');
+    return names;
+  }
+
+  statement(): Statement {
+    const [word, after, third] = this.tokens.slice(this.next, this.next + 3);
+    // A variable may be called observe too.
+    const isObserved =
+      word.text === "observe" && (after.kind === "name" || (after.text === "[" && third.kind === "name"));
+    if (isObserved) this.next++;
+    const variables = this.variables();
+    const canBeDefined = !isObserved && variables.length === 1 && !variables[0].of;
+    const isDefined = canBeDefined && this.accept("=");
+    if (!isDefined) this.expect("~", canBeDefined ? '"~" or "="' : '"~"');
+    this.operations += Number(isDefined);
+    const start = this.token.place.offset;
+    const right = this.distribution();
+    const span = [start, this.token.place.offset] as const;
     if (this.token.kind !== "end") this.expect(";", '";" or a new line');
-    return { variable: { kind, place, name: text }, distribution };
+    return { role: isDefined ? "defined" : isObserved ? "observed" : "random", variables, right, span };
   }
 
   /** A chain in brackets at the head of another is deeper than the parser went, so the whole is measured. */
@@ -77,24 +114,31 @@ class Parser {
 
   private expression(depth = 0, power = 0): Syntax {
     let left = this.operand(depth);
-    for (;;) {
-      const { kind, text } = this.token;
+    for (let last = 0; ; ) {
+      const { kind, text, place } = this.token;
       const own = (kind === "symbol" && BINDING_POWERS.get(text)) || 0;
       if (own <= power) return left;
+      if (own === COMPARISON && last === COMPARISON)
+        throw modelError(place, "Comparisons cannot be chained. Multiply them, as in (a < x) * (x < b).");
+      last = own;
       this.next++;
       const right = this.expression(depth + 1, text === "^" ? SIGN : own);
-      left = { kind: text as Operator, place: left.place, items: [left, right] };
+      left = operation(text as Operator, left, right);
     }
   }
 
   private operand(depth: number): Syntax {
     checkNesting(depth);
     const { kind, text, place } = this.token;
-    if (kind === "number" || kind === "name") {
+    if (kind === "number" || kind === "text") {
       this.next++;
-      if (kind === "number") return { kind, place, value: Number(text) };
-      if (!this.accept("(")) return { kind, place, name: text };
-      return { kind: "call", place, name: text, items: this.items(")", depth) };
+      return kind === "text" ? { kind, place, value: text } : { kind, place, value: Number(text) };
+    }
+    if (kind === "name") {
+      const name = this.variable("a name");
+      if (name.of || !this.accept("(")) return name;
+      const call = { kind: "call", place, name: text, items: this.items(")", depth) } as const;
+      return text === "lag" ? laggedName(call) : call;
     }
     if (this.accept("-")) return { kind: "negation", place, items: [this.expression(depth + 1, SIGN)] };
     if (this.accept("+")) return this.expression(depth + 1, SIGN);

@@ -6,12 +6,15 @@ export interface Place {
   readonly offset: number;
 }
 
-export type Operator = "+" | "-" | "*" | "/" | "^";
+export type Operator = "+" | "-" | "*" | "/" | "^" | "<" | "<=" | ">" | ">=" | "==" | "!=";
 
 export interface Name {
   readonly kind: "name";
   readonly place: Place;
+  /** As it is written, with any index, lag or comparison. */
   readonly name: string;
+  /** Where it is no plain name: the name within it, and what is done to that. */
+  readonly of?: { readonly name: string; readonly index?: string; readonly lag?: number; readonly equals?: string };
 }
 
 export interface Call {
@@ -25,12 +28,17 @@ export type Syntax =
   | Name
   | Call
   | { readonly kind: "number"; readonly place: Place; readonly value: number }
+  | { readonly kind: "text"; readonly place: Place; readonly value: string }
   | { readonly kind: "list" | "negation" | Operator; readonly place: Place; readonly items: readonly Syntax[] };
 
-/** name ~ distribution(…) */
+/** name ~ distribution(…), the same after `observe`, or name = expression */
 export interface Statement {
-  readonly variable: Name;
-  readonly distribution: Syntax;
+  readonly role: "random" | "observed" | "defined";
+  /** A vector has several. */
+  readonly variables: readonly Name[];
+  readonly right: Syntax;
+  /** The offsets in the text at which `right` begins and the statement ends. */
+  readonly span: readonly [number, number];
 }
 
 function positionOf({ text, offset }: Place): Position {
@@ -46,5 +54,5 @@ export function modelError(place: Place, message: string): AsymbayesError {
 /** The names that an expression uses, in order and with repeats. */
 export function namesIn(syntax: Syntax): Name[] {
   if (syntax.kind === "name") return [syntax];
-  return syntax.kind === "number" ? [] : syntax.items.flatMap(namesIn);
+  return "items" in syntax ? syntax.items.flatMap(namesIn) : [];
 }

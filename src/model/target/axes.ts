@@ -1,8 +1,10 @@
 // The coordinates whose whole range is searched, with what the data says of how finely (assembly/optimize/profile.ts).
+
 import { mul, neg, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, dependenceOnAny, hasRow, hasTheta, is, make, type Node, nodesOf, Op } from "../graph/node.js";
 import { linearFormOf, termsOf } from "../graph/terms.js";
+import type { Latent } from "../marginal/block.js";
 import type { Root } from "./root.js";
 import type { Transform } from "./transform.js";
 
@@ -25,6 +27,8 @@ export interface Scope {
   readonly logPriors?: readonly Node[];
   /** The leaves of the parameters that are integrated out. */
   readonly eliminated?: readonly Node[];
+  /** Those of them that are indexed. */
+  readonly latents?: readonly Latent[];
 }
 
 const isWave = (x: Node): boolean => x.op === Op.Sin || x.op === Op.Cos;
@@ -62,7 +66,7 @@ export function axesOf(
   scope: Scope,
 ): Axis[] {
   const { nonlinear = [], eliminated = [], logPriors } = scope;
-  const waves = nodesOf([pointwise]).filter(isWave);
+  const waves = nodesOf([pointwise]).filter((x) => isWave(x) && !dependenceOnAny(eliminated)(x));
   const isInner = dependenceOnAny(waves);
   const priors = [...termsOf(pointwise)].filter(([term]) => !hasRow(term) && !isInner(term));
   return transforms.flatMap(({ coordinate: leaf, limits }, coordinate) => {

@@ -1,11 +1,12 @@
 // Turns constraints on θ into ends of its coordinates' ranges, so that the density is smooth inside them.
+
 import { abs, add, div, max, min, neg, select, sub } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
 import { dependenceOn, hasRow, hasTheta, is, type Node, node } from "../graph/node.js";
 import { isNonNegative, signOf } from "../graph/range.js";
 import { solver } from "../graph/solve.js";
 import { substitution } from "../graph/substitute.js";
-import { factorsOf, termsOf } from "../graph/terms.js";
+import { termsOf } from "../graph/terms.js";
 import { largest, smallest } from "../graph/total.js";
 import type { Support } from "../support.js";
 
@@ -15,12 +16,6 @@ export interface Variable {
 }
 
 const finite = (end: Node): boolean => !is(end, Infinity) && !is(end, -Infinity);
-
-/** The same constraint without a factor that is never negative. */
-export function simplified(constraint: Node): Node {
-  const [common, perRow] = factorsOf(constraint);
-  return hasRow(constraint) && isNonNegative(common) ? perRow : constraint;
-}
 
 /** The end that a constraint puts on a leaf, if it is a single one and holds for all rows at once. */
 function boundFrom(constraint: Node, leaf: Node): { isLower: boolean; end: Node } | undefined {

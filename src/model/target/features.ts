@@ -1,5 +1,6 @@
 // What the shape of a log-density's graph says about where its modes and kinks lie.
 
+import { hasAtoms } from "../distributions/law.js";
 import { add, neg, square, sub } from "../graph/algebra.js";
 import { isConcave } from "../graph/curvature.js";
 import {
@@ -90,6 +91,7 @@ function startsFromDataOf(residuals: readonly Node[], transforms: readonly Trans
 
 /** `pointwise` is the log-density before it is summed over the rows, and before any parameter is integrated out. */
 export function featuresOf(pointwise: Node, transforms: readonly Transform[], scope: Scope = {}): Features {
+  const { latents = [] } = scope;
   const needsEliminated = dependenceOnAny(scope.eliminated ?? []);
   const nodes = nodesOf([pointwise]).filter(hasTheta);
   const continuous = transforms.flatMap(({ coordinate: leaf, limits }, coordinate) =>
@@ -102,6 +104,11 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
     const test = switchOf(x);
     const last = test && continuous.findLast(({ depends }) => depends(test));
     if (!last) continue;
+    if (needsEliminated(test)) {
+      // An integral over a level smooths the kink out, and a sum over one does not.
+      hiddenKinks ||= latents.some(({ leaf, prior }) => hasAtoms(prior) && dependenceOn(leaf)(test));
+      continue;
+    }
     const roots = last.solve(test);
     const jumps = x.op === Op.Select;
     hiddenKinks ||= !roots;
@@ -111,7 +118,7 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
   const phases = nodes.flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));
   const residuals = [...new Set(nodes.flatMap((x) => residualOf(x) ?? []))];
   const steps = nodesOf(residuals).flatMap((x) => (x.op === Op.Sigmoid && hasRow(x) && hasTheta(x) ? x.args : []));
-  const concave = isConcave(pointwise);
+  const concave = latents.every(({ prior }) => prior.family === "normal") && isConcave(pointwise);
   // The expressions that can make the density multimodal. A count's deviance and a prior's own terms cannot.
   const turning = nodes
     .filter((x) => (hasRow(x) ? x.op !== Op.Deviance : EVEN.has(x.op)))
@@ -129,6 +136,7 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
     kinks,
     periodicImages: continuous.flatMap(({ coordinate, solve }) =>
       [...new Set(phases)]
+        .filter((phase) => !needsEliminated(phase))
         .flatMap((phase) => turnsOf(phase).flatMap((turn) => solve(phase, turn) ?? []))
         .slice(0, MOST_ROOTS)
         .map((value) => ({ coordinate, value, jumps: false })),

@@ -1,15 +1,16 @@
 import { checkLimit, LIMITS } from "../../limits.js";
-import { type Component, componentsOf, type Law, predictorsOf } from "../distributions/law.js";
+import { type Component, componentsOf, constraintsOf, type Law, mapped, predictorsOf } from "../distributions/law.js";
 import { add, floor, max, min, neg, select, sum } from "../graph/algebra.js";
-import { dependenceOn, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
+import { dependenceOn, dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
-import type { Eliminated } from "../marginal/block.js";
+import type { Eliminated, Levels } from "../marginal/block.js";
 import { conjugatesIn, type Eliminable } from "../marginal/marginal.js";
 import type { Parameter, Structure } from "../structure.js";
 import { hullOf, interval, margins, REAL_LINE, type Support } from "../support.js";
-import { narrow, simplified, type Variable } from "./bounds.js";
+import { narrow, type Variable } from "./bounds.js";
 import { type LabelPermutation, labelPermutationsOf } from "./label-permutations.js";
+import { levelsOf } from "./latent.js";
 import { nonlinearPlaces, placesIn } from "./nonlinear.js";
 import { type Reparametrisation, type Transform, transformOf } from "./transform.js";
 
@@ -45,6 +46,8 @@ export interface Joint {
    * The parameters that have no coordinate, as they are integrated out. They stay in the expressions as their leaves.
    */
   readonly eliminated: readonly Eliminated[];
+  /** The indexed parameters, if the rows have any. They too stay in the expressions, as latent variables. */
+  readonly levels?: Levels;
   /** The coordinates of the nonlinear parameters. */
   readonly nonlinear: readonly number[];
   /** The parameters in their own order, as functions of the coordinates. */
@@ -92,12 +95,6 @@ export function coordinatesOf({ transforms, places }: Joint, theta: readonly Nod
     known.set(coordinate, substitution(known)(within));
   }
   return known;
-}
-
-/** What must not be negative for x to have a density under a law. */
-export function constraintsOf(law: Law, x: Node): Node[] {
-  const all = [...law.requirements, ...margins(law.support, x), ...(law.admits ? [law.admits(x)] : [])];
-  return all.map(simplified).filter((constraint) => !isNonNegative(constraint));
 }
 
 export const logIndicatorOf = (constraints: readonly Node[]): Node =>
@@ -206,10 +203,12 @@ function priorDraws(
 }
 
 export function jointOf(structure: Structure, branch: Branch, restrictions: Restrictions = {}): Joint {
-  const { parameters, likelihood, observed } = structure;
+  const { parameters, observed } = structure;
+  const { likelihood, levels } = levelsOf(structure);
+  const latents = levels?.latents.map(({ leaf }) => leaf) ?? [];
   const { priorOnly, constraints: given = [], held, reparametrisation, eliminates } = restrictions;
   const supports = branch.map(({ law }) => supportOf(law));
-  const nonlinear = priorOnly ? [] : nonlinearPlaces(likelihood);
+  const nonlinear = priorOnly ? [] : nonlinearPlaces(likelihood).filter((place) => place < parameters.length);
   const free = coordinateOrder(parameters, supports, given, nonlinear).filter((place) => !held?.has(place));
   const variableAt = (place: number): Variable => ({ leaf: parameters[place].leaf, support: supports[place] });
   const plain = transformAll(
@@ -227,7 +226,9 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
     return [...law.requirements, ...gaps, ...(isTransformed ? [] : ends)];
   });
   // Constraints on the data alone have been checked when it was read.
-  const ofLikelihood = priorOnly ? [] : constraintsOf(likelihood, observed).filter(hasTheta);
+  const ofLikelihood = priorOnly
+    ? []
+    : constraintsOf(likelihood, observed).filter((c) => hasTheta(c) && !dependenceOnAny(latents)(c));
   const constraints = [...ofPriors, ...ofLikelihood, ...given].filter((c) => !isNonNegative(plain.inCoordinates(c)));
 
   const perRow = priorOnly ? node(0) : likelihood.logDensity(observed);
@@ -239,12 +240,13 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
   const parents = placesIn(nonlinear.flatMap((place) => predictorsOf(branch[place].law)));
   const candidates = free.map((place) => ({ place, leaf: parameters[place].leaf, prior: branch[place].law }));
   // Even with no data, an integrand may bring a row of its own.
-  const conjugates = eliminates
-    ? conjugatesIn(
-        { perRow: likelihood.logDensity(observed), once: logPrior, candidates, constraints },
-        (each) => eliminates(each) && !parents.includes(each.place),
-      )
-    : [];
+  const conjugates =
+    eliminates && levels?.areNormal !== false
+      ? conjugatesIn(
+          { perRow: likelihood.logDensity(observed), once: logPrior, candidates, constraints, latents },
+          (each) => eliminates(each) && !parents.includes(each.place),
+        )
+      : [];
   const places = free.filter((place) => conjugates.every((conjugate) => conjugate.place !== place));
   const variables = places.map(variableAt);
   const all = [...variables, ...conjugates.map(({ place }) => variableAt(place))];
@@ -266,6 +268,15 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
     transforms,
     places,
     eliminated,
+    levels:
+      priorOnly || !levels
+        ? undefined
+        : {
+            ...levels,
+            latents: levels.latents.map((latent) => ({ ...latent, prior: mapped(latent.prior, inCoordinates) })),
+            constraints: levels.constraints.map(inCoordinates),
+            predictors: levels.predictors.map(inCoordinates),
+          },
     nonlinear: nonlinear.map((place) => places.indexOf(place)).filter((k) => k >= 0),
     theta,
     inCoordinates,
@@ -273,7 +284,9 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
     logPrior: inCoordinates(logPrior),
     logJacobian: sum(transforms.map(({ logJacobian }) => logJacobian)),
     logPriors: places.map((place, k) =>
-      add(inCoordinates(branch[place].law.logDensity(parameters[place].leaf)), transforms[k].logJacobian),
+      branch[place].law.isImproper
+        ? node(0)
+        : add(inCoordinates(branch[place].law.logDensity(parameters[place].leaf)), transforms[k].logJacobian),
     ),
     logIndicator: logIndicatorOf(rest.filter((constraint) => !hasRow(constraint))),
     leaves: variables.map(({ leaf }) => leaf),
@@ -281,6 +294,6 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
       substitution(new Map([...(held ?? [])].map(([place, value]) => [parameters[place].leaf, value]))),
     ),
     draws: priorDraws(structure, branch, { transforms, places, theta }, held),
-    labelPermutations: priorOnly ? [] : labelPermutationsOf(likelihood, places),
+    labelPermutations: priorOnly || levels ? [] : labelPermutationsOf(likelihood, places),
   };
 }

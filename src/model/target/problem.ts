@@ -13,6 +13,7 @@ import { compile } from "../program/compile.js";
 import { type Features, featuresOf } from "./features.js";
 import type { Inputs } from "./inputs.js";
 import type { Joint } from "./joint.js";
+import { withoutLevels } from "./level-integrals.js";
 import { compileTarget, slopeOf, type Target } from "./target.js";
 
 /** An integral over θ, compiled. One pass of `statistics` over the data fills the inputs that `target` still lacks. */
@@ -66,7 +67,12 @@ function spanOf({ branch, places }: Joint, k: number): number {
 export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}): Problem {
   const { transforms, theta, draws, labelPermutations, logIndicator, logJacobian, eliminated } = joint;
   const { perRow = joint.logLikelihood, once: whole = add(joint.logPrior, logJacobian) } = terms;
-  const marginal = marginalOf({ perRow, once: whole }, eliminated, inputs.count);
+  const { levels } = joint;
+  const latents = levels?.latents ?? [];
+  const marginal =
+    levels && !levels.areNormal
+      ? withoutLevels({ perRow, once: whole }, levels, compileProblem)
+      : marginalOf({ perRow, once: whole }, eliminated, inputs.count, latents);
   const logFactor = terms.logFactor?.((value) => {
     const conditional = marginal.conditionals.get(value);
     return conditional ? [conditional.center(), conditional.standardDeviation()] : [value, node(0)];
@@ -74,14 +80,21 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   const once = add(marginal.once, logFactor ?? 0);
   const ofRows = total(marginal.perRow, inputs.count);
   const { fixed, varying } = splitByTheta(sum([ofRows, once, logIndicator]));
-  const leaves = eliminated.map(({ leaf }) => leaf);
+  const leaves = [...eliminated, ...latents].map(({ leaf }) => leaf);
   const pointwise = sum([perRow, add(whole, terms.logFactor?.((value) => [value, node(0)]) ?? 0), logIndicator]);
   // Beside a normal block, a scale has a second mode wherever a prior conflicts with the data.
   const nonlinear = marginal.rounding && transforms.length <= 3 ? [...transforms.keys()] : joint.nonlinear;
-  const features = featuresOf(pointwise, transforms, { nonlinear, eliminated: leaves, logPriors: joint.logPriors });
+  const features = featuresOf(pointwise, transforms, {
+    nonlinear,
+    eliminated: leaves,
+    latents,
+    logPriors: joint.logPriors,
+  });
   const target: Target = {
     transforms,
     logDensity: varying,
+    error: marginal.error,
+    hasLevels: levels !== undefined,
     features,
     draws,
     labelPermutations,
@@ -101,6 +114,7 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
     ...theta,
     logJacobian,
     ...marginal.operands,
+    marginal.error ?? varying,
   ];
   const statistics = [fixed, ...statisticsIn(needed)];
   const statisticNodes = [...statistics, splitByTheta(ofRows).fixed, splitByTheta(add(once, logIndicator)).fixed];

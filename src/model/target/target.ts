@@ -15,6 +15,10 @@ export interface Target {
   readonly transforms: readonly Transform[];
   readonly logDensity: Node;
   readonly features: Features;
+  /** The error of `logDensity`, where that holds integrals that are not exact. */
+  readonly error?: Node;
+  /** Whether indexed parameters have been integrated out of it. */
+  readonly hasLevels?: boolean;
   /** A draw of each continuous coordinate from the prior, if there is one. */
   readonly draws?: readonly Node[];
   /** The number of values of a whole-numbered coordinate that its prior leaves in play. */
@@ -39,13 +43,13 @@ function modalityOf({ concave, isSignSymmetric, hasMixture, periodic }: Features
  * For each coordinate, how many local optimisations in a row must find nothing new; and how many more where they are
  * cheap.
  */
-function restartsFor({ transforms, features, logDensity }: Target): [always: number, ifCheap: number] {
+function restartsFor({ transforms, features, logDensity, hasLevels }: Target): [always: number, ifCheap: number] {
   if (features.concave) return [0, 0];
   if (features.isSignSymmetric) return [8, 0];
   // A curve may pass through any few rows of a regression, and each choice may be a mode. With no sum over rows, a
   // local optimisation costs almost nothing, and a prior far from the data may have a mode of its own.
   const columns = nodesOf([logDensity], (x) => !hasTheta(x) && !hasRow(x)).filter(({ op }) => op === Op.Column);
-  const more = columns.length === 0 || columns.some(({ value }) => value > 0) ? 8 : 0;
+  const more = !hasLevels && (columns.length === 0 || columns.some(({ value }) => value > 0)) ? 8 : 0;
   // Above three parameters a mixture is sampled, which finds further modes by itself and needs the budget.
   return modalityOf(features) === Modality.Multimodal ? [2, more || (transforms.length > 3 ? 0 : 6)] : [1, more];
 }
@@ -102,7 +106,7 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     cheapRestarts,
     hasPrior: draws !== undefined,
     labelPermutations: labelPermutations.flat(),
-    value: compile([logDensity], { batched: true, given }),
+    value: compile(target.error ? [logDensity, target.error] : [logDensity], { batched: true, given }),
     slope: compile(slope, { given }),
     limits: compile([...limits, ...(features.hasSupportIndicator ? [violationsOf(logDensity)] : [])], { given }),
     prior: compile([], { emits: draws, given }),

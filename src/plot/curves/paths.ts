@@ -1,4 +1,5 @@
 // Figures of the first rows of data, as they arrive.
+
 import { codeLength } from "../../applications/coding/code-length.js";
 import type { CodingOptions } from "../../applications/coding/input.js";
 import type { ModelCodingOptions } from "../../applications/coding/model-length.js";
@@ -6,9 +7,10 @@ import { type Prefix, prefixesOf } from "../../applications/looks.js";
 import { type PosteriorTail, type PosteriorTailOptions, posteriorTail } from "../../consistency/posterior-tail.js";
 import { tailRate } from "../../consistency/tail-rate.js";
 import { AsymbayesError, orNull } from "../../errors.js";
-import { type Data, rowsIn } from "../../inference/data.js";
+import type { Data } from "../../inference/data.js";
 import { posterior } from "../../inference/posterior/posterior.js";
-import { isModel, type Model } from "../../model/model.js";
+import { rowsIn } from "../../inference/rows.js";
+import { isModel, isOneScalar, type Model } from "../../model/model.js";
 import type { CodeLengthPoint } from "../pictures/code-length.js";
 import type { TailPoint } from "../pictures/tail.js";
 
@@ -49,7 +51,7 @@ export function tailPath(model: Model, data: Data, options: PosteriorTailOptions
     const theta = truth ?? { ...posterior(model, data, { tolerance }).mode };
     return tailRate(model, { truth: theta, parameter, epsilon, center }).rate;
   };
-  const rate = model.covariates.length > 0 ? null : orNull(rateOf, "CONDITION", "CONVERGENCE", "LIMIT");
+  const rate = !isOneScalar(model) ? null : orNull(rateOf, "CONDITION", "CONVERGENCE", "LIMIT");
   return Array.from(prefixes(model, data, options.counts, bothSpreads), ({ n, data, counts }) => {
     const pointsOf = ({ logOutside, error }: PosteriorTail): TailPoint[] => [
       { n, value: -logOutside / n, error: error / n, rate },

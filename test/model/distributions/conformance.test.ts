@@ -4,6 +4,7 @@ import { evidence, logLikelihood, model, sample } from "../../../src/index.js";
 import { draw } from "../../../src/kernel/programs.js";
 import { logDensityAnywhere } from "../../../src/model/distributions/law.js";
 import { FAMILIES, lawOf } from "../../../src/model/distributions/registry.js";
+import { logTailsOf } from "../../../src/model/distributions/tails.js";
 import { derivativesOf } from "../../../src/model/graph/derivative.js";
 import { column, coordinate } from "../../../src/model/graph/node.js";
 import { structureOf } from "../../../src/model/model.js";
@@ -35,7 +36,9 @@ function integral(f, lower, upper) {
 
 test("every distribution has an ordinary case", () => {
   const covered = new Set(CASES.filter(({ extreme }) => !extreme).map(({ text }) => text.split("(")[0]));
-  expect([...covered].sort()).toEqual([...FAMILIES.keys()].sort());
+  // These are no proper law of one number with one density. test/model/forms.test.ts has them.
+  const others = ["censor", "flat", "log_flat", "loglik", "multi_normal", "survival"];
+  expect([...covered, ...others].sort()).toEqual([...FAMILIES.keys()].sort());
 });
 
 describe.each(CASES.map((entry) => [entry.text, entry]))("%s", (text, entry) => {
@@ -56,6 +59,14 @@ describe.each(CASES.map((entry) => [entry.text, entry]))("%s", (text, entry) => 
 
   test("has the reference's log-density", () => {
     expectLogDensities(rowsOf(law().logDensity(column(0)), [points]));
+  });
+
+  test("has the reference's tails", () => {
+    const [lower, upper] = logTailsOf(law(), column(0)).map((tail) => rowsOf(tail, [points]).map(Math.exp));
+    const worst = Math.max(
+      ...below.flatMap((share, i) => [Math.abs(lower[i] - share), Math.abs(upper[i] + share - 1)]),
+    );
+    expect(worst).toBeLessThan(extreme ? 1e-8 : 1e-10);
   });
 
   if (names.length > 0) {

@@ -72,6 +72,11 @@ def binomial(n, p):
     return wrap(stats.binom(n, p), lambda x: mp.log(mp.binomial(n, x)) + x * mp.log(p) + (n - x) * mp.log1p(-p))
 
 
+def beta_binomial(a, b):
+    a, b = mp.mpf(a), mp.mpf(b)
+    return listed(range(13), [float(mp.binomial(12, x) * mp.beta(x + a, 12 - x + b) / mp.beta(a, b)) for x in range(13)])
+
+
 def poisson(rate):
     return wrap(stats.poisson(rate), lambda x: x * mp.log(rate) - rate - mp.loggamma(x + 1))
 
@@ -97,6 +102,7 @@ FAMILIES = [
     ("logistic(a, b)", scipy(stats.logistic), (3, 0.7), (-1e9, 1)),
     ("laplace(a, b)", scipy(stats.laplace), (1, 2), (1e6, 1e-3)),
     ("gumbel(a, b)", scipy(stats.gumbel_r), (0.5, 2), (-1e6, 1e-3)),
+    ("gev(a, b, c)", scipy(lambda a, b, c: stats.genextreme(-c, a, b)), (0.5, 2, 0.2), (0, 1, -0.4), (1, 3, 1e-9)),
     ("exponential(a)", scipy(lambda a: stats.expon(scale=1 / a)), (2.5,), (1e-100,), (1e100,)),
     ("gamma(a, b)", gamma, (2.5, 1.5), (0.02, 1), (1e10, 1e3)),
     ("inv_gamma(a, b)", inv_gamma, (3, 2), (0.05, 1), (1e8, 1e8)),
@@ -109,6 +115,7 @@ FAMILIES = [
     ("bernoulli(a)", scipy(stats.bernoulli), (0.3,), (0.002,), (0.998,)),
     ("binomial(12, a)", lambda a: binomial(12, a), (0.35,), (0.999,)),
     ("binomial(1e12, a)", lambda a: binomial(10**12, a), None, (0.3,), (2e-12,)),
+    ("beta_binomial(12, a, b)", beta_binomial, (2, 3.5), (0.01, 0.02), (1e12, 3e12)),
     ("poisson(a)", poisson, (4.2,), (0.002,), (1e5,)),
     ("geometric(a)", scipy(lambda a: stats.geom(a, loc=-1)), (0.25,), (1e-10,), (0.998,)),
     ("neg_binomial(a, b)", neg_binomial, (5, 2.5), (3, 0.01), (4, 1e9), (1e9, 2)),

@@ -11,7 +11,7 @@ function bracketed(syntax) {
   return syntax.kind === "negation" ? `(-${items})` : `(${items.join(syntax.kind)})`;
 }
 
-const statementsOf = (text) => parseModel(text).map((each) => `${each.variable.name}~${bracketed(each.distribution)}`);
+const statementsOf = (text) => parseModel(text).map((each) => `${each.variables[0].name}~${bracketed(each.right)}`);
 
 test.each([
   ["a + b * c", "(a+(b*c))"],

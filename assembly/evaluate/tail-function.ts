@@ -1,0 +1,11 @@
+// The compiler imports this file too.
+
+/** The laws whose tails the kernel computes. The comments give the arguments. */
+export enum TailFunction {
+  /** shape, x */
+  Gamma,
+  /** a, b, x, 1 − x */
+  Beta,
+  /** ν, z */
+  Student,
+}

@@ -1,0 +1,105 @@
+import { Doubles, doubles } from "../arrays";
+import { Points } from "../evaluate/points";
+import { Subroutine, SubroutineReader } from "../evaluate/subroutine";
+import { LevelIntegralsRecord } from "../generated/jobs";
+import { LevelBlock } from "./block";
+import { Groups } from "./groups";
+import { LevelLattice } from "./lattice";
+import { Level } from "./level";
+import { LevelResult } from "./results";
+
+/** The least error that one level is asked for. */
+const LEAST_TOLERANCE: f64 = 1e-12;
+/** About the work of a row, in operations on a value. */
+const ROW_COST: f64 = 600;
+
+/**
+ * log Π ∫ p(the level's rows | u)·p(u) du over the levels of one index, where u stands for a level's parameters and the
+ * arguments for all others. Blocks of levels are integrated together where their form allows, and the rest one by one.
+ */
+export class LevelIntegrals extends Subroutine {
+  /** A level's number of observations, then the operands. */
+  private inputs: Doubles;
+  private groups: Groups | null = null;
+  private level: Level | null = null;
+  private block: LevelBlock | null = null;
+  private lattice: LevelLattice | null = null;
+  private logIntegral: f64 = 0;
+  /** What the rounding of that sum has lost. */
+  private lost: f64 = 0;
+  private error: f64 = 0;
+
+  constructor(
+    private record: LevelIntegralsRecord,
+    arity: i32,
+    private points: Points,
+    private readSubroutine: SubroutineReader,
+  ) {
+    super(arity);
+    this.inputs = doubles(record.inputs);
+  }
+
+  get costOfRows(): f64 {
+    return ROW_COST * f64(this.points.count);
+  }
+
+  forget(): void {}
+
+  result(index: i32): f64 {
+    return this.record.results[index] === LevelResult.LogIntegral ? this.logIntegral : this.error;
+  }
+
+  private prepare(): Groups {
+    const groups = new Groups(this.points, this.record.column);
+    const lattice = this.record.lattice;
+    this.groups = groups;
+    if (lattice === null) return groups;
+    const block = new LevelBlock(lattice, this.inputs, this.points, groups, this.readSubroutine);
+    this.block = block;
+    this.lattice = new LevelLattice(block);
+    return groups;
+  }
+
+  run(): void {
+    const groups = this.groups === null ? this.prepare() : (this.groups as Groups);
+    const tolerance = max(this.allowedError / f64(groups.count), LEAST_TOLERANCE);
+    const block = this.block;
+    for (let k = 0; k < this.record.operands; k++) this.inputs[1 + k] = this.arguments[k];
+    this.logIntegral = this.lost = this.error = 0;
+    if (block === null) {
+      for (let level = 0; level < groups.count && this.logIntegral > -Infinity; level++)
+        this.addAlone(level, tolerance);
+      return;
+    }
+    const lattice = this.lattice as LevelLattice;
+    block.refresh();
+    for (let first = 0; first < groups.count && this.logIntegral > -Infinity; first += block.count) {
+      block.select(first);
+      lattice.integrate(tolerance);
+      for (let i = 0; i < block.count && this.logIntegral > -Infinity; i++) {
+        if (lattice.errors[i] <= tolerance) this.add(lattice.logValues[i], lattice.errors[i]);
+        else this.addAlone(first + i, tolerance);
+      }
+    }
+    this.spent += block.spent;
+    block.spent = 0;
+  }
+
+  private addAlone(index: i32, tolerance: f64): void {
+    if (this.level === null)
+      this.level = new Level(this.record, this.points, this.groups as Groups, this.readSubroutine);
+    const level = this.level as Level;
+    level.integrate(index, this.inputs, tolerance);
+    this.add(level.result.logValue, level.result.error);
+    this.spent += level.spent;
+    level.spent = 0;
+  }
+
+  /** By Kahan's summation, since there may be a million terms. */
+  private add(logValue: f64, error: f64): void {
+    const term = logValue - this.lost;
+    this.lost = this.logIntegral + term - this.logIntegral - term;
+    this.logIntegral += term;
+    this.error += error;
+  }
+}

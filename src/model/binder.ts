@@ -1,0 +1,295 @@
+// Binds the names of a model's statements. Each law and definition is built when it is first used, which finds any cycle.
+import { nearSpelling } from "../spelling.js";
+import { componentsOf, constraintsOf, type Law, predictorsOf } from "./distributions/law.js";
+import { hasOneDensity } from "./distributions/mix.js";
+import { lawOf } from "./distributions/registry.js";
+import { sum } from "./graph/algebra.js";
+import { column, coordinate, dependenceOnAny, hasRow, hasTheta, type Node, nodesOf, Op } from "./graph/node.js";
+import { substitution } from "./graph/substitute.js";
+import { expressionOf } from "./notation/expression.js";
+import { type Call, modelError, type Name } from "./notation/syntax.js";
+import { categoricalOf, isSimplex, readSimplex } from "./simplex.js";
+import { LIKELIHOOD_FIRST, type Roles, stemOf, type Variable } from "./statements.js";
+import type { ColumnSource, Definition, Derived, IndexedParameter, Observed, Parameter } from "./structure.js";
+import { hullOf } from "./support.js";
+
+/** The columns that a model reads, each with its leaf. */
+class Columns {
+  readonly names: string[] = [];
+  readonly sources: ColumnSource[] = [];
+  private readonly leaves = new Map<string, Node>();
+
+  constructor(observed: readonly Variable[]) {
+    for (const { name } of observed) this.placeOf(name.name, { name: name.name, lag: 0 });
+  }
+
+  private placeOf(written: string, source: ColumnSource): number {
+    const key = JSON.stringify(source);
+    const place = this.sources.findIndex((known) => JSON.stringify({ ...known, support: undefined }) === key);
+    if (place >= 0) return place;
+    this.names.push(written);
+    return this.sources.push(source) - 1;
+  }
+
+  leafOf(written: string, source: ColumnSource): Node {
+    const key = JSON.stringify(source);
+    const range = source.equals === undefined ? undefined : ([0, 1] as const);
+    if (!this.leaves.has(key)) this.leaves.set(key, column(this.placeOf(written, source), range));
+    return this.leaves.get(key) as Node;
+  }
+
+  /** The leaf of an observed column, whose range is that of the first law that it is given. */
+  observe(place: number, { support }: Law): Node {
+    const key = `${place}`;
+    if (!this.leaves.has(key)) {
+      this.leaves.set(key, column(place, hullOf(support)));
+      this.sources[place] = { ...this.sources[place], support };
+    }
+    return this.leaves.get(key) as Node;
+  }
+}
+
+/** The joint law of the observed columns, as a function of the first. */
+function jointLawOf(observed: readonly Observed[]): Law {
+  const first = observed.find(({ leaf }) => leaf.value === 0) as Observed;
+  const others = observed.filter((each) => each !== first);
+  if (others.length === 0) return first.law;
+  const { support, requirements, admits, draw } = first.law;
+  const logDensity = sum(observed.map(({ leaf, law }) => law.logDensity(leaf)));
+  return {
+    family: "the observed columns' laws",
+    args: observed.flatMap(({ law }) => predictorsOf(law)),
+    support,
+    requirements: [...requirements, ...others.flatMap(({ leaf, law }) => constraintsOf(law, leaf))],
+    logDensity: (x) => substitution(new Map([[first.leaf, x]]))(logDensity),
+    admits,
+    draw,
+    measure: observed.find(({ law }) => law.measure !== undefined)?.law.measure,
+    lacksLaw: observed.find(({ law }) => law.lacksLaw)?.law.lacksLaw,
+  };
+}
+
+class Binder {
+  /** The node of each parameter, definition and observed column so far. */
+  private readonly nodes = new Map<string, Node>();
+  private readonly laws = new Map<Variable, Law>();
+  private readonly underway: string[] = [];
+  private readonly unknown: readonly Variable[];
+  private readonly observed: Observed[] = [];
+
+  /** `theta` holds nodes to take the place of the parameters. */
+  constructor(
+    private readonly roles: Roles,
+    private readonly columns: Columns,
+    theta: readonly Node[] = [],
+  ) {
+    this.unknown = [...roles.priors, ...roles.indexed];
+    for (const [place, value] of theta.entries()) this.nodes.set(stemOf(this.unknown[place].name), value);
+  }
+
+  /** The node that a name stands for. */
+  readonly scope = (used: Name): Node => {
+    const name = stemOf(used);
+    const unknown = this.unknown.find((variable) => stemOf(variable.name) === name);
+    const observed = this.roles.observed.find((variable) => variable.name.name === name);
+    const definition = this.roles.definitions.get(name);
+    this.checkForm(used, unknown, definition !== undefined);
+    if (unknown) return this.once(used, () => this.parameterOf(unknown));
+    if (definition) return this.once(used, () => expressionOf(definition, this.scope));
+    if (observed && !used.of) return this.once(used, () => this.observe(observed));
+    const { lag = 0, equals } = used.of ?? {};
+    return this.columns.leafOf(used.name, { name, lag, equals });
+  };
+
+  /** A parameter must be written as in its prior, and only a column has earlier values or text. */
+  private checkForm(used: Name, unknown: Variable | undefined, isDefined: boolean): void {
+    const name = stemOf(used);
+    if (unknown?.name.of && unknown.name.name !== used.name)
+      throw modelError(used.place, `${name} has a value for each level, so it must be written ${unknown.name.name}.`);
+    if (used.of?.index !== undefined && !unknown?.name.of)
+      throw modelError(
+        used.place,
+        `${used.name} needs a prior with that index, such as "${used.name} ~ normal(0, 1)".`,
+      );
+    if (used.of && used.of.index === undefined && (unknown || isDefined))
+      throw modelError(used.place, `${used.name} needs a column of the data, and ${name} is none.`);
+  }
+
+  private once(used: Name, build: () => Node): Node {
+    const name = stemOf(used);
+    if (this.underway.includes(name)) throw this.cycleError(used);
+    if (!this.nodes.has(name)) {
+      this.underway.push(name);
+      this.nodes.set(name, build());
+      this.underway.pop();
+    }
+    return this.nodes.get(name) as Node;
+  }
+
+  private cycleError(used: Name): Error {
+    const name = stemOf(used);
+    const cycle = this.underway.slice(this.underway.indexOf(name));
+    const isObserved = this.roles.observed.some((variable) => variable.name.name === name);
+    if (isObserved && cycle.length === 1)
+      return modelError(
+        used.place,
+        `${name} is observed, so its distribution cannot use it. Did you mean lag(${name})?`,
+      );
+    const what = cycle.every((each) => this.unknown.some((variable) => stemOf(variable.name) === each))
+      ? "priors"
+      : "statements";
+    return modelError(used.place, `The ${what} depend on each other in a cycle: ${[...cycle, name].join(" → ")}.`);
+  }
+
+  private lawOf(variable: Variable, scope = this.scope): Law {
+    const { name, distribution, vector } = variable;
+    const law = lawOf(distribution, {
+      scope,
+      variable: name.name,
+      vector: { size: vector.length, earlier: vector.slice(0, vector.indexOf(name)).map(scope) },
+      likelihoodAt: (call, leaf) => this.likelihoodFor(call, leaf, variable),
+    });
+    // Only a number of trials ends a count's support without being rounded.
+    const trials = law.support.discrete ? nodesOf([law.support.upper], ({ op }) => op === Op.Floor) : [];
+    for (const [{ name }, prior] of this.laws) {
+      if (prior.support.discrete || !trials.includes(this.nodes.get(stemOf(name)) as Node)) continue;
+      throw modelError(distribution.place, `The trials of binomial must be whole. Give ${name.name} a discrete prior.`);
+    }
+    return law;
+  }
+
+  private likelihoodFor({ place }: Call, leaf: Node, variable: Variable): Law {
+    if (this.unknown.length !== 1 || this.roles.priors[0] !== variable)
+      throw modelError(place, "jeffreys can only be the prior in a model with one parameter.");
+    const columns = new Columns(this.roles.observed);
+    const likelihood = jointLawOf(new Binder(this.roles, columns, [leaf]).observedLaws());
+    if (columns.names.length === 1) return likelihood;
+    throw modelError(place, `jeffreys needs a likelihood with no covariate, but it has ${columns.names[1]}.`);
+  }
+
+  /** What a prior may use: other parameters, and those with its own index. */
+  readonly scopeOfPrior =
+    (own?: Name) =>
+    (used: Name): Node => {
+      const name = stemOf(used);
+      if (this.roles.observed.some((variable) => variable.name.name === name))
+        throw modelError(used.place, `A prior cannot use ${name}, which is observed. ${LIKELIHOOD_FIRST}`);
+      const value = this.scope(used);
+      if (hasRow(value)) {
+        const known = this.unknown
+          .map((variable) => stemOf(variable.name))
+          .filter((each) => !this.underway.includes(each));
+        const cause = this.roles.definitions.has(name) ? "depends on the data" : "has no prior";
+        const advice =
+          nearSpelling(name, known) ||
+          (own ? ` If ${own.name} is a column of the data, write "observe" before it.` : "");
+        throw modelError(used.place, `A prior can use only parameters, and ${used.name} ${cause}.${advice}`);
+      }
+      const foreign = this.roles.indexed.filter((other) => other.name.of?.index !== own?.of?.index);
+      if (dependenceOnAny(foreign.flatMap((other) => this.nodes.get(stemOf(other.name)) ?? []))(value))
+        throw modelError(used.place, `This prior cannot use ${used.name}, since it does not have the same index.`);
+      return value;
+    };
+
+  private parameterOf(variable: Variable): Node {
+    const prior = this.lawOf(variable, this.scopeOfPrior(variable.name));
+    const misplaced = componentsOf(prior).find(({ law }) => law.measure !== undefined);
+    if (misplaced)
+      throw modelError(variable.distribution.place, `${misplaced.law.family} can only describe an observed column.`);
+    this.laws.set(variable, prior);
+    return coordinate(this.unknown.indexOf(variable), hullOf(prior.support));
+  }
+
+  private observe(variable: Variable): Node {
+    const law = this.lawOf(variable);
+    const { place } = variable.distribution;
+    if (!hasOneDensity(law)) throw modelError(place, "A likelihood cannot mix discrete and continuous parts.");
+    if (law.isImproper) throw modelError(place, `${law.family} can only be a prior. ${LIKELIHOOD_FIRST}`);
+    const leaf = this.columns.observe(this.roles.observed.indexOf(variable), law);
+    this.observed.push({ leaf, law });
+    return leaf;
+  }
+
+  observedLaws(): Observed[] {
+    for (const { name } of this.roles.observed) this.scope(name);
+    return this.observed;
+  }
+
+  parameter(variable: Variable): Parameter {
+    const leaf = this.scope(variable.name);
+    return { name: stemOf(variable.name), leaf, prior: this.laws.get(variable) as Law };
+  }
+
+  indexedParameter(variable: Variable): IndexedParameter {
+    const index = variable.name.of?.index as string;
+    if (this.roles.definitions.has(index) || this.unknown.some(({ name }) => stemOf(name) === index))
+      throw modelError(variable.name.place, `An index must be a column of the data, and ${index} is none.`);
+    const source = { name: index === "row" ? undefined : index, lag: 0, isIndex: true };
+    return { ...this.parameter(variable), index: this.columns.leafOf(index, source) };
+  }
+
+  /** Every definition is bound, so that a fault in one shows even if nothing uses it. */
+  derived(indexed: readonly IndexedParameter[]): Derived[] {
+    const hasLevel = dependenceOnAny(indexed.map(({ leaf }) => leaf));
+    return [...this.roles.definitions]
+      .map(([name, { place }]) => ({ name, value: this.scope({ kind: "name", name, place }) }))
+      .filter(({ value }) => hasTheta(value) && !hasRow(value) && !hasLevel(value));
+  }
+}
+
+/** A categorical likelihood, whose first k − 1 probabilities become the last parameters. */
+function defineSimplex(roles: Roles, dirichlet: Variable): Definition {
+  const [variable, ...more] = [...roles.observed, ...roles.indexed];
+  if (more.length > 0) throw modelError(more[0].name.place, "A model with a dirichlet prior can have only one column.");
+  const priors = roles.priors.filter((prior) => prior !== dirichlet);
+  const columns = new Columns(roles.observed);
+  const binder = new Binder({ ...roles, priors }, columns);
+  const { simplex, likelihood, sticks } = readSimplex(variable, dirichlet, binder.scopeOfPrior(), priors.length);
+  const ofData = { columns: columns.names, sources: columns.sources, simplex };
+  if (!likelihood) return ofData;
+  const parameters = [...priors.map((prior) => binder.parameter(prior)), ...sticks];
+  const derived = binder.derived([]);
+  if (columns.names.length > 1) {
+    const message = `A definition beside a dirichlet prior can use only scalar parameters, and ${columns.names[1]} is none.`;
+    throw modelError(dirichlet.name.place, message);
+  }
+  const observed = columns.observe(0, likelihood);
+  const likelihoodAt = (theta: readonly Node[]): Law => categoricalOf(theta.slice(priors.length, parameters.length));
+  return {
+    ...ofData,
+    structure: {
+      columns: columns.names,
+      sources: columns.sources,
+      observed,
+      likelihood,
+      parameters,
+      indexed: [],
+      derived,
+      likelihoodAt,
+    },
+    observedAt: (theta) => [{ leaf: observed, law: likelihoodAt(theta) }],
+  };
+}
+
+export function define(roles: Roles): Definition {
+  const dirichlet = roles.priors.find(isSimplex);
+  if (dirichlet) return defineSimplex(roles, dirichlet);
+  const columns = new Columns(roles.observed);
+  const binder = new Binder(roles, columns);
+  const parameters = roles.priors.map((variable) => binder.parameter(variable));
+  const observed = binder.observedLaws();
+  const indexed = roles.indexed.map((variable) => binder.indexedParameter(variable));
+  const likelihood = jointLawOf(observed);
+  const observedAt = (theta: readonly Node[]): Observed[] => new Binder(roles, columns, theta).observedLaws();
+  const structure = {
+    columns: columns.names,
+    sources: columns.sources,
+    observed: columns.observe(0, likelihood),
+    likelihood,
+    parameters,
+    indexed,
+    derived: binder.derived(indexed),
+    likelihoodAt: (theta: readonly Node[]) => jointLawOf(observedAt(theta)),
+  };
+  return { columns: columns.names, sources: columns.sources, structure, observedAt };
+}

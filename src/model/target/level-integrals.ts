@@ -1,0 +1,157 @@
+// Integrates out indexed parameters that have no joint closed form, level by level. A level is a small model of its own,
+// whose data are that level's rows and whose constants are the other parameters, so every closed form and rule serves it.
+import { LevelColumn, LevelResult } from "../../../assembly/levels/results.js";
+import { AsymbayesError } from "../../errors.js";
+import type { LevelLatticeRecord, ProblemRecord } from "../../kernel/jobs.js";
+import { LIMITS } from "../../limits.js";
+import { type Law, mapped } from "../distributions/law.js";
+import { add, mul, sub, sum } from "../graph/algebra.js";
+import { differentiator } from "../graph/derivative.js";
+import {
+  column,
+  coordinate,
+  dependenceOn,
+  dependenceOnAny,
+  hasRow,
+  make,
+  type Node,
+  newId,
+  node,
+  nodesOf,
+  Op,
+  readsRows,
+  type Subroutine,
+  weight,
+} from "../graph/node.js";
+import { rangeOf } from "../graph/range.js";
+import { substitution } from "../graph/substitute.js";
+import { termsOf } from "../graph/terms.js";
+import type { Latent, Levels, LogDensity, Marginal } from "../marginal/block.js";
+import { compile } from "../program/compile.js";
+import type { Structure } from "../structure.js";
+import { REAL_LINE } from "../support.js";
+import type { Features } from "./features.js";
+import { isSmooth } from "./features.js";
+import { Inputs } from "./inputs.js";
+import { branchesOf, type Joint, jointOf } from "./joint.js";
+
+/** What is needed of a level's compiled problem. The compiler is handed in, since it calls this file. */
+type Problem = ProblemRecord & { readonly joint: Joint; readonly features: Features; readonly inputCount: number };
+type Compiler = (joint: Joint, inputs: Inputs) => Problem;
+
+/** The largest parts of an expression that differ from row to row, but are free of z. */
+function featuresIn(f: Node, z: Node): Node[] {
+  const depends = dependenceOn(z);
+  return nodesOf([f], (x) => !depends(x)).filter((x) => !depends(x) && hasRow(x));
+}
+
+/** A level's log-density for assembly/levels/lattice.ts, if it is smooth and concave in one parameter with no closed form. */
+function latticeOf(branches: readonly Problem[]): LevelLatticeRecord | undefined {
+  const [{ joint, features }] = branches;
+  const [{ coordinate: z, limits } = { coordinate: node(0) }] = joint.transforms;
+  const isAlone = branches.length === 1 && joint.transforms.length === 1 && joint.eliminated.length === 0;
+  const isPlain = features.concave && isSmooth(features) && !features.hasSupportIndicator;
+  if (!isAlone || !isPlain || limits || nodesOf([joint.logLikelihood, joint.logJacobian]).some(readsRows))
+    return undefined;
+  const emits = [weight(), ...featuresIn(joint.logLikelihood, z)];
+  const columns = emits.map((feature, k) => column(LevelColumn.Features + k, rangeOf(feature)));
+  const [center, scale, priorShare, baseline] = [0, 1, 2, 3].map((k) => column(k));
+  const once = sum([joint.logPrior, joint.logJacobian, joint.logIndicator]);
+  const onColumns = substitution(new Map(emits.map((feature, k) => [feature, columns[k]])));
+  const share = add(mul(columns[0], onColumns(joint.logLikelihood)), mul(priorShare, once));
+  const d = differentiator(z);
+  const at = (value: Node): ((x: Node) => Node) => substitution(new Map([[z, value]]));
+  return {
+    featureCount: emits.length,
+    features: compile([], { emits }),
+    value: compile([], { emits: [sub(at(add(center, mul(coordinate(0), scale)))(share), baseline)] }),
+    slope: compile([], { emits: [share, d(share), d(d(share))].map(at(center)) }),
+  };
+}
+
+function checkIndices(latents: readonly Latent[]): void {
+  const names = latents.map(({ name }) => name).join(", ");
+  const cause = `The indexed parameters ${names} have no closed form in this model`;
+  if (latents.some(({ index }) => index !== latents[0].index))
+    throw new AsymbayesError("LIMIT", `${cause}, so they must all be indexed by the same column.`);
+  if (latents.length > LIMITS.indexedNames)
+    throw new AsymbayesError("LIMIT", `${cause}, so there can be at most ${LIMITS.indexedNames} of them.`);
+}
+
+/** What a level's integral needs of the other parameters, of the job's inputs and of the data as a whole. */
+function operandsOf({ latents, constraints }: Levels, perRow: Node): Node[] {
+  const ofPriors = latents.flatMap(({ prior, leaf }) => [
+    prior.logDensity(leaf),
+    prior.draw(),
+    prior.support.lower,
+    prior.support.upper,
+    ...prior.requirements,
+  ]);
+  return nodesOf([perRow, ...constraints, ...ofPriors], readsRows).filter(
+    (x) => (x.op === Op.Coordinate || x.op === Op.Input || readsRows(x)) && latents.every(({ leaf }) => leaf !== x),
+  );
+}
+
+/** The integrals of one level, one for each combination of its priors' components. */
+function branchesOfLevel(levels: Levels, perRow: Node, operands: readonly Node[], compileProblem: Compiler): Problem[] {
+  const leaves = levels.latents.map(({ leaf }, k) => coordinate(k, rangeOf(leaf)));
+  const modelOn = (inputs: Inputs): Structure => {
+    const inward = substitution(
+      new Map([
+        ...operands.map((operand) => [operand, inputs.add(rangeOf(operand))] as const),
+        ...levels.latents.map(({ leaf }, k) => [leaf, leaves[k]] as const),
+      ]),
+    );
+    const likelihood: Law = {
+      family: "level",
+      args: levels.predictors.map(inward),
+      support: REAL_LINE,
+      requirements: levels.constraints.map(inward),
+      logDensity: () => inward(perRow),
+      draw: () => node(NaN),
+    };
+    const parameters = levels.latents.map(({ name, prior }, k) => ({
+      name,
+      leaf: leaves[k],
+      prior: mapped(prior, inward),
+    }));
+    return { ...levels.structure, likelihood, parameters, indexed: [] };
+  };
+  return branchesOf(modelOn(new Inputs())).map((_, branch) => {
+    const inputs = new Inputs();
+    const model = modelOn(inputs);
+    return compileProblem(jointOf(model, branchesOf(model)[branch], { eliminates: () => true }), inputs);
+  });
+}
+
+/** What is left of a log-density once its levels are integrated out. */
+export function withoutLevels({ perRow, once }: LogDensity, levels: Levels, compileProblem: Compiler): Marginal {
+  const { latents } = levels;
+  checkIndices(latents);
+  const depends = dependenceOnAny(latents.map(({ leaf }) => leaf));
+  const terms = [...termsOf(perRow, (x) => !depends(x))].map(([term, share]) => mul(share, term));
+  const inner = sum(terms.filter(depends));
+  const operands = operandsOf(levels, inner);
+  const branches = branchesOfLevel(levels, inner, operands, compileProblem);
+  const columns = nodesOf([inner, ...levels.constraints]).filter(({ op }) => op === Op.Column);
+  const layout = {
+    operands: operands.length,
+    inputs: Math.max(...branches.map(({ inputCount }) => inputCount)),
+    column: latents[0].index.value,
+    columns: Math.max(0, ...columns.map(({ value }) => value + 1)),
+    branches,
+    lattice: latticeOf(branches),
+  };
+  const subroutine: Subroutine = {
+    id: newId(),
+    readsRows: true,
+    record: (results) => ({ levelIntegrals: { ...layout, results } }),
+  };
+  return {
+    perRow: sum(terms.filter((term) => !depends(term))),
+    once: add(once, make(Op.Call, operands, LevelResult.LogIntegral, subroutine)),
+    error: make(Op.Call, operands, LevelResult.Error, subroutine),
+    conditionals: new Map(),
+    operands,
+  };
+}
