@@ -84,7 +84,10 @@ def poisson(rate):
 def neg_binomial(mean, size):
     m, r = mp.mpf(mean), mp.mpf(size)
     exact = lambda x: mp.log(mp.binomial(x + r - 1, x)) + r * mp.log(r / (m + r)) + x * mp.log(m / (m + r))
-    return wrap(stats.nbinom(size, size / (mean + size)), exact)
+    law = wrap(stats.nbinom(size, size / (mean + size)), exact)
+    # SciPy rounds 1 − p, which costs eight digits at a mean of 1e9.
+    law.cdf = lambda x: float(mp.betainc(r, x + 1, 0, r / (m + r), regularized=True))
+    return law
 
 
 def scipy(make):
