@@ -102,11 +102,12 @@ function describeAll(modes: Modes): ModeResult[] {
   return described;
 }
 
-export function integrate(integral: Integral, tolerance: f64, method: Method, budget: f64): usize {
+export function integrate(integral: Integral, tolerance: f64, method: Method, budget: f64, logWhole: f64): usize {
   const estimate = new Estimate();
   const continuous = integral.continuous;
   seedStream(0, 0);
   continuous.wanted = method;
+  integral.target.logWhole = logWhole;
   integral.target.grant(budget);
   integral.integrate(tolerance, estimate);
   return handBack<Integration>({

@@ -30,6 +30,9 @@ const COARSE_PHASE_STEP: f64 = 2.2;
  */
 const FINE_STEPS: i32 = 12;
 
+/** The log of the least share of the prior that a step of the grid is taken to have at the posterior's main peak. */
+const LOG_LEAST_SHARE: f64 = -12;
+
 /** One direction of a profile. */
 class Walk {
   readonly cells: Cells;
@@ -117,12 +120,17 @@ export class Profile {
       while (!walk.isOver && walk.steps + 1 < walk.due && this.target.budget > 0.6 * this.firstBudget);
     }
     this.isCutShort = !(down.isOver && up.isOver);
-    if (!down.isOver) down.logRest = down.grid.logRest() + this.bestFit;
-    if (!up.isOver) up.logRest = up.grid.logRest() + this.bestFit;
+    if (!down.isOver) down.logRest = down.grid.logRest() + max(this.bestFit, this.fitOutside);
+    if (!up.isOver) up.logRest = up.grid.logRest() + max(this.bestFit, this.fitOutside);
     this.logRest = logAddExp(down.logRest, up.logRest);
     this.cells.count = 0;
     for (let i = down.cells.count - 1; i > 0; i--) this.cells.appendFrom(down.cells, i);
     for (let i = 0; i < up.cells.count; i++) this.cells.appendFrom(up.cells, i);
+  }
+
+  /** A frequency's main peak may lie outside a tail, and its alias within. This is as `bestFit` would be there. */
+  private get fitOutside(): f64 {
+    return this.axis.isFrequency ? this.target.logWhole - LOG_LEAST_SHARE : -Infinity;
   }
 
   private begin(walk: Walk, from: Mode, direction: f64, breakpoints: f64[]): void {
@@ -179,7 +187,8 @@ export class Profile {
     const logShare = grid.logShare;
     const isCheap = this.firstBudget - this.target.budget < LITTLE_WORK;
     const again = this.logMass + grid.logTurn - this.bestTurn;
-    const alias = this.axis.hasPhases && again < logShare + this.bestFit ? again : logShare + this.bestFit;
+    const own = this.axis.hasPhases && again < logShare + this.bestFit ? again : logShare + this.bestFit;
+    const alias = max(own, logShare + this.fitOutside);
     walk.recentPrior = logAddExp(walk.recentPrior, logShare + log(f64(1 + (walk.steps >> 5))));
     const logLevel = walk.recentMass - walk.recentPrior;
     walk.recentMass -= 0.125;

@@ -84,6 +84,8 @@ export class Target {
    * replicates even out, and a law is known to be well behaved.
    */
   isObserved: bool = false;
+  /** Where it is a part of a posterior, such as a tail: the log of the whole one's mass. */
+  logWhole: f64 = -Infinity;
   monitor: ErrorMonitor | null = null;
   /** Where the points are a summary: far fewer that sum the data roughly. */
   rough: Points | null = null;

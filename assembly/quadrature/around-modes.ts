@@ -92,8 +92,13 @@ export class AroundModes {
     const target = this.target;
     const hermite = this.hermite;
     const isAlone = this.modes.count === 1;
-    hermite.prepare(isAlone, allowed, rigour === Rigour.Forced ? 2e6 : this.mostNodes(tolerance));
-    if (this.isFirstMode) this.unseen.tally(this.nodes.edge >= 0);
+    // An edge's rule has no node in the many powers of ten near the end, where a nonlinear parameter may do anything.
+    hermite.prepare(
+      isAlone && this.unseen.profiles.length === 0,
+      allowed,
+      rigour === Rigour.Forced ? 2e6 : this.mostNodes(tolerance),
+    );
+    if (this.isFirstMode) this.unseen.tally(false);
     hermite.givesUpEarly = rigour !== Rigour.Forced;
     if (hermite.givesUpEarly && hermite.isHopeless) return false;
     const interpolates =

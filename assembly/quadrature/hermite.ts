@@ -57,10 +57,10 @@ export class Hermite extends ModeRule {
     return this.nodes.mode.size - this.nodes.mode.first;
   }
 
-  /** Looks around `nodes.mode`. If it `isAlone`, it first looks for a coordinate along which it runs into an end. */
-  prepare(isAlone: bool, tolerance: f64, mostNodes: f64): void {
+  /** Looks around `nodes.mode`. If it `mayHaveEdge`, it first looks for a coordinate along which it runs into an end. */
+  prepare(mayHaveEdge: bool, tolerance: f64, mostNodes: f64): void {
     const mode = this.nodes.mode;
-    for (let k = mode.first; k < mode.size && isAlone; k++) {
+    for (let k = mode.first; k < mode.size && mayHaveEdge; k++) {
       if (!mode.mayBeEdge(k)) continue;
       if (this.edge === null) this.edge = new Edge(this.nodes);
       if ((this.edge as Edge).fits(k)) break;

@@ -51,7 +51,15 @@ export class LinePeaks {
 
   private optimise(mode: Mode): void {
     const trial = this.trial;
+    // Far out the ridge may have bent away, and the mode's own place is the better start.
     trial.logDensity = this.target.valueAt(trial.point);
+    if (!(trial.logDensity > mode.logDensity - 8)) {
+      const point = this.point;
+      for (let k = trial.first; k < trial.size; k++) point[k] = mode.point[k];
+      const logDensity = this.target.valueAt(point);
+      if (logDensity > trial.logDensity) copy(trial.point, point, trial.size);
+      trial.logDensity = max(trial.logDensity, logDensity);
+    }
     if (trial.logDensity === -Infinity) this.moveIfHigher(this.breaks.amidJumps());
     if (trial.logDensity === -Infinity) {
       trial.measure();

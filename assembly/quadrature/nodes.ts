@@ -46,14 +46,6 @@ export class ModeNodes {
     if (edge >= 0) z[edge] += this.side * (scalar.log(distance) - (distance - 1));
   }
 
-  /** Undoes the bend that `unwhiten` gives a point along the coordinate that counts from an end, if there is one. */
-  straighten(point: Doubles): void {
-    const edge = this.edge;
-    if (edge < 0) return;
-    const center = this.mode.point[edge];
-    point[edge] = center + this.side * scalar.expm1(this.side * (point[edge] - center));
-  }
-
   /** Adds the node `z`, which it overwrites. */
   push(logWeight: f64): void {
     this.unwhiten();

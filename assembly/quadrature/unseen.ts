@@ -79,7 +79,6 @@ export class UnseenMass {
         const logShare = cells.logMassOf(cell) - modes.at(0).logMass;
         if (!(logShare > -NEGLIGIBLE)) continue;
         cells.readPoint(cell, this.point);
-        this.nodes.straighten(this.point);
         let least = f64(SHELLS * SHELLS);
         for (let i = 0; i < modes.count; i++) {
           const mode = modes.at(i);

@@ -16,6 +16,8 @@ export interface Solution extends Integration, Loaded {
 }
 
 export interface Goal {
+  /** The log evidence, where the integral is a part of it. */
+  readonly logWhole?: number;
   readonly tolerance: number;
   readonly method?: Method;
   /** Starting points for local optimisation, which are tried before any search. */

@@ -125,6 +125,7 @@ export function solve(
   if (!loaded) return undefined;
   const starts = goal.starts?.(loaded);
   if (starts && goal.optimisesOnly) return solutionOf(loaded, optimiseFrom(loaded, starts));
-  const tracked = starts ? { ...loaded, tracking: { starts, only: false } } : loaded;
+  const part = goal.logWhole === undefined ? loaded : { ...loaded, logWhole: goal.logWhole - loaded.offset };
+  const tracked = starts ? { ...part, tracking: { starts, only: false } } : part;
   return solutionOf(loaded, integrate(tracked, goal.tolerance, goal.method));
 }

@@ -17,6 +17,8 @@ export interface Loaded {
   readonly inputs: ArrayLike<number>;
   readonly points: Points;
   readonly tracking?: Tracking;
+  /** Where the target is a part of a posterior, the log of the whole one's mass in the same units. */
+  readonly logWhole?: number;
 }
 
 /** Operations on a value that one call may spend: some ten seconds. */
@@ -46,7 +48,9 @@ export function integrate(
 ): Integration {
   return withIntegral(loaded, (kernel, integral) => {
     const finish = observer?.(kernel, integral);
-    const result = readIntegration(new TapeReader(kernel, kernel.integrate(integral, tolerance, method, BUDGET)));
+    const result = readIntegration(
+      new TapeReader(kernel, kernel.integrate(integral, tolerance, method, BUDGET, loaded.logWhole ?? -Infinity)),
+    );
     finish?.(result);
     return result;
   });

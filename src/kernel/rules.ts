@@ -49,7 +49,7 @@ export function weightedPoints(
 /** One rule for a target's only coordinate that holds on each of several sets of data. The sharpest comes first. */
 export function sharedRule([first, ...others]: readonly Loaded[], tolerance: number): PairedRule {
   const nodes = withIntegral(first, (kernel, integral) => {
-    kernel.integrate(integral, tolerance, Method.Adaptive, BUDGET);
+    kernel.integrate(integral, tolerance, Method.Adaptive, BUDGET, -Infinity);
     for (const { inputs, points } of others) {
       kernel.alsoCover(integral, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));
     }

@@ -27,6 +27,8 @@ it.each([
   ["a separated logistic regression at a loose tolerance", 101, 100],
   ["a coefficient's tail whose mass lies at the aliases of a period", 2027, 4256],
   ["a ridge that a refitted proposal loses sight of", 2027, 2879],
+  ["a dip near the end of a rate's range", 2028, 791],
+  ["a tail along a ridge that bends", 2028, 1204],
   ["a decay through three rows at a loose tolerance", 101, 639],
 ])("%s is within its error", (_, seed, number) => {
   const drawn = applied.caseOf(seed, number);
@@ -37,6 +39,15 @@ it.each([
 it.each([1153, 2249])("a tail whose log is too large for doubles to resolve its peak is right: case %d", (number) => {
   const drawn = caseOf(2027, number);
   expect(judge(library, drawn, oracle(drawn)).tail.outcome).toBe("right");
+});
+
+it("a deep tail of a period holds the far alias of the main peak", () => {
+  const { text, data } = applied.caseOf(2028, 3101);
+  const m = library.model(text.replace(/log\((b\d)\)/g, "$1").replace(/(b\d) ~ lognormal/g, "$1 ~ normal"));
+  const below = (cut) => library.posteriorTail(m, data, { parameter: "q", center: 1.84, epsilon: 1.84 - cut }).logLower;
+  // Nearly all times are multiples of 0.001, so a period near that fits as the true one does.
+  expect(below(1.3)).toBeCloseTo(below(0.002), 2);
+  expect(below(1.3)).toBeGreaterThan(-130);
 });
 
 it("the pole of a curve that fits its rows exactly is refused, and not taken for mass", () => {

@@ -50,7 +50,8 @@ function run(number) {
     const second = judge(library, drawn, closer);
     // A search errs by losing mass, so the first verdict stands unless the second look has settled on no less.
     const counts =
-      second.settled && closer.evidence.value > truth.evidence.value - truth.evidence.error - closer.evidence.error;
+      (second.settled || closer.lower.error + closer.upper.error === Infinity) &&
+      closer.evidence.value > truth.evidence.value - truth.evidence.error - closer.evidence.error;
     console.log(`${number}: the oracle looked again, and ${counts ? "that counts" : "keeps its first value"}`);
     if (counts) [truth, verdict] = [closer, second];
   }

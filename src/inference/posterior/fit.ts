@@ -98,7 +98,9 @@ export class Fit {
       error: error + evidence.error,
     });
     const estimateFrom = isReported ? ofRatio : undefined;
-    return this.shareOf(integral.evaluate(this.data, values, { tolerance, subject, estimateFrom }).solutions);
+    return this.shareOf(
+      integral.evaluate(this.data, values, { tolerance, subject, estimateFrom, logWhole: evidence.logValue }).solutions,
+    );
   }
 
   /** Throws where a figure is too coarse to be given without its error. */

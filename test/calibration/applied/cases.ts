@@ -110,7 +110,13 @@ const regression = (name, disguised) => (random, size) => {
     tail,
     oracle(isThorough) {
       const searched = isThorough && q?.widerEdges ? { ...q, edges: q.widerEdges() } : q;
-      return normalOracle({ y, q: searched, columnsAt, noise, firstSpread: spreads[0] }, tail);
+      const truth = normalOracle({ y, q: searched, columnsAt, noise, firstSpread: spreads[0] }, tail);
+      // The wider edges end where the prior is e⁻⁹⁰. An alias of the main peak beyond them would outweigh a deeper tail.
+      const isOutOfReach = (part) => searched !== q && part.value < -65;
+      const [upper, lower] = [truth.upper, truth.lower].map((part) =>
+        isOutOfReach(part) ? { ...part, error: Infinity } : part,
+      );
+      return { ...truth, upper, lower };
     },
   };
 };
