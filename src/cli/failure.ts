@@ -11,7 +11,7 @@ export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu,
 export const withoutPasswords = (text: string): string =>
   text.replace(/(?<=:\/\/)(?!\[)(?:.*(?=@)|[^\s"'/:]*:[^"\n]*(?="))/g, "***");
 
-export function say(kind: "error" | "note", message: string): void {
+export function say(kind: "error" | "note" | `model${string}`, message: string): void {
   console.error(`${kind}: ${printable(withoutPasswords(message))}`);
 }
 

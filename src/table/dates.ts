@@ -1,6 +1,6 @@
 // Dates are never read as data. They show which column is no asset, and which way a table of prices runs.
 import { cellsAt, filledIndices, firstTable } from "./head.js";
-import type { Columns, Reading } from "./options.js";
+import type { MixedColumns, Reading } from "./options.js";
 import type { Row } from "./rows.js";
 
 export const isYear = (cell: string): boolean => /^(?:18|19|20)\d\d$/.test(cell);
@@ -40,8 +40,11 @@ export function isNewestFirst(body: readonly Row[], fields: readonly { readonly 
 }
 
 /** The columns in the order of time, since many sources of prices put the newest first. */
-export function oldestFirst({ columns, newestFirst }: Reading, onNotice: (message: string) => void): Columns {
+export function oldestFirst<Found extends MixedColumns>(
+  { columns, newestFirst }: Reading<Found>,
+  onNotice: (message: string) => void,
+): Found {
   if (!newestFirst) return columns;
   onNotice("The dates run backwards, so the rows were taken from the last to the first.");
-  return Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values.toReversed()]));
+  return Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values.toReversed()])) as Found;
 }

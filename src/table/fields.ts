@@ -9,12 +9,13 @@ import {
   filledIndices,
   firstTable,
   fold,
+  hasNames,
   indicesOf,
   isWhole,
   numericIndices,
   type Split,
 } from "./head.js";
-import { cellError, lineError, quote, quoteAll } from "./messages.js";
+import { cellError, lineError, MissingColumns, quote, quoteAll } from "./messages.js";
 import { isBlank, type Row } from "./rows.js";
 
 export interface Field {
@@ -72,9 +73,11 @@ function namedField(header: Row, name: string, names: readonly string[]): Field 
   );
   const matches = exact.length > 0 ? exact : loose;
   if (matches.length === 0) {
-    throw lineError(
+    throw new MissingColumns(
       header.line,
       `no column is named ${quote(name)}. The header has ${quoteAll(header.cells.map(bare))}. Use the same names in the model and the file, or set the option header to the line that has them, or delimiter to what separates them.`,
+      [name, ...names.filter((other) => !hasNames(header, [other]))],
+      header.cells.map(bare),
     );
   }
   if (matches.length > 1) {
@@ -94,9 +97,11 @@ export function wantedFields(split: Split, names: readonly string[]): Field[] {
     return [{ name: names[0], label: header ? labelOf(header, filled[0]) : names[0], index: filled[0] }];
   }
   if (header) return names.map((name) => namedField(header, name, names));
-  throw lineError(
+  throw new MissingColumns(
     body[0].line,
     `the file has no header, so its columns cannot be told apart. Add a first line that names them, with ${quoteAll(names)}, or set the option header to the line that does.`,
+    names,
+    [],
   );
 }
 

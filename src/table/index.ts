@@ -1,3 +1,12 @@
-export type { Columns, DecimalMark, Delimiter, Reading, RowCount, TableOptions } from "./options.js";
+export type {
+  Columns,
+  DecimalMark,
+  Delimiter,
+  MixedColumns,
+  Reading,
+  RowCount,
+  TableOptions,
+  TextTableOptions,
+} from "./options.js";
 export { readTable, readTableWithReport } from "./read.js";
 export type { TableSource } from "./text.js";

@@ -9,7 +9,10 @@ import { isBlank, type Row } from "./rows.js";
 import { bestSplit } from "./split.js";
 
 export interface Layout extends Split {
+  /** The columns that are read as numbers. */
   readonly fields: readonly Field[];
+  /** To the checks on the rows, these are labels like those of any column that is not read. */
+  readonly textFields: readonly Field[];
   /** How many columns the table has. */
   readonly width: number;
 }
@@ -105,7 +108,7 @@ function reportGuesses({ header, titles, rowNames }: Split, fields: readonly Fie
 }
 
 /** `isAll` says whether the head is the whole file, and so ends in its footer. */
-export function findLayout(head: string, isAll: boolean, options: TableOptions): Layout {
+export function findLayout(head: string, isAll: boolean, options: TableOptions, text: readonly string[]): Layout {
   const split = bestSplit(head, { ...options, footer: isAll ? options.footer : 0 });
   const { header, body } = split;
   if (options.header && !header) {
@@ -119,11 +122,13 @@ export function findLayout(head: string, isAll: boolean, options: TableOptions):
   checkRowNames(split);
   if (!options.decimal && !options.delimiter) checkLoneCommas(split);
   if (!options.delimiter) checkLoneSpaces(split, options.columns);
-  const fields = options.columns ? wantedFields(split, options.columns) : numericFields(split);
+  const wanted = options.columns ? wantedFields(split, options.columns) : numericFields(split);
+  const fields = wanted.filter(({ name }) => !text.includes(name));
+  const textFields = wanted.filter(({ name }) => text.includes(name));
   if (options.header === undefined) {
-    checkGuessedHeader(split, fields, options.columns);
+    checkGuessedHeader(split, fields.length > 0 ? fields : wanted, options.columns);
     if (!options.skip) checkNumberedHeader(split, options);
   }
   reportGuesses(split, fields, options);
-  return { ...split, fields, width: (header ?? body[0]).cells.length };
+  return { ...split, fields, textFields, width: (header ?? body[0]).cells.length };
 }

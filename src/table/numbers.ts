@@ -1,9 +1,10 @@
 import type { AsymbayesError } from "../errors.js";
-import { bare, isMissing, isNumber, readingsOf } from "./cells.js";
+import { bare, isMissing, isNumber, isPlaceholder, readingsOf } from "./cells.js";
 import type { Column } from "./column.js";
 import { markFromContext } from "./decimal-mark.js";
+import type { Field } from "./fields.js";
 import type { Layout } from "./layout.js";
-import { cellError, quote } from "./messages.js";
+import { cellError, missingValue, quote, TextAmongNumbers } from "./messages.js";
 import type { DecimalMark } from "./options.js";
 import type { Row } from "./rows.js";
 
@@ -12,10 +13,7 @@ const PLAIN = /^-?\d{1,200}\.\d+(?:e[+-]?\d\d?)?$/;
 const PLAIN_WITH_COMMA = /^-?\d{1,200},\d+$/;
 
 function problemWith(text: string): string {
-  if (isMissing(text)) {
-    const found = text ? `${quote(text)} marks a missing value` : "the cell is empty";
-    return `${found}. Fill it in, or set the option missing to "drop" to leave out such rows.`;
-  }
+  if (isMissing(text)) return missingValue(text);
   if (isNumber(text)) return `${quote(text)} is too large for a double. Rescale the column.`;
   const found = `${quote(text)} is not a number`;
   if (text.endsWith("%")) return `${found}. Write it with no percent sign, on the scale that the model uses.`;
@@ -39,7 +37,7 @@ export class NumberReader {
     this.mark = mark;
   }
 
-  readInto(column: Column, cell: string, line: number, label: string): void {
+  readInto(column: Column, cell: string, line: number, field: Field): void {
     if ((this.mark === "." && PLAIN.test(cell)) || WHOLE.test(cell)) {
       column.push(Number(cell), false);
       return;
@@ -51,7 +49,13 @@ export class NumberReader {
     const [withPoint, withComma] = readingsOf(cell);
     const pointFits = Number.isFinite(withPoint);
     const commaFits = Number.isFinite(withComma);
-    if (!pointFits && !commaFits) throw cellError(line, label, problemWith(bare(cell)));
+    const { label } = field;
+    if (!pointFits && !commaFits) {
+      const text = bare(cell);
+      const isWord = /\p{L}/u.test(text) && !isPlaceholder(text) && !isNumber(text);
+      const problem = problemWith(text);
+      throw isWord ? new TextAmongNumbers(line, field, problem, text) : cellError(line, label, problem);
+    }
     if (!this.mark && pointFits !== commaFits) {
       this.mark = pointFits ? "." : ",";
       this.reason = `line ${line} has ${quote(bare(cell))}`;

@@ -6,6 +6,7 @@ export const DELIMITERS = [" ", "\t", ";", "|", ","] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
 export type DecimalMark = "." | ",";
 export type Columns = Record<string, Float64Array>;
+export type MixedColumns = Record<string, Float64Array | string[]>;
 
 export interface RowCount {
   /** The rows of data that were read. */
@@ -14,9 +15,9 @@ export interface RowCount {
   readonly rowsDropped: number;
 }
 
-export interface Reading extends RowCount {
-  /** The numbers, by the names of their columns. */
-  readonly columns: Columns;
+export interface Reading<Found = Columns> extends RowCount {
+  /** The values, by the names of their columns. */
+  readonly columns: Found;
   /** The header's names for the columns that were not read. */
   readonly otherColumns: readonly string[];
   /** Whether the rows are dated, and their dates run backwards. They are given in the file's order all the same. */
@@ -40,18 +41,26 @@ export interface TableOptions {
   readonly rowNames?: boolean;
   /** What to do with a row that has an empty or NA cell in a column that is used. Default: "refuse". */
   readonly missing?: "refuse" | "drop";
+  /** Whether the rows are a series, as for `lag`. A row may then be dropped only at its start or end. Default: false. */
+  readonly consecutive?: boolean;
   /** Hears what the user should be shown: rows that were dropped, and what was passed over on a guess. */
   readonly onNotice?: (message: string) => void;
+}
+
+export interface TextTableOptions extends TableOptions {
+  /** Those of `columns` that are read as text, such as a model's `textColumns`. */
+  readonly text: readonly string[];
 }
 
 /** At the head, and at the foot. They are held in memory. */
 export const MOST_ROWS_LEFT_OUT = 10_000;
 
-const isNames = (value: unknown) =>
-  Array.isArray(value) && value.length > 0 && value.every((name) => typeof name === "string" && name.trim() !== "");
+const isNames = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((name) => typeof name === "string" && name.trim() !== "");
 
 export const TABLE_CHECKS = {
-  columns: optional(satisfying("a list of one or more names", isNames)),
+  columns: optional(satisfying("a list of one or more names", (value) => isNames(value) && value.length > 0)),
+  text: optional(satisfying<string[]>("a list of names", isNames)),
   decimal: optional(oneOf(".", ",")),
   delimiter: optional(oneOf(...DELIMITERS)),
   header: optional(wholeNumber(0)),
@@ -59,5 +68,6 @@ export const TABLE_CHECKS = {
   footer: optional(wholeNumber(0, MOST_ROWS_LEFT_OUT)),
   rowNames: optional(flag),
   missing: optional(oneOf("refuse", "drop")),
+  consecutive: optional(flag),
   onNotice: optional(callback()),
 };

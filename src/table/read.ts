@@ -1,7 +1,15 @@
-import { readOptions } from "../options.js";
+import { badOption, readOptions } from "../options.js";
 import { Body } from "./body.js";
 import { findLayout } from "./layout.js";
-import { type Columns, MOST_ROWS_LEFT_OUT, type Reading, TABLE_CHECKS, type TableOptions } from "./options.js";
+import {
+  type Columns,
+  type MixedColumns,
+  MOST_ROWS_LEFT_OUT,
+  type Reading,
+  TABLE_CHECKS,
+  type TableOptions,
+  type TextTableOptions,
+} from "./options.js";
 import { LONGEST_ROW, lengthError, RowSplitter } from "./rows.js";
 import { piecesOfText, type TableSource } from "./text.js";
 
@@ -22,8 +30,15 @@ async function takeOpening(pieces: AsyncGenerator<string>, headLines: number): P
 }
 
 /** `readTable`, with the count of the rows that were used and dropped. */
-export async function readTableWithReport(source: TableSource, options: TableOptions = {}): Promise<Reading> {
-  const { header = 0, skip = 0 } = readOptions(options, TABLE_CHECKS);
+export function readTableWithReport(source: TableSource, options: TextTableOptions): Promise<Reading<MixedColumns>>;
+export function readTableWithReport(source: TableSource, options?: TableOptions): Promise<Reading>;
+export async function readTableWithReport(
+  source: TableSource,
+  options: TableOptions = {},
+): Promise<Reading<MixedColumns>> {
+  const { header = 0, skip = 0, text = [] } = readOptions(options, TABLE_CHECKS);
+  if (!text.every((name) => options.columns?.includes(name)))
+    throw badOption("text", "a list of names that the option columns has too", text);
   const headLines = HEAD_LINES + Math.min(header, MOST_ROWS_LEFT_OUT) + skip;
   const pieces = piecesOfText(source);
   try {
@@ -35,7 +50,7 @@ export async function readTableWithReport(source: TableSource, options: TableOpt
       .join("\n")}\n`;
     if (opening.length > LONGEST_ROW && !opening.slice(0, LONGEST_ROW).includes("\n")) throw lengthError(1);
     const isAll = opening.length < HEAD_LENGTH && head === opening;
-    const layout = findLayout(head, isAll, options);
+    const layout = findLayout(head, isAll, options, text);
     const splitter = new RowSplitter(layout.delimiter);
     const body = new Body(layout, options);
     body.add(splitter.split(opening));
@@ -51,11 +66,13 @@ export async function readTableWithReport(source: TableSource, options: TableOpt
 }
 
 /**
- * Reads columns of numbers from a CSV file as people save it. A stream is never held whole.
+ * Reads columns of numbers, and those named in `text` as text, from a CSV file as people save it. A stream is never held whole.
  * A cell or row that cannot be read for certain throws `DATA`, with its line.
  *
  * @example await readTable("y;x\n1,5;10\nNA;20\n", { columns: ["y"], missing: "drop" }) // { y: [1.5] }
  */
-export async function readTable(source: TableSource, options?: TableOptions): Promise<Columns> {
+export function readTable(source: TableSource, options: TextTableOptions): Promise<MixedColumns>;
+export function readTable(source: TableSource, options?: TableOptions): Promise<Columns>;
+export async function readTable(source: TableSource, options?: TableOptions): Promise<MixedColumns> {
   return (await readTableWithReport(source, options)).columns;
 }

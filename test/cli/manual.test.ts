@@ -3,7 +3,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { runExamples } from "../manual.js";
-import { CLI, folder, run, save } from "./run.js";
+import { CLI, folder, run, save, withoutRoles } from "./run.js";
 
 const DOCS = new URL("../../docs/", import.meta.url);
 const read = (name) => readFileSync(new URL(name, DOCS), "utf8");
@@ -37,7 +37,7 @@ test.each(["../README.md", "tutorial.md", "command-line.md", "plots.md"])(
     for (const [command, shown] of commands) {
       const options = { cwd: folder, env, encoding: "utf8" };
       const { status, stdout, stderr } = spawnSync("sh", ["-c", command.replace(/^npx /, "")], options);
-      expect({ command, status, stderr }).toEqual({ command, status: 0, stderr: "" });
+      expect({ command, status, stderr: withoutRoles(stderr) }).toEqual({ command, status: 0, stderr: "" });
       if (shown) expect(cellsOf(stdout, Number)).toEqual(cellsOf(shown, (text) => expect.closeTo(Number(text), 4)));
     }
     for (const [path, name] of read(page).matchAll(/pictures\/(\w+\.svg)/g)) {

@@ -17,9 +17,15 @@ export function save(name, contents) {
   return name;
 }
 
+const ROLES = /^model(?: \d+)?: .*\n/gm;
+
+/** Standard error, less the lines that say how the models were read. */
+export const withoutRoles = (stderr) => stderr.replace(ROLES, "");
+
 export function run(args, input = "") {
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { cwd: folder, input });
-  return { status, bytes: stdout, stdout: stdout.toString(), stderr: stderr.toString() };
+  const said = stderr.toString();
+  return { status, bytes: stdout, stdout: stdout.toString(), stderr: withoutRoles(said), roles: said.match(ROLES) };
 }
 
 /** Runs it under a limit of the shell's `ulimit`. */

@@ -15,7 +15,7 @@ it("gives the place of an error in a model", () => {
   });
   expect(check("y ~ poisson(b * z); b ~ gamma(2, 1)")).toEqual({
     isError: false,
-    message: "Data: y, z. Parameters: b (d = 1).",
+    message: "Observed: y. Covariates: z. Parameters: b (1 value).",
   });
 });
 
@@ -34,6 +34,14 @@ it.each([
 it("reads a file as a spreadsheet saves it", async () => {
   const { csv } = await runSetup(onCsv, new Blob(["\ufeffTosses\r\n\r\nwho;X\r\na;TRUE\r\nb;FALSE\r\nc;TRUE\r\n"]));
   expect(Number(csv.split("\n")[1].split(",")[0])).toBeCloseTo(Math.log(1 / 12), 12);
+});
+
+it("reads columns of text, and says how the model was read", async () => {
+  const model = "x ~ bernoulli(p[coin]); p[coin] ~ beta(1, 1)";
+  expect(check(model).message).toContain("p[coin] (a value for each coin)");
+  const { news, csv } = await runSetup({ ...onCsv, model, csv: "coin,x\ngold,1\ntin,0\ngold,1\ntin,1\n" });
+  expect(news[0]).toEqual({ roles: "Observed: x. Covariates: coin. Parameters: p[coin] (2 values)." });
+  expect(Number(csv.split("\n")[1].split(",")[0])).toBeCloseTo(-Math.log(3 * 6), 6);
 });
 
 it("passes the reader's notices on", async () => {

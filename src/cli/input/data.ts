@@ -1,8 +1,8 @@
-import type { Data } from "../../inference/data.js";
-import { checkColumnNames } from "../../inference/rows.js";
 import type { Model } from "../../model/model.js";
-import { type Reading, readTableWithReport } from "../../table/index.js";
+import { type MixedColumns, type Reading, readTableWithReport } from "../../table/index.js";
+import { type ColumnChoice, readModelData } from "../../text/model-data.js";
 import { parseDelimiter, parseNumber } from "../../text/numbers.js";
+import { describeRoles } from "../../text/roles.js";
 import { say } from "../failure.js";
 import { source } from "./files.js";
 import { choice, flag, group, type Input, toggle } from "./input.js";
@@ -21,27 +21,36 @@ export const reading = {
   ]),
 };
 
-/** Reads the named columns of a CSV file, or all that hold numbers. */
-export type ReadColumns = (columns?: readonly string[]) => Promise<Reading>;
+const onNotice = (message: string): void => say("note", message);
 
-export const table: Input<ReadColumns> = group(
+const csv: Input<(choice: ColumnChoice) => Promise<Reading<MixedColumns>>> = group(
   { read: source("the data, as CSV"), ...reading },
   ({ read, ...options }, { onRows }) =>
-    async (columns) => {
-      const onNotice = (message: string): void => say("note", message);
-      const found = await read((stream) => readTableWithReport(stream, { ...options, columns, onNotice }));
+    async (choice: ColumnChoice) => {
+      const found = await read((stream) => readTableWithReport(stream, { ...options, ...choice, onNotice }));
       onRows?.({ rowsUsed: found.rowsUsed, rowsDropped: found.rowsDropped });
       return found;
     },
 );
 
-/** The columns that the command's model or models use. */
-export const data: Input<{ columns: Data; counts?: Float64Array }> = group(
-  { readColumns: table, counts: flag("--counts <column>", "the column that says how often each row occurred", String) },
-  async ({ readColumns, counts }, { model, models = [{ model: model as Model }] }) => {
-    const used = models.flatMap(({ model }) => model.columns);
-    const { columns, otherColumns } = await readColumns([...new Set(counts === undefined ? used : [...used, counts])]);
-    for (const { model } of models) checkColumnNames(model, otherColumns);
-    return { columns, counts: counts === undefined ? undefined : columns[counts] };
+/** Reads the named columns of a CSV file, or all that hold numbers. */
+export type ReadColumns = (columns?: readonly string[]) => Promise<Reading>;
+
+export const table: Input<ReadColumns> = group(
+  { read: csv },
+  ({ read }): ReadColumns =>
+    (columns) =>
+      read({ columns, text: [] }) as Promise<Reading>,
+);
+
+/** The columns that the command's model or models use. It says how each model was read. */
+export const data: Input<{ columns: MixedColumns; counts?: Float64Array }> = group(
+  { read: csv, counts: flag("--counts <column>", "the column that says how often each row occurred", String) },
+  async ({ read, counts }, earlier) => {
+    const models = earlier.models?.map(({ model }) => model) ?? [earlier.model as Model];
+    const { columns } = await readModelData(models, counts, read, onNotice);
+    for (const [k, model] of models.entries())
+      say(earlier.models ? `model ${k + 1}` : "model", describeRoles(model, columns));
+    return { columns, counts: counts === undefined ? undefined : (columns[counts] as Float64Array) };
   },
 );

@@ -39,7 +39,7 @@ function showTable(table: ShownTable, name: string): void {
 }
 
 function hear(news: News, name: string): void {
-  if (news.note) byId("notes").append(element("li", {}, news.note));
+  for (const text of [news.roles, news.note]) if (text) byId("notes").append(element("li", {}, text));
   if (news.table) showTable(news.table, name);
   if (news.fraction !== undefined) progress.value = news.fraction;
   if (news.estimate) estimate.textContent = news.estimate;

@@ -1,13 +1,13 @@
 // From the texts of a setup to the arguments of the library.
 
 import { AsymbayesError } from "../../errors.js";
-import { checkColumnNames } from "../../inference/rows.js";
 import { sample } from "../../inference/sample.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
 import { oneOf } from "../../options.js";
 import { oldestFirst } from "../../table/dates.js";
-import { type Columns, type RowCount, readTableWithReport, type TableOptions } from "../../table/index.js";
+import { type MixedColumns, type RowCount, readTableWithReport, type TableOptions } from "../../table/index.js";
+import { readModelData } from "../../text/model-data.js";
 import { parseDelimiter, parseNumber, parseNumbers, parsePath, parseSizes } from "../../text/numbers.js";
 import { isDistribution, parseTheta, parseTruths } from "../../text/theta.js";
 import { FIELDS, type Field, type FieldName, SOURCES } from "../setup/fields.js";
@@ -93,7 +93,7 @@ export function readFields(setup: Setup, names: readonly FieldName[], model: Mod
 }
 
 export interface Observed {
-  readonly data: Columns;
+  readonly data: MixedColumns;
   readonly rowCount: RowCount;
   /** How often each row occurred, where a column says so. */
   readonly counts?: Float64Array;
@@ -116,10 +116,13 @@ export async function readData(
   const source = file?.stream() ?? setup.csv;
   if (!source) throw new AsymbayesError("DATA", "There is no data yet. Drop a CSV file on the page, or paste one.");
   const { counts, ...reading } = readFields(setup, SOURCES.csv, model);
-  const columns = [...model.columns, ...(counts ? [counts] : [])];
-  const found = await readTableWithReport(source, { ...reading, columns, onNotice });
-  checkColumnNames(model, found.otherColumns);
+  const found = await readModelData(
+    [model],
+    counts,
+    (choice) => readTableWithReport(source, { ...reading, ...choice, onNotice }),
+    onNotice,
+  );
   const data = arePrices ? oldestFirst(found, onNotice) : found.columns;
   const rowCount = { rowsUsed: found.rowsUsed, rowsDropped: found.rowsDropped };
-  return counts ? { data, rowCount, counts: data[counts] } : { data, rowCount };
+  return counts ? { data, rowCount, counts: data[counts] as Float64Array } : { data, rowCount };
 }

@@ -2,7 +2,7 @@
 import type { Model } from "../../model/model.js";
 import type { PlotOptions } from "../../plot/pictures/index.js";
 import type { Progress } from "../../simulation/options.js";
-import type { Columns } from "../../table/index.js";
+import type { MixedColumns } from "../../table/index.js";
 import type { Table } from "../../text/table.js";
 import type { Options } from "./inputs.js";
 
@@ -21,7 +21,7 @@ export interface Job {
   readonly model: Model;
   readonly options: Options;
   /** Empty for an analysis that takes none. */
-  readonly data: Columns;
+  readonly data: MixedColumns;
   /** Views that come in quick succession are merged, unless one is `urgent`. */
   show(view: View, urgent?: boolean): void;
   note(message: string): void;

@@ -2,6 +2,7 @@
 import { AsymbayesError, type Position } from "../../errors.js";
 import { FAMILIES } from "../../model/distributions/registry.js";
 import { model } from "../../model/model.js";
+import { describeRoles } from "../../text/roles.js";
 
 /** What a model is, or what is wrong with it. */
 export interface Verdict {
@@ -12,9 +13,7 @@ export interface Verdict {
 
 export function check(text: string): Verdict {
   try {
-    const { observed, covariates, parameters, dimension } = model(text);
-    const columns = [observed, ...covariates].join(", ");
-    return { message: `Data: ${columns}. Parameters: ${parameters.join(", ")} (d = ${dimension}).`, isError: false };
+    return { message: describeRoles(model(text)), isError: false };
   } catch (error) {
     if (!(error instanceof AsymbayesError)) throw error;
     return { message: error.message, isError: true, position: error.position };

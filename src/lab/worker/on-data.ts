@@ -57,7 +57,7 @@ export const ON_DATA = {
   },
   async "bayes-portfolio"({ model, data, options, show }) {
     if (options.counts) throw new AsymbayesError("OPTION", "A history has a row for each period, and no counts.");
-    const invested = await bayesPortfolio(model, { ...options, history: data[model.observed] });
+    const invested = await bayesPortfolio(model, { ...options, history: data[model.observed] as Float64Array });
     show({ table: portfolioTable(invested, ["cash", model.observed]), picture: drawn(plotWealth, invested) });
   },
 } satisfies Record<string, Analysis>;

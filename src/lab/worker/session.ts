@@ -1,5 +1,6 @@
 import { AsymbayesError } from "../../errors.js";
 import { model as modelOf } from "../../model/model.js";
+import { describeRoles } from "../../text/roles.js";
 import { type AnalysisName, FORMS } from "../setup/forms.js";
 import type { Setup } from "../setup/setup.js";
 import { type Observed, type Options, readData, readFields } from "./inputs.js";
@@ -15,6 +16,8 @@ const PAUSE = 150;
 
 export interface News extends Update {
   readonly note?: string;
+  /** How the model was read, once the data is there. */
+  readonly roles?: string;
   /** The run has ended, and with `error` it has failed. */
   readonly isLast?: boolean;
   readonly error?: string;
@@ -54,6 +57,7 @@ export class Session {
         rowCount,
         ...counted
       }: Partial<Observed> = takesData ? await readData(setup, file, model, typed.prices, note) : {};
+      if (takesData) listener({ roles: describeRoles(model, data) });
       const showCounted = (view: View, urgent?: boolean): void =>
         show(view.table ? { ...view, table: { ...view.table, rowCount } } : view, urgent);
       await ANALYSES[setup.analysis]({ model, options: { ...typed, ...counted }, data, show: showCounted, note });
