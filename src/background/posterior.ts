@@ -7,7 +7,7 @@ import { send } from "./pools.js";
 import { type Abortable, packed, withoutSignal } from "./request.js";
 import { resultOf, type Summaries } from "./summaries.js";
 
-type Method = "quantile" | "logDensity" | "predictive" | "draws";
+type Method = "quantile" | "logDensity" | "predictive" | "draws" | "summary" | "loo";
 
 /** A posterior whose summaries are already computed, and whose methods each run on a worker. */
 export type BackgroundPosterior = Omit<Posterior, Method> & {
@@ -37,5 +37,7 @@ export async function posterior(
     logDensity: method("logDensity"),
     predictive: method("predictive"),
     draws: method("draws"),
+    summary: method("summary"),
+    loo: method("loo"),
   });
 }

@@ -7,7 +7,9 @@ import { complementOf, Fit, type Ratio, sumOf } from "../inference/posterior/fit
 import { beyond, past, tailOf } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { NO_POINTS } from "../kernel/memory.js";
-import { type Model, structureOf } from "../model/model.js";
+import { nodesOf } from "../model/graph/node.js";
+import type { Model } from "../model/model.js";
+import { standaloneLaw } from "../model/standalone.js";
 import { later, optional, positiveNumber, readOptions, satisfying } from "../options.js";
 import { subjectOf } from "./subject.js";
 
@@ -77,6 +79,27 @@ function splitOf(fit: Fit, quantity: Quantity, lower: number, upper: number): Sp
   return { logInside: inside.logValue, logOutside: outside.logValue, error: inside.error + outside.error };
 }
 
+/** The prior odds do not depend on an improper prior that the quantity's own does not use, so a proper one may stand in. */
+const underProperPriors = cached((quantity: Quantity): Quantity => {
+  const { parameters } = quantity.structure;
+  const used = nodesOf([quantity.value]);
+  for (const _ of parameters)
+    used.push(
+      ...nodesOf(parameters.filter(({ leaf }) => used.includes(leaf)).map(({ leaf, prior }) => prior.logDensity(leaf))),
+    );
+  const proper = parameters.map((parameter) => {
+    const { name, leaf, prior } = parameter;
+    if (!prior.isImproper) return parameter;
+    if (used.includes(leaf))
+      throw new AsymbayesError(
+        "CONDITION",
+        `The prior of ${name} is improper, so there are no prior odds. Use posteriorTail.`,
+      );
+    return { name, leaf, prior: standaloneLaw(prior.family === "flat" ? "normal(0, 1)" : "lognormal(0, 1)") };
+  });
+  return { ...quantity, structure: { ...quantity.structure, parameters: proper } };
+});
+
 /**
  * The Bayes factor for a parameter lying in an interval, or on one side of a value, against its lying elsewhere.
  * Each hypothesis has the model's prior, restricted to it.
@@ -90,15 +113,15 @@ export function bayesFactor(whole: Model, data: Data, options: BayesFactorOption
   }
   const { model, quantity, observations } = subjectOf(whole, parameter, readData(whole, data, counts));
   // The factor is made of four ratios of two integrals each.
-  const given = (seen: typeof observations) =>
-    splitOf(new Fit(structureOf(model), seen, (tolerance ?? defaultTolerance(model)) / 8), quantity, lower, upper);
-  const { error: priorError, ...prior } = given({ n: 0, points: NO_POINTS });
+  const given = (of: Quantity, seen: typeof observations) =>
+    splitOf(new Fit(of.structure, seen, (tolerance ?? defaultTolerance(model)) / 8), of, lower, upper);
+  const { error: priorError, ...prior } = given(underProperPriors(quantity), { n: 0, points: NO_POINTS });
   if (prior.logInside === -Infinity || prior.logOutside === -Infinity) {
     const message = `The prior gives this range of ${parameter} probability ${prior.logOutside === -Infinity ? 1 : 0}`;
     const advice = "Change the range; for a single value, compare a model in which it is fixed.";
     throw new AsymbayesError("CONDITION", `${message}, so there are no odds. ${advice}`);
   }
-  const { error, ...posterior } = given(observations);
+  const { error, ...posterior } = given(quantity, observations);
   const logOdds = ({ logInside, logOutside }: Split): number => logInside - logOutside;
   return {
     logBayesFactor: logOdds(posterior) - logOdds(prior),

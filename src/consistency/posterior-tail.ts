@@ -5,8 +5,9 @@ import { allowanceOf, defaultTolerance } from "../inference/evidence.js";
 import { Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
+import type { Quantity } from "../inference/posterior/quantity.js";
 import { lazyFields, throwingWhenRead } from "../lazy.js";
-import { type Model, structureOf } from "../model/model.js";
+import type { Model } from "../model/model.js";
 import { namedTheta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
 import { readTruth, type TruthOption } from "../truth/truth.js";
@@ -95,15 +96,24 @@ const beside = (value: number, { logValue }: Ratio): Approximate | null =>
  */
 export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOptions): PosteriorTail {
   const { parameter, epsilon, counts, tolerance, ...checked } = readOptions(options, CHECKS);
-  const { model, quantity, observations, ...subject } = subjectOf(
+  const {
+    model,
+    quantity,
+    written = quantity,
+    observations,
+    ...subject
+  } = subjectOf(
     whole,
     parameter,
     readOwnData(whole, data, counts, allowanceOf(whole, (tolerance ?? defaultTolerance(whole)) / 2)),
   );
   const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth);
-  const fit = new Fit(structureOf(model), observations, (tolerance ?? defaultTolerance(model)) / 2);
-  const mode = cached((_: Fit) => modeOf(fit, NO_CENTER));
-  const center = checked.center ?? subject.jointMode?.() ?? quantity.at(mode(fit).theta);
+  const fitOf = cached(
+    (of: Quantity) => new Fit(of.structure, observations, (tolerance ?? defaultTolerance(model)) / 2),
+  );
+  const fit = fitOf(quantity);
+  const mode = cached((of: Fit) => modeOf(of, NO_CENTER));
+  const center = checked.center ?? subject.jointMode?.() ?? written.at(mode(fitOf(written)).theta);
   const tailAt = (side: Side): Ratio => {
     const cut = cutOf(quantity, center, epsilon, side);
     const tail = tailOf(fit, quantity, cut, side, true);
@@ -119,7 +129,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
   if (found.length === 0) throw Object.assign(upper, NO_ESTIMATE);
 
   const approximate = (tail: Ratio | AsymbayesError, side: Side): TailApproximation => {
-    if (!isFound(tail)) return { fuKass: null, laplace: null, normal: null };
+    if (!isFound(tail) || written.isDerived) return { fuKass: null, laplace: null, normal: null };
     const cut = cutOf(quantity, center, epsilon, side);
     const forms = orNull(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail), ...REFUSALS);
     const exponent = orNull(

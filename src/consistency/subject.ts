@@ -1,16 +1,21 @@
 // The parameter whose tail is wanted, in the smallest model that gives its posterior.
+
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { posteriorConcentrations, symbolCounts } from "../inference/conjugate/categorical.js";
 import { type Observations, readData } from "../inference/data.js";
+import { levelsByName, reportedQuantity } from "../inference/posterior/levels.js";
 import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
-import { definitionOf, type Model, model as modelOf } from "../model/model.js";
+import { asParameter } from "../inference/posterior/reparametrise.js";
+import { definitionOf, type Model, model as modelOf, structureOf } from "../model/model.js";
 import { readSymbol, readTheta } from "../model/values.js";
 import { readTruth, type Truth } from "../truth/truth.js";
 
 export interface Subject {
   readonly model: Model;
   readonly quantity: Quantity;
+  /** The same in the model's own parameters, where `quantity` has been made a parameter itself. */
+  readonly written?: Quantity;
   readonly observations: Observations;
   /** Reads a truth of the whole model as one of `model`. */
   readTruth(option: unknown): Truth;
@@ -50,8 +55,10 @@ function symbolAsCoin(whole: Model, prior: Float64Array, symbol: number, { n, po
 export function subjectOf(model: Model, parameter: unknown, observations: Observations): Subject {
   const { simplex } = definitionOf(model);
   if (!simplex?.concentrations) {
-    const quantity = quantityNamed(model, parameter, "parameter");
-    return { model, quantity, observations, readTruth: (option) => readTruth(model, option) };
+    const levels = levelsByName(structureOf(model), observations);
+    const written = reportedQuantity(model, levels, parameter, "parameter");
+    const quantity = levels.has(written.name) ? written : asParameter(written);
+    return { model, quantity, written, observations, readTruth: (option) => readTruth(model, option) };
   }
   const { name, size, concentrations } = simplex;
   return symbolAsCoin(model, concentrations, readSymbol(name, size, parameter, "parameter"), observations);

@@ -245,7 +245,7 @@ function defineSimplex(roles: Roles, dirichlet: Variable): Definition {
   const columns = new Columns(roles.observed);
   const binder = new Binder({ ...roles, priors }, columns);
   const { simplex, likelihood, sticks } = readSimplex(variable, dirichlet, binder.scopeOfPrior(), priors.length);
-  const ofData = { columns: columns.names, sources: columns.sources, simplex };
+  const ofData = { columns: columns.names, sources: columns.sources, order: roles.order, simplex };
   if (!likelihood) return ofData;
   const parameters = [...priors.map((prior) => binder.parameter(prior)), ...sticks];
   const derived = binder.derived([]);
@@ -267,7 +267,6 @@ function defineSimplex(roles: Roles, dirichlet: Variable): Definition {
       derived,
       likelihoodAt,
     },
-    observedAt: (theta) => [{ leaf: observed, law: likelihoodAt(theta) }],
   };
 }
 
@@ -280,7 +279,6 @@ export function define(roles: Roles): Definition {
   const observed = binder.observedLaws();
   const indexed = roles.indexed.map((variable) => binder.indexedParameter(variable));
   const likelihood = jointLawOf(observed);
-  const observedAt = (theta: readonly Node[]): Observed[] => new Binder(roles, columns, theta).observedLaws();
   const structure = {
     columns: columns.names,
     sources: columns.sources,
@@ -289,7 +287,7 @@ export function define(roles: Roles): Definition {
     parameters,
     indexed,
     derived: binder.derived(indexed),
-    likelihoodAt: (theta: readonly Node[]) => jointLawOf(observedAt(theta)),
+    likelihoodAt: (theta: readonly Node[]) => jointLawOf(new Binder(roles, columns, theta).observedLaws()),
   };
-  return { columns: columns.names, sources: columns.sources, structure, observedAt };
+  return { columns: columns.names, sources: columns.sources, order: roles.order, structure };
 }

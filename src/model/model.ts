@@ -35,6 +35,8 @@ const definitions = new WeakMap<Model, Definition>();
  *
  * @example model("x ~ cauchy(mu, sigma); mu ~ normal(0, 10); sigma ~ lognormal(0, 1)")
  */
+export function model(text: string, values: Readonly<Record<string, number>> | undefined): Model;
+export function model(text: string): Model;
 export function model(written: string, values?: Readonly<Record<string, number>>): Model {
   // As the callback of `map`, it is given an index.
   const text = values === undefined || typeof values === "number" ? written : withValues(written, values);

@@ -20,6 +20,8 @@ export interface Roles {
   readonly observed: readonly Variable[];
   readonly priors: readonly Variable[];
   readonly indexed: readonly Variable[];
+  /** The names of both kinds of parameter, in the order of their statements. */
+  readonly order: readonly string[];
   readonly definitions: ReadonlyMap<string, Syntax>;
 }
 
@@ -82,6 +84,7 @@ export function rolesOf(statements: readonly Statement[]): Roles {
     observed,
     priors,
     indexed: unknown.filter(({ name }) => name.of),
+    order: unknown.map(({ name }) => name.name),
     definitions,
   };
 }

@@ -66,8 +66,8 @@ export interface Definition {
   readonly columns: readonly string[];
   /** One for each of `columns`. */
   readonly sources: readonly ColumnSource[];
+  /** The names of all parameters, indexed or not, in the order of their priors. */
+  readonly order: readonly string[];
   readonly structure?: Structure;
   readonly simplex?: Simplex;
-  /** The laws of the observed columns, with other nodes in the place of the parameters and then of the indexed ones. */
-  observedAt?(theta: readonly Node[]): readonly Observed[];
 }

@@ -25,7 +25,7 @@ export default command({
     data,
   },
   run: ({ model, quantiles = LEVELS, tolerance, data: { columns, counts } }) =>
-    summarise(posterior(model, columns, { tolerance, counts }), model.parameters, quantiles, tell),
+    summarise(posterior(model, columns, { tolerance, counts }), quantiles, tell),
   tabulate: posteriorTable,
   plot: {
     subject: "the posteriors of the first six parameters, beside their normal limits",

@@ -3,10 +3,12 @@
 import { AsymbayesError } from "../../errors.js";
 import { drawFrom } from "../../kernel/integral.js";
 import { exp } from "../../kernel/math.js";
-import { draw, evaluate } from "../../kernel/programs.js";
+import { draw, emit, evaluate } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
 import { logGammaDraw, uniformDraw } from "../../model/distributions/draws.js";
-import { input } from "../../model/graph/node.js";
+import { column, input } from "../../model/graph/node.js";
+import { rangeOf } from "../../model/graph/range.js";
+import { substitution } from "../../model/graph/substitute.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { expOfEach } from "../../model/program/each.js";
@@ -22,7 +24,7 @@ export interface DrawOptions {
   readonly seed?: number;
 }
 
-/** The draws of each parameter. A categorical one has a list, with the draws of each symbol's probability. */
+/** The draws of each parameter that has no index, and of each derived quantity. A categorical one has a list, with the draws of each symbol's probability. */
 export type Draws = Readonly<Record<string, Float64Array | readonly Float64Array[]>>;
 
 /** Points are turned into parameters this many at a time. */
@@ -118,10 +120,18 @@ export function drawsOf(model: Model, fit: Fit | Float64Array, count: number, op
         first.reduce((rest, p) => rest - p[i], 1),
       ),
     );
-  return Object.fromEntries(
-    model.parameters.map((name) => [
+  const onDraws = substitution(
+    new Map(fit.structure.parameters.map(({ leaf }, k) => [leaf, column(k, rangeOf(leaf))])),
+  );
+  const derived = fit.structure.derived.map(({ name, value }) => [
+    name,
+    emit(compile([], { emits: [onDraws(value)] }), 1, { points: { count: n, columns } })[0],
+  ]);
+  return Object.fromEntries([
+    ...model.parameters.map((name) => [
       name,
       name === simplex?.name ? [...first, last()] : columns[scalars.indexOf(name)],
     ]),
-  );
+    ...derived,
+  ]);
 }

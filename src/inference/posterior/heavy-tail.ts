@@ -1,5 +1,6 @@
 // Where the likelihood levels off, as Student's does in ν, a heavy prior leaves the posterior without a mean, though
 // the tail may lie too low for any integral to notice it. Nor does sampling notice an integral that is only just infinite.
+
 import { cached } from "../../cached.js";
 import { findModes, type Mode } from "../../kernel/integral.js";
 import { log } from "../../kernel/math.js";
@@ -13,6 +14,7 @@ import { branchObjective, farFromModes, logDensitiesAt, moved } from "../maxima/
 import { inverseSdOf } from "../resolution.js";
 import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
+import { firstInfiniteOrder } from "./growth.js";
 import { heldIntegral } from "./marginal.js";
 import type { Quantity } from "./quantity.js";
 
@@ -85,6 +87,7 @@ const solutionsOf = cached(({ evidence, data }: Fit) => inAllParameters(evidence
 export function tailPowerOf(fit: Fit, quantity: Quantity): number {
   const { structure, data } = fit;
   const solutions = solutionsOf(fit);
+  if (quantity.isDerived || structure.indexed.length > 0) return firstInfiniteOrder(solutions, quantity) + 1;
   const directions = quantity.range.filter((end) => !Number.isFinite(end)).map(Math.sign);
   const onAxes = least(
     directions.flatMap((direction) => solutions.map((solution) => powerAlongAxis(solution, quantity, direction))),

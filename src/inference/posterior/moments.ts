@@ -1,10 +1,12 @@
 // Means and standard deviations. The integrator takes only positive integrands, so with z the quantity in
 // standard units they come from the means of f(z) and f(−z), for a smooth positive f.
+
 import type { Bounded } from "../../bounded.js";
 import { cached } from "../../cached.js";
 import { AsymbayesError, orNull } from "../../errors.js";
 import { exp } from "../../kernel/math.js";
 import { add, log1p, mul, softplus, square, sub } from "../../model/graph/algebra.js";
+import { dependenceOn } from "../../model/graph/node.js";
 import { Integral } from "../integral.js";
 import type { Fit } from "./fit.js";
 import { tailPowerOf } from "./heavy-tail.js";
@@ -23,12 +25,14 @@ const MOST_ROUNDS = 12;
 
 /** Of order 2, f is 1 + (z + 1)². Of order 1 it is 1 + log(1 + eᶻ), which needs no more than a mean. */
 const factorIntegral = cached(
-  ({ structure, value, range, place }: Quantity, order: number, nearUpperEnd: boolean) =>
+  ({ structure, value, range, isDerived }: Quantity, order: number, nearUpperEnd: boolean) =>
     new Integral(structure, (inputs) => {
       const [center, slope] = [inputs.add(), inputs.add()];
       return {
         // A gamma or a beta parameter may have no moments given the rest.
-        eliminates: ({ conjugacy, place: own }) => conjugacy === "normal" || conjugacy === "truncated" || own !== place,
+        eliminates: ({ conjugacy, place }) =>
+          !dependenceOn(structure.parameters[place].leaf)(value) ||
+          (!isDerived && (conjugacy === "normal" || conjugacy === "truncated")),
         terms: ({ inCoordinates }) => ({
           logFactor(momentsOf) {
             const [x, conditionalSd] = momentsOf(inCoordinates(value));
@@ -116,7 +120,7 @@ export function momentsOf(fit: Fit): Record<keyof Moments, (quantity: Quantity) 
     const found = tailPower(quantity) > order + 1 + 1e-4 && orNull(() => integrate(fit, quantity), "CONDITION");
     if (found) return found;
     const moment = order === 2 ? "standard deviation" : "mean";
-    const message = `The posterior of ${quantity.name} has no ${moment}: its tail is too heavy, or reaches past what doubles hold.`;
+    const message = `The posterior of ${quantity.name} has no ${moment}: ${quantity.isDerived ? "it has a pole, or " : ""}its tail is too heavy, or reaches past what doubles hold.`;
     throw new AsymbayesError("CONDITION", `${message} Use its quantiles, or a prior with a lighter tail.`);
   };
   const both = cached((quantity: Quantity) => ifFinite(2, settledMoments, quantity));

@@ -25,8 +25,13 @@ function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline 
     return (above - below) / (2 * share);
   });
   const run = { inputs: solution.inputs, points: rowsForClosedForms(solution), thetas: mode.point };
-  const within = eliminated.length > 0 ? evaluate(deviationsProgram(solution.problem), run)[quantity.place] : 0;
-  return { center: valueAt(mode.point), scale: hypot(within, ...sds) };
+  const theta = parametersAt(solution, mode.point);
+  const center = quantity.at(theta);
+  const deviations = eliminated.length > 0 ? evaluate(deviationsProgram(solution.problem), run) : [];
+  const within = quantity.isDerived
+    ? Array.from(deviations, (sd, place) => (sd > 0 ? quantity.at(theta.with(place, theta[place] + sd)) - center : 0))
+    : [deviations[quantity.place] ?? 0];
+  return { center, scale: hypot(...within, ...sds) };
 }
 
 /** The mean and standard deviation of the mixture of the normal approximations at the modes. It takes no integral. */

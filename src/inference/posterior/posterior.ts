@@ -1,20 +1,27 @@
 import { cached } from "../../cached.js";
+import { orNull } from "../../errors.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
+import type { Simplex } from "../../model/simplex.js";
+import type { Structure } from "../../model/structure.js";
 import type { Theta } from "../../model/values.js";
 import { finiteNumber, later, openProbability, optional, positiveNumber, readOptions } from "../../options.js";
 import { posteriorConcentrations } from "../conjugate/categorical.js";
-import { type Data, type DataOptions, readOwnData } from "../data.js";
+import { type Column, type Data, type DataOptions, readData } from "../data.js";
 import { defaultTolerance } from "../evidence.js";
+import { rowsIn } from "../rows.js";
 import { dirichletPosterior } from "./dirichlet.js";
 import { drawsOf } from "./draws.js";
 import { Fit } from "./fit.js";
+import { type Level, levelsByName, reportedQuantity } from "./levels.js";
+import { looOf } from "./loo.js";
 import { logDensityOf } from "./marginal.js";
 import { modeOf } from "./mode.js";
 import { momentsOf } from "./moments.js";
 import { predictiveOf } from "./predictive.js";
 import { quantileOf } from "./quantile.js";
-import { type Quantity, quantitiesOf, quantityNamed } from "./quantity.js";
-import type { Posterior } from "./result.js";
+import type { Quantity } from "./quantity.js";
+import { asParameter } from "./reparametrise.js";
+import type { Posterior, SummaryRow } from "./result.js";
 
 export interface PosteriorOptions extends DataOptions {
   /**
@@ -24,15 +31,67 @@ export interface PosteriorOptions extends DataOptions {
   readonly tolerance?: number;
 }
 
-/** An object with an entry for each of a model's parameters, computed when it is read. */
-function byName(model: Model, compute: (quantity: Quantity) => number): Theta {
+/** The names of a model's parameters and levels in the order of their priors, then those of its derived quantities. */
+function namesOf(model: Model, levels: ReadonlyMap<string, Level>): string[] {
+  const { order } = definitionOf(model);
+  const ofLevels = (place: number): string[] =>
+    [...levels].flatMap(([name, level]) => (level.place === place ? name : []));
+  const unknown = order.flatMap((name) =>
+    model.indexed.includes(name) ? ofLevels(model.indexed.indexOf(name)) : name,
+  );
+  return [...unknown, ...model.derived];
+}
+
+/** An object with an entry for each name, computed when it is read. */
+function byName(model: Model, names: readonly string[], compute: (name: string) => number): Theta {
   const { simplex } = definitionOf(model);
   const entry = (name: string): number | number[] =>
-    name === simplex?.name
-      ? quantitiesOf(model).slice(-simplex.size).map(compute)
-      : compute(quantityNamed(model, name, "name"));
-  const getters = model.parameters.map((name) => [name, { enumerable: true, get: () => entry(name) }]);
+    name === simplex?.name ? symbolsOf(simplex).map(compute) : compute(name);
+  const getters = names.map((name) => [name, { enumerable: true, get: () => entry(name) }]);
   return Object.freeze(Object.defineProperties({}, Object.fromEntries(getters)));
+}
+
+const symbolsOf = ({ name, size }: Simplex): string[] => Array.from({ length: size }, (_, k) => `${name}[${k}]`);
+
+function summaryOf(model: Model, { mean, sd, quantile }: Pick<Posterior, "mean" | "sd" | "quantile">): SummaryRow[] {
+  const { simplex } = definitionOf(model);
+  return Object.keys(mean).flatMap((key) => {
+    const [means, sds] = [mean, sd].map((moments) => [orNull(() => moments[key], "CONDITION")].flat());
+    return (key === simplex?.name ? symbolsOf(simplex) : [key]).map((name, k) => {
+      const [lower, median, upper] = [0.025, 0.5, 0.975].map((p) => quantile(name, p));
+      return { name, mean: means[k] ?? null, sd: sds[k] ?? null, lower, median, upper };
+    });
+  });
+}
+
+/** The figures that are ratios of integrals. `fitOf` gives the fit of the model's structure, or of a level's. */
+function integratedPosterior(
+  model: Model,
+  fitOf: (structure: Structure) => Fit,
+): Omit<Posterior, "n" | "summary" | "loo"> {
+  const fit = fitOf(structureOf(model));
+  const levels = levelsByName(fit.structure, fit.data);
+  const names = namesOf(model, levels);
+  const named = (name: unknown): Quantity => reportedQuantity(model, levels, name, "name");
+  const held = (name: unknown): Quantity => (levels.has(name as string) ? named(name) : asParameter(named(name)));
+  const mode = cached((_: Fit) => modeOf(fit, "Use the mean or the quantiles.").theta);
+  const moments = cached((structure: Structure) => momentsOf(fitOf(structure)));
+  const each = (moment: "mean" | "sd", field: "value" | "error"): Theta =>
+    byName(model, names, (name) => moments(named(name).structure)[moment](named(name))[field]);
+  return {
+    mode: byName(model, names, (name) => named(name).at(mode(fit))),
+    mean: each("mean", "value"),
+    sd: each("sd", "value"),
+    errors: { mean: each("mean", "error"), sd: each("sd", "error") },
+    quantile: (name, p) => quantileOf(fitOf(held(name).structure), held(name), openProbability(p, "p")),
+    logDensity(name, value) {
+      const { logValue, error } = logDensityOf(fitOf(held(name).structure), held(name), finiteNumber(value, "value"));
+      fit.checkError(error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);
+      return logValue;
+    },
+    predictive: (x) => predictiveOf(fit, x),
+    draws: (count, drawOptions) => drawsOf(model, fit, count, drawOptions),
+  };
 }
 
 /**
@@ -42,32 +101,21 @@ function byName(model: Model, compute: (quantity: Quantity) => number): Theta {
  */
 export function posterior(model: Model, data: Data, options?: PosteriorOptions): Posterior {
   const { counts, tolerance } = readOptions(options, { counts: later, tolerance: optional(positiveNumber) });
-  const observations = readOwnData(model, data, counts);
-  const { n } = observations;
+  const rows = rowsIn(model, data).withColumns((column) => column.slice());
+  const observations = readData(model, rows, counts);
+  const ownCounts = counts && Float64Array.from(counts as Column);
+  const fitOf = cached(
+    (structure: Structure) => new Fit(structure, observations, tolerance ?? defaultTolerance(model)),
+  );
   const prior = definitionOf(model).simplex?.concentrations;
-  if (prior) {
-    const concentrations = posteriorConcentrations(prior, observations.points);
-    return { n, ...dirichletPosterior(model, concentrations, (marginal) => posterior(marginal, [], { tolerance })) };
-  }
-  const fit = new Fit(structureOf(model), observations, tolerance ?? defaultTolerance(model));
-  const mode = cached((_: Fit) => modeOf(fit, "Use the mean or the quantiles.").theta);
-  const { mean, sd } = momentsOf(fit);
+  const ofMarginal = (marginal: Model): Posterior => posterior(marginal, [], { tolerance });
+  const figures = prior
+    ? dirichletPosterior(model, posteriorConcentrations(prior, observations.points), ofMarginal)
+    : integratedPosterior(model, fitOf);
   return {
-    n,
-    mode: byName(model, (quantity) => quantity.at(mode(fit))),
-    mean: byName(model, (quantity) => mean(quantity).value),
-    sd: byName(model, (quantity) => sd(quantity).value),
-    errors: {
-      mean: byName(model, (quantity) => mean(quantity).error),
-      sd: byName(model, (quantity) => sd(quantity).error),
-    },
-    quantile: (name, p) => quantileOf(fit, quantityNamed(model, name, "name"), openProbability(p, "p")),
-    logDensity(name, value) {
-      const { logValue, error } = logDensityOf(fit, quantityNamed(model, name, "name"), finiteNumber(value, "value"));
-      fit.checkError(error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);
-      return logValue;
-    },
-    predictive: (x) => predictiveOf(fit, x),
-    draws: (count, drawOptions) => drawsOf(model, fit, count, drawOptions),
+    n: observations.n,
+    ...figures,
+    summary: () => summaryOf(model, figures),
+    loo: () => looOf(fitOf(structureOf(model)), rows, ownCounts as Column | undefined),
   };
 }

@@ -5,14 +5,16 @@ import { constraintsOf } from "../../model/distributions/law.js";
 import { sum } from "../../model/graph/algebra.js";
 import { nodesOf, Op } from "../../model/graph/node.js";
 import { substitution } from "../../model/graph/substitute.js";
+import { checkNotIndexed } from "../../model/model.js";
 import type { Structure } from "../../model/structure.js";
+import type { Support } from "../../model/support.js";
 import { hullOf } from "../../model/support.js";
 import { isRecord, show } from "../../options.js";
 import { Integral } from "../integral.js";
 import type { Fit } from "./fit.js";
 
 /** A new observation, or a row with a value for it and for each covariate. */
-export type Row = number | Readonly<Record<string, number>>;
+export type Row = number | Readonly<Record<string, number | string>>;
 
 /** The evidence with one more row, whose cells are the inputs. */
 const predictiveIntegral = cached(
@@ -46,8 +48,18 @@ export function readRow(columns: readonly string[], row: unknown): number[] {
   });
 }
 
+/** The same for any column's source. An earlier value is given under the name that the model writes, such as `lag(y)`. */
+function cellsOf({ columns, sources }: Structure, row: unknown): number[] {
+  if (!isRecord(row)) return readRow(columns, row);
+  const matches = sources.flatMap(({ name = "", lag, equals }, k) => {
+    const isGiven = equals !== undefined && lag === 0 && Object.hasOwn(row, name);
+    return isGiven ? [[columns[k], String(row[name]) === equals]] : [];
+  });
+  return readRow(columns, { ...row, ...Object.fromEntries(matches) });
+}
+
 /** Whether some θ can give this value. */
-function isPossible({ likelihood: { support } }: Structure, x: number): boolean {
+function isPossible(support: Support, x: number): boolean {
   const [lower, upper] = hullOf(support);
   if (x < lower || x > upper || (support.open[0] && x === lower) || (support.open[1] && x === upper)) return false;
   return support.values ? support.values.includes(x) : !support.discrete || Number.isInteger(x);
@@ -55,8 +67,9 @@ function isPossible({ likelihood: { support } }: Structure, x: number): boolean 
 
 /** m(xⁿ, x)/m(xⁿ), which is (3.1) of Clarke and Barron (1990). */
 export function predictiveOf(fit: Fit, row: unknown): number {
-  const cells = readRow(fit.structure.columns, row);
-  if (!isPossible(fit.structure, cells[0])) return 0;
+  checkNotIndexed(fit.structure, "No predictive density is computed for this model");
+  const cells = cellsOf(fit.structure, row);
+  if (!fit.structure.sources.every(({ support }, k) => !support || isPossible(support, cells[k]))) return 0;
   const subject = "the predictive density";
   const { logValue, error } = fit.evaluate(predictiveIntegral(fit.structure), cells, subject);
   const density = exp(logValue);

@@ -1,10 +1,15 @@
-// The scalars that a posterior reports on: the parameters, and the last of a categorical model's probabilities.
+// The scalars that a posterior reports on: the parameters, the derived quantities, and the last of a categorical model's
+// probabilities.
+
 import { cached } from "../../cached.js";
-import { componentsOf } from "../../model/distributions/law.js";
+import { AsymbayesError } from "../../errors.js";
+import { evaluate } from "../../kernel/programs.js";
+import { componentsOf, hasAtoms } from "../../model/distributions/law.js";
 import { sub, sum } from "../../model/graph/algebra.js";
-import { type Interval, type Node, node } from "../../model/graph/node.js";
+import { dependenceOn, type Interval, isConstant, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
+import { compile } from "../../model/program/compile.js";
 import type { Structure } from "../../model/structure.js";
 import { badOption } from "../../options.js";
 
@@ -24,6 +29,8 @@ export interface Quantity {
   readonly value: Node;
   readonly range: Interval;
   readonly atoms?: Atoms;
+  /** Whether it is a function of the parameters that no one of them can be solved from. It then cannot be held. */
+  readonly isDerived?: boolean;
   /** The place of the parameter that is held in order to hold this quantity. */
   readonly place: number;
   /** What that parameter is, where this quantity is `value`. */
@@ -52,6 +59,51 @@ function parameterAt(structure: Structure, place: number): Quantity {
   };
 }
 
+/** An expression with steps or discrete parameters may have values with a probability of their own. */
+function atomsOf(structure: Structure, value: Node): Atoms | undefined {
+  const used = structure.parameters.filter(({ leaf }) => dependenceOn(leaf)(value));
+  const steps = nodesOf([value]).filter(({ op }) => op === Op.Select);
+  if (steps.length === 0 && !used.some(({ prior }) => hasAtoms(prior))) return undefined;
+  const listed = [
+    ...new Set(
+      steps.flatMap(({ args }) =>
+        args
+          .slice(1)
+          .filter(isConstant)
+          .map((side) => side.value),
+      ),
+    ),
+  ];
+  return {
+    listed: listed.sort((a, b) => a - b),
+    wholeNumbers: false,
+    only: value.op === Op.Select && value.args.slice(1).every(isConstant),
+  };
+}
+
+/** A function of a model's parameters. */
+export function quantityOf(structure: Structure, name: string, value: Node): Quantity {
+  const place = structure.parameters.findIndex(({ leaf }) => leaf === value);
+  if (place >= 0) return { ...parameterAt(structure, place), name };
+  const program = compile([value]);
+  return {
+    name,
+    structure,
+    value,
+    range: rangeOf(value),
+    atoms: atomsOf(structure, value),
+    isDerived: true,
+    place: -1,
+    holding() {
+      throw new AsymbayesError(
+        "CONDITION",
+        `${name} is a function of the parameters, whose density is not computed. Use its quantiles or tails.`,
+      );
+    },
+    at: (thetas) => evaluate(program, { thetas })[0],
+  };
+}
+
 /** 1 less the other probabilities, which are the last `count` parameters. */
 function lastProbability(structure: Structure, name: string, count: number): Quantity {
   const first = structure.parameters.length - count;
@@ -76,9 +128,15 @@ export const quantitiesOf = cached((model: Model): Quantity[] => {
   return [...parameters, lastProbability(structure, `${simplex.name}[${simplex.size - 1}]`, simplex.size - 1)];
 });
 
-export function quantityNamed(model: Model, name: unknown, option: string): Quantity {
-  const quantities = quantitiesOf(model);
+const derivedOf = cached((structure: Structure) =>
+  structure.derived.map(({ name, value }) => quantityOf(structure, name, value)),
+);
+
+/** A parameter, or if `mayBeDerived` a derived quantity too. */
+export function quantityNamed(model: Model, name: unknown, option: string, mayBeDerived = false): Quantity {
+  const quantities = [...quantitiesOf(model), ...(mayBeDerived ? derivedOf(structureOf(model)) : [])];
   const found = quantities.find((quantity) => quantity.name === name);
-  if (!found) throw badOption(option, `one of ${quantities.map((quantity) => quantity.name).join(", ")}`, name);
+  const names = [...quantities.map((quantity) => quantity.name), ...(mayBeDerived ? model.indexed : [])];
+  if (!found) throw badOption(option, `one of ${names.join(", ")}`, name);
   return found;
 }

@@ -1,6 +1,23 @@
 import type { Theta } from "../../model/values.js";
 import type { DrawOptions, Draws } from "./draws.js";
+import type { Loo } from "./loo.js";
 import type { Row } from "./predictive.js";
+
+/** A row of a posterior's table. A mean or a standard deviation that does not exist is null. */
+export interface SummaryRow {
+  /** That of a parameter, of a level such as `u[ctrl]`, or of a derived quantity. */
+  readonly name: string;
+  /** The posterior mean. */
+  readonly mean: number | null;
+  /** The posterior standard deviation. */
+  readonly sd: number | null;
+  /** The 2.5% quantile. */
+  readonly lower: number;
+  /** The 50% quantile. */
+  readonly median: number;
+  /** The 97.5% quantile. */
+  readonly upper: number;
+}
 
 /** Each entry of `mode`, `mean` and `sd` is computed when it is read, and throws `CONDITION` if it does not exist. */
 export interface Posterior {
@@ -27,4 +44,8 @@ export interface Posterior {
   predictive(x: Row): number;
   /** n independent draws, by parameter name. */
   draws(n: number, options?: DrawOptions): Draws;
+  /** The parameters in the order of their priors, then the derived quantities. */
+  summary(): SummaryRow[];
+  /** Exact leave-one-out cross-validation. */
+  loo(): Loo;
 }

@@ -31,9 +31,7 @@ function hasPath({ counts }: Job["options"], note: Job["note"]): boolean {
 export const ON_DATA = {
   evidence: ({ model, data, options, show }) => show({ table: evidenceTable(evidence(model, data, options), options) }),
   posterior({ model, data, options, show, note }) {
-    const summary = summarise(posterior(model, data, options), model.parameters, LEVELS, ({ message }) =>
-      note(message),
-    );
+    const summary = summarise(posterior(model, data, options), LEVELS, ({ message }) => note(message));
     show({ table: posteriorTable(summary, { model }) }, true);
     show({ picture: drawn(plotPosterior, posteriorCurves(model, data, options)) });
   },

@@ -43,7 +43,7 @@ function standardised({ name, index, leaf }: IndexedParameter, prior: Law): Late
 }
 
 /** One for each indexed parameter, and the function that rewrites an expression in them. */
-function latentsOf(indexed: readonly IndexedParameter[]): [Latent[], (x: Node) => Node] {
+export function latentsOf(indexed: readonly IndexedParameter[]): [Latent[], (x: Node) => Node] {
   const latents = new Map<IndexedParameter, Latent>();
   const rewriting = (): ((x: Node) => Node) =>
     substitution(new Map([...latents].map(([{ leaf }, { value }]) => [leaf, value])));

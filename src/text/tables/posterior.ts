@@ -13,15 +13,10 @@ export const LEVELS = [0.025, 0.5, 0.975];
 type Figures = Record<string, Theta[string] | null>;
 
 /** Reads what a posterior computes on demand. What does not exist or cannot be found is null, and the user hears why. */
-export function summarise(
-  found: Posterior,
-  parameters: readonly string[],
-  levels: readonly number[],
-  onRefusal: OnRefusal,
-) {
+export function summarise(found: Posterior, levels: readonly number[], onRefusal: OnRefusal) {
   const orNull = readerOfFigures(onRefusal);
   const byName = (read: (name: string) => Theta[string]): Figures =>
-    Object.fromEntries(parameters.map((name) => [name, orNull(() => read(name))]));
+    Object.fromEntries(Object.keys(found.mean).map((name) => [name, orNull(() => read(name))]));
   const all = (theta: Theta): Figures => byName((name) => theta[name]);
 
   const [mode, mean, sd] = [found.mode, found.mean, found.sd].map(all);

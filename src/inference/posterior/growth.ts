@@ -1,0 +1,63 @@
+// Whether a function of the parameters has moments: it may have a pole, or outgrow the posterior toward an end of a range.
+import { cached } from "../../cached.js";
+import { log } from "../../kernel/math.js";
+import { evaluate } from "../../kernel/programs.js";
+import { hasAtoms } from "../../model/distributions/law.js";
+import { abs } from "../../model/graph/algebra.js";
+import { logOf } from "../../model/graph/by-hand.js";
+import { dependenceOn, type Node, nodesOf, Op } from "../../model/graph/node.js";
+import { rangeOf } from "../../model/graph/range.js";
+import { compile } from "../../model/program/compile.js";
+import type { Problem } from "../../model/target/problem.js";
+import { farFromModes, moved } from "../maxima/objective.js";
+import type { Solution } from "../solution.js";
+import type { Quantity } from "./quantity.js";
+
+const DISTANCES = [1e20, 1e30, 1e40];
+
+/** Whether an expression is 0 where one of its factors changes sign. */
+function crossesZero(x: Node): boolean {
+  if (x.op === Op.Mul || x.op === Op.Square || x.op === Op.Abs) return x.args.some(crossesZero);
+  return rangeOf(x)[0] < 0 && rangeOf(x)[1] > 0;
+}
+
+/** A quotient by something that may have either sign has no mean, however little mass lies near the pole. */
+function hasPole({ value, structure }: Quantity): boolean {
+  const isContinuous = (x: Node): boolean =>
+    structure.parameters.some(({ leaf, prior }) => !hasAtoms(prior) && dependenceOn(leaf)(x));
+  return nodesOf([value]).some(({ op, args }) => op === Op.Div && isContinuous(args[1]) && crossesZero(args[1]));
+}
+
+const logSizeProgram = cached(({ value }: Quantity) =>
+  cached(({ joint, given }: Problem) => compile([logOf(abs(joint.inCoordinates(value)))], { batched: true, given })),
+);
+
+/** The order from which moments are infinite along one coordinate, with the others at their mode. */
+function orderAlong(solution: Solution, quantity: Quantity, k: number, direction: number): number {
+  const { problem, globalMode, inputs } = solution;
+  const { bounded } = problem.joint.transforms[k];
+  const thetas = DISTANCES.flatMap((far) => [...moved(globalMode.point, k, direction * (bounded ? log(far) : far))]);
+  const given = { inputs, points: farFromModes(solution).points, thetas, count: DISTANCES.length };
+  const values = evaluate(problem.target.value, given);
+  const logSizes = evaluate(logSizeProgram(quantity)(problem), given);
+  // The mass for each step in the log of the distance.
+  const logMasses = DISTANCES.map(
+    (far, i) => values[i * problem.target.value.outputs.length] + (bounded ? 0 : log(far)),
+  );
+  const orders = [0, 1].map((i) => (logMasses[i] - logMasses[i + 1]) / (logSizes[i + 1] - logSizes[i]));
+  return logSizes[2] > logSizes[1] + 1 && orders[1] < orders[0] + 1e-3 ? orders[1] : Infinity;
+}
+
+/** The order from which a quantity's moments are seen to be infinite. `solutions` have a coordinate for each parameter. */
+export function firstInfiniteOrder(solutions: readonly Solution[], quantity: Quantity): number {
+  if (hasPole(quantity)) return 0;
+  const orders = solutions.flatMap((solution) => {
+    const { transforms, inCoordinates } = solution.problem.joint;
+    return transforms.flatMap(({ coordinate, limits }, k) =>
+      limits || !dependenceOn(coordinate)(inCoordinates(quantity.value))
+        ? []
+        : [-1, 1].map((direction) => orderAlong(solution, quantity, k, direction)),
+    );
+  });
+  return Math.min(...orders);
+}
