@@ -4,6 +4,7 @@ import * as library from "../../src/index.ts";
 import * as applied from "./applied/cases.js";
 import { caseOf } from "./cases.js";
 import { judge } from "./judge.js";
+import * as models from "./models/cases.js";
 import { oracle } from "./oracle.js";
 
 const cases = Array.from({ length: 120 }, (_, i) => ({ number: i + 1, ...caseOf(1, i + 1) }));
@@ -17,6 +18,13 @@ it.each(quick)("case $number: the evidence and the tails are within their errors
 const fits = Array.from({ length: 14 }, (_, i) => ({ number: i + 1, ...applied.caseOf(1, i + 1) }));
 
 it.each(fits)("applied case $number, $kind: the evidence and the tails are within their errors", (drawn) => {
+  const verdict = judge(library, drawn, drawn.oracle());
+  expect(verdict).toMatchObject({ settled: true, evidence: { outcome: "right" }, tail: { outcome: "right" } });
+});
+
+const forms = Array.from({ length: 25 }, (_, i) => ({ number: i + 1, ...models.caseOf(18, i + 1) }));
+
+it.each(forms)("model case $number, $kind: the evidence and the tails are within their errors", (drawn) => {
   const verdict = judge(library, drawn, drawn.oracle());
   expect(verdict).toMatchObject({ settled: true, evidence: { outcome: "right" }, tail: { outcome: "right" } });
 });

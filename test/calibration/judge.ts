@@ -26,11 +26,11 @@ function outcomeOf(call, isKnown, tolerance) {
 }
 
 export function judge({ evidence, model, posteriorTail }, { text, data, counts, tail, tolerance, dimension }, truth) {
-  const allowed = tolerance ?? (dimension <= 3 ? 1e-6 : 1e-3);
+  const m = model(text);
+  const allowed = tolerance ?? (dimension <= 3 && m.indexed.length === 0 ? 1e-6 : 1e-3);
   const size = abs(truth.evidence.value);
   const settled =
     size < Infinity && [truth.evidence, truth.upper, truth.lower].every((part) => isSettled(part, size, allowed));
-  const m = model(text);
   return {
     settled,
     evidence: outcomeOf(

@@ -1,10 +1,11 @@
-// npm run calibrate -- [--suite families|applied] [--seed 22] [--settled 10000] [--first 1] [--minutes LIMIT] [--case NUMBER]...
+// npm run calibrate -- [--suite families|applied|models] [--seed 22] [--settled 10000] [--first 1] [--minutes LIMIT] [--case NUMBER]...
 import { inspect, parseArgs } from "node:util";
 import * as library from "../../dist/index.js";
 import * as applied from "./applied/cases.js";
 import { cached } from "./cache.js";
 import * as families from "./cases.js";
 import { judge } from "./judge.js";
+import * as models from "./models/cases.js";
 import { oracle } from "./oracle.js";
 
 const { values: options } = parseArgs({
@@ -24,6 +25,14 @@ const SUITES = {
     applied.caseOf,
     (drawn) => drawn.oracle(),
     ["cases", "curves", "line", "linear", "priors", "../special"].map((name) => `applied/${name}`),
+  ],
+  models: [
+    models.caseOf,
+    (drawn) => drawn.oracle(),
+    [
+      ...["groups", "linear", "oracle", "rows", "shapes"].map((name) => `models/${name}`),
+      ...["applied/linear", "applied/priors", "integrate", "panel", "special"],
+    ],
   ],
 };
 const [caseOf, ...ofOracle] = SUITES[options.suite];
@@ -64,7 +73,7 @@ function run(number) {
         { depth: 3, breakLength: 160 },
       ),
     );
-  else if (outcomes.some((outcome) => outcome !== "right") || seconds > 4) {
+  else if (outcomes.some((outcome) => outcome !== "right") || seconds > 3) {
     console.log(
       `${number}: ${verdict.settled ? "" : "unsettled, "}${outcomes.join(", ")}; ${seconds.toFixed(1)} s; n = ${n}; ${text}`,
     );
@@ -112,7 +121,7 @@ const ROWS = [
   ...[...new Set(results.map(({ dimension }) => dimension))]
     .sort()
     .map((d) => [`d = ${d}`, ({ dimension }) => dimension === d]),
-  ...(options.suite === "applied"
+  ...(options.suite !== "families"
     ? [...new Set(results.map(({ kind }) => kind))].sort().map((name) => [name, ({ kind }) => kind === name])
     : SIZES.map(([name, most], i) => [name, ({ n }) => n <= most && !(n <= SIZES[i - 1]?.[1])])),
   ["unsettled", ({ settled }) => !settled],
