@@ -7,7 +7,7 @@ const SLOW = [
   "asymptotics/{minimax,mutual-information,redundancy,traps}",
   "background/stoppable",
   "calibration/*",
-  "cli/{analyses,applications,checkpoint,checkpoint-file,commands,files,flags,manual,plot,portfolios,rows}",
+  "cli/{analyses,applications,checkpoint,checkpoint-file,commands,files,flags,manual,model-data,plot,portfolios,rows,set}",
   "consistency/uniform-test",
   "inference/{applied,extremes,hard-posteriors,importance,many-peaks}",
   "kernel/{math,random}",

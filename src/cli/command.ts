@@ -23,6 +23,8 @@ export interface Definition<Given extends Inputs, Result> {
   readonly plot?: {
     /** What it shows, for the help. */
     readonly subject: string;
+    /** Refuses, before any work, the inputs that give no picture. */
+    check?(values: Values<Given>): void;
     draw(plots: Plots, result: Result, values: Values<Given>, size: PlotOptions): SVGSVGElement;
   };
   /** Errors that ride in the result, such as a size of a curve that failed. */
@@ -42,6 +44,7 @@ async function execute<Given extends Inputs, Result>(
       rowCount = count;
     },
   });
+  if (save) plot?.check?.(values);
   try {
     const result = await run(values);
     // The picture comes first, so that a closed pipe does not cost it. If it fails, the table is still printed.

@@ -8,10 +8,10 @@ const MISSING = /^(?:|NA|<NA>|#?N\/A|n\/a|NaN|nan|NULL|\\N|#[A-Z][A-Z/0]*[!?]|[.
 
 export const isMissingText = (cell = ""): boolean => MISSING.test(bare(cell));
 
-/** What is left of a text once its letter case, its spacing and the spelling of a number are set aside. */
+/** What is left of a text once its letter case, its spacing, a full stop and the spelling of a number are set aside. */
 function gistOf(text: string): string | number {
   const [number] = readingsOf(text);
-  return Math.abs(number) < Number.MAX_SAFE_INTEGER ? number : fold(text).replace(/\s+/g, " ");
+  return Math.abs(number) < Number.MAX_SAFE_INTEGER ? number : fold(text.normalize("NFKC")).replace(/\s+|\.$/g, "");
 }
 
 /** The cells of a column as they are written, less the spaces around them. */
@@ -23,7 +23,8 @@ export class TextColumn {
   constructor(readonly field: Field) {}
 
   read(cells: readonly string[], line: number): void {
-    const text = bare(cells[this.field.index] ?? "");
+    // An accent can be stored in two ways, which look the same.
+    const text = bare(cells[this.field.index] ?? "").normalize();
     if (!this.distinct.has(text)) {
       if (MISSING.test(text)) throw cellError(line, this.field.label, missingValue(text));
       this.distinct.set(text, text);

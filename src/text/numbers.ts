@@ -36,3 +36,22 @@ export function parsePath(text: string, name: string): "all" | true | number[] {
 
 /** What separates the numbers of a file. The reader checks it. */
 export const parseDelimiter = (text: string) => text.replace(/^(tab|\\t)$/, "\t").replace(/^space$/, " ") as Delimiter;
+
+const RANGE_STEPS = 24;
+
+/**
+ * Reads "0.05..2" as 25 round values that hold both ends. They are evenly spaced, but for a range of a scale: with
+ * `mayBeScale`, positive ends a factor of ten apart give equal ratios.
+ */
+export function parseRange(text: string, name: string, mayBeScale = true): number[] {
+  const [first, last, ...more] = text.split("..").map((end) => parseNumber(end, name));
+  if (more.length > 0 || text.includes("...") || !(first < last && Number.isFinite(last - first)))
+    throw badOption(name, "a rising range, such as 0.1..0.9", text);
+  const decimals = Math.min(100, Math.max(0, Math.ceil(3 - Math.log10(last - first))));
+  const between = (low: number, high: number, k: number): number => (low * (RANGE_STEPS - k) + high * k) / RANGE_STEPS;
+  const inner = (k: number): string =>
+    mayBeScale && first > 0 && last >= 10 * first
+      ? Math.exp(between(Math.log(first), Math.log(last), k)).toPrecision(3)
+      : between(first, last, k).toFixed(decimals);
+  return [first, ...Array.from({ length: RANGE_STEPS - 1 }, (_, k) => Number(inner(k + 1))), last];
+}

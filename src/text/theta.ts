@@ -1,7 +1,7 @@
 import type { Model } from "../model/model.js";
 import type { Theta } from "../model/values.js";
 import { badOption } from "../options.js";
-import { isNumber, parseNumber, parseNumbers } from "./numbers.js";
+import { isNumber, parseNumber, parseNumbers, parseRange } from "./numbers.js";
 
 const withoutBrackets = (text: string): string => text.trim().replace(/^\[(.*)\]$/s, "$1");
 
@@ -26,21 +26,14 @@ export function parseTheta(text: string, name: string, { model }: { readonly mod
   return Object.fromEntries(pairs.map(([key, value]) => [key, parseValue(value, name)]));
 }
 
-const RANGE_STEPS = 24;
-
 /** Reads several θ with semicolons between. One value in each may be a range, "p=0.02..0.98", which gives 25. */
 export function parseTruths(text: string, name: string, earlier: { readonly model?: Model }): Theta[] {
   return text.split(";").flatMap((each) => {
     const range = each.match(/([^\s,=]+)\.\.([^\s,]+)/);
     if (!range) return parseTheta(each, name, earlier);
-    const [first, last] = range.slice(1).map((end) => parseNumber(end, name));
-    if (!(first < last)) throw badOption(name, "a rising range, such as 0.1..0.9", range[0]);
-    const decimals = Math.min(100, Math.max(0, Math.ceil(3 - Math.log10(last - first))));
-    return Array.from({ length: RANGE_STEPS + 1 }, (_, k) => {
-      const value = (first * (RANGE_STEPS - k) + last * k) / RANGE_STEPS;
-      const text = k === 0 ? first : k === RANGE_STEPS ? last : value.toFixed(decimals);
-      return parseTheta(each.replace(range[0], `${text}`), name, earlier);
-    });
+    return parseRange(range[0], name, false).map((value) =>
+      parseTheta(each.replace(range[0], `${value}`), name, earlier),
+    );
   });
 }
 

@@ -19,6 +19,10 @@ test.each([
   expect(await read(file, grouped)).toEqual({ y: [1.5, 2, 7], g: ["6-MP", "no drug", "007"] });
 });
 
+test("an accent is the same however it is stored", async () => {
+  expect((await read("y,g\n1,caf\u00e9\n5,cafe\u0301\n", grouped)).g).toEqual(["caf\u00e9", "caf\u00e9"]);
+});
+
 test("a table may have text alone", async () => {
   expect(await read("g,h\na,b\nc,d\n", { columns: ["h"], text: ["h"] })).toEqual({ h: ["b", "d"] });
 });
@@ -44,6 +48,8 @@ test("missing text is refused or dropped, but a word that may be a level is kept
 test.each([
   ["ctrl", "Ctrl"],
   ["1", "1.0"],
+  ["ctrl", "ctrl."],
+  ["ctrl", "ｃｔｒｌ"],
 ])("%s beside %s brings a notice", async (one, other) => {
   expect(await noticesOn(`y,g\n5,${one}\n2,${other}\n`, grouped)).toEqual([
     `In column "g", "${one}" and "${other}" were read as different values.`,

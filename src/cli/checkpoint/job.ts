@@ -8,8 +8,11 @@ export interface Job {
   readonly arguments: readonly string[];
 }
 
-/** These say where to compute and how to show the result. They are not stored, and `redis` may hold a password. */
-const INCIDENTAL = /^(workers|checkpoint|redis|queue|json|csv|show|plot.*)$/;
+/**
+ * These say where to compute and how to show the result. They are not stored, and `redis` may hold a password.
+ * Nor is `set`, whose values are in the model's text.
+ */
+const INCIDENTAL = /^(set|workers|checkpoint|redis|queue|json|csv|show|plot.*)$/;
 /** These say how far a run goes. */
 const EXTENT = ["replicates", "max-replicates"];
 

@@ -5,6 +5,7 @@ import type { RowCount } from "../../table/options.js";
 
 /** The values of earlier inputs that a later one may need, and who hears of the rows that one reads. */
 interface Earlier {
+  readonly sweep?: { readonly values: readonly number[] };
   readonly model?: Model;
   readonly models?: readonly { readonly model: Model }[];
   readonly onRows?: (count: RowCount) => void;
@@ -53,6 +54,9 @@ function once(option: Option): Option {
     return text;
   });
 }
+
+/** For a flag that may be given several times. */
+export const append = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 export function flag<Value>(flags: string, help: string, parse: Parse<Value>): Input<Value | undefined> {
   return fromOption(once(new Option(flags, help)), parse);

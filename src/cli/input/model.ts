@@ -2,10 +2,14 @@ import { existsSync } from "node:fs";
 import { AsymbayesError, type Position } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import { type Model, model as modelOf } from "../../model/model.js";
+import { parseModel } from "../../model/notation/parser.js";
 import { standaloneLaw } from "../../model/standalone.js";
+import { withValues } from "../../model/statements.js";
+import { suggestion } from "../../spelling.js";
 import { textOf } from "../../table/text.js";
 import { fileReader, readWhole } from "./files.js";
-import { flag, type Input, requiredFlag } from "./input.js";
+import { append, flag, group, type Input, requiredFlag } from "./input.js";
+import { settings } from "./settings.js";
 
 /** How many characters of a long line are shown on each side of an error. */
 const MARGIN = 60;
@@ -31,28 +35,61 @@ export function checkDistribution(text: string): string {
   return text;
 }
 
-async function readModel(given: string): Promise<Model> {
-  if (/[(\n]|.~/.test(given) && !existsSync(given)) return pointing(modelOf, given);
+async function readText(given: string): Promise<string> {
+  if (/[(\n]|.~/.test(given) && !existsSync(given)) return given;
   // UTF-8 takes up to three bytes for what JavaScript counts as one character.
   const bytes = await readWhole(fileReader(given), 3 * LIMITS.modelLength, "--model takes a model, and not its data");
-  return pointing(modelOf, await textOf(bytes));
+  return textOf(bytes);
+}
+
+/** The names that `--set` can give a value. */
+export function definedIn(text: string): string[] {
+  return pointing(parseModel, text).flatMap(({ role, variables }) => (role === "defined" ? variables[0].name : []));
+}
+
+/** Each value goes to the models that define its name. */
+function modelsOf(texts: readonly string[], values: Readonly<Record<string, number>>): Model[] {
+  const defined = texts.map(definedIn);
+  const unknown = Object.keys(values).find((name) => !defined.flat().includes(name));
+  if (unknown !== undefined) {
+    const advice = suggestion(unknown, [...new Set(defined.flat())]) || ` Write "${unknown} = …" in the model.`;
+    throw new AsymbayesError("OPTION", `--set needs a definition of ${unknown}, and there is none.${advice}`);
+  }
+  return texts.map((text, k) => {
+    const own = Object.entries(values).filter(([name]) => defined[k].includes(name));
+    return pointing(modelOf, withValues(text, Object.fromEntries(own)));
+  });
 }
 
 const FLAGS = "--model <text-or-file>";
 
-export const model: Input<Model> = requiredFlag(FLAGS, "the model, or a file that holds it", readModel);
+export const model: Input<Model> = group(
+  { text: requiredFlag(FLAGS, "the model, or a file that holds it", readText), settings },
+  ({ text, settings }) => modelsOf([text], settings)[0],
+);
 
-export const optionalModel: Input<Model | undefined> = flag(FLAGS, "a model, or a file that holds it", readModel);
+export const optionalModel: Input<Model | undefined> = group(
+  { text: flag(FLAGS, "a model, or a file that holds it", readText), settings },
+  ({ text, settings }): Model | undefined => {
+    if (text !== undefined) return modelsOf([text], settings)[0];
+    if (Object.keys(settings).length > 0) throw new AsymbayesError("OPTION", "--set is for use with --model.");
+    return undefined;
+  },
+);
 
-/** Each with what the user called it: its text, or its file. */
-export const models: Input<{ label: string; model: Model }[]> = {
+const labels: Input<string[]> = {
   declare(call) {
-    const append = (text: string, earlier: string[] = []): string[] => [...earlier, text];
     call.requiredOption(FLAGS, "a model, or a file that holds it; give one flag for each model", append);
   },
-  async read(call) {
-    const read = [];
-    for (const label of call.opts().model) read.push({ label, model: await readModel(label) });
-    return read;
-  },
+  read: (call) => call.opts().model,
 };
+
+/** Each with what the user called it: its text, or its file. */
+export const models: Input<{ label: string; model: Model }[]> = group(
+  { labels, settings },
+  async ({ labels, settings }) => {
+    const texts = [];
+    for (const label of labels) texts.push(await readText(label));
+    return modelsOf(texts, settings).map((model, k) => ({ label: labels[k], model }));
+  },
+);

@@ -7,6 +7,7 @@ export { plotLogRatioLaw } from "./log-ratio.js";
 export { plotNormality, plotPosterior } from "./posterior.js";
 export { type LabelledProfile, plotProfile } from "./profile.js";
 export { plotRedundancy, type RedundancyPoint } from "./redundancy.js";
+export { plotSensitivity, type SensitivityCurve } from "./sensitivity.js";
 export { plotEnvelopes, plotTail, type TailPoint } from "./tail.js";
 export { plotBayesFactor, plotPower } from "./testing.js";
 export { type Benchmark, plotWealth, type Wealth } from "./wealth.js";
