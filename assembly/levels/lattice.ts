@@ -12,7 +12,8 @@ const NEAR_MODE: f64 = 0.03;
 const EVEN_REACH: f64 = 5;
 /** A cliff far out can hide behind a fast fall of the differences, so they are not expected to fall faster than this. */
 const LEAST_RATIO: f64 = 0.01;
-const FINEST: f64 = 1 / 16;
+const ROUNDING: f64 = 1e-14;
+const FINEST: f64 = 1 / 8;
 const FARTHEST: f64 = 40;
 
 /**
@@ -22,7 +23,7 @@ const FARTHEST: f64 = 40;
  * h keeps the old nodes, and a skewed level, such as one of a few binary rows, needs fewer than by Gauss–Hermite rules.
  */
 export class LevelLattice {
-  /** For each level of the block. The error is infinite where the rule has not served. */
+  /** For each level of the block. The error is infinite where the rule has not served, and the log is then rough. */
   readonly logValues: Doubles = doubles(Size.Block);
   readonly errors: Doubles = doubles(Size.Block);
   private centers: Doubles = doubles(Size.Block);
@@ -55,8 +56,15 @@ export class LevelLattice {
       this.addNodes(spacing / 2, spacing, tolerance);
       isMet = this.judge(tolerance);
     }
-    for (let i = 0; i < count; i++)
-      this.logValues[i] = this.values[i] + scalar.log((spacing * this.sums[i]) / sqrt(-this.curvatures[i]));
+    for (let i = 0; i < count; i++) {
+      const logWidth = scalar.log((spacing * this.sums[i]) / sqrt(-this.curvatures[i]));
+      this.logValues[i] = this.values[i] + (isNaN(logWidth) ? 0 : logWidth);
+    }
+  }
+
+  /** A level's log cannot be known better than its rounding allows. */
+  isSettled(level: i32, tolerance: f64): bool {
+    return this.errors[level] <= tolerance + ROUNDING * abs(this.values[level]) && this.errors[level] < Infinity;
   }
 
   /** A level that does not converge is left with a curvature of NaN. */
@@ -131,7 +139,7 @@ export class LevelLattice {
       const error = before < Infinity ? difference * min(1, max(difference / before, LEAST_RATIO)) : Infinity;
       this.errors[i] = isNaN(error) ? Infinity : error + 0.1 * tolerance;
       this.differences[i] = difference;
-      if (error > 0.9 * tolerance && !isNaN(difference)) isMet = false;
+      if (!this.isSettled(i, tolerance) && !isNaN(difference)) isMet = false;
     }
     return isMet;
   }

@@ -10,6 +10,7 @@ import { LevelResult } from "./results";
 
 /** The least error that one level is asked for. */
 const LEAST_TOLERANCE: f64 = 1e-12;
+const FAR_BELOW: f64 = 30;
 /** About the work of a row, in operations on a value. */
 const ROW_COST: f64 = 600;
 
@@ -28,6 +29,9 @@ export class LevelIntegrals extends Subroutine {
   /** What the rounding of that sum has lost. */
   private lost: f64 = 0;
   private error: f64 = 0;
+  /** The greatest `logIntegral` of any run. */
+  private highest: f64 = -Infinity;
+  private unsettled: i32[] = [];
 
   constructor(
     private record: LevelIntegralsRecord,
@@ -43,7 +47,9 @@ export class LevelIntegrals extends Subroutine {
     return ROW_COST * f64(this.points.count);
   }
 
-  forget(): void {}
+  forget(): void {
+    this.highest = -Infinity;
+  }
 
   result(index: i32): f64 {
     return this.record.results[index] === LevelResult.LogIntegral ? this.logIntegral : this.error;
@@ -71,18 +77,36 @@ export class LevelIntegrals extends Subroutine {
         this.addAlone(level, tolerance);
       return;
     }
-    const lattice = this.lattice as LevelLattice;
     block.refresh();
-    for (let first = 0; first < groups.count && this.logIntegral > -Infinity; first += block.count) {
-      block.select(first);
-      lattice.integrate(tolerance);
-      for (let i = 0; i < block.count && this.logIntegral > -Infinity; i++) {
-        if (lattice.errors[i] <= tolerance) this.add(lattice.logValues[i], lattice.errors[i]);
-        else this.addAlone(first + i, tolerance);
-      }
-    }
+    const rough = this.addBlocks(block, tolerance);
+    // Far below the best value so far, what the lattice has reached will do. Its error tells the caller if it does not.
+    if (this.logIntegral + rough < this.highest - FAR_BELOW) this.add(rough, f64(this.unsettled.length));
+    else
+      for (let i = 0; i < this.unsettled.length && this.logIntegral > -Infinity; i++)
+        this.addAlone(this.unsettled[i], tolerance);
+    if (this.logIntegral > this.highest) this.highest = this.logIntegral;
     this.spent += block.spent;
     block.spent = 0;
+  }
+
+  /** Adds the levels that meet the tolerance, lists the others, and gives the sum of their rough logs. */
+  private addBlocks(block: LevelBlock, tolerance: f64): f64 {
+    const lattice = this.lattice as LevelLattice;
+    let rough: f64 = 0;
+    this.unsettled.length = 0;
+    for (let first = 0; first < (this.groups as Groups).count; first += block.count) {
+      block.select(first);
+      lattice.integrate(tolerance);
+      for (let i = 0; i < block.count; i++) {
+        if (lattice.isSettled(i, tolerance)) {
+          this.add(lattice.logValues[i], lattice.errors[i]);
+          continue;
+        }
+        this.unsettled.push(first + i);
+        rough += lattice.logValues[i];
+      }
+    }
+    return rough;
   }
 
   private addAlone(index: i32, tolerance: f64): void {

@@ -3,6 +3,7 @@ import { AsymbayesError } from "../errors.js";
 import type { Points } from "../kernel/memory.js";
 import { emit } from "../kernel/programs.js";
 import type { Allowance } from "../kernel/summary.js";
+import { checkLimit, LIMITS } from "../limits.js";
 import { constraintsOf } from "../model/distributions/law.js";
 import { hasRow, hasTheta } from "../model/graph/node.js";
 import { definitionOf, type Model } from "../model/model.js";
@@ -146,6 +147,15 @@ function extremesOf({ structure }: Definition, rows: Points, allowance: Allowanc
   return extremes ? { count: 2, columns: [extremes] } : rows;
 }
 
+/** The levels of all indices but the largest are solved for together, in a time that grows as the cube of their number. */
+function checkCrossing({ structure }: Definition, levels: Rows["levels"]): void {
+  if (!structure || structure.indexed.length < 2) return;
+  const counts = structure.indexed.map(({ index }) => levels[index.value]?.length ?? 0);
+  const main = structure.indexed[counts.indexOf(Math.max(...counts))].index;
+  const crossed = counts.reduce((sum, count, k) => sum + (structure.indexed[k].index === main ? 0 : count), 0);
+  checkLimit(crossed, LIMITS.crossedLevels, "levels beside those of its largest index");
+}
+
 /**
  * Checks data against a model, and merges its ties where there are many. A `Float64Array` is not copied. With an
  * `allowance`, the pass that checks it also prepares a summary of that accuracy.
@@ -154,6 +164,7 @@ export function readData(model: Model, data: unknown, counts?: unknown, allowanc
   const definition = definitionOf(model);
   const rows = rowsIn(model, data);
   const { levels } = rows;
+  checkCrossing(definition, levels);
   if (counts !== undefined) {
     if (memoryOf(model) > 0 || definition.sources.some(({ name }) => name === undefined)) {
       const message =

@@ -55,7 +55,12 @@ function latticeOf(branches: readonly Problem[]): LevelLatticeRecord | undefined
     return undefined;
   const emits = [weight(), ...featuresIn(joint.logLikelihood, z)];
   const columns = emits.map((feature, k) => column(LevelColumn.Features + k, rangeOf(feature)));
-  const [center, scale, priorShare, baseline] = [0, 1, 2, 3].map((k) => column(k));
+  const [center, scale, priorShare, baseline] = [
+    LevelColumn.Center,
+    LevelColumn.Scale,
+    LevelColumn.PriorShare,
+    LevelColumn.Baseline,
+  ].map((k) => column(k));
   const once = sum([joint.logPrior, joint.logJacobian, joint.logIndicator]);
   const onColumns = substitution(new Map(emits.map((feature, k) => [feature, columns[k]])));
   const share = add(mul(columns[0], onColumns(joint.logLikelihood)), mul(priorShare, once));
