@@ -1,4 +1,5 @@
 // Binds the names of a model's statements. Each law and definition is built when it is first used, which finds any cycle.
+import { checkLimit, LIMITS } from "../limits.js";
 import { nearSpelling } from "../spelling.js";
 import { componentsOf, constraintsOf, type Law, predictorsOf } from "./distributions/law.js";
 import { hasOneDensity } from "./distributions/mix.js";
@@ -119,7 +120,7 @@ class Binder {
     const name = stemOf(used);
     if (this.underway.includes(name)) throw this.cycleError(used);
     if (!this.nodes.has(name)) {
-      this.underway.push(name);
+      checkLimit(this.underway.push(name), LIMITS.nesting, "statements that use one another in a chain");
       this.nodes.set(name, build());
       this.underway.pop();
     }

@@ -2,6 +2,7 @@ import { AsymbayesError, type ErrorCode } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { show } from "../options.js";
 import { define } from "./binder.js";
+import { componentsOf } from "./distributions/law.js";
 import { parseModel } from "./notation/parser.js";
 import { rolesOf, withValues } from "./statements.js";
 import type { Definition, Structure } from "./structure.js";
@@ -99,8 +100,12 @@ export function checkNotIndexed({ indexed }: Pick<Structure, "indexed">, consequ
   throw new AsymbayesError("CONDITION", `${consequence}: ${indexed[0].name} has a value for each level of its index.`);
 }
 
+/** Whether some values of the data stand for a tail of a law. */
+export const isCensored = ({ likelihood }: Structure): boolean =>
+  likelihood.measure !== undefined || componentsOf(likelihood).some(({ law }) => law.family === "censor");
+
 /** Whether a row is one number with a plain law, as the theorems on a truth need it. */
 export function isOneScalar(given: Model): boolean {
   const { columns, structure } = definitionOf(given);
-  return columns.length === 1 && structure?.likelihood.measure === undefined;
+  return columns.length === 1 && !(structure && isCensored(structure));
 }

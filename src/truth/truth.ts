@@ -3,7 +3,7 @@ import { AsymbayesError, type ErrorCode } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
 import { min } from "../model/graph/algebra.js";
 import { node } from "../model/graph/node.js";
-import { checkNotIndexed, checkProper, type Model, structureOf } from "../model/model.js";
+import { checkNotIndexed, checkProper, isCensored, type Model, structureOf } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Definition } from "../model/structure.js";
 import { readTheta, type Theta } from "../model/values.js";
@@ -90,7 +90,7 @@ export function refuseCovariates(
   if (structure.likelihood.lacksLaw) throw refusal(structure.likelihood.lacksLaw);
   checkNotIndexed(structure, consequence);
   checkProper({ structure });
-  if (structure.likelihood.measure) throw refusal("this analysis takes no censored values");
+  if (isCensored(structure)) throw refusal("this analysis takes no censored values");
   if (sources.some(({ lag }) => lag > 0)) throw refusal("this analysis takes no lags");
   if (sources.slice(1).some(({ support }) => support)) throw refusal("this analysis takes one observed column");
   if (columns.length === 1) return;

@@ -5,7 +5,7 @@ import type { Points } from "../../kernel/memory.js";
 import { emit } from "../../kernel/programs.js";
 import { min } from "../../model/graph/algebra.js";
 import { input, node } from "../../model/graph/node.js";
-import { checkNotIndexed, checkProper, definitionOf, type Model, structureOf } from "../../model/model.js";
+import { checkNotIndexed, checkProper, definitionOf, isOneScalar, type Model, structureOf } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readTheta, type Theta } from "../../model/values.js";
 import { later, openProbability, optional } from "../../options.js";
@@ -31,14 +31,11 @@ export interface Hypothesis {
 }
 
 export function readHypothesis(model: Model, option: unknown): Hypothesis {
-  const { structure, columns } = definitionOf(model);
+  const { structure } = definitionOf(model);
   checkProper(definitionOf(model));
   if (structure) checkNotIndexed(structure, "No null fixes all of this model");
   const theta = readTheta(model, option, "null");
-  const truth =
-    structure && columns.length === 1 && structure.likelihood.measure === undefined
-      ? readAbstractTruth(model, option, "null")
-      : undefined;
+  const truth = structure && isOneScalar(model) ? readAbstractTruth(model, option, "null") : undefined;
   return { model, named: option as Theta, theta, truth };
 }
 

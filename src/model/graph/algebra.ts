@@ -5,6 +5,8 @@ import { isNonNegative, rangeOf } from "./range.js";
 
 const isNegation = (x: Node): boolean => x.op === Op.Mul && is(x.args[0], -1);
 
+export const isExponential = (x: Node): boolean => x.op === Op.Exp;
+
 /** Orders the arguments of + and ×: what varies less comes first. */
 function ordered(a: Node, b: Node): [Node, Node] {
   return (a.varies - b.varies || a.id - b.id) <= 0 ? [a, b] : [b, a];
@@ -128,7 +130,7 @@ export const log: Unary = unary(Op.Log, (x) => {
   if (x.op === Op.Sigmoid) return neg(softplus(neg(a)));
   if (x.op === Op.Sqrt) return mul(0.5, log(a));
   if (x.op === Op.Square && isNonNegative(a)) return mul(2, log(a));
-  if (x.op === Op.Mul && x.args.every(isNonNegative)) return add(log(a), log(b));
+  if (x.op === Op.Mul && (x.args.every(isNonNegative) || x.args.some(isExponential))) return add(log(a), log(b));
   if (x.op === Op.Div && x.args.every(isNonNegative)) return sub(log(a), log(b));
   if (x.op === Op.Add && is(a, 1)) return log1p(b);
   return x.op === Op.Sub && is(a, 1) && log1p(neg(b));

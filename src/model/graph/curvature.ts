@@ -55,7 +55,7 @@ export function isConcave(expression: Node): boolean {
         // x·(log x − log m) − x + m. In a binomial term, the m of the successes and that of the failures add up to k.
         const share = shareOf(b);
         const isBinomial = share && means.has(share.complement) && of(share.z) === AFFINE;
-        return hasTheta(a) ? 0 : isBinomial ? CONVEX : of(b) & of(x.args[2]) & CONVEX;
+        return hasTheta(a) ? 0 : isBinomial || of(x.args[2]) === AFFINE ? CONVEX : of(b) & of(x.args[2]) & CONVEX;
       }
       default:
         return 0;

@@ -1,6 +1,6 @@
 // Views of an expression as a sum or a product, split by what its parts vary with.
 
-import { add, div, mul, neg, sub, sum } from "./algebra.js";
+import { add, div, isExponential, mul, neg, sub, sum } from "./algebra.js";
 import { hasRow, hasTheta, isConstant, isMixed, type Node, node, Op, Varies } from "./node.js";
 import { isNonNegative } from "./range.js";
 
@@ -77,6 +77,8 @@ export function linearFormOf(expression: Node): LinearForm | undefined {
 
 /** The same constraint without a factor that is never negative. */
 export function simplified(constraint: Node): Node {
+  if (constraint.op === Op.Mul && hasRow(constraint) && constraint.args.some(isExponential))
+    return simplified(constraint.args[Number(isExponential(constraint.args[0]))]);
   const [common, perRow] = factorsOf(constraint);
   return hasRow(constraint) && isNonNegative(common) ? perRow : constraint;
 }

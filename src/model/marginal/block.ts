@@ -69,6 +69,4 @@ export interface Levels {
   readonly areNormal: boolean;
   /** Expressions in the latent variables that must not be negative. */
   readonly constraints: readonly Node[];
-  /** The arguments of the likelihood. */
-  readonly predictors: readonly Node[];
 }

@@ -275,7 +275,6 @@ export function jointOf(structure: Structure, branch: Branch, restrictions: Rest
             ...levels,
             latents: levels.latents.map((latent) => ({ ...latent, prior: mapped(latent.prior, inCoordinates) })),
             constraints: levels.constraints.map(inCoordinates),
-            predictors: levels.predictors.map(inCoordinates),
           },
     nonlinear: nonlinear.map((place) => places.indexOf(place)).filter((k) => k >= 0),
     theta,

@@ -4,7 +4,7 @@ import { cached } from "../../cached.js";
 import { cauchy } from "../distributions/cauchy.js";
 import { gumbel } from "../distributions/gumbel.js";
 import { laplace } from "../distributions/laplace.js";
-import { constraintsOf, type Law, mapped, predictorsOf } from "../distributions/law.js";
+import { constraintsOf, type Law, mapped } from "../distributions/law.js";
 import { logistic } from "../distributions/logistic.js";
 import { normal } from "../distributions/normal.js";
 import { studentT } from "../distributions/student-t.js";
@@ -83,6 +83,6 @@ export const levelsOf = cached((structure: Structure): { likelihood: Law; levels
   const isNormal = constraints.length === 0 && areNormal(latents, perRow);
   return {
     likelihood,
-    levels: { structure, latents, areNormal: isNormal, constraints, predictors: predictorsOf(likelihood) },
+    levels: { structure, latents, areNormal: isNormal, constraints },
   };
 });

@@ -109,7 +109,7 @@ function branchesOfLevel(levels: Levels, perRow: Node, operands: readonly Node[]
     );
     const likelihood: Law = {
       family: "level",
-      args: levels.predictors.map(inward),
+      args: [],
       support: REAL_LINE,
       requirements: levels.constraints.map(inward),
       logDensity: () => inward(perRow),
