@@ -1,3 +1,4 @@
+export { bestPrior } from "./capacity/prior";
 export { countBlock, idealLengths, newContexts } from "./coder/length";
 export { decodeBlock, encodeBlock, endsAsEncoded, finishEncoding, newCoder, startDecoding } from "./coder/range";
 export { drawPoints } from "./draws/draws";

@@ -26,6 +26,8 @@ export { type BayesTest, type BayesTestOptions, bayesTest } from "./applications
 export type { TestDesign, TestDesignOptions } from "./applications/testing/design.js";
 export type { PowerOptions, SizeForPower } from "./applications/testing/power.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
+export { type Capacity, type CapacityOptions, capacity } from "./asymptotics/minimax/capacity.js";
+export { type MinimaxRegret, type MinimaxRegretOptions, minimaxRegret } from "./asymptotics/minimax/regret.js";
 export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";
 export type { MutualInformation, MutualInformationOptions } from "./asymptotics/mutual-information.js";
 export type { ExpansionOnset, ExpansionOnsetOptions } from "./asymptotics/onset.js";

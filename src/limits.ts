@@ -34,6 +34,8 @@ export const LIMITS = {
   entries: 10_000_000,
   /** The n up to which a replicate can draw its observations one by one. */
   drawnObservations: 5_000_000,
+  /** Standard errors across the range of a capacity. */
+  capacityWidth: 10_000,
   /** Assets of a portfolio, and of a universal one. */
   assets: 5000,
   universalAssets: 500,

@@ -38,6 +38,7 @@ const LAYERS = {
     "simulate",
     "summary",
     "coder",
+    "capacity",
   ],
 };
 const TOP = { src: ["index", "cli", "lab"], assembly: ["host", "index"] };

@@ -59,6 +59,8 @@ const ON_MODELS: Record<string, ((m: Model) => unknown)[]> = {
   ],
   checkConditions: [(m) => library.checkConditions(m, { truth: BIASED }), (m) => library.checkConditions(m, { truth })],
   minimaxRedundancy: [(m) => library.minimaxRedundancy(m, { n: 1000 })],
+  capacity: [(m) => library.capacity(m, { n: 1000 })],
+  minimaxRegret: [(m) => library.minimaxRegret(m, { n: 1000 })],
   expansionOnset: [
     (m) => library.expansionOnset(m, { truth: BIASED, gap: 0.01 }),
     (m) => library.expansionOnset(m, { truth, gap: 0.1, tolerance: 0.01, workers: 1 }),

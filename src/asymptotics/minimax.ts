@@ -64,6 +64,20 @@ function logJeffreysIntegral(model: Model, accuracy: Accuracy): { logValue: numb
   });
 }
 
+/** The expansion, even where it is negative. */
+export function minimaxExpansion(model: Model, n: number, tolerance: number = defaultTolerance(model)): Minimax {
+  const { logValue, error } = logJeffreysIntegral(model, {
+    tolerance,
+    estimateFrom: (logValue, error) => ({ estimate: dimensionTerm(model, n) + logValue, error }),
+  });
+  const leading = dimensionTerm(model, n);
+  return {
+    value: leading + logValue,
+    logJeffreysIntegral: logValue,
+    error: error + Number.EPSILON * Math.abs(leading),
+  };
+}
+
 /**
  * The expansion of the least D_n that any code can guarantee for all θ in the range of the priors. The priors'
  * shapes play no part.
@@ -72,19 +86,9 @@ function logJeffreysIntegral(model: Model, accuracy: Accuracy): { logValue: numb
  */
 export function minimaxRedundancy(model: Model, options: MinimaxOptions): Minimax {
   const { n, tolerance } = readOptions(options, { n: wholeNumber(1), tolerance: optional(positiveNumber) });
-  const { logValue, error } = logJeffreysIntegral(model, {
-    tolerance: tolerance ?? defaultTolerance(model),
-    estimateFrom: (logValue, error) => ({ estimate: dimensionTerm(model, n) + logValue, error }),
-  });
-  const leading = dimensionTerm(model, n);
-  if (leading + logValue < 0) {
-    const least = Math.ceil(n * exp((-2 * (leading + logValue)) / model.dimension));
-    const cause = `At n = ${n} the minimax expansion is negative, which no redundancy is: it holds only for a larger n, and turns positive at ${least}`;
-    throw new AsymbayesError("CONDITION", `${cause}. redundancyProfile gives D_n itself at any n.`);
-  }
-  return {
-    value: leading + logValue,
-    logJeffreysIntegral: logValue,
-    error: error + Number.EPSILON * Math.abs(leading),
-  };
+  const minimax = minimaxExpansion(model, n, tolerance);
+  if (minimax.value >= 0) return minimax;
+  const least = Math.ceil(n * exp((-2 * minimax.value) / model.dimension));
+  const cause = `At n = ${n} the minimax expansion is negative, which no redundancy is: it holds only for a larger n, and turns positive at ${least}`;
+  throw new AsymbayesError("CONDITION", `${cause}. capacity gives the minimax redundancy itself at any n.`);
 }

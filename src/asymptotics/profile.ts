@@ -2,6 +2,7 @@ import { AsymbayesError, orNull } from "../errors.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, readTheta, type Theta } from "../model/values.js";
 import { listOf, readOptions, wholeNumber } from "../options.js";
+import { capacity } from "./minimax/capacity.js";
 import { minimaxRedundancy } from "./minimax.js";
 import { CHECKS, type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
@@ -26,6 +27,8 @@ export interface RedundancyProfile {
   readonly n: number;
   /** The value of `minimaxRedundancy`, or null where that cannot be had. */
   readonly minimax: number | null;
+  /** The value of `capacity` to within 1e-4, or null where that cannot be had. */
+  readonly capacity: number | null;
   /** D_n and its expansion at each θ₀. One that fails gives its error, and does not discard the others. */
   readonly points: ProfilePoint[];
 }
@@ -53,5 +56,10 @@ export async function redundancyProfile(model: Model, options: RedundancyProfile
       points.push({ truth, failure });
     }
   }
-  return { n, minimax: orNull(() => minimaxRedundancy(model, { n }).value, "CONDITION", "CONVERGENCE"), points };
+  return {
+    n,
+    minimax: orNull(() => minimaxRedundancy(model, { n }).value, "CONDITION", "CONVERGENCE"),
+    capacity: orNull(() => capacity(model, { n, tolerance: 1e-4 }).value, "CONDITION", "CONVERGENCE", "LIMIT"),
+    points,
+  };
 }

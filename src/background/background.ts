@@ -24,6 +24,7 @@ export type Background = {
 const NAMES = [
   "bayesFactor",
   "bayesTest",
+  "capacity",
   "checkConditions",
   "codeLength",
   "compare",
@@ -36,6 +37,7 @@ const NAMES = [
   "laplaceBounds",
   "logLikelihood",
   "minimaxRedundancy",
+  "minimaxRegret",
   "posteriorTail",
   "predictiveLoss",
   "sample",

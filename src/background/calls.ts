@@ -6,6 +6,8 @@ export { growthOptimal } from "../applications/portfolio/growth-optimal.js";
 export { universalPortfolio } from "../applications/portfolio/universal.js";
 export { bayesTest } from "../applications/testing/bayes-test.js";
 export { expansion } from "../asymptotics/expansion.js";
+export { capacity } from "../asymptotics/minimax/capacity.js";
+export { minimaxRegret } from "../asymptotics/minimax/regret.js";
 export { minimaxRedundancy } from "../asymptotics/minimax.js";
 export { laplaceBounds } from "../asymptotics/pathwise/laplace-bounds.js";
 export { bayesFactor } from "../consistency/bayes-factor.js";

@@ -277,3 +277,15 @@ export interface SegmentsRecord {
   readonly lowers: Doubles;
   readonly uppers: Doubles;
 }
+
+/** A law whose mass lies on neighbouring outcomes, from number `first` on. */
+export interface BandRecord {
+  readonly first: Integer;
+  readonly masses: Doubles;
+}
+
+/** Laws in the order of their means, for assembly/capacity/prior.ts. */
+export interface ChannelRecord {
+  readonly outcomes: Integer;
+  readonly laws: readonly BandRecord[];
+}

@@ -127,3 +127,8 @@ export interface MonitorReport {
   readonly groups: Integer;
   readonly size: Integer;
 }
+
+/** The weight of each law of a channel. */
+export interface BestPrior {
+  readonly weights: Float64Array;
+}

@@ -32,6 +32,8 @@ const CALLS = [
   ["laplaceBounds", CAUCHY, DATA, { truth, delta: 0.05, epsilon: 0.3 }],
   ["logLikelihood", CAUCHY, DATA, { at: truth }],
   ["minimaxRedundancy", model("x ~ bernoulli(p); p ~ beta(1, 1)"), { n: 100 }],
+  ["capacity", model("x ~ bernoulli(p); p ~ beta(1, 1)"), { n: 10 }],
+  ["minimaxRegret", model("x ~ bernoulli(p); p ~ beta(1, 1)"), { n: 100 }],
   ["posteriorTail", CAUCHY, DATA, { parameter: "mu", epsilon: 0.5 }],
   ["predictiveLoss", NORMAL, DATA],
   ["sample", "gamma(2, 1)", { n: 5 }],

@@ -80,6 +80,7 @@ test("a profile lies along the parameter that varies", () => {
 test.each([
   ["plotRedundancy", plots.plotRedundancy, []],
   ["plotProfile", plots.plotProfile, []],
+  ["plotCapacity", plots.plotCapacity, { value: 0, n: 1, parameter: "p", prior: { points: [Infinity], weights: [1] } }],
   ["plotPosterior", plots.plotPosterior, []],
   ["plotNormality", plots.plotNormality, [{ n: 10 }]],
   ["plotTail", plots.plotTail, [{ n: 10, value: Infinity, rate: Infinity }]],

@@ -7,7 +7,16 @@ import { poisson } from "../../model/distributions/poisson.js";
 import { div, exp, log1p, mul, pow, sqrt, square, sub } from "../../model/graph/algebra.js";
 import { isConstant, type Node, node } from "../../model/graph/node.js";
 
+/** A statistic as a draw from a textbook family with one argument: a chance, a rate or a standardised mean. */
+export interface StandardLaw {
+  readonly name: "binomial" | "negative binomial" | "poisson" | "normal" | "gamma";
+  /** The trials, successes, observations or shape. */
+  readonly size: Node;
+  argumentOf(args: readonly Node[]): Node;
+}
+
 export interface Statistic {
+  readonly standard: StandardLaw;
   /** Its log-density at z, where the likelihood has these arguments. */
   logDensity(z: Node, args: readonly Node[]): Node;
   /** Roughly its mean and standard deviation under the truth. */
@@ -19,6 +28,7 @@ export interface Statistic {
 
 function successes(trials: Node, p: Node): Statistic {
   return {
+    standard: { name: "binomial", size: trials, argumentOf: (args) => args.at(-1) as Node },
     logDensity: (k, args) => binomial.of({ trials, p: args.at(-1) as Node }).logDensity(k),
     center: mul(trials, p),
     sd: sqrt(mul(mul(trials, p), sub(1, p))),
@@ -29,6 +39,7 @@ function successes(trials: Node, p: Node): Statistic {
 function failures(n: Node, p: Node): Statistic {
   const center = div(mul(n, sub(1, p)), p);
   return {
+    standard: { name: "negative binomial", size: n, argumentOf: ([chance]) => chance },
     logDensity: (k, [chance]) => sub(logBinomialTerm(n, k, chance, sub(1, chance)), log1p(div(k, n))),
     center,
     sd: sqrt(div(center, p)),
@@ -38,6 +49,7 @@ function failures(n: Node, p: Node): Statistic {
 
 function events(n: Node, rate: Node): Statistic {
   return {
+    standard: { name: "poisson", size: n, argumentOf: (args) => args[0] },
     logDensity: (k, args) => poisson.of({ rate: mul(n, args[0]) }).logDensity(k),
     center: mul(n, rate),
     sd: sqrt(mul(n, rate)),
@@ -49,6 +61,7 @@ function events(n: Node, rate: Node): Statistic {
 function drift(n: Node, [mean, sigma]: readonly Node[]): Statistic {
   const sd = div(sigma, sqrt(n));
   return {
+    standard: { name: "normal", size: n, argumentOf: (args) => div(args[0], sigma) },
     logDensity: (z, args) => normal.of({ mu: sub(args[0], mean), sigma: sd }).logDensity(z),
     center: node(0),
     sd,
@@ -58,6 +71,7 @@ function drift(n: Node, [mean, sigma]: readonly Node[]): Statistic {
 /** The log of a gamma variable over its true mean. `speed` gives its rate over the true one. */
 function logWaiting(shape: Node, speed: (args: readonly Node[]) => Node): Statistic {
   return {
+    standard: { name: "gamma", size: shape, argumentOf: speed },
     logDensity: (z, args) => logGammaTerm(shape, mul(mul(shape, exp(z)), speed(args))),
     center: node(0),
     sd: div(1, sqrt(shape)),

@@ -3,6 +3,7 @@
 export { default as bayesFactor } from "./bayes-factor.js";
 export { default as bayesPortfolio } from "./bayes-portfolio.js";
 export { default as bayesTest } from "./bayes-test.js";
+export { default as capacity } from "./capacity.js";
 export { default as checkConditions } from "./check-conditions.js";
 export { default as checkpoint } from "./checkpoint.js";
 export { default as codeLength } from "./code-length.js";
@@ -20,6 +21,7 @@ export { default as laplaceBounds } from "./laplace-bounds.js";
 export { default as logLikelihood } from "./log-likelihood.js";
 export { default as logRatioLaw } from "./log-ratio-law.js";
 export { default as minimaxRedundancy } from "./minimax-redundancy.js";
+export { default as minimaxRegret } from "./minimax-regret.js";
 export { default as mutualInformation } from "./mutual-information.js";
 export { default as posterior } from "./posterior.js";
 export { default as posteriorNormality } from "./posterior-normality.js";

@@ -1,6 +1,7 @@
 // The pictures alone. They take plain data and compute nothing, so a page that imports only these loads no kernel.
 export type { PlotOptions } from "../draw/options.js";
 export { svgText } from "../draw/svg.js";
+export { plotCapacity } from "./capacity.js";
 export { type CodeLengthPoint, plotCodeLength } from "./code-length.js";
 export type { Estimate, Missing } from "./estimates.js";
 export { plotLogRatioLaw } from "./log-ratio.js";

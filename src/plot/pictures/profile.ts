@@ -14,6 +14,8 @@ export interface LabelledProfile {
   readonly n: number;
   /** The minimax value, to draw as a level. */
   readonly minimax?: number | null;
+  /** The capacity, which is drawn in its place. */
+  readonly capacity?: number | null;
   /** D_n at each θ₀. */
   readonly points: readonly ({
     /** The θ₀ of this point. */
@@ -29,7 +31,7 @@ const coordinatesOf = (truth: Theta): [string, number][] =>
   );
 
 /**
- * D_n over θ₀ under each of several priors, with its expansion and the first minimax value. The axis is the first
+ * D_n over θ₀ under each of several priors, with its expansion and the first capacity or minimax value. The axis is the first
  * parameter that varies.
  *
  * @example plotProfile([{ label: "Jeffreys", ...(await redundancyProfile(m, { truths, n: 1000 })) }])
@@ -52,7 +54,8 @@ export function plotProfile(profiles: readonly LabelledProfile[], options?: Plot
   const key: Series[] = series.some(({ kind, points }) => kind === "line" && points.some(({ y }) => y != null))
     ? [{ label: "expansion", kind: "line", points: [{ x: NaN, y: 0 }], isClipped: true }]
     : [];
-  const minimax = level(profiles.find((profile) => profile.minimax != null)?.minimax, "minimax value");
+  const { capacity, minimax: expansion } = profiles.find((each) => (each.capacity ?? each.minimax) != null) ?? {};
+  const minimax = capacity == null ? level(expansion, "minimax value") : level(capacity, "capacity");
   const size = profiles.length > 0 ? ` at n = ${numeral(profiles[0].n)}` : "";
   const x = { label: `true value of ${name ?? "θ"}`, including: truths.flatMap((truth) => truth.get(name) ?? []) };
   const subplot = { x, y: { label: `Dₙ${size} (nats)` }, series: [...series, ...key, minimax] };

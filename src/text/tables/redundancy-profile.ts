@@ -18,13 +18,14 @@ export function namesOf(given: readonly { label: string }[]): string[] {
   );
 }
 
-function tableOfOne({ points, minimax }: RedundancyProfile): Table {
+function tableOfOne({ points, minimax, capacity }: RedundancyProfile): Table {
   return tableOf(points, {
     "θ₀": ({ truth }) => truthText(truth),
     "D_n (nats)": (point) =>
       "failure" in point ? "failed" : { value: point.value, error: point.standardError + point.error, step: stepFor() },
     expansion: (point) => ("failure" in point ? null : rounded(point.expansion, 1e-6)),
     minimax: () => rounded(minimax, 1e-6),
+    capacity: () => rounded(capacity, 1e-4),
   });
 }
 
