@@ -47,8 +47,7 @@ const linkOf = cached(({ likelihood, parameters, columns, indexed }: Structure) 
   if (used.length !== 1) return `the likelihood has ${used.length} parameters`;
   const [{ name, leaf, prior }] = used;
   if (prior.support.discrete) return `the prior of ${name} is discrete`;
-  if (nodesOf([argument]).some((x) => hasTheta(x) && x.op === Op.Select))
-    return `the law may jump as ${name} moves`;
+  if (nodesOf([argument]).some((x) => hasTheta(x) && x.op === Op.Select)) return `the law may jump as ${name} moves`;
   const checked = select(likelihood.requirements.reduce(min, node(0)), argument, NaN);
   return {
     name,
