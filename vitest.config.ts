@@ -2,6 +2,7 @@ import { defineConfig } from "vitest/config";
 
 /** The files that take over about two seconds of a core, bar a few that the quick tier needs for its breadth. */
 const SLOW = [
+  "applications/coding/context-tree",
   "applications/manual",
   "applications/portfolio/bayes",
   "asymptotics/{minimax,mutual-information,redundancy,traps}",

@@ -1,6 +1,7 @@
 export { bestPrior } from "./capacity/prior";
 export { countBlock, idealLengths, newContexts } from "./coder/length";
-export { decodeBlock, encodeBlock, endsAsEncoded, finishEncoding, newCoder, startDecoding } from "./coder/range";
+export * from "./coder/range";
+export { countInTree, newTreeLengths, treeLengths } from "./coder/tree-length";
 export { drawPoints } from "./draws/draws";
 export { apply } from "./evaluate/apply";
 export * from "./host";

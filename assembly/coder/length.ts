@@ -6,7 +6,7 @@ import { log, log1p } from "../math/scalar";
 import { handBack } from "../tape";
 import { Contexts, countOf, SYMBOLS, totalOf } from "./counts";
 
-function lgamma(x: f64): f64 {
+export function lgamma(x: f64): f64 {
   return firstLane(logGamma(splat(x), 0));
 }
 

@@ -12,17 +12,18 @@ const JOBS: Record<string, (bytes: Uint8Array, options: CodingOptions) => Run> =
   codeLength: (bytes, options) => () => codeLength(bytes, options),
 };
 
-const SETTINGS: [bytes: number, order: CodingOptions["order"]][] = [
-  [1000, 0],
-  [2e6, 0],
-  [2e6, 1],
-  [2e6, 2],
+const SETTINGS: [bytes: number, options: CodingOptions][] = [
+  [1000, { order: 0 }],
+  [2e6, { order: 0 }],
+  [2e6, { order: 1 }],
+  [2e6, { order: 2 }],
+  [2e5, { depth: 6 }],
 ];
 
 export const CODING: Case[] = Object.entries(JOBS).flatMap(([name, job]) =>
-  SETTINGS.map(([bytes, order]) => ({
-    name: `${name}: order ${order}, ${short(bytes)} bytes like prose`,
+  SETTINGS.map(([bytes, options]) => ({
+    name: `${name}: ${Object.entries(options)[0].join(" ")}, ${short(bytes)} bytes like prose`,
     bytes,
-    prepare: () => ({ run: job(prose(bytes), { order }) }),
+    prepare: () => ({ run: job(prose(bytes), options) }),
   })),
 );

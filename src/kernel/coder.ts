@@ -5,6 +5,8 @@ import type { Lengths } from "./results.js";
 import { TapeReader } from "./tape.js";
 
 export interface Mixture {
+  /** Whether it is over all context trees of up to `order` bytes, and not for contexts of just so many. */
+  readonly overTrees: boolean;
   readonly order: number;
   readonly concentration: number;
 }
@@ -14,7 +16,7 @@ const BLOCK = 1 << 16;
 /** The coder works on this many bytes of code at once. The last of a code's windows holds one byte and zeros. */
 const WINDOW = 8;
 /** The carry, the most code that a block can take, and a window. */
-const codeRoom = (count: number) => 1 + 4 * count + WINDOW;
+const codeRoom = (count: number, { overTrees }: Mixture) => 1 + (overTrees ? 32 : 4) * count + WINDOW;
 const BUFFER_CLASS = 1;
 
 const view = (kernel: Kernel, start: Pointer, length: number) => new Uint8Array(kernel.memory.buffer, start, length);
@@ -28,6 +30,13 @@ function forEachBlock(kernel: Kernel, bytes: Uint8Array, use: (block: Pointer, c
   }
 }
 
+/** The kernel's predictor for so many bytes, and its two functions for a block. */
+function predictorOf(kernel: Kernel, { overTrees, order, concentration }: Mixture, length: number) {
+  return overTrees
+    ? ([kernel.newWeighting(order, concentration, length), kernel.encodeByTrees, kernel.decodeByTrees] as const)
+    : ([kernel.newMixture(order, concentration), kernel.encodeBlock, kernel.decodeBlock] as const);
+}
+
 function carryInto(pieces: Uint8Array[]): void {
   for (const piece of pieces.toReversed()) {
     for (let i = piece.length - 1; i >= 0; i--) if (piece[i]++ < 255) return;
@@ -35,10 +44,11 @@ function carryInto(pieces: Uint8Array[]): void {
 }
 
 /** The range code of `bytes`, in pieces. */
-export function encode(bytes: Uint8Array, { order, concentration }: Mixture): Uint8Array[] {
+export function encode(bytes: Uint8Array, mixture: Mixture): Uint8Array[] {
   return withKernel((kernel) => {
-    const coder = kernel.newCoder(order, concentration);
-    const output = kernel.__new(codeRoom(BLOCK), BUFFER_CLASS);
+    const coder = kernel.newCoder();
+    const [predictor, encodeBlock] = predictorOf(kernel, mixture, bytes.length);
+    const output = kernel.__new(codeRoom(BLOCK, mixture), BUFFER_CLASS);
     const pieces: Uint8Array[] = [];
     const collect = (write: () => number) => {
       view(kernel, output, 1)[0] = 0;
@@ -46,7 +56,7 @@ export function encode(bytes: Uint8Array, { order, concentration }: Mixture): Ui
       if (written[0]) carryInto(pieces);
       pieces.push(written.slice(1));
     };
-    forEachBlock(kernel, bytes, (block, count) => collect(() => kernel.encodeBlock(coder, block, count, output)));
+    forEachBlock(kernel, bytes, (block, count) => collect(() => encodeBlock(coder, predictor, block, count, output)));
     collect(() => kernel.finishEncoding(coder, output));
     return pieces;
   });
@@ -56,10 +66,11 @@ export function encode(bytes: Uint8Array, { order, concentration }: Mixture): Ui
  * The `length` bytes that `code` stands for, in pieces, or undefined if `encode` gives this code for no such bytes.
  * It stops within a block of where the code runs out, so a false `length` is never allocated.
  */
-export function decode(code: Uint8Array, length: number, { order, concentration }: Mixture): Uint8Array[] | undefined {
+export function decode(code: Uint8Array, length: number, mixture: Mixture): Uint8Array[] | undefined {
   return withKernel((kernel) => {
-    const coder = kernel.newCoder(order, concentration);
-    const input = kernel.__new(codeRoom(BLOCK), BUFFER_CLASS);
+    const coder = kernel.newCoder();
+    const [predictor, , decodeBlock] = predictorOf(kernel, mixture, length);
+    const input = kernel.__new(codeRoom(BLOCK, mixture), BUFFER_CLASS);
     const output = kernel.__new(BLOCK, BUFFER_CLASS);
     const loadCode = (start: number, room: number) =>
       view(kernel, input, room)
@@ -72,8 +83,8 @@ export function decode(code: Uint8Array, length: number, { order, concentration 
     let position = WINDOW;
     for (let done = 0; done < length; done += BLOCK) {
       const count = Math.min(BLOCK, length - done);
-      loadCode(position, codeRoom(count));
-      const taken = kernel.decodeBlock(coder, input, count, output);
+      loadCode(position, codeRoom(count, mixture));
+      const taken = decodeBlock(coder, predictor, input, count, output);
       position += taken;
       if (taken < 0 || position > end) return undefined;
       pieces.push(view(kernel, output, count).slice());
@@ -82,8 +93,13 @@ export function decode(code: Uint8Array, length: number, { order, concentration 
   });
 }
 
-export function idealLengths(bytes: Uint8Array, { order, concentration }: Mixture): Lengths {
+export function idealLengths(bytes: Uint8Array, { overTrees, order, concentration }: Mixture): Lengths {
   return withKernel((kernel) => {
+    if (overTrees) {
+      const counter = kernel.newTreeLengths(order, concentration, bytes.length);
+      forEachBlock(kernel, bytes, (block, count) => kernel.countInTree(counter, block, count));
+      return readLengths(new TapeReader(kernel, kernel.treeLengths(counter)));
+    }
     const counts = kernel.newContexts(order);
     forEachBlock(kernel, bytes, (block, count) => kernel.countBlock(counts, block, count));
     return readLengths(new TapeReader(kernel, kernel.idealLengths(counts, concentration)));

@@ -34,6 +34,7 @@ export function callsWith(name = "mu", observed = "x") {
     ["codeLength", model(`${observed} ~ poisson(${name}); ${name} ~ gamma(1, 1)`), [1, 2], { counts: [3, 4] }],
     ["compare", [m, m], data, { counts, tolerance: 1e-4 }],
     ["compress", bytes, { order: 1, concentration: 1 }],
+    ["compress", bytes, { depth: 3, concentration: 1 }],
     ["concentration", m, { ...quick, ...tail, truth, sizes: [30], r: 0.05 }],
     ["decompress", compress(bytes), { maxLength: 100 }],
     ["divergence", m, { truth, at: { [name]: 1 } }],

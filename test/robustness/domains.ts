@@ -31,7 +31,7 @@ const DOMAINS = [
   [/\.center$/, optional(finite)],
   [/\.(lower|upper)$/, optional(extendedReal)],
   [/\.interval\.0$/, extendedReal],
-  [/\.(controlVariates|maxLength|order|seed)$/, optional(wholeFrom(0))],
+  [/\.(controlVariates|depth|maxLength|order|seed)$/, optional(wholeFrom(0))],
   [/\.(maxReplicates|replicates|upTo|workers)$/, optional(wholeFrom(1))],
   [/\.(n|counts\.0|sizes\.0)$/, wholeFrom(0)],
   [/\.path\.0$/, wholeFrom(1)],

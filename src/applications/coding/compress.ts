@@ -19,7 +19,7 @@ function join(pieces: readonly Uint8Array[]): Uint8Array {
   return whole;
 }
 
-/** Codes up to 2³⁰ bytes by the Dirichlet mixture, in about 27 bytes more than their `codeLength`. */
+/** Codes up to 2³⁰ bytes by a Bayes mixture, in about 27 bytes more than their `codeLength`. */
 export function compress(bytes: Uint8Array, options?: CodingOptions): Uint8Array {
   const mixture = readMixture(options);
   checkSource(bytes);

@@ -12,7 +12,7 @@ import { compile } from "../../model/program/compile.js";
 import type { ColumnSource } from "../../model/structure.js";
 import { later, readOptions } from "../../options.js";
 import { predictiveLoss } from "../estimation/predictive-loss.js";
-import type { CodeLength } from "./byte-length.js";
+import { type CodeLength, formulaInBits } from "./byte-length.js";
 
 export interface ModelCodingOptions extends DataOptions {
   /** The error of the length in nats. Default 1e-6 up to three parameters, and 1e-3 above. */
@@ -20,8 +20,8 @@ export interface ModelCodingOptions extends DataOptions {
 }
 
 /** The contexts are the distinct rows of covariates, and `n` is the number of observations. */
-export interface ModelCodeLength extends Omit<CodeLength, "asymptoticRedundancyBits"> {
-  /** `misfitBits` + (d/2) log₂(n/2π) + log₂(√det J / w). Null where the posterior has no smooth mode. */
+export interface ModelCodeLength extends CodeLength {
+  /** `misfitBits` + (d/2) log₂(n/2π) + log₂(√det J / w). Null where it is negative, or the posterior has no smooth mode. */
   readonly asymptoticRedundancyBits: number | null;
   /** The part of the redundancy that even the best θ leaves. Null where no θ is best, or a prior is discrete. */
   readonly misfitBits: number | null;
@@ -76,7 +76,7 @@ export function modelCodeLength(model: Model, data: Data, options?: ModelCodingO
     entropyBits: entropy / Math.LN2,
     redundancyBits: (logLoss - entropy) / Math.LN2,
     asymptoticRedundancyBits:
-      misfit === null || asymptoticRegret === null ? null : (misfit + asymptoticRegret) / Math.LN2,
+      misfit === null || asymptoticRegret === null ? null : formulaInBits(misfit + asymptoticRegret),
     misfitBits: misfit === null ? null : misfit / Math.LN2,
     error: (error + ROUNDING * entropy) / Math.LN2,
     n,

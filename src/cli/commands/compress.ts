@@ -5,8 +5,8 @@ import { destination } from "../output/destination.js";
 
 export default command({
   name: "compress",
-  summary: "code a file by the Dirichlet mixture",
-  example: "--order 2 book.txt --output book.asb",
+  summary: "code a file by a Bayes mixture",
+  example: "--depth 6 book.txt --output book.asb",
   inputs: { save: destination({ binary: true }), ...coding },
   run: ({ save, bytes, ...options }) => save(compress(bytes, options)),
 });

@@ -166,7 +166,7 @@ describe("damage is DATA", () => {
     ["order", (fields) => fields.setUint8(5, 3), /out of range/],
     ["concentration", (fields) => fields.setFloat64(6, Number.NaN), /out of range/],
     ["checksum", (fields) => fields.setUint32(18, 0), /contents fail/],
-    ["version", (fields) => fields.setUint8(4, 2), /format 2/],
+    ["version", (fields) => fields.setUint8(4, 3), /format 3/],
   ])("a forged %s", (_, change, message) => {
     expect(() => decompress(forged(compressed, change))).toThrow(
       expect.objectContaining({ code: "DATA", message: expect.stringMatching(message) }),
