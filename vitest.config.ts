@@ -5,6 +5,7 @@ const SLOW = [
   "applications/coding/context-tree",
   "applications/manual",
   "applications/portfolio/bayes",
+  "applications/testing/{composite,factor-design}",
   "asymptotics/{minimax,mutual-information,redundancy,traps}",
   "background/stoppable",
   "calibration/*",

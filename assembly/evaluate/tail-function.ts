@@ -8,4 +8,6 @@ export enum TailFunction {
   Beta,
   /** ν, z */
   Student,
+  /** ν, a. It is no law: its one result is that of assembly/math/normal-moment.ts. */
+  NormalMoment,
 }

@@ -13,7 +13,7 @@ export type PathOption = boolean | "all" | ArrayLike<number>;
 
 /** Checked rows in their order, with the counts as given: zeros keep their place. */
 export interface Sequence {
-  readonly points: Points;
+  readonly points: Points & Partial<Pick<Rows, "levels" | "skipped">>;
   readonly counts?: Column;
 }
 
@@ -77,7 +77,7 @@ export function* prefixesOf(_model: Model, { points, counts }: Sequence, looks: 
   for (const end of looks) {
     if (distinct === undefined) {
       const columns = points.columns.map((column) => column.subarray(0, end));
-      yield { data: new Rows(end, columns) as never, counts: weights?.subarray(0, end) };
+      yield { data: new Rows(end, columns, points.levels, points.skipped) as never, counts: weights?.subarray(0, end) };
       continue;
     }
     for (; row < end; row++) {

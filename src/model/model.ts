@@ -4,6 +4,7 @@ import { show } from "../options.js";
 import { define } from "./binder.js";
 import { componentsOf } from "./distributions/law.js";
 import { parseModel } from "./notation/parser.js";
+import type { Statement } from "./notation/syntax.js";
 import { rolesOf, withValues } from "./statements.js";
 import type { Definition, Structure } from "./structure.js";
 
@@ -41,7 +42,12 @@ export function model(text: string): Model;
 export function model(written: string, values?: Readonly<Record<string, number>>): Model {
   // As the callback of `map`, it is given an index.
   const text = values === undefined || typeof values === "number" ? written : withValues(written, values);
-  const roles = rolesOf(parseModel(text));
+  return modelFrom(parseModel(text), text);
+}
+
+/** A model of statements that have been read from `text`, and perhaps rewritten. */
+export function modelFrom(statements: readonly Statement[], text: string): Model {
+  const roles = rolesOf(statements);
   const definition = define(roles);
   const { sources, structure, simplex } = definition;
   const columns = [...new Set(sources.flatMap(({ name }) => name ?? []))];

@@ -16,11 +16,7 @@ function readProbabilities(value: unknown, size: number, label: string): number[
   return probabilities.map((p) => p / sum);
 }
 
-/** The scalar parameters in order, then all the probabilities of a categorical one. */
-export function readTheta(model: Model, theta: unknown, option: string): number[] {
-  const { simplex } = definitionOf(model);
-  const { parameters } = model;
-  if (!isRecord(theta)) throw badOption(option, `an object with a value for each of ${parameters.join(", ")}`, theta);
+function checkNames({ parameters }: Model, theta: object, option: string): void {
   for (const name in theta) {
     if (parameters.includes(name)) continue;
     throw new AsymbayesError(
@@ -28,6 +24,14 @@ export function readTheta(model: Model, theta: unknown, option: string): number[
       `${option} gives ${name}, which is no parameter.${suggestion(name, parameters)}`,
     );
   }
+}
+
+/** The scalar parameters in order, then all the probabilities of a categorical one. */
+export function readTheta(model: Model, theta: unknown, option: string): number[] {
+  const { simplex } = definitionOf(model);
+  const { parameters } = model;
+  if (!isRecord(theta)) throw badOption(option, `an object with a value for each of ${parameters.join(", ")}`, theta);
+  checkNames(model, theta, option);
   const own = (name: string): unknown => (Object.hasOwn(theta, name) ? theta[name] : undefined);
   const values = parameters
     .filter((name) => name !== simplex?.name)
@@ -35,6 +39,19 @@ export function readTheta(model: Model, theta: unknown, option: string): number[
   return simplex
     ? values.concat(readProbabilities(own(simplex.name), simplex.size, `${option}.${simplex.name}`))
     : values;
+}
+
+/** Checked values for any of the parameters, in the order of their priors. */
+export function readSomeValues(model: Model, theta: unknown, option: string): Theta {
+  const { simplex } = definitionOf(model);
+  const { parameters } = model;
+  if (!isRecord(theta)) throw badOption(option, `an object with values for some of ${parameters.join(", ")}`, theta);
+  checkNames(model, theta, option);
+  const read = (name: string): number | number[] =>
+    name === simplex?.name
+      ? readProbabilities(theta[name], simplex.size, `${option}.${name}`)
+      : finiteNumber(theta[name], `${option}.${name}`);
+  return Object.fromEntries(parameters.filter((name) => Object.hasOwn(theta, name)).map((name) => [name, read(name)]));
 }
 
 /** Names a flat list. A categorical parameter's last probability may be left out. */

@@ -12,6 +12,8 @@ export interface Table {
   readonly rows: readonly (readonly Cell[])[];
   /** Of the data that it is a result on. */
   readonly rowCount?: RowCount;
+  /** Sentences that say how to read it. CSV leaves them out. */
+  readonly notes?: readonly string[];
 }
 
 export const isMeasure = (cell: Cell): cell is Measure => typeof cell === "object" && cell !== null;

@@ -1,23 +1,23 @@
-import { orNull } from "../../errors.js";
-import { chiSquareTail } from "../../inference/chi-square.js";
+import type { Bounded } from "../../bounded.js";
+import { AsymbayesError } from "../../errors.js";
 import { type Column, type Data, type DataOptions, readData } from "../../inference/data.js";
 import { defaultTolerance } from "../../inference/evidence.js";
 import { rowsIn } from "../../inference/rows.js";
+import { exp as exponential } from "../../kernel/math.js";
+import { lazyFields } from "../../lazy.js";
 import { exp, min, neg } from "../../model/graph/algebra.js";
+import type { Node } from "../../model/graph/node.js";
 import type { Model } from "../../model/model.js";
 import { isOneScalar } from "../../model/model.js";
 import { applyToEach } from "../../model/program/each.js";
 import { later, optional, positiveNumber, readOptions } from "../../options.js";
-import { type PathOption, readLooks, type Sequence, sizesAt } from "../looks.js";
+import { type PathOption, prefixesOf, readLooks, type Sequence, sizesAt } from "../looks.js";
+import { isSimple, readComposite } from "./composite.js";
+import { compositeFactor, type Sample } from "./composite-factor.js";
+import type { Factors } from "./conjugate-factor.js";
 import { factorsOf } from "./factor.js";
-import {
-  checkOnRows,
-  HYPOTHESIS_CHECKS,
-  type Hypothesis,
-  type HypothesisOptions,
-  readHypothesis,
-} from "./hypothesis.js";
-import { chiSquareLimits } from "./limits.js";
+import { checkOnRows, HYPOTHESIS_CHECKS, type HypothesisOptions, readHypothesis } from "./hypothesis.js";
+import { type LevelTest, levelTestOf } from "./level.js";
 
 export interface BayesTestOptions extends HypothesisOptions, DataOptions {
   /** The error in `logBayesFactor` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
@@ -26,99 +26,126 @@ export interface BayesTestOptions extends HypothesisOptions, DataOptions {
   readonly path?: PathOption;
 }
 
+/** A figure at each look. It is a plain array only where some look has none. */
+export type ByLook = Float64Array | (number | null)[];
+
 /** The test as observations arrive, with an entry for each look. */
 export interface TestPath {
   /** The number of observations at each look. */
   readonly n: Float64Array;
-  /** log m/p₀ at each look. */
-  readonly logBayesFactor: Float64Array;
+  /** log m/m₀ at each look: `Infinity` where only the model's integral diverges, and null where both do. */
+  readonly logBayesFactor: ByLook;
   /** A bound on the error of every `logBayesFactor`. */
   readonly error: number;
-  /** min(1, p₀/m) at each look. */
-  readonly anytimePValue: Float64Array;
+  /** min(1, m₀/m) at each look. Null, like the next two, where it is not valid. */
+  readonly anytimePValue: ByLook | null;
   /** The least `anytimePValue` so far, which is as valid. */
-  readonly leastPValue: Float64Array;
-  /** The first n at which `anytimePValue` is at most alpha, or null. */
+  readonly leastPValue: ByLook | null;
+  /** The n of the first look at which `anytimePValue` is at most alpha, or null. A row between looks may be earlier. */
   readonly stoppedAt: number | null;
 }
 
-export interface BayesTest {
+export interface BayesTest extends LevelTest {
   /** The number of observations. */
   readonly n: number;
-  /** log m(xⁿ)/p₀(xⁿ), the evidence against the null. */
+  /** log m(xⁿ)/m₀(xⁿ), the evidence for the model against the null. */
   readonly logBayesFactor: number;
   /** A bound on the error of `logBayesFactor`. */
   readonly error: number;
-  /** Proposition 3.C's t, for an n that was fixed beforehand. Null, like the next two, where the expansion does not apply. */
-  readonly criticalValue: number | null;
-  /** Whether log p₀/m ≤ `criticalValue`. */
-  readonly reject: boolean | null;
-  /** By the chi-square limit of the log-ratio. */
-  readonly pValue: number | null;
-  /** min(1, p₀/m). Under the null it ever falls to α with probability at most α, however often it is read. */
-  readonly anytimePValue: number;
+  /**
+   * min(1, m₀/m). Under the null it ever falls to α with probability at most α, however often it is read. It is null
+   * unless that holds at every value of the parameters that the null leaves free.
+   */
+  readonly anytimePValue: number | null;
   /** Only with the option `path`. */
   readonly path?: TestPath;
 }
 
 const CHECKS = { ...HYPOTHESIS_CHECKS, counts: later, tolerance: optional(positiveNumber), path: later };
 
-/** By Ville's inequality for the martingale m/p₀. */
-const anytimePValues = (logFactors: Float64Array): Float64Array => applyToEach((x) => min(exp(neg(x)), 1), logFactors);
+/** A null with the data: the Bayes factor of all rows, and of the first ones. */
+interface Tested {
+  readonly n: number;
+  readonly factor: Bounded;
+  readonly isAnytimeValid: boolean;
+  /** NaN stands for a look at which both integrals diverge. */
+  factorsAt(sequence: Sequence, looks: Float64Array): Factors;
+}
 
-function pathOf(
-  hypothesis: Hypothesis,
-  sequence: Sequence,
-  option: unknown,
-  alpha: number,
-  tolerance: number,
-): TestPath {
+function againstSimple(model: Model, option: unknown, { rows, counts }: Sample, tolerance: number): Tested {
+  const hypothesis = readHypothesis(model, option);
+  const { n, points } = readData(model, rows, counts);
+  if (!isOneScalar(model)) checkOnRows(hypothesis, points);
+  const factorsAt: Tested["factorsAt"] = (sequence, looks) => factorsOf(hypothesis, sequence, looks, tolerance);
+  const whole = n > 0 ? factorsAt({ points, counts: points.weights }, Float64Array.of(points.count)) : undefined;
+  if (whole?.diverges) throw whole.diverges;
+  return { n, factor: { value: whole?.values[0] ?? 0, error: whole?.errors[0] ?? 0 }, isAnytimeValid: true, factorsAt };
+}
+
+function againstComposite(model: Model, option: unknown, sample: Sample, tolerance: number): Tested {
+  const composite = readComposite(model, option);
+  const { n } = readData(model, sample.rows, sample.counts);
+  const { diverges, ...factor } = compositeFactor(composite, sample, tolerance);
+  if (diverges) {
+    const cause = "There are too few distinct observations for its priors, as where all values are tied";
+    throw new AsymbayesError(
+      "CONDITION",
+      `The evidence of ${diverges} is infinite, so there is no Bayes factor. ${cause}.`,
+    );
+  }
+  function factorsAt(sequence: Sequence, looks: Float64Array): Factors {
+    const factors = Array.from(prefixesOf(model, sequence, looks), ({ data, counts }) =>
+      compositeFactor(composite, { rows: rowsIn(model, data), counts }, tolerance),
+    );
+    return {
+      values: Float64Array.from(factors, (at) => at.value),
+      errors: Float64Array.from(factors, (at) => at.error),
+    };
+  }
+  return { n, factor, isAnytimeValid: composite.isAnytimeValid, factorsAt };
+}
+
+const pValueOf = (logFactor: Node): Node => min(exp(neg(logFactor)), 1);
+
+const withNulls = (values: Float64Array): ByLook =>
+  values.some(Number.isNaN) ? Array.from(values, (value) => (Number.isNaN(value) ? null : value)) : values;
+
+function pathOf(tested: Tested, sequence: Sequence, option: unknown, alpha: number): TestPath {
   const looks = readLooks(option, sequence);
-  const { values, errors } = factorsOf(hypothesis, sequence, looks, tolerance);
-  const [n, anytimePValue] = [sizesAt(sequence, looks), anytimePValues(values)];
-  const leastPValue = anytimePValue.slice();
-  for (let look = 1; look < n.length; look++) leastPValue[look] = Math.min(leastPValue[look], leastPValue[look - 1]);
-  const stoppedAt = n[anytimePValue.findIndex((p) => p <= alpha)] ?? null;
-  const error = errors.reduce((a, b) => Math.max(a, b), 0);
-  return { n, logBayesFactor: values, error, anytimePValue, leastPValue, stoppedAt };
+  const { values, errors } = tested.factorsAt(sequence, looks);
+  const n = sizesAt(sequence, looks);
+  const factors = { n, logBayesFactor: withNulls(values), error: errors.reduce((a, b) => Math.max(a, b), 0) };
+  if (!tested.isAnytimeValid) return { ...factors, anytimePValue: null, leastPValue: null, stoppedAt: null };
+  // By Ville's inequality for the martingale m/m₀.
+  const pValues = applyToEach(pValueOf, values).map((p, look) => (Number.isNaN(values[look]) ? NaN : p));
+  const least = pValues.slice();
+  for (let look = 1; look < n.length; look++)
+    if (least[look - 1] < least[look] || Number.isNaN(least[look])) least[look] = least[look - 1];
+  const stoppedAt = n[pValues.findIndex((p) => p <= alpha)] ?? null;
+  return { ...factors, anytimePValue: withNulls(pValues), leastPValue: withNulls(least), stoppedAt };
 }
 
-type Decision = Pick<BayesTest, "criticalValue" | "reject" | "pValue">;
-
-function decisionOf(hypothesis: Hypothesis, n: number, alpha: number, logBayesFactor: number): Decision {
-  const { dimension } = hypothesis.model;
-  const limitsAt =
-    n > 0 && isOneScalar(hypothesis.model) && orNull(() => chiSquareLimits(hypothesis, alpha), "CONDITION");
-  if (!limitsAt) return { criticalValue: null, reject: null, pValue: null };
-  const { criticalValue, divergence } = limitsAt(n);
-  const pValue = chiSquareTail(dimension, 2 * (logBayesFactor + divergence) + dimension, "upper");
-  return { criticalValue, reject: -logBayesFactor <= criticalValue, pValue };
-}
+const withLevelTest = lazyFields<LevelTest>("criticalValue", "reject", "pValue");
 
 /**
- * Tests a simple null against the model's prior, by Proposition 3.C of Clarke and Barron (1990) and by a p-value
- * that stays valid however often it is read.
+ * Tests a null against the model's prior: by the Bayes factor, by Proposition 3.C of Clarke and Barron (1990), and by
+ * a p-value that stays valid however often it is read.
  *
  * @example bayesTest(m, [0, 1], { counts: [450, 550], null: { p: 0.5 } }).anytimePValue
  */
 export function bayesTest(model: Model, data: Data, options: BayesTestOptions): BayesTest {
   const { alpha, path, tolerance = defaultTolerance(model), ...given } = readOptions(options, CHECKS);
-  const hypothesis = readHypothesis(model, given.null);
-  const { n, points } = readData(model, data, given.counts);
-  const inOrder = (): Sequence => ({ points: rowsIn(model, data), counts: given.counts as Column | undefined });
-  if (!isOneScalar(model)) checkOnRows(hypothesis, points);
-
-  const last = Float64Array.of(points.count);
-  const { values, errors } =
-    n > 0
-      ? factorsOf(hypothesis, { points, counts: points.weights }, last, tolerance)
-      : { values: Float64Array.of(0), errors: [0] };
-  return {
-    n,
-    logBayesFactor: values[0],
-    error: errors[0],
-    ...decisionOf(hypothesis, n, alpha, values[0]),
-    anytimePValue: anytimePValues(values)[0],
-    ...(path === undefined || path === false ? {} : { path: pathOf(hypothesis, inOrder(), path, alpha, tolerance) }),
+  const against = isSimple(model, given.null) ? againstSimple : againstComposite;
+  const sample = { rows: rowsIn(model, data), counts: given.counts as Column | undefined };
+  const tested = against(model, given.null, sample, tolerance);
+  const { value, error } = tested.factor;
+  const sequence = { points: sample.rows, counts: sample.counts };
+  const result = {
+    n: tested.n,
+    logBayesFactor: value,
+    error,
+    anytimePValue: tested.isAnytimeValid ? Math.min(1, exponential(-value)) : null,
+    ...(path === undefined || path === false ? {} : { path: pathOf(tested, sequence, path, alpha) }),
   };
+  return withLevelTest(result, levelTestOf(model, given.null, sample, { n: tested.n, alpha, logBayesFactor: value }));
 }

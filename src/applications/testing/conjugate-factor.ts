@@ -17,6 +17,8 @@ import type { Sequence } from "../looks.js";
 export interface Factors {
   readonly values: Float64Array;
   readonly errors: Float64Array;
+  /** Why the model's integral is infinite at some look, if it is. */
+  readonly diverges?: Error;
 }
 
 interface Form {

@@ -1,5 +1,5 @@
 // log m(xⁿ)/p₀(xⁿ) of observed data, for any model.
-import { AsymbayesError, withoutEstimate } from "../../errors.js";
+import { AsymbayesError, attempt, withoutEstimate } from "../../errors.js";
 import { symbolCounts } from "../../inference/conjugate/categorical.js";
 import { readData } from "../../inference/data.js";
 import { evidence } from "../../inference/evidence.js";
@@ -10,8 +10,8 @@ import { categoricalFactor, conjugateFactors, type Factors } from "./conjugate-f
 import type { Hypothesis } from "./hypothesis.js";
 import { integratedFactor } from "./integrated-factor.js";
 
-/** The log of the factor, and its error. */
-function factorOf(hypothesis: Hypothesis, { data, counts }: Prefix, tolerance: number): ArrayLike<number> {
+/** The log of the factor and its error, or the reason why the model's integral is infinite. */
+function factorOf(hypothesis: Hypothesis, { data, counts }: Prefix, tolerance: number): ArrayLike<number> | Error {
   const { model, named, theta } = hypothesis;
   const observations = readData(model, data, counts);
   if (observations.n === 0) return [0, 0];
@@ -24,7 +24,8 @@ function factorOf(hypothesis: Hypothesis, { data, counts }: Prefix, tolerance: n
   if (atNull > -Infinity) {
     const structure = structureOf(model);
     const size = observations.n + Math.abs(atNull);
-    return integratedFactor(structure, theta.slice(0, structure.parameters.length), observations, { tolerance, size });
+    const values = theta.slice(0, structure.parameters.length);
+    return attempt(() => integratedFactor(structure, values, observations, { tolerance, size }), "CONDITION");
   }
   if (withoutEstimate(() => evidence(model, data, { counts, tolerance: 0.1 })).logEvidence > -Infinity)
     return [Infinity, 0];
@@ -47,11 +48,12 @@ export function factorsOf(hypothesis: Hypothesis, sequence: Sequence, looks: Flo
   if (open.length === 0) return factors;
 
   let next = 0;
+  let diverges: Error | undefined;
   const rest = Float64Array.from(open, (look) => looks[look]);
   for (const prefix of prefixesOf(model, sequence, rest)) {
     const [look, factor] = [open[next++], factorOf(hypothesis, prefix, tolerance)];
-    values[look] = factor[0];
-    errors[look] = factor[1];
+    if (factor instanceof Error) diverges = factor;
+    [values[look], errors[look]] = factor instanceof Error ? [Infinity, 0] : [factor[0], factor[1]];
   }
-  return factors;
+  return { values, errors, diverges };
 }

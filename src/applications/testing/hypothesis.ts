@@ -12,7 +12,7 @@ import { later, openProbability, optional } from "../../options.js";
 import { readAbstractTruth, type Truth } from "../../truth/truth.js";
 
 export interface HypothesisOptions {
-  /** The value of every parameter under the null. The alternative is the model's prior. */
+  /** The values that the null gives to some or all parameters. The alternative is the model's prior. */
   readonly null: Theta;
   /** The level. Default 0.05. */
   readonly alpha?: number;

@@ -1,7 +1,6 @@
 import { bayesFactor } from "../../index.js";
-import { stepFor } from "../../text/digits.js";
 import { parseNumber } from "../../text/numbers.js";
-import { figures, flattened } from "../../text/table.js";
+import { bayesFactorTable } from "../../text/tables/bayes-factor.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
 import { flag } from "../input/input.js";
@@ -11,7 +10,8 @@ import { parameter } from "../input/tail.js";
 
 export default command({
   name: "bayes-factor",
-  summary: "the Bayes factor for a parameter lying in an interval, against its lying elsewhere",
+  summary:
+    "the Bayes factor for a parameter lying in an interval, against its lying elsewhere; bayes-test is against a point",
   example: '--model "y ~ cauchy(mu, 3); mu ~ normal(0, 50)" --parameter mu --lower 24 data.csv',
   inputs: {
     model,
@@ -22,11 +22,5 @@ export default command({
     data,
   },
   run: ({ model, data: { columns, counts }, ...options }) => bayesFactor(model, columns, { counts, ...options }),
-  tabulate({ logBayesFactor, error, prior, posterior }, { tolerance }) {
-    const step = stepFor(tolerance);
-    return figures(
-      ["log Bayes factor", { value: logBayesFactor, error, step }],
-      ...flattened({ prior, posterior }, (value) => ({ value, error, step, bare: true })),
-    );
-  },
+  tabulate: bayesFactorTable,
 });

@@ -10,7 +10,7 @@ import { hypothesis, path } from "../input/testing.js";
 
 export default command({
   name: "bayes-test",
-  summary: "test a null on data: the Bayes factor, the decision and an anytime-valid p-value",
+  summary: "test a null on data: the Bayes factor, a level-α test and an anytime-valid p-value",
   example: '--model "y ~ normal(mu, 3); mu ~ normal(24, 5)" --null mu=24 data.csv',
   inputs: {
     model,

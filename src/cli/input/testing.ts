@@ -5,7 +5,7 @@ import { flag, type Input, requiredFlag } from "./input.js";
 
 /** The inputs of the commands that test a null. */
 export const hypothesis = {
-  null: requiredFlag("--null <values>", "the parameters under the null, such as p=0.5", parseTheta),
+  null: requiredFlag("--null <values>", "what the null fixes, such as p=0.5 or delta=0", parseTheta),
   alpha: flag("--alpha <level>", "the level of the test (default: 0.05)", parseNumber),
 };
 

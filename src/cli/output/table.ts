@@ -14,10 +14,11 @@ function alignColumn(title: string, cells: readonly Cell[]): string[] {
   ];
 }
 
-export function toText({ titles, rows, rowCount }: Table): string {
+export function toText({ titles, rows, rowCount, notes = [] }: Table): string {
   const cellsAt = (index: number): Cell[] => rows.map((row) => row[index]);
   const columns = titles.map((title, index) => alignColumn(title, cellsAt(index)));
   const lines = columns[0].map((_, row) => columns.map((column) => column[row].replaceAll("\n", " ")).join("  "));
+  if (notes.length > 0) lines.push("", ...notes);
   if (rowCount) lines.push("", describeRows(rowCount));
   return printable(lines.map((line) => `${line.trimEnd()}\n`).join(""));
 }

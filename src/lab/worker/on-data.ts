@@ -49,7 +49,7 @@ export const ON_DATA = {
     if (hasPath(options, note)) show({ picture: drawn(plotCodeLength, codeLengthPath(model, data)) });
   },
   "bayes-test"({ model, data, options, show, note }) {
-    show({ table: bayesTestTable(bayesTest(model, data, options)) }, true);
+    show({ table: bayesTestTable(bayesTest(model, data, options), options) }, true);
     const path = hasPath(options, note) && bayesTest(model, data, { ...options, path: true }).path;
     if (path) show({ picture: drawn(plotBayesFactor, { ...path, alpha: options.alpha }) });
   },

@@ -44,6 +44,7 @@ function renderTable(table: Table): ShownTable {
   );
   const omitted = table.rows.length - rows.length;
   const sentences = [
+    ...(table.notes ?? []),
     ...(table.rowCount ? [`${describeRows(table.rowCount)}.`] : []),
     ...(omitted > 0 ? [`The CSV has ${omitted} more rows.`] : []),
   ];

@@ -1,5 +1,6 @@
 import type { TestPath } from "../../applications/testing/bayes-test.js";
 import type { TestDesign } from "../../applications/testing/design.js";
+import { lookBefore } from "../../text/tables/bayes-test.js";
 import { numeral } from "../draw/axis.js";
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
@@ -66,6 +67,8 @@ export function plotBayesFactor(
   path: Pick<TestPath, "n" | "logBayesFactor"> & {
     /** The n to mark as that of the rejection. */
     readonly stoppedAt?: number | null;
+    /** Where it is null, no line is drawn for the level. */
+    readonly anytimePValue?: TestPath["anytimePValue"];
     /** The level of the test. Default 0.05. */
     readonly alpha?: number;
   },
@@ -73,11 +76,16 @@ export function plotBayesFactor(
 ): SVGSVGElement {
   checkResult(path, "bayesTest's path", "n", "logBayesFactor");
   const { n, logBayesFactor, stoppedAt, alpha = 0.05 } = path;
-  const points = [{ x: 0, y: 0 }, ...decimated(logBayesFactor, (look) => n[look])];
+  const heights = Array.from(logBayesFactor, (value) => value ?? NaN);
+  const points = [{ x: 0, y: 0 }, ...decimated(heights, (look) => n[look])];
+  const before = lookBefore(n, stoppedAt);
+  const stop =
+    before === undefined ? `rejects at n = ${stoppedAt}` : `rejects by n = ${stoppedAt} (no look since ${before})`;
+  const isValid = path.anytimePValue !== null;
   const series: Series[] = [
-    { label: "log m/p₀", kind: "line", color: BLUE, points },
-    { ...level(-Math.log(alpha), `log 1/α, for α = ${numeral(alpha)}`), color: ORANGE },
-    { label: `rejects at n = ${stoppedAt}`, kind: "upright", points: [{ x: stoppedAt ?? NaN, y: null }] },
+    { label: "for the model, against the null", kind: "line", color: BLUE, points },
+    ...(isValid ? [{ ...level(-Math.log(alpha), `log 1/α, for α = ${numeral(alpha)}`), color: ORANGE }] : []),
+    { label: stop, kind: "upright", points: [{ x: stoppedAt ?? NaN, y: null }] },
   ];
   const subplot = { x: { label: "observations so far" }, y: { label: "log Bayes factor (nats)" }, series };
   return figure("The path of the Bayes factor against the null", [subplot], options);

@@ -6,7 +6,7 @@ import type { Cell, Table } from "../table.js";
 const LARGEST_LOG = 700;
 
 /** exp(log), with the digits that the error of the log leaves. */
-function factorOf(log: number, error: number): Cell {
+export function factorOf(log: number, error: number): Cell {
   const value = Math.exp(log);
   if (!Number.isFinite(log)) return value;
   if (Math.abs(log) < LARGEST_LOG) return { value, error: value * Math.expm1(error), bare: true };

@@ -1,0 +1,84 @@
+// The level-α test of Proposition 3.C on data. Where the null leaves parameters free, the expansion holds for both
+// evidences. Their ratio then has a χ² in the tested parameters alone, and the difference of the two expansions takes
+// the place of D_n. It is taken at the null's estimate of the free parameters.
+import { expansion } from "../../asymptotics/expansion.js";
+import { cached } from "../../cached.js";
+import { orNull } from "../../errors.js";
+import { chiSquareQuantile, chiSquareTail } from "../../inference/chi-square.js";
+import { posterior } from "../../inference/posterior/posterior.js";
+import { log } from "../../kernel/math.js";
+import { isOneScalar, type Model, modelFrom } from "../../model/model.js";
+import { parseDistribution, parseModel } from "../../model/notation/parser.js";
+import type { Statement } from "../../model/notation/syntax.js";
+import { restricted } from "../../model/restriction.js";
+import { readSomeValues, type Theta } from "../../model/values.js";
+import { type Composite, isSimple, readComposite } from "./composite.js";
+import type { Sample } from "./composite-factor.js";
+
+/** The test of level α for an n that was fixed beforehand. It is computed when it is read. */
+export interface LevelTest {
+  /** Proposition 3.C's t. Null, like the next two, where the expansion does not apply. */
+  readonly criticalValue: number | null;
+  /** Whether log m₀/m ≤ `criticalValue`. At a large n that may hold where the Bayes factor is for the null. */
+  readonly reject: boolean | null;
+  /** By the chi-square limit of the log-ratio. */
+  readonly pValue: number | null;
+}
+
+interface Outcome {
+  readonly n: number;
+  readonly alpha: number;
+  readonly logBayesFactor: number;
+}
+
+/** The mean of log m₀/m under the null, and the degrees of freedom of its χ². */
+interface Limit {
+  readonly divergence: number;
+  readonly degrees: number;
+}
+
+/** A prior that the model and the null share cancels, so any proper one can stand in for an improper one. */
+const STAND_INS: Readonly<Record<string, string>> = { flat: "cauchy(0, 1)", log_flat: "half_cauchy(1)" };
+
+const properPair = cached(({ model, values }: Composite): Model[] => {
+  const statements = parseModel(model.text).map(({ right, ...rest }): Statement => {
+    const isImproper = right.kind === "call" && Object.hasOwn(STAND_INS, right.name);
+    return { ...rest, right: isImproper ? parseDistribution(STAND_INS[right.name]) : right };
+  });
+  return [modelFrom(statements, model.text), restricted(statements, values)];
+});
+
+function expansionAt(model: Model, theta: Theta, n: number): Limit {
+  if (model.dimension === 0) return { divergence: 0, degrees: 0 };
+  const truth = Object.fromEntries(Object.entries(theta).filter(([name]) => model.parameters.includes(name)));
+  const { value, terms } = expansion(model, { truth, n });
+  return { divergence: value, degrees: Math.round((2 * terms.dimension) / log(n / (2 * Math.PI))) };
+}
+
+function compositeLimit(composite: Composite, { rows, counts }: Sample, n: number): Limit {
+  const { nullModel, values, rowsOfNull } = composite;
+  const estimate = nullModel.dimension > 0 ? posterior(nullModel, rowsOfNull(rows) as never, { counts }).mode : {};
+  const [whole, part] = properPair(composite).map((each) => expansionAt(each, { ...estimate, ...values }, n));
+  return { divergence: whole.divergence - part.divergence, degrees: whole.degrees - part.degrees };
+}
+
+function decisionBy(limit: Limit | null, { alpha, logBayesFactor }: Outcome): LevelTest {
+  if (!limit || limit.degrees < 1) return { criticalValue: null, reject: null, pValue: null };
+  const { divergence, degrees } = limit;
+  const criticalValue = divergence - 0.5 * (chiSquareQuantile(degrees, alpha, "upper") - degrees);
+  const pValue = chiSquareTail(degrees, 2 * (logBayesFactor + divergence) + degrees, "upper");
+  return { criticalValue, reject: -logBayesFactor <= criticalValue, pValue };
+}
+
+/** Gives the test when it is called, from a copy of what it needs of the caller's arrays. */
+export function levelTestOf(model: Model, option: unknown, sample: Sample, outcome: Outcome): () => LevelTest {
+  const { n } = outcome;
+  const by = (limit: () => Limit) => () => decisionBy(orNull(limit, "CONDITION", "OPTION", "CONVERGENCE"), outcome);
+  if (n === 0 || !isOneScalar(model)) return () => decisionBy(null, outcome);
+  const values = readSomeValues(model, option, "null");
+  if (isSimple(model, values)) return by(() => expansionAt(model, values, n));
+  const composite = readComposite(model, values);
+  const { rows, counts } = sample;
+  const own = { rows: rows.withColumns((column) => column.slice()), counts: counts && Float64Array.from(counts) };
+  return by(() => compositeLimit(composite, own, n));
+}
