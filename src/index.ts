@@ -69,6 +69,7 @@ export type { Loo } from "./inference/posterior/loo.js";
 export { type PosteriorOptions, posterior } from "./inference/posterior/posterior.js";
 export type { Posterior, SummaryRow } from "./inference/posterior/result.js";
 export { type SampleOptions, sample } from "./inference/sample.js";
+export { type Wbic, type WbicOptions, wbic } from "./inference/wbic.js";
 export { type Model, model } from "./model/model.js";
 export type { Theta } from "./model/values.js";
 export type { FailedSize } from "./simulation/curve.js";

@@ -44,6 +44,7 @@ const NAMES = [
   "tailRate",
   "uniformTest",
   "universalPortfolio",
+  "wbic",
 ] as const;
 
 function deferAll(): Background {

@@ -21,3 +21,4 @@ export { evidence } from "../inference/evidence.js";
 export { logLikelihood } from "../inference/log-likelihood.js";
 export { posterior } from "../inference/posterior/posterior.js";
 export { sample } from "../inference/sample.js";
+export { wbic } from "../inference/wbic.js";

@@ -1,11 +1,12 @@
 import { cached } from "../cached.js";
 import { AsymbayesError, attempt, NO_ESTIMATE, orNull } from "../errors.js";
-import { type Data, type DataOptions, readOwnData } from "../inference/data.js";
+import { type Data, readOwnData } from "../inference/data.js";
 import { allowanceOf, defaultTolerance } from "../inference/evidence.js";
 import { Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
+import { learningRateCheck, type TemperingOptions, tempered } from "../inference/tempering.js";
 import { lazyFields, throwingWhenRead } from "../lazy.js";
 import type { Model } from "../model/model.js";
 import { namedTheta } from "../model/values.js";
@@ -16,7 +17,7 @@ import { cutOf } from "./cut.js";
 import { NO_CENTER, subjectOf } from "./subject.js";
 import { exponentOf } from "./tail-rate.js";
 
-export interface PosteriorTailOptions extends DataOptions {
+export interface PosteriorTailOptions extends TemperingOptions {
   /** The parameter's name. */
   readonly parameter: string;
   /** The tails begin this far from the center. */
@@ -75,6 +76,7 @@ const CHECKS = {
   epsilon: positiveNumber,
   center: optional(finiteNumber),
   counts: later,
+  learningRate: learningRateCheck,
   tolerance: optional(positiveNumber),
   truth: later,
 };
@@ -95,18 +97,15 @@ const beside = (value: number, { logValue }: Ratio): Approximate | null =>
  * @example posteriorTail(m, data, { parameter: "mu", epsilon: 0.5 }).logUpper
  */
 export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOptions): PosteriorTail {
-  const { parameter, epsilon, counts, tolerance, ...checked } = readOptions(options, CHECKS);
+  const { parameter, epsilon, counts, learningRate, tolerance, ...checked } = readOptions(options, CHECKS);
+  const read = readOwnData(whole, data, counts, allowanceOf(whole, (tolerance ?? defaultTolerance(whole)) / 2));
   const {
     model,
     quantity,
     written = quantity,
     observations,
     ...subject
-  } = subjectOf(
-    whole,
-    parameter,
-    readOwnData(whole, data, counts, allowanceOf(whole, (tolerance ?? defaultTolerance(whole)) / 2)),
-  );
+  } = subjectOf(whole, parameter, tempered(read, learningRate));
   const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth);
   const fitOf = cached(
     (of: Quantity) => new Fit(of.structure, observations, (tolerance ?? defaultTolerance(model)) / 2),
@@ -154,7 +153,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
     logLower: logOf(lower),
     logOutside: logOf(outside),
     error: Math.max(...found.map(({ error }) => error)),
-    n: observations.n,
+    n: read.n,
   };
   const approximations = () => ({ approximation: { upper: approximate(upper, 1), lower: approximate(lower, -1) } });
   return throwingWhenRead(withLater(result, approximations));

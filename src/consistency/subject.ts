@@ -7,6 +7,7 @@ import { type Observations, readData } from "../inference/data.js";
 import { levelsByName, reportedQuantity } from "../inference/posterior/levels.js";
 import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
 import { asParameter } from "../inference/posterior/reparametrise.js";
+import { tempered } from "../inference/tempering.js";
 import { definitionOf, type Model, model as modelOf, structureOf } from "../model/model.js";
 import { readSymbol, readTheta } from "../model/values.js";
 import { readTruth, type Truth } from "../truth/truth.js";
@@ -30,14 +31,16 @@ const coinFor = cached((_: Model, own: number, others: number) =>
 );
 
 /** Under a Dirichlet prior, one symbol against all others is a coin under a beta prior. */
-function symbolAsCoin(whole: Model, prior: Float64Array, symbol: number, { n, points }: Observations): Subject {
+function symbolAsCoin(whole: Model, prior: Float64Array, symbol: number, data: Observations): Subject {
+  const { points } = data;
+  const { rate = 1, whole: counted = data } = data.tempering ?? {};
   const others = prior.reduce((sum, concentration, k) => (k === symbol ? sum : sum + concentration), 0);
   const model = coinFor(whole, prior[symbol], others);
-  const seen = symbolCounts(prior.length, points)[symbol];
+  const seen = symbolCounts(prior.length, counted.points)[symbol];
   return {
     model,
     quantity: quantityNamed(model, "p", "parameter"),
-    observations: readData(model, [1, 0], [seen, n - seen]),
+    observations: tempered(readData(model, [1, 0], [seen, counted.n - seen]), rate),
     readTruth: (option) => readTruth(model, { p: readTheta(whole, option, "truth")[symbol] }),
     jointMode() {
       const powers = posteriorConcentrations(prior, points).map((concentration) => concentration - 1);

@@ -35,6 +35,8 @@ export interface Observations {
   readonly points: Points;
   /** For each column that is an index. */
   readonly levels?: readonly (Levels | undefined)[];
+  /** Where the weights are not whole numbers: the learning rate, and any data whose weights they are that multiple of. */
+  readonly tempering?: { readonly rate: number; readonly whole?: Observations };
 }
 
 /** The first row that is not finite or not within two ends, or −1. */

@@ -11,13 +11,14 @@ import { later, oneOf, optional, positiveNumber, readOptions } from "../options.
 import { type Approximations, withApproximations } from "./approximations.js";
 import { asItIs } from "./branches.js";
 import { conjugateEvidence, isConjugate } from "./conjugate/closed-form.js";
-import { type Data, type DataOptions, readData } from "./data.js";
+import { type Data, type Observations, readData } from "./data.js";
 import { Integral } from "./integral.js";
 import { allowanceFor } from "./summary/store.js";
+import { learningRateCheck, type TemperingOptions, tempered } from "./tempering.js";
 
 export type EvidenceMethod = "exact" | "gauss-hermite" | "adaptive" | "importance";
 
-export interface EvidenceOptions extends DataOptions {
+export interface EvidenceOptions extends TemperingOptions {
   /** The error in `logEvidence` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */
   readonly tolerance?: number;
   /** Default "auto", the quickest method that can meet the tolerance. */
@@ -54,6 +55,7 @@ const NAMES: Record<Method, EvidenceMethod> = {
 
 const CHECKS = {
   counts: later,
+  learningRate: learningRateCheck,
   tolerance: optional(positiveNumber),
   method: optional(oneOf("auto", "exact", "gauss-hermite", "adaptive", "importance"), "auto"),
 };
@@ -115,9 +117,19 @@ export function evidence(model: Model, data: Data, options?: EvidenceOptions): E
 
 /** The evidence, or under improper priors the integral for their densities as written. */
 export function integratedLikelihood(model: Model, data: unknown, options?: EvidenceOptions): Evidence {
-  const { counts, tolerance = defaultTolerance(model), method } = readOptions(options, CHECKS);
+  const { counts, learningRate, tolerance = defaultTolerance(model), method } = readOptions(options, CHECKS);
   const observations = readData(model, data, counts, allowanceOf(model, tolerance));
-  const { n } = observations;
+  return evidenceOf(model, tempered(observations, learningRate), tolerance, method);
+}
+
+/** The same, for data that has been read. */
+export function evidenceOf(
+  model: Model,
+  observations: Observations,
+  tolerance: number,
+  method: EvidenceMethod | "auto" = "auto",
+): Evidence {
+  const { n } = observations.tempering?.whole ?? observations;
   if (n === 0 && improperPriorsOf(definitionOf(model)).length === 0)
     return { logEvidence: 0, error: 0, method: "exact", n, laplace: null, bic: null };
   const closed = method === "auto" || method === "exact" ? conjugateEvidence(model, observations) : undefined;

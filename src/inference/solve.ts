@@ -19,6 +19,7 @@ import { sufficientStatistics } from "./summary/statistics.js";
 import { allowanceFor, isSketched, ROWS_FOR_SUMMARY, summaryOf } from "./summary/store.js";
 import { compileSummand } from "./summary/summand.js";
 import type { Summary } from "./summary/summary.js";
+import { reweighted } from "./tempering.js";
 
 /** How often an integral is tried on a summary, and how often the summary is refined between two tries. */
 const ATTEMPTS = 10;
@@ -87,17 +88,18 @@ function solveOnSummary(
   problem: Problem,
   given: readonly number[],
   summary: Summary,
+  rate: number,
   goal: Goal,
 ): Solution | undefined {
   const summand = summandOf(problem);
   const allowance = allowanceFor(goal.tolerance);
   for (let attempt = 0; attempt < ATTEMPTS && summary.isWorthwhile; attempt++) {
-    const loaded = load(problem, given, summary.points);
+    const loaded = load(problem, given, reweighted(summary.points, rate));
     if (!loaded) return undefined;
     const errorCheck = summary.errorCheck(summand, given);
     const tolerance = goal.tolerance - allowance.absolute;
     const { integration, report } = integrateMonitored(loaded, errorCheck, allowance, tolerance, goal.method);
-    if (report.error < Infinity) return solutionOf(loaded, integration, report.error, summary.rows);
+    if (report.error < Infinity) return solutionOf(loaded, integration, report.error, reweighted(summary.rows, rate));
     if (!summary.refine(report.tooCoarse)) return undefined;
     for (let round = 1; round < REFINEMENTS && summary.isWorthwhile; round++) {
       if (!summary.refine(check(summary.errorCheck(summand, given), report, allowance).tooCoarse)) break;
@@ -115,11 +117,14 @@ export function solve(
   goal: Goal,
 ): Solution | undefined {
   const rows = data.points;
-  const isSummarised = problem.isPointwise && !goal.starts;
-  const sumsOnce = rows.count >= ROWS_FOR_SUMMARY && !(isSummarised && isSketched(rows));
+  // A summary is of whole weights. Its error bounds hold for any smaller multiple of them.
+  const { rate, whole } = data.tempering ?? { rate: 1, whole: data };
+  const isSummarised = problem.isPointwise && !goal.starts && rate <= 1 && whole !== undefined;
+  const sumsOnce = rows.count >= ROWS_FOR_SUMMARY && !(isSummarised && isSketched(whole.points));
   const statistics = sumsOnce ? sufficientStatistics(problem, given, rows) : undefined;
-  const summary = isSummarised && !statistics && summaryOf(structure, rows, data.n, allowanceFor(goal.tolerance));
-  const solution = summary && solveOnSummary(problem, given, summary, goal);
+  const summary =
+    isSummarised && !statistics && summaryOf(structure, whole.points, whole.n, allowanceFor(goal.tolerance));
+  const solution = summary && solveOnSummary(problem, given, summary, rate, goal);
   if (solution) return solution;
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
   if (!loaded) return undefined;

@@ -1,7 +1,12 @@
 import { test } from "vitest";
 import { runExamples } from "../manual.js";
 
-test.each(["coding.md", "estimation.md", "high-dimensions.md", "minimax.md", "posterior.md", "testing.md"])(
-  "the examples in %s give what they say",
-  (page) => runExamples(page),
-);
+test.each([
+  "coding.md",
+  "estimation.md",
+  "high-dimensions.md",
+  "minimax.md",
+  "posterior.md",
+  "singular.md",
+  "testing.md",
+])("the examples in %s give what they say", (page) => runExamples(page));

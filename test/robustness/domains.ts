@@ -26,7 +26,7 @@ const options = optional((value) => value === null, emptyObject);
 const DOMAINS = [
   [/\.(alpha|assurance)$/, optional(probability)],
   [/\.(power|probabilities\.0)$/, probability],
-  [/\.(cash|concentration|delta|epsilon|r|tau|tolerance)$/, optional(positive)],
+  [/\.(cash|concentration|delta|epsilon|learningRate|r|tau|tolerance)$/, optional(positive)],
   [/\.gap$/, positive],
   [/\.center$/, optional(finite)],
   [/\.(lower|upper)$/, optional(extendedReal)],

@@ -37,4 +37,5 @@ export { default as testDesign } from "./test-design.js";
 export { default as uniformTest } from "./uniform-test.js";
 export { default as uniformTestErrors } from "./uniform-test-errors.js";
 export { default as universalPortfolio } from "./universal-portfolio.js";
+export { default as wbic } from "./wbic.js";
 export { default as worker } from "./worker.js";

@@ -4,7 +4,7 @@ import { command } from "../command.js";
 import { data } from "../input/data.js";
 import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
-import { tolerance } from "../input/numbers.js";
+import { learningRate, tolerance } from "../input/numbers.js";
 import { sweep } from "../input/settings.js";
 import { checkSwept, curveOf, failuresIn, type Point, swept, sweptTable } from "../sweep.js";
 
@@ -15,6 +15,7 @@ export default command({
   inputs: {
     sweep,
     model,
+    learningRate,
     tolerance,
     method: choice("--method <name>", "how to integrate", ["auto", "exact", "gauss-hermite", "adaptive", "importance"]),
     data,

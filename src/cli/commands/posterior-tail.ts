@@ -5,7 +5,7 @@ import { report } from "../failure.js";
 import { data } from "../input/data.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { tolerance } from "../input/numbers.js";
+import { learningRate, tolerance } from "../input/numbers.js";
 import { tails } from "../input/tail.js";
 import { parseTruth } from "../input/theta.js";
 
@@ -17,6 +17,7 @@ export default command({
     model,
     ...tails("the parameter's value at the mode"),
     truth: flag("--truth <values>", "the truth in Fu and Kass's exponent (default: the mode)", parseTruth),
+    learningRate,
     tolerance,
     data,
   },

@@ -7,7 +7,7 @@ import { report, say } from "../failure.js";
 import { data } from "../input/data.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
-import { tolerance } from "../input/numbers.js";
+import { learningRate, tolerance } from "../input/numbers.js";
 
 const tell = (refusal: AsymbayesError): void =>
   refusal.code === "CONDITION" ? say("note", refusal.message) : report(refusal);
@@ -21,15 +21,16 @@ export default command({
     quantiles: flag("--quantiles <list>", "their probabilities (default: 0.025,0.5,0.975)", (text, name) =>
       listOf(openProbability)(parseNumbers(text, name), name),
     ),
+    learningRate,
     tolerance,
     data,
   },
-  run: ({ model, quantiles = LEVELS, tolerance, data: { columns, counts } }) =>
-    summarise(posterior(model, columns, { tolerance, counts }), quantiles, tell),
+  run: ({ model, quantiles = LEVELS, learningRate, tolerance, data: { columns, counts } }) =>
+    summarise(posterior(model, columns, { learningRate, tolerance, counts }), quantiles, tell),
   tabulate: posteriorTable,
   plot: {
     subject: "the posteriors of the first six parameters, beside their normal limits",
-    draw: (plots, _, { model, data: { columns, counts } }, size) =>
-      plots.plotPosterior(plots.posteriorCurves(model, columns, { counts }), size),
+    draw: (plots, _, { model, learningRate, data: { columns, counts } }, size) =>
+      plots.plotPosterior(plots.posteriorCurves(model, columns, { counts, learningRate }), size),
   },
 });

@@ -17,3 +17,9 @@ export const tolerance: Input<number | undefined> = flag(
   "the error to reach (default: 1e-6, or 1e-3 past three parameters)",
   parseNumber,
 );
+
+export const learningRate: Input<number | undefined> = flag(
+  "--learning-rate <power>",
+  "the power of the likelihood (default: 1)",
+  parseNumber,
+);

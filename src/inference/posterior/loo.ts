@@ -38,18 +38,26 @@ export function looOf({ structure, data, evidence, tolerance }: Fit, rows: Rows,
     const most = Math.floor(Math.sqrt(LIMITS.rowsOfLooks));
     throw new AsymbayesError("LIMIT", `loo takes an integral for each distinct row, so there can be at most ${most}.`);
   }
+  const { rate = 1 } = data.tempering ?? {};
+  /** The evidence where one observation of a row has the weight `own`. */
+  const evidenceWith = (row: number, own: number) => {
+    const weights = totals.map((total, k) => (k === row ? rate * (total - 1) + own : rate * total));
+    const kept = (values: Float64Array): Float64Array => values.filter((_, k) => weights[k] > 0);
+    const points = { ...rows.withColumns(kept), weights: kept(weights) };
+    const accuracy = { tolerance, subject: `the evidence without row ${row + 1}` };
+    const changed = { n: data.n - rate + own, points, tempering: data.tempering && { rate } };
+    return evidenceIntegral(structure).evaluate(changed, [], accuracy);
+  };
   const terms = new Float64Array(rows.count);
   let [elpd, error] = [0, 0];
   for (const [row, total] of totals.entries()) {
     if (total === 0) continue;
-    const weights = totals.with(row, total - 1);
-    const kept = (values: Float64Array): Float64Array => values.filter((_, k) => weights[k] > 0);
-    const points = { ...rows.withColumns(kept), weights: kept(weights) };
-    const accuracy = { tolerance, subject: `the evidence without row ${row + 1}` };
-    const rest = evidenceIntegral(structure).evaluate({ n: data.n - 1, points }, [], accuracy);
-    terms[row] = evidence.logValue - rest.logValue;
+    const rest = evidenceWith(row, 0);
+    // Under a learning rate the row is predicted by the likelihood itself, so it counts in full.
+    const all = rate === 1 ? evidence : evidenceWith(row, 1);
+    terms[row] = all.logValue - rest.logValue;
     elpd += total * terms[row];
-    error += total * (evidence.error + rest.error);
+    error += total * (all.error + rest.error);
   }
   return { elpd, error, pointwise: Float64Array.from(firsts, (first) => (totals[first] > 0 ? terms[first] : NaN)) };
 }

@@ -6,9 +6,10 @@ import type { Structure } from "../../model/structure.js";
 import type { Theta } from "../../model/values.js";
 import { finiteNumber, later, openProbability, optional, positiveNumber, readOptions } from "../../options.js";
 import { posteriorConcentrations } from "../conjugate/categorical.js";
-import { type Column, type Data, type DataOptions, readData } from "../data.js";
+import { type Column, type Data, readData } from "../data.js";
 import { defaultTolerance } from "../evidence.js";
 import { rowsIn } from "../rows.js";
+import { learningRateCheck, type TemperingOptions, tempered } from "../tempering.js";
 import { dirichletPosterior } from "./dirichlet.js";
 import { drawsOf } from "./draws.js";
 import { Fit } from "./fit.js";
@@ -23,7 +24,7 @@ import type { Quantity } from "./quantity.js";
 import { asParameter } from "./reparametrise.js";
 import type { Posterior, SummaryRow } from "./result.js";
 
-export interface PosteriorOptions extends DataOptions {
+export interface PosteriorOptions extends TemperingOptions {
   /**
    * The relative error of each integral. Default 1e-6 up to three parameters, and 1e-3 above. Means, standard
    * deviations and quantiles are then right to about ten times as much of a standard deviation.
@@ -100,9 +101,14 @@ function integratedPosterior(
  * @example posterior(m, data).mean.mu
  */
 export function posterior(model: Model, data: Data, options?: PosteriorOptions): Posterior {
-  const { counts, tolerance } = readOptions(options, { counts: later, tolerance: optional(positiveNumber) });
+  const { counts, learningRate, tolerance } = readOptions(options, {
+    counts: later,
+    learningRate: learningRateCheck,
+    tolerance: optional(positiveNumber),
+  });
   const rows = rowsIn(model, data).withColumns((column) => column.slice());
-  const observations = readData(model, rows, counts);
+  const whole = readData(model, rows, counts);
+  const observations = tempered(whole, learningRate);
   const ownCounts = counts && Float64Array.from(counts as Column);
   const fitOf = cached(
     (structure: Structure) => new Fit(structure, observations, tolerance ?? defaultTolerance(model)),
@@ -113,7 +119,7 @@ export function posterior(model: Model, data: Data, options?: PosteriorOptions):
     ? dirichletPosterior(model, posteriorConcentrations(prior, observations.points), ofMarginal)
     : integratedPosterior(model, fitOf);
   return {
-    n: observations.n,
+    n: whole.n,
     ...figures,
     summary: () => summaryOf(model, figures),
     loo: () => looOf(fitOf(structureOf(model)), rows, ownCounts as Column | undefined),

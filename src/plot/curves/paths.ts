@@ -46,10 +46,10 @@ function* prefixes(model: Model, data: Data, counts: unknown, sizes: typeof spre
  */
 export function tailPath(model: Model, data: Data, options: PosteriorTailOptions): TailPoint[] {
   const { center } = posteriorTail(model, data, options);
-  const { parameter, epsilon, truth, tolerance } = options;
+  const { parameter, epsilon, truth, tolerance, learningRate = 1 } = options;
   const rateOf = (): number => {
-    const theta = truth ?? { ...posterior(model, data, { tolerance }).mode };
-    return tailRate(model, { truth: theta, parameter, epsilon, center }).rate;
+    const theta = truth ?? { ...posterior(model, data, { tolerance, learningRate }).mode };
+    return learningRate * tailRate(model, { truth: theta, parameter, epsilon, center }).rate;
   };
   const rate = !isOneScalar(model) ? null : orNull(rateOf, "CONDITION", "CONVERGENCE", "LIMIT");
   return Array.from(prefixes(model, data, options.counts, bothSpreads), ({ n, data, counts }) => {

@@ -1,15 +1,16 @@
 import { type Subject, subjectOf } from "../../consistency/subject.js";
 import { orNull } from "../../errors.js";
-import { type Data, type DataOptions, readData } from "../../inference/data.js";
+import { type Data, readData } from "../../inference/data.js";
 import { Fit } from "../../inference/posterior/fit.js";
 import { logDensityOf } from "../../inference/posterior/marginal.js";
 import { quantileOf } from "../../inference/posterior/quantile.js";
 import type { Atoms } from "../../inference/posterior/quantity.js";
+import { learningRateCheck, type TemperingOptions, tempered } from "../../inference/tempering.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import { later, listOf, optional, positiveNumber, readOptions, satisfying } from "../../options.js";
 import { type Normal, normalLimitOf } from "./normal-limit.js";
 
-export interface PosteriorCurvesOptions extends DataOptions {
+export interface PosteriorCurvesOptions extends TemperingOptions {
   /** Default: the first six. A categorical one is named as `p[0]`. */
   readonly parameters?: readonly string[];
   /** The relative error of each density. Default 1e-4 up to three parameters, and 0.02 above. */
@@ -54,6 +55,7 @@ const [FIRST_STEPS, MOST_POINTS] = [32, 200];
 const CHECKS = {
   parameters: optional(listOf(satisfying<string>("a name", (name) => typeof name === "string"))),
   counts: later,
+  learningRate: learningRateCheck,
   tolerance: optional(positiveNumber),
 };
 
@@ -126,11 +128,12 @@ function firstNames(model: Model): string[] {
  * @example posteriorCurves(m, data, { parameters: ["mu"] })
  */
 export function posteriorCurves(model: Model, data: Data, options?: PosteriorCurvesOptions): PosteriorCurve[] {
-  const { parameters = firstNames(model), counts, ...given } = readOptions(options, CHECKS);
+  const { parameters = firstNames(model), counts, learningRate, ...given } = readOptions(options, CHECKS);
   const observations = readData(model, data, counts);
+  const weighted = tempered(observations, learningRate);
   const fits = new Map<Subject["observations"], Fit>();
   return parameters.map((parameter) => {
-    const subject = subjectOf(model, parameter, observations);
+    const subject = subjectOf(model, parameter, weighted);
     const tolerance = given.tolerance ?? (subject.model.dimension > 3 ? 0.02 : 1e-4);
     const fit = fits.get(subject.observations) ?? new Fit(structureOf(subject.model), subject.observations, tolerance);
     fits.set(subject.observations, fit);
