@@ -36,6 +36,8 @@ export const LIMITS = {
   drawnObservations: 5_000_000,
   /** Standard errors across the range of a capacity. */
   capacityWidth: 10_000,
+  /** The longest lag under a truth. */
+  truthLags: 24,
   /** Assets of a portfolio, and of a universal one. */
   assets: 5000,
   universalAssets: 500,

@@ -1,6 +1,6 @@
 import { Doubles, doubles } from "../arrays";
 import { pair } from "../math";
-import { uniform } from "../random";
+import { seedStream, uniform } from "../random";
 import { BLOCK } from "./columns";
 
 /** Independent randomisations of the sequence. Their scatter is the estimate of the error. */
@@ -53,4 +53,20 @@ export class Sequence {
     }
     this.blocks++;
   }
+}
+
+/** The first `count` points of the lattice under each of `shifts` fixed shifts, coordinate by coordinate. */
+export function latticePoints(dimension: i32, count: i32, shifts: i32): f64[] {
+  const points: f64[] = [];
+  seedStream(0, 0);
+  for (let k = 0; k < dimension; k++) {
+    for (let s = 0; s < shifts; s++) {
+      const shift = uniform();
+      for (let i = 0; i < count; i++) {
+        const shifted = f64(reverseBits(i) * GENERATING_VECTOR[k % GENERATING_VECTOR.length]) / 4294967296 + shift;
+        points.push(shifted - floor(shifted));
+      }
+    }
+  }
+  return points;
 }

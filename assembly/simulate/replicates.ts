@@ -25,12 +25,14 @@ class Measurement {
   private tolerance: f64;
   /** Whether the integrand's greatest value is wanted, in the place of its integral. */
   private highest: bool;
+  private laplace: bool;
   private problem: RepeatedIntegral;
   private estimate: Estimate = new Estimate();
 
   constructor(record: MeasurementRecord, points: Points) {
     this.tolerance = record.tolerance;
     this.highest = record.highest;
+    this.laplace = record.laplace;
     this.problem = new RepeatedIntegral(record.problem, record.inputs, points, readSubroutine);
     const tracking = record.tracking;
     if (tracking) this.problem.integral.continuous.track(tracking);
@@ -49,6 +51,12 @@ class Measurement {
       const logValue = mode !== null ? fixed + mode.logDensity : -Infinity;
       appendEstimate(row, logValue, target.budget < 0 ? Infinity : this.tolerance);
       for (let k = 0; k < target.dimension; k++) row.push(mode !== null ? mode.point[k] : 0);
+      return;
+    }
+    const peak = this.laplace ? integral.continuous.highest(1e-6 * this.tolerance) : null;
+    if (peak !== null && peak.regular) {
+      appendEstimate(row, fixed + peak.logMass, 0);
+      for (let k = 0; k < target.dimension; k++) row.push(peak.point[k]);
       return;
     }
     integral.integrate(this.tolerance, this.estimate);

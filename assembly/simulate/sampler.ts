@@ -1,9 +1,11 @@
 import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
-import { MultinomialRecord, ProgramRecord, ProgramWithInputs, SamplerRecord } from "../generated/jobs";
-import { multinomial } from "../random";
+import { MultinomialRecord, ProgramRecord, ProgramWithInputs, RowsRecord, SamplerRecord } from "../generated/jobs";
+import { multinomial, seedStream } from "../random";
 import { readSubroutine } from "../subroutines";
+import { Tape } from "../tape";
+import { pickRows, Series } from "./rows";
 
 /** Draws samples of one size into `points`. */
 export abstract class Sampler {
@@ -19,18 +21,29 @@ export abstract class Sampler {
 /** Draws the observations themselves. */
 class Observations extends Sampler {
   protected program: Program;
+  private series: Series | null = null;
 
-  constructor(record: ProgramWithInputs, n: i32) {
+  constructor(
+    record: ProgramWithInputs,
+    private rows: RowsRecord | null,
+    n: i32,
+  ) {
     super();
-    const values = doubles(n);
+    const values = doubles(rows ? n * rows.columns : n);
     const points = Points.ofColumn(values, n, null);
     this.program = new Program(record.program, record.inputs, points, readSubroutine);
     this.points = points;
     this.program.emitted = addressOf(values);
+    const transition = rows ? rows.transition : null;
+    if (transition) this.series = new Series(transition, record.inputs);
   }
 
   draw(): bool {
+    const rows = this.rows;
+    const series = this.series;
+    if (rows) for (let i = 0; i < rows.listed.length; i++) pickRows(rows.listed[i], this.points);
     this.program.run(this.program.inputs, 1);
+    if (series) series.link(this.points);
     return true;
   }
 }
@@ -39,8 +52,8 @@ class Observations extends Sampler {
 class Mixture extends Observations {
   private prior: Program;
 
-  constructor(observations: ProgramWithInputs, prior: ProgramRecord, n: i32) {
-    super(observations, n);
+  constructor(observations: ProgramWithInputs, rows: RowsRecord | null, prior: ProgramRecord, n: i32) {
+    super(observations, rows, n);
     this.prior = new Program(prior, doubles(0), new Points(1, 0, 1, 0), readSubroutine);
     this.prior.emitted = addressOf(this.program.inputs);
     this.theta = this.program.inputs;
@@ -97,10 +110,10 @@ class Counts extends Sampler {
     this.size = size;
     this.nodes = record.columns;
     this.conditional = record.conditional;
-    this.values = doubles(size);
+    this.values = doubles(countOf(record.columns));
     this.counts = doubles(size);
     this.drawn = doubles(size);
-    this.points = Points.ofColumn(this.values, 0, this.counts);
+    this.points = new Points(0, addressOf(this.values), size, addressOf(this.counts));
   }
 
   draw(): bool {
@@ -110,8 +123,11 @@ class Counts extends Sampler {
     for (let j = 0; j < this.size; j++) {
       const count = this.drawn[j];
       if (count === 0) continue;
-      changed = changed || this.values[occupied] !== this.nodes[j] || this.counts[occupied] !== count;
-      this.values[occupied] = this.nodes[j];
+      for (let column = 0; column < countOf(this.nodes); column += this.size) {
+        changed = changed || this.values[column + occupied] !== this.nodes[column + j];
+        this.values[column + occupied] = this.nodes[column + j];
+      }
+      changed = changed || this.counts[occupied] !== count;
       this.counts[occupied++] = count;
     }
     this.points.count = occupied;
@@ -126,6 +142,14 @@ export function samplerOf(record: SamplerRecord): Sampler {
   if (nodeCounts) return new Counts(nodeCounts, record.n);
   if (symbolCounts) return new Symbols(symbolCounts, record.n);
   const observations = record.observations as ProgramWithInputs;
-  if (prior) return new Mixture(observations, prior, i32(record.n));
-  return new Observations(observations, i32(record.n));
+  if (prior) return new Mixture(observations, record.rows, prior, i32(record.n));
+  return new Observations(observations, record.rows, i32(record.n));
+}
+
+/** The address of one sample's columns, which lie one behind the other. */
+export function drawSample(record: usize, seed: f64): usize {
+  const sampler = samplerOf(SamplerRecord.read(new Tape(record)));
+  seedStream(seed, 0);
+  sampler.draw();
+  return sampler.points.columns;
 }

@@ -2,15 +2,13 @@ import { orNull } from "../errors.js";
 import { log } from "../kernel/math.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
-import { later, readOptions, wholeNumber } from "../options.js";
+import { readOptions, wholeNumber } from "../options.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
-import { readAbstractTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { errorOfRule, readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { categoricalLimit, withMatrices } from "./categorical.js";
 import { limitOf } from "./limit.js";
 
-export interface ExpansionOptions {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface ExpansionOptions extends TruthOptions {
   /** The number of observations, from 1 to 2⁵³. */
   readonly n: number;
 }
@@ -34,6 +32,8 @@ export interface ExpansionTerms {
 export interface Expansion {
   /** The theorem's prediction of D_n, in nats. */
   readonly value: number;
+  /** A bound on its numerical error. It is far above rounding only under many covariates, or a stationary law that is simulated. */
+  readonly error: number;
   /** The terms that make up `value`. */
   readonly terms: ExpansionTerms;
   /** θ₀. In a misspecified model it is the θ closest to the truth. */
@@ -90,18 +90,20 @@ export function expansionOrNull(truth: Truth | Symbols, n: number): number | nul
  * @example expansion(m, { truth: { mu: 0, sigma: 1 }, n: 1e9 }).value
  */
 export function expansion(model: Model, options: ExpansionOptions): Expansion {
-  const checked = readOptions(options, { truth: later, n: wholeNumber(1) });
-  const truth = readSymbols(model, checked.truth) ?? readAbstractTruth(model, checked.truth);
+  const checked = readOptions(options, { ...TRUTH_CHECKS, n: wholeNumber(1) });
+  const truth = readSymbols(model, checked.truth) ?? readAbstractTruth(model, checked.truth, checked);
   const terms = termsOf(truth, checked.n);
   const value = sumOf(terms);
+  const rounding = 1e-10 + 8 * Number.EPSILON * Math.abs(value);
   const upperBounds = { smooth: value - terms.equivalents - terms.trace, differentiable: value - terms.equivalents };
   if (!("source" in truth)) {
     const theta = namedTheta(model, truth.probabilities);
-    return withMatrices({ value, terms, theta, divergence: 0, equivalents: [], upperBounds }, truth);
+    return withMatrices({ value, error: rounding, terms, theta, divergence: 0, equivalents: [], upperBounds }, truth);
   }
   const { I, J, equivalents } = limitOf(truth);
   return {
     value,
+    error: rounding + errorOfRule(truth) + checked.n * truth.divergenceError,
     terms,
     theta: namedTheta(model, truth.theta),
     divergence: truth.divergence,

@@ -3,17 +3,15 @@
 import { AsymbayesError } from "../errors.js";
 import { log } from "../kernel/math.js";
 import type { Model } from "../model/model.js";
-import { later, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import { optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
 import { methodCheck, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
 import { obstacleToCounts } from "../simulation/sampling.js";
 import { readSymbols } from "../truth/symbols.js";
-import { readAbstractTruth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../truth/truth.js";
 import { termsOf } from "./expansion.js";
 import { type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
-export interface ExpansionOnsetOptions extends SimulationOptions, Pick<RedundancyOptions, "method"> {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface ExpansionOnsetOptions extends SimulationOptions, Pick<RedundancyOptions, "method">, TruthOptions {
   /** How far the expansion may lie from D_n, in nats. */
   readonly gap: number;
   /** The largest n to check. Default 10⁹, or 10⁴ where observations must be drawn one by one. */
@@ -42,7 +40,7 @@ export interface ExpansionOnset {
 
 const CHECKS = {
   ...SIMULATION_CHECKS,
-  truth: later,
+  ...TRUTH_CHECKS,
   gap: positiveNumber,
   upTo: optional(wholeNumber(1)),
   method: methodCheck,
@@ -109,7 +107,7 @@ function notReached(top: CheckedSize, gap: number): AsymbayesError {
  */
 export async function expansionOnset(model: Model, options: ExpansionOnsetOptions): Promise<ExpansionOnset> {
   const { gap, upTo: given, tolerance = gap / 20, ...settings } = readOptions(options, CHECKS);
-  const truth = readSymbols(model, settings.truth) ?? readAbstractTruth(model, settings.truth);
+  const truth = readSymbols(model, settings.truth) ?? readAbstractTruth(model, settings.truth, settings);
   const upTo = given ?? ("source" in truth && obstacleToCounts(truth) ? 1e4 : 1e9);
   const divergenceError = "source" in truth ? truth.divergenceError : 0;
 

@@ -1,7 +1,7 @@
 import { AsymbayesError } from "../errors.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { readTheta } from "../model/values.js";
-import { type Checked, later, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
+import { type Checked, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
 import { categoricalPlan } from "../simulation/categorical.js";
 import type { Order } from "../simulation/controls.js";
 import { bySize, type FailedSize } from "../simulation/curve.js";
@@ -16,13 +16,11 @@ import {
 import { planOf } from "../simulation/plan.js";
 import type { Sampling } from "../simulation/sampling.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
-import { readAbstractTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { exactRedundancy } from "./exact/redundancy.js";
 import { expansionOrNull } from "./expansion.js";
 
-export interface CommonOptions extends SimulationOptions {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface CommonOptions extends SimulationOptions, TruthOptions {
   /** Default "auto": exact where that is possible, unless `sampling` is forced. */
   readonly method?: "auto" | "exact" | "simulation";
   /** Default "auto": counts on a rule for the truth, whose cost does not grow with n, wherever they are right and quicker. */
@@ -64,7 +62,7 @@ export interface Redundancy {
 
 export const CHECKS = {
   ...SIMULATION_CHECKS,
-  truth: later,
+  ...TRUTH_CHECKS,
   method: methodCheck,
   sampling: samplingCheck,
   controlVariates: optional(oneOf(0, 1, 2), 2),
@@ -121,7 +119,10 @@ function exactly(
 ): Excess | undefined {
   const { method, sampling } = settings;
   if (n > 0 && method !== "exact" && (method === "simulation" || sampling !== "auto")) return undefined;
-  const theta = "source" in truth ? !truth.minima && readTheta(model, settings.truth, "truth") : truth.probabilities;
+  const theta =
+    "source" in truth
+      ? !truth.minima && !truth.source.rows && readTheta(model, settings.truth, "truth")
+      : truth.probabilities;
   const exact = n === 0 ? { value: 0, error: 0 } : theta && exactRedundancy(model, theta, n);
   if (exact) {
     return {
@@ -138,9 +139,9 @@ function exactly(
   throw new AsymbayesError("CONDITION", `D_n has no exact form for ${what}. Use the method "auto".`);
 }
 
-function truthOf(model: Model, { truth, sampling }: Checked<typeof CHECKS>): Truth | Symbols {
+function truthOf(model: Model, { truth, covariates, sampling }: Checked<typeof CHECKS>): Truth | Symbols {
   const isDrawnSingly = sampling === "observations" && definitionOf(model).structure;
-  return (!isDrawnSingly && readSymbols(model, truth)) || readAbstractTruth(model, truth);
+  return (!isDrawnSingly && readSymbols(model, truth)) || readAbstractTruth(model, truth, { covariates });
 }
 
 async function redundancyAt(

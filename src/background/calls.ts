@@ -20,5 +20,5 @@ export { compare } from "../inference/compare.js";
 export { evidence } from "../inference/evidence.js";
 export { logLikelihood } from "../inference/log-likelihood.js";
 export { posterior } from "../inference/posterior/posterior.js";
-export { sample } from "../inference/sample.js";
 export { wbic } from "../inference/wbic.js";
+export { sample } from "../truth/sample.js";

@@ -15,7 +15,7 @@ import { meanOf, shareWhere } from "../simulation/mean.js";
 import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions, samplingCheck } from "../simulation/options.js";
 import type { Sampling } from "../simulation/sampling.js";
 import { shareOf } from "../simulation/tally.js";
-import { readAbstractTruth } from "../truth/truth.js";
+import { readAbstractTruth, TRUTH_CHECKS } from "../truth/truth.js";
 import { planTails, type TailEvent, type TailPlan, tailEventOf } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
 
@@ -54,7 +54,7 @@ export interface Concentration {
 
 export const TAIL_CHECKS = {
   ...SIMULATION_CHECKS,
-  truth: later,
+  ...TRUTH_CHECKS,
   parameter: later,
   epsilon: positiveNumber,
   center: optional(finiteNumber),
@@ -63,7 +63,7 @@ export const TAIL_CHECKS = {
 
 export function readTailEvent(model: Model, options: Checked<typeof TAIL_CHECKS>): TailEvent {
   const quantity = quantityNamed(model, options.parameter, "parameter");
-  const truth = readAbstractTruth(model, options.truth);
+  const truth = readAbstractTruth(model, options.truth, options);
   return tailEventOf(truth, quantity, options.center ?? quantity.at(truth.theta), options.epsilon);
 }
 

@@ -57,7 +57,8 @@ export function counterOf({ cuts }: Metric): ProgramWithInputs {
 }
 
 export function metricOf({ source, values }: Truth): Metric {
-  const { x, weights } = plainTable(source, values);
+  const { columns, weights } = plainTable(source, values);
+  const [x] = columns;
   const isDiscrete = source.law.support.discrete;
   let mass = 0;
   // A half-line that holds everything would tell nothing, so the last node is left out.

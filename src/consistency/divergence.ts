@@ -1,6 +1,6 @@
 // The Kullback–Leibler divergence, with the truth first: Fu and Kass's K of (1.3).
 import { cached } from "../cached.js";
-import { AsymbayesError, orNull } from "../errors.js";
+import { AsymbayesError, attempt } from "../errors.js";
 import { exp } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
 import { type Law, withGaps } from "../model/distributions/law.js";
@@ -12,10 +12,18 @@ import { compile } from "../model/program/compile.js";
 import { Rule } from "../model/target/expectation.js";
 import type { Theta } from "../model/values.js";
 import { badOption, isRecord, later, readOptions } from "../options.js";
-import { inputsAt, misspecifiedSource, type Source } from "../truth/source.js";
-import { unrounded } from "../truth/stretched.js";
-import { hasRule } from "../truth/table.js";
-import { readAbstractTruth, readTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { inputsAt, NoDensity, type Source } from "../truth/source.js";
+import { divergenceTable, hasRule, meanOver } from "../truth/table.js";
+import {
+  checkHasLaw,
+  readAbstractTruth,
+  readValues,
+  TRUTH_CHECKS,
+  type Truth,
+  type TruthOptions,
+  type TruthSettings,
+  writtenSource,
+} from "../truth/truth.js";
 
 /** Expressions that are not negative where the fitted law's support holds the truth's. Elsewhere K is infinite. */
 export function coverage({ support: truth }: Law, { support: fitted }: Law): Node[] {
@@ -48,11 +56,25 @@ const programFor = cached(({ law, fitted }: Source) =>
 /**
  * The source of a misspecified model, without the θ closest to its truth; or null where no θ covers the truth's values.
  */
-const sourceOrNull = (model: Model, text: string): Source | null =>
-  orNull(() => unrounded(misspecifiedSource(structureOf(model), text)), "CONDITION");
+function sourceOrNull(model: Model, text: string, settings: TruthSettings): Source | null {
+  const source = attempt(() => writtenSource(model, text, settings, true), "CONDITION");
+  if (!(source instanceof AsymbayesError)) return source;
+  if (source instanceof NoDensity) return null;
+  throw source;
+}
+
+function divergenceOnRows(source: Source, values: readonly number[], theta: readonly number[]): number {
+  const table = divergenceTable(source, values, theta);
+  if (!table) return hasRule(source, values) ? Infinity : NaN;
+  return Math.max(
+    meanOver(table, (j) => table.logTruth[j] - table.logDensity[j]),
+    0,
+  );
+}
 
 /** It is NaN where no rule is found, as where θ leaves a `density` with no normalising constant. */
 export function divergenceAt({ source, values }: Pick<Truth, "source" | "values">, theta: readonly number[]): number {
+  if (source.rows) return divergenceOnRows(source, values, theta);
   const [margin, mean, logMass] = evaluate(programFor(source), { inputs: inputsAt(values, theta) });
   if (margin < 0) return Infinity;
   // A truth whose own mass lies beyond the doubles looks like one whose tails are too heavy for θ.
@@ -61,9 +83,7 @@ export function divergenceAt({ source, values }: Pick<Truth, "source" | "values"
   return Math.max(mean * exp(logMass), 0);
 }
 
-export interface DivergenceOptions<At> {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface DivergenceOptions<At> extends TruthOptions {
   /** One θ, or an array of them. The priors play no part. */
   readonly at: At;
 }
@@ -77,14 +97,17 @@ export interface DivergenceOptions<At> {
 export function divergence(model: Model, options: DivergenceOptions<Theta>): number;
 export function divergence(model: Model, options: DivergenceOptions<readonly Theta[]>): Float64Array;
 export function divergence(model: Model, options: DivergenceOptions<unknown>): number | Float64Array {
-  const { truth, at } = readOptions(options, { truth: later, at: later });
+  const { truth, at, ...settings } = readOptions(options, { ...TRUTH_CHECKS, at: later });
+  checkHasLaw({ structure: structureOf(model) }, "There can be no truth here");
   const thetas = Array.from(Array.isArray(at) ? at : [at], (theta, index) => {
     const label = Array.isArray(at) ? `at[${index}]` : "at";
     if (!isRecord(theta)) throw badOption(label, "an object of parameter values", theta);
-    return readTruth(model, theta, label).theta;
+    return readValues(model, theta, label).theta;
   });
   const { source, values } =
-    typeof truth === "string" ? { source: sourceOrNull(model, truth), values: [] } : readAbstractTruth(model, truth);
+    typeof truth === "string"
+      ? { source: sourceOrNull(model, truth, settings), values: [] }
+      : readAbstractTruth(model, truth, settings);
   const results = Float64Array.from(thetas, (theta) => (source ? divergenceAt({ source, values }, theta) : Infinity));
   if (results.some(Number.isNaN)) throw noRule();
   return Array.isArray(at) ? results : results[0];

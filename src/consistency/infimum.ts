@@ -28,9 +28,10 @@ import { isSmooth } from "../model/target/features.js";
 import { Inputs } from "../model/target/inputs.js";
 import { type Branch, branchesOf, coordinatesOf, type Joint, jointOf } from "../model/target/joint.js";
 import { compileProblem } from "../model/target/problem.js";
+import { searchTable } from "../truth/closest.js";
 import { expectedPoints } from "../truth/population.js";
 import type { Source } from "../truth/source.js";
-import { meanOf, plainTable } from "../truth/table.js";
+import { divergenceTable, meanOf, plainTable, type Table } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { coverage, divergenceNodes, noRule } from "./divergence.js";
 
@@ -57,7 +58,8 @@ const AT_END = 100;
 interface DivergenceObjective {
   /** On one fixed rule for the truth, taken as data. It is quick, and it lacks the truth's entropy. */
   readonly rough: Objective;
-  readonly exact: Objective;
+  /** A rule for rows cannot be made anew inside the search, so they have none. */
+  readonly exact?: Objective;
   readonly start: ProgramRecord;
 }
 
@@ -89,16 +91,20 @@ function divergenceObjectiveOf(
   const cut = inputs.add();
   const start = parameters.map(() => inputs.add());
   const truth = isMisspecified ? source.law : structure.likelihoodAt(parameters.map(() => inputs.add()));
-  const joint = jointOf(structure, branch, { constraints: [...coverage(truth, likelihood), ...within(cut)] });
+  const joint = jointOf(structure, branch, {
+    constraints: [...(source.rows ? [] : coverage(truth, likelihood)), ...within(cut)],
+  });
   const problem = compileProblem(joint, inputs, { once: joint.logJacobian });
   const penalty = mul(MAGNIFICATION, penaltyOf(joint));
   const rough = { ...objectiveOf(problem, neg(penalty), true), capped: true };
+  const program = compile([...coordinatesOf(joint, start).values()]);
+  if (source.rows) return { rough, start: program };
   const K = joint.inCoordinates(divergenceNodes(truth, likelihood)[0]);
   const logDensity = sub(supportIndicatorOf(joint), add(mul(MAGNIFICATION, K), penalty));
   // The mean smooths the kinks of the rows away, but its second derivative misses their curvature.
   const features = { ...rough.features, kinks: [], hiddenKinks: !isSmooth(rough.features) };
   const exact = { ...rough, logDensity, features };
-  return { rough, exact, start: compile([...coordinatesOf(joint, start).values()]) };
+  return { rough, exact, start: program };
 }
 
 const wholeObjectives = cached((source: Source, isMisspecified: boolean) =>
@@ -113,10 +119,54 @@ const tailObjectives = cached((source: Source, isMisspecified: boolean) =>
   ),
 );
 
-const sampleOf = cached(({ source, values }: Truth): Sample => {
-  const table = plainTable(source, values);
-  return { points: expectedPoints(table, MAGNIFICATION), meanLogTruth: meanOf(table, table.logTruth) };
+const sampleFrom = (table: Table): Sample => ({
+  points: expectedPoints(table, MAGNIFICATION),
+  meanLogTruth: meanOf(table, table.logTruth),
 });
+
+const sampleOf = cached(({ source, values }: Truth) =>
+  sampleFrom(searchTable(source, values, plainTable(source, values))),
+);
+
+function loadedOn({ problem }: Objective, given: readonly number[], { points }: Sample): LoadedProblem {
+  const statistics = evaluate(problem.statistics, { inputs: given, points });
+  return { problem, offset: statistics[0], inputs: [...given, ...statistics], points };
+}
+
+const infimumAt = (divergence: number, theta: readonly number[]): Infimum => ({
+  divergence: divergence > 2 * Number.EPSILON ? divergence : 0,
+  theta,
+});
+
+const withinEnds = ({ point }: Mode): Float64Array =>
+  point.map((value) => (Number.isFinite(value) ? value : Math.sign(value) * AT_END));
+
+/** The infimum for rows: the maximum on one rule, refined on rules that are made for the θ found so far. */
+function infimumOnRows(truth: Truth, rough: Objective, given: readonly number[], start: Float64Array): Infimum {
+  let sample = sampleOf(truth);
+  let loaded = loadedOn(rough, given, sample);
+  let maximum = globalMaximum(rough, loaded, [start]);
+  if (!maximum) return { divergence: Infinity };
+  const thetaAt = (mode: Mode): number[] => [...parametersAt(loaded, mode.point)].slice(0, -1);
+  for (let round = 0; round < (truth.source.kinked ? 4 : 2); round++) {
+    const table = divergenceTable(truth.source, truth.values, thetaAt(maximum));
+    // At the end of a range, or where the support just holds the truth's, the last rule must serve.
+    if (!table) break;
+    const next = sampleFrom(table);
+    const reloaded = loadedOn(rough, given, next);
+    const refined = optimise(rough, reloaded, [withinEnds(maximum)]);
+    if (!refined) break;
+    [sample, loaded, maximum] = [next, reloaded, keptAtEnds(refined, maximum)];
+  }
+  return infimumAt(sample.meanLogTruth - (loaded.offset + maximum.logDensity) / MAGNIFICATION, thetaAt(maximum));
+}
+
+/** A refined maximum, with the coordinates that have stayed at an end made infinite again. */
+function keptAtEnds(refined: Mode, found: Mode): Mode {
+  const staysAtEnd = (k: number): boolean =>
+    !Number.isFinite(found.point[k]) && Math.abs(refined.point[k]) > AT_END / 2;
+  return { ...refined, point: refined.point.map((value, k) => (staysAtEnd(k) ? found.point[k] : value)) };
+}
 
 /** The start with every combination of listed values. */
 function withListed({ problem: { joint } }: Objective, start: Float64Array): Float64Array[] {
@@ -134,33 +184,25 @@ function withListed({ problem: { joint } }: Objective, start: Float64Array): Flo
 
 /** The maximum of the rough objective, refined on the exact one; or `undefined` where the two disagree there. */
 function refinedMaximum(
-  { rough, exact }: DivergenceObjective,
+  rough: Objective,
+  exact: Objective,
   loaded: LoadedProblem,
   start: Float64Array,
   sample: Sample,
 ): Mode | undefined {
   const found = globalMaximum(rough, loaded, [start]);
-  const finite = found?.point.map((value) => (Number.isFinite(value) ? value : Math.sign(value) * AT_END));
-  const maximum = finite && optimise(exact, loaded, [finite]);
+  const maximum = found && optimise(exact, loaded, [withinEnds(found)]);
   if (!found || !maximum) return undefined;
   const expected = loaded.offset + found.logDensity - MAGNIFICATION * sample.meanLogTruth;
   if (!(Math.abs(maximum.logDensity - expected) < 1e-3 * (MAGNIFICATION + Math.abs(expected)))) return undefined;
-  const staysAtEnd = (k: number): boolean =>
-    !Number.isFinite(found.point[k]) && Math.abs(maximum.point[k]) > AT_END / 2;
-  return { ...maximum, point: maximum.point.map((value, k) => (staysAtEnd(k) ? found.point[k] : value)) };
+  return keptAtEnds(maximum, found);
 }
 
-function infimumOver(objective: DivergenceObjective, given: readonly number[], sample: Sample): Infimum {
+function infimumOver(objective: DivergenceObjective, given: readonly number[], truth: Truth): Infimum {
   const { rough, exact } = objective;
-  const { problem } = rough;
-  const statistics = evaluate(problem.statistics, { inputs: given, points: sample.points });
-  if (!(statistics[0] > -Infinity)) return { divergence: Infinity };
-  const loaded: LoadedProblem = {
-    problem,
-    offset: statistics[0],
-    inputs: [...given, ...statistics],
-    points: sample.points,
-  };
+  const sample = sampleOf(truth);
+  const loaded = loadedOn(rough, given, sample);
+  if (!(loaded.offset > -Infinity)) return { divergence: Infinity };
   const guess = evaluate(objective.start, { inputs: given, points: sample.points }).map((u) =>
     Number.isFinite(u) ? u : 0,
   );
@@ -169,14 +211,13 @@ function infimumOver(objective: DivergenceObjective, given: readonly number[], s
     Number.isNaN(logDensity) ? -Infinity : logDensity,
   );
   const start = points[logDensities.indexOf(Math.max(...logDensities))];
+  if (!exact) return infimumOnRows(truth, rough, given, start);
 
-  const maximum = refinedMaximum(objective, loaded, start, sample) ?? globalMaximum(exact, loaded, [start]);
+  const maximum = refinedMaximum(rough, exact, loaded, start, sample) ?? globalMaximum(exact, loaded, [start]);
   if (!maximum && Number.isNaN(logDensitiesAt(exact, loaded, [start])[0]) && logDensities.some(Number.isFinite))
     throw noRule();
   if (!maximum) return { divergence: Infinity };
-  const theta = [...parametersAt(loaded, maximum.point)].slice(0, -1);
-  const divergence = -maximum.logDensity / MAGNIFICATION;
-  return { divergence: divergence > 2 * Number.EPSILON ? divergence : 0, theta };
+  return infimumAt(-maximum.logDensity / MAGNIFICATION, [...parametersAt(loaded, maximum.point)].slice(0, -1));
 }
 
 export function infimumOf(truth: Truth, tail?: TailRegion): Infimum {
@@ -191,6 +232,6 @@ export function infimumOf(truth: Truth, tail?: TailRegion): Infimum {
   );
   const given = [MAGNIFICATION, tail?.cut ?? 0, ...start, ...values];
   return objectives
-    .map((objective) => infimumOver(objective, given, sampleOf(truth)))
+    .map((objective) => infimumOver(objective, given, truth))
     .reduce((least, each) => (each.divergence < least.divergence ? each : least));
 }

@@ -32,12 +32,10 @@ import { compileRatio, taylorForm } from "../simulation/ratio.js";
 import { rulesOf, type Sampling } from "../simulation/sampling.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import { priorAt } from "../truth/prior.js";
-import { readAbstractTruth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../truth/truth.js";
 import { dot, inverseOf, times } from "../truth/vectors.js";
 
-export interface PosteriorNormalityOptions extends SimulationOptions {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface PosteriorNormalityOptions extends SimulationOptions, TruthOptions {
   /** The number of observations. */
   readonly n: number;
   /** Where the densities of √n(θ − θ₀) are compared: by name, in the order of the priors, or one number for all. Default 0. */
@@ -80,7 +78,7 @@ const isInterval = (value: unknown): boolean =>
 
 const CHECKS = {
   ...SIMULATION_CHECKS,
-  truth: later,
+  ...TRUTH_CHECKS,
   n: wholeNumber(1),
   t: later,
   interval: optional(satisfying<[number, number]>("two finite numbers in rising order", isInterval)),
@@ -141,7 +139,7 @@ export async function posteriorNormality(
 ): Promise<PosteriorNormality> {
   const { n, interval, ...settings } = readOptions(options, CHECKS);
   const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
-  const truth = readAbstractTruth(model, settings.truth);
+  const truth = readAbstractTruth(model, settings.truth, settings);
   const { theta, source } = truth;
   const { structure } = source;
   const names = structure.parameters.map(({ name }) => name);

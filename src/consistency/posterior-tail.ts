@@ -11,13 +11,13 @@ import { lazyFields, throwingWhenRead } from "../lazy.js";
 import type { Model } from "../model/model.js";
 import { namedTheta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
-import { readTruth, type TruthOption } from "../truth/truth.js";
+import { type CovariatesOptions, readTruth, TRUTH_CHECKS, type TruthOption } from "../truth/truth.js";
 import { laplaceFormsOf } from "./approximation.js";
 import { cutOf } from "./cut.js";
 import { NO_CENTER, subjectOf } from "./subject.js";
 import { exponentOf } from "./tail-rate.js";
 
-export interface PosteriorTailOptions extends TemperingOptions {
+export interface PosteriorTailOptions extends TemperingOptions, CovariatesOptions {
   /** The parameter's name. */
   readonly parameter: string;
   /** The tails begin this far from the center. */
@@ -78,7 +78,7 @@ const CHECKS = {
   counts: later,
   learningRate: learningRateCheck,
   tolerance: optional(positiveNumber),
-  truth: later,
+  ...TRUTH_CHECKS,
 };
 
 /** An approximation that cannot be had is no reason to fail. */
@@ -106,7 +106,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
     observations,
     ...subject
   } = subjectOf(whole, parameter, tempered(read, learningRate));
-  const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth);
+  const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth, checked);
   const fitOf = cached(
     (of: Quantity) => new Fit(of.structure, observations, (tolerance ?? defaultTolerance(model)) / 2),
   );
@@ -133,7 +133,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
     const forms = orNull(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail), ...REFUSALS);
     const exponent = orNull(
       () => {
-        const truth = given ?? readTruth(model, namedTheta(model, mode(fit).theta));
+        const truth = given ?? readTruth(model, namedTheta(model, mode(fit).theta), checked);
         return exponentOf(truth, quantity, center, epsilon, side).divergence;
       },
       ...REFUSALS,

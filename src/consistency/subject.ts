@@ -10,7 +10,7 @@ import { asParameter } from "../inference/posterior/reparametrise.js";
 import { tempered } from "../inference/tempering.js";
 import { definitionOf, type Model, model as modelOf, structureOf } from "../model/model.js";
 import { readSymbol, readTheta } from "../model/values.js";
-import { readTruth, type Truth } from "../truth/truth.js";
+import { readTruth, type Truth, type TruthSettings } from "../truth/truth.js";
 
 export interface Subject {
   readonly model: Model;
@@ -19,7 +19,7 @@ export interface Subject {
   readonly written?: Quantity;
   readonly observations: Observations;
   /** Reads a truth of the whole model as one of `model`. */
-  readTruth(option: unknown): Truth;
+  readTruth(option: unknown, settings: TruthSettings): Truth;
   /** The quantity at the whole model's mode, where `model` is only a part of it. */
   jointMode?(): number;
 }
@@ -61,7 +61,13 @@ export function subjectOf(model: Model, parameter: unknown, observations: Observ
     const levels = levelsByName(structureOf(model), observations);
     const written = reportedQuantity(model, levels, parameter, "parameter");
     const quantity = levels.has(written.name) ? written : asParameter(written);
-    return { model, quantity, written, observations, readTruth: (option) => readTruth(model, option) };
+    return {
+      model,
+      quantity,
+      written,
+      observations,
+      readTruth: (option, settings) => readTruth(model, option, settings),
+    };
   }
   const { name, size, concentrations } = simplex;
   return symbolAsCoin(model, concentrations, readSymbol(name, size, parameter, "parameter"), observations);

@@ -14,7 +14,7 @@ import { type Experiment, experimentOf, type Measurement } from "../simulation/e
 import type { Settings } from "../simulation/options.js";
 import { type Plan, planOf, readerOf } from "../simulation/plan.js";
 import { compileRatio } from "../simulation/ratio.js";
-import { type Sampling, samplerOf } from "../simulation/sampling.js";
+import { rulesOf, type Sampling, samplerOf } from "../simulation/sampling.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import { sourceOf } from "../truth/source.js";
 import { type Covering, coveringsOf, meanOf, meanOver, plainTable } from "../truth/table.js";
@@ -55,7 +55,7 @@ const tailProblems = cached((structure: Structure) =>
 export function tailEventOf(truth: Truth, quantity: Quantity, center: number, epsilon: number): TailEvent {
   const { values } = truth;
   // Expressions live as long as their leaves, so those with this call's numbers get leaves of their own.
-  const source = sourceOf(truth.source.structure, truth.minima && truth.source.law);
+  const source = truth.source.rows ? truth.source : sourceOf(truth.source.structure, truth.minima && truth.source.law);
   const exponents = ([1, -1] as const)
     .map((side) => ({
       side,
@@ -87,7 +87,9 @@ function coveringFor([coarse, fine]: readonly Covering[], n: number): { table: C
   const [rough, exact] = [momentsOf(coarse), momentsOf(fine)];
   const differences = exact.map(({ mean }, k) => Math.abs(rough[k].mean - mean));
   const isEnough = differences.every((difference, k) => difference * Math.sqrt(n) < 0.01 * exact[k].sd);
-  return isEnough ? { table: coarse, difference: Math.max(0, ...differences) } : { table: fine, difference: 1e-11 };
+  return isEnough
+    ? { table: coarse, difference: Math.max(0, ...differences) }
+    : { table: fine, difference: 1e-11 + (fine.accuracy?.means ?? 0) };
 }
 
 /** `accuracy` is the error that one sample's log tail may have. */
@@ -98,7 +100,7 @@ export async function planTails(
 ): Promise<TailPlan> {
   const { truth, quantity, sides, coverings } = tails;
   const { n } = options;
-  const isContinuous = !truth.source.law.support.discrete;
+  const isContinuous = !rulesOf(truth).isExact;
   const sampling = coverings || !isContinuous || options.sampling === "counts" ? options.sampling : "observations";
   const tolerance = 0.5 * options.accuracy;
   const whole = await planOf(truth, { n, sampling, order: 0, tolerance }, settings);

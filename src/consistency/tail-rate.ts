@@ -8,13 +8,11 @@ import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
 import { priorAt } from "../truth/prior.js";
-import { readAbstractTruth, type Truth, type TruthOption } from "../truth/truth.js";
+import { readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { cutOf } from "./cut.js";
 import { type Infimum, infimumOf } from "./infimum.js";
 
-export interface TailRateOptions {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface TailRateOptions extends TruthOptions {
   /** The parameter's name. */
   readonly parameter: string;
   /** The tails begin this far from the center. */
@@ -67,10 +65,10 @@ export function exponentOf(truth: Truth, quantity: Quantity, center: number, eps
  * @example tailRate(m, { truth: { mu: 0, sigma: 1 }, parameter: "mu", epsilon: 0.5 }).rate
  */
 export function tailRate(model: Model, options: TailRateOptions): TailRate {
-  const checks = { truth: later, parameter: later, epsilon: positiveNumber, center: optional(finiteNumber) };
+  const checks = { ...TRUTH_CHECKS, parameter: later, epsilon: positiveNumber, center: optional(finiteNumber) };
   const checked = readOptions(options, checks);
   const quantity = quantityNamed(model, checked.parameter, "parameter");
-  const truth = readAbstractTruth(model, checked.truth);
+  const truth = readAbstractTruth(model, checked.truth, checked);
   const closest = closestOf(truth);
   const center = checked.center ?? quantity.at(truth.minima ? closest.theta : truth.theta);
   const [upper, lower] = ([1, -1] as const).map((side) => exponentOf(truth, quantity, center, checked.epsilon, side));

@@ -5,7 +5,7 @@ import { type Data, type DataOptions, readData } from "../inference/data.js";
 import { exp, log } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
 import { hasOneDensity } from "../model/distributions/mix.js";
-import type { Model } from "../model/model.js";
+import { type Model, structureOf } from "../model/model.js";
 import { standaloneLaw } from "../model/standalone.js";
 import type { Theta } from "../model/values.js";
 import {
@@ -19,7 +19,7 @@ import {
   satisfying,
   wholeNumber,
 } from "../options.js";
-import { experimentOf } from "../simulation/experiment.js";
+import { experimentOf, type Sampler } from "../simulation/experiment.js";
 import { meanOf, shareWhere } from "../simulation/mean.js";
 import {
   DEFAULT_SHARE,
@@ -28,7 +28,7 @@ import {
   SIMULATION_CHECKS,
   type SimulationOptions,
 } from "../simulation/options.js";
-import { readTruth, type TruthOption } from "../truth/truth.js";
+import { readTruth, refuseCovariates, type Truth, type TruthOption } from "../truth/truth.js";
 import { counterOf, type Distribution, type Metric, massesOf, metricOf } from "./distance.js";
 
 interface CriticalOptions {
@@ -125,6 +125,14 @@ function designOf(n: number, { cuts }: Metric, given: Omit<CriticalOptions, "nul
   return { n, epsilon, bound: boundAt(n, epsilon), cuts };
 }
 
+/** The test compares laws on half-lines, so a row must be one number. */
+function readScalarLaw(model: Model, option: unknown, name: string): Truth {
+  refuseCovariates({ structure: structureOf(model) }, "OPTION", `There can be no ${name} here`);
+  const truth = readTruth(model, option, { name });
+  if (truth.source.rows) throw badOption(name, "parameter values, or a distribution with no lag", option);
+  return truth;
+}
+
 /**
  * Tests a null by the distance of the data's empirical law from it. The priors play no part. Default `alpha` 0.05.
  *
@@ -132,7 +140,7 @@ function designOf(n: number, { cuts }: Metric, given: Omit<CriticalOptions, "nul
  */
 export function uniformTest(model: Model, data: Data, options: UniformTestOptions): UniformTest {
   const checked = readOptions(options, { ...CRITICAL_CHECKS, counts: later });
-  const metric = metricOf(readTruth(model, checked.null, "null"));
+  const metric = metricOf(readScalarLaw(model, checked.null, "null"));
   const { n, points } = readData(model, data, checked.counts);
   if (n === 0) throw new AsymbayesError("DATA", "The data is empty, and the test needs an observation.");
   const design = designOf(n, metric, checked);
@@ -144,7 +152,7 @@ export function uniformTest(model: Model, data: Data, options: UniformTestOption
 /** Unlike a truth, it may give values that the model cannot. */
 function readAlternative(model: Model, option: unknown, name: string): Distribution {
   if (typeof option !== "string") {
-    const { source, values } = readTruth(model, option, name);
+    const { source, values } = readScalarLaw(model, option, name);
     return { law: source.law, values };
   }
   const law = standaloneLaw(option);
@@ -153,12 +161,12 @@ function readAlternative(model: Model, option: unknown, name: string): Distribut
 }
 
 /** The test sees only how many observations fall between the cuts, so multinomial counts are exact at any n. */
-function cellsOf(cuts: readonly number[], masses: readonly number[]): { x: Float64Array; weights: Float64Array } {
+function cellsOf(cuts: readonly number[], masses: readonly number[]): Sampler {
   const order = [...cuts.keys()].sort((a, b) => cuts[a] - cuts[b]);
   const x = Float64Array.from([...order.map((i) => cuts[i]), Number.MAX_VALUE]);
   const below = [0, ...order.map((i) => masses[i]), 1];
   const weights = x.map((_, j) => below[j + 1] - below[j]);
-  return { x: x.filter((_, j) => weights[j] > 0), weights: weights.filter((weight) => weight > 0) };
+  return { columns: [x.filter((_, j) => weights[j] > 0)], weights: weights.filter((weight) => weight > 0) };
 }
 
 /** How often the test's decision is `wrong`, for a law with these masses on the half-lines. */
@@ -201,7 +209,7 @@ export async function uniformTestErrors(model: Model, options: UniformTestErrors
     ),
   };
   const { n, alternatives, ...settings } = readOptions(options, checks);
-  const metric = metricOf(readTruth(model, settings.null, "null"));
+  const metric = metricOf(readScalarLaw(model, settings.null, "null"));
   const others = alternatives.map((alternative) => {
     const masses = massesOf(alternative, metric.cuts);
     return { masses, distance: metric.distance(masses, 1) };

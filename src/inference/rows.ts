@@ -84,7 +84,7 @@ export function columnsIn(model: Model, data: unknown): Readonly<Record<string, 
   return columns;
 }
 
-function toDoubles(column: ArrayLike<unknown>, name: string): Float64Array {
+export function toDoubles(column: ArrayLike<unknown>, name: string): Float64Array {
   if (column instanceof Float64Array) return column;
   const doubles = new Float64Array(column.length);
   for (let row = 0; row < column.length; row++) {
@@ -100,7 +100,7 @@ function toDoubles(column: ArrayLike<unknown>, name: string): Float64Array {
 }
 
 /** The cells of a column whose values are only told apart. */
-function labelsIn(column: ArrayLike<unknown>, name: string): string[] {
+export function labelsIn(column: ArrayLike<unknown>, name: string): string[] {
   return Array.from(column, (value, row) => {
     if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return String(value);
     throw cellError(row, name, value, "which is neither text nor a finite number");
@@ -109,7 +109,7 @@ function labelsIn(column: ArrayLike<unknown>, name: string): string[] {
 
 const sketchOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-function matchesIn(labels: readonly string[], name: string, text: string): Float64Array {
+export function matchesIn(labels: readonly string[], name: string, text: string): Float64Array {
   const similar = labels.includes(text)
     ? undefined
     : [...new Set(labels)].find((label) => sketchOf(label) === sketchOf(text));

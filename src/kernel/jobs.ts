@@ -204,10 +204,30 @@ export interface SamplerRecord {
   readonly observations?: ProgramWithInputs;
   /** Emits the first inputs of `observations` anew for each sample. */
   readonly prior?: ProgramRecord;
+  /** How `observations` is run where a row has several columns. */
+  readonly rows?: RowsRecord;
   /** The nodes of a quadrature rule. Their counts become their weights. */
   readonly nodeCounts?: MultinomialRecord;
   /** Columns that describe the symbols. Their counts are written into the last. */
   readonly symbolCounts?: MultinomialRecord;
+}
+
+export interface RowsRecord {
+  readonly columns: Integer;
+  /** Each fills some columns before the others are emitted. */
+  readonly listed: readonly ListedRowsRecord[];
+  /** For a series, it gives a row anew. Its coordinates are the row before, and then this one as it was first drawn. */
+  readonly transition?: ProgramRecord;
+}
+
+/** A law on finitely many rows. */
+export interface ListedRowsRecord {
+  /** The columns of the sample that it fills. */
+  readonly places: Integers;
+  /** The probability of each row or an earlier one. */
+  readonly cumulative: Doubles;
+  /** One column behind the other. */
+  readonly columns: Doubles;
 }
 
 export interface MultinomialRecord {
@@ -223,6 +243,8 @@ export interface MeasurementRecord {
   readonly tolerance: number;
   /** Whether the integrand's greatest value is wanted, in the place of its integral. */
   readonly highest: boolean;
+  /** Whether Laplace's approximation at the highest mode stands for the integral. */
+  readonly laplace: boolean;
   readonly problem: ProblemRecord;
   readonly tracking?: Tracking;
 }

@@ -1,7 +1,7 @@
-import { writeLawRecord, writeProgramRecord, writeSimulationRecord } from "./generated/jobs.js";
+import { writeLawRecord, writeProgramRecord, writeSamplerRecord, writeSimulationRecord } from "./generated/jobs.js";
 import { readLawRule } from "./generated/results.js";
 import { type Kernel, withKernel } from "./instance.js";
-import type { LawRecord, ProgramRecord, SimulationRecord } from "./jobs.js";
+import type { LawRecord, ProgramRecord, SamplerRecord, SimulationRecord } from "./jobs.js";
 import { doublesAt, download, NO_POINTS, type Points, upload, uploadPoints } from "./memory.js";
 import type { Pointer } from "./pointer.js";
 import { TapeReader, tapeOf, uploadCompiled, uploadDoubles } from "./tape.js";
@@ -78,6 +78,56 @@ export function ruleOf(law: LawRecord, inputs: ArrayLike<number>): { result: num
     const found = kernel.ruleOf(uploadCompiled(kernel, writeLawRecord, law), uploadDoubles(kernel, inputs));
     const { result, nodes, weights } = readLawRule(new TapeReader(kernel, found));
     return { result, rule: { count: nodes.length, columns: [nodes], weights } };
+  });
+}
+
+/** A rule in the law's own values. Its weights add up to 1, and are those of the density times the guide. */
+export interface GuidedRule {
+  readonly logMass: number;
+  readonly weights: Float64Array;
+  readonly guide: Float64Array;
+  readonly values: Float64Array;
+}
+
+/** A law's rule at each of `count` sets of arguments, which lie one after another. A rule that fails is empty. */
+export function conditionalRules(
+  law: LawRecord,
+  tabulator: ProgramRecord,
+  given: ArrayLike<number>,
+  count: number,
+): GuidedRule[] {
+  const all = withKernel((kernel) => {
+    const records = [
+      uploadCompiled(kernel, writeLawRecord, law),
+      uploadCompiled(kernel, writeProgramRecord, tabulator),
+    ];
+    return download(kernel, kernel.conditionalRules(records[0], records[1], upload(kernel, [given]), count));
+  });
+  let at = 0;
+  return Array.from({ length: count }, () => {
+    const [logMass, size] = [all[at++], all[at++]];
+    const [weights, guide, values] = [0, 1, 2].map(() => new Float64Array(size));
+    for (let j = 0; j < size; j++) {
+      weights[j] = all[at++];
+      guide[j] = all[at++];
+      values[j] = all[at++];
+    }
+    return { logMass, weights, guide, values };
+  });
+}
+
+/** For each coordinate, its values at `count` points of a lattice in the unit cube under each of `shifts` shifts. */
+export function latticePoints(dimension: number, count: number, shifts: number): Float64Array[] {
+  const all = withKernel((kernel) => download(kernel, kernel.latticePoints(dimension, count, shifts)));
+  return Array.from({ length: dimension }, (_, k) => all.subarray(k * count * shifts, (k + 1) * count * shifts));
+}
+
+/** The columns of one sample whose rows are drawn one by one. */
+export function drawSample(sampler: SamplerRecord, seed: number): Float64Array[] {
+  const { n, rows } = sampler;
+  return withKernel((kernel) => {
+    const start = kernel.drawSample(upload(kernel, [tapeOf(writeSamplerRecord, sampler)]), seed) >>> 0;
+    return Array.from({ length: rows?.columns ?? 1 }, (_, k) => doublesAt(kernel, start + 8 * k * n, n).slice());
   });
 }
 

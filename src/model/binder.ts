@@ -39,6 +39,11 @@ class Columns {
     return this.leaves.get(key) as Node;
   }
 
+  /** The leaves in the order of the columns. */
+  all(): Node[] {
+    return [...this.leaves.values()].sort((a, b) => a.value - b.value);
+  }
+
   /** The leaf of an observed column, whose range is that of the first law that it is given. */
   observe(place: number, { support }: Law): Node {
     const key = `${place}`;
@@ -51,7 +56,7 @@ class Columns {
 }
 
 /** The joint law of the observed columns, as a function of the first. */
-function jointLawOf(observed: readonly Observed[]): Law {
+export function jointLawOf(observed: readonly Observed[]): Law {
   const first = observed.find(({ leaf }) => leaf.value === 0) as Observed;
   const others = observed.filter((each) => each !== first);
   if (others.length === 0) return first.law;
@@ -261,12 +266,14 @@ function defineSimplex(roles: Roles, dirichlet: Variable): Definition {
     structure: {
       columns: columns.names,
       sources: columns.sources,
+      leaves: [observed],
       observed,
       likelihood,
       parameters,
       indexed: [],
       derived,
       likelihoodAt,
+      observedAt: (theta) => [{ leaf: observed, law: likelihoodAt(theta) }],
     },
   };
 }
@@ -280,15 +287,19 @@ export function define(roles: Roles): Definition {
   const observed = binder.observedLaws();
   const indexed = roles.indexed.map((variable) => binder.indexedParameter(variable));
   const likelihood = jointLawOf(observed);
+  const derived = binder.derived(indexed);
+  const observedAt = (theta: readonly Node[]): Observed[] => new Binder(roles, columns, theta).observedLaws();
   const structure = {
     columns: columns.names,
     sources: columns.sources,
+    leaves: columns.all(),
     observed: columns.observe(0, likelihood),
     likelihood,
     parameters,
     indexed,
-    derived: binder.derived(indexed),
-    likelihoodAt: (theta: readonly Node[]) => jointLawOf(new Binder(roles, columns, theta).observedLaws()),
+    derived,
+    likelihoodAt: (theta: readonly Node[]) => jointLawOf(observedAt(theta)),
+    observedAt,
   };
   return { columns: columns.names, sources: columns.sources, order: roles.order, structure };
 }

@@ -43,6 +43,8 @@ export interface Structure {
   /** The columns as the model writes them. The first is observed. */
   readonly columns: readonly string[];
   readonly sources: readonly ColumnSource[];
+  /** The leaf of each column. */
+  readonly leaves: readonly Node[];
   /** The leaf of that first column. */
   readonly observed: Node;
   /** The law of a row. Where further columns are observed, it is their joint density as a function of the first. */
@@ -53,6 +55,8 @@ export interface Structure {
   readonly derived: readonly Derived[];
   /** The likelihood with other nodes in the place of the parameters. */
   likelihoodAt(theta: readonly Node[]): Law;
+  /** The same, column by column. */
+  observedAt(theta: readonly Node[]): Observed[];
 }
 
 /** An observed column with its own law, given the covariates and the observed columns before it in this list. */

@@ -4,6 +4,7 @@ import type {
   MeasurementRecord,
   ProgramRecord,
   ProgramWithInputs,
+  RowsRecord,
   SamplerRecord,
   Tracking,
 } from "../kernel/jobs.js";
@@ -14,6 +15,7 @@ import type { Problem } from "../model/target/problem.js";
 /** A program that emits observations. A `prior` program emits its first inputs anew for each sample. */
 interface Draws extends ProgramWithInputs {
   readonly prior?: ProgramRecord;
+  readonly rows?: RowsRecord;
 }
 
 /** Symbols with their probabilities, and columns to observe them by. The drawn counts become one more column. */
@@ -23,7 +25,8 @@ interface SymbolTable {
 }
 
 /** How a sample is drawn: observation by observation, as counts on the nodes of a rule, or as counts of symbols. */
-export type Sampler = Draws | { readonly x: Float64Array; readonly weights: Float64Array } | SymbolTable;
+export type Sampler =
+  Draws | { readonly columns: readonly Float64Array[]; readonly weights: Float64Array } | SymbolTable;
 
 /** An integral over θ to take of each sample. */
 export interface Measurement {
@@ -34,6 +37,8 @@ export interface Measurement {
   readonly tracking?: Tracking;
   /** Takes the integrand's greatest value in the place of its integral. No coordinate may be discrete. */
   readonly highest?: boolean;
+  /** Takes Laplace's approximation at the highest mode for the integral. The caller answers for its error. */
+  readonly laplace?: boolean;
   /** Whether the coordinates of the mode are read from the row. With `highest` they are taken to be. */
   readonly usesMode?: boolean;
 }
@@ -73,8 +78,8 @@ function conditionals(weights: ArrayLike<number>, order: readonly number[]): num
 }
 
 function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
-  if ("program" in sampler) return { n, observations: sampler, prior: sampler.prior };
-  if ("columns" in sampler) {
+  if ("program" in sampler) return { n, observations: sampler, prior: sampler.prior, rows: sampler.rows };
+  if ("probabilities" in sampler) {
     // The lightest first, so that no rare symbol is lost in the rounding of a probability near 1.
     const { probabilities } = sampler;
     const order = [...probabilities.keys()].sort((a, b) => probabilities[a] - probabilities[b] || a - b);
@@ -83,16 +88,17 @@ function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
     return { n, symbolCounts: { columns, conditional: conditionals(probabilities, order) } };
   }
   // The heaviest first: the draw ends once nothing is left, and no conditional probability is near 1.
-  const { x, weights } = sampler;
-  const order = [...x.keys()].sort((a, b) => weights[b] - weights[a] || a - b);
-  return { n, nodeCounts: { columns: order.map((j) => x[j]), conditional: conditionals(weights, order) } };
+  const { weights } = sampler;
+  const order = [...weights.keys()].sort((a, b) => weights[b] - weights[a] || a - b);
+  const columns = joined(sampler.columns.map((column) => order.map((j) => column[j])));
+  return { n, nodeCounts: { columns, conditional: conditionals(weights, order) } };
 }
 
 function measurementRecord(n: number, measurement: Measurement): MeasurementRecord {
-  const { problem, values, tolerance, tracking, highest = false } = measurement;
+  const { problem, values, tolerance, tracking, highest = false, laplace = false } = measurement;
   const { inputCount, firstStatistic, statistics, target } = problem;
   const inputs = Array.from({ length: inputCount }, (_, i) => (i === 0 ? n : (values[i - 1] ?? 0)));
-  return { inputs, tolerance, highest, problem: { firstStatistic, statistics, target }, tracking };
+  return { inputs, tolerance, highest, laplace, problem: { firstStatistic, statistics, target }, tracking };
 }
 
 /** `observables` is a program of sums over a sample. For an `investor`, samples must be drawn as observations. */

@@ -18,7 +18,7 @@ export function wantsMonomials(truth: Truth, n: number, standardError: number): 
   const { fine, whitening } = rulesOf(truth);
   // The usual controls leave a variance of roughly d³/2n².
   const isLong = 0.5 * d * d * d > (LONG_RUNS[d - 1] ?? Infinity) * n * n * standardError * standardError;
-  if (!isLong || !whitening || truth.minima || truth.source.law.support.discrete) return false;
+  if (!isLong || !whitening || truth.minima || truth.source.isDiscrete) return false;
   // Under an unbounded score, such polynomials leave their variance in samples that even a long run misses.
   return squaredScores(fine, whitening).every((square) => square < 10 * d);
 }
@@ -55,7 +55,7 @@ export function monomialsOf(table: Table, n: number, isTaken: Choice = UP_TO_ORD
   extend(
     -1,
     [],
-    table.x.map(() => 1),
+    table.weights.map(() => 1),
   );
 
   return (row) => {

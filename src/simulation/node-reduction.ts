@@ -10,19 +10,16 @@ import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
 import { draw, emit } from "../kernel/programs.js";
 import { normalDraw } from "../model/distributions/draws.js";
-import { mul, sub } from "../model/graph/algebra.js";
-import { column } from "../model/graph/node.js";
+import { mul } from "../model/graph/algebra.js";
 import { compile } from "../model/program/compile.js";
 import type { Source } from "../truth/source.js";
 import { meanOf, reweighted, type Table } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
+import { squaredScores } from "./controls.js";
 import { recombine } from "./recombine.js";
 
-/** Its columns are x and θ, and its inputs a source's. */
-const ratioProgram = cached(({ structure, at, fitted }: Source) => {
-  const moved = structure.likelihoodAt(at.map((_, k) => column(1 + k)));
-  return compile([], { emits: [sub(moved.logDensity(column(0)), fitted.logDensity(column(0)))] });
-});
+/** Emits the model's log-density. Its inputs are a source's. */
+const logDensityProgram = cached(({ logDensity, onRows }: Source) => compile([], { emits: [onRows(logDensity)] }));
 
 /** Draws θ with twice the posterior's standard deviation. */
 const scatterProgram = cached((_: Source) => compile([], { emits: [mul(2, normalDraw())] }));
@@ -30,24 +27,24 @@ const scatterProgram = cached((_: Source) => compile([], { emits: [mul(2, normal
 /** Δ at the nodes, for each of `count` θ. */
 function ratiosAt(
   { source, theta }: Truth,
-  x: Float64Array,
+  { columns, weights }: Table,
   whitening: Matrix,
   n: number,
   count: number,
 ): Float64Array[] {
   const d = theta.length;
   const z = draw(scatterProgram(source), [], count * d, 1);
-  const columns = Array.from({ length: 1 + d }, () => new Float64Array(count * x.length));
-  for (let a = 0; a < count; a++) {
-    columns[0].set(x, a * x.length);
-    theta.forEach((value, k) => {
+  const points = { count: weights.length, columns };
+  const at = (moved: readonly number[]): Float64Array =>
+    emit(logDensityProgram(source), 1, { inputs: [...theta, ...moved], points })[0];
+  const atTruth = at(theta);
+  return Array.from({ length: count }, (_, a) => {
+    const moved = theta.map((value, k) => {
       for (let i = 0; i < d; i++) value += (z[a * d + i] * whitening.get(i, k)) / Math.sqrt(n);
-      columns[1 + k].fill(value, a * x.length, (a + 1) * x.length);
+      return value;
     });
-  }
-  const points = { count: columns[0].length, columns };
-  const [all] = emit(ratioProgram(source), 1, { inputs: [...theta, ...theta], points });
-  return Array.from({ length: count }, (_, a) => all.subarray(a * x.length, (a + 1) * x.length));
+    return at(moved).map((logDensity, j) => logDensity - atTruth[j]);
+  });
 }
 
 /** scale·Δ₁⋯Δₖ/k! for each k up to a degree, and for each of the ratios as Δ₁. */
@@ -62,6 +59,32 @@ function productsOf(ratios: readonly Float64Array[], degree: number, scale: numb
     }
   }
   return products;
+}
+
+/** A mean that must stay as it is, since n multiplies any change. */
+function exactly(table: Table, entries: Float64Array): number[] {
+  const scale = 1e12 / (meanOf(table, entries.map(Math.abs)) || 1);
+  return [...entries].map((entry) => scale * entry);
+}
+
+/**
+ * A rule with the same mean score, J and tr(I·J⁻¹), which is all that the expansion has up to the order 1/n. It serves
+ * where many parameters make the products too many.
+ */
+export function withSameInformation(table: Table, whitening: Matrix): Table {
+  const kept = [
+    table.weights.map(() => 1),
+    ...table.score,
+    ...table.hessian,
+    Float64Array.from(squaredScores(table, whitening)),
+  ];
+  return reweighted(
+    table,
+    recombine(
+      table.weights,
+      kept.map((entries) => exactly(table, entries)),
+    ),
+  );
 }
 
 /** The products that are matched, and those that are checked at θ which the matching has not seen. */
@@ -79,14 +102,10 @@ export function withFewerNodes(
   allowed: number,
 ): { table: Table; bias: number } {
   const count = 2 * truth.theta.length * truth.theta.length + 3;
-  const ratios = ratiosAt(truth, table.x, whitening, n, count + CHECKS);
+  const ratios = ratiosAt(truth, table, whitening, n, count + CHECKS);
   if (!ratios.every((ratio) => Number.isFinite(meanOf(table, ratio)))) return { table, bias: Infinity };
   const [matched, checked] = [ratios.slice(0, count), ratios.slice(count)];
-  // The mass and the mean score must stay as they are, since n multiplies any change.
-  const exact = [table.x.map(() => 1), ...table.score].map((entries) => {
-    const scale = 1e12 / meanOf(table, entries.map(Math.abs));
-    return [...entries].map((entry) => scale * entry);
-  });
+  const exact = [table.weights.map(() => 1), ...table.score].map((entries) => exactly(table, entries));
   const products = productsOf(matched, MATCHED_DEGREE, (5 * n) / allowed);
   const weights = recombine(table.weights, [...exact, ...products]);
   const change = { weights: table.weights.map((weight, j) => weights[j] - weight) };

@@ -93,7 +93,7 @@ export function chooseEstimator(
     const difference = (j: number): number => Math.abs(table.logTruth[j] - table.logDensity[j] - truth.divergence);
     const own = costed(0, true, 0.5 * truth.theta.length, (j) => n * log(1 + difference(j) / n));
     // It needs the truth's own draws, where the others may do with counts.
-    const costFactor = sampling === "counts" ? n / rulesOf(truth).coarse.x.length : 1;
+    const costFactor = sampling === "counts" ? n / rulesOf(truth).coarse.weights.length : 1;
     candidates.push({ ...own, cost: costFactor * own.cost });
   }
   return candidates.reduce((best, each) => (each.cost < best.cost ? each : best));

@@ -7,7 +7,7 @@ import { isSmooth } from "../model/target/features.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import { inputsAt } from "../truth/source.js";
 import { meanOver } from "../truth/table.js";
-import type { Truth } from "../truth/truth.js";
+import { errorOfRule, type Truth } from "../truth/truth.js";
 import {
   type Controls,
   controlsOf,
@@ -30,6 +30,7 @@ import { PILOT, rowsOf } from "./replicates.js";
 import { errorAt, valueAt } from "./row.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
 import {
+  biasOfLaplace,
   byNodeReduction,
   byObservations,
   chooseForm,
@@ -84,10 +85,11 @@ export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "e
  */
 function findCompetingModes(truth: Truth, n: number): { branches: Tracked[]; events: readonly RareEvent[] } {
   const { coarse, fine } = rulesOf(truth);
+  const isLarge = truth.source.rows && fine.weights.length > 4 * coarse.weights.length && coarse.weights.length > 200;
   const populations = ratioProblems(truth.source.structure, false).map((problem) => {
     // Few nodes would give a mixture or a kink modes that the truth does not have.
     const isPlain = isSmooth(problem.features) && !problem.features.hasMixture;
-    const population = populationOf(problem, n > 1e3 || (isPlain && n > 30) ? coarse : fine, n, truth.theta);
+    const population = populationOf(problem, isLarge || n > 1e3 || (isPlain && n > 30) ? coarse : fine, n, truth.theta);
     const modes = modesOf(population, startsAtTruth(population));
     if (modes.length > 0) checkResolved(truth.source.structure, problem, modes[0], truth.theta);
     return { ...population, modes };
@@ -141,12 +143,14 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const searching = form.tracked.map((each) => ({ ...each, tolerance, tracking: undefined }));
 
   const whole = againstTruth ? byObservations(truth) : usual;
-  const onRule = whole.sampling === "counts" && !source.law.support.discrete;
+  const onRule = whole.sampling === "counts" && !rules.isExact;
   const isTracked =
     onRule || form.tracked !== branches || (await tracks(tracking(false), searching, measuringOn(whole), settings));
   const reduced = isOrdinary && isTracked ? byNodeReduction(truth, branches, options) : undefined;
   const drawing = reduced ?? whole;
-  const measurements = isTracked ? tracking(onRule || drawing === reduced) : searching;
+  const ofLaplace = isTracked ? biasOfLaplace(truth, branches, options) : undefined;
+  const integrals = isTracked ? tracking(onRule || drawing === reduced) : searching;
+  const measurements = integrals.map((each) => ({ ...each, laplace: ofLaplace !== undefined }));
   const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
   const isLong = isOpenEnded && order === 2 && wantsMonomials(truth, n, standardError);
@@ -162,7 +166,7 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
     controls,
     extremity: controls && rules.whitening && extremityOf(rules.fine, rules.whitening, n),
     rareEvents,
-    bias: drawing.bias + form.bias,
+    bias: drawing.bias + form.bias + (ofLaplace ?? 0) + errorOfRule(truth),
     measuring,
     measurements,
   };

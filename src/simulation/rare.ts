@@ -60,9 +60,7 @@ export function competingModesOf(
 /** Outcomes so rare that most samples have none. One of them changes the log-ratio by about its log-probability. */
 export function rareOutcomes({ source }: Truth, { weights }: Table, kurtosis: number, n: number): RareEvent[] {
   const heaviest = weights.indexOf(weights.reduce((a, b) => Math.max(a, b)));
-  const others = source.law.support.discrete
-    ? weights.reduce((sum, weight, j) => sum + (j === heaviest ? 0 : weight), 0)
-    : 1;
+  const others = source.isDiscrete ? weights.reduce((sum, weight, j) => sum + (j === heaviest ? 0 : weight), 0) : 1;
   return [others, kurtosis > 50 * n ? 1 / kurtosis : 0].flatMap((share) => rareShare(share, n));
 }
 

@@ -1,15 +1,16 @@
 // Two approximations that make a replicate's cost and rounding independent of n. Counts on a rule replace the
 // observations (./sampling.ts), and a Taylor polynomial about θ₀ replaces the log-likelihood (./ratio.ts). The bias of
 // each is first measured on the population, which is the posterior of n observations that follow the truth exactly.
+import type { Matrix } from "ml-matrix";
 import { AsymbayesError } from "../errors.js";
-import { integrate, Method, Status, type Tracking } from "../kernel/integral.js";
+import { findModes, integrate, Method, Status, type Tracking } from "../kernel/integral.js";
 import { logSumExp } from "../kernel/math.js";
 import { populationOf } from "../truth/population.js";
 import { meanOver, type Table } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
-import { type Order, traceOf } from "./controls.js";
+import { type Order, squaredScores, traceOf } from "./controls.js";
 import type { Measurement } from "./experiment.js";
-import { withFewerNodes } from "./node-reduction.js";
+import { withFewerNodes, withSameInformation } from "./node-reduction.js";
 import { ratioProblems } from "./ratio.js";
 import { obstacleToCounts, rulesOf, type Sampling } from "./sampling.js";
 
@@ -33,6 +34,8 @@ export type Tracked = Omit<Measurement, "tolerance"> & { readonly tracking: Trac
 const NODE_COST = 2;
 /** Past this n, rounding would drown a comparison of two integrals. */
 const COMPARABLE = 1e6;
+/** The most nodes of a rule for rows on which the population's integral is taken in full. */
+const MOST_INTEGRATED = 2e4;
 
 /** The log of the population's integral near its modes, with its error: infinite where it cannot be trusted. */
 function populationIntegral(
@@ -54,9 +57,26 @@ function populationIntegral(
   return [logSumExp(parts.map(([logValue]) => logValue)), Math.max(...parts.map(([, error]) => error))];
 }
 
+/** The same by Laplace's method. */
+function massOfModes(branches: readonly Tracked[], table: Table, n: number): [number, number] {
+  const logMasses = branches.flatMap(({ problem, values, tracking }) => {
+    const population = populationOf(problem, table, n, values);
+    const modes = findModes(population, tracking.starts, { search: false, precision: 1e-8 });
+    return modes.map(({ logMass, regular }) => (regular ? population.offset + logMass : NaN));
+  });
+  return [logSumExp(logMasses), logMasses.length > 0 && !logMasses.includes(NaN) ? 0 : Infinity];
+}
+
 /** How far two such integrals differ beyond their sampling errors. NaN or infinite where either cannot be trusted. */
 function differenceBetween([a, errorA]: [number, number], [b, errorB]: [number, number]): number {
   return errorA + errorB < Infinity ? Math.max(0, Math.abs(a - b) - errorA - errorB) : Infinity;
+}
+
+/** About what the fourth moments of the score add to the mean log-ratio. An outlier adds no more than its square. */
+function fourthOrderTerm(truth: Truth, n: number, table: Table = rulesOf(truth).fine): number {
+  const { whitening } = rulesOf(truth);
+  const squares = whitening ? squaredScores(table, whitening) : table.weights.map(() => 1 + truth.theta.length);
+  return 0.25 * meanOver(table, (j) => (squares[j] * squares[j]) / (n + squares[j]));
 }
 
 /** How far counts on a rule move the mean, or why they cannot be used. */
@@ -66,17 +86,22 @@ function biasOfCounts(
   rule: Table,
   { n, tolerance }: PlanOptions,
 ): number | string {
-  const { fine, coarse, whitening } = rulesOf(truth);
+  const { fine, coarse, isExact, whitening } = rulesOf(truth);
   const d = truth.theta.length;
-  if (truth.source.law.support.discrete && rule === coarse) return 0;
+  if (isExact && rule === coarse) return 0;
   const obstacle = obstacleToCounts(truth);
   if (obstacle) return obstacle;
   if (d > 1 && n < 10 * d) return "ties among so few observations would change the evidence";
+  // Beyond three parameters an integral is sampled, which on a large rule is slow and shows less than its modes do.
+  const isLarge = truth.source.rows && (d > 3 || fine.weights.length > MOST_INTEGRATED);
   const on = (table: Table): [number, number] =>
-    populationIntegral(branches, table, Math.min(n, COMPARABLE), 0.5 * tolerance);
+    (isLarge ? massOfModes : populationIntegral)(branches, table, Math.min(n, COMPARABLE), 0.5 * tolerance);
   const inTrace = whitening ? Math.abs(traceOf(fine, whitening) - traceOf(rule, whitening)) : 0;
   // A sample's posterior strays further than the population's, to where the rule is worse.
-  const bias = 4 * differenceBetween(on(fine), on(rule)) + inTrace;
+  const bias =
+    4 * differenceBetween(on(fine), on(rule)) +
+    inTrace +
+    (rule.accuracy ? rule.accuracy.higher * fourthOrderTerm(truth, n) : 0);
   return bias < tolerance + 1e-5 ? bias : "at this n the posterior reaches θ for which the rule does not hold";
 }
 
@@ -97,8 +122,9 @@ export const byObservations = (truth: Truth): Drawing => ({
 
 /** Whether counts on the coarse rule cost less than the observations. */
 function prefersCounts(truth: Truth, n: number): boolean {
-  const { weights } = rulesOf(truth).coarse;
-  if (!truth.source.law.support.discrete) return n > NODE_COST * weights.length;
+  const { coarse, isExact } = rulesOf(truth);
+  const { weights } = coarse;
+  if (!isExact) return n > NODE_COST * weights.length;
   // Values that are not drawn cost nothing.
   return n > Math.min(weights.length, NODE_COST * weights.reduce((sum, weight) => sum + Math.min(1, n * weight), 0));
 }
@@ -116,6 +142,15 @@ export function chooseSampling(truth: Truth, branches: readonly Tracked[], optio
   );
 }
 
+/** The rule that keeps only the information, where n is so large that the terms of order 1/n may be as they like. */
+function byInformation(truth: Truth, whitening: Matrix, n: number, allowed: number): Omit<Drawing, "sampling"> | false {
+  const own = 2 * fourthOrderTerm(truth, n);
+  if (!(2 * own < allowed)) return false;
+  const table = withSameInformation(rulesOf(truth).coarse, whitening);
+  const bias = own + 2 * fourthOrderTerm(truth, n, table);
+  return bias < 0.8 * allowed && { table, bias };
+}
+
 /**
  * Counts on a rule after node reduction, where that has far fewer nodes and moves the mean log-ratio by next to
  * nothing.
@@ -124,16 +159,26 @@ export function byNodeReduction(truth: Truth, branches: readonly Tracked[], opti
   const { n, tolerance, sampling } = options;
   const { coarse, whitening, order } = rulesOf(truth);
   const d = truth.theta.length;
-  const isPlain = order === 2 && branches.length === 1 && !branches[0].problem.joint.transforms[0]?.limits;
-  if (sampling === "observations" || !isPlain || !whitening || coarse.x.length < 12 * d || n < 30 * d) return undefined;
-  const allowed = 0.2 * tolerance;
-  const { table, bias } = withFewerNodes(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
+  const isPlain =
+    (order === 2 || (order === 1 && truth.source.rows && !truth.source.kinked)) &&
+    branches.length === 1 &&
+    !branches[0].problem.joint.transforms[0]?.limits;
+  if (sampling === "observations" || !isPlain || !whitening || coarse.weights.length < 12 * d || n < 30 * d)
+    return undefined;
+  const isWide = truth.source.rows !== undefined && d > 3;
+  const allowed = (isWide ? 1 : 0.2) * tolerance;
+  const { table, bias } =
+    (isWide && byInformation(truth, whitening, n, allowed)) ||
+    withFewerNodes(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
   // The population's posterior shows whether the rule also holds where the prior pulls it.
   const more = bias < allowed ? biasOfCounts(truth, branches, table, options) : Infinity;
   return typeof more === "number" && bias + more < allowed
     ? { sampling: "counts", table, bias: bias + more }
     : undefined;
 }
+
+const isUnimodal = ([first, ...others]: readonly Tracked[]): boolean =>
+  others.length === 0 && first.tracking.starts.length === 1 && !first.problem.joint.transforms[0]?.limits;
 
 /** The Taylor form, where rounding calls for it and it holds; with the bias of the form that is chosen. */
 export function chooseForm(
@@ -142,12 +187,16 @@ export function chooseForm(
   { n, tolerance }: PlanOptions,
 ): { tracked: readonly Tracked[]; bias: number } {
   const { coarse, fine, order } = rulesOf(truth);
-  const size = meanOver(fine, (j) => Math.abs(fine.logTruth[j])) + Number(!truth.source.law.support.discrete);
+  const size = meanOver(fine, (j) => Math.abs(fine.logTruth[j])) + Number(!truth.source.isDiscrete);
   const plain = { tracked: branches, bias: 4 * Number.EPSILON * n * (size + truth.divergence) };
   const [first] = branches;
-  const isUnimodal =
-    branches.length === 1 && first.tracking.starts.length === 1 && !first.problem.joint.transforms[0]?.limits;
-  if (plain.bias < 0.02 * tolerance || n < 10 * COMPARABLE || !isUnimodal || order === 0 || truth.source.kinked)
+  if (
+    plain.bias < 0.02 * tolerance ||
+    n < 10 * COMPARABLE ||
+    !isUnimodal(branches) ||
+    order === 0 ||
+    truth.source.kinked
+  )
     return plain;
 
   const [problem] = ratioProblems(truth.source.structure, true);
@@ -156,4 +205,26 @@ export function chooseForm(
   const bias =
     (30 * (differenceBetween(on(branches), on(tracked)) + 1e-7) * COMPARABLE) / n + 30 * Number.EPSILON * Math.sqrt(n);
   return bias < plain.bias ? { tracked, bias } : plain;
+}
+
+/**
+ * How far Laplace's approximation moves the mean log-ratio, where it would save sampling each integral and is good
+ * enough. Its error falls like 1/n, so it is measured on a population that is small enough to show it.
+ */
+export function biasOfLaplace(
+  truth: Truth,
+  branches: readonly Tracked[],
+  { n, tolerance }: PlanOptions,
+): number | undefined {
+  const { source, theta } = truth;
+  const { coarse, order } = rulesOf(truth);
+  const size = 100 * theta.length;
+  if (!source.rows || theta.length <= 3 || n < 4 * size || order === 0 || source.kinked || !isUnimodal(branches))
+    return undefined;
+  const [[exact, error], [approximate, doubt]] = [
+    populationIntegral(branches, coarse, size, 4e-3),
+    massOfModes(branches, coarse, size),
+  ];
+  const bias = (2 * (Math.abs(exact - approximate) + error + doubt) * size) / n;
+  return bias < tolerance ? bias : undefined;
 }

@@ -1,13 +1,12 @@
 import { cached } from "../cached.js";
 import { evidenceIntegral } from "../inference/evidence.js";
 import { emit } from "../kernel/programs.js";
-import { logDensityAnywhere } from "../model/distributions/law.js";
 import { compile } from "../model/program/compile.js";
 import { type Information, informationAt, whiten } from "./information.js";
 import { expectedPoints, modesOf, populationOf } from "./population.js";
 import { priorAt } from "./prior.js";
 import type { Source } from "./source.js";
-import { meanOver, type Table } from "./table.js";
+import { meanOver, plainTable, type Table } from "./table.js";
 import { inverseOf, squareUnder, times } from "./vectors.js";
 
 /** A θ at which the divergence from the truth has a local minimum within the prior's support. */
@@ -32,7 +31,7 @@ function polish(source: Source, truth: readonly number[], start: readonly number
   let theta = start;
   let best: Minimum | undefined;
   for (let round = 0; round < 20; round++) {
-    const information = informationAt(source, truth, theta, false);
+    const information = informationAt(source, truth, theta, false, round > 1 ? best?.information : undefined);
     if (!information || (best && information.divergence > best.information.divergence + 1e-10)) return best;
     const whitening = whiten(information.J);
     if ("flat" in whitening || source.jumps) return best ?? { theta, information, stationary: false };
@@ -53,9 +52,9 @@ export function separation(table: Table, a: readonly number[], b: readonly numbe
   return Math.sqrt(meanOver(table, (j) => change(j) * change(j)));
 }
 
-const logDensityProgram = cached(({ fitted, x, onRows }: Source) => {
-  return compile([], { emits: [onRows(logDensityAnywhere(fitted, x))] });
-});
+const logDensityProgram = cached(({ logDensityAnywhere, onRows }: Source) =>
+  compile([], { emits: [onRows(logDensityAnywhere)] }),
+);
 
 /** The variance under the truth of log p(X|a)/p(X|b). It is 0 where the two give one law. */
 export function logRatioVariance(source: Source, table: Table, a: readonly number[], b: readonly number[]): number {
@@ -67,22 +66,30 @@ export function logRatioVariance(source: Source, table: Table, a: readonly numbe
   return meanOver(table, (j) => (atA[j] - atB[j] - mean) * (atA[j] - atB[j] - mean));
 }
 
+/** A rule for rows on which a search is quick. */
+const MOST_SEARCHED = 4096;
+
+/** `table`, or a coarse rule where that has too many nodes to search on. */
+export const searchTable = (source: Source, truth: readonly number[], table: Table): Table =>
+  source.rows && table.weights.length > MOST_SEARCHED ? plainTable(source, truth, true) : table;
+
 /**
  * The lowest minima of the divergence, lowest first. `table` is a rule for the truth. A minimum that cannot be told
  * from `known`, given the pull of the prior and the error of the rule, is left out.
  */
 export function minimaOf(source: Source, truth: readonly number[], table: Table, known?: readonly number[]): Minimum[] {
+  const searched = searchTable(source, truth, table);
   const candidates = evidenceIntegral(source.structure)
     .problems()
     .flatMap((problem) => {
-      const population = populationOf(problem, table, MANY);
+      const population = populationOf(problem, searched, MANY);
       return modesOf(population).map(({ theta, logDensity }) => ({
         theta,
         level: (population.offset + logDensity) / MANY,
       }));
     })
     .sort((a, b) => b.level - a.level);
-  const blur = source.kinked || source.jumps ? 0.05 : 1e-5;
+  const blur = source.kinked || source.jumps || searched !== table ? 0.05 : 1e-5;
   return candidates
     .filter(({ level }) => level > candidates[0].level - blur)
     .slice(0, MOST_CANDIDATES)

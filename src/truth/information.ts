@@ -70,7 +70,11 @@ export function whiten(matrix: Matrix): Whitening | Singular {
 function curvatureByDifferences(source: Source, truth: readonly number[], at: readonly number[], table: Table): Matrix {
   const slopeOver = (k: number, step: number): number[] => {
     const [above, below] = [step, -step].map((shift) => {
-      const moved = tableAt(source, truth, at.with(k, at[k] + shift), { power: 1, scales: scalesOf(table, at) });
+      const moved = tableAt(source, truth, at.with(k, at[k] + shift), {
+        power: 1,
+        scales: scalesOf(table, at),
+        like: table,
+      });
       return at.map((_, i) => (moved ? meanOf(moved, moved.score[i]) : NaN));
     });
     return at.map((_, i) => (below[i] - above[i]) / (at[k] + step - (at[k] - step)));
@@ -99,19 +103,21 @@ function scalesOf(table: Table, at: readonly number[]): number[] {
 
 /**
  * The information at `at`, or `undefined` where the log-density or its derivatives have no mean there.
- * With `isTruth`, the model at `at` is the true law, and then J = I.
+ * With `isTruth`, the model at `at` is the true law, and then J = I. `near` is the information at a θ next to it.
  */
 export function informationAt(
   source: Source,
   truth: readonly number[],
   at: readonly number[],
   isTruth: boolean,
+  near?: Information,
 ): Information | undefined {
-  const first = tableAt(source, truth, at, { power: 0 });
+  const like = source.rows && near?.I && near.table;
+  const first = like || tableAt(source, truth, at, { power: 0 });
   if (!first) return undefined;
   const scales = scalesOf(first, at);
   const scoreOnly = scales.map((scale, k) => (k < at.length ? scale : 0));
-  const squares = tableAt(source, truth, at, { power: 1, scales: scoreOnly });
+  const squares = tableAt(source, truth, at, { power: 1, scales: scoreOnly, like });
   const table = squares ?? tableAt(source, truth, at, { power: 0.5, scales: scoreOnly });
   if (!table) return undefined;
 
@@ -124,7 +130,8 @@ export function informationAt(
   const divergenceOn = (rule: Table): number =>
     isTruth ? 0 : meanOver(rule, (j) => rule.logTruth[j] - rule.logDensity[j]);
   const divergence = divergenceOn(table);
-  const check = isTruth ? table : tableAt(source, truth, at, { power: squares ? 1.1 : 0.55, scales: scoreOnly });
+  const check =
+    isTruth || source.rows ? table : tableAt(source, truth, at, { power: squares ? 1.1 : 0.55, scales: scoreOnly });
   const rounding = isTruth ? 0 : 4 * Number.EPSILON * meanOver(table, (j) => Math.abs(logDensity[j]) + 1);
   return {
     table,
@@ -133,7 +140,10 @@ export function informationAt(
     divergenceError:
       rounding +
       (check ? Math.abs(divergence - divergenceOn(check)) : 1e-10 * divergence) +
-      1e-13 * Math.abs(divergence),
+      1e-13 * Math.abs(divergence) +
+      (isTruth || !table.accuracy
+        ? 0
+        : table.accuracy.means * meanOver(table, (j) => 1 + Math.abs(table.logTruth[j] - logDensity[j]))),
     meanScore: score.map((column) => meanOf(table, column)),
     I,
     J: isTruth && I ? I : curvature(),

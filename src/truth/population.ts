@@ -17,8 +17,8 @@ export interface PopulationMode extends Mode {
   readonly theta: number[];
 }
 
-export function expectedPoints({ x, weights }: Pick<Table, "x" | "weights">, n: number): Points {
-  return { count: x.length, columns: [x], weights: weights.map((weight) => n * weight) };
+export function expectedPoints({ columns, weights }: Pick<Table, "columns" | "weights">, n: number): Points {
+  return { count: weights.length, columns, weights: weights.map((weight) => n * weight) };
 }
 
 /** `values` are the problem's inputs after n. */

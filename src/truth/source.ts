@@ -2,28 +2,53 @@
 
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
-import { type Law, logDensityAnywhere } from "../model/distributions/law.js";
+import { jointLawOf } from "../model/binder.js";
+import { componentsOf, type Law, logDensityAnywhere } from "../model/distributions/law.js";
 import { hasOneDensity } from "../model/distributions/mix.js";
 import { variableOn } from "../model/distributions/normalised.js";
+import { sum } from "../model/graph/algebra.js";
 import { differentiator } from "../model/graph/derivative.js";
-import { column, dependenceOn, input, is, type Node, nodesOf, Op } from "../model/graph/node.js";
+import {
+  column,
+  dependenceOn,
+  dependenceOnAny,
+  hasRow,
+  input,
+  is,
+  type Node,
+  nodesOf,
+  Op,
+  same,
+} from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { standaloneLaw } from "../model/standalone.js";
 import type { Structure } from "../model/structure.js";
 import { hullOf } from "../model/support.js";
+import type { Process } from "./rows/process.js";
+import { isDiscrete, type RowLaw } from "./rows/row-law.js";
 
 /**
  * The true law and the model's log-density as expressions in a variable `x` and in inputs. The first d inputs are the
- * true parameters, unless the model is misspecified, and the next d are the θ at which the model is taken.
+ * true parameters, unless the model is misspecified, and the next d are the θ at which the model is taken. Where a row
+ * is more than one plain number, `x` is the first of its columns, and the expressions read the others too.
  */
 export interface Source {
   readonly structure: Structure;
+  /** Of the observed columns, given the others. */
   readonly law: Law;
+  /** The law of the whole row, unless that is one plain number. */
+  readonly rows?: RowLaw;
+  /** With `rows`, the law of a row given its lags. */
+  readonly process?: Process;
+  /** Whether a rule lists the truth's own values. */
+  readonly isDiscrete: boolean;
   readonly x: Node;
   readonly at: readonly Node[];
   readonly fitted: Law;
   /** log p(x|at) */
   readonly logDensity: Node;
+  /** The same for any x: −∞ outside the support. */
+  readonly logDensityAnywhere: Node;
   /** Whether the log-density has a kink at an x that moves with θ. */
   readonly kinked: boolean;
   /** Whether it has a jump there, as at the end of a support. */
@@ -48,13 +73,20 @@ export interface Derivatives {
 /** Third derivatives grow in number as d³, and are used only up to this dimension. */
 const THIRD_ORDER_DIMENSIONS = 5;
 
+/** Says that the truth has no density with respect to any law of the model. */
+export class NoDensity extends AsymbayesError {
+  constructor(message: string) {
+    super("CONDITION", message);
+  }
+}
+
 function checkOverlap({ support: truth }: Law, { support: family }: Law): void {
   const [[lower, upper], [least, most]] = [hullOf(truth), hullOf(family)];
   const outruns = (lower === -Infinity && !is(family.lower, lower)) || (upper === Infinity && !is(family.upper, upper));
   const kind = (discrete: boolean): string => (discrete ? "discrete" : "continuous");
   if (truth.discrete !== family.discrete) {
     const cause = `the truth is ${kind(truth.discrete)} and the model ${kind(family.discrete)}`;
-    throw new AsymbayesError("CONDITION", `The divergence is infinite at every θ: ${cause}.`);
+    throw new NoDensity(`The divergence is infinite at every θ: ${cause}.`);
   }
   if (
     lower < least ||
@@ -62,10 +94,7 @@ function checkOverlap({ support: truth }: Law, { support: family }: Law): void {
     outruns ||
     (!family.values && truth.values?.some((value) => !Number.isInteger(value)))
   ) {
-    throw new AsymbayesError(
-      "CONDITION",
-      "The divergence is infinite at every θ: the truth gives values that the model cannot.",
-    );
+    throw new NoDensity("The divergence is infinite at every θ: the truth gives values that the model cannot.");
   }
 }
 
@@ -77,17 +106,62 @@ export function sourceOf(structure: Structure, misspecified?: Law): Source {
   const x = variableOn(law.support);
   const onTheta = at.map(dependenceOn);
   const moves = (test: Node): boolean => dependenceOn(x)(test) && onTheta.some((depends) => depends(test));
-  const nodes = nodesOf([logDensityAnywhere(fitted, x)]);
+  const anywhere = logDensityAnywhere(fitted, x);
+  const nodes = nodesOf([anywhere]);
   return {
     structure,
     law,
     x,
     at,
     fitted,
+    isDiscrete: law.support.discrete,
     logDensity: fitted.logDensity(x),
+    logDensityAnywhere: anywhere,
     kinked: nodes.some(({ op, args }) => op === Op.Abs && moves(args[0])),
     jumps: nodes.some(({ op, args }) => op === Op.Select && moves(args[0])),
     onRows: substitution(new Map([[x, column(0)]])),
+  };
+}
+
+/** Refuses a true law that has mass where the model's has no density. */
+function checkColumn(truth: Law, fitted: Law): void {
+  // Ends that are columns have no range to compare.
+  if (truth.censored && fitted.censored && !truth.support.discrete)
+    checkOverlap(truth.censored.whole, fitted.censored.whole);
+  else checkOverlap(truth, fitted);
+  const endsOf = (law: Law): Node[] =>
+    componentsOf(law).flatMap(({ law: { censored } }) => (censored ? [censored.ends.lower, censored.ends.upper] : []));
+  const atoms = truth.support.discrete ? [] : endsOf(truth).filter(({ value }) => Math.abs(value) < Infinity);
+  if (hasOneDensity(truth) && atoms.every((atom) => endsOf(fitted).some((end) => same(end, atom)))) return;
+  const advice = "The model must be censored at the same ends";
+  throw new NoDensity(`A truth with discrete and continuous parts has no density. ${advice}.`);
+}
+
+export function sourceOnRows(structure: Structure, process: Process, rows: RowLaw): Source {
+  const { parameters, observed: x } = structure;
+  const at = parameters.map((_, k) => input(parameters.length + k));
+  const columns = structure.observedAt(at);
+  for (const { leaf, law } of process.observed)
+    checkColumn(law, columns.find((each) => each.leaf === leaf)?.law as Law);
+  const fitted = jointLawOf(columns);
+  const anywhere = sum(columns.map(({ leaf, law }) => logDensityAnywhere(law, leaf)));
+  const onTheta = dependenceOnAny(at);
+  const moves = (...tests: Node[]): boolean => tests.some(hasRow) && tests.some(onTheta);
+  const nodes = nodesOf([anywhere]);
+  return {
+    structure,
+    law: jointLawOf(process.observed),
+    rows,
+    process,
+    isDiscrete: isDiscrete(rows),
+    x,
+    at,
+    fitted,
+    logDensity: fitted.logDensity(x),
+    logDensityAnywhere: anywhere,
+    kinked: nodes.some(({ op, args }) => [Op.Abs, Op.Max, Op.Min].includes(op as Op) && moves(...args)),
+    jumps: nodes.some(({ op, args }) => op === Op.Select && moves(args[0])),
+    onRows: (f) => f,
   };
 }
 
@@ -101,7 +175,7 @@ export function misspecifiedSource(structure: Structure, text: string): Source {
   if (last?.text === text) return last.source;
   const law = standaloneLaw(text);
   if (!hasOneDensity(law) || law.measure !== undefined)
-    throw new AsymbayesError("CONDITION", "A truth with discrete and continuous parts has no density.");
+    throw new NoDensity("A truth with discrete and continuous parts has no density.");
   checkOverlap(law, structure.likelihood);
   const source = sourceOf(structure, law);
   lastMisspecified.set(structure, { text, source });

@@ -2,12 +2,15 @@ import { cached } from "../cached.js";
 import { AsymbayesError, type ErrorCode } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
 import { min } from "../model/graph/algebra.js";
-import { node } from "../model/graph/node.js";
-import { checkNotIndexed, checkProper, isCensored, type Model, structureOf } from "../model/model.js";
+import { hasRow, input, node } from "../model/graph/node.js";
+import { checkNotIndexed, checkProper, isCensored, isOneScalar, type Model, structureOf } from "../model/model.js";
+import { CONSTANTS } from "../model/notation/expression.js";
+import { parseDistribution, parseModel } from "../model/notation/parser.js";
+import { namesIn, type Syntax } from "../model/notation/syntax.js";
 import { compile } from "../model/program/compile.js";
-import type { Definition } from "../model/structure.js";
+import type { Definition, Structure } from "../model/structure.js";
 import { readTheta, type Theta } from "../model/values.js";
-import { badOption } from "../options.js";
+import { badOption, later } from "../options.js";
 import { type Minimum, minimaOf } from "./closest.js";
 import {
   type Information,
@@ -18,12 +21,31 @@ import {
   type Whitening,
   whiten,
 } from "./information.js";
-import { misspecifiedSource, type Source, sourceInFamily } from "./source.js";
+import { type CovariatesOption, designIn, processOf } from "./rows/process.js";
+import { outOfRange } from "./rows/row-law.js";
+import { rowLawOf } from "./rows/stationary.js";
+import { misspecifiedSource, type Source, sourceInFamily, sourceOnRows } from "./source.js";
 import { unrounded } from "./stretched.js";
 import { hasRule, meanOf, meanOver, plainTable } from "./table.js";
 
-/** Parameter values such as `{ mu: 0, sigma: 1 }`, or any distribution such as `"student_t(3, 0, 1)"`. */
+/**
+ * Parameter values such as `{ mu: 0, sigma: 1 }`, any distribution such as `"student_t(3, 0, 1)"`, or statements that give
+ * each observed variable its law, such as `"y ~ student_t(5, 1 + 2 * x, 1)"`.
+ */
 export type TruthOption = Theta | string;
+
+export interface CovariatesOptions {
+  /** The law of the covariates, where the model or the truth has any: statements, or columns to draw rows from. */
+  readonly covariates?: CovariatesOption;
+}
+
+export interface TruthOptions extends CovariatesOptions {
+  /** The law of the data: parameter values, any distribution, or statements. */
+  readonly truth: TruthOption;
+}
+
+/** To spread into the checks of a call that takes a truth. */
+export const TRUTH_CHECKS = { truth: later, covariates: later };
 
 /** The law of the data, as a model sees it. */
 export interface Truth {
@@ -39,33 +61,99 @@ export interface Truth {
   readonly minima?: readonly Minimum[];
 }
 
-/** Gives the margin by which the arguments are in range. */
-const validityProgram = cached(({ law }: Source) => compile([law.requirements.reduce(min, node(1))]));
+/** How an analysis reads a truth. */
+export interface TruthSettings {
+  /** The option `covariates`. */
+  readonly covariates?: unknown;
+  /** The name of the option that gives the truth. Default "truth". */
+  readonly name?: string;
+}
+
+/** Gives the margin by which the arguments are in range, as far as they are the same in all rows. */
+const validityProgram = cached((structure: Structure) => {
+  const { requirements } = structure.likelihoodAt(structure.parameters.map((_, k) => input(k)));
+  return compile([requirements.filter((each) => !hasRow(each)).reduce(min, node(1))]);
+});
 
 /** Whether the likelihood's arguments are strictly within their ranges at a θ. */
 export const isPossible = ({ source }: Truth, theta: readonly number[]): boolean =>
-  evaluate(validityProgram(sourceInFamily(source.structure)), { inputs: theta })[0] > 0;
+  evaluate(validityProgram(source.structure), { inputs: theta })[0] > 0;
 
-function truthInFamily(model: Model, option: unknown, name: string, onAnyScale: boolean): Truth {
-  const source = sourceInFamily(structureOf(model));
-  const theta = readTheta(model, option, name).slice(0, source.at.length);
-  const [margin] = evaluate(validityProgram(source), { inputs: theta });
+/** Reads parameter values, with the margin by which they keep the likelihood's arguments in range. */
+export function readValues(model: Model, option: unknown, name: string): { theta: number[]; margin: number } {
+  const structure = structureOf(model);
+  const theta = readTheta(model, option, name).slice(0, structure.parameters.length);
+  const [margin] = evaluate(validityProgram(structure), { inputs: theta });
   // At a margin of zero it depends: a probability may be 0, and a scale may not.
-  if (!(margin > 0 || (margin > -1e-12 && hasRule(source, theta)))) {
-    throw new AsymbayesError("OPTION", `At the values in ${name}, an argument of the likelihood is out of its range.`);
-  }
-  return {
-    source: onAnyScale && margin > 0 ? unrounded(source, theta) : source,
-    values: theta,
-    theta,
-    divergence: 0,
-    divergenceError: 0,
-  };
+  const holds = (): boolean => !isOneScalar(model) || hasRule(sourceInFamily(structure), theta);
+  if (margin > 0 || (margin > -1e-12 && holds())) return { theta, margin };
+  throw new AsymbayesError("OPTION", `At the values in ${name}, an argument of the likelihood is out of its range.`);
 }
 
-function misspecifiedTruth(model: Model, text: string, onAnyScale: boolean): Truth {
-  const written = misspecifiedSource(structureOf(model), text);
-  const source = onAnyScale ? unrounded(written) : written;
+const lastOnRows = new WeakMap<Structure, { key: string; source: Source }>();
+
+/** Only the last compilation is kept. `truth` is its text, or the true parameters. */
+function rowSourceOf(
+  structure: Structure,
+  truth: string | readonly number[],
+  { covariates, name }: TruthSettings,
+): Source {
+  const values = typeof truth === "string" ? [] : truth;
+  const written = typeof truth === "string" ? truth : truth.map((_, k) => input(k));
+  const process = processOf(structure, { truth: written, covariates, option: name });
+  // A stationary law belongs to one θ₀, and the columns of a design may have been changed since they were last read.
+  const stationary = process.lags.length > 0 ? values : [];
+  const design = process.listed.flatMap(({ columns, weights }) => [...columns, weights]);
+  const isSmall = design.every(({ length }) => length <= 1e4);
+  const key = JSON.stringify([
+    typeof truth === "string" && truth,
+    `${covariates}`,
+    stationary,
+    isSmall && design.map(String),
+  ]);
+  const last = lastOnRows.get(structure);
+  if (isSmall && last?.key === key) return last.source;
+  const source = sourceOnRows(structure, process, rowLawOf(process, values));
+  lastOnRows.set(structure, { key, source });
+  return source;
+}
+
+/** Whether a truth in text gives one plain number its law, as "x ~ gamma(2, 1)" does. If so, this is that law's text. */
+function scalarLawIn(model: Model, text: string, { covariates }: TruthSettings): string | undefined {
+  if (!isOneScalar(model)) return undefined;
+  const usesNames = (syntax: Syntax, own?: string): boolean =>
+    namesIn(syntax).some(({ name }) => !CONSTANTS.has(name) && name !== own);
+  if (!text.includes("~")) {
+    const syntax = parseDistribution(text);
+    return namesIn(syntax).some(({ of }) => of?.lag) || (covariates !== undefined && usesNames(syntax))
+      ? undefined
+      : text;
+  }
+  const [{ variables, right, span }, ...more] = parseModel(text);
+  const isAlone = more.length === 0 && variables.length === 1 && variables[0].name === model.observed;
+  return isAlone && !usesNames(right, text.includes("density") ? model.observed : undefined)
+    ? text.slice(...span)
+    : undefined;
+}
+
+/** The source of a truth in text, without the θ that is closest to it. */
+export function writtenSource(model: Model, text: string, settings: TruthSettings, onAnyScale: boolean): Source {
+  const law = scalarLawIn(model, text, settings);
+  if (law === undefined) return rowSourceOf(structureOf(model), text, settings);
+  const source = misspecifiedSource(structureOf(model), law);
+  return onAnyScale ? unrounded(source) : source;
+}
+
+function truthInFamily(model: Model, option: unknown, settings: TruthSettings, onAnyScale: boolean): Truth {
+  const structure = structureOf(model);
+  const { theta, margin } = readValues(model, option, settings.name ?? "truth");
+  const written = isOneScalar(model) ? sourceInFamily(structure) : rowSourceOf(structure, theta, settings);
+  if (written.rows && !hasRule(written, theta)) throw outOfRange();
+  const source = onAnyScale && margin > 0 && !written.rows ? unrounded(written, theta) : written;
+  return { source, values: theta, theta, divergence: 0, divergenceError: 0 };
+}
+
+function misspecifiedTruth(source: Source): Truth {
   const minima = minimaOf(source, [], plainTable(source, []));
   if (minima.length === 0) {
     const cause = "its tails are too heavy for the model, or it gives values that the model cannot";
@@ -73,6 +161,14 @@ function misspecifiedTruth(model: Model, text: string, onAnyScale: boolean): Tru
   }
   const { divergence, divergenceError } = minima[0].information;
   return { source, values: [], theta: minima[0].theta, divergence, divergenceError, minima };
+}
+
+/** Throws for a model that does not say how rows arise. `consequence` says what cannot be done. */
+export function checkHasLaw({ structure }: Pick<Definition, "structure">, consequence: string): void {
+  if (!structure) return;
+  const { lacksLaw } = structure.likelihood;
+  if (lacksLaw) throw new AsymbayesError("CONDITION", `${consequence}: ${lacksLaw}.`);
+  checkNotIndexed(structure, consequence);
 }
 
 /**
@@ -87,8 +183,7 @@ export function refuseCovariates(
   if (!structure) return;
   const { columns, sources } = structure;
   const refusal = (cause: string): AsymbayesError => new AsymbayesError("CONDITION", `${consequence}: ${cause}.`);
-  if (structure.likelihood.lacksLaw) throw refusal(structure.likelihood.lacksLaw);
-  checkNotIndexed(structure, consequence);
+  checkHasLaw({ structure }, consequence);
   checkProper({ structure });
   if (isCensored(structure)) throw refusal("this analysis takes no censored values");
   if (sources.some(({ lag }) => lag > 0)) throw refusal("this analysis takes no lags");
@@ -99,17 +194,21 @@ export function refuseCovariates(
 }
 
 /** Reads the option `truth`, or another of its kind. With `onAnyScale` its source may be of a function of the observations. */
-export function readTruth(model: Model, option: unknown, name = "truth", onAnyScale = false): Truth {
+export function readTruth(model: Model, option: unknown, settings: TruthSettings = {}, onAnyScale = false): Truth {
+  const { name = "truth", covariates } = settings;
   if (option === undefined) throw badOption(name, "parameter values or a distribution", option);
-  refuseCovariates({ structure: structureOf(model) }, "OPTION", `There can be no ${name} here`);
+  const structure = structureOf(model);
+  checkHasLaw({ structure }, `There can be no ${name} here`);
+  checkProper({ structure });
+  designIn(covariates);
   return typeof option === "string"
-    ? misspecifiedTruth(model, option, onAnyScale)
-    : truthInFamily(model, option, name, onAnyScale);
+    ? misspecifiedTruth(writtenSource(model, option, settings, onAnyScale))
+    : truthInFamily(model, option, settings, onAnyScale);
 }
 
 /** Reads the option `truth` for an analysis that meets no observation: none that is given, and none that it returns. */
-export const readAbstractTruth = (model: Model, option: unknown, name?: string): Truth =>
-  readTruth(model, option, name, true);
+export const readAbstractTruth = (model: Model, option: unknown, settings?: TruthSettings): Truth =>
+  readTruth(model, option, settings, true);
 
 /** The information at θ₀, or `undefined` where the derivatives have no mean there. */
 export const informationOf = cached(({ source, values, theta, minima }: Truth): Information | undefined =>
@@ -135,4 +234,11 @@ export function whiteningAt(
     return isDoubtful && own * unit < 1e-24 ? 0 : 1;
   });
   return whiten(symmetric(kept.length, (i, j) => J.get(i, j) * kept[i] * kept[j]));
+}
+
+/** How far the error of a rule for rows may move ½ log det J and ½ tr(I·J⁻¹) together. */
+export function errorOfRule(truth: Truth): number {
+  const { source, theta } = truth;
+  const accuracy = source.rows && !source.jumps ? informationOf(truth)?.table.accuracy : undefined;
+  return theta.length * (accuracy?.means ?? 0);
 }

@@ -93,7 +93,8 @@ async function unlessRefused(compute) {
   try {
     return await compute();
   } catch (error) {
-    if (!["MODEL", "CONDITION"].includes(error.code) && !/gives no law/.test(error.message)) throw error;
+    if (!["MODEL", "CONDITION"].includes(error.code) && !/no law for|option covariates/.test(error.message))
+      throw error;
   }
 }
 
@@ -102,7 +103,7 @@ const [OF_METHOD, OF_CONSTANT] = [/error|replicates|cuts|points|^u\[/i, /^(logEv
 
 /** Holds each number to the plain model's. A figure may be withheld, and a simulated one may differ by chance. */
 async function checkSame(found, plain, ignored, path) {
-  if (typeof found === "number" && plain !== null && found !== plain) {
+  if (typeof found === "number" && typeof plain === "number" && found !== plain) {
     expect(Math.abs(found - plain), path).toBeLessThan(1e-3 * (1 + Math.abs(plain)));
   }
   if (!found || !plain || typeof found !== "object" || found.failure) return;

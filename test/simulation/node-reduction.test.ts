@@ -37,10 +37,10 @@ it.each([
   const cauchy = readTruth(model(`x ~ cauchy(mu, sigma); ${PRIORS}`), truth);
   const { coarse, whitening } = rulesOf(cauchy);
   const { table } = withFewerNodes(cauchy, coarse, whitening, n, 1e-4);
-  expect(table.x.every((node) => coarse.x.includes(node))).toBe(true);
+  expect(table.columns[0].every((node) => coarse.columns[0].includes(node))).toBe(true);
   expect(table.weights.reduce((a, b) => a + b)).toBeCloseTo(1, 12);
 
-  const ratios = table.x.map((x) => Math.log((sigma * (1 + x * x)) / (sigma * sigma + (x - mu) ** 2)));
+  const ratios = table.columns[0].map((x) => Math.log((sigma * (1 + x * x)) / (sigma * sigma + (x - mu) ** 2)));
   const squares = ratios.map((ratio) => ratio * ratio);
   // Between two Cauchy laws the divergence has a closed form, and the variance is 2·Li₂(1 − e^−divergence).
   const divergence = Math.log(((1 + sigma) ** 2 + mu * mu) / (4 * sigma));
@@ -54,7 +54,7 @@ it("cuts the Cauchy's rule to a few nodes that keep its information, and sees wh
   const cauchy = readTruth(model(`x ~ cauchy(mu, sigma); ${PRIORS}`), truth);
   const { coarse, whitening } = rulesOf(cauchy);
   const { table, bias } = withFewerNodes(cauchy, coarse, whitening, 1000, 1e-4);
-  expect(table.x.length).toBeLessThan(20);
+  expect(table.columns[0].length).toBeLessThan(20);
   expect(bias).toBeLessThan(1e-4);
   for (const score of table.score) {
     expect(meanOf(table, score)).toBeCloseTo(0, 12);

@@ -31,6 +31,8 @@ export interface PlugIn {
 
 /** It is a figure for comparison, and gets a fixed effort. */
 const REPLICATES = 2048;
+/** Each replicate takes a mean over the rule, so a larger one gives way to the coarse rule, which has the same J. */
+const MOST_NODES = 2e4;
 
 /** The mean log-density of the model, on a source's inputs. A kink that moves with θ needs a rule for each θ. */
 const meanProgram = cached(({ law, x, logDensity, kinked, onRows }: Source) => {
@@ -39,11 +41,12 @@ const meanProgram = cached(({ law, x, logDensity, kinked, onRows }: Source) => {
   return compile([means[0]]);
 });
 
-/** E D(P ‖ P_θ̂) after n observations. It is null where J is singular, the support moves with θ, or a sample has no estimate. */
+/** E D(P ‖ P_θ̂) after n observations. It is null where J is singular, the support moves with θ, a regression has a kink, or a sample has no estimate. */
 export async function plugInRisk(truth: Truth, n: number, settings: Settings): Promise<PlugIn | null> {
   const { source, theta, values, divergence, divergenceError } = truth;
-  const { fine, whitening } = rulesOf(truth);
-  if (n === 0 || !whitening) return null;
+  const { whitening, ...rules } = rulesOf(truth);
+  if (n === 0 || !whitening || (source.rows && source.kinked)) return null;
+  const fine = rules.fine.weights.length > MOST_NODES ? rules.coarse : rules.fine;
   const points = expectedPoints(fine, 1);
   const trueInputs = theta.map((_, k) => values[k] ?? 0);
   const meanAt = (at: ArrayLike<number>): number =>

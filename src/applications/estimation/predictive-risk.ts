@@ -1,20 +1,18 @@
 import { type Redundancy, redundancy } from "../../asymptotics/redundancy.js";
 import { AsymbayesError, orNullAsync } from "../../errors.js";
 import { definitionOf, type Model } from "../../model/model.js";
-import { later, readOptions, wholeNumber } from "../../options.js";
+import { readOptions, wholeNumber } from "../../options.js";
 import {
   DEFAULT_TOLERANCE,
   type Settings,
   SIMULATION_CHECKS,
   type SimulationOptions,
 } from "../../simulation/options.js";
-import { readAbstractTruth, type TruthOption } from "../../truth/truth.js";
+import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../../truth/truth.js";
 import { neighbours, type Stencil, stencilAround } from "./increment.js";
 import { type PlugIn, plugInRisk } from "./plug-in.js";
 
-export interface PredictiveRiskOptions extends SimulationOptions {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface PredictiveRiskOptions extends SimulationOptions, TruthOptions {
   /** The number of observations that the estimate has seen, from 0 to 2⁵³. */
   readonly n: number;
 }
@@ -72,20 +70,20 @@ async function stepOf({ sizes, weights, differences }: Stencil, at: RedundancyAt
 }
 
 /** It ends in `CONDITION` where some D has no exact form. */
-async function exactStep(model: Model, truth: TruthOption, n: number, { signal }: Settings): Promise<Step> {
-  const at: RedundancyAt = (size) => redundancy(model, { truth, n: size, method: "exact", signal });
+async function exactStep(model: Model, law: TruthOptions, n: number, { signal }: Settings): Promise<Step> {
+  const at: RedundancyAt = (size) => redundancy(model, { ...law, n: size, method: "exact", signal });
   const near = n < 2 ** 53 ? await stepOf(neighbours(n), at) : undefined;
   if (near && !(near.error > 1e-8 * near.value && n > 1e3)) return near;
   const wide = await stepOf(stencilAround(n, 1.01), at);
   return near && near.error < wide.error ? near : wide;
 }
 
-async function simulatedStep(model: Model, truth: TruthOption, n: number, settings: Settings): Promise<Step> {
+async function simulatedStep(model: Model, law: TruthOptions, n: number, settings: Settings): Promise<Step> {
   const stencil = stencilAround(n, 1.4);
   const { tolerance, replicates } = settings;
   // Each size has a stream of its own, so that the errors are independent.
   const run = (size: number, index: number, effort: Partial<Settings>): Promise<Redundancy> =>
-    redundancy(model, { ...settings, ...effort, truth, n: size, seed: (settings.seed % 2 ** 49) * 16 + index });
+    redundancy(model, { ...settings, ...effort, ...law, n: size, seed: (settings.seed % 2 ** 49) * 16 + index });
   if (replicates) return stepOf(stencil, (size, k) => run(size, k, {}));
 
   let wanted = tolerance;
@@ -109,11 +107,12 @@ export async function predictiveRisk(model: Model, options: PredictiveRiskOption
   const {
     n,
     truth: given,
+    covariates,
     ...settings
-  } = readOptions(options, { ...SIMULATION_CHECKS, truth: later, n: wholeNumber(0) });
+  } = readOptions(options, { ...SIMULATION_CHECKS, ...TRUTH_CHECKS, n: wholeNumber(0) });
   const { structure, simplex } = definitionOf(model);
-  const truth = structure && readAbstractTruth(model, given);
-  const option = given as TruthOption;
+  const truth = structure && readAbstractTruth(model, given, { covariates });
+  const option = { truth: given, covariates } as TruthOptions;
   const step =
     (await orNullAsync(exactStep(model, option, n, settings), "CONDITION")) ??
     (await simulatedStep(model, option, n, settings));

@@ -32,6 +32,7 @@ const integralOf = cached((_: typeof beta, assets: number) => {
   const likelihood = parameters[0].prior;
   const structure: Structure = {
     columns: [],
+    leaves: [],
     observed: column(0),
     likelihood,
     parameters,
@@ -39,6 +40,7 @@ const integralOf = cached((_: typeof beta, assets: number) => {
     indexed: [],
     derived: [],
     likelihoodAt: () => likelihood,
+    observedAt: () => [],
   };
   const joint = jointOf(structure, branchesOf(structure)[0], { priorOnly: true });
   let rest: Node = node(1);

@@ -35,7 +35,7 @@ export function readHypothesis(model: Model, option: unknown): Hypothesis {
   checkProper(definitionOf(model));
   if (structure) checkNotIndexed(structure, "No null fixes all of this model");
   const theta = readTheta(model, option, "null");
-  const truth = structure && isOneScalar(model) ? readAbstractTruth(model, option, "null") : undefined;
+  const truth = structure && isOneScalar(model) ? readAbstractTruth(model, option, { name: "null" }) : undefined;
   return { model, named: option as Theta, theta, truth };
 }
 

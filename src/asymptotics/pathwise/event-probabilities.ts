@@ -1,6 +1,6 @@
 import { AsymbayesError } from "../../errors.js";
 import type { ProgramWithInputs } from "../../kernel/jobs.js";
-import { column, input } from "../../model/graph/node.js";
+import { input } from "../../model/graph/node.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { total } from "../../model/graph/total.js";
 import type { Model } from "../../model/model.js";
@@ -60,11 +60,11 @@ const FEWEST = 4096;
 /** Sums the score at θ₀, then the Hessian at each of some θ. */
 function observablesAt({ source, theta }: Truth, probes: readonly number[][], n: number): ProgramWithInputs {
   const { score, hessian } = derivativesOf(source);
-  const [x, count] = [column(0), input(0)];
+  const count = input(0);
   const outputs = [theta, ...probes].flatMap((_, index) => {
     const at = source.at.map((leaf, k) => [leaf, input(1 + index * theta.length + k)] as const);
-    const onRows = substitution(new Map([[source.x, x], ...at]));
-    return (index === 0 ? score : hessian).map((entry) => total(onRows(entry), count));
+    const atProbe = substitution(new Map(at));
+    return (index === 0 ? score : hessian).map((entry) => total(atProbe(source.onRows(entry)), count));
   });
   return { program: compile(outputs), inputs: [n, ...theta, ...probes.flat()] };
 }
@@ -80,7 +80,7 @@ export async function eventProbabilities(
 ): Promise<EventProbabilities> {
   const checks = { ...SIMULATION_CHECKS, ...NEIGHBOURHOOD_CHECKS, n: wholeNumber(1) };
   const { n, delta, epsilon, ...settings } = readOptions(options, checks);
-  const truth = readAbstractTruth(model, settings.truth);
+  const truth = readAbstractTruth(model, settings.truth, settings);
   const neighbourhood = neighbourhoodOf(truth, delta);
   if (truth.source.kinked) {
     const cause = "B_n needs second derivatives, and the log-density has a kink that moves with θ";

@@ -1,9 +1,9 @@
 // Section V's bound (5.1), which needs no derivative of the likelihood: Jensen's inequality under the normal density
 // about θ₀ with covariance (nJ)⁻¹, cut off at N_δ.
 import { logChiSquareTail } from "../../inference/chi-square.js";
-import { sample } from "../../inference/sample.js";
 import { log, log1p } from "../../kernel/math.js";
 import { priorAt } from "../../truth/prior.js";
+import { sample } from "../../truth/sample.js";
 import { type Neighbourhood, scattered } from "./neighbourhood.js";
 import { averageOf } from "./sample-figures.js";
 

@@ -111,7 +111,7 @@ function massEvent(neighbourhood: Neighbourhood, data: Observations, whole: Evid
 export function laplaceBounds(model: Model, data: Data, options: LaplaceBoundsOptions): LaplaceBounds {
   const { delta, epsilon, ...checked } = readOptions(options, { ...NEIGHBOURHOOD_CHECKS, counts: later });
   const { counts } = checked as DataOptions;
-  const truth = readTruth(model, checked.truth);
+  const truth = readTruth(model, checked.truth, checked);
   const neighbourhood = neighbourhoodOf(truth, delta);
   const observations = readData(model, data, counts);
   const { n } = observations;

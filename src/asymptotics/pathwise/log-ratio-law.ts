@@ -1,5 +1,5 @@
 import type { Model } from "../../model/model.js";
-import { later, listOf, optional, readOptions, satisfying, wholeNumber } from "../../options.js";
+import { listOf, optional, readOptions, satisfying, wholeNumber } from "../../options.js";
 import { kurtosisOf } from "../../simulation/controls.js";
 import { meanOf } from "../../simulation/mean.js";
 import {
@@ -10,7 +10,7 @@ import {
 } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
 import { rulesOf, type Sampling } from "../../simulation/sampling.js";
-import { readAbstractTruth, type TruthOption } from "../../truth/truth.js";
+import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../../truth/truth.js";
 import { dot } from "../../truth/vectors.js";
 import { termsOf } from "../expansion.js";
 import { limitOf } from "../limit.js";
@@ -21,9 +21,7 @@ import { relativeEigenvalues, squareOfScore } from "./score.js";
 import { weightedChiSquare } from "./weighted-chi-square.js";
 import { wilksExperiment } from "./wilks.js";
 
-export interface LogRatioLawOptions extends SimulationOptions {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface LogRatioLawOptions extends SimulationOptions, TruthOptions {
   /** The number of observations, from 1 to 2⁵³. */
   readonly n: number;
   /** Where to give quantiles. Default 0.05, 0.25, 0.5, 0.75, 0.95 and 0.99. */
@@ -86,7 +84,7 @@ const probability = satisfying<number>(
 
 const CHECKS = {
   ...SIMULATION_CHECKS,
-  truth: later,
+  ...TRUTH_CHECKS,
   n: wholeNumber(1),
   probabilities: optional(listOf(probability), [0.05, 0.25, 0.5, 0.75, 0.95, 0.99]),
   sampling: samplingCheck,
@@ -105,7 +103,7 @@ const accuracyFor = (n: number, d: number): number =>
 export async function logRatioLaw(model: Model, options: LogRatioLawOptions): Promise<LogRatioLaw> {
   const { n, probabilities, ...settings } = readOptions(options, CHECKS);
   const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
-  const truth = readAbstractTruth(model, settings.truth);
+  const truth = readAbstractTruth(model, settings.truth, settings);
   const { I, J, whitening, trace } = limitOf(truth);
   const terms = termsOf(truth, n);
   const constant = terms.dimension + terms.information + terms.prior + terms.equivalents;

@@ -1,17 +1,15 @@
 // Section IV's N_δ: the θ within δ of θ₀ in the norm of J. Its points are given as those of the unit ball.
 import { AsymbayesError } from "../../errors.js";
-import { sample } from "../../inference/sample.js";
 import { hasAtoms } from "../../model/distributions/law.js";
-import { later, openProbability, satisfying } from "../../options.js";
+import { openProbability, satisfying } from "../../options.js";
 import { packed, symmetric } from "../../truth/information.js";
-import type { Truth, TruthOption } from "../../truth/truth.js";
+import { sample } from "../../truth/sample.js";
+import { TRUTH_CHECKS, type Truth, type TruthOptions } from "../../truth/truth.js";
 import { dot } from "../../truth/vectors.js";
 import { type Limit, limitOf } from "../limit.js";
 import { relativeEigenvalues } from "./score.js";
 
-export interface NeighbourhoodOptions {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface NeighbourhoodOptions extends TruthOptions {
   /** The radius of N_δ, in the norm √(ξᵀJξ), from 1e-9 to 1e6. */
   readonly delta: number;
   /** The slack in the events A_n and B_n, between 0 and 1. */
@@ -20,7 +18,7 @@ export interface NeighbourhoodOptions {
 
 const radius = satisfying<number>("a number from 1e-9 to 1e6", (x) => typeof x === "number" && x >= 1e-9 && x <= 1e6);
 
-export const NEIGHBOURHOOD_CHECKS = { truth: later, delta: radius, epsilon: openProbability };
+export const NEIGHBOURHOOD_CHECKS = { ...TRUTH_CHECKS, delta: radius, epsilon: openProbability };
 
 export interface Neighbourhood extends Limit {
   readonly truth: Truth;

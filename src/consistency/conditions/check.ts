@@ -1,8 +1,15 @@
 import { AsymbayesError } from "../../errors.js";
 import { definitionOf, type Model, model as modelOf } from "../../model/model.js";
 import { namedTheta, type Theta } from "../../model/values.js";
-import { badOption, finiteNumber, later, listOf, optional, positiveNumber, readOptions } from "../../options.js";
-import { informationOf, isPossible, readAbstractTruth, readTruth, type TruthOption } from "../../truth/truth.js";
+import { badOption, finiteNumber, listOf, optional, positiveNumber, readOptions } from "../../options.js";
+import {
+  informationOf,
+  isPossible,
+  readAbstractTruth,
+  readTruth,
+  TRUTH_CHECKS,
+  type TruthOptions,
+} from "../../truth/truth.js";
 import {
   convexEnvelopes,
   type Envelope,
@@ -18,9 +25,7 @@ import { absoluteContinuity, smoothDivergence, smoothPriors } from "./regularity
 import { settingOf } from "./setting.js";
 import { allHold, type Verdict } from "./verdict.js";
 
-export interface CheckConditionsOptions {
-  /** The law of the data: parameter values, or any distribution. */
-  readonly truth: TruthOption;
+export interface CheckConditionsOptions extends TruthOptions {
   /** The δ of Fu and Kass's envelopes. Default 0.1. */
   readonly delta?: number;
   /** The values of a model's one parameter at which to give the envelopes. Default: a grid about θ₀. */
@@ -47,7 +52,7 @@ export interface Conditions {
   readonly Q: string | null;
   /** The envelopes H that `Q` gives, at each θ of `at`. */
   readonly envelopes: readonly Envelope[];
-  /** The theorems whose every hypothesis is proved. */
+  /** The theorems whose every hypothesis is proved. Both papers take the rows to be independent, so with lags there is none. */
   readonly theorems: readonly string[];
 }
 
@@ -121,13 +126,13 @@ function worded<Name extends string>(wordings: Record<Name, Wording>, verdicts: 
  * @example checkConditions(m, { truth: { mu: 0 } }).clarkeBarron.condition2.holds
  */
 export function checkConditions(original: Model, options: CheckConditionsOptions): Conditions {
-  const checks = { truth: later, delta: optional(positiveNumber, 0.1), at: optional(listOf(finiteNumber)) };
-  const { truth: given, delta, at } = readOptions(options, checks);
+  const checks = { ...TRUTH_CHECKS, delta: optional(positiveNumber, 0.1), at: optional(listOf(finiteNumber)) };
+  const { truth: given, delta, at, ...settings } = readOptions(options, checks);
   // The proofs write θ₀ into expressions, which live as long as their model does.
   const model = modelOf(definitionOf(original) && original.text);
-  const written = readTruth(model, given);
+  const written = readTruth(model, given, settings);
   // More is proved of a named family, so the observations change their scale only where doubles fail it.
-  const truth = written.source.jumps || informationOf(written)?.I ? written : readAbstractTruth(model, given);
+  const truth = written.source.jumps || informationOf(written)?.I ? written : readAbstractTruth(model, given, settings);
   if (truth.theta.length === 0) {
     throw new AsymbayesError(
       "CONDITION",
@@ -172,6 +177,6 @@ export function checkConditions(original: Model, options: CheckConditionsOptions
     fuKass: worded(FU_KASS, { ...six, uniform }),
     Q: scale?.formula ?? null,
     envelopes: scale ? envelopesOf(setting, scale, delta, at ?? grid()) : [],
-    theorems: theorems.flatMap(([holds, name]) => (holds ? [name] : [])),
+    theorems: truth.source.process?.lags.length ? [] : theorems.flatMap(([holds, name]) => (holds ? [name] : [])),
   };
 }

@@ -45,6 +45,7 @@ const valueAt = (f: Node, theta: number): number => evaluate(compile([f]), { the
 
 /** The location, where θ moves nothing else of such a family. */
 function locationOf({ truth }: Setting): Node | undefined {
+  if (truth.source.rows) return undefined;
   const { family, args } = truth.source.structure.likelihood;
   const location = args[LOCATIONS.get(family) ?? -1];
   return args.every((arg, k) => !hasTheta(arg) || k === LOCATIONS.get(family)) ? location : undefined;

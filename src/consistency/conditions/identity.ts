@@ -72,7 +72,7 @@ function proofOfSoundness({ truth, natural, information }: Setting): string | un
   const determine = (nodes: readonly Node[]): boolean =>
     parameters.every(({ leaf }) => nodes.some((each) => isMonotoneIn(leaf, each)));
   // A law on one point, such as that of no trials, does not tell its arguments.
-  const hasSeveralValues = truth.source.jumps || (information?.table.x.length ?? 0) > 1;
+  const hasSeveralValues = truth.source.jumps || (information?.table.weights.length ?? 0) > 1;
   if (hasName(truth) && hasSeveralValues && determine(likelihood.args)) {
     return `The ${likelihood.family} family is sound in its arguments, and each parameter is monotone in one of them.`;
   }

@@ -12,6 +12,7 @@ import { Rule } from "../../model/target/expectation.js";
 import { namedTheta } from "../../model/values.js";
 import type { Information, Singular, Whitening } from "../../truth/information.js";
 import { type PriorAt, priorAt } from "../../truth/prior.js";
+import { coveringsOf } from "../../truth/table.js";
 import { informationOf, isPossible, type Truth, whiteningAt } from "../../truth/truth.js";
 import { divergenceAt } from "../divergence.js";
 import { naturalParametersOf } from "./proofs.js";
@@ -49,13 +50,15 @@ export const hasFiniteDivergence = (truth: Truth, theta: readonly number[]): boo
 export const isRegular = (whitening?: Whitening | Singular): whitening is Whitening =>
   whitening !== undefined && !("flat" in whitening);
 
-/** Whether a likelihood is a named distribution. Those built from others, and `density`, are not. */
+/** Whether a likelihood is a named distribution. Those built from others, `density`, and laws of rows are not. */
 export const hasName = ({ source }: Truth): boolean =>
-  !["mix", "truncate", "density"].includes(source.structure.likelihood.family);
+  !source.rows && !["mix", "truncate", "density"].includes(source.structure.likelihood.family);
 
 /** Whether an expression in the observed column has a finite mean square under the truth. */
-export function hasMeanSquare({ source: { law, x, structure }, values }: Truth, f: Node | null): boolean {
+export function hasMeanSquare({ source, values }: Truth, f: Node | null): boolean {
   if (!f || !hasRow(f)) return f !== null;
+  if (source.rows) return coveringsOf(source, values, [f]) !== undefined;
+  const { law, x, structure } = source;
   const size = square(substitution(new Map([[structure.observed, x]]))(f));
   const mean = new Rule(x, law.support, withGaps(law, x), [size]).mean(size);
   return Number.isFinite(evaluate(compile([mean]), { inputs: values })[0]);

@@ -1,7 +1,6 @@
 // From the texts of a setup to the arguments of the library.
 
 import { AsymbayesError } from "../../errors.js";
-import { sample } from "../../inference/sample.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { standaloneLaw } from "../../model/standalone.js";
 import { oneOf } from "../../options.js";
@@ -10,6 +9,7 @@ import { type MixedColumns, type RowCount, readTableWithReport, type TableOption
 import { readModelData } from "../../text/model-data.js";
 import { parseDelimiter, parseNumber, parseNumbers, parsePath, parseSizes } from "../../text/numbers.js";
 import { isDistribution, parseTheta, parseTruths } from "../../text/theta.js";
+import { sample } from "../../truth/sample.js";
 import { FIELDS, type Field, type FieldName, SOURCES } from "../setup/fields.js";
 import type { Setup } from "../setup/setup.js";
 

@@ -29,6 +29,7 @@ export const censor: Family = {
       args: [],
       predictors: predictorsOf(whole),
       measure: discrete ? undefined : "values with probabilities at the ends",
+      censored: { whole, ends },
       support: { ...interval(clamped(least), clamped(most)), discrete },
       requirements: [...whole.requirements, ...orderOf(call, ends)],
       logDensity(x) {

@@ -32,6 +32,8 @@ export interface Law {
   readonly isImproper?: boolean;
   /** Where its values are no plain density or probability, as under censoring: what they are, or "" if that is unknown. */
   readonly measure?: string;
+  /** Under `censor`: the law before it, and the ends that its values are moved to. */
+  readonly censored?: { readonly whole: Law; readonly ends: Support };
   /** Why it does not say how data arises, if it does not. */
   readonly lacksLaw?: string;
   /** A mixture's parts, none of which is a mixture. */

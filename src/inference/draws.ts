@@ -1,31 +1,16 @@
 import { AsymbayesError } from "../errors.js";
 import { draw } from "../kernel/programs.js";
-import { LIMITS } from "../limits.js";
 import { isConstant, type Node, nodesOf, Op } from "../model/graph/node.js";
 import { compile } from "../model/program/compile.js";
 import { standaloneLaw } from "../model/standalone.js";
-import { readOptions, seed, wholeNumber } from "../options.js";
-
-export interface SampleOptions {
-  /** The number of draws, at most 10⁸. */
-  readonly n: number;
-  /** The same seed gives the same draws everywhere. Default 1. */
-  readonly seed?: number;
-}
 
 /** A number so near an end of the doubles that a sampler's intermediate results may leave them. */
 const isExtreme = (x: Node): boolean => isConstant(x) && x.value !== 0 && Math.abs(Math.log10(Math.abs(x.value))) > 303;
 
-/**
- * Draws from a distribution written in the model notation. A draw that is too small or too large for a double rounds to
- * 0 or to infinity.
- *
- * @example sample("gamma(2.5, 1)", { n: 1e6 })
- */
-export function sample(distribution: string, options: SampleOptions): Float64Array {
-  const checked = readOptions(options, { n: wholeNumber(0, LIMITS.draws), seed });
+/** Draws from a distribution in the notation. A draw that is too small or too large for a double rounds to 0 or to infinity. */
+export function drawsFrom(distribution: string, n: number, seed: number): Float64Array {
   const value = standaloneLaw(distribution).draw();
-  const draws = draw(compile([], { emits: [value] }), [], checked.n, checked.seed);
+  const draws = draw(compile([], { emits: [value] }), [], n, seed);
   // Only these two kinds can fail, and a pass over the draws would slow the others down.
   const nodes = nodesOf([value]);
   const isInverted = nodes.some(({ op }) => op === Op.Call);
