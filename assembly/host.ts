@@ -96,9 +96,9 @@ function describe(mode: Mode): ModeResult {
   };
 }
 
-function describeAll(modes: Modes): ModeResult[] {
-  const described = new Array<ModeResult>(modes.count);
-  for (let i = 0; i < modes.count; i++) described[i] = describe(modes.at(i));
+function describeAll(modes: Modes, first: i32 = 0, end: i32 = modes.count): ModeResult[] {
+  const described = new Array<ModeResult>(max(end - first, 0));
+  for (let i = first; i < end; i++) described[i - first] = describe(modes.at(i));
   return described;
 }
 
@@ -117,6 +117,7 @@ export function integrate(integral: Integral, tolerance: f64, method: Method, bu
     error: estimate.error,
     noise: continuous.noise,
     globalMode: describe(integral.globalMode),
+    faintModes: describeAll(continuous.search.modes, continuous.search.modes.count, continuous.modesFound),
     modes: describeAll(continuous.search.modes),
   });
 }

@@ -7,6 +7,8 @@ export { apply } from "./evaluate/apply";
 export * from "./host";
 export { latticePoints } from "./importance/sequence";
 export { carryFund, invest, optimalWeights } from "./portfolio/host";
+export { characteristic } from "./quadrature/characteristic";
+export { latticeNodes, sampledNodes } from "./quadrature/posterior-nodes";
 export { alsoCover, panelNodes, weightedPoints } from "./quadrature/rules";
 export { seedStream } from "./random";
 export { conditionalRules } from "./simulate/conditional";

@@ -98,7 +98,8 @@ export class Lattice extends ModeRule {
   }
 
   /** The log of the sum over one lattice, or NaN where it would take too many nodes. */
-  private logSum(): f64 {
+  logSumAt(spacing: f64): f64 {
+    this.spacing = spacing;
     const tolerance = this.tolerance;
     const mostNodes = this.dimension < 3 ? 20000 : 200000;
     const nodes = this.nodes;
@@ -138,14 +139,12 @@ export class Lattice extends ModeRule {
   }
 
   estimate(level: i32, _lastDifference: f64): f64 {
-    this.spacing = level === 0 ? COARSEST : this.spacing * REFINEMENT;
-    return this.logSum();
+    return this.logSumAt(level === 0 ? COARSEST : this.spacing * REFINEMENT);
   }
 
   neighbour(): f64 {
     const spacing = this.spacing;
-    this.spacing /= sqrt(REFINEMENT);
-    const value = this.logSum();
+    const value = this.logSumAt(spacing / sqrt(REFINEMENT));
     this.spacing = spacing;
     return value;
   }

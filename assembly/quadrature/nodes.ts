@@ -4,6 +4,7 @@ import { add, exp, splat } from "../math";
 import * as scalar from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
+import { PointList } from "./point-list";
 
 /**
  * Evaluates a rule's nodes around one of several modes. Each mode takes the share of the density that its
@@ -22,6 +23,9 @@ export class ModeNodes {
   edge: i32 = -1;
   /** 1 where that coordinate rises with the distance, and −1 where it falls. */
   side: f64 = 1;
+  /** If given, it receives the nodes, with their terms as multiples of exp(`logUnit`). */
+  kept: PointList | null = null;
+  logUnit: f64 = 0;
 
   constructor(
     private target: Target,
@@ -101,7 +105,13 @@ export class ModeNodes {
     }
     let sum: f64 = 0;
     for (let i = 0; i < count; i++) sum += terms[i];
+    if (this.kept !== null) this.keep(this.kept as PointList, count);
     return sum;
+  }
+
+  private keep(list: PointList, count: i32): void {
+    const unit = scalar.exp(this.mode.logDensity + this.mode.logVolume - this.logUnit);
+    for (let i = 0; i < count; i++) list.addFrom(this.target.batch, i, this.target.dimension, unit * this.terms[i]);
   }
 
   /** A term of the last `evaluate` with the other modes' shares left in. */

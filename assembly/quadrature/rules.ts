@@ -4,31 +4,18 @@ import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
 import { IntegralWithPoints, RulePoints } from "../generated/results";
 import { BLOCK, Columns } from "../importance/columns";
+import { RUN } from "../importance/sequence";
 import { exp, log } from "../math/scalar";
 import { seedStream } from "../random";
-import { handBack, Slice, Tape } from "../tape";
+import { handBack, Tape } from "../tape";
 import { Cubature } from "./cubature";
 import { Integral } from "./integral";
 import { gaussWeight, kronrodWeight } from "./kronrod";
 import { Line, MOST_PANELS } from "./line";
+import { PointList } from "./point-list";
 
 /** No more draws are handed out than have this many coordinates in all. */
 const MOST_COORDINATES: f64 = 1e7;
-
-/** Collects the points of a rule. */
-class PointList {
-  readonly weights: f64[] = [];
-  readonly coarse: f64[] = [];
-  readonly coordinates: f64[] = [];
-
-  describe(): RulePoints {
-    return {
-      weights: Slice.all(this.weights),
-      coarse: Slice.all(this.coarse),
-      coordinates: Slice.all(this.coordinates),
-    };
-  }
-}
 
 /** Appends the nodes of a finished cubature and of those within it, each with its weight in both rules. */
 function appendNodes(
@@ -63,8 +50,11 @@ function appendNodes(
   }
 }
 
-/** Appends new draws from the proposal of a finished importance sampler, `multiple` times as many as it needed. */
-function appendDraws(integral: Integral, logValue: f64, multiple: i32, out: PointList): void {
+/**
+ * Appends new draws from the proposal of a finished importance sampler, `multiple` times as many as it needed. Its
+ * randomisations go to the lists in turn.
+ */
+export function appendDraws(integral: Integral, logValue: f64, multiple: i32, lists: PointList[]): void {
   const proposal = integral.continuous.importance().proposal;
   const dimension = proposal.dimension;
   const block = new Columns(dimension + 1, BLOCK);
@@ -77,10 +67,7 @@ function appendDraws(integral: Integral, logValue: f64, multiple: i32, out: Poin
       proposal.weigh(component, integral.point, block.at(0), block.at(0, dimension));
       for (let i = 0; i < BLOCK; i++) {
         const weight = share * exp(block.get(i, dimension) - logValue);
-        out.weights.push(weight);
-        out.coarse.push(weight);
-        for (let k = 0; k < dimension; k++)
-          out.coordinates.push(load<f64>(addressOf(integral.target.batch, k * BLOCK + i)));
+        lists[(i / RUN) % lists.length].addFrom(integral.target.batch, i, dimension, weight);
       }
     }
   }
@@ -115,7 +102,7 @@ export function weightedPoints(
   // The inner lines are laid out again, and must not be cut short this time.
   integral.target.budget += budget;
   if (estimate.error <= tolerance && draws * f64(integral.target.dimension) <= MOST_COORDINATES) {
-    if (multiple > 0) appendDraws(integral, estimate.logValue, multiple, out);
+    if (multiple > 0) appendDraws(integral, estimate.logValue, multiple, [out]);
     else appendNodes(integral, continuous.cubature(), 0, 1, 1, -Infinity, out);
   }
   return handBack<IntegralWithPoints>({

@@ -63,7 +63,7 @@ function roundingOfClosedForms(loaded: Ready, { modes, globalMode }: Integration
 }
 
 function solutionOf(loaded: Ready, integration: Integration, extraError = 0, rows?: Points): Solution {
-  const { status, method, logValue, error, noise, globalMode, modes } = integration;
+  const { status, method, logValue, error, noise, globalMode, faintModes, modes } = integration;
   const { target, inputs, points, problem, offset } = loaded;
   return {
     status,
@@ -73,6 +73,7 @@ function solutionOf(loaded: Ready, integration: Integration, extraError = 0, row
     error: error + extraError,
     noise: noise + roundingOfClosedForms(loaded, integration),
     globalMode,
+    faintModes,
     modes,
     target,
     inputs,

@@ -108,6 +108,7 @@ export function optimiseFrom(loaded: Loaded, starts: readonly ArrayLike<number>[
     error: 0,
     noise: 0,
     globalMode,
+    faintModes: [],
     modes,
   };
 }

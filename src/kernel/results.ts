@@ -29,6 +29,8 @@ export interface Integration {
   readonly noise: number;
   /** The highest point found. */
   readonly globalMode: Mode;
+  /** The modes that were found, and left out for their little mass. */
+  readonly faintModes: Mode[];
   /** The modes that hold mass, heaviest first. With discrete coordinates, those of the last term only. */
   readonly modes: Mode[];
 }
@@ -43,9 +45,16 @@ export interface LawRule {
 /** The points of a quadrature rule, with their weights in it and in a coarser rule. */
 export interface RulePoints {
   readonly weights: Float64Array;
+  /** Empty where there is no coarser rule. */
   readonly coarse: Float64Array;
   /** One point behind the other. */
   readonly coordinates: Float64Array;
+}
+
+export interface PosteriorNodes {
+  readonly parts: RulePoints[];
+  /** Points far out in the tails, with rough weights. */
+  readonly far: RulePoints;
 }
 
 export interface IntegralWithPoints {

@@ -1,9 +1,10 @@
 // The points and weights behind an integral (assembly/quadrature/rules.ts).
-import { readIntegralWithPoints, readRulePoints } from "./generated/results.js";
+import { readIntegralWithPoints, readPosteriorNodes, readRulePoints } from "./generated/results.js";
+import { withKernel } from "./instance.js";
 import { BUDGET, type Loaded, Method, withIntegral } from "./integral.js";
 import { log } from "./math.js";
-import { type Points, uploadPoints } from "./memory.js";
-import type { RulePoints } from "./results.js";
+import { download, joined, type Points, uploadPoints } from "./memory.js";
+import type { PosteriorNodes, RulePoints } from "./results.js";
 import { TapeReader, uploadDoubles } from "./tape.js";
 
 /** Points in a target's coordinates. */
@@ -26,7 +27,7 @@ export interface Effort {
 function ruleIn({ weights, coarse, coordinates }: RulePoints, dimension: number): PairedRule {
   const count = weights.length;
   const columns = Array.from({ length: dimension }, (_, k) => weights.map((_, i) => coordinates[i * dimension + k]));
-  return { count, weights, coarse, columns };
+  return { count, weights, coarse: coarse.length > 0 ? coarse : weights, columns };
 }
 
 /**
@@ -56,4 +57,28 @@ export function sharedRule([first, ...others]: readonly Loaded[], tolerance: num
     return readRulePoints(new TapeReader(kernel, kernel.panelNodes(integral)));
   });
   return ruleIn(nodes, 1);
+}
+
+/** A lattice, with the share of the mass that it may leave out; or a sample of at least some size. */
+export type NodeDesign = { readonly spacing: number; readonly cutOff: number } | { readonly size: number };
+
+/** Points around a target's tracked modes, weighted by their share of its mass (assembly/quadrature/posterior-nodes.ts). */
+export function posteriorNodes(loaded: Loaded, logMass: number, tolerance: number, design: NodeDesign): PosteriorNodes {
+  return withIntegral(loaded, (kernel, integral) => {
+    const found =
+      "size" in design
+        ? kernel.sampledNodes(integral, logMass, tolerance, BUDGET, design.size)
+        : kernel.latticeNodes(integral, logMass, tolerance, BUDGET, design.spacing, design.cutOff);
+    return readPosteriorNodes(new TapeReader(kernel, found));
+  });
+}
+
+/** Σ weight·exp(i·k·step·value) for k = 1 to `count`, each as its real and its imaginary part. */
+export function characteristic(values: Float64Array, weights: Float64Array, step: number, count: number): Float64Array {
+  const padding = new Float64Array(values.length % 2);
+  const [column, padded] = [values, weights].map((list) => joined([list, padding]));
+  return withKernel((kernel) => {
+    const points = uploadPoints(kernel, { count: column.length, columns: [column], weights: padded });
+    return download(kernel, kernel.characteristic(points, step, count));
+  });
 }

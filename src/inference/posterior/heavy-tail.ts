@@ -86,6 +86,9 @@ const solutionsOf = cached(({ evidence, data }: Fit) => inAllParameters(evidence
 /** The least exponent p for which the density is seen to fall like distance⁻ᵖ. A moment of order k needs p > k + 1. */
 export function tailPowerOf(fit: Fit, quantity: Quantity): number {
   const { structure, data } = fit;
+  // A log-concave density has every moment of its coordinates.
+  const isLogConcave = fit.evidence.solutions.every(({ problem }) => problem.features.concave);
+  if (isLogConcave && !quantity.isDerived && !quantity.range.some(Number.isFinite)) return Infinity;
   const solutions = solutionsOf(fit);
   if (quantity.isDerived || structure.indexed.length > 0) return firstInfiniteOrder(solutions, quantity) + 1;
   const directions = quantity.range.filter((end) => !Number.isFinite(end)).map(Math.sign);

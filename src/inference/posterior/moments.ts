@@ -10,16 +10,14 @@ import { dependenceOn } from "../../model/graph/node.js";
 import { Integral } from "../integral.js";
 import type { Fit } from "./fit.js";
 import { tailPowerOf } from "./heavy-tail.js";
+import { type Moments, onNodes } from "./nodes/figures.js";
 import { type Outline, outlineOf } from "./outline.js";
 import type { Quantity } from "./quantity.js";
 
-interface Moments {
-  readonly mean: Bounded;
-  readonly sd: Bounded;
-}
-
 /** The unit of z, in standard deviations. With a smaller unit, the factor f would make the integrand bimodal. */
 const UNIT = 1.5;
+/** The nodes serve where the density falls faster than this power of the distance, so that a fourth moment exists. */
+const LIGHT_TAIL = 5.5;
 /** Each round can shrink the unit a hundredfold and more. */
 const MOST_ROUNDS = 12;
 
@@ -123,7 +121,10 @@ export function momentsOf(fit: Fit): Record<keyof Moments, (quantity: Quantity) 
     const message = `The posterior of ${quantity.name} has no ${moment}: ${quantity.isDerived ? "it has a pole, or " : ""}its tail is too heavy, or reaches past what doubles hold.`;
     throw new AsymbayesError("CONDITION", `${message} Use its quantiles, or a prior with a lighter tail.`);
   };
-  const both = cached((quantity: Quantity) => ifFinite(2, settledMoments, quantity));
+  const both = cached(
+    (quantity: Quantity) =>
+      (tailPower(quantity) > LIGHT_TAIL && onNodes(fit)(quantity).moments()) || ifFinite(2, settledMoments, quantity),
+  );
   return {
     // A variance that is infinite or out of reach need not stand in the way of the mean.
     mean: cached(

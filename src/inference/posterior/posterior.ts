@@ -1,5 +1,7 @@
+import type { Bounded } from "../../bounded.js";
 import { cached } from "../../cached.js";
 import { orNull } from "../../errors.js";
+import { rangeOf } from "../../model/graph/range.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import type { Simplex } from "../../model/simplex.js";
 import type { Structure } from "../../model/structure.js";
@@ -18,6 +20,8 @@ import { looOf } from "./loo.js";
 import { logDensityOf } from "./marginal.js";
 import { modeOf } from "./mode.js";
 import { momentsOf } from "./moments.js";
+import { figuresOf, onNodes } from "./nodes/figures.js";
+import { spreadOfLevel } from "./nodes/level-spread.js";
 import { predictiveOf } from "./predictive.js";
 import { quantileOf } from "./quantile.js";
 import type { Quantity } from "./quantity.js";
@@ -77,14 +81,25 @@ function integratedPosterior(
   const held = (name: unknown): Quantity => (levels.has(name as string) ? named(name) : asParameter(named(name)));
   const mode = cached((_: Fit) => modeOf(fit, "Use the mean or the quantiles.").theta);
   const moments = cached((structure: Structure) => momentsOf(fitOf(structure)));
+  const ofLevel = cached((level: Level) =>
+    figuresOf(fit, spreadOfLevel(fit, level), rangeOf(fit.structure.indexed[level.place].leaf)),
+  );
+  const momentOf = (name: string, moment: "mean" | "sd"): Bounded => {
+    const level = levels.get(name);
+    return (level && ofLevel(level).moments()?.[moment]) ?? moments(named(name).structure)[moment](named(name));
+  };
   const each = (moment: "mean" | "sd", field: "value" | "error"): Theta =>
-    byName(model, names, (name) => moments(named(name).structure)[moment](named(name))[field]);
+    byName(model, names, (name) => momentOf(name, moment)[field]);
   return {
     mode: byName(model, names, (name) => named(name).at(mode(fit))),
     mean: each("mean", "value"),
     sd: each("sd", "value"),
     errors: { mean: each("mean", "error"), sd: each("sd", "error") },
-    quantile: (name, p) => quantileOf(fitOf(held(name).structure), held(name), openProbability(p, "p")),
+    quantile(name, p) {
+      const level = levels.get(name);
+      const read = (level ? ofLevel(level) : onNodes(fit)(named(name))).quantile(openProbability(p, "p"));
+      return read ?? quantileOf(fitOf(held(name).structure), held(name), p);
+    },
     logDensity(name, value) {
       const { logValue, error } = logDensityOf(fitOf(held(name).structure), held(name), finiteNumber(value, "value"));
       fit.checkError(error / Math.max(1, Math.abs(logValue)), `the log density of ${name}`);

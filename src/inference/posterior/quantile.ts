@@ -1,6 +1,7 @@
 import { exp, expm1, log, log1p, logNormalCdf } from "../../kernel/math.js";
 import { type Fit, logComplement } from "./fit.js";
 import { past, type Side, tailOf } from "./marginal.js";
+import { onNodes } from "./nodes/figures.js";
 import { type Outline, outlineOf } from "./outline.js";
 import type { Atoms, Quantity } from "./quantity.js";
 
@@ -102,6 +103,8 @@ class Bracket {
 
 /** The least x with P(quantity ≤ x) ≥ p. */
 export function quantileOf(fit: Fit, quantity: Quantity, p: number): number {
+  const read = onNodes(fit)(quantity).quantile(p);
+  if (read !== undefined) return read;
   const { name, atoms } = quantity;
   const side: Side = p <= 0.5 ? -1 : 1;
   const logWanted = side < 0 ? log(p) : log1p(-p);

@@ -41,6 +41,8 @@ export interface Conditional {
 export interface Marginal extends LogDensity {
   /** By the parameter's leaf. */
   readonly conditionals: ReadonlyMap<Node, Conditional>;
+  /** The normal ones, by their leaves, as linear functions of as many independent standard normal scores. */
+  normalsAt?(scores: readonly Node[]): ReadonlyMap<Node, Node>;
   /** All that the conditionals need of the data. */
   readonly operands: readonly Node[];
   /** A bound on what rounding has done to the log-density, beyond its own last digits. */

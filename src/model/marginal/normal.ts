@@ -62,21 +62,21 @@ export function withoutNormal(
     ),
   };
   const { result, operands } = normalIntegralOf(problem);
-  const shifted = cached((_: LeastSquares) =>
-    normalIntegralOf(
-      problem,
-      leaves.map(() => drawnPerPoint(normalDraw())),
-    ),
-  );
+  const normalsAt = (scores: readonly Node[]): Map<Node, Node> => {
+    const shifted = normalIntegralOf(problem, scores);
+    return new Map(leaves.map((leaf, j) => [leaf, shifted.result(NormalResult.Mean, j)]));
+  };
+  const drawn = cached((_: LeastSquares) => normalsAt(leaves.map(() => drawnPerPoint(normalDraw()))));
   const conditionalOf = (j: number): Conditional => ({
     center: () => result(NormalResult.Mean, j),
     standardDeviation: () => result(NormalResult.StandardDeviation, j),
-    draw: () => shifted(problem).result(NormalResult.Mean, j),
+    draw: () => drawn(problem).get(leaves[j]) as Node,
   });
   return {
     perRow: perRow.rest,
     once: sum([once.rest, add(levels?.logFactor ?? 0, result(NormalResult.LogIntegral))]),
     conditionals: new Map(leaves.map((leaf, j) => [leaf, conditionalOf(j)])),
+    normalsAt,
     operands,
     rounding: () => result(NormalResult.Rounding),
   };

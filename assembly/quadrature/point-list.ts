@@ -1,0 +1,26 @@
+import { Doubles } from "../arrays";
+import { Size } from "../evaluate/op";
+import { RulePoints } from "../generated/results";
+import { Slice } from "../tape";
+
+/** Collects the points of a rule. */
+export class PointList {
+  readonly weights: f64[] = [];
+  readonly coarse: f64[] = [];
+  readonly coordinates: f64[] = [];
+
+  /** Adds point `i` of a target's batch, unless it has no weight. */
+  addFrom(batch: Doubles, i: i32, dimension: i32, weight: f64): void {
+    if (!(weight > 0)) return;
+    this.weights.push(weight);
+    for (let k = 0; k < dimension; k++) this.coordinates.push(batch[k * Size.Batch + i]);
+  }
+
+  describe(): RulePoints {
+    return {
+      weights: Slice.all(this.weights),
+      coarse: Slice.all(this.coarse),
+      coordinates: Slice.all(this.coordinates),
+    };
+  }
+}

@@ -1,0 +1,101 @@
+// Weighted points that stand for a posterior whose modes and mass are known. Each weight is a share of that mass.
+import { doubles } from "../arrays";
+import { Estimate } from "../estimate";
+import { PosteriorNodes, RulePoints } from "../generated/results";
+import { SHIFTS } from "../importance/sequence";
+import { LOG_SQRT_2PI } from "../math/gamma";
+import { exp } from "../math/scalar";
+import { Mode, Modes } from "../optimize/mode";
+import { Target } from "../optimize/target";
+import { seedStream } from "../random";
+import { handBack } from "../tape";
+import { Integral } from "./integral";
+import { Lattice } from "./lattice";
+import { ModeNodes } from "./nodes";
+import { PointList } from "./point-list";
+import { appendDraws } from "./rules";
+import { UnseenMass } from "./unseen";
+
+/** The far points start at this many standard deviations, each lies this much farther, and they end at this weight. */
+const NEAREST: f64 = 6;
+const GROWTH: f64 = 1.5;
+const FAINTEST: f64 = 1e-100;
+
+/** Points ever farther out along each axis of a mode and of the coordinates, with a rough share of the mass for each. */
+function addFarPoints(target: Target, mode: Mode, logMass: f64, out: PointList): void {
+  const dimension = target.dimension;
+  const step = doubles(dimension);
+  const point = doubles(dimension);
+  for (let ray = 0; ray < 4 * dimension; ray++) {
+    const axis = ray >> 2;
+    mode.axis(axis, step);
+    for (let k = axis + 1; k < dimension && ray & 2; k++) step[k] = 0;
+    for (let z = NEAREST, weight: f64 = 1; weight > FAINTEST && z < 1 / FAINTEST; z *= GROWTH) {
+      for (let k = 0; k < dimension; k++) point[k] = mode.point[k] + (ray & 1 ? z : -z) * step[k];
+      target.place(0, point);
+      target.evaluate(1);
+      weight = (GROWTH - 1) * z * exp(target.values[0] - mode.logDensity + mode.logMass - logMass - LOG_SQRT_2PI);
+      out.addFrom(target.batch, 0, dimension, weight);
+    }
+  }
+}
+
+function modesOf(integral: Integral, tolerance: f64, budget: f64): Modes {
+  const search = integral.continuous.search;
+  seedStream(0, 0);
+  integral.target.reserveFrom(tolerance);
+  integral.target.budget = budget;
+  integral.continuous.highest(1e-8);
+  for (let i = 0; i < search.modes.count; i++)
+    if (search.modes.at(i).regular) search.newton.lineSearch.calibrate(search.modes.at(i));
+  return search.modes;
+}
+
+function handBackParts(integral: Integral, parts: PointList[], logMass: f64): usize {
+  const modes = integral.continuous.search.modes;
+  const far = new PointList();
+  if (integral.target.budget < 0) parts.length = 0;
+  for (let i = 0; i < modes.count && parts.length > 0; i++) addFarPoints(integral.target, modes.at(i), logMass, far);
+  const described = new Array<RulePoints>(parts.length);
+  for (let i = 0; i < parts.length; i++) described[i] = parts[i].describe();
+  return handBack<PosteriorNodes>({ parts: described, far: far.describe() });
+}
+
+/** One part: a lattice around each mode, which leaves out about `cutOff` of the mass. No part where that fails. */
+export function latticeNodes(
+  integral: Integral,
+  logMass: f64,
+  tolerance: f64,
+  budget: f64,
+  spacing: f64,
+  cutOff: f64,
+): usize {
+  const target = integral.target;
+  const modes = modesOf(integral, tolerance, budget);
+  const nodes = new ModeNodes(target, modes);
+  const lattice = new Lattice(target, nodes, new UnseenMass(target, nodes, modes), target.dimension);
+  const out = new PointList();
+  nodes.kept = out;
+  nodes.logUnit = logMass;
+  lattice.tolerance = cutOff;
+  for (let i = 0; i < modes.count; i++) {
+    nodes.mode = modes.at(i);
+    if (!nodes.mode.regular || isNaN(lattice.logSumAt(spacing))) return handBackParts(integral, [], logMass);
+  }
+  return handBackParts(integral, [out], logMass);
+}
+
+/** At least `size` importance-weighted points in all, in one part for each independent randomisation. */
+export function sampledNodes(integral: Integral, logMass: f64, tolerance: f64, budget: f64, size: f64): usize {
+  const modes = modesOf(integral, tolerance, budget);
+  if (modes.count === 0) return handBackParts(integral, [], logMass);
+  const importance = integral.continuous.importance();
+  importance.integrate(modes, [], 4 * tolerance, new Estimate());
+  let multiple = 1;
+  while (f64(multiple) * importance.sampler.size < size) multiple *= 2;
+  const parts = new Array<PointList>(SHIFTS);
+  for (let i = 0; i < SHIFTS; i++) parts[i] = new PointList();
+  if (f64(multiple) * importance.sampler.size * integral.target.costOfValue > integral.target.budget) parts.length = 0;
+  else appendDraws(integral, logMass, multiple, parts);
+  return handBackParts(integral, parts, logMass);
+}

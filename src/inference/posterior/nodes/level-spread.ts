@@ -1,0 +1,126 @@
+// The levels of an indexed parameter at the nodes. Given the other parameters, a level depends on its own rows alone, so
+// the work for all levels together is linear in the rows.
+import { cached } from "../../../cached.js";
+import type { ProgramRecord } from "../../../kernel/jobs.js";
+import { evaluate } from "../../../kernel/programs.js";
+import { add, square, sub, sum } from "../../../model/graph/algebra.js";
+import { isConcave } from "../../../model/graph/curvature.js";
+import { differentiator } from "../../../model/graph/derivative.js";
+import { coordinate, input, type Node, node } from "../../../model/graph/node.js";
+import { rangeOf } from "../../../model/graph/range.js";
+import { substitution } from "../../../model/graph/substitute.js";
+import { total } from "../../../model/graph/total.js";
+import type { Latent, LogDensity } from "../../../model/marginal/block.js";
+import { withoutNormal } from "../../../model/marginal/normal.js";
+import { compile } from "../../../model/program/compile.js";
+import type { Structure } from "../../../model/structure.js";
+import { REAL_LINE } from "../../../model/support.js";
+import { levelsOf } from "../../../model/target/latent.js";
+import { transformOf } from "../../../model/target/transform.js";
+import type { Fit } from "../fit.js";
+import { rowsOfLevel } from "../level-rows.js";
+import type { Level } from "../levels.js";
+import type { Part } from "./node-set.js";
+import {
+  areNormalIn,
+  type Centering,
+  COUNT,
+  extended,
+  normalCentering,
+  type OwnRows,
+  outputOf,
+  parametersOn,
+  type Spread,
+  spreadBy,
+  spreadingProgram,
+  type WeightedValues,
+} from "./spread.js";
+
+type LevelSpread = (part: Part, rows: OwnRows) => WeightedValues;
+
+const MOST_ITERATIONS = 60;
+/** The squared distance from a mode, in standard deviations, that is near enough for a center. */
+const NEAR_MODE = 0.01;
+
+function normalLevel(size: number, latents: readonly Latent[], logDensity: LogDensity, value: Node): LevelSpread {
+  const block = latents.map(({ leaf }, place) => ({
+    place,
+    leaf,
+    conjugacy: "normal" as const,
+    power: 1,
+    support: REAL_LINE,
+  }));
+  const { normalsAt } = withoutNormal(logDensity, block, []);
+  const at = (k: number): Node => substitution(new Map(normalsAt?.(block.map((_, j) => node(Number(j === k))))))(value);
+  const mean = at(-1);
+  const moments = compile([mean, sum(block.map((_, k) => square(sub(at(k), mean))))], { batched: true });
+  const variable = coordinate(size);
+  const program = spreadingProgram(size, variable, variable);
+  return (part, rows) => spreadBy(part, program, size, normalCentering(part, moments, rows), { n: 0 });
+}
+
+/**
+ * The mode of a concave density at each node. `slopes` gives the log-density and two derivatives. Newton's steps are kept
+ * within a bracket and a reach that doubles. A center that is off costs accuracy, which the parts' differences show.
+ */
+function concaveCentering(part: Part, slopes: ProgramRecord, size: number, { points, n }: OwnRows): Centering {
+  const count = part.weights.length;
+  const [centers, below, above] = [0, -Infinity, Infinity].map((start) => new Float64Array(count).fill(start));
+  for (let iteration = 0; ; iteration++) {
+    const thetas = extended(parametersOn(part), count, size, [centers]);
+    const outputs = evaluate(slopes, { inputs: [n], points, thetas, count });
+    const [values, firsts, seconds] = [0, 1, 2].map((k) => outputOf(outputs, count, k));
+    let moves = false;
+    for (let i = 0; i < count && iteration < MOST_ITERATIONS; i++) {
+      const step = -firsts[i] / seconds[i];
+      if (step * firsts[i] < NEAR_MODE) continue;
+      const rises = Number.isNaN(firsts[i]) ? centers[i] < 0 : firsts[i] > 0;
+      (rises ? below : above)[i] = centers[i];
+      const next = centers[i] + (rises ? 1 : -1) * Math.min(Math.abs(step) || Infinity, 2 ** (iteration + 1));
+      centers[i] = next > below[i] && next < above[i] ? next : 0.5 * (below[i] + above[i]);
+      moves = true;
+    }
+    if (!moves) return [centers, seconds.map((second) => 1 / Math.sqrt(-second)), values];
+  }
+}
+
+function concaveLevel(
+  { parameters }: Structure,
+  { leaf, prior }: Latent,
+  { perRow, once }: LogDensity,
+  value: Node,
+): LevelSpread | undefined {
+  if (prior.support.discrete || prior.components || prior.admits) return undefined;
+  const size = parameters.length;
+  const { coordinate: z, value: written, logJacobian } = transformOf(prior.support, size);
+  const inZ = substitution(new Map([[leaf, written]]));
+  const [ofRow, ofPrior] = [inZ(perRow), add(inZ(once), logJacobian)];
+  const withOthersFixed = substitution(
+    new Map(parameters.map((other, k) => [other.leaf, input(k, rangeOf(other.leaf))])),
+  );
+  if (!isConcave(withOthersFixed(add(ofRow, ofPrior)))) return undefined;
+  const d = differentiator(z);
+  const sums = (row: Node, rest: Node): Node => add(total(row, COUNT), rest);
+  const logDensity = sums(ofRow, ofPrior);
+  const slopes = compile([logDensity, sums(d(ofRow), d(ofPrior)), sums(d(d(ofRow)), d(d(ofPrior)))], { batched: true });
+  const program = spreadingProgram(size, z, inZ(value), logDensity);
+  return (part, rows) => spreadBy(part, program, size, concaveCentering(part, slopes, size, rows), rows);
+}
+
+/** For the levels of one index that are normal given the rest, or that have one parameter with a concave log-density. */
+const spreadOfIndexed = cached((structure: Structure, place: number): LevelSpread | undefined => {
+  const { likelihood, levels } = levelsOf(structure);
+  const { latents = [], areNormal, constraints = [] } = levels ?? {};
+  const own = latents.find(({ name }) => name === structure.indexed[place].name);
+  if (!own || constraints.length > 0 || latents.some(({ index }) => index !== own.index)) return undefined;
+  const once = sum(latents.map(({ leaf, prior }) => prior.logDensity(leaf)));
+  const logDensity = { perRow: likelihood.logDensity(structure.observed), once };
+  if (areNormal) return normalLevel(structure.parameters.length, latents, logDensity, own.value);
+  return latents.length === 1 ? concaveLevel(structure, own, logDensity, own.value) : undefined;
+});
+
+export function spreadOfLevel({ structure, data, evidence }: Fit, { place, code }: Level): Spread | undefined {
+  const spread = spreadOfIndexed(structure, place);
+  if (!spread || !areNormalIn(evidence.solutions[0].problem, () => true)) return undefined;
+  return (part) => spread(part, rowsOfLevel(data, structure.indexed[place].index.value, code));
+}

@@ -1,0 +1,121 @@
+// One set of weighted points for a whole posterior, from which every mean, standard deviation and quantile is read. It is
+// a lattice where the density is smooth and has few dimensions, and an importance sample where it has more.
+import { cached } from "../../../cached.js";
+import { exp, hypot } from "../../../kernel/math.js";
+import { joined } from "../../../kernel/memory.js";
+import type { PosteriorNodes } from "../../../kernel/results.js";
+import { type NodeDesign, posteriorNodes } from "../../../kernel/rules.js";
+import { isSmooth } from "../../../model/target/features.js";
+import { modesOf } from "../../coordinates.js";
+import type { Solution } from "../../solution.js";
+import type { Fit } from "../fit.js";
+
+/** Points in a solution's coordinates that stand for the whole posterior. */
+export interface Part {
+  readonly solution: Solution;
+  readonly weights: Float64Array;
+  /** One point behind the other. */
+  readonly coordinates: Float64Array;
+  /** For a lattice in a further variable: its spacing, and its shift as a share of that. */
+  readonly spacing: number;
+  readonly shift: number;
+}
+
+export interface NodeSet {
+  /** A coarse and a fine lattice, or the independent randomisations of a sample. */
+  readonly parts: readonly Part[];
+  /** Each part's share in an estimate. */
+  readonly shares: readonly number[];
+  /** Points too faint to be among the parts. What they would add to a moment counts as its error. */
+  readonly far: Part;
+  /** A bound on the error of an estimate, from each part's distance from it. */
+  errorOf(distances: readonly number[]): number;
+}
+
+const NONE = new Float64Array(0);
+const LATTICE_DIMENSIONS = 4;
+const REFINEMENT = 0.75;
+/** A sample has this many points over the tolerance at first, and at most this many coordinates in all. */
+const SAMPLE_SIZE = 4;
+const MOST_COORDINATES = 1e7;
+/** Student's quantile for a sample's 15 degrees of freedom, which is exceeded once in 700 times. */
+const STANDARD_ERRORS = 3.9;
+
+/** At refinement 0, the spacing at which the lattice of a normal density has the error `tolerance`. */
+const spacingOf = (tolerance: number, refinement: number): number =>
+  Math.min(1.1, 6.4 / (2 + Math.ceil(-Math.log10(tolerance)))) * REFINEMENT ** refinement;
+
+function nodesBy({ evidence, tolerance }: Fit, design: NodeDesign): PosteriorNodes {
+  const [solution] = evidence.solutions;
+  if (solution.target.dimension === 0) {
+    const at = (...weights: number[]) => ({ weights: Float64Array.from(weights), coarse: NONE, coordinates: NONE });
+    return { parts: [at(1)], far: at() };
+  }
+  const tracking = { starts: modesOf(solution).map(({ point }) => point), only: true };
+  return posteriorNodes({ ...solution, tracking }, solution.logRest, tolerance, design);
+}
+
+/** The kernel's far points that are fainter than `faint`, and the modes that were too faint for the evidence. */
+function farPart(solution: Solution, { far }: PosteriorNodes, faint: number): Part {
+  const { dimension } = solution.target;
+  const places = [...far.weights.keys()].filter((i) => far.weights[i] < faint);
+  const modes = solution.faintModes.filter(({ logMass }) => Number.isFinite(logMass));
+  return {
+    solution,
+    weights: joined([places.map((i) => far.weights[i]), modes.map(({ logMass }) => exp(logMass - solution.logRest))]),
+    coordinates: joined([
+      ...places.map((i) => far.coordinates.subarray(i * dimension, (i + 1) * dimension)),
+      ...modes.map(({ point }) => point),
+    ]),
+    spacing: 1,
+    shift: 0,
+  };
+}
+
+const latticeOf = cached((fit: Fit, refinement: number): { part: Part; far: Part } | undefined => {
+  const [solution] = fit.evidence.solutions;
+  const [spacing, cutOff] = [spacingOf(fit.tolerance, refinement), fit.tolerance / 10 ** (1 + refinement)];
+  const nodes = nodesBy(fit, { spacing, cutOff });
+  const [points] = nodes.parts;
+  return points && { part: { ...points, solution, spacing, shift: 0 }, far: farPart(solution, nodes, cutOff / 10) };
+});
+
+function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
+  const coarse = latticeOf(fit, refinement);
+  const fine = coarse && latticeOf(fit, refinement + 1);
+  return fine && { parts: [coarse.part, fine.part], shares: [0, 1], far: fine.far, errorOf: ([first]) => first };
+}
+
+function sampleOf(fit: Fit, refinement: number): NodeSet | undefined {
+  const [solution] = fit.evidence.solutions;
+  const size = (SAMPLE_SIZE / fit.tolerance) * 4 ** refinement;
+  const nodes = size * solution.target.dimension <= MOST_COORDINATES && nodesBy(fit, { size });
+  if (!nodes || nodes.parts.length === 0) return undefined;
+  const { length } = nodes.parts;
+  const spacing = spacingOf(fit.tolerance, 1 + refinement);
+  return {
+    parts: nodes.parts.map((points, k) => ({
+      ...points,
+      weights: points.weights.map((weight) => length * weight),
+      solution,
+      spacing,
+      shift: k / length,
+    })),
+    shares: nodes.parts.map(() => 1 / length),
+    far: farPart(solution, nodes, 1 / size),
+    errorOf: (distances) => (STANDARD_ERRORS * hypot(...distances)) / Math.sqrt(length * (length - 1)),
+  };
+}
+
+/**
+ * The set for a fit, finer at each refinement. There is none for a discrete parameter or a mixed prior, for a summary
+ * of the data, which does not hold in the tails, where rounding blurs the density, or where the work would be too much.
+ */
+export const nodeSetOf = cached((fit: Fit, refinement: number): NodeSet | undefined => {
+  const [solution, ...others] = fit.evidence.solutions;
+  const { target, problem, rows } = solution;
+  if (others.length > 0 || target.discrete > 0 || rows || !(fit.denominator.error < 2 * fit.tolerance))
+    return undefined;
+  if (target.dimension > LATTICE_DIMENSIONS) return sampleOf(fit, refinement);
+  return isSmooth(problem.features) && !target.hasSupportIndicator ? latticePair(fit, refinement) : undefined;
+});
