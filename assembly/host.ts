@@ -4,8 +4,8 @@ import { Estimate } from "./estimate";
 import { Points } from "./evaluate/points";
 import { Program } from "./evaluate/program";
 import { LawRecord, ProgramRecord, TargetRecord, Tracking } from "./generated/jobs";
-import { FoundModes, Integration, LawRule, Mode as ModeResult } from "./generated/results";
-import { Mode, Modes } from "./optimize/mode";
+import { FoundModes, Integration, LawRule } from "./generated/results";
+import { describe, describeAll } from "./optimize/describe";
 import { Target } from "./optimize/target";
 import { Integral } from "./quadrature/integral";
 import { Law } from "./quadrature/law";
@@ -84,22 +84,6 @@ export function newIntegral(record: usize, inputs: usize, points: Points): Integ
 
 export function track(integral: Integral, tracking: usize): void {
   integral.continuous.track(Tracking.read(new Tape(tracking)));
-}
-
-function describe(mode: Mode): ModeResult {
-  return {
-    point: Slice.first(mode.size, mode.point),
-    logDensity: mode.logDensity,
-    logMass: mode.logMass,
-    regular: mode.regular,
-    factor: Slice.first(mode.size * mode.size, mode.factor),
-  };
-}
-
-function describeAll(modes: Modes, first: i32 = 0, end: i32 = modes.count): ModeResult[] {
-  const described = new Array<ModeResult>(max(end - first, 0));
-  for (let i = first; i < end; i++) described[i - first] = describe(modes.at(i));
-  return described;
 }
 
 export function integrate(integral: Integral, tolerance: f64, method: Method, budget: f64, logWhole: f64): usize {

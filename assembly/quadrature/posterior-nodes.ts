@@ -5,6 +5,7 @@ import { PosteriorNodes, RulePoints } from "../generated/results";
 import { SHIFTS } from "../importance/sequence";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp } from "../math/scalar";
+import { describeAll } from "../optimize/describe";
 import { Mode, Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { seedStream } from "../random";
@@ -13,7 +14,7 @@ import { Integral } from "./integral";
 import { Lattice } from "./lattice";
 import { ModeNodes } from "./nodes";
 import { PointList } from "./point-list";
-import { appendDraws } from "./rules";
+import { appendDraws, MOST_COORDINATES } from "./rules";
 import { UnseenMass } from "./unseen";
 
 /** The far points start at this many standard deviations, each lies this much farther, and they end at this weight. */
@@ -58,7 +59,7 @@ function handBackParts(integral: Integral, parts: PointList[], logMass: f64): us
   for (let i = 0; i < modes.count && parts.length > 0; i++) addFarPoints(integral.target, modes.at(i), logMass, far);
   const described = new Array<RulePoints>(parts.length);
   for (let i = 0; i < parts.length; i++) described[i] = parts[i].describe();
-  return handBack<PosteriorNodes>({ parts: described, far: far.describe() });
+  return handBack<PosteriorNodes>({ parts: described, far: far.describe(), modes: describeAll(modes) });
 }
 
 /** One part: a lattice around each mode, which leaves out about `cutOff` of the mass. No part where that fails. */
@@ -85,17 +86,17 @@ export function latticeNodes(
   return handBackParts(integral, [out], logMass);
 }
 
-/** At least `size` importance-weighted points in all, in one part for each independent randomisation. */
-export function sampledNodes(integral: Integral, logMass: f64, tolerance: f64, budget: f64, size: f64): usize {
+/** An importance sample, `multiple` times as large as a rough integral takes, with a part for each randomisation. */
+export function sampledNodes(integral: Integral, logMass: f64, tolerance: f64, budget: f64, multiple: i32): usize {
   const modes = modesOf(integral, tolerance, budget);
   if (modes.count === 0) return handBackParts(integral, [], logMass);
   const importance = integral.continuous.importance();
   importance.integrate(modes, [], 4 * tolerance, new Estimate());
-  let multiple = 1;
-  while (f64(multiple) * importance.sampler.size < size) multiple *= 2;
+  const size = f64(multiple) * importance.sampler.size;
+  const target = integral.target;
   const parts = new Array<PointList>(SHIFTS);
   for (let i = 0; i < SHIFTS; i++) parts[i] = new PointList();
-  if (f64(multiple) * importance.sampler.size * integral.target.costOfValue > integral.target.budget) parts.length = 0;
+  if (size * target.costOfValue > target.budget || size * f64(target.dimension) > MOST_COORDINATES) parts.length = 0;
   else appendDraws(integral, logMass, multiple, parts);
   return handBackParts(integral, parts, logMass);
 }

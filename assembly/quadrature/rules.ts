@@ -15,7 +15,7 @@ import { Line, MOST_PANELS } from "./line";
 import { PointList } from "./point-list";
 
 /** No more draws are handed out than have this many coordinates in all. */
-const MOST_COORDINATES: f64 = 1e7;
+export const MOST_COORDINATES: f64 = 1e7;
 
 /** Appends the nodes of a finished cubature and of those within it, each with its weight in both rules. */
 function appendNodes(
@@ -52,10 +52,12 @@ function appendNodes(
 
 /**
  * Appends new draws from the proposal of a finished importance sampler, `multiple` times as many as it needed. Its
- * randomisations go to the lists in turn.
+ * randomisations go to the lists in turn. The coarse weights are for the first mode's normal approximation.
  */
 export function appendDraws(integral: Integral, logValue: f64, multiple: i32, lists: PointList[]): void {
   const proposal = integral.continuous.importance().proposal;
+  const target = integral.target;
+  const mode = integral.continuous.search.modes.at(0);
   const dimension = proposal.dimension;
   const block = new Columns(dimension + 1, BLOCK);
   for (let c = 0; c < proposal.count; c++) {
@@ -67,7 +69,11 @@ export function appendDraws(integral: Integral, logValue: f64, multiple: i32, li
       proposal.weigh(component, integral.point, block.at(0), block.at(0, dimension));
       for (let i = 0; i < BLOCK; i++) {
         const weight = share * exp(block.get(i, dimension) - logValue);
-        lists[(i / RUN) % lists.length].addFrom(integral.target.batch, i, dimension, weight);
+        if (!(weight > 0)) continue;
+        const list = lists[(i / RUN) % lists.length];
+        const logNormal = mode.logDensity - 0.5 * mode.distanceSquared(target.batch, i, BLOCK) - mode.logMass;
+        list.addFrom(target.batch, i, dimension, weight);
+        list.coarse.push(share * exp(block.get(i, dimension) - target.values[i] + logNormal));
       }
     }
   }

@@ -55,6 +55,7 @@ export interface PosteriorNodes {
   readonly parts: RulePoints[];
   /** Points far out in the tails, with rough weights. */
   readonly far: RulePoints;
+  readonly modes: Mode[];
 }
 
 export interface IntegralWithPoints {

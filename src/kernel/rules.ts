@@ -27,7 +27,7 @@ export interface Effort {
 function ruleIn({ weights, coarse, coordinates }: RulePoints, dimension: number): PairedRule {
   const count = weights.length;
   const columns = Array.from({ length: dimension }, (_, k) => weights.map((_, i) => coordinates[i * dimension + k]));
-  return { count, weights, coarse: coarse.length > 0 ? coarse : weights, columns };
+  return { count, weights, coarse, columns };
 }
 
 /**
@@ -59,15 +59,15 @@ export function sharedRule([first, ...others]: readonly Loaded[], tolerance: num
   return ruleIn(nodes, 1);
 }
 
-/** A lattice, with the share of the mass that it may leave out; or a sample of at least some size. */
-export type NodeDesign = { readonly spacing: number; readonly cutOff: number } | { readonly size: number };
+/** A lattice, with the share of the mass that it may leave out; or a sample, by a multiple of its least size. */
+export type NodeDesign = { readonly spacing: number; readonly cutOff: number } | { readonly multiple: number };
 
 /** Points around a target's tracked modes, weighted by their share of its mass (assembly/quadrature/posterior-nodes.ts). */
 export function posteriorNodes(loaded: Loaded, logMass: number, tolerance: number, design: NodeDesign): PosteriorNodes {
   return withIntegral(loaded, (kernel, integral) => {
     const found =
-      "size" in design
-        ? kernel.sampledNodes(integral, logMass, tolerance, BUDGET, design.size)
+      "multiple" in design
+        ? kernel.sampledNodes(integral, logMass, tolerance, BUDGET, design.multiple)
         : kernel.latticeNodes(integral, logMass, tolerance, BUDGET, design.spacing, design.cutOff);
     return readPosteriorNodes(new TapeReader(kernel, found));
   });

@@ -6,6 +6,7 @@ import { hypot } from "../../../kernel/math.js";
 import type { Interval } from "../../../model/graph/node.js";
 import type { Fit } from "../fit.js";
 import type { Quantity } from "../quantity.js";
+import { withControl } from "./control.js";
 import { FourierSeries, momentsOfValues } from "./fourier.js";
 import { type NodeSet, nodeSetOf } from "./node-set.js";
 import { type Spread, spreadOfQuantity, type WeightedValues } from "./spread.js";
@@ -23,55 +24,75 @@ export interface NodeFigures {
 /** A figure's error may be this many tolerances of a standard deviation. */
 const ALLOWED = 8;
 const MOST_REFINEMENTS = 7;
-/** A refinement must bring an error down by this factor. */
-const PROGRESS = 0.75;
+/** Two refinements must bring an error down by this factor. */
+const PROGRESS = 0.5;
+/** For quantiles a lattice in a further variable is this much finer, which costs less than finer nodes. */
+const FINENESS = 2.5;
 /** A tail with less probability may lie where the evidence had no need to look. */
 const LEAST_TAIL = 0.005;
 
-/** The moments on one set. The parts' distances take in all three figures, so that they do not agree by chance. */
 function momentsOn(fit: Fit, set: NodeSet, laws: readonly WeightedValues[], far?: WeightedValues): Moments | undefined {
   const parts = laws.map(momentsOfValues);
   const [mass, mean] = [0, 1].map((k) => parts.reduce((sum, own, part) => sum + set.shares[part] * own[k], 0));
   const sd = hypot(...parts.map(([, own, spread], part) => Math.sqrt(set.shares[part]) * hypot(spread, own - mean)));
-  const scatter = set.errorOf(parts.map((own) => hypot(sd * (own[0] - mass), own[1] - mean, own[2] - sd)));
+  const distances = parts.map((own) => [sd * (own[0] - mass), own[1] - mean, own[2] - sd]);
+  const scatterOf = (k: number): number =>
+    set.errorOf(
+      distances.map((own) => own[k]),
+      distances.map((own) => hypot(...own.with(k, 0))),
+    );
   // The evidence has had the checks for mass that lies elsewhere.
-  if (!(Math.abs(mass - 1) <= 2 * fit.tolerance + scatter / sd)) return undefined;
+  if (!(Math.abs(mass - 1) <= 2 * fit.tolerance + scatterOf(0) / sd)) return undefined;
   const beyond =
     far?.weights.reduce((sum, weight, i) => sum + (weight && weight * (far.values[i] - mean) ** 2), 0) ?? 0;
-  const error = scatter + beyond / sd + sd * fit.denominator.error + Number.EPSILON * Math.abs(mean);
-  return { mean: { value: mean, error }, sd: { value: sd, error } };
+  const rest = beyond / sd + sd * fit.denominator.error + Number.EPSILON * Math.abs(mean);
+  return { mean: { value: mean, error: scatterOf(1) + rest }, sd: { value: sd, error: scatterOf(2) + rest } };
 }
 
 export function figuresOf(fit: Fit, spread: Spread | undefined, range: Interval): NodeFigures {
-  const on = cached((set: NodeSet) => {
-    const laws = set.parts.map(spread as Spread);
-    const moments = momentsOn(fit, set, laws, set.far.weights.length > 0 ? spread?.(set.far) : undefined);
-    return moments && { moments, series: new FourierSeries(set, laws, range, 1e-3 * fit.tolerance) };
+  const momentsAt = cached((set: NodeSet) => {
+    const far = set.far.weights.length > 0 ? spread?.(set.far, 1) : undefined;
+    return momentsOn(
+      fit,
+      set,
+      withControl(set.parts, (part) => (spread as Spread)(part, 1), range),
+      far,
+    );
+  });
+  const seriesAt = cached((set: NodeSet) => {
+    const laws = withControl(set.parts, (part) => (spread as Spread)(part, FINENESS), range);
+    const sd = momentsOn(fit, set, laws)?.sd.value;
+    return sd && { sd, series: new FourierSeries(set, laws, range, 1e-3 * fit.tolerance) };
   });
   /** `read` gives a figure, and its error in standard deviations. */
-  const refined = <T>(read: (found: { moments: Moments; series: FourierSeries }) => [T, number]): T | undefined => {
-    for (let refinement = 0, last = Infinity; spread && refinement < MOST_REFINEMENTS; refinement++) {
+  const refined = <T>(read: (set: NodeSet) => [T, number] | undefined): T | undefined => {
+    const errors = [Infinity, Infinity];
+    for (let refinement = 0; spread && refinement < MOST_REFINEMENTS; refinement++) {
       const set = nodeSetOf(fit, refinement);
-      const found = set && on(set);
+      const found = set && read(set);
       if (!found) return undefined;
-      const [figure, error] = read(found);
+      const [figure, error] = found;
       if (error <= ALLOWED * fit.tolerance) return figure;
-      if (!(error < PROGRESS * last)) return undefined;
-      last = error;
+      if (refinement > 1 && !(error < PROGRESS * errors[refinement])) return undefined;
+      errors.push(error);
     }
     return undefined;
+  };
+  const moments = (set: NodeSet): [Moments, number] | undefined => {
+    const found = momentsAt(set);
+    return found && [found, Math.max(found.mean.error, found.sd.error) / found.sd.value];
+  };
+  const quantile = (set: NodeSet, p: number): [number, number] | undefined => {
+    const found = seriesAt(set);
+    if (!found) return undefined;
+    const { value, error, width } = found.series.quantile(p);
+    return [value, error / Math.min(width, found.sd)];
   };
   // The aliases of a period are not all sought, and one that is too faint for the evidence may matter to a moment.
   const isPeriodic = fit.evidence.solutions[0].problem.features.periodic;
   return {
-    moments: () => (isPeriodic ? undefined : refined(({ moments }) => [moments, moments.sd.error / moments.sd.value])),
-    quantile: (p) =>
-      Math.min(p, 1 - p) < LEAST_TAIL
-        ? undefined
-        : refined(({ moments, series }) => {
-            const { value, error, width } = series.quantile(p);
-            return [value, error / Math.min(width, moments.sd.value)];
-          }),
+    moments: () => (isPeriodic ? undefined : refined(moments)),
+    quantile: (p) => (Math.min(p, 1 - p) < LEAST_TAIL ? undefined : refined((set) => quantile(set, p))),
   };
 }
 

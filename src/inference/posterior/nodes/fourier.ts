@@ -2,34 +2,35 @@
 // and F(t) = ½ + (t − mean)/L − Σₖ Im(φ(kΔ)·exp(−ikΔt))/(πk) with Δ = 2π/L, where no mass is farther than L from t (Davies
 // 1973). The series is short, since t is the quantity on a scale where its density is smooth and its tails are light.
 import { cached } from "../../../cached.js";
-import { apply } from "../../../kernel/math.js";
-import { emit, evaluate } from "../../../kernel/programs.js";
+import { apply, hypot } from "../../../kernel/math.js";
 import { characteristic } from "../../../kernel/rules.js";
-import { abs, add, div, exp, log, mul, neg, select, sqrt, square, sub } from "../../../model/graph/algebra.js";
-import { column, coordinate, type Interval, input, Op } from "../../../model/graph/node.js";
-import { substitution } from "../../../model/graph/substitute.js";
-import { compile } from "../../../model/program/compile.js";
-import { interval } from "../../../model/support.js";
-import { transformOf } from "../../../model/target/transform.js";
+import { abs, add, div, exp, log, mul, select, sqrt, square, sub } from "../../../model/graph/algebra.js";
+import { type Interval, input, type Node, Op } from "../../../model/graph/node.js";
+import { onEach } from "../../../model/program/each.js";
+import { lineOf } from "./line.js";
 import type { NodeSet } from "./node-set.js";
 import type { WeightedValues } from "./spread.js";
 
-/** The highest frequency, in cycles of 2π for each standard deviation, that any lattice within reach resolves. */
-const HIGHEST_FREQUENCY = 20;
-/** The last part of a series whose terms stand for all that is left out. */
-const LAST_SHARE = 0.2;
+/** The highest angular frequency, for each standard deviation, that any lattice within reach resolves. */
+const HIGHEST_FREQUENCY = 32;
+/** The series is cut at lengths that grow by this factor, and the change from one to the next counts this many times. */
+const LENGTHENING = 1.3;
+const SAFETY = 4;
+const MOST_STEPS = 16;
 
-/** A range is mapped onto the line, where a value y has the score t = 3·asinh((y − center)/(3·scale)). */
-const programsFor = cached((_: object, lower: number, upper: number) => {
-  const { coordinate: y, value, inverse } = transformOf(interval(lower, upper), 0);
-  const [center, scale, t] = [input(0), input(1), coordinate(0)];
-  const third = div(sub(column(0), center), mul(3, scale));
-  const size = mul(3, log(add(abs(third), sqrt(add(1, square(third))))));
-  const ofScore = add(center, mul(mul(1.5, scale), sub(exp(div(t, 3)), exp(div(t, -3)))));
+/** Fades the last terms of a series smoothly, so that a cusp in the density spoils F only near itself. */
+function taper(share: number): number {
+  const x = Math.min(1, Math.max(0, (1 - share) / 0.4));
+  return x * x * x * (10 - 15 * x + 6 * x * x);
+}
+
+/** On the line, a value y has the score t = 3·asinh((y − center)/(3·scale)). The inputs are the center and the scale. */
+const scoring = cached((_: object) => {
+  const [center, scale] = [input(0), input(1)];
+  const asinh = (x: Node): Node => mul(select(x, 1, -1), log(add(abs(x), sqrt(add(1, square(x))))));
   return {
-    toLine: compile([], { emits: [inverse(column(0))] }),
-    toScore: compile([], { emits: [select(third, size, neg(size))] }),
-    fromScore: compile([substitution(new Map([[y, ofScore]]))(value)]),
+    toScore: onEach((y) => mul(3, asinh(div(sub(y, center), mul(3, scale))))),
+    fromScore: onEach((t) => add(center, mul(mul(1.5, scale), sub(exp(div(t, 3)), exp(div(t, -3)))))),
   };
 });
 
@@ -39,11 +40,11 @@ export function momentsOfValues({ values, weights }: WeightedValues): [mass: num
   let [mass, first, second] = [0, 0, 0];
   for (let i = 0; i < values.length; i++) {
     mass += weights[i];
-    if (weights[i] > 0) first += weights[i] * (values[i] - origin);
+    if (weights[i] !== 0) first += weights[i] * (values[i] - origin);
   }
   const mean = origin + first / mass;
   for (let i = 0; i < values.length; i++)
-    if (weights[i] > 0) second += weights[i] * (values[i] - mean) * (values[i] - mean);
+    if (weights[i] !== 0) second += weights[i] * (values[i] - mean) * (values[i] - mean);
   return [mass, mean, Math.sqrt(second / mass)];
 }
 
@@ -53,7 +54,7 @@ function heavier({ values, weights }: WeightedValues, negligible: number): Weigh
   const kept = { values: new Float64Array(values.length), weights: new Float64Array(values.length) };
   let count = 0;
   for (let i = 0; i < values.length; i++) {
-    if (weights[i] <= least) continue;
+    if (Math.abs(weights[i]) <= least) continue;
     kept.values[count] = values[i];
     kept.weights[count++] = weights[i];
   }
@@ -68,7 +69,6 @@ interface Spectrum {
 
 /** A quantity's distribution function on a set of nodes. It keeps no points. */
 export class FourierSeries {
-  private readonly programs: ReturnType<typeof programsFor>;
   private readonly inputs: number[];
   private readonly period: number;
   private readonly parts: Spectrum[];
@@ -77,20 +77,15 @@ export class FourierSeries {
   constructor(
     private readonly set: NodeSet,
     laws: readonly WeightedValues[],
-    range: Interval,
+    private readonly range: Interval,
     private readonly negligible: number,
   ) {
-    this.programs = programsFor(FourierSeries, ...range);
-    const mapped =
-      (program: "toLine" | "toScore") =>
-      ({ values, weights }: WeightedValues) => {
-        const points = { count: values.length, columns: [values] };
-        return { values: emit(this.programs[program], 1, { inputs: this.inputs, points })[0], weights };
-      };
-    this.inputs = [];
-    const onLine = laws.map((law) => heavier(law, negligible / laws.length)).map(mapped("toLine"));
+    const onLine = laws
+      .map((law) => heavier(law, negligible))
+      .map(({ values, weights }) => ({ values: lineOf(range).toLine(values), weights }));
     this.inputs = momentsOfValues(onLine[onLine.length - 1]).slice(1);
-    const scores = onLine.map(mapped("toScore"));
+    const { toScore } = scoring(FourierSeries);
+    const scores = onLine.map(({ values, weights }) => ({ values: toScore(values, this.inputs), weights }));
     const farthest = Math.max(...scores.map(({ values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), 0)));
     this.period = farthest + Math.min(farthest, 4);
     const count = Math.ceil((HIGHEST_FREQUENCY * this.period) / (2 * Math.PI));
@@ -107,59 +102,57 @@ export class FourierSeries {
     };
   }
 
-  /** After each number of terms: the sum of φ(kΔ)·exp(−ikΔt)/(πk), as real and imaginary parts, and the density. */
-  private partialSums({ terms }: Spectrum, t: number): [real: number, imaginary: number, density: number][] {
-    const angle = (-2 * Math.PI * t) / this.period;
-    const [cos, sin] = [apply(Op.Cos, angle), apply(Op.Sin, angle)];
-    let [x, y, real, imaginary, density] = [1, 0, 0, 0, 1];
-    return Array.from({ length: terms.length / 2 }, (_, k) => {
-      [x, y] = [x * cos - y * sin, x * sin + y * cos];
-      const inPhase = terms[2 * k] * x - terms[2 * k + 1] * y;
-      real += inPhase / (Math.PI * (k + 1));
-      imaginary += (terms[2 * k] * y + terms[2 * k + 1] * x) / (Math.PI * (k + 1));
-      density += 2 * inPhase;
-      return [real, imaginary, density / this.period];
-    });
+  /** From the terms below `length`: F(t), the conjugate series, and the density. */
+  private sumOf({ mean, terms }: Spectrum, t: number, [cos, sin]: readonly number[], length: number): number[] {
+    let [x, y, probability, conjugate, density] = [1, 0, 0.5 + (t - mean) / this.period, 0, 1];
+    for (let k = 1; k < length; k++) {
+      const turned = x * cos - y * sin;
+      y = x * sin + y * cos;
+      x = turned;
+      const share = taper(k / length);
+      const real = share * (terms[2 * k - 2] * x - terms[2 * k - 1] * y);
+      probability -= (share * (terms[2 * k - 2] * y + terms[2 * k - 1] * x)) / (Math.PI * k);
+      conjugate += real / (Math.PI * k);
+      density += 2 * real;
+    }
+    return [probability, conjugate, density / this.period];
   }
 
-  /** F(t) and the density, from the number of terms that has the least error. */
+  /** F(t) and the density, from the length of series that has the least error. */
   private at(t: number): { probability: number; density: number; error: number } {
-    const { whole, parts, period } = this;
-    const [sums, ...ofParts] = [whole, ...parts].map((spectrum) => this.partialSums(spectrum, t));
-    const size = (x: number, y: number): number => Math.sqrt(x * x + y * y);
+    const turn = [Op.Cos, Op.Sin].map((op) => apply(op, (-2 * Math.PI * t) / this.period));
     let best = { probability: NaN, density: NaN, error: Infinity };
-    for (const [k, [real, imaginary, density]] of sums.entries()) {
-      let last = 0;
-      for (let j = Math.max(0, Math.min(k - 2, Math.ceil((1 - LAST_SHARE) * k))); j <= k; j++)
-        last += size(whole.terms[2 * j], whole.terms[2 * j + 1]) / (Math.PI * (j + 1));
-      if (!(last < best.error)) continue;
-      // The real part counts too, so that no difference vanishes by the chance of its phase.
-      const distances = ofParts.map((own, part) =>
-        size(own[k][0] - real, own[k][1] - imaginary + (parts[part].mean - whole.mean) / period),
+    for (let length = this.whole.terms.length / 2; length > 0.4 * this.period; length /= LENGTHENING) {
+      const [probability, conjugate, density] = this.sumOf(this.whole, t, turn, length);
+      const shorter = this.sumOf(this.whole, t, turn, length / LENGTHENING);
+      const truncation = SAFETY * hypot(shorter[0] - probability, shorter[1] - conjugate);
+      if (!(truncation < best.error)) continue;
+      const parts = this.parts.map((part) => this.sumOf(part, t, turn, length));
+      const scatter = this.set.errorOf(
+        parts.map((own) => own[0] - probability),
+        parts.map((own) => own[1] - conjugate),
       );
-      const error = last + this.set.errorOf(distances) + this.negligible;
-      if (error < best.error) best = { probability: 0.5 + (t - whole.mean) / period - imaginary, density, error };
+      const error = truncation + scatter + this.negligible;
+      if (error < best.error) best = { probability, density, error };
     }
     return best;
   }
 
   /** The p quantile and its error, and the width there that one standard deviation of the score has. */
   quantile(p: number): { value: number; error: number; width: number } {
-    const valueAt = (score: number): number =>
-      evaluate(this.programs.fromScore, { inputs: this.inputs, thetas: [score] })[0];
     let [t, below, above] = [0, -4, 4];
-    for (let step = 0; step < 40; step++) {
-      const { probability, density, error } = this.at(t);
-      const offset = (p - probability) / density;
-      if (Math.abs(p - probability) < 0.1 * error && density > 0) {
-        const [low, value, high] = [-1e-3, 0, 1e-3].map((side) => valueAt(t + offset + side));
-        const width = 500 * Math.abs(high - low);
-        return { value, width, error: (1.1 * width * error) / density + Number.EPSILON * Math.abs(value) };
-      }
-      if (probability < p) below = t;
+    let found = this.at(t);
+    for (let step = 0; step < MOST_STEPS && !(Math.abs(p - found.probability) < 0.1 * found.error); step++) {
+      if (found.probability < p) below = t;
       else above = t;
-      t = t + offset > below && t + offset < above ? t + offset : 0.5 * (below + above);
+      const next = t + (p - found.probability) / found.density;
+      t = next > below && next < above ? next : 0.5 * (below + above);
+      found = this.at(t);
     }
-    return { value: NaN, error: NaN, width: NaN };
+    const [offset, error] = [p - found.probability, found.error].map((gap) => gap / Math.max(found.density, 0));
+    const scores = Float64Array.of(-1e-3, 0, 1e-3).map((side) => t + offset + side);
+    const [low, value, high] = lineOf(this.range).fromLine(scoring(FourierSeries).fromScore(scores, this.inputs));
+    const width = 500 * Math.abs(high - low);
+    return { value, width, error: width * (error + Math.abs(offset)) + Number.EPSILON * Math.abs(value) };
   }
 }

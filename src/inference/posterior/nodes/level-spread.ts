@@ -36,7 +36,7 @@ import {
   type WeightedValues,
 } from "./spread.js";
 
-type LevelSpread = (part: Part, rows: OwnRows) => WeightedValues;
+type LevelSpread = (part: Part, rows: OwnRows, fineness: number) => WeightedValues;
 
 const MOST_ITERATIONS = 60;
 /** The squared distance from a mode, in standard deviations, that is near enough for a center. */
@@ -56,7 +56,8 @@ function normalLevel(size: number, latents: readonly Latent[], logDensity: LogDe
   const moments = compile([mean, sum(block.map((_, k) => square(sub(at(k), mean))))], { batched: true });
   const variable = coordinate(size);
   const program = spreadingProgram(size, variable, variable);
-  return (part, rows) => spreadBy(part, program, size, normalCentering(part, moments, rows), { n: 0 });
+  return (part, rows, fineness) =>
+    spreadBy(part, program, size, normalCentering(part, moments, rows), { n: 0 }, fineness);
 }
 
 /**
@@ -104,7 +105,8 @@ function concaveLevel(
   const logDensity = sums(ofRow, ofPrior);
   const slopes = compile([logDensity, sums(d(ofRow), d(ofPrior)), sums(d(d(ofRow)), d(d(ofPrior)))], { batched: true });
   const program = spreadingProgram(size, z, inZ(value), logDensity);
-  return (part, rows) => spreadBy(part, program, size, concaveCentering(part, slopes, size, rows), rows);
+  return (part, rows, fineness) =>
+    spreadBy(part, program, size, concaveCentering(part, slopes, size, rows), rows, fineness);
 }
 
 /** For the levels of one index that are normal given the rest, or that have one parameter with a concave log-density. */
@@ -122,5 +124,5 @@ const spreadOfIndexed = cached((structure: Structure, place: number): LevelSprea
 export function spreadOfLevel({ structure, data, evidence }: Fit, { place, code }: Level): Spread | undefined {
   const spread = spreadOfIndexed(structure, place);
   if (!spread || !areNormalIn(evidence.solutions[0].problem, () => true)) return undefined;
-  return (part) => spread(part, rowsOfLevel(data, structure.indexed[place].index.value, code));
+  return (part, fineness) => spread(part, rowsOfLevel(data, structure.indexed[place].index.value, code), fineness);
 }

@@ -3,7 +3,7 @@
 import { cached } from "../../../cached.js";
 import { exp, hypot } from "../../../kernel/math.js";
 import { joined } from "../../../kernel/memory.js";
-import type { PosteriorNodes } from "../../../kernel/results.js";
+import type { Mode, PosteriorNodes } from "../../../kernel/results.js";
 import { type NodeDesign, posteriorNodes } from "../../../kernel/rules.js";
 import { isSmooth } from "../../../model/target/features.js";
 import { modesOf } from "../../coordinates.js";
@@ -19,6 +19,8 @@ export interface Part {
   /** For a lattice in a further variable: its spacing, and its shift as a share of that. */
   readonly spacing: number;
   readonly shift: number;
+  /** For a sample: the weights with which the same points stand for a mode's normal approximation. */
+  readonly normal?: { readonly mode: Mode; readonly weights: Float64Array };
 }
 
 export interface NodeSet {
@@ -28,16 +30,16 @@ export interface NodeSet {
   readonly shares: readonly number[];
   /** Points too faint to be among the parts. What they would add to a moment counts as its error. */
   readonly far: Part;
-  /** A bound on the error of an estimate, from each part's distance from it. */
-  errorOf(distances: readonly number[]): number;
+  /**
+   * A bound on the error of an estimate, from each part's distance from it. Two lattices may agree on one figure by
+   * chance, so for them the distances in `related` figures count too.
+   */
+  errorOf(distances: readonly number[], related: readonly number[]): number;
 }
 
 const NONE = new Float64Array(0);
 const LATTICE_DIMENSIONS = 4;
 const REFINEMENT = 0.75;
-/** A sample has this many points over the tolerance at first, and at most this many coordinates in all. */
-const SAMPLE_SIZE = 4;
-const MOST_COORDINATES = 1e7;
 /** Student's quantile for a sample's 15 degrees of freedom, which is exceeded once in 700 times. */
 const STANDARD_ERRORS = 3.9;
 
@@ -49,7 +51,7 @@ function nodesBy({ evidence, tolerance }: Fit, design: NodeDesign): PosteriorNod
   const [solution] = evidence.solutions;
   if (solution.target.dimension === 0) {
     const at = (...weights: number[]) => ({ weights: Float64Array.from(weights), coarse: NONE, coordinates: NONE });
-    return { parts: [at(1)], far: at() };
+    return { parts: [at(1)], far: at(), modes: [] };
   }
   const tracking = { starts: modesOf(solution).map(({ point }) => point), only: true };
   return posteriorNodes({ ...solution, tracking }, solution.logRest, tolerance, design);
@@ -83,26 +85,36 @@ const latticeOf = cached((fit: Fit, refinement: number): { part: Part; far: Part
 function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
   const coarse = latticeOf(fit, refinement);
   const fine = coarse && latticeOf(fit, refinement + 1);
-  return fine && { parts: [coarse.part, fine.part], shares: [0, 1], far: fine.far, errorOf: ([first]) => first };
+  return (
+    fine && {
+      parts: [coarse.part, fine.part],
+      shares: [0, 1],
+      far: fine.far,
+      errorOf: ([own], [related]) => hypot(own, related),
+    }
+  );
 }
 
 function sampleOf(fit: Fit, refinement: number): NodeSet | undefined {
   const [solution] = fit.evidence.solutions;
-  const size = (SAMPLE_SIZE / fit.tolerance) * 4 ** refinement;
-  const nodes = size * solution.target.dimension <= MOST_COORDINATES && nodesBy(fit, { size });
-  if (!nodes || nodes.parts.length === 0) return undefined;
+  const nodes = nodesBy(fit, { multiple: 4 ** refinement });
+  if (nodes.parts.length === 0) return undefined;
   const { length } = nodes.parts;
   const spacing = spacingOf(fit.tolerance, 1 + refinement);
+  const [mode] = nodes.modes;
+  const hasControl = mode.regular && !solution.target.hasSupportIndicator;
+  const whole = (weights: Float64Array): Float64Array => weights.map((weight) => length * weight);
   return {
-    parts: nodes.parts.map((points, k) => ({
-      ...points,
-      weights: points.weights.map((weight) => length * weight),
+    parts: nodes.parts.map(({ weights, coarse, coordinates }, k) => ({
       solution,
+      weights: whole(weights),
+      coordinates,
       spacing,
       shift: k / length,
+      normal: hasControl ? { mode, weights: whole(coarse) } : undefined,
     })),
     shares: nodes.parts.map(() => 1 / length),
-    far: farPart(solution, nodes, 1 / size),
+    far: farPart(solution, nodes, 1 / (length * nodes.parts[0].weights.length)),
     errorOf: (distances) => (STANDARD_ERRORS * hypot(...distances)) / Math.sqrt(length * (length - 1)),
   };
 }

@@ -29,8 +29,8 @@ export interface WeightedValues {
   readonly weights: Float64Array;
 }
 
-/** Gives a quantity's law on one part. */
-export type Spread = (part: Part) => WeightedValues;
+/** Gives a quantity's law on one part. `fineness` divides the part's spacing. */
+export type Spread = (part: Part, fineness: number) => WeightedValues;
 
 /** The rows of one level, or none, and their number. */
 export interface OwnRows {
@@ -45,7 +45,7 @@ export type Centering = readonly [centers: Float64Array, scales: Float64Array, l
 export const [COUNT, SCORE] = [input(0, [0, Infinity]), input(1)];
 
 /** A lattice in a further variable goes on until every term is below this share of the one at its center. */
-const NEGLIGIBLE = 1e-20;
+const NEGLIGIBLE = 1e-14;
 const FARTHEST = 40;
 
 /** Output `k` of each point, from what a batched program gave. */
@@ -131,14 +131,19 @@ export function spreadBy(
   size: number,
   centering: Centering,
   rows: OwnRows,
+  fineness: number,
 ): WeightedValues {
-  const { spacing, shift } = part;
+  const spacing = part.spacing / fineness;
   const count = part.weights.length;
   const thetas = extended(parametersOn(part), count, size, centering);
   const [values, terms]: Float64Array[][] = [[], []];
   const sums = new Float64Array(count);
   for (const step of [spacing, -spacing]) {
-    for (let t = shift * spacing + Math.min(step, 0), matters = true; matters && Math.abs(t) < FARTHEST; t += step) {
+    for (
+      let t = part.shift * spacing + Math.min(step, 0), matters = true;
+      matters && Math.abs(t) < FARTHEST;
+      t += step
+    ) {
       const grow = exp(t / 3);
       const outputs = evaluate(program, {
         inputs: [rows.n, 1.5 * (grow - 1 / grow)],
@@ -190,6 +195,7 @@ export const spreadOfQuantity = cached(({ value, structure }: Quantity) =>
     if (others.length > 0) return undefined;
     const { length } = structure.parameters;
     const [moments, program] = [compile([form, node(0)], { batched: true }), spreadingProgram(length, form, value)];
-    return (part) => spreadBy(part, program, length, normalCentering(part, moments, { n: 0 }), { n: 0 });
+    return (part, fineness) =>
+      spreadBy(part, program, length, normalCentering(part, moments, { n: 0 }), { n: 0 }, fineness);
   }),
 );
