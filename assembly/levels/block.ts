@@ -33,7 +33,7 @@ export class LevelBlock {
     const stride = max<i32>(Size.Block, groups.largest);
     const rows = new Points(0, addressOf(doubles(stride * (LevelColumn.Features + record.featureCount))), stride, 0);
     const allFeatures = doubles(record.featureCount * points.count);
-    const emitted = doubles(3 * stride);
+    const emitted = doubles(4 * stride);
     this.rows = rows;
     this.allFeatures = allFeatures;
     this.emitted = emitted;
@@ -84,7 +84,7 @@ export class LevelBlock {
     for (let i = 0, size = this.sizeOf(level); i < size; i++) store<f64>(at + (usize(i) << 3), value);
   }
 
-  /** Evaluates each row's share of the log-density at its level's center, and the first two derivatives of that. */
+  /** Evaluates each row's share of the log-density at its level's center: up to a constant, two derivatives, and whole. */
   differentiate(): void {
     this.slope.run(this.offset, 1);
     this.spent += this.slope.cost(1) + f64(8 * this.rows.count);

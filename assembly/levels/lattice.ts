@@ -1,6 +1,7 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
 import { add, exp, mul, splat } from "../math";
+import { LOG_SQRT_2PI } from "../math/gamma";
 import * as scalar from "../math/scalar";
 import { LevelBlock } from "./block";
 import { LevelColumn } from "./results";
@@ -13,6 +14,7 @@ const EVEN_REACH: f64 = 5;
 /** A cliff far out can hide behind a fast fall of the differences, so they are not expected to fall faster than this. */
 const LEAST_RATIO: f64 = 0.01;
 const ROUNDING: f64 = 1e-14;
+const EPSILON: f64 = 5e-16;
 const FINEST: f64 = 1 / 8;
 const FARTHEST: f64 = 40;
 
@@ -27,7 +29,8 @@ export class LevelLattice {
   readonly logValues: Doubles = doubles(Size.Block);
   readonly errors: Doubles = doubles(Size.Block);
   private centers: Doubles = doubles(Size.Block);
-  /** The log-density at the centers, and the best so far with the step that was taken from there. */
+  /** The log-density at the centers; that up to a constant; and the best so far, with the step that was taken from there. */
+  private wholes: Doubles = doubles(Size.Block);
   private values: Doubles = doubles(Size.Block);
   private best: Doubles = doubles(Size.Block);
   private steps: Doubles = doubles(Size.Block);
@@ -41,9 +44,24 @@ export class LevelLattice {
 
   constructor(private block: LevelBlock) {}
 
+  /** Finds the modes from `centers` on, leaves them there, and gives the sum of Laplace's approximations. */
+  locate(centers: Doubles): f64 {
+    const block = this.block;
+    for (let i = 0; i < block.count; i++) this.centers[i] = centers[block.first + i];
+    this.findModes();
+    block.sumByLevel(3, this.wholes);
+    let sum: f64 = 0;
+    for (let i = 0; i < block.count; i++) {
+      const logWidth = LOG_SQRT_2PI - 0.5 * scalar.log(-this.curvatures[i]);
+      centers[block.first + i] = this.centers[i];
+      sum += this.wholes[i] + (isNaN(logWidth) ? 0 : logWidth);
+    }
+    return sum;
+  }
+
+  /** Must follow `locate` on the same block. */
   integrate(tolerance: f64): void {
     const count = this.block.count;
-    this.findModes();
     for (let i = 0; i < count; i++) {
       this.block.set(LevelColumn.Scale, i, 1 / sqrt(-this.curvatures[i]));
       this.sums[i] = 1;
@@ -58,20 +76,20 @@ export class LevelLattice {
     }
     for (let i = 0; i < count; i++) {
       const logWidth = scalar.log((spacing * this.sums[i]) / sqrt(-this.curvatures[i]));
-      this.logValues[i] = this.values[i] + (isNaN(logWidth) ? 0 : logWidth);
+      this.logValues[i] = this.wholes[i] + (isNaN(logWidth) ? 0 : logWidth);
     }
   }
 
   /** A level's log cannot be known better than its rounding allows. */
   isSettled(level: i32, tolerance: f64): bool {
-    return this.errors[level] <= tolerance + ROUNDING * abs(this.values[level]) && this.errors[level] < Infinity;
+    return this.errors[level] <= tolerance + ROUNDING * abs(this.wholes[level]) && this.errors[level] < Infinity;
   }
 
   /** A level that does not converge is left with a curvature of NaN. */
   private findModes(): void {
     const block = this.block;
     for (let i = 0; i < block.count; i++) {
-      this.centers[i] = this.steps[i] = 0;
+      this.steps[i] = 0;
       this.best[i] = -Infinity;
     }
     for (let iteration = 1, moves = true; moves; iteration++) {
@@ -137,7 +155,7 @@ export class LevelLattice {
       const difference = abs((2 * this.coarser[i]) / this.sums[i] - 1);
       const before = this.differences[i];
       const error = before < Infinity ? difference * min(1, max(difference / before, LEAST_RATIO)) : Infinity;
-      this.errors[i] = isNaN(error) ? Infinity : error + 0.1 * tolerance;
+      this.errors[i] = isNaN(error) ? Infinity : error + 0.1 * tolerance + EPSILON * abs(this.values[i]);
       this.differences[i] = difference;
       if (!this.isSettled(i, tolerance) && !isNaN(difference)) isMet = false;
     }

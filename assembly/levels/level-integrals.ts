@@ -2,6 +2,7 @@ import { Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Subroutine, SubroutineReader } from "../evaluate/subroutine";
 import { LevelIntegralsRecord } from "../generated/jobs";
+import { exp } from "../math/scalar";
 import { LevelBlock } from "./block";
 import { Groups } from "./groups";
 import { LevelLattice } from "./lattice";
@@ -10,6 +11,8 @@ import { LevelResult } from "./results";
 
 /** The least error that one level is asked for. */
 const LEAST_TOLERANCE: f64 = 1e-12;
+/** The error may grow with the cube root of the fall from the best value so far, up to this for a level. */
+const ROUGHEST: f64 = 1e-3;
 const FAR_BELOW: f64 = 30;
 /** About the work of a row, in operations on a value. */
 const ROW_COST: f64 = 600;
@@ -29,9 +32,12 @@ export class LevelIntegrals extends Subroutine {
   /** What the rounding of that sum has lost. */
   private lost: f64 = 0;
   private error: f64 = 0;
-  /** The greatest `logIntegral` of any run. */
+  /** The greatest log-density of any run: `logIntegral` with the last argument, which is all the rest. */
   private highest: f64 = -Infinity;
-  private unsettled: i32[] = [];
+  /** The most that Laplace's approximation has been off in any run. */
+  private largestBias: f64 = 0;
+  /** Each level's mode. */
+  private centers: Doubles = doubles(0);
 
   constructor(
     private record: LevelIntegralsRecord,
@@ -49,6 +55,7 @@ export class LevelIntegrals extends Subroutine {
 
   forget(): void {
     this.highest = -Infinity;
+    this.largestBias = 0;
   }
 
   result(index: i32): f64 {
@@ -62,6 +69,7 @@ export class LevelIntegrals extends Subroutine {
     if (lattice === null) return groups;
     const block = new LevelBlock(lattice, this.inputs, this.points, groups, this.readSubroutine);
     this.block = block;
+    this.centers = doubles(groups.count);
     this.lattice = new LevelLattice(block);
     return groups;
   }
@@ -78,35 +86,43 @@ export class LevelIntegrals extends Subroutine {
       return;
     }
     block.refresh();
-    const rough = this.addBlocks(block, tolerance);
-    // Far below the best value so far, what the lattice has reached will do. Its error tells the caller if it does not.
-    if (this.logIntegral + rough < this.highest - FAR_BELOW) this.add(rough, f64(this.unsettled.length));
-    else
-      for (let i = 0; i < this.unsettled.length && this.logIntegral > -Infinity; i++)
-        this.addAlone(this.unsettled[i], tolerance);
-    if (this.logIntegral > this.highest) this.highest = this.logIntegral;
+    const laplace = this.locate(block);
+    const rest = this.arguments[this.record.operands];
+    // Far below the best value so far, Laplace's approximation will do. Its error tells the caller if it does not.
+    const depth = this.highest - (laplace + rest) - 2 * this.largestBias;
+    if (depth > FAR_BELOW) this.add(laplace, f64(groups.count));
+    else this.addBlocks(block, depth > 0 ? max(tolerance, min(tolerance * exp(depth / 3), ROUGHEST)) : tolerance);
+    if (abs(this.logIntegral - laplace) > this.largestBias) this.largestBias = abs(this.logIntegral - laplace);
+    if (this.logIntegral + rest > this.highest) this.highest = this.logIntegral + rest;
     this.spent += block.spent;
     block.spent = 0;
   }
 
-  /** Adds the levels that meet the tolerance, lists the others, and gives the sum of their rough logs. */
-  private addBlocks(block: LevelBlock, tolerance: f64): f64 {
-    const lattice = this.lattice as LevelLattice;
-    let rough: f64 = 0;
-    this.unsettled.length = 0;
+  /** Finds every level's mode, and gives the sum of Laplace's approximations. */
+  private locate(block: LevelBlock): f64 {
+    let sum: f64 = 0;
+    this.centers.fill(0);
     for (let first = 0; first < (this.groups as Groups).count; first += block.count) {
       block.select(first);
+      sum += (this.lattice as LevelLattice).locate(this.centers);
+    }
+    return sum;
+  }
+
+  /** Adds the levels block by block, and one by one those that the lattice does not settle. */
+  private addBlocks(block: LevelBlock, tolerance: f64): void {
+    const lattice = this.lattice as LevelLattice;
+    for (let first = 0; first < (this.groups as Groups).count; first += block.count) {
+      if (first !== block.first) {
+        block.select(first);
+        lattice.locate(this.centers);
+      }
       lattice.integrate(tolerance);
-      for (let i = 0; i < block.count; i++) {
-        if (lattice.isSettled(i, tolerance)) {
-          this.add(lattice.logValues[i], lattice.errors[i]);
-          continue;
-        }
-        this.unsettled.push(first + i);
-        rough += lattice.logValues[i];
+      for (let i = 0; i < block.count && this.logIntegral > -Infinity; i++) {
+        if (lattice.isSettled(i, tolerance)) this.add(lattice.logValues[i], lattice.errors[i]);
+        else this.addAlone(first + i, tolerance);
       }
     }
-    return rough;
   }
 
   private addAlone(index: i32, tolerance: f64): void {

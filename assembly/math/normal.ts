@@ -2,14 +2,17 @@
 import { NORMAL_TAIL } from "./coefficients";
 import { exp } from "./exp";
 import { add, choose, div, inEither, mul, Outlined, splat, sub } from "./lanes";
-import { log, ordinaryLog1p } from "./log";
+import { log } from "./log";
 import { polynomial } from "./tables";
 
-/** exp(−a²/2). The upper half of a's bits has an exact square, so the exponent's rounding is not magnified. */
+/** exp(−a²/2) up to a = 39. The upper half of a's bits has an exact square, so the exponent's rounding is not magnified. */
 function gaussian(a: v128): v128 {
   const high = v128.and(a, i64x2.splat(i64(-1) << 27));
   const minusHalf = splat(-0.5);
-  return mul(exp(mul(mul(high, minusHalf), high)), exp(mul(mul(sub(a, high), minusHalf), add(a, high))));
+  const main = exp(mul(mul(high, minusHalf), high));
+  // This is below 5e-5 in size, so three terms give its exponential.
+  const rest = mul(mul(sub(a, high), minusHalf), add(a, high));
+  return add(main, mul(mul(main, rest), add(splat(1), mul(rest, add(splat(0.5), mul(rest, splat(1.0 / 6)))))));
 }
 
 /** log Φ(z). Worst error 5.6 ULP, in both tails. */
@@ -20,8 +23,11 @@ export function logNormalCdf(z: v128): Outlined {
   // Φ(−a) exp(a²/2)
   const scaled = div(polynomial(t, NORMAL_TAIL, 26), shifted);
   const positive = f64x2.gt(z, splat(0));
-  const lower = sub(log(scaled), mul(mul(a, splat(0.5)), a));
-  if (!inEither(positive)) return lower;
+  const exponent = mul(mul(a, splat(0.5)), a);
+  if (!inEither(positive)) return sub(log(scaled), exponent);
   const tail = mul(scaled, gaussian(f64x2.pmin(a, splat(39))));
-  return choose(positive, ordinaryLog1p(f64x2.neg(tail)), lower);
+  // One logarithm serves both signs, with what the rounding of 1 − tail has lost added back.
+  const rounded = sub(splat(1), tail);
+  const lost = div(sub(sub(splat(1), rounded), tail), rounded);
+  return add(log(choose(positive, rounded, scaled)), choose(positive, lost, f64x2.neg(exponent)));
 }

@@ -12,7 +12,7 @@ function scaled(curvature: number, sign: number): number {
 }
 
 /** For k·σ(z) or k·Φ(z) with k free of θ: the z, and k times the complement. */
-function shareOf(mean: Node): { z: Node; complement: Node } | undefined {
+export function shareOf(mean: Node): { z: Node; complement: Node } | undefined {
   const isProduct = mean.op === Op.Mul && !mean.args.every(hasTheta);
   const [p, k = 1] = isProduct ? [...mean.args].sort((a, b) => Number(hasTheta(b)) - Number(hasTheta(a))) : [mean];
   const z = p.op === Op.Sigmoid ? p.args[0] : probitOf(p);

@@ -23,9 +23,11 @@ import {
   type Subroutine,
   weight,
 } from "../graph/node.js";
+import { withPlainDeviances } from "../graph/plain-deviance.js";
 import { rangeOf } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
-import { termsOf } from "../graph/terms.js";
+import { splitByTheta, termsOf } from "../graph/terms.js";
+import { total } from "../graph/total.js";
 import type { Latent, Levels, LogDensity, Marginal } from "../marginal/block.js";
 import { compile } from "../program/compile.js";
 import type { Structure } from "../structure.js";
@@ -64,13 +66,14 @@ function latticeOf(branches: readonly Problem[]): LevelLatticeRecord | undefined
   const once = sum([joint.logPrior, joint.logJacobian, joint.logIndicator]);
   const onColumns = substitution(new Map(emits.map((feature, k) => [feature, columns[k]])));
   const share = add(mul(columns[0], onColumns(joint.logLikelihood)), mul(priorShare, once));
+  const plain = add(mul(columns[0], withPlainDeviances(onColumns(joint.logLikelihood))), mul(priorShare, once));
   const d = differentiator(z);
   const at = (value: Node): ((x: Node) => Node) => substitution(new Map([[z, value]]));
   return {
     featureCount: emits.length,
     features: compile([], { emits }),
-    value: compile([], { emits: [sub(at(add(center, mul(coordinate(0), scale)))(share), baseline)] }),
-    slope: compile([], { emits: [share, d(share), d(d(share))].map(at(center)) }),
+    value: compile([], { emits: [sub(at(add(center, mul(coordinate(0), scale)))(plain), baseline)] }),
+    slope: compile([], { emits: [plain, d(plain), d(d(plain)), share].map(at(center)) }),
   };
 }
 
@@ -130,7 +133,12 @@ function branchesOfLevel(levels: Levels, perRow: Node, operands: readonly Node[]
 }
 
 /** What is left of a log-density once its levels are integrated out. */
-export function withoutLevels({ perRow, once }: LogDensity, levels: Levels, compileProblem: Compiler): Marginal {
+export function withoutLevels(
+  { perRow, once }: LogDensity,
+  levels: Levels,
+  count: Node,
+  compileProblem: Compiler,
+): Marginal {
   const { latents } = levels;
   checkIndices(latents);
   const depends = dependenceOnAny(latents.map(({ leaf }) => leaf));
@@ -152,10 +160,13 @@ export function withoutLevels({ perRow, once }: LogDensity, levels: Levels, comp
     readsRows: true,
     record: (results) => ({ levelIntegrals: { ...layout, results } }),
   };
+  const rest = sum(terms.filter((term) => !depends(term)));
+  // The rest of the log-density tells the kernel where little accuracy will do.
+  const args = [...operands, splitByTheta(add(once, total(rest, count))).varying];
   return {
-    perRow: sum(terms.filter((term) => !depends(term))),
-    once: add(once, make(Op.Call, operands, LevelResult.LogIntegral, subroutine)),
-    error: make(Op.Call, operands, LevelResult.Error, subroutine),
+    perRow: rest,
+    once: add(once, make(Op.Call, args, LevelResult.LogIntegral, subroutine)),
+    error: make(Op.Call, args, LevelResult.Error, subroutine),
     conditionals: new Map(),
     operands,
   };

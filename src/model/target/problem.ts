@@ -71,7 +71,7 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   const latents = levels?.latents ?? [];
   const marginal =
     levels && !levels.areNormal
-      ? withoutLevels({ perRow, once: whole }, levels, compileProblem)
+      ? withoutLevels({ perRow, once: whole }, levels, inputs.count, compileProblem)
       : marginalOf({ perRow, once: whole }, eliminated, inputs.count, latents);
   const logFactor = terms.logFactor?.((value) => {
     const conditional = marginal.conditionals.get(value);
