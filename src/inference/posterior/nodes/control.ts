@@ -7,7 +7,7 @@ import type { Interval } from "../../../model/graph/node.js";
 import { axisOf } from "../../coordinates.js";
 import { lineOf } from "./line.js";
 import type { Part } from "./node-set.js";
-import type { WeightedValues } from "./spread.js";
+import type { WeightedValues } from "./weighted-values.js";
 
 /** A standard normal law as a lattice, fine enough for the frequencies that a normal density has. */
 const SPACING = 0.125;

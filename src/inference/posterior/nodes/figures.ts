@@ -7,9 +7,10 @@ import type { Interval } from "../../../model/graph/node.js";
 import type { Fit } from "../fit.js";
 import type { Quantity } from "../quantity.js";
 import { withControl } from "./control.js";
-import { FourierSeries, momentsOfValues } from "./fourier.js";
+import { FourierSeries } from "./fourier.js";
 import { type NodeSet, nodeSetOf } from "./node-set.js";
-import { type Spread, spreadOfQuantity, type WeightedValues } from "./spread.js";
+import { type Spread, spreadOfQuantity } from "./spread.js";
+import { momentsOfValues, type WeightedValues } from "./weighted-values.js";
 
 export interface Moments {
   readonly mean: Bounded;
@@ -33,9 +34,12 @@ const LEAST_TAIL = 0.005;
 
 function momentsOn(fit: Fit, set: NodeSet, laws: readonly WeightedValues[], far?: WeightedValues): Moments | undefined {
   const parts = laws.map(momentsOfValues);
-  const [mass, mean] = [0, 1].map((k) => parts.reduce((sum, own, part) => sum + set.shares[part] * own[k], 0));
+  const [mass, mean, , reach] = [0, 1, 2, 3].map((k) =>
+    parts.reduce((sum, own, part) => sum + set.shares[part] * own[k], 0),
+  );
   const sd = hypot(...parts.map(([, own, spread], part) => Math.sqrt(set.shares[part]) * hypot(spread, own - mean)));
-  const distances = parts.map((own) => [sd * (own[0] - mass), own[1] - mean, own[2] - sd]);
+  // A heavy tail that the nodes lose sight of shows in the fourth moment long before it does in the second.
+  const distances = parts.map((own) => [sd * (own[0] - mass), own[1] - mean, own[2] - sd, own[3] - reach]);
   const scatterOf = (k: number): number =>
     set.errorOf(
       distances.map((own) => own[k]),

@@ -9,7 +9,7 @@ import { type Interval, input, type Node, Op } from "../../../model/graph/node.j
 import { onEach } from "../../../model/program/each.js";
 import { lineOf } from "./line.js";
 import type { NodeSet } from "./node-set.js";
-import type { WeightedValues } from "./spread.js";
+import { heavier, momentsOfValues, type WeightedValues } from "./weighted-values.js";
 
 /** The highest angular frequency, for each standard deviation, that any lattice within reach resolves. */
 const HIGHEST_FREQUENCY = 32;
@@ -34,33 +34,6 @@ const scoring = cached((_: object) => {
   };
 });
 
-/** The total weight, the mean and the standard deviation. */
-export function momentsOfValues({ values, weights }: WeightedValues): [mass: number, mean: number, sd: number] {
-  const origin = values[0];
-  let [mass, first, second] = [0, 0, 0];
-  for (let i = 0; i < values.length; i++) {
-    mass += weights[i];
-    if (weights[i] !== 0) first += weights[i] * (values[i] - origin);
-  }
-  const mean = origin + first / mass;
-  for (let i = 0; i < values.length; i++)
-    if (weights[i] !== 0) second += weights[i] * (values[i] - mean) * (values[i] - mean);
-  return [mass, mean, Math.sqrt(second / mass)];
-}
-
-/** Without the points that together have less than `negligible` of the weight. */
-function heavier({ values, weights }: WeightedValues, negligible: number): WeightedValues {
-  const least = negligible / weights.length;
-  const kept = { values: new Float64Array(values.length), weights: new Float64Array(values.length) };
-  let count = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (Math.abs(weights[i]) <= least) continue;
-    kept.values[count] = values[i];
-    kept.weights[count++] = weights[i];
-  }
-  return { values: kept.values.subarray(0, count), weights: kept.weights.subarray(0, count) };
-}
-
 /** One part's mean score, and φ at the multiples of Δ as real and imaginary parts. */
 interface Spectrum {
   readonly mean: number;
@@ -83,7 +56,7 @@ export class FourierSeries {
     const onLine = laws
       .map((law) => heavier(law, negligible))
       .map(({ values, weights }) => ({ values: lineOf(range).toLine(values), weights }));
-    this.inputs = momentsOfValues(onLine[onLine.length - 1]).slice(1);
+    this.inputs = momentsOfValues(onLine[onLine.length - 1]).slice(1, 3);
     const { toScore } = scoring(FourierSeries);
     const scores = onLine.map(({ values, weights }) => ({ values: toScore(values, this.inputs), weights }));
     const farthest = Math.max(...scores.map(({ values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), 0)));

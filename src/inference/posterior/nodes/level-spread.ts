@@ -33,8 +33,8 @@ import {
   type Spread,
   spreadBy,
   spreadingProgram,
-  type WeightedValues,
 } from "./spread.js";
+import type { WeightedValues } from "./weighted-values.js";
 
 type LevelSpread = (part: Part, rows: OwnRows, fineness: number) => WeightedValues;
 

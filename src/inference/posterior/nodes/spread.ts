@@ -23,11 +23,7 @@ import { type Problem, parametersProgram } from "../../../model/target/problem.j
 import { rowsForClosedForms } from "../../coordinates.js";
 import type { Quantity } from "../quantity.js";
 import type { Part } from "./node-set.js";
-
-export interface WeightedValues {
-  readonly values: Float64Array;
-  readonly weights: Float64Array;
-}
+import type { WeightedValues } from "./weighted-values.js";
 
 /** Gives a quantity's law on one part. `fineness` divides the part's spacing. */
 export type Spread = (part: Part, fineness: number) => WeightedValues;
