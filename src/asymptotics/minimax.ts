@@ -10,9 +10,10 @@ import { definitionOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
 import { openEndOf } from "../model/target/ends.js";
 import { optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import type { CovariatesOptions } from "../truth/truth.js";
 import { dimensionTerm, fisherIn, INNER_POINTS, irregularityOf, regionOf } from "./region.js";
 
-export interface MinimaxOptions {
+export interface MinimaxOptions extends CovariatesOptions {
   /** The number of observations, from 1 to 2⁵³. */
   readonly n: number;
   /** The error in `logJeffreysIntegral` to reach. Default 1e-6 up to three parameters, and 1e-3 above. */

@@ -3,7 +3,7 @@ import type { Model } from "../model/model.js";
 import { namedTheta, readTheta, type Theta } from "../model/values.js";
 import { listOf, readOptions, wholeNumber } from "../options.js";
 import { capacity } from "./minimax/capacity.js";
-import { minimaxRedundancy } from "./minimax.js";
+import { type MinimaxOptions, minimaxRedundancy } from "./minimax.js";
 import { CHECKS, type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
 export interface RedundancyProfileOptions extends Omit<RedundancyOptions, "truth"> {
@@ -46,7 +46,7 @@ export async function redundancyProfile(model: Model, options: RedundancyProfile
     truths: listOf((truth, name) => namedTheta(model, readTheta(model, truth, name))),
     n: wholeNumber(1),
   });
-  const { n } = settings;
+  const { n, covariates } = settings;
   const points: ProfilePoint[] = [];
   for (const truth of truths) {
     try {
@@ -58,7 +58,11 @@ export async function redundancyProfile(model: Model, options: RedundancyProfile
   }
   return {
     n,
-    minimax: orNull(() => minimaxRedundancy(model, { n }).value, "CONDITION", "CONVERGENCE"),
+    minimax: orNull(
+      () => minimaxRedundancy(model, { n, covariates } as MinimaxOptions).value,
+      "CONDITION",
+      "CONVERGENCE",
+    ),
     capacity: orNull(() => capacity(model, { n, tolerance: 1e-4 }).value, "CONDITION", "CONVERGENCE", "LIMIT"),
     points,
   };

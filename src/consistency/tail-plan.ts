@@ -16,7 +16,7 @@ import { type Plan, planOf, readerOf } from "../simulation/plan.js";
 import { compileRatio } from "../simulation/ratio.js";
 import { rulesOf, type Sampling, samplerOf } from "../simulation/sampling.js";
 import { modesOf, populationOf } from "../truth/population.js";
-import { sourceOf } from "../truth/source.js";
+import { lagsOf, sourceOf } from "../truth/source.js";
 import { type Covering, coveringsOf, meanOf, meanOver, plainTable } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { cutOf } from "./cut.js";
@@ -132,7 +132,8 @@ export async function planTails(
     controls: (row) =>
       moments.flatMap(({ mean, sd }, k) => {
         const z = (row[k] - n * mean) / (sd * Math.sqrt(n));
-        return sd > 1e-12 ? [z, z * z - 1] : [];
+        // Along a series the variance of the sum is not known.
+        return sd > 1e-12 ? [z, z * z - 1].slice(0, lagsOf(truth.source).length > 0 ? 1 : 2) : [];
       }),
     bias: whole.bias + n * ((covering?.difference ?? 0) + 1e-14),
   };

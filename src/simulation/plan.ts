@@ -29,6 +29,7 @@ import { ratioProblems, startsAtTruth } from "./ratio.js";
 import { PILOT, rowsOf } from "./replicates.js";
 import { errorAt, valueAt } from "./row.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
+import { dependenceOf } from "./series.js";
 import {
   biasOfLaplace,
   byNodeReduction,
@@ -48,7 +49,7 @@ export interface Plan {
   /** log p(Xⁿ|θ₀)/m(Xⁿ) of a replicate, and the error of its integral. */
   logRatio(row: Float64Array): number;
   errorOf(row: Float64Array): number;
-  /** A term of mean 0 that, added to `logRatio`, lightens its tails. */
+  /** To add to `logRatio` for its mean: a term of mean 0 that lightens its tails, or what counts leave out of a series. */
   misfit(row: Float64Array): number;
   readonly controls?: Controls;
   readonly extremity?: Estimand["extremity"];
@@ -119,15 +120,18 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   // direction, which the kurtosis over all directions would not show.
   const isRuledByRarer = (count: number): boolean =>
     kurtosis > count || meanOver(rules.fine, (j) => (squares[j] > Math.max(count, RARE) ? squares[j] : 0)) > 0.5;
+  // Along a series only the second moments of the score's sum are known, and if the model is misspecified only for large n.
+  const dependence = dependenceOf(truth);
+  const ofSeries = !dependence || usual.sampling === "counts" ? 2 : Number(dependence.ends / n < 0.5 * tolerance);
   const highest = isRuledByRarer(4 * n)
     ? 0
-    : (Math.min(rules.order, options.order ?? 2, isRuledByRarer(n / 4) ? 1 : 2) as Order);
+    : (Math.min(ofSeries, rules.order, options.order ?? 2, isRuledByRarer(n / 4) ? 1 : 2) as Order);
   const { order, againstTruth, events: outliers } = chooseEstimator(truth, highest, usual.sampling, options);
   const rareEvents = [...events, ...outliers, ...rareOutcomes(truth, rules.fine, kurtosis, n)];
   // Whether only the mean is wanted, and ordinary samples carry it.
   const isOrdinary = standardError && order > 0 && events.length === 0 && !replicatesToSee(rareEvents, standardError);
   const isOpenEnded = isOrdinary && options.order === 2 && !settings.replicates;
-  const atKinks = isOpenEnded ? controlsAtKinks(truth, n, standardError) : undefined;
+  const atKinks = isOpenEnded && !dependence ? controlsAtKinks(truth, n, standardError) : undefined;
   const observables = {
     program: atKinks
       ? sumsProgram(source, atKinks.sums)
@@ -155,18 +159,23 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const experiment = measuring(measurements);
   const isLong = isOpenEnded && order === 2 && wantsMonomials(truth, n, standardError);
   const richer = isLong ? monomialsOf(drawing.table, n) : atKinks?.controls;
+  const onPaths = drawing.sampling === "observations" ? dependence : undefined;
+  const shift = onPaths ? 0 : (dependence?.shift ?? 0);
   const controls =
-    order === 0 || !rules.whitening ? undefined : (richer ?? controlsOf(drawing.table, rules.whitening, n, order));
+    order === 0 || !rules.whitening
+      ? undefined
+      : (richer ?? controlsOf(onPaths?.table ?? drawing.table, rules.whitening, n, order));
   return {
     experiment,
     sampling: drawing.sampling,
     taylor: form.tracked !== branches,
     ...readerOf(experiment.offsets),
-    misfit: (row) => (againstTruth ? row[0] - n * truth.divergence : 0),
+    misfit: (row) => (againstTruth ? row[0] - n * truth.divergence : shift),
     controls,
     extremity: controls && rules.whitening && extremityOf(rules.fine, rules.whitening, n),
     rareEvents,
-    bias: drawing.bias + form.bias + (ofLaplace ?? 0) + errorOfRule(truth),
+    bias:
+      drawing.bias + form.bias + (ofLaplace ?? 0) + errorOfRule(truth) + (controls && onPaths ? onPaths.ends / n : 0),
     measuring,
     measurements,
   };

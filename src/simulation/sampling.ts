@@ -13,7 +13,7 @@ import { LIMITS } from "../limits.js";
 import { compile } from "../model/program/compile.js";
 import { whiten } from "../truth/information.js";
 import { drawsOf } from "../truth/rows/draws.js";
-import type { Source } from "../truth/source.js";
+import { lagsOf, type Source } from "../truth/source.js";
 import { atRoundedNodes, meanOf, meanOver, plainTable, type Table, tableAt } from "../truth/table.js";
 import { informationOf, type Truth, whiteningAt } from "../truth/truth.js";
 import { inverseOf, times } from "../truth/vectors.js";
@@ -121,11 +121,15 @@ const drawsFrom = cached(({ law, rows, process }: Source) =>
 
 export function samplerOf(truth: Truth, sampling: Sampling, n: number): Sampler {
   if (sampling === "counts") return rulesOf(truth).coarse;
-  if (n > LIMITS.drawnObservations) {
-    const limit = `Observations are drawn one by one only up to n = ${LIMITS.drawnObservations}`;
+  const most = Math.min(LIMITS.drawnObservations, Math.floor(LIMITS.values / (truth.source.rows?.leaves.length ?? 1)));
+  if (n > most) {
+    const beyond =
+      lagsOf(truth.source).length > 0
+        ? "a series has only D_n, and only where its likelihood is smooth and it mixes fast enough"
+        : "the likelihood must be smooth in x and be sampled by counts";
     throw new AsymbayesError(
       "LIMIT",
-      `${limit}. Beyond it, the likelihood must be smooth in x and be sampled by counts.`,
+      `Observations are drawn one by one only up to n = ${most}. Beyond it, ${beyond}.`,
     );
   }
   return { ...drawsFrom(truth.source), inputs: truth.values };

@@ -6,6 +6,7 @@ import { AsymbayesError } from "../errors.js";
 import { findModes, integrate, Method, Status, type Tracking } from "../kernel/integral.js";
 import { logSumExp } from "../kernel/math.js";
 import { populationOf } from "../truth/population.js";
+import { lagsOf } from "../truth/source.js";
 import { meanOver, type Table } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { type Order, squaredScores, traceOf } from "./controls.js";
@@ -13,6 +14,7 @@ import type { Measurement } from "./experiment.js";
 import { withFewerNodes, withSameInformation } from "./node-reduction.js";
 import { ratioProblems } from "./ratio.js";
 import { obstacleToCounts, rulesOf, type Sampling } from "./sampling.js";
+import { dependenceOf } from "./series.js";
 
 export interface PlanOptions {
   readonly n: number;
@@ -84,11 +86,14 @@ function biasOfCounts(
   truth: Truth,
   branches: readonly Tracked[],
   rule: Table,
-  { n, tolerance }: PlanOptions,
+  { n, tolerance, standardError }: PlanOptions,
 ): number | string {
   const { fine, coarse, isExact, whitening } = rulesOf(truth);
   const d = truth.theta.length;
-  if (isExact && rule === coarse) return 0;
+  const ofLags = lagsOf(truth.source).length === 0 ? 0 : (dependenceOf(truth)?.rest ?? Infinity) / n;
+  if (ofLags > 0 && !(standardError && ofLags < tolerance))
+    return "the rows of a series are dependent, which only the mean of the log-ratio at a large n does not show";
+  if (isExact && rule === coarse) return ofLags;
   const obstacle = obstacleToCounts(truth);
   if (obstacle) return obstacle;
   if (d > 1 && n < 10 * d) return "ties among so few observations would change the evidence";
@@ -102,7 +107,7 @@ function biasOfCounts(
     4 * differenceBetween(on(fine), on(rule)) +
     inTrace +
     (rule.accuracy ? rule.accuracy.higher * fourthOrderTerm(truth, n) : 0);
-  return bias < tolerance + 1e-5 ? bias : "at this n the posterior reaches θ for which the rule does not hold";
+  return bias < tolerance + 1e-5 ? bias + ofLags : "at this n the posterior reaches θ for which the rule does not hold";
 }
 
 /** A way to draw samples. */

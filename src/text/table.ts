@@ -12,6 +12,8 @@ export interface Table {
   readonly rows: readonly (readonly Cell[])[];
   /** Of the data that it is a result on. */
   readonly rowCount?: RowCount;
+  /** Whether it is a data set for another command to read, which is always written as CSV. */
+  readonly isData?: boolean;
   /** Sentences that say how to read it. CSV leaves them out. */
   readonly notes?: readonly string[];
 }

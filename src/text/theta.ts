@@ -1,4 +1,9 @@
 import type { Model } from "../model/model.js";
+import { CONSTANTS } from "../model/notation/expression.js";
+import { parseDistribution, parseModel } from "../model/notation/parser.js";
+import { namesIn } from "../model/notation/syntax.js";
+import { standaloneLaw } from "../model/standalone.js";
+import { stemOf } from "../model/statements.js";
 import type { Theta } from "../model/values.js";
 import { badOption } from "../options.js";
 import { isNumber, parseNumber, parseNumbers, parseRange } from "./numbers.js";
@@ -37,5 +42,22 @@ export function parseTruths(text: string, name: string, earlier: { readonly mode
   });
 }
 
-/** Whether a truth is written as a distribution, such as "student_t(3, 0, 1)". */
-export const isDistribution = (text: string): boolean => text.includes("(") && !text.includes("=");
+/** Whether a truth is written as a distribution, such as "student_t(3, 0, 1)", or as statements. */
+export const isDistribution = (text: string): boolean => text.includes("~") || /^[^=]*\(/.test(text);
+
+/** Throws for a fault that a truth's text shows by itself. Its names can be checked only if it must stand alone. */
+export function checkTruthText(text: string, model?: Model): void {
+  if (text.includes("~")) parseModel(text);
+  else if (model?.covariates.length || text.includes("lag(")) parseDistribution(text);
+  else standaloneLaw(text);
+}
+
+/** The columns that a truth's text reads and gives no law. */
+export function columnsReadBy(text: string): { name: string; isText: boolean }[] {
+  const statements = text.includes("~") ? parseModel(text) : [{ variables: [], right: parseDistribution(text) }];
+  const own = statements.flatMap(({ variables }) => variables.map(stemOf));
+  return statements
+    .flatMap(({ right }) => namesIn(right))
+    .map((used) => ({ name: stemOf(used), isText: used.of?.equals !== undefined }))
+    .filter(({ name }) => !own.includes(name) && !CONSTANTS.has(name));
+}

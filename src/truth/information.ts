@@ -1,6 +1,7 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { log } from "../kernel/math.js";
-import type { Source } from "./source.js";
+import { incrementsOf } from "./series/long-run.js";
+import { lagsOf, type Source } from "./source.js";
 import { meanOf, meanOver, type Table, tableAt } from "./table.js";
 
 /** How the model's log-density behaves at one θ, under the truth. */
@@ -12,8 +13,10 @@ export interface Information {
   readonly divergence: number;
   readonly divergenceError: number;
   readonly meanScore: readonly number[];
-  /** The mean square of the score, or `undefined` where it is infinite. */
+  /** The mean square of the score, or along a series its long-run variance; or `undefined` where it is infinite. */
   readonly I?: Matrix;
+  /** That of I and J, where it is above rounding. */
+  readonly relativeError: number;
   /** The second derivative of the divergence. */
   readonly J: Matrix;
 }
@@ -122,7 +125,11 @@ export function informationAt(
   if (!table) return undefined;
 
   const { score, hessian, logDensity } = table;
-  const I = squares && symmetric(at.length, (i, k) => meanOver(table, (j) => score[i][j] * score[k][j]));
+  // At the truth, the score already has mean 0 given the past.
+  const longRun =
+    squares && !isTruth && lagsOf(source).length > 0 ? incrementsOf(table, lagsOf(source), score) : undefined;
+  const terms = longRun?.increments ?? score;
+  const I = squares && symmetric(at.length, (i, k) => meanOver(table, (j) => terms[i][j] * terms[k][j]));
   const curvature = (): Matrix =>
     source.kinked
       ? curvatureByDifferences(source, truth, at, table)
@@ -146,6 +153,7 @@ export function informationAt(
         : table.accuracy.means * meanOver(table, (j) => 1 + Math.abs(table.logTruth[j] - logDensity[j]))),
     meanScore: score.map((column) => meanOf(table, column)),
     I,
+    relativeError: (table.accuracy?.means ?? 0) + (longRun?.error ?? 0),
     J: isTruth && I ? I : curvature(),
   };
 }

@@ -8,7 +8,7 @@ import { badOption, readOptions, seed, wholeNumber } from "../options.js";
 import { areInRange, drawsOf } from "./rows/draws.js";
 import { designIn, type Process, processOf } from "./rows/process.js";
 import { outOfRange } from "./rows/row-law.js";
-import { rowLawOf } from "./rows/stationary.js";
+import { rowLawOf } from "./series/stationary.js";
 import { checkHasLaw, readValues, TRUTH_CHECKS, type TruthOptions } from "./truth.js";
 
 export interface SampleOptions {

@@ -24,7 +24,7 @@ import { substitution } from "../model/graph/substitute.js";
 import { standaloneLaw } from "../model/standalone.js";
 import type { Structure } from "../model/structure.js";
 import { hullOf } from "../model/support.js";
-import type { Process } from "./rows/process.js";
+import type { Lag, Process } from "./rows/process.js";
 import { isDiscrete, type RowLaw } from "./rows/row-law.js";
 
 /**
@@ -164,6 +164,9 @@ export function sourceOnRows(structure: Structure, process: Process, rows: RowLa
     onRows: (f) => f,
   };
 }
+
+/** The lags of a source's rows. Without any, the rows are independent. */
+export const lagsOf = ({ process }: Source): readonly Lag[] => process?.lags ?? [];
 
 export const sourceInFamily = cached((structure: Structure) => sourceOf(structure));
 

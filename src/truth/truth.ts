@@ -23,7 +23,7 @@ import {
 } from "./information.js";
 import { type CovariatesOption, designIn, processOf } from "./rows/process.js";
 import { outOfRange } from "./rows/row-law.js";
-import { rowLawOf } from "./rows/stationary.js";
+import { rowLawOf } from "./series/stationary.js";
 import { misspecifiedSource, type Source, sourceInFamily, sourceOnRows } from "./source.js";
 import { unrounded } from "./stretched.js";
 import { hasRule, meanOf, meanOver, plainTable } from "./table.js";
@@ -239,6 +239,6 @@ export function whiteningAt(
 /** How far the error of a rule for rows may move ½ log det J and ½ tr(I·J⁻¹) together. */
 export function errorOfRule(truth: Truth): number {
   const { source, theta } = truth;
-  const accuracy = source.rows && !source.jumps ? informationOf(truth)?.table.accuracy : undefined;
-  return theta.length * (accuracy?.means ?? 0);
+  const information = source.rows && !source.jumps ? informationOf(truth) : undefined;
+  return theta.length * (information?.relativeError ?? 0);
 }

@@ -16,7 +16,7 @@ import { planOf } from "../../simulation/plan.js";
 import { modeAt, valueAt } from "../../simulation/row.js";
 import { rulesOf } from "../../simulation/sampling.js";
 import { expectedPoints, populationOf } from "../../truth/population.js";
-import type { Source } from "../../truth/source.js";
+import { lagsOf, type Source } from "../../truth/source.js";
 import { meanOver } from "../../truth/table.js";
 import type { Truth } from "../../truth/truth.js";
 
@@ -31,6 +31,7 @@ export interface PlugIn {
 
 /** It is a figure for comparison, and gets a fixed effort. */
 const REPLICATES = 2048;
+const LONGEST_PATH = 2e4;
 /** Each replicate takes a mean over the rule, so a larger one gives way to the coarse rule, which has the same J. */
 const MOST_NODES = 2e4;
 
@@ -46,6 +47,10 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
   const { source, theta, values, divergence, divergenceError } = truth;
   const { whitening, ...rules } = rulesOf(truth);
   if (n === 0 || !whitening || (source.rows && source.kinked)) return null;
+  const isSeries = lagsOf(source).length > 0;
+  if (isSeries && truth.minima && n > LONGEST_PATH) return null;
+  // Independent rows can stand for a series where only a mean is wanted, and the scores are uncorrelated.
+  const standardError = isSeries && !truth.minima ? 0.02 : undefined;
   const fine = rules.fine.weights.length > MOST_NODES ? rules.coarse : rules.fine;
   const points = expectedPoints(fine, 1);
   const trueInputs = theta.map((_, k) => values[k] ?? 0);
@@ -56,7 +61,7 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
     (source.kinked ? 1e-11 : 8 * Number.EPSILON) * meanOver(fine, (j) => Math.abs(fine.logDensity[j]) + 1);
 
   async function simulate(): Promise<PlugIn> {
-    const plan = await planOf(truth, { n, tolerance: 0.02, order: 2 }, settings);
+    const plan = await planOf(truth, { n, tolerance: 0.02, order: 2, standardError }, settings);
     // Only a mixed or discrete prior needs integrals, to say which of its parts holds the mode.
     const [{ problem: only }, ...others] = plan.measurements;
     const highest = others.length === 0 && only.joint.transforms.every(({ limits }) => !limits);

@@ -10,6 +10,7 @@ import {
 } from "../../simulation/options.js";
 import { planOf } from "../../simulation/plan.js";
 import { rulesOf, type Sampling } from "../../simulation/sampling.js";
+import { lagsOf } from "../../truth/source.js";
 import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../../truth/truth.js";
 import { dot } from "../../truth/vectors.js";
 import { termsOf } from "../expansion.js";
@@ -141,6 +142,7 @@ export async function logRatioLaw(model: Model, options: LogRatioLawOptions): Pr
   const losses = gains.map((gain) => -gain);
   // Var SᵀJ⁻¹S, from the fourth moment of one observation's score.
   const variance = 2 * dot(weights, weights) * (1 - 1 / n) + ((kurtosis - 1) * trace * trace) / n;
+  const isSeries = lagsOf(truth.source).length > 0;
   return {
     n,
     values,
@@ -160,7 +162,7 @@ export async function logRatioLaw(model: Model, options: LogRatioLawOptions): Pr
           own,
         ),
       ),
-      meanSquare: averageOf(rows.map(squareOf), trace, Math.max(0, variance)),
+      meanSquare: averageOf(rows.map(squareOf), trace, isSeries ? undefined : Math.max(0, variance)),
     },
     redundancy: centre,
     error,

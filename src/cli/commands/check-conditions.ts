@@ -2,6 +2,7 @@ import { checkConditions } from "../../index.js";
 import { parseNumber, parseNumbers } from "../../text/numbers.js";
 import { conditionsTable } from "../../text/tables/check-conditions.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { truth } from "../input/theta.js";
@@ -13,6 +14,7 @@ export default command({
   inputs: {
     model,
     truth,
+    covariates,
     delta: flag("--delta <size>", "the δ of the envelopes K ± δ|Q| (default: 0.1)", parseNumber),
     at: flag("--at <values>", "where to give the envelopes, such as -1,0.5,2", parseNumbers),
   },

@@ -2,6 +2,7 @@ import { concentration } from "../../index.js";
 import { parseNumber } from "../../text/numbers.js";
 import { concentrationTable } from "../../text/tables/concentration.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { sizes } from "../input/numbers.js";
@@ -16,6 +17,7 @@ export default command({
   inputs: {
     model,
     truth,
+    covariates,
     ...tails("the parameter's true value"),
     sizes,
     r: flag("--r <exponent>", "also give the share of samples whose tail exceeds exp(−n·r)", parseNumber),

@@ -2,6 +2,7 @@ import { expansionOnset } from "../../index.js";
 import { parseNumber } from "../../text/numbers.js";
 import { tableOf } from "../../text/table.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { flag, requiredFlag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { truth } from "../input/theta.js";
@@ -14,6 +15,7 @@ export default command({
   inputs: {
     model,
     truth,
+    covariates,
     gap: requiredFlag("--gap <nats>", "how far the expansion may lie from D_n", parseNumber),
     upTo: flag("--up-to <size>", "the largest n to check (default: 1e9, or 1e4 with a kink)", parseNumber),
     method,

@@ -2,6 +2,7 @@ import { logRatioLaw } from "../../index.js";
 import { parseNumbers } from "../../text/numbers.js";
 import { logRatioTable } from "../../text/tables/log-ratio-law.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
@@ -15,6 +16,7 @@ export default command({
   inputs: {
     model,
     truth,
+    covariates,
     n: size,
     probabilities: flag("--probabilities <list>", "where to give quantiles, such as 0.5,0.95", parseNumbers),
     sampling,

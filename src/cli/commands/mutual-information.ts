@@ -2,6 +2,7 @@ import { mutualInformation } from "../../index.js";
 import { rounded, stepFor } from "../../text/digits.js";
 import { figures } from "../../text/table.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
 import { method, simulate } from "../simulation.js";
@@ -10,7 +11,7 @@ export default command({
   name: "mutual-information",
   summary: "D_n averaged over the prior, which is the information that n observations give about θ",
   example: '--model "x ~ bernoulli(p); p ~ beta(2, 2)" --n 1000',
-  inputs: { model, n: size, method, simulate },
+  inputs: { model, covariates, n: size, method, simulate },
   run: ({ model, simulate, ...options }) =>
     simulate((settings) => mutualInformation(model, { ...options, ...settings })),
   tabulate: ({ value, standardError, error, expansion, method }) =>

@@ -3,6 +3,7 @@ import { bySize } from "../../simulation/curve.js";
 import { parseNumbers } from "../../text/numbers.js";
 import { normalityTable } from "../../text/tables/posterior-normality.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { sizes } from "../input/numbers.js";
@@ -18,6 +19,7 @@ export default command({
   inputs: {
     model,
     truth,
+    covariates,
     sizes,
     t: flag("--t <list>", "the value of √n(θ − θ₀), in the order of the priors (default: 0)", parseNumbers),
     interval: flag(

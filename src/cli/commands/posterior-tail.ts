@@ -2,6 +2,7 @@ import { posteriorTail } from "../../index.js";
 import { summariseTails, tailTable } from "../../text/tables/posterior-tail.js";
 import { command } from "../command.js";
 import { report } from "../failure.js";
+import { covariates } from "../input/covariates.js";
 import { data } from "../input/data.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
@@ -17,6 +18,7 @@ export default command({
     model,
     ...tails("the parameter's value at the mode"),
     truth: flag("--truth <values>", "the truth in Fu and Kass's exponent (default: the mode)", parseTruth),
+    covariates,
     learningRate,
     tolerance,
     data,

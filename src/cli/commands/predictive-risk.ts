@@ -1,6 +1,7 @@
 import { predictiveRisk } from "../../index.js";
 import { riskTable } from "../../text/tables/predictive-risk.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { model } from "../input/model.js";
 import { size } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
@@ -10,7 +11,7 @@ export default command({
   name: "predictive-risk",
   summary: "the risk of the Bayes predictive density, beside d/2n and the plug-in estimator's",
   example: '--model "x ~ poisson(rate); rate ~ gamma(2, 0.5)" --truth rate=3.5 --n 10',
-  inputs: { model, truth, n: size, simulate },
+  inputs: { model, truth, covariates, n: size, simulate },
   run: ({ model, simulate, ...options }) => simulate((settings) => predictiveRisk(model, { ...options, ...settings })),
   tabulate: riskTable,
 });

@@ -2,6 +2,7 @@ import { type RedundancyProfile, redundancyProfile } from "../../index.js";
 import { namesOf, profileTable, truthText } from "../../text/tables/redundancy-profile.js";
 import { parseTruths } from "../../text/theta.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { requiredFlag } from "../input/input.js";
 import { models } from "../input/model.js";
 import { size } from "../input/numbers.js";
@@ -18,14 +19,15 @@ export default command({
       "values of θ₀ with semicolons between, each as for --truth; one value may be a range, as in p=0.02..0.98",
       (text, name, { models = [] }) => models.map((earlier) => parseTruths(text, name, earlier)),
     ),
+    covariates,
     n: size,
     simulate,
   },
-  run: ({ models, truths, n, simulate }) =>
+  run: ({ models, truths, simulate, ...options }) =>
     simulate(async (settings) => {
       const profiles: RedundancyProfile[] = [];
       for (const [k, { model }] of models.entries()) {
-        profiles.push(await redundancyProfile(model, { ...settings, n, truths: truths[k] }));
+        profiles.push(await redundancyProfile(model, { ...settings, ...options, truths: truths[k] }));
       }
       return profiles.length === 1 ? profiles[0] : profiles;
     }),

@@ -1,6 +1,7 @@
 import { type FailedSize, type Redundancy, redundancy, redundancyCurve } from "../../index.js";
 import { redundancyTable } from "../../text/tables/redundancy.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
 import { sizes } from "../input/numbers.js";
@@ -16,6 +17,7 @@ export default command({
   inputs: {
     model,
     truth,
+    covariates,
     sizes,
     method,
     sampling,

@@ -7,6 +7,7 @@ import { figures, type Table } from "../../text/table.js";
 import { designFigures } from "../../text/tables/test-design.js";
 import { parseTheta } from "../../text/theta.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { flag } from "../input/input.js";
 import { model } from "../input/model.js";
 import { hypothesis } from "../input/testing.js";
@@ -41,6 +42,7 @@ export default command({
     alpha: hypothesis.alpha,
     power: flag("--power <probability>", "the chance to reject, averaged over the prior", parseNumber),
     truth: flag("--truth <values>", "for a tail: the true parameters, or a distribution", parseTruth),
+    covariates,
     parameter: flag("--parameter <name>", "the parameter whose tail it is", String),
     epsilon: flag("--epsilon <distance>", "how far from the true value the tail begins", parseNumber),
     delta: flag("--delta <probability>", "the posterior probability of the tail to get below", parseNumber),

@@ -1,20 +1,50 @@
-import { sample } from "../../index.js";
+import { AsymbayesError } from "../../errors.js";
+import { type Sample, sample } from "../../index.js";
+import type { Table } from "../../text/table.js";
 import { command } from "../command.js";
-import { argument, group } from "../input/input.js";
-import { checkDistribution } from "../input/model.js";
+import { covariates } from "../input/covariates.js";
+import { argument, flag, group } from "../input/input.js";
+import { checkDistribution, optionalModel } from "../input/model.js";
 import { seed, size } from "../input/numbers.js";
+import { parseTruth } from "../input/theta.js";
+
+function dataTable(columns: Sample): Table {
+  const cells = Object.values(columns);
+  return {
+    titles: Object.keys(columns),
+    rows: Array.from({ length: cells[0].length }, (_, row) => cells.map((column) => column[row])),
+    isData: true,
+  };
+}
+
+const misuse = (): AsymbayesError =>
+  new AsymbayesError("OPTION", "sample takes either a distribution, or --model and --truth with any --covariates.");
 
 export default command({
   name: "sample",
-  summary: "random draws from a distribution, one a line",
+  summary: "random draws from a distribution, one a line, or a simulated data set of a model as CSV",
   example: '"gamma(2.5, 1)" --n 10 --seed 7',
   inputs: {
-    distribution: group({ text: argument("<distribution>", "a distribution in the notation") }, ({ text = "" }) =>
-      checkDistribution(text),
+    distribution: group({ text: argument("[distribution]", "a distribution in the notation") }, ({ text }) =>
+      text === undefined ? text : checkDistribution(text),
     ),
+    model: optionalModel,
+    truth: flag(
+      "--truth <values>",
+      "with --model: parameter values, a distribution or statements",
+      (text, name, earlier) => {
+        if (!earlier.model) throw misuse();
+        return parseTruth(text, name, earlier);
+      },
+    ),
+    covariates,
     n: size,
     seed,
   },
-  run: ({ distribution, ...options }) => sample(distribution, options),
-  tabulate: (draws) => draws,
+  run({ distribution, model, truth, covariates, ...options }): Float64Array | Sample {
+    if (distribution !== undefined && !model && !covariates) return sample(distribution, options);
+    if (distribution !== undefined || !model || truth === undefined) throw misuse();
+    return sample(model, { truth, covariates, ...options });
+  },
+  tabulate: (result) => (result instanceof Float64Array ? result : dataTable(result)),
 });

@@ -8,6 +8,7 @@ interface Earlier {
   readonly sweep?: { readonly values: readonly number[] };
   readonly model?: Model;
   readonly models?: readonly { readonly model: Model }[];
+  readonly truth?: unknown;
   readonly onRows?: (count: RowCount) => void;
 }
 

@@ -21,7 +21,7 @@ function excerpt(text: string, { offset, column }: Position): string {
 }
 
 /** Reads a text in the notation. An error gains the line that it lies in, with a mark under its place. */
-function pointing<Value>(read: (text: string) => Value, text: string): Value {
+export function pointing<Value>(read: (text: string) => Value, text: string): Value {
   try {
     return read(text);
   } catch (error) {

@@ -2,6 +2,7 @@ import { AsymbayesError } from "../../errors.js";
 import { definitionOf, type Model, model as modelOf } from "../../model/model.js";
 import { namedTheta, type Theta } from "../../model/values.js";
 import { badOption, finiteNumber, listOf, optional, positiveNumber, readOptions } from "../../options.js";
+import { lagsOf } from "../../truth/source.js";
 import {
   informationOf,
   isPossible,
@@ -177,6 +178,6 @@ export function checkConditions(original: Model, options: CheckConditionsOptions
     fuKass: worded(FU_KASS, { ...six, uniform }),
     Q: scale?.formula ?? null,
     envelopes: scale ? envelopesOf(setting, scale, delta, at ?? grid()) : [],
-    theorems: truth.source.process?.lags.length ? [] : theorems.flatMap(([holds, name]) => (holds ? [name] : [])),
+    theorems: lagsOf(truth.source).length > 0 ? [] : theorems.flatMap(([holds, name]) => (holds ? [name] : [])),
   };
 }

@@ -20,6 +20,10 @@ const toggle = (label: string, flag: string): Field => ({ ...auto(label, flag, "
 export const FIELDS = {
   rival: { ...auto("A model to compare", "--model", "none"), wide: true },
   truth: { label: "Truth", flag: "--truth", hint: "mu=0, sigma=1   or   student_t(3, 0, 1)", wide: true },
+  covariates: {
+    ...auto("Law of the covariates", "--covariates", "x ~ normal(0, 1), if the model has any"),
+    wide: true,
+  },
   truths: { label: "Values of θ₀", flag: "--truths", hint: "0.1; 0.3; 0.5   or   p=0.1..0.9", wide: true },
   null: { label: "Null", flag: "--null", hint: "p=0.5", wide: true },
   alternatives: { label: "Alternatives", flag: "--alternatives", hint: "mu=0.5; cauchy(1, 1)", wide: true },

@@ -2,14 +2,16 @@
 
 import { AsymbayesError } from "../../errors.js";
 import { type Model, model as modelOf } from "../../model/model.js";
+import { parseModel } from "../../model/notation/parser.js";
 import { standaloneLaw } from "../../model/standalone.js";
 import { oneOf } from "../../options.js";
 import { oldestFirst } from "../../table/dates.js";
 import { type MixedColumns, type RowCount, readTableWithReport, type TableOptions } from "../../table/index.js";
 import { readModelData } from "../../text/model-data.js";
 import { parseDelimiter, parseNumber, parseNumbers, parsePath, parseSizes } from "../../text/numbers.js";
-import { isDistribution, parseTheta, parseTruths } from "../../text/theta.js";
+import { checkTruthText, isDistribution, parseTheta, parseTruths } from "../../text/theta.js";
 import { sample } from "../../truth/sample.js";
+import type { TruthOption } from "../../truth/truth.js";
 import { FIELDS, type Field, type FieldName, SOURCES } from "../setup/fields.js";
 import type { Setup } from "../setup/setup.js";
 
@@ -32,8 +34,16 @@ function parseLaw(text: string, label: string): string {
   return text;
 }
 
-const parseTruth = (text: string, label: string, earlier: { model: Model }) =>
-  isDistribution(text) ? parseLaw(text, label) : parseTheta(text, label, earlier);
+function parseTruth(text: string, label: string, earlier: { model: Model }): TruthOption {
+  if (!isDistribution(text)) return parseTheta(text, label, earlier);
+  inField(label, () => checkTruthText(text, earlier.model));
+  return text;
+}
+
+function parseStatements(text: string, label: string): string {
+  inField(label, () => parseModel(text));
+  return text;
+}
 
 function few<Item>(items: Item[], label: string): Item[] {
   if (items.length <= MOST_ROWS) return items;
@@ -45,6 +55,7 @@ const parseToggle = (text: string, label: string): boolean => oneOf("true", "fal
 const PARSERS = {
   rival: (text, label) => inField(label, () => modelOf(text)),
   truth: parseTruth,
+  covariates: parseStatements,
   truths: (text, label, earlier) => few(parseTruths(text, label, earlier), label),
   null: parseTheta,
   alternatives: (text, label, earlier) =>

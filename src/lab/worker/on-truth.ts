@@ -64,7 +64,7 @@ function curve<Point extends { readonly n: number }>(
   call: Call<Point | FailedSize>,
   tabulate: (points: (Point | FailedSize)[]) => Table,
   plot: (points: { readonly n: number }[], options: PlotOptions) => SVGSVGElement,
-  theory?: (model: Job["model"], options: Pick<Options, "truth" | "n">) => object,
+  theory?: (model: Job["model"], options: Pick<Options, "truth" | "covariates" | "n">) => object,
 ): Analysis {
   return async ({ model, options: { sizes, ...options }, show, note }) => {
     const done: (Point | FailedSize)[] = [];
@@ -76,7 +76,7 @@ function curve<Point extends { readonly n: number }>(
     for (const size of sizes) {
       let known: object | undefined;
       const onProgress = (estimate: Progress): void => {
-        known ??= theory?.(model, { truth: options.truth, n: size });
+        known ??= theory?.(model, { truth: options.truth, covariates: options.covariates, n: size });
         show(view({ ...estimate, ...known }));
       };
       const [point] = await bySize([size], (n) => call(model, { ...options, n, onProgress }));

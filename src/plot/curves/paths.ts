@@ -10,7 +10,7 @@ import { AsymbayesError, orNull } from "../../errors.js";
 import type { Data } from "../../inference/data.js";
 import { posterior } from "../../inference/posterior/posterior.js";
 import { rowsIn } from "../../inference/rows.js";
-import { isModel, isOneScalar, type Model } from "../../model/model.js";
+import { isModel, type Model } from "../../model/model.js";
 import type { CodeLengthPoint } from "../pictures/code-length.js";
 import type { TailPoint } from "../pictures/tail.js";
 
@@ -46,12 +46,12 @@ function* prefixes(model: Model, data: Data, counts: unknown, sizes: typeof spre
  */
 export function tailPath(model: Model, data: Data, options: PosteriorTailOptions): TailPoint[] {
   const { center } = posteriorTail(model, data, options);
-  const { parameter, epsilon, truth, tolerance, learningRate = 1 } = options;
+  const { parameter, epsilon, truth, covariates, tolerance, learningRate = 1 } = options;
   const rateOf = (): number => {
     const theta = truth ?? { ...posterior(model, data, { tolerance, learningRate }).mode };
-    return learningRate * tailRate(model, { truth: theta, parameter, epsilon, center }).rate;
+    return learningRate * tailRate(model, { truth: theta, covariates, parameter, epsilon, center }).rate;
   };
-  const rate = !isOneScalar(model) ? null : orNull(rateOf, "CONDITION", "CONVERGENCE", "LIMIT");
+  const rate = orNull(rateOf, "CONDITION", "CONVERGENCE", "LIMIT", "OPTION");
   return Array.from(prefixes(model, data, options.counts, bothSpreads), ({ n, data, counts }) => {
     const pointsOf = ({ logOutside, error }: PosteriorTail): TailPoint[] => [
       { n, value: -logOutside / n, error: error / n, rate },

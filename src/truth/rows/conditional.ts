@@ -37,7 +37,7 @@ export function valuesOf({ support: { discrete, values, lower, upper } }: Law): 
 }
 
 /** A variable as location + scale · Z, where the law of Z is the same in every row. */
-function standardFormOf(variable: Observed): { location: Node; scale: Node; law: Law } | undefined {
+export function standardFormOf(variable: Observed): { location: Node; scale: Node; law: Law } | undefined {
   const { law } = variable;
   if (parentsOf(variable).length === 0) return { location: node(0), scale: node(1), law };
   const place = LOCATIONS.get(law.family) ?? -1;
@@ -48,19 +48,19 @@ function standardFormOf(variable: Observed): { location: Node; scale: Node; law:
   return { location: law.args[place], scale: law.args[place + 1], law: standard };
 }
 
-interface Atom {
+export interface Atom {
   readonly value: Node;
   readonly logMass: Node;
 }
 
 /** A stretch over which a law is one smooth density, or one run of whole numbers. */
-interface Stretch {
+export interface Stretch {
   readonly support: Support;
   logDensity(y: Node): Node;
 }
 
 /** A censored end is an atom, and each component of a mixture has a rule of its own. */
-function partsOf(whole: Law): { atoms: Atom[]; stretches: Stretch[] } {
+export function partsOf(whole: Law): { atoms: Atom[]; stretches: Stretch[] } {
   const [atoms, stretches] = [[] as Atom[], [] as Stretch[]];
   for (const { logWeight, law } of hasParts(whole) ? componentsOf(whole) : [{ logWeight: node(0), law: whole }]) {
     const { censored, support } = law;

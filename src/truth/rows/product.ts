@@ -162,8 +162,7 @@ export class ProductRule {
   }
 
   /** Steps that give each node one row of each list, and one value of each variable, at a point of a lattice. */
-  private latticeSteps(steps: readonly Steps[], count: number, shifts: number): Step[] {
-    const { listed } = this.law;
+  private latticeSteps(steps: readonly Steps[], count: number, shifts: number, listed = this.law.listed): Step[] {
     const levels = latticePoints(listed.length + steps.length, count, shifts);
     return [
       ...listed.map((rows, k) => byOneRow(rows, levels[k])),
@@ -207,7 +206,9 @@ export class ProductRule {
     const { most, aims } = budgetOf(request);
     const generous = this.generousSize(request);
     const rows = productOf(listed.map(({ weights }) => weights.length));
-    const allowed = request.coarse ? most : Math.min(MOST_NODES, Math.max(most, 16 * rows));
+    const allowed = request.coarse
+      ? most
+      : Math.max(most, Math.min(MOST_NODES, 16 * rows), Math.min(4 * most, 128 * rows));
     const chosen = aims
       .map((aim) =>
         left.map(
@@ -262,16 +263,21 @@ export class ProductRule {
     const last = choices.find(({ accuracy }) => meets(accuracy, aims[1])) as Choice;
     let count = 128;
     while (4 * count * last.growth <= most) count *= 2;
-    const fixing = this.latticeSteps(
-      all.slice(0, -1).map(([own]) => own),
-      count,
-      2,
-    );
-    const nodes = afterSteps(firstNodes(2 * count, this.law.leaves.length), [...fixing, stepOf(steps, last)]);
+    const { leaves, listed } = this.law;
+    const earlier = all.slice(0, -1).map(([own]) => own);
+    const on = (lists: readonly ListedRows[]): Nodes | undefined =>
+      afterSteps(firstNodes(2 * count, leaves.length), [
+        ...this.latticeSteps(earlier, count, 2, lists),
+        stepOf(steps, last),
+      ]);
+    const nodes = on(listed);
     if (!nodes) return undefined;
     const weights = nodes.weights.map((weight, j) => (nodes.origins[j] < count ? 2 * weight : Number.MIN_VALUE));
     const half = this.comparison(nodes, request)({ ...nodes, weights });
-    return { ...nodes, accuracy: sumOf([half, half, last.accuracy]) };
+    const ofRows = listed.some(({ check }) => check)
+      ? this.comparison(nodes, request)(on(listed.map((each) => each.check ?? each)))
+      : EXACT;
+    return { ...nodes, accuracy: sumOf([half, half, ofRows, last.accuracy]) };
   }
 
   /** The rule at some inputs, or `undefined` where a guide has no finite mean. */
