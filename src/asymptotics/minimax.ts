@@ -5,13 +5,24 @@ import type { Accuracy } from "../inference/branches.js";
 import { defaultTolerance } from "../inference/evidence.js";
 import { Integral } from "../inference/integral.js";
 import { exp, log, logGamma } from "../kernel/math.js";
-import { NO_POINTS } from "../kernel/memory.js";
-import { definitionOf, type Model, structureOf } from "../model/model.js";
-import type { Structure } from "../model/structure.js";
+import { select, sub } from "../model/graph/algebra.js";
+import type { Node } from "../model/graph/node.js";
+import { definitionOf, type Model } from "../model/model.js";
 import { openEndOf } from "../model/target/ends.js";
-import { optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import { later, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
+import { type Family, familyOf } from "../truth/family.js";
 import type { CovariatesOptions } from "../truth/truth.js";
-import { dimensionTerm, fisherIn, INNER_POINTS, irregularityOf, regionOf } from "./region.js";
+import {
+  checkStationary,
+  constraintsOnTheta,
+  covariateRuleOf,
+  dimensionTerm,
+  INNER_POINTS,
+  irregularityOf,
+  NO_SAMPLES,
+  noDataOn,
+  regionOf,
+} from "./region.js";
 
 export interface MinimaxOptions extends CovariatesOptions {
   /** The number of observations, from 1 to 2⁵³. */
@@ -29,9 +40,23 @@ export interface Minimax {
   readonly error: number;
 }
 
-const jeffreysIntegral = cached((structure: Structure): Integral => {
+/** Doubles come no nearer to a unit root than 1e-16, where the root of that distance is what is left of the integral. */
+const FALL_AT_UNIT_ROOT = 14;
+
+const whereFinite = (logValue: Node): Node => select(sub(1e300, logValue), logValue, -Infinity);
+
+const jeffreysIntegral = cached((family: Family): Integral => {
+  const { structure, fisherIn } = family;
   const { structure: whole, joint } = regionOf(structure);
-  const end = openEndOf(fisherIn(structure)(joint).logRoot, joint.transforms, INNER_POINTS[0](joint.transforms.length));
+  const isSeries = Boolean(family.rows?.law.margins.length);
+  const middle = INNER_POINTS[0](joint.transforms.length);
+  const end = openEndOf(
+    fisherIn(joint).logRoot,
+    joint.transforms,
+    middle,
+    covariateRuleOf(family).points,
+    isSeries ? FALL_AT_UNIT_ROOT : undefined,
+  );
   if (end) {
     const { name } = structure.parameters[joint.places[end.coordinate]];
     const cause = `√det I keeps its mass toward the ${end.upward ? "upper" : "lower"} end of the range of ${name}`;
@@ -44,30 +69,42 @@ const jeffreysIntegral = cached((structure: Structure): Integral => {
     );
   }
   return new Integral(whole, () => ({
-    constraints: whole.likelihood.requirements,
-    terms: (each) => ({ once: fisherIn(structure)(each).logRoot }),
+    constraints: constraintsOnTheta(whole),
+    terms: (each) => ({ once: isSeries ? whereFinite(fisherIn(each).logRoot) : fisherIn(each).logRoot }),
   }));
 });
 
-function logJeffreysIntegral(model: Model, accuracy: Accuracy): { logValue: number; error: number } {
+function logJeffreysIntegral(
+  model: Model,
+  covariates: unknown,
+  accuracy: Accuracy,
+): { logValue: number; error: number } {
   const { simplex } = definitionOf(model);
   if (simplex?.concentrations) {
     // Γ(½)ᵏ / Γ(k/2)
     const [above, below] = [0.5 * simplex.size * log(Math.PI), logGamma(0.5 * simplex.size)];
     return { logValue: above - below, error: 16 * Number.EPSILON * (above + Math.abs(below)) };
   }
-  const structure = structureOf(model);
-  const cause = irregularityOf(structure);
+  const family = familyOf(model, covariates, NO_SAMPLES);
+  checkStationary(family);
+  const cause = irregularityOf(family);
   if (cause) throw new AsymbayesError("CONDITION", `The minimax expansion does not apply: ${cause}.`);
-  return jeffreysIntegral(structure).evaluate({ n: 0, points: NO_POINTS }, [], {
+  const { logValue, error } = jeffreysIntegral(family).evaluate(noDataOn(family), [], {
     ...accuracy,
     subject: "the Jeffreys integral",
   });
+  const ofRoots = family.rows?.law.margins.length ? exp(-FALL_AT_UNIT_ROOT) : 0;
+  return { logValue, error: error + ofRoots + model.dimension * covariateRuleOf(family).error };
 }
 
 /** The expansion, even where it is negative. */
-export function minimaxExpansion(model: Model, n: number, tolerance: number = defaultTolerance(model)): Minimax {
-  const { logValue, error } = logJeffreysIntegral(model, {
+export function minimaxExpansion(
+  model: Model,
+  n: number,
+  tolerance: number = defaultTolerance(model),
+  covariates?: unknown,
+): Minimax {
+  const { logValue, error } = logJeffreysIntegral(model, covariates, {
     tolerance,
     estimateFrom: (logValue, error) => ({ estimate: dimensionTerm(model, n) + logValue, error }),
   });
@@ -86,8 +123,12 @@ export function minimaxExpansion(model: Model, n: number, tolerance: number = de
  * @example minimaxRedundancy(m, { n: 1000 }).value
  */
 export function minimaxRedundancy(model: Model, options: MinimaxOptions): Minimax {
-  const { n, tolerance } = readOptions(options, { n: wholeNumber(1), tolerance: optional(positiveNumber) });
-  const minimax = minimaxExpansion(model, n, tolerance);
+  const { n, covariates, tolerance } = readOptions(options, {
+    covariates: later,
+    n: wholeNumber(1),
+    tolerance: optional(positiveNumber),
+  });
+  const minimax = minimaxExpansion(model, n, tolerance, covariates);
   if (minimax.value >= 0) return minimax;
   const least = Math.ceil(n * exp((-2 * minimax.value) / model.dimension));
   const cause = `At n = ${n} the minimax expansion is negative, which no redundancy is: it holds only for a larger n, and turns positive at ${least}`;

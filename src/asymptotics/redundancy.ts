@@ -1,3 +1,4 @@
+import type { Bounded } from "../bounded.js";
 import { AsymbayesError } from "../errors.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { readTheta } from "../model/values.js";
@@ -17,7 +18,7 @@ import { planOf } from "../simulation/plan.js";
 import type { Sampling } from "../simulation/sampling.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
 import { readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
-import { exactRedundancy } from "./exact/redundancy.js";
+import { exactExcessOnRows, exactRedundancy } from "./exact/redundancy.js";
 import { expansionOrNull } from "./expansion.js";
 
 export interface CommonOptions extends SimulationOptions, TruthOptions {
@@ -119,11 +120,11 @@ function exactly(
 ): Excess | undefined {
   const { method, sampling } = settings;
   if (n > 0 && method !== "exact" && (method === "simulation" || sampling !== "auto")) return undefined;
-  const theta =
-    "source" in truth
-      ? !truth.minima && !truth.source.rows && readTheta(model, settings.truth, "truth")
-      : truth.probabilities;
-  const exact = n === 0 ? { value: 0, error: 0 } : theta && exactRedundancy(model, theta, n);
+  const onRows = "source" in truth && truth.source.rows ? truth : undefined;
+  const theta = "source" in truth ? !truth.minima && readTheta(model, settings.truth, "truth") : truth.probabilities;
+  const find = (): Bounded | undefined | false =>
+    onRows ? exactExcessOnRows(onRows, n, method === "exact") : theta && exactRedundancy(model, theta, n);
+  const exact = n === 0 ? { value: 0, error: 0 } : find();
   if (exact) {
     return {
       excess: exact.value,
@@ -135,7 +136,7 @@ function exactly(
     };
   }
   if (method !== "exact") return undefined;
-  const what = theta ? "this model at this n" : "a truth that is given as a distribution";
+  const what = theta || onRows ? "this model at this n" : "a truth that is given as a distribution";
   throw new AsymbayesError("CONDITION", `D_n has no exact form for ${what}. Use the method "auto".`);
 }
 

@@ -4,6 +4,7 @@ import { checkResolved } from "../inference/resolution.js";
 import type { ProgramWithInputs } from "../kernel/jobs.js";
 import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
+import { countingStructureOf } from "../truth/cells.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import { inputsAt } from "../truth/source.js";
 import { meanOver } from "../truth/table.js";
@@ -87,7 +88,7 @@ export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "e
 function findCompetingModes(truth: Truth, n: number): { branches: Tracked[]; events: readonly RareEvent[] } {
   const { coarse, fine } = rulesOf(truth);
   const isLarge = truth.source.rows && fine.weights.length > 4 * coarse.weights.length && coarse.weights.length > 200;
-  const populations = ratioProblems(truth.source.structure, false).map((problem) => {
+  const populations = ratioProblems(countingStructureOf(truth), false).map((problem) => {
     // Few nodes would give a mixture or a kink modes that the truth does not have.
     const isPlain = isSmooth(problem.features) && !problem.features.hasMixture;
     const population = populationOf(problem, isLarge || n > 1e3 || (isPlain && n > 30) ? coarse : fine, n, truth.theta);

@@ -93,7 +93,7 @@ export function readValues(model: Model, option: unknown, name: string): { theta
 const lastOnRows = new WeakMap<Structure, { key: string; source: Source }>();
 
 /** Only the last compilation is kept. `truth` is its text, or the true parameters. */
-function rowSourceOf(
+export function rowSourceOf(
   structure: Structure,
   truth: string | readonly number[],
   { covariates, name }: TruthSettings,
@@ -240,5 +240,5 @@ export function whiteningAt(
 export function errorOfRule(truth: Truth): number {
   const { source, theta } = truth;
   const information = source.rows && !source.jumps ? informationOf(truth) : undefined;
-  return theta.length * (information?.relativeError ?? 0);
+  return 2 * theta.length * (information?.relativeError ?? 0);
 }

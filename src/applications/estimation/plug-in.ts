@@ -35,6 +35,9 @@ const LONGEST_PATH = 2e4;
 /** Each replicate takes a mean over the rule, so a larger one gives way to the coarse rule, which has the same J. */
 const MOST_NODES = 2e4;
 
+export const replicatesOfPlugIn = ({ replicates, maxReplicates = Infinity }: Settings): number =>
+  replicates ?? Math.min(REPLICATES, maxReplicates);
+
 /** The mean log-density of the model, on a source's inputs. A kink that moves with θ needs a rule for each θ. */
 const meanProgram = cached(({ law, x, logDensity, kinked, onRows }: Source) => {
   if (!kinked) return compile([total(onRows(logDensity), node(1))]);
@@ -85,7 +88,7 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
       tolerance: () => Infinity,
       shift: divergence,
     };
-    const replicates = settings.replicates ?? Math.min(REPLICATES, settings.maxReplicates ?? Infinity);
+    const replicates = replicatesOfPlugIn(settings);
     const mean = await meanOf(experiment, quantity, { ...settings, replicates, onProgress: undefined });
     return { value: mean.value, standardError: mean.standardError, error: mean.error + divergenceError };
   }

@@ -1,4 +1,5 @@
-import { type Redundancy, redundancy } from "../../asymptotics/redundancy.js";
+import { mixtureFamilyOf, mutualInformationOf } from "../../asymptotics/mutual-information.js";
+import { type Redundancy, type RedundancyOptions, redundancy } from "../../asymptotics/redundancy.js";
 import { AsymbayesError, orNullAsync } from "../../errors.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { readOptions, wholeNumber } from "../../options.js";
@@ -8,11 +9,14 @@ import {
   SIMULATION_CHECKS,
   type SimulationOptions,
 } from "../../simulation/options.js";
-import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../../truth/truth.js";
+import { type CovariatesOptions, readAbstractTruth, TRUTH_CHECKS, type TruthOption } from "../../truth/truth.js";
+import { averagePlugInRisk } from "./average-plug-in.js";
 import { neighbours, type Stencil, stencilAround } from "./increment.js";
 import { type PlugIn, plugInRisk } from "./plug-in.js";
 
-export interface PredictiveRiskOptions extends SimulationOptions, TruthOptions {
+export interface PredictiveRiskOptions extends SimulationOptions, CovariatesOptions {
+  /** The law of the data, as for `redundancy`; or "prior", for the risks averaged over a θ that is drawn from the prior. */
+  readonly truth: TruthOption;
   /** The number of observations that the estimate has seen, from 0 to 2⁵³. */
   readonly n: number;
 }
@@ -47,18 +51,22 @@ export interface PredictiveRisk {
   readonly replicates: number;
 }
 
+type Term = Omit<Redundancy, "sampling">;
+
 /** The risk beyond the truth's least divergence, with the values of D that it comes from. */
 interface Step extends PlugIn {
-  readonly terms: readonly Redundancy[];
+  readonly terms: readonly Term[];
 }
 
-type RedundancyAt = (n: number, index: number) => Promise<Redundancy>;
+type RedundancyAt = (n: number, index: number) => Promise<Term>;
+
+/** D at one size, under the truth or averaged over the prior. */
+type Cumulative = (n: number, method: "auto" | "exact", settings: Settings) => Promise<Term>;
 
 async function stepOf({ sizes, weights, differences }: Stencil, at: RedundancyAt): Promise<Step> {
-  const terms: Redundancy[] = [];
+  const terms: Term[] = [];
   for (const [k, size] of sizes.entries()) terms.push(await at(size, k));
-  const sumOf = (of: (term: Redundancy, k: number) => number): number =>
-    terms.reduce((sum, term, k) => sum + of(term, k), 0);
+  const sumOf = (of: (term: Term, k: number) => number): number => terms.reduce((sum, term, k) => sum + of(term, k), 0);
   const errors = sumOf(({ error }, k) => Math.abs(weights[k]) * error);
   const variance = sumOf(({ standardError }, k) => weights[k] * standardError * weights[k] * standardError);
   return {
@@ -70,20 +78,20 @@ async function stepOf({ sizes, weights, differences }: Stencil, at: RedundancyAt
 }
 
 /** It ends in `CONDITION` where some D has no exact form. */
-async function exactStep(model: Model, law: TruthOptions, n: number, { signal }: Settings): Promise<Step> {
-  const at: RedundancyAt = (size) => redundancy(model, { ...law, n: size, method: "exact", signal });
+async function exactStep(cumulative: Cumulative, n: number, settings: Settings): Promise<Step> {
+  const at: RedundancyAt = (size) => cumulative(size, "exact", settings);
   const near = n < 2 ** 53 ? await stepOf(neighbours(n), at) : undefined;
   if (near && !(near.error > 1e-8 * near.value && n > 1e3)) return near;
   const wide = await stepOf(stencilAround(n, 1.01), at);
   return near && near.error < wide.error ? near : wide;
 }
 
-async function simulatedStep(model: Model, law: TruthOptions, n: number, settings: Settings): Promise<Step> {
+async function simulatedStep(cumulative: Cumulative, n: number, settings: Settings): Promise<Step> {
   const stencil = stencilAround(n, 1.4);
   const { tolerance, replicates } = settings;
   // Each size has a stream of its own, so that the errors are independent.
-  const run = (size: number, index: number, effort: Partial<Settings>): Promise<Redundancy> =>
-    redundancy(model, { ...settings, ...effort, ...law, n: size, seed: (settings.seed % 2 ** 49) * 16 + index });
+  const run = (size: number, index: number, effort: Partial<Settings>): Promise<Term> =>
+    cumulative(size, "auto", { ...settings, ...effort, seed: (settings.seed % 2 ** 49) * 16 + index });
   if (replicates) return stepOf(stencil, (size, k) => run(size, k, {}));
 
   let wanted = tolerance;
@@ -102,6 +110,7 @@ async function simulatedStep(model: Model, law: TruthOptions, n: number, setting
  * The risk of the Bayes predictive density as an estimate of the true one (Clarke and Barron 1990, section III-A).
  *
  * @example await predictiveRisk(m, { truth: { rate: 3.5 }, n: 10 })
+ * @example await predictiveRisk(m, { truth: "prior", n: 10 })
  */
 export async function predictiveRisk(model: Model, options: PredictiveRiskOptions): Promise<PredictiveRisk> {
   const {
@@ -111,11 +120,18 @@ export async function predictiveRisk(model: Model, options: PredictiveRiskOption
     ...settings
   } = readOptions(options, { ...SIMULATION_CHECKS, ...TRUTH_CHECKS, n: wholeNumber(0) });
   const { structure, simplex } = definitionOf(model);
-  const truth = structure && readAbstractTruth(model, given, { covariates });
-  const option = { truth: given, covariates } as TruthOptions;
-  const step =
-    (await orNullAsync(exactStep(model, option, n, settings), "CONDITION")) ??
-    (await simulatedStep(model, option, n, settings));
+  const isAveraged = given === "prior";
+  const family = isAveraged ? mixtureFamilyOf(model, covariates) : undefined;
+  const truth = structure && !isAveraged ? readAbstractTruth(model, given, { covariates }) : undefined;
+  const at: Cumulative = async (size, method, own) => {
+    if (!isAveraged)
+      return redundancy(model, { ...own, truth: given, covariates, n: size, method } as RedundancyOptions);
+    // An exact mean over the prior is only as fine as it is asked to be, and the step is a small difference of two.
+    const tolerance = method === "exact" ? Math.min(own.tolerance ?? 1, DEFAULT_TOLERANCE / (n + 1)) : own.tolerance;
+    const information = await mutualInformationOf(model, family, { ...own, n: size, method, tolerance });
+    return { ...information, excess: information.value };
+  };
+  const step = (await orNullAsync(exactStep(at, n, settings), "CONDITION")) ?? (await simulatedStep(at, n, settings));
   if (step.terms.some(({ value }) => value === Infinity)) {
     const cause = "the truth gives data that no value of the parameters within the priors can produce";
     throw new AsymbayesError("CONDITION", `The risk is infinite: ${cause}. Widen the priors.`);
@@ -127,8 +143,10 @@ export async function predictiveRisk(model: Model, options: PredictiveRiskOption
     error: step.error + divergenceError,
   };
   // Under a Dirichlet prior the predictive probabilities are themselves the mode.
-  const plugIn = simplex?.concentrations || !truth ? risk : await plugInRisk(truth, n, settings);
-  const cumulative = step.terms.find((term) => term.n === n) as Redundancy;
+  const ofMode = (): Promise<PlugIn | null> | PlugIn =>
+    family ? averagePlugInRisk(family, n, settings) : truth ? plugInRisk(truth, n, settings) : risk;
+  const plugIn = simplex?.concentrations ? risk : await ofMode();
+  const cumulative = step.terms.find((term) => term.n === n) as Term;
   return {
     n,
     ...risk,

@@ -1,7 +1,10 @@
 import type { Bounded } from "../../bounded.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { symbolRows } from "../../truth/symbols.js";
+import type { Truth } from "../../truth/truth.js";
 import { conjugateRedundancy } from "./conjugate.js";
+import { tabulatedRedundancy } from "./count-tables.js";
+import { regressionRedundancy } from "./regression.js";
 import { summedRedundancy } from "./summed.js";
 
 /**
@@ -15,4 +18,13 @@ export function exactRedundancy(model: Model, theta: readonly number[], n: numbe
   if (concentrations)
     return conjugateRedundancy(definition, [], n, symbolRows({ concentrations, probabilities: theta }));
   return conjugateRedundancy(definition, theta, n) ?? (structure && summedRedundancy(structure, theta, n));
+}
+
+/** The tables of counts that take about as long as a simulation would, and those that a caller who insists may wait for. */
+const [USUAL_EFFORT, GREATEST_EFFORT] = [12_000, 250_000];
+
+/** For rows with several columns: D_n less n times the least divergence, where it has an exact form within reach. */
+export function exactExcessOnRows(truth: Truth, n: number, insists: boolean): Bounded | undefined {
+  const effort = insists ? GREATEST_EFFORT : USUAL_EFFORT;
+  return regressionRedundancy(truth, n, effort) ?? tabulatedRedundancy(truth, n, effort);
 }

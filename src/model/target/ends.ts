@@ -1,4 +1,5 @@
 import { log } from "../../kernel/math.js";
+import type { Points } from "../../kernel/memory.js";
 import { evaluate } from "../../kernel/programs.js";
 import type { Node } from "../graph/node.js";
 import { compile } from "../program/compile.js";
@@ -17,12 +18,15 @@ const [GONE, SMALL] = [40, 23];
 
 /**
  * Walks outward from a point along each coordinate. Far out, a density that rests on a rule can no longer be
- * computed; an integrator would take it for zero there, and might find a finite value for an infinite integral.
+ * computed; an integrator would take it for zero there, and might find a finite value for an infinite integral. `small`
+ * is the fall of the log-density that it must have made by then.
  */
 export function openEndOf(
   logDensity: Node,
   transforms: readonly Transform[],
   from: readonly number[],
+  points?: Points,
+  small: number = SMALL,
 ): OpenEnd | undefined {
   const program = compile([logDensity]);
   for (const [coordinate, { bounded }] of transforms.entries()) {
@@ -30,13 +34,13 @@ export function openEndOf(
       let [highest, last] = [-Infinity, -Infinity];
       for (let step = 0; step < (bounded ? 600 : 1e30) && !(last < highest - GONE); step = 1 + 1.25 * step) {
         const thetas = from.with(coordinate, from[coordinate] + (upward ? step : -step));
-        const [value] = evaluate(program, { thetas });
+        const [value] = evaluate(program, { thetas, points });
         if (!Number.isFinite(value)) break;
         // On the whole line, the density is weighted by the distance, which gives the mass per unit of its log.
         last = value + (bounded ? 0 : log(1 + step));
         highest = Math.max(highest, last);
       }
-      if (last > highest - SMALL) return { coordinate, upward, level: last > highest - 1 };
+      if (last > highest - small) return { coordinate, upward, level: last > highest - 1 };
     }
   }
   return undefined;

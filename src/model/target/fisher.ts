@@ -28,6 +28,12 @@ export function fisherOf(x: Node, support: Support, logDensity: Node, transforms
     bounded ? [square(mul(scores[k], exp(neg(logJacobian))))] : [],
   );
   const { means } = integrateOut(x, support, logDensity, [...products, ...guides]);
+  return fisherFrom(scores, means);
+}
+
+/** From the mean products of the scores, as a lower triangle that is listed row by row. */
+export function fisherFrom(correlated: readonly Node[], products: readonly Node[]): Fisher {
+  const [scores, means] = [[...correlated], [...products]];
   const matrix = scores.map((_, i) => means.splice(0, i + 1));
 
   const variances = scores.map((_, k) => {

@@ -7,7 +7,14 @@ const MOST_FOR_MATRICES = 33;
 
 export function expansionTable(result: Expansion): Table {
   const { value, terms, upperBounds, theta } = result;
-  const left = ["value", "terms", "upperBounds", ...(flattened(theta).length > MOST_FOR_MATRICES ? ["I", "J"] : [])];
+  // An error that the six decimals do not show is left out.
+  const left = [
+    ...(result.error < 1e-7 ? ["error"] : []),
+    "value",
+    "terms",
+    "upperBounds",
+    ...(flattened(theta).length > MOST_FOR_MATRICES ? ["I", "J"] : []),
+  ];
   const names = Object.keys(result).filter((name) => !left.includes(name)) as (keyof Expansion)[];
   const inNats = flattened({ expansion: value, terms, upperBounds }, (nats) => rounded(nats, 1e-6));
   return { ...figures(), rows: [...inNats, ...names.flatMap((name) => flattened(result[name], Number, name))] };

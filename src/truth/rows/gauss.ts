@@ -81,3 +81,16 @@ export function gaussRule(rule: LineRule, size: number): LineRule {
     weights: Float64Array.from(first, (entry) => mass * entry * entry),
   };
 }
+
+/** The Gauss–Legendre rule for the uniform law on [0, 1]. */
+export function legendreRule(size: number): LineRule {
+  const nodes = new Array<number>(size).fill(0);
+  const first = diagonalise(
+    nodes,
+    nodes.slice(1).map((_, k) => (k + 1) / Math.sqrt(4 * (k + 1) * (k + 1) - 1)),
+  );
+  return {
+    values: Float64Array.from(nodes, (x) => 0.5 * (1 + x)),
+    weights: Float64Array.from(first, (entry) => entry * entry),
+  };
+}

@@ -14,7 +14,7 @@ import { solved } from "./linear-system.js";
 import { driversOf } from "./state.js";
 
 export interface Autoregression {
-  /** Whether the noise is normal. Otherwise `lags` is no law of the series, but it still shows whether there is one. */
+  /** Whether the noise is normal. Otherwise `lags` has at best the mean and covariance of the stationary law. */
   readonly isNormal: boolean;
   /** The stationary law of each lag, given those before it. */
   readonly lags: readonly Observed[];
@@ -51,12 +51,20 @@ function covarianceOf(A: readonly Node[][], B: readonly Node[][]): Node[] {
   return solved(equations.map((row) => [...row.slice(0, size).reverse(), row[size]]).reverse()).reverse();
 }
 
-/** The series as an autoregression, if it is one. `known` puts in the values of any parameters that have them. */
-export function autoregressionOf(process: Process, known = (x: Node): Node => x): Autoregression | undefined {
+/**
+ * The series as an autoregression, if it is one. `known` puts in the values of any parameters that have them. `moments`
+ * has the mean and the standard deviation of each driver's noise, which are by default 0 and 1.
+ */
+export function autoregressionOf(
+  process: Process,
+  known = (x: Node): Node => x,
+  moments: readonly (readonly number[])[] = [],
+): Autoregression | undefined {
   const { variables, listed } = driversOf(process);
   const state = process.lags.map(({ leaf }) => leaf);
   const noise = variables.map((_, k) => column(process.leaves.length + k));
-  const next = listed.length === 0 ? nextStateOf(process, noise, known) : undefined;
+  const scaled = noise.map((leaf, k) => (moments[k] ? add(moments[k][0], mul(moments[k][1], leaf)) : leaf));
+  const next = listed.length === 0 ? nextStateOf(process, scaled, known) : undefined;
   if (!next || nodesOf(next).some((x) => hasRow(x) && !LINEAR.includes(x.op as Op))) return undefined;
   const [A, B] = [state, noise].map((leaves) => next.map((entry) => leaves.map((leaf) => differentiator(leaf)(entry))));
   if ([...A, ...B].flat().some(hasRow)) return undefined;

@@ -22,6 +22,17 @@ export function seriesOf(process: Process, leaf: Node): Node {
   return lag ? seriesOf(process, lag.from) : leaf;
 }
 
+/** The variable that a lag holds an earlier value of, unless that is a column of a design. */
+export const variableOf = (process: Process, lag: Node): Observed | undefined =>
+  process.variables.find(({ leaf }) => leaf === seriesOf(process, lag));
+
+/** The laws of the lags where no series depends on anything, so that each lag is one more draw. */
+export function independentLagsOf(process: Process): Observed[] | undefined {
+  const { listed, variables } = driversOf(process);
+  if (listed.length > 0 || variables.some((variable) => parentsOf(variable).length > 0)) return undefined;
+  return process.lags.map(({ leaf }) => ({ leaf, law: (variableOf(process, leaf) as Observed).law }));
+}
+
 export function notStationary(cause: string): AsymbayesError {
   const advice = "Take a truth that forgets its start, such as one whose roots all lie inside the unit circle";
   return new AsymbayesError("CONDITION", `The truth has no single stationary law: ${cause}. ${advice}.`);

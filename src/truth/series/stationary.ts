@@ -10,22 +10,20 @@ import { Conditional, valuesOf } from "../rows/conditional.js";
 import { areInRange, drawsOf } from "../rows/draws.js";
 import { byAllRows, type Step } from "../rows/nodes.js";
 import type { Process } from "../rows/process.js";
-import { hasParts, type ListedRows, outOfRange, parentsOf, type RowLaw, withoutRepeats } from "../rows/row-law.js";
+import { hasParts, type ListedRows, outOfRange, type RowLaw, withoutRepeats } from "../rows/row-law.js";
 import { autoregressionOf } from "./autoregression.js";
 import { byGrid, gridOf } from "./grid.js";
 import { closedClassOf, stationaryOn } from "./markov-chain.js";
-import { driversOf, notStationary, seriesOf } from "./state.js";
+import { withExactMoments } from "./moments.js";
+import { driversOf, independentLagsOf, notStationary, seriesOf, variableOf } from "./state.js";
 import { MOST_TRANSITIONS, stateSpaceOf } from "./states.js";
 
 /** The rows of a path that shows a series' range, and of one that stands for its law. */
 const [SHORT_PATH, LONG_PATH] = [2 ** 15, 2 ** 19];
-/** The states that are kept of such a path. */
-const KEPT = 2 ** 13;
-/** The sizes of a grid, of which the largest that the transitions allow is taken. Its check has four fifths as many. */
+/** The states that are kept of such a path. An autoregression needs fewer, as its moments are put right. */
+const [KEPT, KEPT_IF_LINEAR] = [2 ** 13, 2 ** 11];
+/** The sizes of a grid, of which the largest that the transitions allow is taken. Its check has three fifths as many. */
 const GRIDS = [400, 280, 200, 140, 100, 80, 60];
-
-const variableOf = (process: Process, lag: Node): Observed | undefined =>
-  process.variables.find(({ leaf }) => leaf === seriesOf(process, lag));
 
 /** A value within the range of a lag. */
 function startOf(process: Process, lag: Node): number {
@@ -116,7 +114,7 @@ function byChain(process: Process, inputs: readonly number[], path: () => Float6
   ];
   const size = GRIDS.find((each) => factors.reduce((count) => count * each, beside) <= MOST_TRANSITIONS);
   if (!size) return undefined;
-  const [rule, check] = [size, 0.8 * size].map((count) => {
+  const [rule, check] = [size, 0.6 * size].map((count) => {
     const grids = new Map(gridded.map((variable) => [variable, gridOf(variable, path()[variable.leaf.value], count)]));
     const steps = variables.map((variable) => {
       const grid = grids.get(variable);
@@ -133,12 +131,12 @@ function byChain(process: Process, inputs: readonly number[], path: () => Float6
 }
 
 /** The states along two long paths, of which one is the check. */
-function byPaths(process: Process, inputs: readonly number[]): ListedRows {
+function byPaths(process: Process, inputs: readonly number[], kept: number): ListedRows {
   const leaves = process.lags.map(({ leaf }) => leaf);
   const [first, second] = [1, 2].map((seed) => {
     const path = pathOf(process, inputs, LONG_PATH, seed);
     return leaves.map(({ value }) =>
-      Float64Array.from({ length: KEPT }, (_, j) => path[value][(j * LONG_PATH) / KEPT]),
+      Float64Array.from({ length: kept }, (_, j) => path[value][(j * LONG_PATH) / kept]),
     );
   });
   const both = first.map((cells, k) => Float64Array.of(...cells, ...second[k]));
@@ -151,8 +149,8 @@ export function rowLawOf(process: Process, inputs: readonly number[]): RowLaw {
   if (lags.length === 0) return process;
   const before = (earlier: readonly Observed[]): RowLaw => ({ leaves, listed, variables: [...earlier, ...variables] });
   const drivers = driversOf(process);
-  if (drivers.listed.length === 0 && drivers.variables.every((variable) => parentsOf(variable).length === 0))
-    return before(lags.map(({ leaf }) => ({ leaf, law: (variableOf(process, leaf) as Observed).law })));
+  const independent = independentLagsOf(process);
+  if (independent) return before(independent);
 
   const known = memoised<Node>((x, of) =>
     x.op === Op.Input ? node(inputs[x.value]) : withArguments(x, x.args.map(of)),
@@ -168,5 +166,10 @@ export function rowLawOf(process: Process, inputs: readonly number[]): RowLaw {
     ({ leaf, law }) => !valuesOf(law) && lags.some(({ from }) => from === leaf),
   );
   if (!linear) for (const { leaf } of unlisted) checkReturns(path()[leaf.value]);
-  return { leaves, variables, listed: [byChain(process, inputs, path) ?? byPaths(process, inputs), ...listed] };
+  const rows = byChain(process, inputs, path) ?? byPaths(process, inputs, linear ? KEPT_IF_LINEAR : KEPT);
+  return {
+    leaves,
+    variables,
+    listed: [linear && rows.check ? withExactMoments(rows, process, inputs, known) : rows, ...listed],
+  };
 }
