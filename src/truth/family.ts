@@ -1,6 +1,6 @@
 // A model with the law of its covariates, as a family of laws of a row: what results about all θ at once start from.
 import { cached } from "../cached.js";
-import { AsymbayesError } from "../errors.js";
+import { AsymbayesError, attempt } from "../errors.js";
 import type { Points } from "../kernel/memory.js";
 import { predictorsOf } from "../model/distributions/law.js";
 import { variableOn } from "../model/distributions/normalised.js";
@@ -121,7 +121,10 @@ export function familyOf(model: Model, covariates: unknown, consequence: string)
   if (isOneScalar(model)) return scalarFamilyOf(structureOf(model));
   // Expressions live as long as their model does, and these hold the law of this call's covariates.
   const structure = structureOf(modelOf(model.text));
-  const rows = new RowFamily(structure, covariates);
+  const rows = attempt(() => new RowFamily(structure, covariates), "OPTION");
+  // With no option to blame, it is the model that lacks something.
+  if (rows instanceof AsymbayesError)
+    throw covariates === undefined ? new AsymbayesError("CONDITION", `${consequence}. ${rows.message}`) : rows;
   const fisherIn = cached((joint: Joint): Fisher => {
     const scores = scoresIn(structure, joint);
     const products = scores.flatMap((a, i) => scores.slice(0, i + 1).map((b) => mul(a, b)));

@@ -114,7 +114,7 @@ async function checkSame(found, plain, ignored, path) {
   }
 }
 
-/** The plain model of the censored counts has exact answers to these, and the other simulated ones. */
+/** In these forms one of the two models has exact answers to these, and the other simulated ones. */
 const SIMULATED = ["logRatioLaw", "powerCurve", "sampleSize", "testDesign"];
 
 test.each(Object.entries(FORMS))("%s", async (form, [text, data, plainText, plainData]) => {
@@ -125,7 +125,7 @@ test.each(Object.entries(FORMS))("%s", async (form, [text, data, plainText, plai
     const found = await unlessRefused(() => resultOf(call, m, data));
     if (found === undefined) continue;
     answered.push(name);
-    if (form === "censored counts" && SIMULATED.includes(name)) continue;
+    if (["censored counts", "observe"].includes(form) && SIMULATED.includes(name)) continue;
     const expected = await unlessRefused(() => resultOf(call, plain, plainData));
     await checkSame(found, expected, form === "flat" ? [OF_METHOD, OF_CONSTANT] : [OF_METHOD], name);
   }
