@@ -39,7 +39,7 @@ export function callsWith(name = "mu", observed = "x") {
     ["decompress", compress(bytes), { maxLength: 100 }],
     ["divergence", m, { truth, at: { [name]: 1 } }],
     ["eventProbabilities", m, { ...simulated, ...near }],
-    ["evidence", m, data, { counts, learningRate: 0.5, tolerance: 1e-4, method: "adaptive" }],
+    ["evidence", m, data, { counts, tolerance: 1e-4, method: "adaptive" }],
     ["expansion", m, { truth, n: 40 }],
     ["expansionOnset", m, { truth, gap: 0.01, upTo: 1000 }],
     ["growthOptimal", returns, { probabilities: [0.6, 0.4] }],
