@@ -1,5 +1,6 @@
 import { orNull } from "../errors.js";
 import { log } from "../kernel/math.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
 import { readOptions, wholeNumber } from "../options.js";
@@ -21,7 +22,7 @@ export interface ExpansionTerms {
   readonly dimension: number;
   /** ½ log det J */
   readonly information: number;
-  /** −log w(θ₀) */
+  /** −log w(θ₀), with any hyperparameters integrated out. */
   readonly prior: number;
   /** −½ tr(I·J⁻¹), which is −d/2 unless the model is misspecified. */
   readonly trace: number;
@@ -89,7 +90,8 @@ export function expansionOrNull(truth: Truth | Symbols, n: number): number | nul
  *
  * @example expansion(m, { truth: { mu: 0, sigma: 1 }, n: 1e9 }).value
  */
-export function expansion(model: Model, options: ExpansionOptions): Expansion {
+export function expansion(whole: Model, options: ExpansionOptions): Expansion {
+  const model = marginalModel(whole);
   const checked = readOptions(options, { ...TRUTH_CHECKS, n: wholeNumber(1) });
   const truth = readSymbols(model, checked.truth) ?? readAbstractTruth(model, checked.truth, checked);
   const terms = termsOf(truth, checked.n);
@@ -100,10 +102,10 @@ export function expansion(model: Model, options: ExpansionOptions): Expansion {
     const theta = namedTheta(model, truth.probabilities);
     return withMatrices({ value, error: rounding, terms, theta, divergence: 0, equivalents: [], upperBounds }, truth);
   }
-  const { I, J, equivalents } = limitOf(truth);
+  const { I, J, equivalents, priorError } = limitOf(truth);
   return {
     value,
-    error: rounding + errorOfRule(truth) + checked.n * truth.divergenceError,
+    error: rounding + priorError + errorOfRule(truth) + checked.n * truth.divergenceError,
     terms,
     theta: namedTheta(model, truth.theta),
     divergence: truth.divergence,

@@ -15,6 +15,8 @@ export interface Limit {
   readonly whitening: Whitening;
   /** log w(θ₀) */
   readonly logPrior: number;
+  /** A bound on its error. */
+  readonly priorError: number;
   /** tr(I·J⁻¹) */
   readonly trace: number;
   /** The other θ that give the same law as θ₀. */
@@ -65,7 +67,12 @@ function localLimit(
   information?: Information,
 ): Omit<Limit, "equivalents" | "logMultiplicity"> {
   const { structure } = truth.source;
-  const prior = priorAt(structure, theta);
+  // A search ends just beside a 0, at which the prior may have a pole.
+  const isNearZero = (k: number): boolean => theta[k] * theta[k] * (information?.J.get(k, k) || Infinity) < 1e-24;
+  const prior = priorAt(
+    structure,
+    theta.map((value, k) => (truth.minima && isNearZero(k) ? 0 : value)),
+  );
   for (const [k, standing] of prior.standings.entries()) {
     if (standing !== "positive") throw refusal(REFUSALS[standing](structure.parameters[k].name, theta[k]));
   }
@@ -76,7 +83,7 @@ function localLimit(
   const whitening = whiteningAt(truth, theta, information);
   if ("flat" in whitening) throw refusal(singularity(truth, whitening.flat));
   const trace = I === J ? theta.length : whitening.matrix.mmul(I).mmul(whitening.matrix.transpose()).trace();
-  return { I, J, whitening, trace, logPrior: prior.logDensity };
+  return { I, J, whitening, trace, logPrior: prior.logDensity, priorError: prior.error };
 }
 
 /** What the theorem says of a truth, apart from n. It throws `CONDITION` where the theorem says nothing. */

@@ -1,4 +1,5 @@
 import { AsymbayesError, orNull } from "../errors.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, readTheta, type Theta } from "../model/values.js";
 import { listOf, readOptions, wholeNumber } from "../options.js";
@@ -40,17 +41,18 @@ const { truth: _, ...SETTINGS } = CHECKS;
  *
  * @example await redundancyProfile(m, { truths: [{ p: 0.1 }, { p: 0.5 }], n: 1000 })
  */
-export async function redundancyProfile(model: Model, options: RedundancyProfileOptions): Promise<RedundancyProfile> {
+export async function redundancyProfile(whole: Model, options: RedundancyProfileOptions): Promise<RedundancyProfile> {
+  const model = marginalModel(whole);
   const { truths, ...settings } = readOptions(options, {
     ...SETTINGS,
-    truths: listOf((truth, name) => namedTheta(model, readTheta(model, truth, name))),
+    truths: listOf((truth, name) => ({ ...(truth as Theta), ...namedTheta(model, readTheta(model, truth, name)) })),
     n: wholeNumber(1),
   });
   const { n, covariates } = settings;
   const points: ProfilePoint[] = [];
   for (const truth of truths) {
     try {
-      points.push({ truth, ...(await redundancy(model, { ...settings, truth } as RedundancyOptions)) });
+      points.push({ truth, ...(await redundancy(whole, { ...settings, truth } as RedundancyOptions)) });
     } catch (failure) {
       if (!(failure instanceof AsymbayesError)) throw failure;
       points.push({ truth, failure });
@@ -59,11 +61,11 @@ export async function redundancyProfile(model: Model, options: RedundancyProfile
   return {
     n,
     minimax: orNull(
-      () => minimaxRedundancy(model, { n, covariates } as MinimaxOptions).value,
+      () => minimaxRedundancy(whole, { n, covariates } as MinimaxOptions).value,
       "CONDITION",
       "CONVERGENCE",
     ),
-    capacity: orNull(() => capacity(model, { n, tolerance: 1e-4 }).value, "CONDITION", "CONVERGENCE", "LIMIT"),
+    capacity: orNull(() => capacity(whole, { n, tolerance: 1e-4 }).value, "CONDITION", "CONVERGENCE", "LIMIT"),
     points,
   };
 }

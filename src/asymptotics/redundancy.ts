@@ -1,8 +1,9 @@
 import type { Bounded } from "../bounded.js";
 import { AsymbayesError } from "../errors.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { readTheta } from "../model/values.js";
-import { type Checked, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
+import { type Checked, isRecord, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
 import { categoricalPlan } from "../simulation/categorical.js";
 import type { Order } from "../simulation/controls.js";
 import { bySize, type FailedSize } from "../simulation/curve.js";
@@ -113,13 +114,14 @@ async function simulatedSymbols(truth: Symbols, n: number, settings: Checked<typ
 
 /** D_n with no sampling error, where it is wanted and can be had. */
 function exactly(
-  model: Model,
+  whole: Model,
   truth: Truth | Symbols,
   n: number,
   settings: Checked<typeof CHECKS>,
 ): Excess | undefined {
   const { method, sampling } = settings;
   if (n > 0 && method !== "exact" && (method === "simulation" || sampling !== "auto")) return undefined;
+  const model = marginalModel(whole);
   const onRows = "source" in truth && truth.source.rows ? truth : undefined;
   const theta = "source" in truth ? !truth.minima && readTheta(model, settings.truth, "truth") : truth.probabilities;
   const find = (): Bounded | undefined | false =>
@@ -145,6 +147,13 @@ function truthOf(model: Model, { truth, covariates, sampling }: Checked<typeof C
   return (!isDrawnSingly && readSymbols(model, truth)) || readAbstractTruth(model, truth, { covariates });
 }
 
+/** The truth to simulate. One that may have a checkpoint of version 1 keeps the hyperparameters in θ, as those rows do. */
+function asSimulated(model: Model, truth: Truth, { truth: option, covariates }: Checked<typeof CHECKS>): Truth {
+  if (marginalModel(model) === model || truth.source.rows) return truth;
+  const isComplete = !isRecord(option) || model.parameters.every((name) => Object.hasOwn(option, name));
+  return isComplete ? readAbstractTruth(model, option, { covariates, keepsHyperparameters: true }) : truth;
+}
+
 async function redundancyAt(
   model: Model,
   truth: Truth | Symbols,
@@ -154,7 +163,9 @@ async function redundancyAt(
   settings.signal?.throwIfAborted();
   const { excess, error, ...rest } =
     exactly(model, truth, n, settings) ??
-    (await ("source" in truth ? simulated(truth, n, settings) : simulatedSymbols(truth, n, settings)));
+    (await ("source" in truth
+      ? simulated(asSimulated(model, truth, settings), n, settings)
+      : simulatedSymbols(truth, n, settings)));
   const { divergence, divergenceError } = "source" in truth ? truth : { divergence: 0, divergenceError: 0 };
   const value = n * divergence + excess;
   return { n, value, excess, error: error + n * divergenceError, expansion: expansionOrNull(truth, n), ...rest };

@@ -1,4 +1,3 @@
-import { quantityNamed } from "../inference/posterior/quantity.js";
 import type { Model } from "../model/model.js";
 import {
   type Checked,
@@ -16,6 +15,7 @@ import { DEFAULT_TOLERANCE, SIMULATION_CHECKS, type SimulationOptions, samplingC
 import type { Sampling } from "../simulation/sampling.js";
 import { shareOf } from "../simulation/tally.js";
 import { readAbstractTruth, TRUTH_CHECKS } from "../truth/truth.js";
+import { readQuantity } from "./quantity.js";
 import { planTails, type TailEvent, type TailPlan, tailEventOf } from "./tail-plan.js";
 import type { TailRateOptions } from "./tail-rate.js";
 
@@ -62,7 +62,7 @@ export const TAIL_CHECKS = {
 };
 
 export function readTailEvent(model: Model, options: Checked<typeof TAIL_CHECKS>): TailEvent {
-  const quantity = quantityNamed(model, options.parameter, "parameter");
+  const quantity = readQuantity(model, options.parameter);
   const truth = readAbstractTruth(model, options.truth, options);
   return tailEventOf(truth, quantity, options.center ?? quantity.at(truth.theta), options.epsilon);
 }

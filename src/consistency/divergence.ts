@@ -1,4 +1,5 @@
 // The Kullback–Leibler divergence, with the truth first: Fu and Kass's K of (1.3).
+
 import { cached } from "../cached.js";
 import { AsymbayesError, attempt } from "../errors.js";
 import { exp } from "../kernel/math.js";
@@ -7,6 +8,7 @@ import { type Law, withGaps } from "../model/distributions/law.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { add, min, neg, select, sqrt, square, sub } from "../model/graph/algebra.js";
 import { is, make, type Node, node, Op, same } from "../model/graph/node.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import { type Model, structureOf } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import { Rule } from "../model/target/expectation.js";
@@ -96,7 +98,8 @@ export interface DivergenceOptions<At> extends TruthOptions {
  */
 export function divergence(model: Model, options: DivergenceOptions<Theta>): number;
 export function divergence(model: Model, options: DivergenceOptions<readonly Theta[]>): Float64Array;
-export function divergence(model: Model, options: DivergenceOptions<unknown>): number | Float64Array {
+export function divergence(whole: Model, options: DivergenceOptions<unknown>): number | Float64Array {
+  const model = marginalModel(whole);
   const { truth, at, ...settings } = readOptions(options, { ...TRUTH_CHECKS, at: later });
   checkHasLaw({ structure: structureOf(model) }, "There can be no truth here");
   const thetas = Array.from(Array.isArray(at) ? at : [at], (theta, index) => {

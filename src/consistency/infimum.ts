@@ -147,7 +147,7 @@ function infimumOnRows(truth: Truth, rough: Objective, given: readonly number[],
   let loaded = loadedOn(rough, given, sample);
   let maximum = globalMaximum(rough, loaded, [start]);
   if (!maximum) return { divergence: Infinity };
-  const thetaAt = (mode: Mode): number[] => [...parametersAt(loaded, mode.point)].slice(0, -1);
+  const thetaAt = (mode: Mode): number[] => [...parametersAt(loaded, mode.point)].slice(0, truth.theta.length);
   for (let round = 0; round < (truth.source.kinked ? 4 : 2); round++) {
     const table = divergenceTable(truth.source, truth.values, thetaAt(maximum));
     // At the end of a range, or where the support just holds the truth's, the last rule must serve.
@@ -217,7 +217,10 @@ function infimumOver(objective: DivergenceObjective, given: readonly number[], t
   if (!maximum && Number.isNaN(logDensitiesAt(exact, loaded, [start])[0]) && logDensities.some(Number.isFinite))
     throw noRule();
   if (!maximum) return { divergence: Infinity };
-  return infimumAt(-maximum.logDensity / MAGNIFICATION, [...parametersAt(loaded, maximum.point)].slice(0, -1));
+  return infimumAt(
+    -maximum.logDensity / MAGNIFICATION,
+    [...parametersAt(loaded, maximum.point)].slice(0, truth.theta.length),
+  );
 }
 
 export function infimumOf(truth: Truth, tail?: TailRegion): Infimum {

@@ -14,6 +14,7 @@ import { finiteNumber, later, optional, positiveNumber, readOptions } from "../o
 import { type CovariatesOptions, readTruth, TRUTH_CHECKS, type TruthOption } from "../truth/truth.js";
 import { laplaceFormsOf } from "./approximation.js";
 import { cutOf } from "./cut.js";
+import { readQuantity } from "./quantity.js";
 import { NO_CENTER, subjectOf } from "./subject.js";
 import { exponentOf } from "./tail-rate.js";
 
@@ -134,7 +135,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
     const exponent = orNull(
       () => {
         const truth = given ?? readTruth(model, namedTheta(model, mode(fit).theta), checked);
-        return exponentOf(truth, quantity, center, epsilon, side).divergence;
+        return exponentOf(truth, readQuantity(model, written.name), center, epsilon, side).divergence;
       },
       ...REFUSALS,
     );

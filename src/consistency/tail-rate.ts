@@ -3,7 +3,8 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import type { Side } from "../inference/posterior/marginal.js";
-import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
+import type { Quantity } from "../inference/posterior/quantity.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
 import { finiteNumber, later, optional, positiveNumber, readOptions } from "../options.js";
@@ -11,6 +12,7 @@ import { priorAt } from "../truth/prior.js";
 import { readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { cutOf } from "./cut.js";
 import { type Infimum, infimumOf } from "./infimum.js";
+import { readQuantity } from "./quantity.js";
 
 export interface TailRateOptions extends TruthOptions {
   /** The parameter's name. */
@@ -64,10 +66,11 @@ export function exponentOf(truth: Truth, quantity: Quantity, center: number, eps
  *
  * @example tailRate(m, { truth: { mu: 0, sigma: 1 }, parameter: "mu", epsilon: 0.5 }).rate
  */
-export function tailRate(model: Model, options: TailRateOptions): TailRate {
+export function tailRate(whole: Model, options: TailRateOptions): TailRate {
+  const model = marginalModel(whole);
   const checks = { ...TRUTH_CHECKS, parameter: later, epsilon: positiveNumber, center: optional(finiteNumber) };
   const checked = readOptions(options, checks);
-  const quantity = quantityNamed(model, checked.parameter, "parameter");
+  const quantity = readQuantity(whole, checked.parameter);
   const truth = readAbstractTruth(model, checked.truth, checked);
   const closest = closestOf(truth);
   const center = checked.center ?? quantity.at(truth.minima ? closest.theta : truth.theta);

@@ -2,8 +2,7 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { Method } from "../kernel/integral.js";
 import type { Allowance } from "../kernel/summary.js";
-import { constraintsOf } from "../model/distributions/law.js";
-import { nodesOf } from "../model/graph/node.js";
+import { usedParametersOf } from "../model/hyperparameters.js";
 import { checkProper, definitionOf, improperPriorsOf, type Model, structureOf } from "../model/model.js";
 import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
@@ -88,12 +87,6 @@ const isExact = (structure: Structure): boolean =>
     ({ joint, marginal }) => !marginal.error && joint.transforms.every(({ limits }) => limits),
   );
 
-/** The number of parameters in the likelihood. A hyperparameter is none of them. */
-const dimensionOf = cached(({ likelihood, observed, parameters }: Structure) => {
-  const used = nodesOf([likelihood.logDensity(observed), ...constraintsOf(likelihood, observed)]);
-  return parameters.filter(({ leaf }) => used.includes(leaf)).length;
-});
-
 const refusal = (cause: string): AsymbayesError => new AsymbayesError("CONDITION", `${cause}. Use the method "auto".`);
 const NO_FINITE_VALUE = "The closed form has no finite value for these data";
 
@@ -140,5 +133,5 @@ export function evidenceOf(
   const integral = evidenceIntegral(structureOf(model)).evaluate(observations, [], accuracy);
   if (method === "exact" && integral.method !== Method.Direct) throw refusal(NO_FINITE_VALUE);
   const result = { logEvidence: integral.logValue, error: integral.error, method: NAMES[integral.method], n };
-  return withApproximations(result, integral.solutions, observations, dimensionOf(structureOf(model)));
+  return withApproximations(result, integral.solutions, observations, usedParametersOf(structureOf(model)).length);
 }

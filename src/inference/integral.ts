@@ -2,7 +2,7 @@
 // with a constraint or a factor added.
 import { orNull } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
-import type { Structure } from "../model/structure.js";
+import { type Structure, unknownsOf } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
 import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";
@@ -60,7 +60,7 @@ export class Integral {
       branchesOf(structure).map((branch) => {
         const inputs = new Inputs();
         const { terms, constraints, held, eliminates } = this.integrand(inputs);
-        const origins = anchored ? structure.parameters.map(() => inputs.add()) : undefined;
+        const origins = anchored ? unknownsOf(structure).map(() => inputs.add()) : undefined;
         const restrictions = { constraints, held, priorOnly, origins, indicatesRows, reparametrisation };
         const joint = jointOf(structure, branch, { ...restrictions, eliminates: marginal ? eliminates : undefined });
         return compileProblem(joint, inputs, terms?.(joint));

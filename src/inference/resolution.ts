@@ -5,7 +5,7 @@ import { Method, type Mode } from "../kernel/integral.js";
 import { exp, log } from "../kernel/math.js";
 import { hasRow, nodesOf, Op } from "../model/graph/node.js";
 import { rangeOf } from "../model/graph/range.js";
-import type { Structure } from "../model/structure.js";
+import { type Structure, unknownsOf } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import type { Reparametrisation } from "../model/target/transform.js";
 import { parametersAt } from "./coordinates.js";
@@ -46,13 +46,13 @@ function sdsOfValue(solution: Solution, k: number): number {
 
 /** For a simulation, whose transforms are fixed: throws where a mode is lost in the rounding from a far end. */
 export function checkResolved(
-  { parameters }: Structure,
+  structure: Structure,
   problem: Problem,
   globalMode: Mode,
   theta: ArrayLike<number>,
 ): void {
   for (const [k, place] of problem.joint.places.entries()) {
-    const { name, leaf } = parameters[place];
+    const { name, leaf } = unknownsOf(structure)[place];
     const end = rangeOf(leaf).find(Number.isFinite) ?? 0;
     const step = Number.EPSILON * sdsFromEnd({ problem, globalMode, logRest: -Infinity }, k);
     if (!(step > 0.01 && Math.abs(theta[place]) < 1e-3 * Math.abs(end))) continue;

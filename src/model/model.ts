@@ -53,7 +53,7 @@ export function modelFrom(statements: readonly Statement[], text: string): Model
   const columns = [...new Set(sources.flatMap(({ name }) => name ?? []))];
   const isText = (column: string): boolean =>
     sources.every(({ name, isIndex, equals }) => name !== column || isIndex || equals !== undefined);
-  const built = Object.freeze({
+  const built = {
     text,
     parameters: Object.freeze(roles.priors.map(({ name }) => name.name)),
     indexed: Object.freeze(roles.indexed.map(({ name }) => name.name)),
@@ -63,9 +63,14 @@ export function modelFrom(statements: readonly Statement[], text: string): Model
     covariates: Object.freeze(columns.slice(roles.observed.length)),
     columns: Object.freeze(columns),
     textColumns: Object.freeze(columns.filter(isText)),
-  });
-  definitions.set(built, definition);
-  return built;
+  };
+  return modelWith(built, definition);
+}
+
+/** Makes these fields a model. */
+export function modelWith(fields: Model, definition: Definition): Model {
+  definitions.set(Object.freeze(fields), definition);
+  return fields;
 }
 
 export const isModel = (value: unknown): value is Model => definitions.has(value as Model);
@@ -87,8 +92,8 @@ export function structureOf(given: Model): Structure {
 
 /** The improper priors of a model, as "mu ~ flat()", in a fixed order. */
 export function improperPriorsOf({ structure }: Pick<Definition, "structure">): string[] {
-  const { parameters = [], indexed = [] } = structure ?? {};
-  const improper = [...parameters, ...indexed].filter(({ prior }) => prior.isImproper);
+  const { parameters = [], hyperparameters = [], indexed = [] } = structure ?? {};
+  const improper = [...parameters, ...hyperparameters, ...indexed].filter(({ prior }) => prior.isImproper);
   return improper.map(({ name, prior }) => `${name} ~ ${prior.family}()`).sort();
 }
 

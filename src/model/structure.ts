@@ -51,6 +51,8 @@ export interface Structure {
   readonly likelihood: Law;
   /** In the order of their priors. */
   readonly parameters: readonly Parameter[];
+  /** In a marginal model, those that only priors use. Their leaves follow the parameters', and integrals run over both. */
+  readonly hyperparameters?: readonly Parameter[];
   readonly indexed: readonly IndexedParameter[];
   readonly derived: readonly Derived[];
   /** The likelihood with other nodes in the place of the parameters. */
@@ -74,4 +76,12 @@ export interface Definition {
   readonly order: readonly string[];
   readonly structure?: Structure;
   readonly simplex?: Simplex;
+  /** In a marginal model, the names that it had before its hyperparameters were integrated out. */
+  readonly whole?: { readonly parameters: readonly string[]; readonly derived: readonly string[] };
 }
+
+/** All that an integral over θ runs over, in the order of the leaves. */
+export const unknownsOf = ({ parameters, hyperparameters = [] }: Structure): readonly Parameter[] => [
+  ...parameters,
+  ...hyperparameters,
+];

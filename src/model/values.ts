@@ -16,9 +16,13 @@ function readProbabilities(value: unknown, size: number, label: string): number[
   return probabilities.map((p) => p / sum);
 }
 
-function checkNames({ parameters }: Model, theta: object, option: string): void {
+/** A value for a parameter that is integrated out may be given, and plays no part. */
+function checkNames(model: Model, theta: Readonly<Record<string, unknown>>, option: string): void {
+  const { parameters } = model;
+  const { whole } = definitionOf(model);
   for (const name in theta) {
     if (parameters.includes(name)) continue;
+    if (whole?.parameters.includes(name) && finiteNumber(theta[name], `${option}.${name}`) < Infinity) continue;
     throw new AsymbayesError(
       "OPTION",
       `${option} gives ${name}, which is no parameter.${suggestion(name, parameters)}`,

@@ -92,7 +92,7 @@ function findCompetingModes(truth: Truth, n: number): { branches: Tracked[]; eve
     // Few nodes would give a mixture or a kink modes that the truth does not have.
     const isPlain = isSmooth(problem.features) && !problem.features.hasMixture;
     const population = populationOf(problem, isLarge || n > 1e3 || (isPlain && n > 30) ? coarse : fine, n, truth.theta);
-    const modes = modesOf(population, startsAtTruth(population));
+    const modes = modesOf(population, startsAtTruth(population, truth.theta.length));
     if (modes.length > 0) checkResolved(truth.source.structure, problem, modes[0], truth.theta);
     return { ...population, modes };
   });

@@ -1,10 +1,12 @@
 // The integral that each replicate takes: m(Xⁿ)/p(Xⁿ|θ₀), which stays moderate where both are astronomical.
+
 import { cached } from "../cached.js";
 import { evaluate } from "../kernel/programs.js";
 import { add, mul, neg, sub, sum } from "../model/graph/algebra.js";
 import { differentiator } from "../model/graph/derivative.js";
 import { input, type Node, node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
+import type { Eliminable } from "../model/marginal/marginal.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
@@ -47,9 +49,14 @@ export function compileRatio(structure: Structure, { taylor, withPrior = true, c
   return branchesOf(structure).map((branch) => {
     const inputs = new Inputs();
     const theta = structure.parameters.map(() => inputs.add());
-    const joint = jointOf(structure, branch, { origins: theta, constraints: constrain?.(inputs, theta) });
+    const restrictions = { origins: theta, constraints: constrain?.(inputs, theta) };
+    const eliminates: Eliminable | undefined = structure.hyperparameters && (({ place }) => place >= theta.length);
+    const marginal = jointOf(structure, branch, { ...restrictions, eliminates });
+    // Without the prior, any value will do for a hyperparameter that has no coordinate.
+    const held = new Map(marginal.eliminated.map(({ place }) => [place, node(0.5)]));
+    const joint = withPrior || held.size === 0 ? marginal : jointOf(structure, branch, { ...restrictions, held });
     const prior = withPrior ? add(joint.logPrior, joint.logJacobian) : node(0);
-    const steps = joint.theta.map((value, k) => sub(value, theta[k]));
+    const steps = theta.map((value, k) => sub(joint.theta[k], value));
     if (taylor) return compileProblem(joint, inputs, { perRow: taylorForm(structure, theta, steps), once: prior });
     const atTruth = total(structure.likelihoodAt(theta).logDensity(structure.observed), inputs.count);
     return compileProblem(joint, inputs, { once: sum([prior, neg(atTruth)]) });
@@ -64,13 +71,13 @@ export const likelihoodRatioProblems = cached((structure: Structure, taylor: boo
   compileRatio(structure, { taylor, withPrior: false }),
 );
 
-const startProgram = cached(({ joint, given }: Problem) => {
-  const theta = joint.theta.map((_, k) => input(1 + k));
+const startProgram = cached(({ joint, given }: Problem, dimension: number) => {
+  const theta = Array.from({ length: dimension }, (_, k) => input(1 + k));
   return compile([...coordinatesOf(joint, theta).values()], { given });
 });
 
 /** The coordinates of θ₀ in a population of a ratio problem, as a list of one start or none. */
-export function startsAtTruth({ problem, inputs }: Population): Float64Array[] {
-  const start = evaluate(startProgram(problem), { inputs });
+export function startsAtTruth({ problem, inputs }: Population, dimension: number): Float64Array[] {
+  const start = evaluate(startProgram(problem, dimension), { inputs });
   return start.every(Number.isFinite) ? [start] : [];
 }

@@ -224,6 +224,8 @@ export function biasOfLaplace(
   const { source, theta } = truth;
   const { coarse, order } = rulesOf(truth);
   const size = 100 * theta.length;
+  // The posterior of a hyperparameter stays wide at every n.
+  if (source.structure.hyperparameters?.length) return undefined;
   if (!source.rows || theta.length <= 3 || n < 4 * size || order === 0 || source.kinked || !isUnimodal(branches))
     return undefined;
   const [[exact, error], [approximate, doubt]] = [

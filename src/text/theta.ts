@@ -1,3 +1,4 @@
+import { marginalModel } from "../model/hyperparameters.js";
 import type { Model } from "../model/model.js";
 import { CONSTANTS } from "../model/notation/expression.js";
 import { parseDistribution, parseModel } from "../model/notation/parser.js";
@@ -22,8 +23,10 @@ export function parseTheta(text: string, name: string, { model }: { readonly mod
   if (!text.includes("=")) {
     const values = withoutBrackets(text).split(",");
     if (!values.every(isNumber)) throw bad();
-    if (values.length === parameters.length) return Object.fromEntries(parameters.map((key, i) => [key, +values[i]]));
-    if (parameters.length === 1) return Object.fromEntries([[parameters[0], values.map(Number)]]);
+    const { parameters: used } = marginalModel(model as Model);
+    const names = [parameters, used].find(({ length }) => length === values.length);
+    if (names) return Object.fromEntries(names.map((key, i) => [key, +values[i]]));
+    if (used.length === 1) return Object.fromEntries([[used[0], values.map(Number)]]);
     throw bad();
   }
   const pairs = text.split(/,(?=[^,=]*=)/).map((pair) => pair.split("=").map((side) => side.trim()));

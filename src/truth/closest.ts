@@ -5,7 +5,7 @@ import { compile } from "../model/program/compile.js";
 import { type Information, informationAt, whiten } from "./information.js";
 import { expectedPoints, modesOf, populationOf } from "./population.js";
 import { priorAt } from "./prior.js";
-import type { Source } from "./source.js";
+import { inputsAt, type Source } from "./source.js";
 import { meanOver, plainTable, type Table } from "./table.js";
 import { inverseOf, squareUnder, times } from "./vectors.js";
 
@@ -60,7 +60,8 @@ const logDensityProgram = cached(({ logDensityAnywhere, onRows }: Source) =>
 export function logRatioVariance(source: Source, table: Table, a: readonly number[], b: readonly number[]): number {
   const points = expectedPoints(table, 1);
   const [atA, atB] = [a, b].map(
-    (theta) => emit(logDensityProgram(source), 1, { inputs: [...theta, ...theta], points })[0],
+    (theta) =>
+      emit(logDensityProgram(source), 1, { inputs: inputsAt([], theta.slice(0, source.at.length)), points })[0],
   );
   const mean = meanOver(table, (j) => atA[j] - atB[j]);
   return meanOver(table, (j) => (atA[j] - atB[j] - mean) * (atA[j] - atB[j] - mean));
@@ -84,7 +85,7 @@ export function minimaOf(source: Source, truth: readonly number[], table: Table,
     .flatMap((problem) => {
       const population = populationOf(problem, searched, MANY);
       return modesOf(population).map(({ theta, logDensity }) => ({
-        theta,
+        theta: theta.slice(0, source.at.length),
         level: (population.offset + logDensity) / MANY,
       }));
     })

@@ -3,6 +3,7 @@ import { drawsFrom } from "../inference/draws.js";
 import { drawSample } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
 import { input } from "../model/graph/node.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import { isModel, type Model, structureOf } from "../model/model.js";
 import { badOption, readOptions, seed, wholeNumber } from "../options.js";
 import { areInRange, drawsOf } from "./rows/draws.js";
@@ -36,7 +37,8 @@ function rowsOf(process: Process, values: readonly number[], count: number, seed
   return columns;
 }
 
-function sampleOfModel(model: Model, options: unknown): Sample {
+function sampleOfModel(whole: Model, options: unknown): Sample {
+  const model = marginalModel(whole);
   const { truth, covariates, n, seed } = readOptions(options, { ...CHECKS, ...TRUTH_CHECKS });
   const structure = structureOf(model);
   checkHasLaw({ structure }, "There can be no truth here");

@@ -3,7 +3,16 @@ import { AsymbayesError, type ErrorCode } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
 import { min } from "../model/graph/algebra.js";
 import { hasRow, input, node } from "../model/graph/node.js";
-import { checkNotIndexed, checkProper, isCensored, isOneScalar, type Model, structureOf } from "../model/model.js";
+import { marginalModel } from "../model/hyperparameters.js";
+import {
+  checkNotIndexed,
+  checkProper,
+  definitionOf,
+  isCensored,
+  isOneScalar,
+  type Model,
+  structureOf,
+} from "../model/model.js";
 import { CONSTANTS } from "../model/notation/expression.js";
 import { parseDistribution, parseModel } from "../model/notation/parser.js";
 import { namesIn, type Syntax } from "../model/notation/syntax.js";
@@ -67,6 +76,8 @@ export interface TruthSettings {
   readonly covariates?: unknown;
   /** The name of the option that gives the truth. Default "truth". */
   readonly name?: string;
+  /** Whether θ is all the parameters. By default it is those of `marginalModel`. */
+  readonly keepsHyperparameters?: boolean;
 }
 
 /** Gives the margin by which the arguments are in range, as far as they are the same in all rows. */
@@ -194,12 +205,13 @@ export function refuseCovariates(
 }
 
 /** Reads the option `truth`, or another of its kind. With `onAnyScale` its source may be of a function of the observations. */
-export function readTruth(model: Model, option: unknown, settings: TruthSettings = {}, onAnyScale = false): Truth {
-  const { name = "truth", covariates } = settings;
+export function readTruth(whole: Model, option: unknown, settings: TruthSettings = {}, onAnyScale = false): Truth {
+  const { name = "truth", covariates, keepsHyperparameters } = settings;
+  const model = keepsHyperparameters ? whole : marginalModel(whole);
   if (option === undefined) throw badOption(name, "parameter values or a distribution", option);
   const structure = structureOf(model);
   checkHasLaw({ structure }, `There can be no ${name} here`);
-  checkProper({ structure });
+  checkProper(definitionOf(whole));
   designIn(covariates);
   return typeof option === "string"
     ? misspecifiedTruth(writtenSource(model, option, settings, onAnyScale))

@@ -77,7 +77,9 @@ export async function plugInRisk(truth: Truth, n: number, settings: Settings): P
       const branch = offsets.reduce((best, at, k) => (valueAt(row, at) > valueAt(row, offsets[best]) ? k : best), 0);
       const { problem, inputs } = branches[branch];
       const thetas = modeAt(row, offsets[branch], problem.joint.transforms.length);
-      return atBest - meanAt(evaluate(parametersProgram(problem, "center"), { inputs, thetas }).subarray(0, -1));
+      return (
+        atBest - meanAt(evaluate(parametersProgram(problem, "center"), { inputs, thetas }).subarray(0, theta.length))
+      );
     };
     const quantity = {
       subject: "the plug-in risk",

@@ -1,9 +1,11 @@
 // Each observation scored by the predictive density of those before it. The losses add up to −log m(xⁿ).
+
 import { withoutEstimate } from "../../errors.js";
 import { type Column, type Data, type DataOptions, readData } from "../../inference/data.js";
 import { evidence } from "../../inference/evidence.js";
 import { rowsIn } from "../../inference/rows.js";
 import { log } from "../../kernel/math.js";
+import { marginalModel } from "../../model/hyperparameters.js";
 import type { Model } from "../../model/model.js";
 import { later, readOptions } from "../../options.js";
 import { type PathOption, type Prefix, prefixesOf, readLooks, sizesAt } from "../looks.js";
@@ -40,7 +42,7 @@ export interface PredictiveLoss extends Loss {
 
 function lossOf(model: Model, { data, counts }: Prefix, n: number, tolerance?: number): Loss {
   const { logEvidence, error, laplace, bic } = withoutEstimate(() => evidence(model, data, { counts, tolerance }));
-  const best = bic === null ? null : bic + 0.5 * model.dimension * log(n);
+  const best = bic === null ? null : bic + 0.5 * marginalModel(model).dimension * log(n);
   const beside = (value: number | null): number | null => (best === null || value === null ? null : best - value);
   return { n, logLoss: 0 - logEvidence, error, regret: beside(logEvidence), asymptoticRegret: beside(laplace) };
 }

@@ -1,6 +1,7 @@
 import { mixtureFamilyOf, mutualInformationOf } from "../../asymptotics/mutual-information.js";
 import { type Redundancy, type RedundancyOptions, redundancy } from "../../asymptotics/redundancy.js";
 import { AsymbayesError, orNullAsync } from "../../errors.js";
+import { marginalModel } from "../../model/hyperparameters.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { readOptions, wholeNumber } from "../../options.js";
 import {
@@ -150,7 +151,7 @@ export async function predictiveRisk(model: Model, options: PredictiveRiskOption
   return {
     n,
     ...risk,
-    asymptotic: cumulative.expansion === null ? null : divergence + (0.5 * model.dimension) / n,
+    asymptotic: cumulative.expansion === null ? null : divergence + (0.5 * marginalModel(model).dimension) / n,
     cumulative: cumulative.value,
     cumulativeStandardError: cumulative.standardError,
     cumulativeError: cumulative.error,

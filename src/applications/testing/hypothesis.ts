@@ -5,6 +5,7 @@ import type { Points } from "../../kernel/memory.js";
 import { emit } from "../../kernel/programs.js";
 import { min } from "../../model/graph/algebra.js";
 import { input, node } from "../../model/graph/node.js";
+import { marginalModel } from "../../model/hyperparameters.js";
 import { checkNotIndexed, checkProper, definitionOf, isOneScalar, type Model, structureOf } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { readTheta, type Theta } from "../../model/values.js";
@@ -30,9 +31,10 @@ export interface Hypothesis {
   readonly truth?: Truth;
 }
 
-export function readHypothesis(model: Model, option: unknown): Hypothesis {
+export function readHypothesis(whole: Model, option: unknown): Hypothesis {
+  const model = marginalModel(whole);
   const { structure } = definitionOf(model);
-  checkProper(definitionOf(model));
+  checkProper(definitionOf(whole));
   if (structure) checkNotIndexed(structure, "No null fixes all of this model");
   const theta = readTheta(model, option, "null");
   const truth = structure && isOneScalar(model) ? readAbstractTruth(model, option, { name: "null" }) : undefined;

@@ -8,9 +8,9 @@ import { Integral } from "../../inference/integral.js";
 import { NO_POINTS } from "../../kernel/memory.js";
 import { evaluate } from "../../kernel/programs.js";
 import { exp, min, sum } from "../../model/graph/algebra.js";
-import { coordinate, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
+import { coordinate, hasTheta, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
 import { compile } from "../../model/program/compile.js";
-import type { Structure } from "../../model/structure.js";
+import { type Structure, unknownsOf } from "../../model/structure.js";
 import { Inputs } from "../../model/target/inputs.js";
 import { latticeMean, type UnimodalLaw } from "./lattice.js";
 import { type Statistic, statisticOf } from "./statistic.js";
@@ -20,7 +20,7 @@ const TOLERANCE = 1e-10;
 /** The programs take θ₀ and n behind an unused input, and the integral takes the statistic too. */
 const planFor = cached((structure: Structure) => {
   const { likelihood, parameters, columns } = structure;
-  if (parameters.length !== 1 || columns.length !== 1) return undefined;
+  if (parameters.length !== 1 || unknownsOf(structure).length > 2 || columns.length !== 1) return undefined;
   const integrand = (inputs: Inputs) => {
     const truth = structure.likelihoodAt([inputs.add()]);
     return { truth, statistic: statisticOf(likelihood, truth.args, inputs.add([1, Infinity])) };
@@ -30,12 +30,14 @@ const planFor = cached((structure: Structure) => {
   const logDensity = statistic.logDensity(coordinate(0), truth.args);
   const outline: Node[] = [truth.requirements.reduce(min, node(0)), statistic.center, statistic.sd];
   const [{ prior, leaf }] = parameters;
+  // An end that moves with a hyperparameter makes each integral far slower than a simulation's.
+  if (hasTheta(prior.support.lower) || hasTheta(prior.support.upper)) return undefined;
   const isCostly = nodesOf([prior.logDensity(leaf)]).some(({ op }) => op === Op.Call);
   return {
     outline: compile(statistic.most ? [...outline, statistic.most] : outline),
     density: compile([exp(logDensity)], { batched: true }),
     logDensity: compile([logDensity]),
-    mostNodes: isCostly ? 512 : 8192,
+    mostNodes: isCostly || structure.hyperparameters?.length ? 512 : 8192,
     mixture: new Integral(structure, (inputs) => {
       const term = (integrand(inputs).statistic as Statistic).logDensity(inputs.add(), likelihood.args);
       return {

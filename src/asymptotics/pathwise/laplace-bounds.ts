@@ -5,6 +5,7 @@ import { logLikelihood } from "../../inference/log-likelihood.js";
 import { ROUNDING } from "../../inference/resolution.js";
 import { exp, expm1, log, log1p } from "../../kernel/math.js";
 import { evaluate } from "../../kernel/programs.js";
+import { marginalModel } from "../../model/hyperparameters.js";
 import type { Model } from "../../model/model.js";
 import { namedTheta } from "../../model/values.js";
 import { later, readOptions } from "../../options.js";
@@ -116,8 +117,9 @@ export function laplaceBounds(model: Model, data: Data, options: LaplaceBoundsOp
   const observations = readData(model, data, counts);
   const { n } = observations;
   if (n === 0) throw new AsymbayesError("DATA", "There are no observations. Lemma 4.1 needs at least one.");
+  const marginal = marginalModel(model);
   const logLikelihoods = (thetas: readonly (readonly number[])[]): Float64Array =>
-    logLikelihood(model, data, { at: thetas.map((theta) => namedTheta(model, theta)), counts });
+    logLikelihood(marginal, data, { at: thetas.map((theta) => namedTheta(marginal, theta)), counts });
   const [atTruth] = logLikelihoods([truth.theta]);
   if (atTruth === -Infinity) {
     throw new AsymbayesError("DATA", "The data cannot have come from θ₀, so m/p is infinite. Check the option truth.");

@@ -11,7 +11,10 @@ import type { Node } from "../../model/graph/node.js";
 import type { Structure } from "../../model/structure.js";
 import type { Neighbourhood } from "./neighbourhood.js";
 
-const placesOf = (structure: Structure): readonly number[] => evidenceIntegral(structure).problems()[0].joint.places;
+const placesOf = (structure: Structure): readonly number[] =>
+  evidenceIntegral(structure)
+    .problems()[0]
+    .joint.places.filter((place) => place < structure.parameters.length);
 
 /** Its inputs are, for each parameter in the order of integration, its θ₀ and its row of δ·L up to the diagonal. */
 const integralFor = cached(

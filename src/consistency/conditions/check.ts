@@ -1,4 +1,5 @@
 import { AsymbayesError } from "../../errors.js";
+import { marginalModel } from "../../model/hyperparameters.js";
 import { definitionOf, type Model, model as modelOf } from "../../model/model.js";
 import { namedTheta, type Theta } from "../../model/values.js";
 import { badOption, finiteNumber, listOf, optional, positiveNumber, readOptions } from "../../options.js";
@@ -130,7 +131,7 @@ export function checkConditions(original: Model, options: CheckConditionsOptions
   const checks = { ...TRUTH_CHECKS, delta: optional(positiveNumber, 0.1), at: optional(listOf(finiteNumber)) };
   const { truth: given, delta, at, ...settings } = readOptions(options, checks);
   // The proofs write θ₀ into expressions, which live as long as their model does.
-  const model = modelOf(definitionOf(original) && original.text);
+  const model = marginalModel(modelOf(definitionOf(original) && original.text));
   const written = readTruth(model, given, settings);
   // More is proved of a named family, so the observations change their scale only where doubles fail it.
   const truth = written.source.jumps || informationOf(written)?.I ? written : readAbstractTruth(model, given, settings);

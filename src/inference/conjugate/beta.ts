@@ -20,6 +20,7 @@ export function betaPair({ likelihood, parameters }: Structure): BetaPair | unde
   const isFlat = prior.family === "uniform" && is(prior.args[0], 0) && is(prior.args[1], 1);
   if (!(isFlat || prior.family === "beta") || likelihood.args.at(-1) !== leaf) return undefined;
   const [a, b] = isFlat ? [node(1), node(1)] : prior.args;
+  if (hasTheta(a) || hasTheta(b)) return undefined;
   if (likelihood.family === "geometric") return { a, b };
   if (likelihood.family === "bernoulli") return { a, b, trials: node(1) };
   const [trials] = likelihood.args;

@@ -6,7 +6,7 @@ import { isNonNegative } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
 import type { Eliminated, Levels } from "../marginal/block.js";
 import { conjugatesIn, type Eliminable } from "../marginal/marginal.js";
-import type { Parameter, Structure } from "../structure.js";
+import { type Parameter, type Structure, unknownsOf } from "../structure.js";
 import { hullOf, interval, margins, REAL_LINE, type Support } from "../support.js";
 import { narrow, type Variable } from "./bounds.js";
 import { type LabelPermutation, labelPermutationsOf } from "./label-permutations.js";
@@ -72,8 +72,8 @@ export interface Joint {
   readonly labelPermutations: readonly LabelPermutation[];
 }
 
-export function branchesOf({ parameters }: Structure): Branch[] {
-  return parameters.reduce<Branch[]>(
+export function branchesOf(structure: Structure): Branch[] {
+  return unknownsOf(structure).reduce<Branch[]>(
     (branches, { prior }) => {
       checkLimit(
         branches.length * componentsOf(prior).length,
@@ -86,11 +86,11 @@ export function branchesOf({ parameters }: Structure): Branch[] {
   );
 }
 
-/** The coordinates of a θ, as expressions in it. A whole-numbered one is rounded into its limits. */
+/** The coordinates of a θ, as expressions in it. A whole-numbered one is rounded into its limits. One that θ leaves out is 0. */
 export function coordinatesOf({ transforms, places }: Joint, theta: readonly Node[]): Map<Node, Node> {
   const known = new Map<Node, Node>();
   for (const [k, { coordinate, inverse, limits }] of transforms.entries()) {
-    const free = inverse(theta[places[k]]);
+    const free = places[k] < theta.length ? inverse(theta[places[k]]) : node(0);
     const within = limits ? max(neg(floor(neg(limits[0]))), min(floor(free), floor(limits[1]))) : free;
     known.set(coordinate, substitution(known)(within));
   }
@@ -202,7 +202,8 @@ function priorDraws(
   return [...coordinates.values()];
 }
 
-export function jointOf(structure: Structure, branch: Branch, restrictions: Restrictions = {}): Joint {
+export function jointOf(written: Structure, branch: Branch, restrictions: Restrictions = {}): Joint {
+  const structure = written.hyperparameters ? { ...written, parameters: unknownsOf(written) } : written;
   const { parameters, observed } = structure;
   const { likelihood, levels } = levelsOf(structure);
   const latents = levels?.latents.map(({ leaf }) => leaf) ?? [];

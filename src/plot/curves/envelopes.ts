@@ -1,6 +1,7 @@
 import { type CheckConditionsOptions, checkConditions } from "../../consistency/conditions/check.js";
 import type { Envelope } from "../../consistency/conditions/convergence.js";
 import { AsymbayesError } from "../../errors.js";
+import { marginalModel } from "../../model/hyperparameters.js";
 import type { Model } from "../../model/model.js";
 
 export interface EnvelopeCurve {
@@ -22,7 +23,7 @@ export function envelopeCurve(model: Model, options: CheckConditionsOptions): En
   const coarse = checkConditions(model, options).envelopes.map(({ theta }) => theta);
   if (coarse.length === 0) {
     const cause =
-      model.dimension > 1
+      marginalModel(model).dimension > 1
         ? "Fu and Kass's envelopes are for a model with one parameter. Fix the others at numbers"
         : "No Q is proved to meet Fu and Kass's Condition 4 for this model, so K has no envelopes";
     throw new AsymbayesError("CONDITION", `${cause}.`);
@@ -34,5 +35,8 @@ export function envelopeCurve(model: Model, options: CheckConditionsOptions): En
         ? theta
         : Array.from({ length: STEPS }, (_, j) => theta - ((theta - coarse[k - 1]) * j) / STEPS).reverse(),
     );
-  return { parameter: model.parameters[0], envelopes: checkConditions(model, { ...options, at }).envelopes };
+  return {
+    parameter: marginalModel(model).parameters[0],
+    envelopes: checkConditions(model, { ...options, at }).envelopes,
+  };
 }

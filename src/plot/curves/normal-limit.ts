@@ -42,9 +42,9 @@ function jointLimit(fit: Fit, model: Model): { theta: Float64Array; whitening: M
   const { theta } = top;
   const { n } = fit.data;
   // Between the kinks of the rows the Hessian misses their curvature, so Fisher's information stands in.
-  const fisher = (): Matrix => {
+  const fisher = (): Matrix | null => {
     const { J } = expansion(model, { truth: namedTheta(model, theta), n });
-    return symmetric(J.length, (i, j) => n * J[i][j]);
+    return J.length === theta.length ? symmetric(J.length, (i, j) => n * J[i][j]) : null;
   };
   const curvature = top.solution.problem.features.kinks.some(({ value }) => hasRow(value))
     ? orNull(fisher, "CONDITION", "CONVERGENCE", "OPTION")
