@@ -1,4 +1,5 @@
 // The least worst-case redundancy, which Jeffreys' prior attains (Clarke and Barron 1990, Section II).
+
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import type { Accuracy } from "../inference/branches.js";
@@ -7,19 +8,20 @@ import { Integral } from "../inference/integral.js";
 import { exp, log, logGamma } from "../kernel/math.js";
 import { select, sub } from "../model/graph/algebra.js";
 import type { Node } from "../model/graph/node.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { openEndOf } from "../model/target/ends.js";
 import { later, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
-import { type Family, familyOf } from "../truth/family.js";
+import type { Family } from "../truth/family.js";
 import type { CovariatesOptions } from "../truth/truth.js";
 import {
   checkStationary,
   constraintsOnTheta,
   covariateRuleOf,
   dimensionTerm,
+  familyOfTheta,
   INNER_POINTS,
   irregularityOf,
-  NO_SAMPLES,
   noDataOn,
   regionOf,
 } from "./region.js";
@@ -85,7 +87,7 @@ function logJeffreysIntegral(
     const [above, below] = [0.5 * simplex.size * log(Math.PI), logGamma(0.5 * simplex.size)];
     return { logValue: above - below, error: 16 * Number.EPSILON * (above + Math.abs(below)) };
   }
-  const family = familyOf(model, covariates, NO_SAMPLES);
+  const family = familyOfTheta(model, covariates);
   checkStationary(family);
   const cause = irregularityOf(family);
   if (cause) throw new AsymbayesError("CONDITION", `The minimax expansion does not apply: ${cause}.`);
@@ -94,14 +96,14 @@ function logJeffreysIntegral(
     subject: "the Jeffreys integral",
   });
   const ofRoots = family.rows?.law.margins.length ? exp(-FALL_AT_UNIT_ROOT) : 0;
-  return { logValue, error: error + ofRoots + model.dimension * covariateRuleOf(family).error };
+  return { logValue, error: error + ofRoots + family.structure.parameters.length * covariateRuleOf(family).error };
 }
 
 /** The expansion, even where it is negative. */
 export function minimaxExpansion(
   model: Model,
   n: number,
-  tolerance: number = defaultTolerance(model),
+  tolerance: number = defaultTolerance(marginalModel(model)),
   covariates?: unknown,
 ): Minimax {
   const { logValue, error } = logJeffreysIntegral(model, covariates, {
@@ -130,7 +132,7 @@ export function minimaxRedundancy(model: Model, options: MinimaxOptions): Minima
   });
   const minimax = minimaxExpansion(model, n, tolerance, covariates);
   if (minimax.value >= 0) return minimax;
-  const least = Math.ceil(n * exp((-2 * minimax.value) / model.dimension));
+  const least = Math.ceil(n * exp((-2 * minimax.value) / marginalModel(model).dimension));
   const cause = `At n = ${n} the minimax expansion is negative, which no redundancy is: it holds only for a larger n, and turns positive at ${least}`;
   throw new AsymbayesError("CONDITION", `${cause}. capacity gives the minimax redundancy itself at any n.`);
 }

@@ -5,7 +5,9 @@ import { cached } from "../cached.js";
 import { AsymbayesError, orNull } from "../errors.js";
 import { Integral } from "../inference/integral.js";
 import { exp, log } from "../kernel/math.js";
+import { withExplicitPrior } from "../model/explicit-prior.js";
 import { add, log as logOf, mul, neg, softplus, sub, sum } from "../model/graph/algebra.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { type Checked, later, readOptions, wholeNumber } from "../options.js";
 import { meanOf } from "../simulation/mean.js";
@@ -20,6 +22,7 @@ import {
   checkStationary,
   covariateRuleOf,
   dimensionTerm,
+  familyOfTheta,
   irregularityOf,
   NO_SAMPLES,
   noDataOn,
@@ -93,9 +96,12 @@ const meanConstantOf = cached((family: Family): Bounded | null => {
   );
 });
 
-function constantOf(model: Model, family: Family | undefined): Bounded | null {
+function constantOf(model: Model, whole: Family | undefined): Bounded | null {
   const { simplex } = definitionOf(model);
   if (simplex?.concentrations) return { value: categoricalMeanConstant(simplex.concentrations), error: 0 };
+  const marginal = (): Family | undefined =>
+    withExplicitPrior(model).isMarginal ? familyOfTheta(model, whole?.rows?.covariates) : undefined;
+  const family = marginalModel(model) === model ? whole : orNull(marginal, "CONDITION");
   return family && !irregularityOf(family) ? meanConstantOf(family) : null;
 }
 

@@ -7,22 +7,24 @@ import { log } from "../kernel/math.js";
 import { NO_POINTS } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { hasAtoms } from "../model/distributions/law.js";
+import { withExplicitPrior } from "../model/explicit-prior.js";
 import { log1pSquare, neg } from "../model/graph/algebra.js";
 import { hasRow, type Node } from "../model/graph/node.js";
+import { marginalModel } from "../model/hyperparameters.js";
 import type { Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { branchesOf, type Joint, jointOf } from "../model/target/joint.js";
 import { priorDrawsOf } from "../simulation/mixture.js";
-import type { CovariateRule, Family } from "../truth/family.js";
+import { type CovariateRule, type Family, familyOf } from "../truth/family.js";
 import { type Source, sourceInFamily } from "../truth/source.js";
 import { rowSourceOf, type Truth } from "../truth/truth.js";
 import { type Limit, limitOf } from "./limit.js";
 import { reversesOrientation } from "./orientation.js";
 
 /** (d/2) log(n/2πe) */
-export const dimensionTerm = ({ dimension }: Model, n: number): number =>
-  0.5 * dimension * (log(n / (2 * Math.PI)) - 1);
+export const dimensionTerm = (model: Model, n: number): number =>
+  0.5 * marginalModel(model).dimension * (log(n / (2 * Math.PI)) - 1);
 
 /** Coordinates near the middle of a region, and off its lines of symmetry. */
 export const INNER_POINTS: ((dimension: number) => number[])[] = [0.37, -0.83, 1.71, -1.93].map(
@@ -58,6 +60,10 @@ const outerPoints = (inner: readonly number[]): number[][] =>
   inner.flatMap((_, k) => [-8, -4, 4, 8].map((position) => inner.with(k, position)));
 
 export const NO_SAMPLES = "This analysis has no samples to average over";
+
+/** The family of the likelihood's parameters alone. */
+export const familyOfTheta = (model: Model, covariates: unknown): Family =>
+  familyOf(model, covariates, NO_SAMPLES, (own) => withExplicitPrior(own).model);
 
 /** The parameters at some coordinates of the region. */
 function thetasAt({ structure }: Family, points: readonly (readonly number[])[]): number[][] {

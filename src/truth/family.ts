@@ -113,14 +113,14 @@ const scalarFamilyOf = cached((structure: Structure): Family => {
 export const scoresIn = ({ likelihood, observed }: Structure, { inCoordinates, transforms }: Joint): Node[] =>
   transforms.map(({ coordinate }) => differentiator(coordinate)(inCoordinates(likelihood.logDensity(observed))));
 
-/** `consequence` says what cannot be done for a model that has no law. */
-export function familyOf(model: Model, covariates: unknown, consequence: string): Family {
+/** `consequence` says what cannot be done for a model that has no law. `view` gives the model to take in its place. */
+export function familyOf(model: Model, covariates: unknown, consequence: string, view = (own: Model) => own): Family {
   checkHasLaw({ structure: structureOf(model) }, consequence);
   checkProper({ structure: structureOf(model) });
   designIn(covariates);
-  if (isOneScalar(model)) return scalarFamilyOf(structureOf(model));
+  if (isOneScalar(model)) return scalarFamilyOf(structureOf(view(model)));
   // Expressions live as long as their model does, and these hold the law of this call's covariates.
-  const structure = structureOf(modelOf(model.text));
+  const structure = structureOf(view(modelOf(model.text)));
   const rows = attempt(() => new RowFamily(structure, covariates), "OPTION");
   // With no option to blame, it is the model that lacks something.
   if (rows instanceof AsymbayesError)

@@ -5,7 +5,9 @@ import {
   expansion,
   laplaceBounds,
   logRatioLaw,
+  minimaxRedundancy,
   model,
+  mutualInformation,
   posteriorNormality,
   predictiveRisk,
   redundancy,
@@ -93,5 +95,30 @@ describe.each(["normal", "cauchy"])("a normal prior with an inverse gamma varian
 
   test("a hyperparameter has no rate", () => {
     refuses(() => tailRate(nested, { truth, parameter: "v", epsilon: 1 }), "CONDITION", /hyperparameter/);
+  });
+});
+
+describe("results about all θ", () => {
+  test.each([
+    ["x ~ bernoulli(p); p ~ beta(a, b); a ~ uniform(1, 3); b ~ uniform(1, 3)", Math.PI],
+    ["x ~ categorical(p); p ~ dirichlet([a, a, a]); a ~ uniform(1, 2)", 2 * Math.PI],
+    [SLIDING, 3],
+  ])("take the range of %s", (text, integral) => {
+    near(minimaxRedundancy(model(text), { n: 1000 }).logJeffreysIntegral, Math.log(integral), 1e-6);
+  });
+
+  test("refuse a range that may be no box", () => {
+    const tied = model("x ~ normal(a, b); a ~ uniform(m, m + 1); b ~ uniform(m, m + 1); m ~ uniform(1, 9)");
+    refuses(() => minimaxRedundancy(tied, { n: 1000 }), "CONDITION", /both move/);
+  });
+
+  test("average under the marginal prior", async () => {
+    const [nested, plain] = await Promise.all(
+      ["mu ~ normal(0, sqrt(v)); v ~ inv_gamma(2.5, 2.5)", "mu ~ student_t(5, 0, 1)"].map((prior) =>
+        mutualInformation(model(`x ~ normal(mu, 1); ${prior}`), { n: 200, tolerance: 0.05, workers: 1 }),
+      ),
+    );
+    near(nested.expansion, plain.expansion, 1e-4);
+    near(nested.value, plain.value, 4 * nested.standardError);
   });
 });

@@ -35,7 +35,8 @@ const LINEAR = [Op.Input, Op.Add, Op.Sub, Op.Mul, Op.Div];
 const RESCALINGS = [0.31, 2.7];
 
 /** Its programs take θ. */
-const formOf = cached(({ parameters, likelihood, observed }: Structure) => {
+const formOf = cached(({ parameters, hyperparameters, likelihood, observed }: Structure) => {
+  if (hyperparameters?.length) return undefined;
   const coefficients = parameters.filter(({ prior }) => prior.family === "normal");
   const [variance, ...more] = parameters.filter((each) => !coefficients.includes(each));
   const isConjugate = !variance || (variance.prior.family === "inv_gamma" && variance.prior.args.every(isConstant));

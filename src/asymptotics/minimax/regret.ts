@@ -1,10 +1,12 @@
 // The minimax regret is log Σ sup_θ p(xⁿ | θ) (Shtarkov 1987), a sum that can be taken over the sufficient statistic.
+
 import type { Bounded } from "../../bounded.js";
 import { cached } from "../../cached.js";
 import { AsymbayesError, orNull } from "../../errors.js";
 import { evaluate } from "../../kernel/programs.js";
 import { exp } from "../../model/graph/algebra.js";
 import { column, coordinate, input, make, node, Op } from "../../model/graph/node.js";
+import { marginalModel } from "../../model/hyperparameters.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { interval } from "../../model/support.js";
@@ -117,6 +119,10 @@ export function minimaxRegret(model: Model, options: MinimaxRegretOptions): Mini
     const message = `Rounding leaves an error of ${error.toPrecision(2)} in the minimax regret. Raise the tolerance.`;
     throw new AsymbayesError("CONVERGENCE", message, { estimate: value, error });
   }
-  const expansion = orNull(() => minimaxExpansion(model, n).value + model.dimension / 2, "CONDITION", "CONVERGENCE");
+  const expansion = orNull(
+    () => minimaxExpansion(model, n).value + marginalModel(model).dimension / 2,
+    "CONDITION",
+    "CONVERGENCE",
+  );
   return { value, error, expansion: expansion !== null && expansion >= 0 ? expansion : null };
 }
