@@ -15,3 +15,4 @@ export { conditionalRules } from "./simulate/conditional";
 export { simulate } from "./simulate/replicates";
 export { drawSample } from "./simulate/sampler";
 export * from "./summary/host";
+export { walk } from "./trial/walk";

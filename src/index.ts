@@ -24,6 +24,9 @@ export {
 } from "./applications/portfolio/universal.js";
 export { type BayesTest, type BayesTestOptions, bayesTest } from "./applications/testing/bayes-test.js";
 export type { TestDesign, TestDesignOptions } from "./applications/testing/design.js";
+export type { DesignOption } from "./applications/testing/planning/design-law.js";
+export type { BayesFactorDesign, BayesFactorDesignOptions } from "./applications/testing/planning/factor-design.js";
+export type { SizeForDesign, SizeOptions } from "./applications/testing/planning/size.js";
 export type { PowerOptions, SizeForPower } from "./applications/testing/power.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
 export { type Capacity, type CapacityOptions, capacity } from "./asymptotics/minimax/capacity.js";

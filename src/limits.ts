@@ -45,6 +45,8 @@ export const LIMITS = {
   returns: 20_000_000,
   /** Periods that a Bayes strategy invests through. */
   periods: 1_000_000,
+  /** The n of a design by the Bayes factor. */
+  plannedObservations: 1e12,
   /** Looks of a path that each need an evidence, and the rows that they see between them. */
   looks: 100_000,
   rowsOfLooks: 200_000_000,

@@ -35,6 +35,7 @@ const LAYERS = {
     "subroutines",
     "draws",
     "portfolio",
+    "trial",
     "simulate",
     "summary",
     "coder",

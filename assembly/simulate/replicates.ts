@@ -8,6 +8,7 @@ import { RepeatedIntegral } from "../quadrature/repeated";
 import { seedStream } from "../random";
 import { readSubroutine } from "../subroutines";
 import { Tape } from "../tape";
+import { trialOf } from "../trial/trial";
 import { EstimateField } from "./row";
 import { samplerOf } from "./sampler";
 
@@ -85,6 +86,9 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
   const strategy = record.investor;
   const investor = strategy ? new Investor(strategy) : null;
 
+  const plan = record.trial;
+  const trial = plan ? trialOf(plan, sampler.points) : null;
+
   const rows: f64[] = [];
   for (let replicate = 0; replicate < count; replicate++) {
     seedStream(seed, first + f64(replicate));
@@ -101,6 +105,7 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
     observables.run(observables.inputs, 1);
     for (let i = 0; i < observables.outputs.length; i++) rows.push(observables.output(i));
     for (let i = 0; i < measurements.length; i++) measurements[i].take(rows);
+    if (trial !== null) trial.run(rows);
     if (investor !== null) {
       const error = investor.invest(sampler.points);
       appendEstimate(rows, investor.loss, error);

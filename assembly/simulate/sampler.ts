@@ -1,10 +1,18 @@
 import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
-import { MultinomialRecord, ProgramRecord, ProgramWithInputs, RowsRecord, SamplerRecord } from "../generated/jobs";
+import {
+  CountsGivenRecord,
+  MultinomialRecord,
+  ProgramRecord,
+  ProgramWithInputs,
+  RowsRecord,
+  SamplerRecord,
+} from "../generated/jobs";
 import { multinomial, seedStream } from "../random";
 import { readSubroutine } from "../subroutines";
 import { Tape } from "../tape";
+import { CountsGiven } from "./counts-given";
 import { pickRows, Series } from "./rows";
 
 /** Draws samples of one size into `points`. */
@@ -135,10 +143,41 @@ class Counts extends Sampler {
   }
 }
 
+/** Draws θ from any prior, and then counts. */
+class CountsOfMixture extends Sampler {
+  private prior: Program | null = null;
+  private counts: CountsGiven;
+
+  constructor(
+    record: CountsGivenRecord,
+    prior: ProgramRecord | null,
+    private n: f64,
+  ) {
+    super();
+    const counts = new CountsGiven(record);
+    this.counts = counts;
+    this.points = counts.points;
+    if (prior) this.prior = new Program(prior, doubles(0), new Points(1, 0, 1, 0), readSubroutine);
+  }
+
+  draw(): bool {
+    const prior = this.prior;
+    if (prior) {
+      prior.emitted = addressOf(this.counts.given);
+      prior.refresh();
+      prior.run(prior.inputs, 1);
+    }
+    this.counts.draw(this.n);
+    return true;
+  }
+}
+
 export function samplerOf(record: SamplerRecord): Sampler {
+  const countsGiven = record.countsGiven;
   const nodeCounts = record.nodeCounts;
   const symbolCounts = record.symbolCounts;
   const prior = record.prior;
+  if (countsGiven) return new CountsOfMixture(countsGiven, prior, record.n);
   if (nodeCounts) return new Counts(nodeCounts, record.n);
   if (symbolCounts) return new Symbols(symbolCounts, record.n);
   const observations = record.observations as ProgramWithInputs;

@@ -3,6 +3,7 @@ export { predictiveRisk } from "../applications/estimation/predictive-risk.js";
 export { bayesPortfolio } from "../applications/portfolio/bayes.js";
 export { sampleSize } from "../applications/sample-size.js";
 export { testDesign } from "../applications/testing/design.js";
+export { bayesFactorDesign } from "../applications/testing/planning/factor-design.js";
 export { mutualInformation } from "../asymptotics/mutual-information.js";
 export { expansionOnset } from "../asymptotics/onset.js";
 export { eventProbabilities } from "../asymptotics/pathwise/event-probabilities.js";

@@ -56,5 +56,6 @@ export const redundancy = stoppable("redundancy", simulations.redundancy);
 export const redundancyCurve = stoppable("redundancyCurve", simulations.redundancyCurve);
 export const redundancyProfile = stoppable("redundancyProfile", simulations.redundancyProfile);
 export const sampleSize = stoppable("sampleSize", simulations.sampleSize);
+export const bayesFactorDesign = stoppable("bayesFactorDesign", simulations.bayesFactorDesign);
 export const testDesign = stoppable("testDesign", simulations.testDesign);
 export const uniformTestErrors = stoppable("uniformTestErrors", simulations.uniformTestErrors);

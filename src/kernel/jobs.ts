@@ -190,6 +190,45 @@ export interface SimulationRecord {
   readonly observables: ProgramWithInputs;
   readonly measurements: readonly MeasurementRecord[];
   readonly investor?: InvestorRecord;
+  readonly trial?: TrialRecord;
+}
+
+/** A study that stops at the first look that decides. Exactly one of `factor` and `edges` is present. */
+export interface TrialRecord {
+  /** The number of observations at the first look. Each later one has one more. */
+  readonly from: number;
+  readonly looks: Integer;
+  /** Whether the log Bayes factor of each look goes into the row. */
+  readonly keepsPath: boolean;
+  readonly factor?: FactorRecord;
+  /** The entries of `Edge` for each look, which bound the running sum of the first column or its t statistic. */
+  readonly edges?: Doubles;
+  readonly isStudentised: boolean;
+}
+
+/** A Bayes factor as the ratio of two sums of integrals, and the levels of its log that decide. */
+export interface FactorRecord {
+  readonly model: readonly EvidenceRecord[];
+  readonly ofNull: readonly EvidenceRecord[];
+  readonly upper: number;
+  readonly lower: number;
+  /** With fewer observations there is no factor. */
+  readonly fewest: number;
+}
+
+export interface EvidenceRecord {
+  readonly problem: ProblemRecord;
+  readonly inputs: Doubles;
+}
+
+/** For assembly/trial/walk.ts. */
+export interface WalkRecord {
+  /** The number of steps before the first look. */
+  readonly from: Integer;
+  /** The probability of a step of each length, from 0 on. */
+  readonly steps: Doubles;
+  /** The entries of `Edge` for each look. */
+  readonly edges: Doubles;
 }
 
 export interface ProgramWithInputs {
@@ -197,7 +236,7 @@ export interface ProgramWithInputs {
   readonly inputs: Doubles;
 }
 
-/** How a sample of size `n` is drawn. Exactly one of `observations`, `nodeCounts` and `symbolCounts` is present. */
+/** How a sample of size `n` is drawn. Exactly one of `observations` and the three kinds of counts is present. */
 export interface SamplerRecord {
   readonly n: number;
   /** Emits the observations one by one. */
@@ -210,6 +249,20 @@ export interface SamplerRecord {
   readonly nodeCounts?: MultinomialRecord;
   /** Columns that describe the symbols. Their counts are written into the last. */
   readonly symbolCounts?: MultinomialRecord;
+  /** Counts on rules that are found anew for each sample, at the θ that `prior` gives. */
+  readonly countsGiven?: CountsGivenRecord;
+}
+
+/** For assembly/simulate/counts-given.ts. */
+export interface CountsGivenRecord {
+  readonly parameters: Integer;
+  /** The rows of covariates, with a first column that stands for the observed one. */
+  readonly cells: MultinomialRecord;
+  /** The law of the observed column, and a program that emits 1 and then its value at a rule's nodes. */
+  readonly law: LawRecord;
+  readonly tabulator: ProgramRecord;
+  /** For each argument of the law, its place among the parameters and then the columns. */
+  readonly places: Integers;
 }
 
 export interface RowsRecord {

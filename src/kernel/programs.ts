@@ -1,7 +1,13 @@
-import { writeLawRecord, writeProgramRecord, writeSamplerRecord, writeSimulationRecord } from "./generated/jobs.js";
+import {
+  writeLawRecord,
+  writeProgramRecord,
+  writeSamplerRecord,
+  writeSimulationRecord,
+  writeWalkRecord,
+} from "./generated/jobs.js";
 import { readLawRule } from "./generated/results.js";
 import { type Kernel, withKernel } from "./instance.js";
-import type { LawRecord, ProgramRecord, SamplerRecord, SimulationRecord } from "./jobs.js";
+import type { LawRecord, ProgramRecord, SamplerRecord, SimulationRecord, WalkRecord } from "./jobs.js";
 import { doublesAt, download, NO_POINTS, type Points, upload, uploadPoints } from "./memory.js";
 import type { Pointer } from "./pointer.js";
 import { TapeReader, tapeOf, uploadCompiled, uploadDoubles } from "./tape.js";
@@ -137,4 +143,9 @@ export const simulationJob = (simulation: SimulationRecord): Float64Array => tap
 /** The rows of `count` replicates from number `first` on (assembly/simulate/replicates.ts). */
 export function simulate(job: Float64Array, seed: number, first: number, count: number): Float64Array {
   return withKernel((kernel) => download(kernel, kernel.simulate(upload(kernel, [job]), seed, first, count)));
+}
+
+/** For each look of a random walk, the probability of stopping there for the model, and then for the null. */
+export function walk(record: WalkRecord): Float64Array {
+  return withKernel((kernel) => download(kernel, kernel.walk(upload(kernel, [tapeOf(writeWalkRecord, record)]))));
 }

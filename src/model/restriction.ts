@@ -23,9 +23,24 @@ function inlined(syntax: Syntax, name: string, value: Syntax): Syntax {
   return "items" in syntax ? { ...syntax, items: syntax.items.map((item) => inlined(item, name, value)) } : syntax;
 }
 
+/** Listed probabilities are divided by their sum only while they are expressions, so that is written out first. */
+function normalised(syntax: Syntax): Syntax {
+  if (!("items" in syntax)) return syntax;
+  const items = syntax.items.map(normalised);
+  const list = syntax.kind === "call" && ["discrete", "categorical"].includes(syntax.name) ? items.at(-1) : undefined;
+  if (list?.kind !== "list" || namesIn(list).length === 0) return { ...syntax, items };
+  const { place } = list;
+  const total = list.items.reduce((a, b) => ({ kind: "+", place, items: [a, b] }));
+  const shares = list.items.map((item): Syntax => ({ kind: "/", place, items: [item, total] }));
+  return { ...syntax, items: items.with(-1, { ...list, items: shares }) };
+}
+
 /** A `multi_normal` statement for its other names, given the one at `index`. */
 function conditioned({ variables, right, ...rest }: Statement, index: number): Statement {
   const { place } = right;
+  // Any other law of a vector is refused when it is bound, unless all its names go.
+  if (right.kind !== "call" || right.name !== "multi_normal")
+    return { ...rest, right, variables: variables.toSpliced(index, 1) };
   const apply = (kind: Operator, ...items: Syntax[]): Syntax => ({ kind, place, items });
   const list = (items: Syntax[]): Syntax => ({ kind: "list", place, items });
   const [means, rows] = itemsOf(right).map(itemsOf);
@@ -111,7 +126,8 @@ export function restricted(statements: readonly Statement[], values: Theta): Mod
   const { place } = statements[0].right;
   const fixed = (given: readonly Statement[], entries: [string, Theta[string]][]): readonly Statement[] =>
     entries.reduce((rest, [name, value]) => replaced(rest, name, syntaxOf(value, place)), given);
-  const kept = needed(withoutConstants(fixed(statements, Object.entries(values))));
+  const written = statements.map((statement) => ({ ...statement, right: normalised(statement.right) }));
+  const kept = needed(withoutConstants(fixed(written, Object.entries(values))));
   const model = modelFrom(kept, place.text);
   const inVectors = kept.flatMap(({ variables }) => (variables.length > 1 ? variables.map(stemOf) : []));
   const idle = idleIn(model).flatMap((name): [string, number][] =>

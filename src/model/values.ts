@@ -1,6 +1,6 @@
 // Parameter values as users give and get them, and as the flat list of a structure.
 import { AsymbayesError } from "../errors.js";
-import { badOption, finiteNumber, isRecord, listOf } from "../options.js";
+import { badOption, finiteNumber, isPlainRecord, isRecord, listOf } from "../options.js";
 import { suggestion } from "../spelling.js";
 import { definitionOf, type Model } from "./model.js";
 
@@ -49,7 +49,8 @@ export function readTheta(model: Model, theta: unknown, option: string): number[
 export function readSomeValues(model: Model, theta: unknown, option: string): Theta {
   const { simplex } = definitionOf(model);
   const { parameters } = model;
-  if (!isRecord(theta)) throw badOption(option, `an object with values for some of ${parameters.join(", ")}`, theta);
+  if (!isPlainRecord(theta))
+    throw badOption(option, `an object with values for some of ${parameters.join(", ")}`, theta);
   checkNames(model, theta, option);
   const read = (name: string): number | number[] =>
     name === simplex?.name

@@ -1,4 +1,5 @@
 import { EstimateField } from "../../assembly/simulate/row.js";
+import { TrialField } from "../../assembly/trial/edge.js";
 import type {
   InvestorRecord,
   MeasurementRecord,
@@ -7,9 +8,11 @@ import type {
   RowsRecord,
   SamplerRecord,
   Tracking,
+  TrialRecord,
 } from "../kernel/jobs.js";
 import { joined } from "../kernel/memory.js";
 import { simulationJob } from "../kernel/programs.js";
+import { compile } from "../model/program/compile.js";
 import type { Problem } from "../model/target/problem.js";
 
 /** A program that emits observations. A `prior` program emits its first inputs anew for each sample. */
@@ -68,7 +71,7 @@ export interface Experiment {
 }
 
 /** The probability of each cell in an order, given none of the earlier ones. */
-function conditionals(weights: ArrayLike<number>, order: readonly number[]): number[] {
+export function conditionals(weights: ArrayLike<number>, order: readonly number[]): number[] {
   let rest = 0;
   const reversed = order.toReversed().map((j) => {
     rest += weights[j];
@@ -126,4 +129,13 @@ export function experimentOf(
   if (investor) width += EstimateField.Mode;
   const draws = "program" in sampler ? n : 0;
   return { n, job, draws, width, offsets, tolerances, usesModes, hasInvestor: Boolean(investor) };
+}
+
+/** Replicates that are each one study. A row holds the fields of `TrialField`, and then any path. */
+export function trialExperiment(sampler: SamplerRecord, trial: TrialRecord): Experiment {
+  const { n } = sampler;
+  const job = simulationJob({ sampler, observables: { program: compile([]), inputs: [] }, measurements: [], trial });
+  const width = TrialField.Count + (trial.keepsPath ? trial.looks : 0);
+  const draws = sampler.observations ? n : 0;
+  return { n, job, draws, width, offsets: [], tolerances: [], usesModes: false, hasInvestor: false };
 }

@@ -35,7 +35,7 @@ export interface Regular {
 }
 
 /** Emits a draw of each parameter. */
-const priorProgram = cached(({ parameters }: Structure) => {
+export const priorProgram = cached(({ parameters }: Structure) => {
   const drawn = new Map<Node, Node>();
   const drawOf = ({ leaf, prior }: Structure["parameters"][number]): Node => {
     if (!drawn.has(leaf)) {

@@ -3,6 +3,7 @@ import { runExamples } from "../manual.js";
 
 test.each([
   "coding.md",
+  "designs.md",
   "estimation.md",
   "high-dimensions.md",
   "minimax.md",

@@ -15,6 +15,7 @@ const tail = { truth, parameter: "mu", epsilon: 0.5 };
 const unused = () => new AbortController().signal;
 
 const CALLS = [
+  ["bayesFactorDesign", NORMAL, { null: truth, threshold: 3, n: 20, from: 5, replicates: 256 }],
   [
     "bayesPortfolio",
     [

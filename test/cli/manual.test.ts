@@ -29,7 +29,7 @@ const cellsOf = (table, numberOf) =>
 const labelsOf = (svg) =>
   Array.from(svg.matchAll(/<title>.*?<|axis label".*?<\/text>/g), ([text]) => text.match(/>([^<>]+)</)[1]);
 
-test.each(["../README.md", "tutorial.md", "command-line.md", "plots.md"])(
+test.each(["../README.md", "tutorial.md", "command-line.md", "plots.md", "designs.md"])(
   "the commands in %s run, print what is shown, and draw the pictures beside them",
   (page) => {
     const commands = commandsIn(page);

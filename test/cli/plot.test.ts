@@ -21,6 +21,9 @@ test.each([
   ["concentration --truth 0.3 --parameter p --epsilon 0.2 --n 100,200 --replicates 50", "Fu–Kass slope"],
   ["posterior-normality --truth 0.3 --n 1e3,1e4 --replicates 50", "slope of 1/√n"],
   ["bayes-test --null 0.1 --alpha 0.1", "rejects at n = 2"],
+  ["bayes-test --null 0.1 --alpha 0.1 --path 4", "rejects by n = 4 (no look since 0)"],
+  ["bayes-factor-design --null 0.5 --design 0.7 --threshold 3 --n 10,100", "for the null"],
+  ["bayes-factor-design --null 0.5 --design 0.7 --threshold 3 --n 40 --from 5", "a factor of 3"],
   ["code-length", "empirical entropy"],
   ["bayes-portfolio --payoff 2*x", "optimal portfolio"],
 ])("%s has its picture", (line, words) => {

@@ -25,6 +25,7 @@ export function callsWith(name = "mu", observed = "x") {
   ];
   return [
     ["bayesFactor", m, data, { parameter: name, lower: 0, upper: 3, counts, tolerance: 1e-4 }],
+    ["bayesFactorDesign", m, { ...quick, null: truth, design: { [name]: 1 }, threshold: 3, n: 8, from: 4, paths: 2 }],
     ["bayesPortfolio", returns, { ...quick, n: 5, truth: [0.6, 0.4], concentration: 1, alpha: 0.1, tau: 2 }],
     ["bayesPortfolio", m, { ...quick, history: data, truth, payoff: `exp(${observed} / 10)`, cash: 1 }],
     ["bayesTest", m, data, { null: truth, alpha: 0.1, path: [2, 5], tolerance: 1e-4 }],
@@ -61,6 +62,7 @@ export function callsWith(name = "mu", observed = "x") {
     ["redundancyProfile", m, { truths: [truth], n: 40 }],
     ["sample", "gamma(2.5, 1)", { n: 5, seed: 3 }],
     ["sampleSize", m, { ...quick, null: truth, power: 0.8, alpha: 0.1 }],
+    ["sampleSize", m, { ...quick, null: truth, design: { [name]: 2 }, threshold: 3, power: 0.8 }],
     ["sampleSize", m, { ...quick, ...tail, truth, delta: 0.1, assurance: 0.6 }],
     ["tailRate", m, { ...tail, truth }],
     ["testDesign", m, { ...quick, null: truth, n: 40, alpha: 0.1 }],

@@ -109,6 +109,9 @@ async function checkSame(found, plain, ignored, path) {
   if (!found || !plain || typeof found !== "object" || found.failure) return;
   const chance = (found.standardError ?? 0) + (plain.standardError ?? 0);
   if (chance > 0 && "value" in found) return near(found.value, plain.value, 4 * chance + 1e-3);
+  const noise = found.standardErrors?.forModel + plain.standardErrors?.forModel;
+  if (noise > 0) return near(found.forModel, plain.forModel, 4 * noise);
+  if (chance > 0 && found.design?.threshold) return near(found.n, plain.n, 4 * chance + 1);
   for (const key of Object.keys(found).filter((key) => !ignored.some((pattern) => pattern.test(key)))) {
     await checkSame(await unlessRefused(() => found[key]), plain[key], ignored, `${path}.${key}`);
   }
@@ -116,6 +119,10 @@ async function checkSame(found, plain, ignored, path) {
 
 /** In these forms one of the two models has exact answers to these, and the other simulated ones. */
 const SIMULATED = ["logRatioLaw", "powerCurve", "sampleSize", "testDesign"];
+
+/** The twin of a censored model or of a series has the same likelihood and another law, and so another test of level α. */
+const OF_LAW = /^(criticalValue|reject|pValue)$/;
+const IGNORED = { flat: [OF_CONSTANT], censor: [OF_LAW], lag: [OF_LAW] };
 
 test.each(Object.entries(FORMS))("%s", async (form, [text, data, plainText, plainData]) => {
   const [m, plain] = [text, plainText].map(modelOf);
@@ -127,7 +134,7 @@ test.each(Object.entries(FORMS))("%s", async (form, [text, data, plainText, plai
     answered.push(name);
     if (["censored counts", "observe"].includes(form) && SIMULATED.includes(name)) continue;
     const expected = await unlessRefused(() => resultOf(call, plain, plainData));
-    await checkSame(found, expected, form === "flat" ? [OF_METHOD, OF_CONSTANT] : [OF_METHOD], name);
+    await checkSame(found, expected, [OF_METHOD, ...(IGNORED[form] ?? [])], name);
   }
   expect(answered).toEqual(expect.arrayContaining(["compare", "posterior", "posteriorTail", "tailPath"]));
   const [own, fit] = [posterior(m, data), posterior(plain, plainData)];

@@ -147,5 +147,8 @@ export function bayesTest(model: Model, data: Data, options: BayesTestOptions): 
     anytimePValue: tested.isAnytimeValid ? Math.min(1, exponential(-value)) : null,
     ...(path === undefined || path === false ? {} : { path: pathOf(tested, sequence, path, alpha) }),
   };
-  return withLevelTest(result, levelTestOf(model, given.null, sample, { n: tested.n, alpha, logBayesFactor: value }));
+  return withLevelTest(
+    result,
+    levelTestOf(model, given.null, data, sample, { n: tested.n, alpha, logBayesFactor: value }),
+  );
 }

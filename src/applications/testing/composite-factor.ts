@@ -54,20 +54,29 @@ function scaleFreeEvidence(model: Model, problems: Problem[], data: Observations
   return { value: logValue, error: error + ROUNDING * data.n };
 }
 
-function scaleFreeFactor(composite: Composite, { rows, counts }: Sample, tolerance: number): Factor | null {
-  const { model, nullModel, rowsOfNull } = composite;
-  const pair = scaleFreePair(composite);
-  if (!pair) return null;
-  const [own, ofNull] = [readData(model, rows, counts), readData(nullModel, rowsOfNull(rows), counts)];
+/** The factor of a test that has a `scaleFreePair`, from the observations of the model and of the null. */
+export function scaleFreeFactorOf(
+  composite: Composite,
+  own: Observations,
+  ofNull: Observations,
+  tolerance: number,
+): Factor {
+  const { model, nullModel } = composite;
+  const pair = scaleFreePair(composite) as Problem[][];
   if (own.n <= withPrior(structureOf(model), "flat").length) return ratioOf(DIVERGENT, DIVERGENT);
   const below = orDivergent(() => scaleFreeEvidence(nullModel, pair[1], ofNull, 0.5 * tolerance));
   // The null then fits the data exactly, or leaves a coefficient undetermined, and so does the model.
   if (below === DIVERGENT) return ratioOf(DIVERGENT, DIVERGENT);
   const left = tolerance - Math.min(below.error, 0.5 * tolerance);
-  return ratioOf(
-    orDivergent(() => scaleFreeEvidence(model, pair[0], own, left)),
-    below,
-  );
+  const above = orDivergent(() => scaleFreeEvidence(model, pair[0], own, left));
+  return ratioOf(above, below);
+}
+
+function scaleFreeFactor(composite: Composite, { rows, counts }: Sample, tolerance: number): Factor | null {
+  const { model, nullModel, rowsOfNull } = composite;
+  if (!scaleFreePair(composite)) return null;
+  const [own, ofNull] = [readData(model, rows, counts), readData(nullModel, rowsOfNull(rows), counts)];
+  return scaleFreeFactorOf(composite, own, ofNull, tolerance);
 }
 
 function plainFactor(composite: Composite, { rows, counts }: Sample, tolerance: number): Factor {

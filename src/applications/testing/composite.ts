@@ -1,6 +1,7 @@
 // A null that leaves some parameters free is a model of its own.
 import { AsymbayesError, attempt } from "../../errors.js";
 import { Rows } from "../../inference/rows.js";
+import { marginalModel } from "../../model/hyperparameters.js";
 import { definitionOf, improperPriorsOf, type Model } from "../../model/model.js";
 import { parseModel } from "../../model/notation/parser.js";
 import { restricted } from "../../model/restriction.js";
@@ -75,9 +76,11 @@ export function readComposite(model: Model, option: unknown): Composite {
   return composite;
 }
 
-/** Whether the null gives a value to everything that is unknown, and the model has an evidence. */
+/** Whether the null gives a value to every parameter of the likelihood, and the model has an evidence. */
 export function isSimple(model: Model, option: unknown): boolean {
   const given = Object.keys(readSomeValues(model, option, "null"));
   const isProper = improperPriorsOf(definitionOf(model)).length === 0;
-  return given.length === model.parameters.length && model.indexed.length === 0 && isProper;
+  return (
+    marginalModel(model).parameters.every((name) => given.includes(name)) && model.indexed.length === 0 && isProper
+  );
 }

@@ -1,13 +1,14 @@
 import { exp, log } from "../../kernel/math.js";
 import type { Model } from "../../model/model.js";
-import { readOptions, wholeNumber } from "../../options.js";
+import { later, readOptions, wholeNumber } from "../../options.js";
 import { type Settings, SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
+import type { CovariatesOptions } from "../../truth/truth.js";
 import { exactErrors } from "./exact-errors.js";
-import { HYPOTHESIS_CHECKS, type Hypothesis, type HypothesisOptions, readHypothesis } from "./hypothesis.js";
+import { HYPOTHESIS_CHECKS, type Hypothesis, type HypothesisOptions, readPlanned } from "./hypothesis.js";
 import { type Limits, limitsOf } from "./limits.js";
 import { type Errors, type Probability, simulatedErrors } from "./simulated-errors.js";
 
-export interface TestDesignOptions extends HypothesisOptions, SimulationOptions {
+export interface TestDesignOptions extends HypothesisOptions, CovariatesOptions, SimulationOptions {
   /** The number of observations, from 1 to 2⁵³. */
   readonly n: number;
 }
@@ -110,8 +111,8 @@ export async function designOf({ n, limits, method, typeI }: Test, second: Proba
  * @example await testDesign(m, { null: { p: 0.5 }, n: 1000, alpha: 0.05 })
  */
 export async function testDesign(model: Model, options: TestDesignOptions): Promise<TestDesign> {
-  const checks = { ...SIMULATION_CHECKS, ...HYPOTHESIS_CHECKS, n: wholeNumber(1) };
-  const { n, alpha, null: values, ...settings } = readOptions(options, checks);
-  const test = await testsOf(readHypothesis(model, values), alpha, settings)(n);
+  const checks = { ...SIMULATION_CHECKS, ...HYPOTHESIS_CHECKS, covariates: later, n: wholeNumber(1) };
+  const { n, alpha, null: values, covariates, ...settings } = readOptions(options, checks);
+  const test = await testsOf(readPlanned(model, values, covariates), alpha, settings)(n);
   return designOf(test, await test.typeII());
 }

@@ -10,7 +10,9 @@ import { checkNotIndexed, checkProper, definitionOf, isOneScalar, type Model, st
 import { compile } from "../../model/program/compile.js";
 import { readTheta, type Theta } from "../../model/values.js";
 import { later, openProbability, optional } from "../../options.js";
+import type { CovariatesOption } from "../../truth/rows/process.js";
 import { readAbstractTruth, type Truth } from "../../truth/truth.js";
+import { isSimple } from "./composite.js";
 
 export interface HypothesisOptions {
   /** The values that the null gives to some or all parameters. The alternative is the model's prior. */
@@ -27,18 +29,35 @@ export interface Hypothesis {
   readonly named: Theta;
   /** As `readTheta` gives it. */
   readonly theta: readonly number[];
-  /** The null as the law of the data. There is none with covariates, or with very many symbols. */
+  /** The null as the law of the data. There is none with covariates of no law, or with very many symbols. */
   readonly truth?: Truth;
+  /** The option that gives their law. */
+  readonly covariates?: CovariatesOption;
 }
 
 export function readHypothesis(whole: Model, option: unknown): Hypothesis {
   const model = marginalModel(whole);
   const { structure } = definitionOf(model);
-  checkProper(definitionOf(whole));
-  if (structure) checkNotIndexed(structure, "No null fixes all of this model");
   const theta = readTheta(model, option, "null");
   const truth = structure && isOneScalar(model) ? readAbstractTruth(model, option, { name: "null" }) : undefined;
   return { model, named: option as Theta, theta, truth };
+}
+
+/** A null with the law of its data, as a design needs it. */
+export function readPlanned(model: Model, option: unknown, given: unknown): Hypothesis {
+  if (!isSimple(model, option)) {
+    checkProper(definitionOf(model));
+    checkNotIndexed(structureOf(model), "No null fixes all of this model");
+    const cause = "A test of level alpha is designed for a null that gives every parameter a value";
+    throw new AsymbayesError(
+      "OPTION",
+      `${cause}. For any other, use bayesFactorDesign, or sampleSize with a threshold.`,
+    );
+  }
+  const hypothesis = readHypothesis(model, option);
+  if (isOneScalar(model)) return hypothesis;
+  const covariates = given as CovariatesOption | undefined;
+  return { ...hypothesis, covariates, truth: readAbstractTruth(model, option, { name: "null", covariates }) };
 }
 
 /** With covariates, only the rows can show that the null is out of the likelihood's range. */
@@ -52,8 +71,15 @@ export function checkOnRows({ model, theta }: Hypothesis, points: Points): void 
   throw new AsymbayesError("OPTION", "At the values in null, an argument of the likelihood is out of its range.");
 }
 
-/** The expansion of D_n under the null, as a function of n. It throws `CONDITION` where the theorem does not apply. */
-export function expansionUnder({ model, named }: Hypothesis): (n: number) => number {
-  const { value } = expansion(model, { truth: named, n: 1 });
-  return (n) => value + 0.5 * model.dimension * log(n);
+/** The expansion of D_n. Its dimension leaves out the hyperparameters. */
+export interface Expanded {
+  readonly dimension: number;
+  at(n: number): number;
+}
+
+/** It throws `CONDITION` where the theorem does not apply. */
+export function expansionUnder({ model, named, covariates }: Omit<Hypothesis, "theta">): Expanded {
+  const { value, terms } = expansion(model, { truth: named, covariates, n: 1 });
+  const dimension = Math.round((-2 * terms.dimension) / log(2 * Math.PI));
+  return { dimension, at: (n) => value + 0.5 * dimension * log(n) };
 }

@@ -1,19 +1,20 @@
 // The level-α test of Proposition 3.C on data. Where the null leaves parameters free, the expansion holds for both
 // evidences. Their ratio then has a χ² in the tested parameters alone, and the difference of the two expansions takes
 // the place of D_n. It is taken at the null's estimate of the free parameters.
-import { expansion } from "../../asymptotics/expansion.js";
 import { cached } from "../../cached.js";
 import { orNull } from "../../errors.js";
 import { chiSquareQuantile, chiSquareTail } from "../../inference/chi-square.js";
 import { posterior } from "../../inference/posterior/posterior.js";
-import { log } from "../../kernel/math.js";
-import { isOneScalar, type Model, modelFrom } from "../../model/model.js";
+import { columnsIn } from "../../inference/rows.js";
+import { type Model, modelFrom } from "../../model/model.js";
 import { parseDistribution, parseModel } from "../../model/notation/parser.js";
 import type { Statement } from "../../model/notation/syntax.js";
 import { restricted } from "../../model/restriction.js";
 import { readSomeValues, type Theta } from "../../model/values.js";
+import type { CovariatesOption } from "../../truth/rows/process.js";
 import { type Composite, isSimple, readComposite } from "./composite.js";
 import type { Sample } from "./composite-factor.js";
+import { expansionUnder } from "./hypothesis.js";
 
 /** The test of level α for an n that was fixed beforehand. It is computed when it is read. */
 export interface LevelTest {
@@ -29,6 +30,11 @@ interface Outcome {
   readonly n: number;
   readonly alpha: number;
   readonly logBayesFactor: number;
+}
+
+interface Setting {
+  readonly n: number;
+  readonly covariates?: CovariatesOption;
 }
 
 /** The mean of log m₀/m under the null, and the degrees of freedom of its χ². */
@@ -48,17 +54,17 @@ const properPair = cached(({ model, values }: Composite): Model[] => {
   return [modelFrom(statements, model.text), restricted(statements, values)];
 });
 
-function expansionAt(model: Model, theta: Theta, n: number): Limit {
+function expansionAt(model: Model, theta: Theta, { n, covariates }: Setting): Limit {
   if (model.dimension === 0) return { divergence: 0, degrees: 0 };
-  const truth = Object.fromEntries(Object.entries(theta).filter(([name]) => model.parameters.includes(name)));
-  const { value, terms } = expansion(model, { truth, n });
-  return { divergence: value, degrees: Math.round((2 * terms.dimension) / log(n / (2 * Math.PI))) };
+  const named = Object.fromEntries(Object.entries(theta).filter(([name]) => model.parameters.includes(name)));
+  const { at, dimension } = expansionUnder({ model, named, covariates });
+  return { divergence: at(n), degrees: dimension };
 }
 
-function compositeLimit(composite: Composite, { rows, counts }: Sample, n: number): Limit {
+function compositeLimit(composite: Composite, { rows, counts }: Sample, setting: Setting): Limit {
   const { nullModel, values, rowsOfNull } = composite;
   const estimate = nullModel.dimension > 0 ? posterior(nullModel, rowsOfNull(rows) as never, { counts }).mode : {};
-  const [whole, part] = properPair(composite).map((each) => expansionAt(each, { ...estimate, ...values }, n));
+  const [whole, part] = properPair(composite).map((each) => expansionAt(each, { ...estimate, ...values }, setting));
   return { divergence: whole.divergence - part.divergence, degrees: whole.degrees - part.degrees };
 }
 
@@ -70,15 +76,31 @@ function decisionBy(limit: Limit | null, { alpha, logBayesFactor }: Outcome): Le
   return { criticalValue, reject: -logBayesFactor <= criticalValue, pValue };
 }
 
+/** A copy of the data's covariates, whose rows stand for their law. */
+function covariatesIn(model: Model, data: unknown): CovariatesOption | undefined {
+  const columns = columnsIn(model, data);
+  const copies = model.covariates.map((name) => [name, (columns[name] as unknown[]).slice()]);
+  return copies.length > 0 ? Object.fromEntries(copies) : undefined;
+}
+
 /** Gives the test when it is called, from a copy of what it needs of the caller's arrays. */
-export function levelTestOf(model: Model, option: unknown, sample: Sample, outcome: Outcome): () => LevelTest {
-  const { n } = outcome;
-  const by = (limit: () => Limit) => () => decisionBy(orNull(limit, "CONDITION", "OPTION", "CONVERGENCE"), outcome);
-  if (n === 0 || !isOneScalar(model)) return () => decisionBy(null, outcome);
-  const values = readSomeValues(model, option, "null");
-  if (isSimple(model, values)) return by(() => expansionAt(model, values, n));
-  const composite = readComposite(model, values);
+export function levelTestOf(
+  model: Model,
+  option: unknown,
+  data: unknown,
+  sample: Sample,
+  outcome: Outcome,
+): () => LevelTest {
   const { rows, counts } = sample;
+  const by = (limit: () => Limit) => () =>
+    decisionBy(orNull(limit, "CONDITION", "OPTION", "CONVERGENCE", "LIMIT"), outcome);
+  // Rows with counts are not equally likely, as those of `covariates` are.
+  if (outcome.n === 0 || model.indexed.length > 0 || (counts && model.covariates.length > 0))
+    return () => decisionBy(null, outcome);
+  const values = readSomeValues(model, option, "null");
+  const setting = { n: outcome.n, covariates: covariatesIn(model, data) };
+  if (isSimple(model, values)) return by(() => expansionAt(model, values, setting));
+  const composite = readComposite(model, values);
   const own = { rows: rows.withColumns((column) => column.slice()), counts: counts && Float64Array.from(counts) };
-  return by(() => compositeLimit(composite, own, n));
+  return by(() => compositeLimit(composite, own, setting));
 }

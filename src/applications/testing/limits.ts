@@ -6,7 +6,7 @@ import { exp, log, log1p, logGamma, logNormalCdf } from "../../kernel/math.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { informationAt } from "../../truth/information.js";
 import { meanOver } from "../../truth/table.js";
-import { refuseCovariates, type Truth } from "../../truth/truth.js";
+import type { Truth } from "../../truth/truth.js";
 import { expansionUnder, type Hypothesis } from "./hypothesis.js";
 
 export interface Limits {
@@ -37,9 +37,8 @@ function bestLower(levelAt: (u: number) => number, alpha: number, reach: number)
 }
 
 /** It throws `CONDITION` where the expansion does not apply. */
-export function chiSquareLimits(hypothesis: Hypothesis, alpha: number): (n: number) => Limits {
-  const expansionAt = expansionUnder(hypothesis);
-  const d = hypothesis.model.dimension;
+function chiSquareLimits(hypothesis: Hypothesis, alpha: number): (n: number) => Limits {
+  const { at: expansionAt, dimension: d } = expansionUnder(hypothesis);
   const q = chiSquareQuantile(d, alpha, "upper");
   // The mean of e^((χ² − d)/2) over χ² < q.
   const logConstant = 0.5 * d * (log(0.5 * q) - 1) - logGamma(0.5 * d + 1);
@@ -88,7 +87,6 @@ function steinLimits({ source, values }: Truth, point: readonly number[], alpha:
 /** The limits at each n. It throws `CONDITION` where neither law applies. */
 export function limitsOf(hypothesis: Hypothesis, alpha: number): (n: number) => Limits {
   const { model, truth } = hypothesis;
-  refuseCovariates(definitionOf(model), "OPTION", "No test can be designed for this null");
   const point = pointOf(model);
   return point && truth ? steinLimits(truth, point, alpha) : chiSquareLimits(hypothesis, alpha);
 }

@@ -2,14 +2,16 @@
 import { AsymbayesError } from "../../errors.js";
 import { log1p } from "../../kernel/math.js";
 import type { Model } from "../../model/model.js";
-import { openProbability, readOptions } from "../../options.js";
+import { later, openProbability, readOptions } from "../../options.js";
 import { SIMULATION_CHECKS, type SimulationOptions } from "../../simulation/options.js";
+import type { CovariatesOptions } from "../../truth/truth.js";
+import { crossing } from "./crossing.js";
 import { designOf, logOf, type Test, type TestDesign, testsOf } from "./design.js";
-import { HYPOTHESIS_CHECKS, type HypothesisOptions, readHypothesis } from "./hypothesis.js";
+import { HYPOTHESIS_CHECKS, type HypothesisOptions, readPlanned } from "./hypothesis.js";
 import { limitsOf } from "./limits.js";
 import type { Probability } from "./simulated-errors.js";
 
-export interface PowerOptions extends HypothesisOptions, SimulationOptions {
+export interface PowerOptions extends HypothesisOptions, CovariatesOptions, SimulationOptions {
   /** The probability of rejecting the null, averaged over the prior, that is wanted. */
   readonly power: number;
 }
@@ -29,34 +31,13 @@ export interface SizeForPower {
 
 const MOST = 2 ** 53;
 
-/**
- * Goes out from `start` until the answer is bracketed, then halves the bracket until it is no wider than `blur()`
- * of its upper end, or than 1. It is null where even 2⁵³ is not enough.
- */
-async function crossing(
-  isEnough: (n: number) => boolean | Promise<boolean>,
-  start: number,
-  blur: () => number = () => 0,
-): Promise<number | null> {
-  let [low, high] = [0, Infinity];
-  for (let n = start, factor = 1.1; high - low > 1 && !(high / low - 1 <= blur()); factor *= factor) {
-    if (await isEnough(n)) high = n;
-    else low = n;
-    if (low === MOST) return null;
-    if (high === Infinity) n = Math.min(MOST, Math.ceil(low * factor));
-    else if (low === 0) n = Math.max(1, Math.floor(high / factor));
-    else n = Math.max(low + 1, Math.floor(high > 2 * low ? Math.sqrt(low * high) : low + 0.5 * (high - low)));
-  }
-  return high;
-}
-
 export async function sizeForPower(model: Model, options: PowerOptions): Promise<SizeForPower> {
-  const checks = { ...SIMULATION_CHECKS, ...HYPOTHESIS_CHECKS, power: openProbability };
-  const { power, alpha, null: values, ...settings } = readOptions(options, checks);
-  const hypothesis = readHypothesis(model, values);
+  const checks = { ...SIMULATION_CHECKS, ...HYPOTHESIS_CHECKS, covariates: later, power: openProbability };
+  const { power, alpha, null: values, covariates, ...settings } = readOptions(options, checks);
+  const hypothesis = readPlanned(model, values, covariates);
   const [limitsAt, testAt] = [limitsOf(hypothesis, alpha), testsOf(hypothesis, alpha, settings)];
   const wanted = log1p(-power);
-  const asymptotic = await crossing((n) => limitsAt(n).logTypeII <= wanted, 1);
+  const asymptotic = await crossing((n) => limitsAt(n).logTypeII <= wanted, { start: 1, most: MOST });
 
   const tried = new Map<number, { test: Test; typeII: Probability }>();
   let noise = 0;
@@ -71,7 +52,7 @@ export async function sizeForPower(model: Model, options: PowerOptions): Promise
   const start = asymptotic ?? MOST;
   const slope = 100 * (limitsAt(start).logTypeII - limitsAt(1.01 * start).logTypeII);
   const isEnough = async (n: number): Promise<boolean> => (await logTypeIIAt(n)) <= wanted;
-  const n = await crossing(isEnough, start, () => (0.5 * noise) / slope);
+  const n = await crossing(isEnough, { start, most: MOST, blur: () => (0.5 * noise) / slope });
   if (n === null) {
     const advice = "Ask for less power, raise alpha, or give the alternative a prior with less mass near the null";
     throw new AsymbayesError("LIMIT", `A power of ${power} needs more than 2^53 observations. ${advice}.`);

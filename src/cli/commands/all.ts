@@ -1,6 +1,7 @@
 // Every command. A new one needs its file and a line here.
 
 export { default as bayesFactor } from "./bayes-factor.js";
+export { default as bayesFactorDesign } from "./bayes-factor-design.js";
 export { default as bayesPortfolio } from "./bayes-portfolio.js";
 export { default as bayesTest } from "./bayes-test.js";
 export { default as capacity } from "./capacity.js";

@@ -1,16 +1,18 @@
 import type { PowerOptions, SizeForPower } from "../../applications/testing/power.js";
 import type { SizeForTail } from "../../consistency/tail-size.js";
-import { sampleSize, type TailSizeOptions } from "../../index.js";
+import { type SizeForDesign, sampleSize, type TailSizeOptions } from "../../index.js";
 import { rounded } from "../../text/digits.js";
 import { parseNumber } from "../../text/numbers.js";
-import { figures, type Table } from "../../text/table.js";
+import { type Cell, figures, type Table } from "../../text/table.js";
+import { chanceFigures } from "../../text/tables/factor-design.js";
 import { designFigures } from "../../text/tables/test-design.js";
 import { parseTheta } from "../../text/theta.js";
+import type { TruthOption } from "../../truth/truth.js";
 import { command } from "../command.js";
 import { covariates } from "../input/covariates.js";
-import { flag } from "../input/input.js";
+import { flag, type Parse } from "../input/input.js";
 import { model } from "../input/model.js";
-import { hypothesis } from "../input/testing.js";
+import { design, hypothesis, parseDesign } from "../input/testing.js";
 import { parseTruth } from "../input/theta.js";
 import { simulate } from "../simulation.js";
 
@@ -20,6 +22,17 @@ function forPower({ n, standardError, asymptotic, design }: SizeForPower): Table
     ["n by the limit", asymptotic],
     ...designFigures(design),
   );
+}
+
+function forDesign({ n, standardError, power, design }: SizeForDesign, byThreshold: boolean): Table {
+  const error = design.standardErrors.forModel + design.errors.forModel;
+  const ofLevel: [string, Cell][] = [
+    ["chance that the test of level alpha rejects", { value: power, error }],
+    ["least Bayes factor at which it does", design.threshold],
+    ["method", design.method],
+  ];
+  const size = standardError > 0 ? { value: n, error: standardError, step: 1 } : n;
+  return figures(["n", size], ...(byThreshold ? chanceFigures(design) : ofLevel));
 }
 
 function forTail({ n, range, assurance, standardError, asymptotic }: SizeForTail): Table {
@@ -32,16 +45,31 @@ function forTail({ n, range, assurance, standardError, asymptotic }: SizeForTail
   );
 }
 
+/** A test's design is no distribution of the data, so it is read in another way. */
+const parseTruthOrDesign: Parse<TruthOption> = (text, name, earlier) =>
+  ("null" in earlier && earlier.null !== undefined ? parseDesign : parseTruth)(text, name, earlier);
+
 export default command({
   name: "sample-size",
-  summary: "the number of observations needed for a test's average power, or for a small posterior tail",
+  summary:
+    "the number of observations needed for a test's power, by a Bayes factor or a level, or for a small posterior tail",
   example: '--model "x ~ normal(mu, 1); mu ~ normal(0, 0.5)" --null mu=0 --power 0.8',
   inputs: {
     model,
-    null: flag("--null <values>", "for a test: the parameters under the null, such as p=0.5", parseTheta),
+    null: flag("--null <values>", "for a test: what the null fixes, such as p=0.5", parseTheta),
+    threshold: flag(
+      "--threshold <factor>",
+      "the Bayes factor to reach; without it, the test is of level alpha",
+      parseNumber,
+    ),
     alpha: hypothesis.alpha,
-    power: flag("--power <probability>", "the chance to reject, averaged over the prior", parseNumber),
-    truth: flag("--truth <values>", "for a tail: the true parameters, or a distribution", parseTruth),
+    design,
+    power: flag("--power <probability>", "the chance to decide for the model, under the design", parseNumber),
+    truth: flag(
+      "--truth <values>",
+      "for a test, the same as --design; for a tail, the true parameters or a distribution",
+      parseTruthOrDesign,
+    ),
     covariates,
     parameter: flag("--parameter <name>", "the parameter whose tail it is", String),
     epsilon: flag("--epsilon <distance>", "how far from the true value the tail begins", parseNumber),
@@ -50,8 +78,11 @@ export default command({
     simulate,
   },
   run: ({ model, simulate, ...flags }) =>
-    simulate<SizeForPower | SizeForTail>((settings) =>
+    simulate<SizeForPower | SizeForDesign | SizeForTail>((settings) =>
       sampleSize(model, { ...flags, ...settings } as PowerOptions & TailSizeOptions),
     ),
-  tabulate: (result) => ("design" in result ? forPower(result) : forTail(result)),
+  tabulate(result, { threshold }) {
+    if (!("design" in result)) return forTail(result);
+    return "asymptotic" in result ? forPower(result) : forDesign(result, threshold !== undefined);
+  },
 });

@@ -3,6 +3,7 @@ import { powerCurve } from "../../plot/curves/power.js";
 import { figures } from "../../text/table.js";
 import { designFigures, powerTable } from "../../text/tables/test-design.js";
 import { command } from "../command.js";
+import { covariates } from "../input/covariates.js";
 import { model } from "../input/model.js";
 import { sizes } from "../input/numbers.js";
 import { hypothesis } from "../input/testing.js";
@@ -12,7 +13,7 @@ export default command({
   name: "test-design",
   summary: "the real errors of the Bayes test at each n, beside the theorem's limit and bounds",
   example: '--model "x ~ bernoulli(p); p ~ beta(1, 1)" --null p=0.3 --n 10..1e4',
-  inputs: { model, ...hypothesis, sizes, simulate },
+  inputs: { model, ...hypothesis, covariates, sizes, simulate },
   run: ({ model, sizes, simulate, ...options }) =>
     simulate<TestDesign | (TestDesign | FailedSize)[]>((settings) =>
       sizes.length === 1

@@ -4,6 +4,7 @@ export { svgText } from "../draw/svg.js";
 export { plotCapacity } from "./capacity.js";
 export { type CodeLengthPoint, plotCodeLength } from "./code-length.js";
 export type { Estimate, Missing } from "./estimates.js";
+export { plotDesign, plotStopping } from "./factor-design.js";
 export { plotLogRatioLaw } from "./log-ratio.js";
 export { plotNormality, plotPosterior } from "./posterior.js";
 export { type LabelledProfile, plotProfile } from "./profile.js";

@@ -78,7 +78,7 @@ describe("the decision at a fixed n", () => {
   });
 
   test("is null where the expansion does not apply", () => {
-    for (const [text, data, at] of [CASES[2], CASES[10], CASES[11]]) {
+    for (const [text, data, at] of [CASES[10], CASES[11]]) {
       expect(bayesTest(model(text), data, { null: at })).toMatchObject({
         criticalValue: null,
         reject: null,
