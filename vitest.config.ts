@@ -9,7 +9,7 @@ const SLOW = [
   "asymptotics/{minimax,mutual-information,redundancy,traps}",
   "background/stoppable",
   "calibration/*",
-  "cli/{analyses,applications,checkpoint,checkpoint-file,commands,files,flags,manual,model-data,plot,portfolios,rows,set}",
+  "cli/{analyses,applications,checkpoint,checkpoint-file,commands,covariates,files,flags,manual,model-data,plot,portfolios,rows,set}",
   "consistency/uniform-test",
   "inference/{applied,extremes,hard-posteriors,importance,many-peaks}",
   "kernel/{math,random}",
@@ -18,6 +18,7 @@ const SLOW = [
   "model/model",
   "robustness/{arguments,names,state}",
   "stored/stored",
+  "truth/{rows,series}",
   "threads/{address-space,threads}",
 ].map((name) => `test/${name}.test.ts`);
 

@@ -3,6 +3,7 @@ import { log } from "../kernel/math.js";
 import { incrementsOf } from "./series/long-run.js";
 import { lagsOf, type Source } from "./source.js";
 import { meanOf, meanOver, type Table, tableAt } from "./table.js";
+import { dot } from "./vectors.js";
 
 /** How the model's log-density behaves at one θ, under the truth. */
 export interface Information {
@@ -105,6 +106,20 @@ function scalesOf(table: Table, at: readonly number[]): number[] {
 }
 
 /**
+ * The relative error of I and J. On a lattice the directions err about independently, which their sum in a determinant or
+ * a trace averages out.
+ */
+function errorOfMeans({ accuracy, half, score, weights }: Table, I: Matrix | undefined): number {
+  const rows = half && I && whiten(I).matrix?.to2DArray();
+  if (!half || !rows) return accuracy?.means ?? 0;
+  const changes = rows.map((row) => {
+    const whitened = weights.map((_, j) => row.reduce((sum, entry, k) => sum + entry * score[k][j], 0));
+    return meanOver({ weights }, (j) => (half.weights[j] / weights[j] - 1) * whitened[j] * whitened[j]);
+  });
+  return half.rest + (3 * Math.sqrt(dot(changes, changes))) / Math.max(1, rows.length - 1);
+}
+
+/**
  * The information at `at`, or `undefined` where the log-density or its derivatives have no mean there.
  * With `isTruth`, the model at `at` is the true law, and then J = I. `near` is the information at a θ next to it.
  */
@@ -153,7 +168,7 @@ export function informationAt(
         : table.accuracy.means * meanOver(table, (j) => 1 + Math.abs(table.logTruth[j] - logDensity[j]))),
     meanScore: score.map((column) => meanOf(table, column)),
     I,
-    relativeError: (table.accuracy?.means ?? 0) + (longRun?.error ?? 0),
+    relativeError: errorOfMeans(table, I) + (longRun?.error ?? 0),
     J: isTruth && I ? I : curvature(),
   };
 }

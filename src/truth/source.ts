@@ -125,10 +125,11 @@ export function sourceOf(structure: Structure, misspecified?: Law): Source {
 
 /** Refuses a true law that has mass where the model's has no density. */
 function checkColumn(truth: Law, fitted: Law): void {
-  // Ends that are columns have no range to compare.
+  // Ends that are columns have no range to compare. Where they differ, the rule for the truth finds it out.
+  const ends = [truth, fitted].flatMap(({ support }) => [support.lower, support.upper]);
   if (truth.censored && fitted.censored && !truth.support.discrete)
     checkOverlap(truth.censored.whole, fitted.censored.whole);
-  else checkOverlap(truth, fitted);
+  else if (!ends.some(hasRow) || truth.support.discrete !== fitted.support.discrete) checkOverlap(truth, fitted);
   const endsOf = (law: Law): Node[] =>
     componentsOf(law).flatMap(({ law: { censored } }) => (censored ? [censored.ends.lower, censored.ends.upper] : []));
   const atoms = truth.support.discrete ? [] : endsOf(truth).filter(({ value }) => Math.abs(value) < Infinity);

@@ -37,6 +37,7 @@ export interface Table {
   readonly columns: readonly Float64Array[];
   /** That of a rule for rows. An adaptive rule for one number is right to rounding. */
   readonly accuracy?: Accuracy;
+  readonly half?: RowRule["half"];
   /** How a rule for rows was made. */
   readonly choices?: RowRule["choices"];
   /** The log of the true density. */
@@ -60,7 +61,7 @@ export interface Reach {
 }
 
 /** A rule with the log of the true density, and then some functions, at its nodes. */
-interface Tabulated extends Pick<Table, "weights" | "columns" | "accuracy" | "choices"> {
+interface Tabulated extends Pick<Table, "weights" | "columns" | "accuracy" | "half" | "choices"> {
   readonly entries: Float64Array[];
 }
 
@@ -110,7 +111,7 @@ function tabulatorOnRows(
       like: choices,
     });
     if (!nodes) return undefined;
-    const { columns, accuracy } = nodes;
+    const { columns, accuracy, half } = nodes;
     const mass = nodes.weights.reduce((a, b) => a + b);
     const [guide, ...entries] = emit(program, 2 + functions.length, { inputs, points: nodes });
     // Far out, rounding leaves nothing of a residual, and so cuts off an integral that would have been infinite.
@@ -120,6 +121,7 @@ function tabulatorOnRows(
       weights: nodes.weights.map((weight) => weight / mass),
       columns,
       accuracy,
+      half,
       choices: nodes.choices,
       entries,
     };
@@ -179,7 +181,7 @@ export function reweighted(table: Table, weights: number[]): Table {
     each.map(only),
   );
   const [logTruth, logDensity] = [table.logTruth, table.logDensity].map(only);
-  return { ...table, weights: only(weights), columns, logTruth, logDensity, score, hessian, third };
+  return { ...table, half: undefined, weights: only(weights), columns, logTruth, logDensity, score, hessian, third };
 }
 
 function isFiniteColumn(entries: Float64Array): boolean {

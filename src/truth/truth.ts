@@ -159,7 +159,8 @@ function truthInFamily(model: Model, option: unknown, settings: TruthSettings, o
   const structure = structureOf(model);
   const { theta, margin } = readValues(model, option, settings.name ?? "truth");
   const written = isOneScalar(model) ? sourceInFamily(structure) : rowSourceOf(structure, theta, settings);
-  if (written.rows && !hasRule(written, theta)) throw outOfRange();
+  // A rule throws where an argument is out of its range, and there is none for a scale of 0.
+  if (written.rows && !hasRule(written, theta) && margin <= 0) throw outOfRange();
   const source = onAnyScale && margin > 0 && !written.rows ? unrounded(written, theta) : written;
   return { source, values: theta, theta, divergence: 0, divergenceError: 0 };
 }

@@ -1,8 +1,8 @@
 // Steps along a covariate, as at a change point.
-import { add, mul, select, sub, sum } from "./algebra.js";
-import { hasRow, is, isConstant, type Node, nodesOf, Op } from "./node.js";
+import { add, deviance, mul, select, sub, sum } from "./algebra.js";
+import { hasRow, hasTheta, is, isConstant, isMixed, type Node, node, nodesOf, Op } from "./node.js";
 import { substitution } from "./substitute.js";
-import { termsOf } from "./terms.js";
+import { factorsOf, termsOf } from "./terms.js";
 
 /** A choice between two expressions that differs from row to row, and is no indicator of a support. */
 export const isBranch = (x: Node): boolean =>
@@ -32,4 +32,34 @@ export function withSidesApart(x: Node): Node {
   const [then, otherwise] = terms.map((side) => sum(side.map(([term, share]) => mul(share, term))));
   const step = select(test, 1, 0);
   return add(mul(then, step), mul(otherwise, sub(1, step)));
+}
+
+/** The most tests by which one term is taken apart. Each doubles it. */
+const MOST_TESTS = 4;
+/** A branch that is not taken may be undefined, which a product with its count of 0 would not hide. */
+const PARTIAL = [Op.Log, Op.Log1p, Op.Sqrt];
+
+/** dev(x, m) as a sum over the branches of m, if in each of them m is a part in θ times a part in the row. */
+function devianceByBranch(x: Node, m: Node, indicator: Node, tests: number): Node | undefined {
+  if (!hasTheta(factorsOf(m)[1]))
+    return nodesOf([m]).some(({ op }) => PARTIAL.includes(op as Op))
+      ? undefined
+      : deviance(mul(indicator, x), mul(indicator, m));
+  const found = tests < MOST_TESTS ? sidesOf(m, (each) => isBranch(each) && !hasTheta(each.args[0])) : undefined;
+  const [then, otherwise] = (found?.sides ?? []).map((side, k) =>
+    devianceByBranch(x, side, mul(indicator, select(found?.test as Node, 1 - k, k)), tests + 1),
+  );
+  return then && otherwise && add(then, otherwise);
+}
+
+/**
+ * A row's log-likelihood with each chance or rate that a column chooses, as a Markov chain's are, written once for each
+ * choice. The counts of the choices are then sufficient statistics.
+ */
+export function withChoicesApart(logLikelihood: Node): Node {
+  const isChosen = ({ op, args }: Node): boolean =>
+    op === Op.Deviance && !hasTheta(args[0]) && isMixed(factorsOf(args[1])[1]);
+  const terms = [...termsOf(logLikelihood)];
+  const apart = terms.map(([term]) => isChosen(term) && devianceByBranch(term.args[0], term.args[1], node(1), 0));
+  return apart.some(Boolean) ? sum(terms.map(([term, share], k) => mul(share, apart[k] || term))) : logLikelihood;
 }

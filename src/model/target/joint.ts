@@ -3,6 +3,7 @@ import { type Component, componentsOf, constraintsOf, type Law, mapped, predicto
 import { add, floor, max, min, neg, select, sum } from "../graph/algebra.js";
 import { dependenceOn, dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
+import { withChoicesApart } from "../graph/steps.js";
 import { substitution } from "../graph/substitute.js";
 import type { Eliminated, Levels } from "../marginal/block.js";
 import { conjugatesIn, type Eliminable } from "../marginal/marginal.js";
@@ -280,7 +281,10 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
     nonlinear: nonlinear.map((place) => places.indexOf(place)).filter((k) => k >= 0),
     theta,
     inCoordinates,
-    logLikelihood: add(inCoordinates(perRow), logIndicatorOf(rest.filter(hasRow))),
+    logLikelihood: add(
+      inCoordinates(conjugates.length > 0 || levels ? perRow : withChoicesApart(perRow)),
+      logIndicatorOf(rest.filter(hasRow)),
+    ),
     logPrior: inCoordinates(logPrior),
     logJacobian: sum(transforms.map(({ logJacobian }) => logJacobian)),
     logPriors: places.map((place, k) =>

@@ -2,6 +2,7 @@
 import { cached } from "../../cached.js";
 import type { LawRecord, ProgramRecord } from "../../kernel/jobs.js";
 import { exp } from "../../kernel/math.js";
+import { joined } from "../../kernel/memory.js";
 import { conditionalRules, emit } from "../../kernel/programs.js";
 import type { SimpleFamily } from "../../model/distributions/family.js";
 import { componentsOf, type Law, logDensityAnywhere, withGaps } from "../../model/distributions/law.js";
@@ -98,8 +99,7 @@ function stretchRuleOf(leaf: Node, { support, logDensity }: Stretch, guides: rea
 
 function joinedBranches(parts: readonly Branches[]): Branches {
   if (parts.length === 1) return parts[0];
-  const all = (of: (part: Branches) => Float64Array): Float64Array =>
-    Float64Array.from(parts.flatMap((part) => [...of(part)]));
+  const all = (of: (part: Branches) => Float64Array): Float64Array => joined(parts.map(of));
   return {
     values: all(({ values }) => values),
     weights: all(({ weights }) => weights),

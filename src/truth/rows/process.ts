@@ -3,7 +3,7 @@ import { AsymbayesError } from "../../errors.js";
 import { isList, labelsIn, matchesIn, toDoubles } from "../../inference/rows.js";
 import { LIMITS } from "../../limits.js";
 import { lawOf } from "../../model/distributions/registry.js";
-import { column, type Node } from "../../model/graph/node.js";
+import { column, type Node, nodesOf } from "../../model/graph/node.js";
 import { expressionOf } from "../../model/notation/expression.js";
 import { parseDistribution, parseModel } from "../../model/notation/parser.js";
 import { modelError, type Name, type Syntax } from "../../model/notation/syntax.js";
@@ -146,7 +146,8 @@ class ProcessBinder {
     });
     const cause = law.isImproper ? `${law.family} is improper, so it can only be a prior` : law.lacksLaw;
     if (cause) throw modelError(distribution.place, `${cause}.`);
-    if (law.args.includes(own)) throw modelError(distribution.place, `The law of ${name} cannot use ${name} itself.`);
+    if (nodesOf([law.draw()]).includes(own))
+      throw modelError(distribution.place, `The law of ${name} cannot use ${name} itself.`);
     return law;
   }
 

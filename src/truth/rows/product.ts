@@ -52,6 +52,8 @@ export interface Choice {
 
 export interface RowRule extends Nodes {
   readonly accuracy: Accuracy;
+  /** On a lattice: the weights of one of its two shifts alone, and the error that the rule has beside the lattice's. */
+  readonly half?: { readonly weights: Float64Array; readonly rest: number };
   /** For each variable, the ways that were tried, smallest first. */
   readonly choices: readonly (readonly Choice[])[];
 }
@@ -277,7 +279,8 @@ export class ProductRule {
     const ofRows = listed.some(({ check }) => check)
       ? this.comparison(nodes, request)(on(listed.map((each) => each.check ?? each)))
       : EXACT;
-    return { ...nodes, accuracy: sumOf([half, half, ofRows, last.accuracy]) };
+    const rest = sumOf([ofRows, last.accuracy]);
+    return { ...nodes, accuracy: sumOf([half, half, rest]), half: { weights, rest: rest.means } };
   }
 
   /** The rule at some inputs, or `undefined` where a guide has no finite mean. */

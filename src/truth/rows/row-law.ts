@@ -31,7 +31,7 @@ export function parentsOf({ leaf, law }: Observed): Node[] {
 
 /** Whether a law has more than one part that a rule must treat by itself. */
 export const hasParts = (law: Law): boolean =>
-  !law.support.discrete && (componentsOf(law).length > 1 || law.censored !== undefined);
+  componentsOf(law).length > 1 ? !law.support.values : law.censored !== undefined && !law.support.discrete;
 
 /** Whether a rule can list the rows themselves. */
 export const isDiscrete = ({ listed, variables }: RowLaw): boolean =>

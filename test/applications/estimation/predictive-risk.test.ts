@@ -111,3 +111,19 @@ test("an infinite risk is refused", async () => {
   const risk = predictiveRisk(model("x ~ bernoulli(p); p ~ discrete([0], [1])"), { truth: { p: 0.3 }, n: 3 });
   await expect(risk).rejects.toMatchObject({ code: "CONDITION" });
 });
+
+test("averaged over the prior, no estimate of θ does as well as the predictive density", async () => {
+  const m = model("x ~ normal(mu, 1); mu ~ normal(0, 2)");
+  const { value, error, plugIn } = await predictiveRisk(m, { truth: "prior", n: 1, workers: 1 });
+  // The posterior variance is 4/5.
+  near(value, 0.5 * Math.log(1.8), error + 1e-9);
+  near(plugIn.value, 0.4, 4 * plugIn.standardError);
+  expect(plugIn.value - 4 * plugIn.standardError).toBeGreaterThan(value);
+});
+
+test("the new row's covariate is drawn too", async () => {
+  const m = model("y ~ normal(a + b * x, 1.5); a ~ normal(0, 2); b ~ normal(0, 2)");
+  const options = { truth: { a: 0.5, b: 1 }, covariates: "x ~ normal(1, 1)", n: 10, tolerance: 0.005, workers: 1 };
+  const { value, standardError, error } = await predictiveRisk(m, options);
+  near(value, 0.0871789541392, 4 * standardError + error);
+});
