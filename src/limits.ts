@@ -14,6 +14,8 @@ export const LIMITS = {
   depth: 2000,
   /** Scalar parameters that are integrated numerically. */
   dimension: 32,
+  /** Parameters under one `jeffreys`. */
+  jeffreysDimension: 3,
   /** Levels of an index, and names on one index where they have no closed form. */
   levels: 1_000_000,
   indexedNames: 3,

@@ -153,7 +153,7 @@ class Binder {
       scope,
       variable: name.name,
       vector: { size: vector.length, earlier: vector.slice(0, vector.indexOf(name)).map(scope) },
-      likelihoodAt: (call, leaf) => this.likelihoodFor(call, leaf, variable),
+      likelihoodAt: (call, theta) => this.likelihoodFor(call, theta, variable),
     });
     // Only a number of trials ends a count's support without being rounded.
     const trials = law.support.discrete ? nodesOf([law.support.upper], ({ op }) => op === Op.Floor) : [];
@@ -164,11 +164,14 @@ class Binder {
     return law;
   }
 
-  private likelihoodFor({ place }: Call, leaf: Node, variable: Variable): Law {
-    if (this.unknown.length !== 1 || this.roles.priors[0] !== variable)
-      throw modelError(place, "jeffreys can only be the prior in a model with one parameter.");
+  private likelihoodFor({ place }: Call, theta: readonly Node[], variable: Variable): Law {
+    if (this.unknown.length !== theta.length || this.roles.priors[0]?.vector !== variable.vector)
+      throw modelError(
+        place,
+        'jeffreys must be the prior of all the parameters, as in "[a, b] ~ jeffreys([0, 1], [5, 9])".',
+      );
     const columns = new Columns(this.roles.observed);
-    const likelihood = jointLawOf(new Binder(this.roles, columns, [leaf]).observedLaws());
+    const likelihood = jointLawOf(new Binder(this.roles, columns, theta).observedLaws());
     if (columns.names.length === 1) return likelihood;
     throw modelError(place, `jeffreys needs a likelihood with no covariate, but it has ${columns.names[1]}.`);
   }

@@ -15,8 +15,8 @@ export interface Context {
   /** How many names the statement has, and the nodes of those before this one. */
   readonly vector?: { readonly size: number; readonly earlier: readonly Node[] };
   lawOf(syntax: Syntax): Law;
-  /** The likelihood, with a leaf in the place of the model's only parameter. */
-  likelihoodAt(call: Call, parameter: Node): Law;
+  /** The likelihood, with leaves in the place of the statement's names, which must be all the parameters. */
+  likelihoodAt(call: Call, theta: readonly Node[]): Law;
 }
 
 /** A distribution of the notation. */

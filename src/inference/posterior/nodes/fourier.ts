@@ -16,6 +16,7 @@ const HIGHEST_FREQUENCY = 32;
 /** The series is cut at lengths that grow by this factor, and the change from one to the next counts this many times. */
 const LENGTHENING = 1.3;
 const SAFETY = 4;
+const SHORTEST = 5;
 const MOST_STEPS = 16;
 
 /** Fades the last terms of a series smoothly, so that a cusp in the density spoils F only near itself. */
@@ -95,7 +96,7 @@ export class FourierSeries {
   private at(t: number): { probability: number; density: number; error: number } {
     const turn = [Op.Cos, Op.Sin].map((op) => apply(op, (-2 * Math.PI * t) / this.period));
     let best = { probability: NaN, density: NaN, error: Infinity };
-    for (let length = this.whole.terms.length / 2; length > 0.4 * this.period; length /= LENGTHENING) {
+    for (let length = this.whole.terms.length / 2; length > SHORTEST; length /= LENGTHENING) {
       const [probability, conjugate, density] = this.sumOf(this.whole, t, turn, length);
       const shorter = this.sumOf(this.whole, t, turn, length / LENGTHENING);
       const truncation = SAFETY * hypot(shorter[0] - probability, shorter[1] - conjugate);
