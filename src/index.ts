@@ -67,13 +67,14 @@ export { type CompareOptions, type Comparison, compare } from "./inference/compa
 export type { Data } from "./inference/data.js";
 export { type Evidence, type EvidenceOptions, evidence } from "./inference/evidence.js";
 export { type LogLikelihoodOptions, logLikelihood } from "./inference/log-likelihood.js";
-export type { DrawOptions, Draws } from "./inference/posterior/draws.js";
+export type { DrawOptions } from "./inference/posterior/draws.js";
 export type { Loo } from "./inference/posterior/loo.js";
 export { type PosteriorOptions, posterior } from "./inference/posterior/posterior.js";
+export type { DataSet } from "./inference/posterior/replicate.js";
 export type { Posterior, SummaryRow } from "./inference/posterior/result.js";
 export { type Wbic, type WbicOptions, wbic } from "./inference/wbic.js";
 export { type Model, model } from "./model/model.js";
-export type { Theta } from "./model/values.js";
+export type { Draws, Theta } from "./model/values.js";
 export type { FailedSize } from "./simulation/curve.js";
 export type { Executor } from "./simulation/executor.js";
 export type { Progress, SimulationOptions } from "./simulation/options.js";

@@ -7,7 +7,7 @@ import { send } from "./pools.js";
 import { type Abortable, packed, withoutSignal } from "./request.js";
 import { resultOf, type Summaries } from "./summaries.js";
 
-type Method = "quantile" | "logDensity" | "predictive" | "draws" | "summary" | "loo";
+type Method = "quantile" | "logDensity" | "predictive" | "draws" | "summary" | "loo" | "replicate";
 
 /** A posterior whose summaries are already computed, and whose methods each run on a worker. */
 export type BackgroundPosterior = Omit<Posterior, Method> & {
@@ -39,5 +39,6 @@ export async function posterior(
     draws: method("draws"),
     summary: method("summary"),
     loo: method("loo"),
+    replicate: method("replicate"),
   });
 }

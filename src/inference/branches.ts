@@ -38,8 +38,9 @@ function checkStatus(solutions: readonly Solution[], { method, subject = "the ev
   const has = (status: Status): boolean => solutions.some((solution) => solution.status === status);
   if (has(Status.Divergent)) {
     const cause = "the integrand does not fall off toward an end of a parameter's range";
-    const example =
-      "Tied observations under a scale that may shrink to 0 do this; a prior that vanishes there faster cures it.";
+    const example = solutions.some(({ problem }) => problem.joint.branch.some(({ law }) => law.isImproper))
+      ? "The data does not make up for an improper prior. Use a proper one, such as half_cauchy for a scale."
+      : "Tied observations under a scale that may shrink to 0 do this; a prior that vanishes there faster cures it.";
     throw new AsymbayesError("CONDITION", `${capitalised(subject)} is infinite: ${cause}. ${example}`);
   }
   if (has(Status.Unsuitable)) {

@@ -11,7 +11,7 @@ import { checkNotIndexed, definitionOf, type Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import { logIndicatorOf } from "../model/target/joint.js";
-import { readTheta, type Theta } from "../model/values.js";
+import { type Draws, readTheta, type Theta, thetasInDraws } from "../model/values.js";
 import { later, readOptions } from "../options.js";
 import { categoricalLogLikelihoods } from "./conjugate/categorical.js";
 import { type Data, type DataOptions, type Observations, readData } from "./data.js";
@@ -20,7 +20,7 @@ import { summaryOf } from "./summary/store.js";
 import { compileSummand } from "./summary/summand.js";
 
 export interface LogLikelihoodOptions<At> extends DataOptions {
-  /** One θ, or an array of them. */
+  /** One θ, an array of them, or a posterior's draws. */
   readonly at: At;
 }
 
@@ -126,9 +126,14 @@ function sumAt(outputs: Float64Array, index: number, label: string): number {
  * @example logLikelihood(m, data, { at: { mu: 0, sigma: 1 } })
  */
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<Theta>): number;
-export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<readonly Theta[]>): Float64Array;
+export function logLikelihood(
+  model: Model,
+  data: Data,
+  options: LogLikelihoodOptions<readonly Theta[] | Draws>,
+): Float64Array;
 export function logLikelihood(model: Model, data: Data, options: LogLikelihoodOptions<unknown>): number | Float64Array {
-  const { at, counts } = readOptions(options, { at: later, counts: later });
+  const { at: given, counts } = readOptions(options, { at: later, counts: later });
+  const at = thetasInDraws(model, given) ?? given;
   const { structure } = definitionOf(model);
   if (structure) checkNotIndexed(structure, "There is no log-likelihood at these parameters alone");
   const sketches = Array.isArray(at) && at.length >= THETAS_FOR_SUMMARY;

@@ -1,7 +1,7 @@
 // One integral over θ, on the shortest form of the data that is right for it.
 
 import { cached } from "../cached.js";
-import { type Integration, integrate, optimiseFrom } from "../kernel/integral.js";
+import { type Integration, integrate, optimiseFrom, Status } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check, integrateMonitored } from "../kernel/summary.js";
@@ -13,6 +13,7 @@ import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
 import { rowsForClosedForms } from "./coordinates.js";
 import type { Observations } from "./data.js";
+import { divergesFrom } from "./improper.js";
 import type { Goal, Ready, Solution } from "./solution.js";
 import { stratifiedRows } from "./summary/sketch.js";
 import { sufficientStatistics } from "./summary/statistics.js";
@@ -109,6 +110,12 @@ function solveOnSummary(
   return undefined;
 }
 
+function checked(solution: Solution): Solution {
+  const { logValue, globalMode, rows = solution.points } = solution;
+  const isInfinite = logValue === Infinity || divergesFrom({ ...solution, points: rows }, globalMode.point);
+  return isInfinite ? { ...solution, status: Status.Divergent } : solution;
+}
+
 /** `undefined` where the data is impossible whatever θ is. */
 export function solve(
   structure: Structure,
@@ -126,12 +133,16 @@ export function solve(
   const summary =
     isSummarised && !statistics && summaryOf(structure, whole.points, whole.n, allowanceFor(goal.tolerance));
   const solution = summary && solveOnSummary(problem, given, summary, rate, goal);
-  if (solution) return solution;
+  if (solution) return checked(solution);
   const loaded = load(problem, given, statistics ? someRows(rows) : rows, statistics);
   if (!loaded) return undefined;
   const starts = goal.starts?.(loaded);
   if (starts && goal.optimisesOnly) return solutionOf(loaded, optimiseFrom(loaded, starts));
+  // A density that is level everywhere would take the whole budget to refuse.
+  const anywhere = new Float64Array(problem.target.dimension).map((_, k) => 0.37 + 0.13 * k);
+  if (problem.target.discrete === 0 && divergesFrom(loaded, anywhere))
+    return solutionOf(loaded, { ...optimiseFrom(loaded, [anywhere]), status: Status.Divergent });
   const part = goal.logWhole === undefined ? loaded : { ...loaded, logWhole: goal.logWhole - loaded.offset };
   const tracked = starts ? { ...part, tracking: { starts, only: false } } : part;
-  return solutionOf(loaded, integrate(tracked, goal.tolerance, goal.method));
+  return checked(solutionOf(loaded, integrate(tracked, goal.tolerance, goal.method)));
 }

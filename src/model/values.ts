@@ -7,6 +7,12 @@ import { definitionOf, type Model } from "./model.js";
 /** Parameter values by name. A categorical parameter is the list of all its probabilities. */
 export type Theta = Readonly<Record<string, number | readonly number[]>>;
 
+/**
+ * The draws of each parameter that has no index, and of each derived quantity. A categorical parameter has a list, with
+ * the draws of each symbol's probability.
+ */
+export type Draws = Readonly<Record<string, Float64Array | readonly Float64Array[]>>;
+
 function readProbabilities(value: unknown, size: number, label: string): number[] {
   const probabilities = listOf(finiteNumber)(value, label);
   const sum = probabilities.reduce((a, b) => a + b, 0);
@@ -75,4 +81,20 @@ export function readSymbol(name: string, size: number, value: unknown, option: s
   const symbol = typeof value === "string" ? Number.parseInt(value.slice(name.length + 1), 10) : NaN;
   if (value === `${name}[${symbol}]` && symbol >= 0 && symbol < size) return symbol;
   throw badOption(option, `one of ${name}[0] to ${name}[${size - 1}]`, value);
+}
+
+/** Draws as a list of θ, without their derived quantities; or `undefined` for anything else. */
+export function thetasInDraws(model: Model, draws: unknown): Theta[] | undefined {
+  const { parameters } = model;
+  if (!isRecord(draws) || parameters.length === 0) return undefined;
+  const entries = parameters.map((name) => draws[name]);
+  const columns = entries.flat();
+  // One θ may hold its probabilities in a typed array too.
+  const isOneList = draws[definitionOf(model).simplex?.name ?? ""] instanceof Float64Array;
+  if (isOneList || !columns.every((column) => column instanceof Float64Array)) return undefined;
+  if (columns.some(({ length }) => length !== columns[0].length))
+    throw badOption("at", "draws of equal lengths", draws);
+  const at = (entry: unknown, i: number): Theta[string] =>
+    Array.isArray(entry) ? entry.map((column) => column[i]) : (entry as Float64Array)[i];
+  return Array.from(columns[0], (_, i) => Object.fromEntries(parameters.map((name, k) => [name, at(entries[k], i)])));
 }

@@ -21,7 +21,7 @@ export function dirichletPosterior(
   model: Model,
   concentrations: Float64Array,
   priorOf: (model: Model) => Posterior,
-): Omit<Posterior, "n" | "summary" | "loo"> {
+): Omit<Posterior, "n" | "summary" | "loo" | "replicate"> {
   const [name] = model.parameters;
   const size = concentrations.length;
   const strength = concentrations.reduce((a, b) => a + b);

@@ -13,6 +13,7 @@ import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { expOfEach } from "../../model/program/each.js";
 import { parametersProgram } from "../../model/target/problem.js";
+import type { Draws } from "../../model/values.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
 import { rowsForClosedForms } from "../coordinates.js";
 import { farFromModes } from "../maxima/objective.js";
@@ -23,9 +24,6 @@ export interface DrawOptions {
   /** The same seed gives the same draws everywhere. Default 1. */
   readonly seed?: number;
 }
-
-/** The draws of each parameter that has no index, and of each derived quantity. A categorical one has a list, with the draws of each symbol's probability. */
-export type Draws = Readonly<Record<string, Float64Array | readonly Float64Array[]>>;
 
 /** Points are turned into parameters this many at a time. */
 const PIECE = 4096;
@@ -46,9 +44,10 @@ function dirichletDraws(concentrations: Float64Array, n: number, seed: number): 
 }
 
 /** The branch of the prior that each draw falls to. */
-function branchesOfDraws(fit: Fit, solutions: readonly Solution[], n: number, seed: number): Float64Array {
-  const shares = solutions.map((solution) => exp(fit.shareOf([solution]).logValue));
-  return draw(compile([], { emits: [uniformDraw()] }), [], n, seed).map((rest) => {
+function branchesOfDraws(logShares: readonly number[], n: number, seed: number, stream: number): Float64Array {
+  if (logShares.length === 1) return new Float64Array(n);
+  const shares = logShares.map(exp);
+  return draw(compile([], { emits: [uniformDraw()] }), [], n, seed, stream).map((rest) => {
     let branch = shares.length - 1;
     for (let left = rest; branch > 0 && left > shares[branch]; branch--) left -= shares[branch];
     return branch;
@@ -69,18 +68,23 @@ function pointsOf(solution: Solution, count: number, seed: number, stream: numbe
   throw new AsymbayesError("CONVERGENCE", message);
 }
 
-/** A column for each scalar parameter. */
-function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
-  const columns = fit.structure.parameters.map(() => new Float64Array(n));
-  const { solutions } = fit.evidence;
-  const branches = branchesOfDraws(fit, solutions, n, seed);
+/** A column for each parameter, from the solutions of the prior's branches. The streams count from `firstStream`. */
+export function drawsFromSolutions(
+  solutions: readonly Solution[],
+  logShares: readonly number[],
+  n: number,
+  seed: number,
+  firstStream = 0,
+): Float64Array[] {
+  const columns = solutions[0].problem.joint.theta.map(() => new Float64Array(n));
+  const branches = branchesOfDraws(logShares, n, seed, firstStream);
   // Each branch has a stream for its coordinates, and each piece one for the parameters that are drawn given those.
-  let stream = solutions.length;
+  let stream = firstStream + solutions.length;
   solutions.forEach((solution, branch) => {
     const { problem, inputs } = solution;
     const dimension = problem.joint.transforms.length;
     const total = branches.reduce((count, each) => count + Number(each === branch), 0);
-    const points = pointsOf(solution, total, seed, 1 + branch);
+    const points = pointsOf(solution, total, seed, firstStream + 1 + branch);
     for (let first = 0, row = -1; first < total; first += PIECE) {
       const count = Math.min(PIECE, total - first);
       const thetas = points.subarray(first * dimension, (first + count) * dimension);
@@ -98,6 +102,17 @@ function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
     }
   });
   return columns;
+}
+
+/** A column for each scalar parameter. */
+export function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
+  const { solutions } = fit.evidence;
+  return drawsFromSolutions(
+    solutions,
+    solutions.map((solution) => fit.shareOf([solution]).logValue),
+    n,
+    seed,
+  );
 }
 
 /** A Dirichlet posterior is given by its concentrations. */

@@ -9,6 +9,7 @@ import { dependenceOn, type Node, nodesOf, Op } from "../../model/graph/node.js"
 import { rangeOf } from "../../model/graph/range.js";
 import { compile } from "../../model/program/compile.js";
 import type { Problem } from "../../model/target/problem.js";
+import type { Transform } from "../../model/target/transform.js";
 import { farFromModes, moved } from "../maxima/objective.js";
 import type { Solution } from "../solution.js";
 import type { Quantity } from "./quantity.js";
@@ -32,11 +33,20 @@ const logSizeProgram = cached(({ value }: Quantity) =>
   cached(({ joint, given }: Problem) => compile([logOf(abs(joint.inCoordinates(value)))], { batched: true, given })),
 );
 
-/** The order from which moments are infinite along one coordinate, with the others at their mode. */
-function orderAlong(solution: Solution, quantity: Quantity, k: number, direction: number): number {
+/**
+ * The order from which moments are infinite along one coordinate. The others stay at their mode, unless the scales among
+ * them go along, as they do in the tail of Student's law.
+ */
+function orderAlong(solution: Solution, quantity: Quantity, k: number, direction: number, withScales: boolean): number {
   const { problem, globalMode, inputs } = solution;
   const { bounded } = problem.joint.transforms[k];
-  const thetas = DISTANCES.flatMap((far) => [...moved(globalMode.point, k, direction * (bounded ? log(far) : far))]);
+  const isScale = ({ bounded, isInterval }: Transform, j: number): boolean =>
+    withScales && j !== k && bounded && !isInterval;
+  const thetas = DISTANCES.flatMap((far) =>
+    Array.from(moved(globalMode.point, k, direction * (bounded ? log(far) : far)), (value, j) =>
+      isScale(problem.joint.transforms[j], j) ? log(far) : value,
+    ),
+  );
   const given = { inputs, points: farFromModes(solution).points, thetas, count: DISTANCES.length };
   const values = evaluate(problem.target.value, given);
   const logSizes = evaluate(logSizeProgram(quantity)(problem), given);
@@ -56,7 +66,9 @@ export function firstInfiniteOrder(solutions: readonly Solution[], quantity: Qua
     return transforms.flatMap(({ coordinate, limits }, k) =>
       limits || !dependenceOn(coordinate)(inCoordinates(quantity.value))
         ? []
-        : [-1, 1].map((direction) => orderAlong(solution, quantity, k, direction)),
+        : [-1, 1].flatMap((direction) =>
+            [false, true].map((withScales) => orderAlong(solution, quantity, k, direction, withScales)),
+          ),
     );
   });
   return Math.min(...orders);

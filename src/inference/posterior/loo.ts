@@ -1,10 +1,13 @@
 // Leave-one-out cross-validation: log p(yᵢ | the other rows) = log m(all rows) − log m(all rows but i).
 import { AsymbayesError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
-import type { Column } from "../data.js";
-import { evidenceIntegral } from "../evidence.js";
+import type { Model } from "../../model/model.js";
+import { isConjugate } from "../conjugate/closed-form.js";
+import { type Evidence, evidenceOf } from "../evidence.js";
 import type { Rows } from "../rows.js";
 import type { Fit } from "./fit.js";
+import { leftOutOnNodes } from "./nodes/left-out.js";
+import type { Given } from "./replicate.js";
 
 export interface Loo {
   /** The sum over the observations of log p(yᵢ given the other rows). */
@@ -25,7 +28,8 @@ function firstEqualRows({ count, columns }: Rows): number[] {
   });
 }
 
-export function looOf({ structure, data, evidence, tolerance }: Fit, rows: Rows, counts?: Column): Loo {
+/** `fitOf` is called only where the model has no closed form. */
+export function looOf(model: Model, { rows, counts }: Given, tolerance: number, fitOf: () => Fit): Loo {
   if (rows.skipped > 0) {
     const message = "Under a lag each row is a covariate of later ones, so none can be left out. Use compare.";
     throw new AsymbayesError("CONDITION", message);
@@ -33,31 +37,30 @@ export function looOf({ structure, data, evidence, tolerance }: Fit, rows: Rows,
   const firsts = firstEqualRows(rows);
   const totals = new Float64Array(rows.count);
   for (const [row, first] of firsts.entries()) totals[first] += counts?.[row] ?? 1;
-  const distinct = totals.reduce((count, total) => count + Number(total > 0), 0);
-  if (distinct * distinct > LIMITS.rowsOfLooks) {
+  const distinct = [...totals.keys()].filter((row) => totals[row] > 0);
+  const found = isConjugate(model) ? { terms: new Map(), error: 0 } : leftOutOnNodes(fitOf(), rows, distinct, totals);
+  const others = distinct.filter((row) => !found.terms.has(row));
+  if (others.length * distinct.length > LIMITS.rowsOfLooks) {
     const most = Math.floor(Math.sqrt(LIMITS.rowsOfLooks));
-    throw new AsymbayesError("LIMIT", `loo takes an integral for each distinct row, so there can be at most ${most}.`);
+    throw new AsymbayesError(
+      "LIMIT",
+      `Here loo takes an integral for each distinct row, so there can be at most ${most}.`,
+    );
   }
-  const { rate = 1 } = data.tempering ?? {};
-  /** The evidence where one observation of a row has the weight `own`. */
-  const evidenceWith = (row: number, own: number) => {
-    const weights = totals.map((total, k) => (k === row ? rate * (total - 1) + own : rate * total));
+  const evidenceWith = (weights: Float64Array): Evidence => {
     const kept = (values: Float64Array): Float64Array => values.filter((_, k) => weights[k] > 0);
     const points = { ...rows.withColumns(kept), weights: kept(weights) };
-    const accuracy = { tolerance, subject: `the evidence without row ${row + 1}` };
-    const changed = { n: data.n - rate + own, points, tempering: data.tempering && { rate } };
-    return evidenceIntegral(structure).evaluate(changed, [], accuracy);
+    return evidenceOf(model, { n: weights.reduce((a, b) => a + b, 0), points }, tolerance);
   };
-  const terms = new Float64Array(rows.count);
-  let [elpd, error] = [0, 0];
-  for (const [row, total] of totals.entries()) {
-    if (total === 0) continue;
-    const rest = evidenceWith(row, 0);
-    // Under a learning rate the row is predicted by the likelihood itself, so it counts in full.
-    const all = rate === 1 ? evidence : evidenceWith(row, 1);
-    terms[row] = all.logValue - rest.logValue;
-    elpd += total * terms[row];
-    error += total * (all.error + rest.error);
+  const whole = others.length > 0 ? evidenceWith(totals) : { logEvidence: NaN, error: NaN };
+  for (const row of others) {
+    const rest = evidenceWith(totals.with(row, totals[row] - 1));
+    found.terms.set(row, whole.logEvidence - rest.logEvidence);
+    found.error += totals[row] * (whole.error + rest.error);
   }
-  return { elpd, error, pointwise: Float64Array.from(firsts, (first) => (totals[first] > 0 ? terms[first] : NaN)) };
+  return {
+    elpd: distinct.reduce((sum, row) => sum + totals[row] * found.terms.get(row), 0),
+    error: found.error,
+    pointwise: Float64Array.from(firsts, (first) => found.terms.get(first) ?? NaN),
+  };
 }

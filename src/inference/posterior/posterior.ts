@@ -1,6 +1,6 @@
 import type { Bounded } from "../../bounded.js";
 import { cached } from "../../cached.js";
-import { orNull } from "../../errors.js";
+import { AsymbayesError, orNull } from "../../errors.js";
 import { rangeOf } from "../../model/graph/range.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import type { Simplex } from "../../model/simplex.js";
@@ -26,6 +26,7 @@ import { predictiveOf } from "./predictive.js";
 import { quantileOf } from "./quantile.js";
 import type { Quantity } from "./quantity.js";
 import { asParameter } from "./reparametrise.js";
+import { copyOf, replicateOf } from "./replicate.js";
 import type { Posterior, SummaryRow } from "./result.js";
 
 export interface PosteriorOptions extends TemperingOptions {
@@ -73,7 +74,7 @@ function summaryOf(model: Model, { mean, sd, quantile }: Pick<Posterior, "mean" 
 function integratedPosterior(
   model: Model,
   fitOf: (structure: Structure) => Fit,
-): Omit<Posterior, "n" | "summary" | "loo"> {
+): Omit<Posterior, "n" | "summary" | "loo" | "replicate"> {
   const fit = fitOf(structureOf(model));
   const levels = levelsByName(fit.structure, fit.data);
   const names = namesOf(model, levels);
@@ -121,13 +122,16 @@ export function posterior(model: Model, data: Data, options?: PosteriorOptions):
     learningRate: learningRateCheck,
     tolerance: optional(positiveNumber),
   });
+  const accuracy = tolerance ?? defaultTolerance(model);
   const rows = rowsIn(model, data).withColumns((column) => column.slice());
   const whole = readData(model, rows, counts);
   const observations = tempered(whole, learningRate);
-  const ownCounts = counts && Float64Array.from(counts as Column);
-  const fitOf = cached(
-    (structure: Structure) => new Fit(structure, observations, tolerance ?? defaultTolerance(model)),
-  );
+  const given = {
+    rows,
+    columns: copyOf(model, data, rows),
+    counts: counts ? Float64Array.from(counts as Column) : undefined,
+  };
+  const fitOf = cached((structure: Structure) => new Fit(structure, observations, accuracy));
   const prior = definitionOf(model).simplex?.concentrations;
   const ofMarginal = (marginal: Model): Posterior => posterior(marginal, [], { tolerance });
   const figures = prior
@@ -137,6 +141,10 @@ export function posterior(model: Model, data: Data, options?: PosteriorOptions):
     n: whole.n,
     ...figures,
     summary: () => summaryOf(model, figures),
-    loo: () => looOf(fitOf(structureOf(model)), rows, ownCounts as Column | undefined),
+    loo() {
+      if (learningRate === 1) return looOf(model, given, accuracy, () => fitOf(structureOf(model)));
+      throw new AsymbayesError("CONDITION", "loo is computed only at a learningRate of 1.");
+    },
+    replicate: (drawOptions) => replicateOf(model, fitOf(structureOf(model)), given, drawOptions),
   };
 }

@@ -1,15 +1,16 @@
 import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
 import { exp } from "../../kernel/math.js";
+import { joined } from "../../kernel/memory.js";
 import { constraintsOf } from "../../model/distributions/law.js";
 import { sum } from "../../model/graph/algebra.js";
 import { nodesOf, Op } from "../../model/graph/node.js";
 import { substitution } from "../../model/graph/substitute.js";
-import { checkNotIndexed } from "../../model/model.js";
 import type { Structure } from "../../model/structure.js";
 import type { Support } from "../../model/support.js";
 import { hullOf } from "../../model/support.js";
 import { isRecord, show } from "../../options.js";
+import { evidenceIntegral } from "../evidence.js";
 import { Integral } from "../integral.js";
 import type { Fit } from "./fit.js";
 
@@ -49,13 +50,23 @@ export function readRow(columns: readonly string[], row: unknown): number[] {
 }
 
 /** The same for any column's source. An earlier value is given under the name that the model writes, such as `lag(y)`. */
-function cellsOf({ columns, sources }: Structure, row: unknown): number[] {
+function cellsOf({ structure: { columns, sources }, data }: Fit, row: unknown): number[] {
+  const codes = sources.flatMap(({ name, isIndex }, k) => {
+    if (!isIndex) return [];
+    const levels = data.levels?.[k] ?? [];
+    const label = name !== undefined && isRecord(row) ? row[name] : undefined;
+    // A label that the data does not have is a new level, and so is every new row under the index `row`.
+    const code = label === undefined ? -1 : levels.indexOf(String(label));
+    return name !== undefined && label === undefined ? [] : [[columns[k], code < 0 ? levels.length : code]];
+  });
+  if (codes.length > 0 && !isRecord(row) && columns.length === 1 + codes.length)
+    return readRow(columns, { [columns[0]]: row, ...Object.fromEntries(codes) });
   if (!isRecord(row)) return readRow(columns, row);
   const matches = sources.flatMap(({ name = "", lag, equals }, k) => {
     const isGiven = equals !== undefined && lag === 0 && Object.hasOwn(row, name);
     return isGiven ? [[columns[k], String(row[name]) === equals]] : [];
   });
-  return readRow(columns, { ...row, ...Object.fromEntries(matches) });
+  return readRow(columns, { ...row, ...Object.fromEntries([...matches, ...codes]) });
 }
 
 /** Whether some θ can give this value. */
@@ -65,13 +76,30 @@ function isPossible(support: Support, x: number): boolean {
   return support.values ? support.values.includes(x) : !support.discrete || Number.isInteger(x);
 }
 
+/** A new row shares its level with others, so it joins the data. */
+function withRow({ structure, data, evidence, tolerance }: Fit, cells: readonly number[], subject: string) {
+  const { count, columns, weights } = data.points;
+  const points = {
+    count: count + 1,
+    columns: columns.map((column, k) => joined([column, [cells[k]]])),
+    weights: weights && joined([weights, [1]]),
+  };
+  const { logValue, error } = evidenceIntegral(structure).evaluate({ n: data.n + 1, points }, [], {
+    tolerance,
+    subject,
+  });
+  return { logValue: logValue - evidence.logValue, error: error + evidence.error };
+}
+
 /** m(xⁿ, x)/m(xⁿ), which is (3.1) of Clarke and Barron (1990). */
 export function predictiveOf(fit: Fit, row: unknown): number {
-  checkNotIndexed(fit.structure, "No predictive density is computed for this model");
-  const cells = cellsOf(fit.structure, row);
+  const cells = cellsOf(fit, row);
   if (!fit.structure.sources.every(({ support }, k) => !support || isPossible(support, cells[k]))) return 0;
   const subject = "the predictive density";
-  const { logValue, error } = fit.evaluate(predictiveIntegral(fit.structure), cells, subject);
+  const { logValue, error } =
+    fit.structure.indexed.length > 0
+      ? withRow(fit, cells, subject)
+      : fit.evaluate(predictiveIntegral(fit.structure), cells, subject);
   const density = exp(logValue);
   if (density > 0) fit.checkError(error, subject);
   return density;

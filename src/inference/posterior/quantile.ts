@@ -7,6 +7,8 @@ import type { Atoms, Quantity } from "./quantity.js";
 
 /** On the stretched line, this is beyond all doubles. */
 const FARTHEST = 1500;
+/** Each round narrows a bracket by 10¹⁵. */
+const MOST_ROUNDS = 20;
 
 /** Φ⁻¹(eˣ), by Newton's method on the concave log Φ. */
 function normalScore(logP: number): number {
@@ -109,12 +111,16 @@ export function quantileOf(fit: Fit, quantity: Quantity, p: number): number {
   const side: Side = p <= 0.5 ? -1 : 1;
   const logWanted = side < 0 ? log(p) : log1p(-p);
   const wanted = normalScore(logWanted);
-  const bracket = new Bracket(quantity, outlineOf(fit, quantity), -side * wanted, (x) => {
+  let isMet = false;
+  const excessAt = (x: number): number => {
     const { logValue, error } = tailOf(fit, quantity, side > 0 ? past(quantity, x, 1) : x, side);
     if (Math.abs(logValue - logWanted) > error + fit.tolerance) return side * (wanted - normalScore(logValue));
     fit.checkError(error, `the ${p} quantile of ${name}`);
+    isMet = true;
     return 0;
-  });
+  };
+  const outline = outlineOf(fit, quantity);
+  const bracket = new Bracket(quantity, outline, -side * wanted, excessAt);
   if (atoms) {
     bracket.narrow(atoms);
     const atom = bracket.above;
@@ -122,5 +128,14 @@ export function quantileOf(fit: Fit, quantity: Quantity, p: number): number {
     if (atoms.only || (isAtom && bracket.attempt(past(quantity, atom, -1)) <= 0)) return atom;
   }
   bracket.narrow();
-  return bracket.above;
+  // An outline that is far too wide, as that of a ratio may be, leaves the bracket coarse. It is then its own outline.
+  let last = bracket;
+  for (let round = 0; round < MOST_ROUNDS && !isMet && Number.isFinite(last.above - last.below); round++) {
+    const { below, above } = last;
+    if (above - below < 1e-12 * Math.abs(above)) break;
+    last = new Bracket(quantity, { center: 0.5 * (below + above), scale: above - below }, 0, excessAt);
+    [last.below, last.above] = [below, above];
+    last.narrow();
+  }
+  return last.above;
 }

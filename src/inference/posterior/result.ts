@@ -1,7 +1,8 @@
-import type { Theta } from "../../model/values.js";
-import type { DrawOptions, Draws } from "./draws.js";
+import type { Draws, Theta } from "../../model/values.js";
+import type { DrawOptions } from "./draws.js";
 import type { Loo } from "./loo.js";
 import type { Row } from "./predictive.js";
+import type { DataSet } from "./replicate.js";
 
 /** A row of a posterior's table. A mean or a standard deviation that does not exist is null. */
 export interface SummaryRow {
@@ -48,4 +49,6 @@ export interface Posterior {
   summary(): SummaryRow[];
   /** Exact leave-one-out cross-validation. */
   loo(): Loo;
+  /** A data set from the predictive law, with the covariates, the levels and any first rows of a series as they were. */
+  replicate(options?: DrawOptions): DataSet;
 }

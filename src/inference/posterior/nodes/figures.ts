@@ -8,7 +8,7 @@ import type { Fit } from "../fit.js";
 import type { Quantity } from "../quantity.js";
 import { withControl } from "./control.js";
 import { FourierSeries } from "./fourier.js";
-import { type NodeSet, nodeSetOf } from "./node-set.js";
+import { MOST_REFINEMENTS, type NodeSet, nodeSetOf } from "./node-set.js";
 import { type Spread, spreadOfQuantity } from "./spread.js";
 import { momentsOfValues, type WeightedValues } from "./weighted-values.js";
 
@@ -24,7 +24,6 @@ export interface NodeFigures {
 
 /** A figure's error may be this many tolerances of a standard deviation. */
 const ALLOWED = 8;
-const MOST_REFINEMENTS = 7;
 /** Two refinements must bring an error down by this factor. */
 const PROGRESS = 0.5;
 /** For quantiles a lattice in a further variable is this much finer, which costs less than finer nodes. */
@@ -89,8 +88,9 @@ export function figuresOf(fit: Fit, spread: Spread | undefined, range: Interval)
   const quantile = (set: NodeSet, p: number): [number, number] | undefined => {
     const found = seriesAt(set);
     if (!found) return undefined;
-    const { value, error, width } = found.series.quantile(p);
-    return [value, error / Math.min(width, found.sd)];
+    const { value, error, missed, width } = found.series.quantile(p);
+    // Heavy tails make both of these widths too large, so the probability is held to that of a normal law as well.
+    return [value, Math.max(error / Math.min(width, found.sd), missed * Math.sqrt(2 * Math.PI))];
   };
   // The aliases of a period are not all sought, and one that is too faint for the evidence may matter to a moment.
   const isPeriodic = fit.evidence.solutions[0].problem.features.periodic;

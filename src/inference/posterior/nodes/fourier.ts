@@ -112,8 +112,8 @@ export class FourierSeries {
     return best;
   }
 
-  /** The p quantile and its error, and the width there that one standard deviation of the score has. */
-  quantile(p: number): { value: number; error: number; width: number } {
+  /** The p quantile, its error and that of its probability, and the width there that one standard deviation of the score has. */
+  quantile(p: number): { value: number; error: number; missed: number; width: number } {
     let [t, below, above] = [0, -4, 4];
     let found = this.at(t);
     for (let step = 0; step < MOST_STEPS && !(Math.abs(p - found.probability) < 0.1 * found.error); step++) {
@@ -127,6 +127,11 @@ export class FourierSeries {
     const scores = Float64Array.of(-1e-3, 0, 1e-3).map((side) => t + offset + side);
     const [low, value, high] = lineOf(this.range).fromLine(scoring(FourierSeries).fromScore(scores, this.inputs));
     const width = 500 * Math.abs(high - low);
-    return { value, width, error: width * (error + Math.abs(offset)) + Number.EPSILON * Math.abs(value) };
+    return {
+      value,
+      width,
+      missed: found.error,
+      error: width * (error + Math.abs(offset)) + Number.EPSILON * Math.abs(value),
+    };
   }
 }

@@ -39,6 +39,7 @@ export interface NodeSet {
 
 const NONE = new Float64Array(0);
 const LATTICE_DIMENSIONS = 4;
+export const MOST_REFINEMENTS = 7;
 const REFINEMENT = 0.75;
 /** Student's quantile for a sample's 15 degrees of freedom, which is exceeded once in 700 times. */
 const STANDARD_ERRORS = 3.9;
@@ -90,7 +91,7 @@ function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
       parts: [coarse.part, fine.part],
       shares: [0, 1],
       far: fine.far,
-      errorOf: ([own], [related]) => hypot(own, related),
+      errorOf: ([own], [related]) => 2 * hypot(own, related),
     }
   );
 }
