@@ -6,6 +6,8 @@ export const LIMITS = {
   modelLength: 200_000,
   /** Operations nested or chained in one expression. */
   nesting: 200,
+  /** Terms of a sum that is nested in nothing. */
+  terms: 800,
   /** Operations and distributions in a model, apart from those on numbers alone. */
   operations: 2000,
   /** Uses of `truncate` around one another. Each doubles the work. */
@@ -14,6 +16,8 @@ export const LIMITS = {
   depth: 2000,
   /** Scalar parameters that are integrated numerically. */
   dimension: 32,
+  /** Further ones that have a closed form given those. */
+  closedForms: 500,
   /** Parameters under one `jeffreys`. */
   jeffreysDimension: 3,
   /** Levels of an index, and names on one index where they have no closed form. */

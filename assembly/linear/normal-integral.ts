@@ -70,7 +70,7 @@ export class NormalIntegral extends Subroutine {
     this.logIntegral -= this.triangle.logVolume(0, size);
     if (this.mayBeSingular && this.isSingular()) this.logIntegral = Infinity;
     if (this.isBounded) this.confine();
-    this.spent += f64(10 * this.arity + size * (size * (size + 60) + 150));
+    this.spent += f64(10 * this.arity + size * (size * (size / 5 + 60) + 150));
   }
 
   /** Whether no more than rounding is left of a column, once the earlier ones are taken out. */

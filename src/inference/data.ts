@@ -9,7 +9,7 @@ import { hasRow, hasTheta } from "../model/graph/node.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Definition, Structure } from "../model/structure.js";
-import { hullOf, type Support, wholeNumbers } from "../model/support.js";
+import { hullOf, type Support } from "../model/support.js";
 import { badOption } from "../options.js";
 import { cellError, dataError, isList, type Levels, memoryOf, type Rows, rowsIn } from "./rows.js";
 import { withoutTies } from "./summary/sketch.js";
@@ -111,17 +111,13 @@ function weighted({ count, columns }: Points, counts: unknown): Observations {
   };
 }
 
-const supportOf = ({ structure, simplex }: Definition): Support | undefined =>
-  simplex ? wholeNumbers(simplex.size - 1) : structure?.likelihood.support;
-
-function faultIn(definition: Definition, rows: Points, skipped = 0): AsymbayesError | undefined {
-  const { sources, structure, simplex } = definition;
+function faultIn({ sources, structure }: Definition, rows: Points, skipped = 0): AsymbayesError | undefined {
   for (const [k, column] of rows.columns.entries()) {
     const { name = "row", lag, support } = sources[k];
-    const fault = faultInColumn(column, name, skipped - lag, k === 0 ? supportOf(definition) : support);
+    const fault = faultInColumn(column, name, skipped - lag, support);
     if (fault) return fault;
   }
-  return structure && !simplex ? faultInRows(structure, rows, skipped) : undefined;
+  return structure && faultInRows(structure, rows, skipped);
 }
 
 /** Throws for the first fault of the rows. They have none if `sample` has none. */
@@ -134,7 +130,7 @@ function checkRows(definition: Definition, rows: Rows, sample: Points = rows): v
 const ROWS_TO_MERGE = { discrete: 48, continuous: 256 };
 
 function merged(definition: Definition, rows: Points): Points {
-  const discrete = supportOf(definition)?.discrete === true;
+  const discrete = definition.sources[0].support?.discrete === true;
   const merges = rows.columns.length === 1 && rows.count >= ROWS_TO_MERGE[discrete ? "discrete" : "continuous"];
   return merges ? withoutTies(rows, discrete) : rows;
 }

@@ -3,6 +3,7 @@
 import { orNull } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
 import { type Structure, unknownsOf } from "../model/structure.js";
+import { LIMITS } from "../limits.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
 import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";
@@ -105,6 +106,7 @@ export class Integral {
     tolerance: number,
   ): Solution["inAllParameters"] {
     return (marginal, data) => {
+      if (this.structure.parameters.length > LIMITS.dimension) return undefined;
       const goal: Goal = { tolerance, starts: startsFrom(marginal), optimisesOnly: true };
       const found = this.solveResolved({ branch, given, data }, goal, {});
       return found && { ...found, logValue: marginal.logValue, logRest: marginal.logValue - found.offset };
@@ -141,7 +143,7 @@ export class Integral {
     const solutions = branches.flatMap((branch) => this.solveMarginal({ branch, given, data }, accuracy) ?? []);
     if (method === Method.Direct || !solutions.some((solution) => losesDigits(solution, accuracy)))
       return sumOfBranches(solutions, accuracy);
-    const sharper = orNull(inFull, "CONVERGENCE", "CONDITION");
+    const sharper = orNull(inFull, "CONVERGENCE", "CONDITION", "LIMIT");
     const integral = orNull(() => sumOfBranches(solutions, accuracy), "CONVERGENCE");
     const agrees =
       sharper && (!integral || Math.abs(sharper.logValue - integral.logValue) <= sharper.error + integral.error);

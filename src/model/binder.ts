@@ -12,7 +12,7 @@ import { type Call, modelError, type Name } from "./notation/syntax.js";
 import { categoricalOf, isSimplex, readSimplex } from "./simplex.js";
 import { LIKELIHOOD_FIRST, type Roles, stemOf, type Variable } from "./statements.js";
 import type { ColumnSource, Definition, Derived, IndexedParameter, Observed, Parameter } from "./structure.js";
-import { hullOf } from "./support.js";
+import { hullOf, wholeNumbers } from "./support.js";
 
 /** The columns that a model reads, each with its leaf. */
 class Columns {
@@ -254,6 +254,7 @@ function defineSimplex(roles: Roles, dirichlet: Variable): Definition {
   const columns = new Columns(roles.observed);
   const binder = new Binder({ ...roles, priors }, columns);
   const { simplex, likelihood, sticks } = readSimplex(variable, dirichlet, binder.scopeOfPrior(), priors.length);
+  columns.sources[0] = { ...columns.sources[0], support: wholeNumbers(simplex.size - 1) };
   const ofData = { columns: columns.names, sources: columns.sources, order: roles.order, simplex };
   if (!likelihood) return ofData;
   const parameters = [...priors.map((prior) => binder.parameter(prior)), ...sticks];

@@ -77,7 +77,7 @@ export function rolesOf(statements: readonly Statement[]): Roles {
     if (name.of) throw modelError(name.place, `${name.name} would be observed. ${LIKELIHOOD_FIRST}`);
   }
   const priors = unknown.filter(({ name }) => !name.of);
-  checkLimit(priors.length, LIMITS.dimension, "parameters");
+  checkLimit(priors.length, LIMITS.dimension + LIMITS.closedForms, "parameters");
   const defined = statements.filter(({ role }) => role === "defined");
   const definitions = new Map(defined.map(({ variables, right }) => [variables[0].name, right]));
   return {

@@ -98,3 +98,15 @@ export function thetasInDraws(model: Model, draws: unknown): Theta[] | undefined
     Array.isArray(entry) ? entry.map((column) => column[i]) : (entry as Float64Array)[i];
   return Array.from(columns[0], (_, i) => Object.fromEntries(parameters.map((name, k) => [name, at(entries[k], i)])));
 }
+
+/** The names of the scalars of a parameter that is a vector, such as `p[0]` and `p[1]`. Any other name stays as it is. */
+export function entriesOf(model: Model, name: string): string | string[] {
+  const { simplex } = definitionOf(model);
+  return name === simplex?.name ? Array.from({ length: simplex.size }, (_, k) => `${name}[${k}]`) : name;
+}
+
+/** A parameter's value from that of each of its scalars. */
+export function gathered<Value>(model: Model, name: string, of: (scalar: string) => Value): Value | Value[] {
+  const entries = entriesOf(model, name);
+  return Array.isArray(entries) ? entries.map(of) : of(entries);
+}

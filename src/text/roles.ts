@@ -1,6 +1,8 @@
 // How a model was read, in words.
+
 import { memoryOf } from "../inference/rows.js";
 import { definitionOf, type Model } from "../model/model.js";
+import { entriesOf } from "../model/values.js";
 import type { MixedColumns } from "../table/index.js";
 import { countOf } from "../table/messages.js";
 
@@ -17,10 +19,14 @@ function indexedParameters(model: Model, data?: MixedColumns): string[] {
 }
 
 function plainParameters(model: Model): string[] {
-  const { simplex } = definitionOf(model);
-  const { parameters } = model;
-  if (simplex) return [`${simplex.name} (${simplex.size} values that sum to 1)`];
-  return parameters.length > 0 ? [`${parameters.join(", ")} (1 value${parameters.length > 1 ? " each" : ""})`] : [];
+  const entries = model.parameters.map((name) => entriesOf(model, name));
+  const scalars = entries.filter((entry) => !Array.isArray(entry));
+  return [
+    ...(scalars.length > 0 ? [`${scalars.join(", ")} (1 value${scalars.length > 1 ? " each" : ""})`] : []),
+    ...entries.flatMap((entry, k) =>
+      Array.isArray(entry) ? `${model.parameters[k]} (${entry.length} values that sum to 1)` : [],
+    ),
+  ];
 }
 
 /** "Observed: y. Covariates: x, g. Parameters: a, b (1 value each), u[g] (8 values)." */

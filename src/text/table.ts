@@ -69,3 +69,17 @@ export function toCsv(table: Table): string {
   );
   return `${Papa.unparse([fields, ...data], { newline: "\n", escapeFormulae: /^[=+\-@\t\r]/ })}\n`;
 }
+
+/** Columns as a table that can be read as data again. A list of columns goes by its name and their numbers: `p[0]`. */
+export function dataTable(columns: Readonly<Record<string, ArrayLike<Cell> | readonly Float64Array[]>>): Table {
+  const named = Object.entries(columns).flatMap(([name, cells]): [string, ArrayLike<Cell>][] =>
+    cells[0] instanceof Float64Array
+      ? Array.from(cells as Float64Array[], (column, k) => [`${name}[${k}]`, column])
+      : [[name, cells as ArrayLike<Cell>]],
+  );
+  return {
+    titles: named.map(([name]) => name),
+    rows: Array.from({ length: named[0]?.[1].length ?? 0 }, (_, row) => named.map(([, cells]) => cells[row])),
+    isData: true,
+  };
+}

@@ -186,3 +186,14 @@ test("a branch that is not taken does no harm, and a probit holds far out", () =
   const far = sumAt("y ~ bernoulli(Phi(b)); b ~ normal(0, 1)", [0], { b: 100 });
   near(far, logNormal(100, 0, 1) - log(100) + log(1 - 1e-4 + 3e-8), 1e-9);
 });
+
+test("coefficients with a closed form do not count toward the limit of 32 parameters", () => {
+  const size = 210;
+  const names = Array.from({ length: size }, (_, j) => `b${j}`);
+  const textOf = (law) =>
+    `y ~ normal(${names.map((name, j) => `${name} * (g == ${j})`).join(" + ")}, 1); ${names.map((name) => `${name} ~ ${law}`).join("; ")}`;
+  const data = { y: names.map((_, j) => Math.sin(j)), g: names.map((_, j) => j) };
+  const expected = data.y.reduce((sum, each) => sum + logNormal(each, 0, sqrt(5)), 0);
+  near(evidence(model(textOf("normal(0, 2)")), data).logEvidence, expected, 1e-9);
+  failsWith("LIMIT", () => evidence(model(textOf("cauchy(0, 2)")), data));
+});

@@ -1,21 +1,12 @@
 import { AsymbayesError } from "../../errors.js";
 import { type Sample, sample } from "../../index.js";
-import type { Table } from "../../text/table.js";
+import { dataTable } from "../../text/table.js";
 import { command } from "../command.js";
 import { covariates } from "../input/covariates.js";
 import { argument, flag, group } from "../input/input.js";
 import { checkDistribution, optionalModel } from "../input/model.js";
 import { seed, size } from "../input/numbers.js";
 import { parseTruth } from "../input/theta.js";
-
-function dataTable(columns: Sample): Table {
-  const cells = Object.values(columns);
-  return {
-    titles: Object.keys(columns),
-    rows: Array.from({ length: cells[0].length }, (_, row) => cells.map((column) => column[row])),
-    isData: true,
-  };
-}
 
 const misuse = (): AsymbayesError =>
   new AsymbayesError("OPTION", "sample takes either a distribution, or --model and --truth with any --covariates.");

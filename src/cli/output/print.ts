@@ -59,5 +59,6 @@ export function print(
   if (format === "json") return write(jsonOf(rowCount ? counted(result, rowCount) : result));
   const table = tabulate();
   if (table instanceof Float64Array) return write(linesOf(table, format));
-  return write([(format === "csv" || table.isData ? toCsv : toText)({ ...table, rowCount })]);
+  if (table.isData) return write([toCsv(table)]);
+  return write([(format === "csv" ? toCsv : toText)({ ...table, rowCount })]);
 }

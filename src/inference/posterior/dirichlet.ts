@@ -1,8 +1,15 @@
 // A Dirichlet posterior, for any number of symbols. Each probability by itself has a beta law.
 import { AsymbayesError } from "../../errors.js";
-import { type Model, model as modelOf } from "../../model/model.js";
+import { draw } from "../../kernel/programs.js";
+import { logGammaDraw } from "../../model/distributions/draws.js";
+import { input } from "../../model/graph/node.js";
+import { definitionOf, type Model, model as modelOf } from "../../model/model.js";
+import { compile } from "../../model/program/compile.js";
+import { expOfEach } from "../../model/program/each.js";
 import { readSymbol, type Theta } from "../../model/values.js";
-import { drawsOf } from "./draws.js";
+import { posteriorConcentrations } from "../conjugate/categorical.js";
+import type { Observations } from "../data.js";
+import { readDrawOptions } from "./draws.js";
 import { readRow } from "./predictive.js";
 import type { Posterior } from "./result.js";
 
@@ -16,12 +23,30 @@ function modeOf(name: string, concentrations: Float64Array): number[] {
   return Array.from(concentrations, (a) => (exponents > 0 ? (a - 1) / exponents : 1 / concentrations.length));
 }
 
-/** `priorOf` gives a model's posterior after no data. */
+/** Gamma draws over their sum. They are drawn as logs, since at a small concentration all might underflow. */
+function dirichletDraws(concentrations: Float64Array, n: number, seed: number): Float64Array[] {
+  const logGamma = compile([], { emits: [logGammaDraw(input(0, [0, Infinity]))] });
+  const symbols = Array.from(concentrations, (shape, symbol) => draw(logGamma, [shape], n, seed, symbol));
+  const largest = new Float64Array(n).fill(-Infinity);
+  const sums = new Float64Array(n);
+  for (const logs of symbols) for (let i = 0; i < n; i++) largest[i] = Math.max(largest[i], logs[i]);
+  for (const values of symbols) {
+    values.set(expOfEach(values.map((log, i) => log - largest[i])));
+    for (let i = 0; i < n; i++) sums[i] += values[i];
+  }
+  for (const values of symbols) for (let i = 0; i < n; i++) values[i] /= sums[i];
+  return symbols;
+}
+
+/** The posterior of a model with a fixed Dirichlet prior. `priorOf` gives a model's posterior after no data. */
 export function dirichletPosterior(
   model: Model,
-  concentrations: Float64Array,
+  { points }: Observations,
   priorOf: (model: Model) => Posterior,
-): Omit<Posterior, "n" | "summary" | "loo" | "replicate"> {
+): Omit<Posterior, "n" | "summary" | "loo" | "replicate"> | undefined {
+  const prior = definitionOf(model).simplex?.concentrations;
+  if (!prior) return undefined;
+  const concentrations = posteriorConcentrations(prior, points);
   const [name] = model.parameters;
   const size = concentrations.length;
   const strength = concentrations.reduce((a, b) => a + b);
@@ -50,6 +75,9 @@ export function dirichletPosterior(
     quantile: (entry, p) => marginal(entry).quantile(name, p),
     logDensity: (entry, value) => marginal(entry).logDensity(name, value),
     predictive: (x) => mean(concentrations[readRow([model.observed], x)[0]] ?? 0),
-    draws: (n, options) => drawsOf(model, concentrations, n, options),
+    draws(count, options) {
+      const { n, seed } = readDrawOptions(model, count, options);
+      return { [name]: dirichletDraws(concentrations, n, seed) };
+    },
   };
 }

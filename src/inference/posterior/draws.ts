@@ -5,20 +5,20 @@ import { drawFrom } from "../../kernel/integral.js";
 import { exp } from "../../kernel/math.js";
 import { draw, emit, evaluate } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
-import { logGammaDraw, uniformDraw } from "../../model/distributions/draws.js";
-import { column, input } from "../../model/graph/node.js";
+import { uniformDraw } from "../../model/distributions/draws.js";
+import { column } from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
 import { substitution } from "../../model/graph/substitute.js";
-import { definitionOf, type Model } from "../../model/model.js";
+import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
-import { expOfEach } from "../../model/program/each.js";
 import { parametersProgram } from "../../model/target/problem.js";
-import type { Draws } from "../../model/values.js";
+import { type Draws, gathered } from "../../model/values.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
 import { rowsForClosedForms } from "../coordinates.js";
 import { farFromModes } from "../maxima/objective.js";
 import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
+import { quantityNamed } from "./quantity.js";
 
 export interface DrawOptions {
   /** The same seed gives the same draws everywhere. Default 1. */
@@ -27,21 +27,6 @@ export interface DrawOptions {
 
 /** Points are turned into parameters this many at a time. */
 const PIECE = 4096;
-
-/** Gamma draws over their sum. They are drawn as logs, since at a small concentration all might underflow. */
-function dirichletDraws(concentrations: Float64Array, n: number, seed: number): Float64Array[] {
-  const logGamma = compile([], { emits: [logGammaDraw(input(0, [0, Infinity]))] });
-  const symbols = Array.from(concentrations, (shape, symbol) => draw(logGamma, [shape], n, seed, symbol));
-  const largest = new Float64Array(n).fill(-Infinity);
-  const sums = new Float64Array(n);
-  for (const logs of symbols) for (let i = 0; i < n; i++) largest[i] = Math.max(largest[i], logs[i]);
-  for (const values of symbols) {
-    values.set(expOfEach(values.map((log, i) => log - largest[i])));
-    for (let i = 0; i < n; i++) sums[i] += values[i];
-  }
-  for (const values of symbols) for (let i = 0; i < n; i++) values[i] /= sums[i];
-  return symbols;
-}
 
 /** The branch of the prior that each draw falls to. */
 function branchesOfDraws(logShares: readonly number[], n: number, seed: number, stream: number): Float64Array {
@@ -115,38 +100,29 @@ export function scalarDraws(fit: Fit, n: number, seed: number): Float64Array[] {
   );
 }
 
-/** A Dirichlet posterior is given by its concentrations. */
-export function drawsOf(model: Model, fit: Fit | Float64Array, count: number, options?: DrawOptions): Draws {
+/** Checks the arguments of `draws`. */
+export function readDrawOptions(model: Model, count: number, options?: DrawOptions): { n: number; seed: number } {
   const n = wholeNumber(0, LIMITS.draws)(count, "n");
   const { seed } = readOptions(options, { seed: seedCheck });
   if (n * model.dimension > LIMITS.draws) {
     const most = Math.floor(LIMITS.draws / model.dimension);
     throw new AsymbayesError("LIMIT", `One call can give at most ${most} draws of this model. Use several seeds.`);
   }
-  if (fit instanceof Float64Array) return { [model.parameters[0]]: dirichletDraws(fit, n, seed) };
-  const { simplex } = definitionOf(model);
+  return { n, seed };
+}
+
+export function drawsOf(model: Model, fit: Fit, count: number, options?: DrawOptions): Draws {
+  const { n, seed } = readDrawOptions(model, count, options);
   const columns = scalarDraws(fit, n, seed);
-  const scalars = fit.structure.parameters.map(({ name }) => name);
-  const first = simplex ? columns.slice(1 - simplex.size) : [];
-  const last = (): Float64Array =>
-    first[0].map((_, i) =>
-      Math.max(
-        0,
-        first.reduce((rest, p) => rest - p[i], 1),
-      ),
-    );
-  const onDraws = substitution(
-    new Map(fit.structure.parameters.map(({ leaf }, k) => [leaf, column(k, rangeOf(leaf))])),
-  );
-  const derived = fit.structure.derived.map(({ name, value }) => [
-    name,
-    emit(compile([], { emits: [onDraws(value)] }), 1, { points: { count: n, columns } })[0],
-  ]);
-  return Object.fromEntries([
-    ...model.parameters.map((name) => [
-      name,
-      name === simplex?.name ? [...first, last()] : columns[scalars.indexOf(name)],
-    ]),
-    ...derived,
-  ]);
+  const { parameters } = fit.structure;
+  const onDraws = substitution(new Map(parameters.map(({ leaf }, k) => [leaf, column(k, rangeOf(leaf))])));
+  const drawsOfScalar = (name: string): Float64Array => {
+    const { value, place, range } = quantityNamed(model, name, "name", true);
+    if (value === parameters[place]?.leaf) return columns[place];
+    const [values] = emit(compile([], { emits: [onDraws(value)] }), 1, { points: { count: n, columns } });
+    // Rounding may take a difference just past the end of its range.
+    return values.map((each) => Math.max(each, range[0]));
+  };
+  const names = [...model.parameters, ...model.derived];
+  return Object.fromEntries(names.map((name) => [name, gathered(model, name, drawsOfScalar)]));
 }

@@ -90,6 +90,8 @@ export function tailPowerOf(fit: Fit, quantity: Quantity): number {
   const isLogConcave = fit.evidence.solutions.every(({ problem }) => problem.features.concave);
   if (isLogConcave && !quantity.isDerived && !quantity.range.some(Number.isFinite)) return Infinity;
   const solutions = solutionsOf(fit);
+  // With too many parameters to take jointly, it is left to the integrals to diverge.
+  if (solutions.length === 0) return Infinity;
   if (quantity.isDerived || structure.indexed.length > 0) return firstInfiniteOrder(solutions, quantity) + 1;
   const directions = quantity.range.filter((end) => !Number.isFinite(end)).map(Math.sign);
   const onAxes = least(

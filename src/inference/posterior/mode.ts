@@ -1,6 +1,7 @@
 // The mode of the joint posterior density, in the parameters as written.
 import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
+import { LIMITS } from "../../limits.js";
 import { componentsOf, logDensityAnywhere } from "../../model/distributions/law.js";
 import { add, logAddExp, sum } from "../../model/graph/algebra.js";
 import type { Structure } from "../../model/structure.js";
@@ -68,6 +69,8 @@ export function posteriorModeOf(
 export function modeOf(fit: Fit, advice: string): PosteriorMode {
   if (fit.structure.indexed.length > 0)
     throw new AsymbayesError("CONDITION", `No joint mode is sought in a model with indexed parameters. ${advice}`);
+  if (fit.structure.parameters.length > LIMITS.dimension)
+    throw new AsymbayesError("CONDITION", `No joint mode is sought in over ${LIMITS.dimension} parameters. ${advice}`);
   const highest = posteriorModeOf(fit, fit.evidence.solutions);
   if (highest && highest.logDensity < Infinity && highest.theta.every(Number.isFinite)) return highest;
   const place = highest?.solution.problem.joint.places[highest.risesAlong ?? -1];

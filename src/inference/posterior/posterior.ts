@@ -3,11 +3,9 @@ import { cached } from "../../cached.js";
 import { AsymbayesError, orNull } from "../../errors.js";
 import { rangeOf } from "../../model/graph/range.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
-import type { Simplex } from "../../model/simplex.js";
 import type { Structure } from "../../model/structure.js";
-import type { Theta } from "../../model/values.js";
+import { entriesOf, gathered, type Theta } from "../../model/values.js";
 import { finiteNumber, later, openProbability, optional, positiveNumber, readOptions } from "../../options.js";
-import { posteriorConcentrations } from "../conjugate/categorical.js";
 import { type Column, type Data, readData } from "../data.js";
 import { defaultTolerance } from "../evidence.js";
 import { rowsIn } from "../rows.js";
@@ -50,20 +48,14 @@ function namesOf(model: Model, levels: ReadonlyMap<string, Level>): string[] {
 
 /** An object with an entry for each name, computed when it is read. */
 function byName(model: Model, names: readonly string[], compute: (name: string) => number): Theta {
-  const { simplex } = definitionOf(model);
-  const entry = (name: string): number | number[] =>
-    name === simplex?.name ? symbolsOf(simplex).map(compute) : compute(name);
-  const getters = names.map((name) => [name, { enumerable: true, get: () => entry(name) }]);
+  const getters = names.map((name) => [name, { enumerable: true, get: () => gathered(model, name, compute) }]);
   return Object.freeze(Object.defineProperties({}, Object.fromEntries(getters)));
 }
 
-const symbolsOf = ({ name, size }: Simplex): string[] => Array.from({ length: size }, (_, k) => `${name}[${k}]`);
-
 function summaryOf(model: Model, { mean, sd, quantile }: Pick<Posterior, "mean" | "sd" | "quantile">): SummaryRow[] {
-  const { simplex } = definitionOf(model);
   return Object.keys(mean).flatMap((key) => {
     const [means, sds] = [mean, sd].map((moments) => [orNull(() => moments[key], "CONDITION")].flat());
-    return (key === simplex?.name ? symbolsOf(simplex) : [key]).map((name, k) => {
+    return [entriesOf(model, key)].flat().map((name, k) => {
       const [lower, median, upper] = [0.025, 0.5, 0.975].map((p) => quantile(name, p));
       return { name, mean: means[k] ?? null, sd: sds[k] ?? null, lower, median, upper };
     });
@@ -132,11 +124,8 @@ export function posterior(model: Model, data: Data, options?: PosteriorOptions):
     counts: counts ? Float64Array.from(counts as Column) : undefined,
   };
   const fitOf = cached((structure: Structure) => new Fit(structure, observations, accuracy));
-  const prior = definitionOf(model).simplex?.concentrations;
   const ofMarginal = (marginal: Model): Posterior => posterior(marginal, [], { tolerance });
-  const figures = prior
-    ? dirichletPosterior(model, posteriorConcentrations(prior, observations.points), ofMarginal)
-    : integratedPosterior(model, fitOf);
+  const figures = dirichletPosterior(model, observations, ofMarginal) ?? integratedPosterior(model, fitOf);
   return {
     n: whole.n,
     ...figures,

@@ -8,9 +8,10 @@ import { componentsOf, hasAtoms } from "../../model/distributions/law.js";
 import { sub, sum } from "../../model/graph/algebra.js";
 import { dependenceOn, type Interval, isConstant, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
-import { definitionOf, type Model, structureOf } from "../../model/model.js";
+import { type Model, structureOf } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import type { Structure } from "../../model/structure.js";
+import { entriesOf } from "../../model/values.js";
 import { badOption } from "../../options.js";
 
 /** The values that have a probability of their own. */
@@ -122,10 +123,9 @@ function lastProbability(structure: Structure, name: string, count: number): Qua
 /** In the order of a flat θ (src/model/values.ts). */
 export const quantitiesOf = cached((model: Model): Quantity[] => {
   const structure = structureOf(model);
-  const { simplex } = definitionOf(model);
   const parameters = structure.parameters.map((_, place) => parameterAt(structure, place));
-  if (!simplex) return parameters;
-  return [...parameters, lastProbability(structure, `${simplex.name}[${simplex.size - 1}]`, simplex.size - 1)];
+  const vectors = model.parameters.map((name) => entriesOf(model, name)).filter(Array.isArray);
+  return [...parameters, ...vectors.map((names) => lastProbability(structure, names.at(-1), names.length - 1))];
 });
 
 const derivedOf = cached((structure: Structure) =>

@@ -103,7 +103,8 @@ class Parser {
       if (!("items" in part)) return part.kind === "name";
       const around = truncations + Number(part.kind === "call" && part.name === "truncate");
       checkLimit(around, LIMITS.truncations, "uses of truncate around one another");
-      const varies = part.items.filter((item) => measure(item, depth + 1, around)).length > 0;
+      const stepTo = (k: number): number => (k === 0 && "+-".includes(part.kind) ? LIMITS.nesting / LIMITS.terms : 1);
+      const varies = part.items.filter((item, k) => measure(item, depth + stepTo(k), around)).length > 0;
       if (varies || (part.kind === "call" && part.items.length > 1)) this.operations++;
       return varies;
     };

@@ -250,6 +250,11 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
         )
       : [];
   const places = free.filter((place) => conjugates.every((conjugate) => conjugate.place !== place));
+  checkLimit(
+    places.length,
+    LIMITS.dimension,
+    `parameters that ${eliminates ? "have no closed form given the others" : "this analysis takes jointly"}`,
+  );
   const variables = places.map(variableAt);
   const all = [...variables, ...conjugates.map(({ place }) => variableAt(place))];
   const narrowed = narrow(all, constraints, restrictions.indicatesRows);

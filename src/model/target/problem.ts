@@ -153,5 +153,5 @@ export const parametersProgram = cached(({ joint, marginal, given }: Problem, as
 export const deviationsProgram = cached(({ joint, marginal, given }: Problem) => {
   const deviationOf = (conditional?: Conditional): Node => conditional?.standardDeviation() ?? node(0);
   const deviations = joint.theta.map((value) => deviationOf(marginal.conditionals.get(value)));
-  return compile(deviations, { given });
+  return compile(deviations, { batched: true, given });
 });

@@ -6,7 +6,8 @@ import { logDensityOf } from "../../inference/posterior/marginal.js";
 import { quantileOf } from "../../inference/posterior/quantile.js";
 import type { Atoms } from "../../inference/posterior/quantity.js";
 import { learningRateCheck, type TemperingOptions, tempered } from "../../inference/tempering.js";
-import { definitionOf, type Model, structureOf } from "../../model/model.js";
+import { type Model, structureOf } from "../../model/model.js";
+import { entriesOf } from "../../model/values.js";
 import { later, listOf, optional, positiveNumber, readOptions, satisfying } from "../../options.js";
 import { type Normal, normalLimitOf } from "./normal-limit.js";
 
@@ -114,12 +115,7 @@ function curveOf({ model, quantity }: Subject, fit: Fit, slack: number): Omit<Po
 }
 
 function firstNames(model: Model): string[] {
-  const { simplex } = definitionOf(model);
-  const symbols = Array.from(
-    { length: Math.min(simplex?.size ?? 0, MOST_SUBPLOTS) },
-    (_, k) => `${simplex?.name}[${k}]`,
-  );
-  return model.parameters.flatMap((name) => (name === simplex?.name ? symbols : name)).slice(0, MOST_SUBPLOTS);
+  return model.parameters.flatMap((name) => entriesOf(model, name)).slice(0, MOST_SUBPLOTS);
 }
 
 /**

@@ -19,7 +19,7 @@ import {
 } from "../../../model/graph/node.js";
 import { substitution } from "../../../model/graph/substitute.js";
 import { compile } from "../../../model/program/compile.js";
-import { type Problem, parametersProgram } from "../../../model/target/problem.js";
+import { deviationsProgram, type Problem, parametersProgram } from "../../../model/target/problem.js";
 import { rowsForClosedForms } from "../../coordinates.js";
 import type { Quantity } from "../quantity.js";
 import type { Part } from "./node-set.js";
@@ -80,6 +80,8 @@ function onPart({ solution, weights, coordinates }: Part, program: ProgramRecord
 
 /** The parameters as written at each node, with those that were integrated out at their conditional centers. */
 export const parametersOn = cached((part: Part) => onPart(part, parametersProgram(part.solution.problem, "center")));
+
+const deviationsOn = cached((part: Part) => onPart(part, deviationsProgram(part.solution.problem)));
 
 const shiftedProgram = cached(({ joint, marginal, given, inputCount }: Problem) => {
   const normals = marginal.normalsAt?.(joint.eliminated.filter(isNormal).map((_, k) => input(inputCount + k))) ?? [];
@@ -191,7 +193,12 @@ export const spreadOfQuantity = cached(({ value, structure }: Quantity) =>
     if (others.length > 0) return undefined;
     const { length } = structure.parameters;
     const [moments, program] = [compile([form, node(0)], { batched: true }), spreadingProgram(length, form, value)];
-    return (part, fineness) =>
-      spreadBy(part, program, length, normalCentering(part, moments, { n: 0 }), { n: 0 }, fineness);
+    const centeringOn = (part: Part): Centering => {
+      if (!leaves.includes(form)) return normalCentering(part, moments, { n: 0 });
+      const count = part.weights.length;
+      const [centers, scales] = [parametersOn(part), deviationsOn(part)].map((all) => outputOf(all, count, form.value));
+      return [centers, scales, new Float64Array(count)];
+    };
+    return (part, fineness) => spreadBy(part, program, length, centeringOn(part), { n: 0 }, fineness);
   }),
 );
