@@ -1,11 +1,11 @@
-import { addressOf, Doubles, doubles } from "../arrays";
+import { addressOf, Doubles, doubles, Integers, integers } from "../arrays";
 import { Size } from "../evaluate/op";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { SubroutineReader } from "../evaluate/subroutine";
 import { LevelLatticeRecord } from "../generated/jobs";
 import { Groups } from "./groups";
-import { LevelColumn } from "./results";
+import { LevelColumn, LevelOutput } from "./results";
 
 /** The rows of a run of levels, on which the log-densities of all those levels are evaluated at once. */
 export class LevelBlock {
@@ -21,6 +21,8 @@ export class LevelBlock {
   /** The features of all rows, and what the programs emit for the block's. */
   private allFeatures: Doubles;
   private emitted: Doubles;
+  /** Where each level's rows begin among those that the programs see. */
+  private starts: Integers;
   private offset: Doubles = doubles(1);
 
   constructor(
@@ -30,10 +32,13 @@ export class LevelBlock {
     private groups: Groups,
     readSubroutine: SubroutineReader,
   ) {
-    const stride = max<i32>(Size.Block, groups.largest);
+    const stride = max<i32>(Size.Block, record.isSummed ? 1 : groups.largest);
+    const starts = record.isSummed ? integers(groups.count + 1) : groups.starts;
+    for (let level = 0; level <= groups.count && record.isSummed; level++) starts[level] = level;
+    this.starts = starts;
     const rows = new Points(0, addressOf(doubles(stride * (LevelColumn.Features + record.featureCount))), stride, 0);
     const allFeatures = doubles(record.featureCount * points.count);
-    const emitted = doubles(4 * stride);
+    const emitted = doubles(LevelOutput.Count * stride);
     this.rows = rows;
     this.allFeatures = allFeatures;
     this.emitted = emitted;
@@ -57,34 +62,32 @@ export class LevelBlock {
   select(first: i32): void {
     const groups = this.groups;
     const rows = this.rows;
-    const start = groups.starts[first];
+    const starts = this.starts;
     let end = first + 1;
-    while (end < min(groups.count, first + Size.Block) && groups.starts[end + 1] - start <= Size.Block) end++;
+    while (end < groups.count && end - first < Size.Block && starts[end + 1] - starts[first] <= Size.Block) end++;
     this.first = first;
     this.count = end - first;
-    rows.count = groups.starts[end] - start;
-    for (let k = 0; k < this.record.featureCount; k++)
-      groups.gather(
-        addressOf(this.allFeatures, k * this.points.count),
-        first,
-        end,
-        rows.column(LevelColumn.Features + k),
-      );
+    rows.count = starts[end] - starts[first];
+    for (let k = 0; k < this.record.featureCount; k++) {
+      const feature = addressOf(this.allFeatures, k * this.points.count);
+      if (this.record.isSummed) groups.sum(feature, first, end, rows.column(LevelColumn.Features + k));
+      else groups.gather(feature, first, end, rows.column(LevelColumn.Features + k));
+    }
     for (let i = 0; i < this.count; i++) this.set(LevelColumn.PriorShare, i, 1 / f64(this.sizeOf(i)));
   }
 
   sizeOf(level: i32): i32 {
-    return this.groups.starts[this.first + level + 1] - this.groups.starts[this.first + level];
+    return this.starts[this.first + level + 1] - this.starts[this.first + level];
   }
 
   /** Sets a column in all rows of one of the block's levels. */
   set(column: LevelColumn, level: i32, value: f64): void {
-    const starts = this.groups.starts;
+    const starts = this.starts;
     const at = this.rows.column(column) + (usize(starts[this.first + level] - starts[this.first]) << 3);
     for (let i = 0, size = this.sizeOf(level); i < size; i++) store<f64>(at + (usize(i) << 3), value);
   }
 
-  /** Evaluates each row's share of the log-density at its level's center: up to a constant, two derivatives, and whole. */
+  /** Evaluates every `LevelOutput`. */
   differentiate(): void {
     this.slope.run(this.offset, 1);
     this.spent += this.slope.cost(1) + f64(8 * this.rows.count);
@@ -103,8 +106,8 @@ export class LevelBlock {
   }
 
   /** Adds up an output of the last evaluation for each level. */
-  sumByLevel(output: i32, sums: Doubles): void {
-    const starts = this.groups.starts;
+  sumByLevel(output: LevelOutput, sums: Doubles): void {
+    const starts = this.starts;
     let at = addressOf(this.emitted, output * this.rows.count);
     for (let level = 0, row = starts[this.first]; level < this.count; level++) {
       let sum: f64 = 0;

@@ -34,6 +34,15 @@ export class Groups {
     this.largest = largest;
   }
 
+  /** Adds up the entries of a column for each of the levels from `first` up to `end`. */
+  sum(column: usize, first: i32, end: i32, out: usize): void {
+    for (let level = first, i = this.starts[first]; level < end; level++, out += 8) {
+      let sum: f64 = 0;
+      for (const last = this.starts[level + 1]; i < last; i++) sum += load<f64>(column + (usize(this.order[i]) << 3));
+      store<f64>(out, sum);
+    }
+  }
+
   /** Copies the entries of a column that belong to the levels from `first` up to `end`. */
   gather(column: usize, first: i32, end: i32, out: usize): void {
     for (let i = this.starts[first], last = this.starts[end]; i < last; i++, out += 8)

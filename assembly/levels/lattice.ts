@@ -4,7 +4,7 @@ import { add, exp, mul, splat } from "../math";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import * as scalar from "../math/scalar";
 import { LevelBlock } from "./block";
-import { LevelColumn } from "./results";
+import { LevelColumn, LevelOutput } from "./results";
 
 const MOST_ITERATIONS: i32 = 60;
 /** The Newton decrement at which a center is near enough to its mode. */
@@ -34,6 +34,7 @@ export class LevelLattice {
   private values: Doubles = doubles(Size.Block);
   private best: Doubles = doubles(Size.Block);
   private steps: Doubles = doubles(Size.Block);
+  private sizes: Doubles = doubles(Size.Block);
   private slopes: Doubles = doubles(Size.Block);
   private curvatures: Doubles = doubles(Size.Block);
   private terms: Doubles = doubles(Size.Block);
@@ -49,7 +50,8 @@ export class LevelLattice {
     const block = this.block;
     for (let i = 0; i < block.count; i++) this.centers[i] = centers[block.first + i];
     this.findModes();
-    block.sumByLevel(3, this.wholes);
+    block.sumByLevel(LevelOutput.Whole, this.wholes);
+    block.sumByLevel(LevelOutput.Size, this.sizes);
     let sum: f64 = 0;
     for (let i = 0; i < block.count; i++) {
       const logWidth = LOG_SQRT_2PI - 0.5 * scalar.log(-this.curvatures[i]);
@@ -95,9 +97,9 @@ export class LevelLattice {
     for (let iteration = 1, moves = true; moves; iteration++) {
       for (let i = 0; i < block.count; i++) block.set(LevelColumn.Center, i, this.centers[i]);
       block.differentiate();
-      block.sumByLevel(0, this.values);
-      block.sumByLevel(1, this.slopes);
-      block.sumByLevel(2, this.curvatures);
+      block.sumByLevel(LevelOutput.Value, this.values);
+      block.sumByLevel(LevelOutput.Slope, this.slopes);
+      block.sumByLevel(LevelOutput.Curvature, this.curvatures);
       moves = false;
       for (let i = 0; i < block.count; i++) {
         const step = -this.slopes[i] / this.curvatures[i];
@@ -131,7 +133,7 @@ export class LevelLattice {
         const grow = scalar.exp(t / EVEN_REACH);
         const stretch = splat(0.5 * (grow + 1 / grow));
         block.evaluate(sign * 0.5 * EVEN_REACH * (grow - 1 / grow));
-        block.sumByLevel(0, terms);
+        block.sumByLevel(LevelOutput.Value, terms);
         terms[block.count] = -Infinity;
         let above = splat(0);
         for (let i = 0; i < block.count; i += 2) {
@@ -155,7 +157,7 @@ export class LevelLattice {
       const difference = abs((2 * this.coarser[i]) / this.sums[i] - 1);
       const before = this.differences[i];
       const error = before < Infinity ? difference * min(1, max(difference / before, LEAST_RATIO)) : Infinity;
-      this.errors[i] = isNaN(error) ? Infinity : error + 0.1 * tolerance + EPSILON * abs(this.values[i]);
+      this.errors[i] = isNaN(error) ? Infinity : error + 0.1 * tolerance + EPSILON * this.sizes[i];
       this.differences[i] = difference;
       if (!this.isSettled(i, tolerance) && !isNaN(difference)) isMet = false;
     }

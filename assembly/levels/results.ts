@@ -8,12 +8,6 @@ export enum LevelResult {
   Error,
   /** An entry of the triangle that normal levels leave for the coefficients. */
   Entry,
-  /** Of the level that is asked about: its mean, which for normal levels is a multiple of each coefficient and of 1. */
-  Mean,
-  StandardDeviation,
-  /** The probability below the value that is asked about. */
-  Probability,
-  Draw,
   Kinds,
 }
 
@@ -26,6 +20,18 @@ export enum LevelColumn {
   PriorShare,
   /** The row's share of the log-density at the center. */
   Baseline,
-  /** What the log-density needs of the data and of the other parameters. The first is the row's weight. */
+  /** What the log-density needs of the data and of the other parameters. */
   Features,
+}
+
+/** What is worked out for each row at its level's center. */
+export enum LevelOutput {
+  /** Its share of the log-density up to a constant, and two derivatives. */
+  Value,
+  Slope,
+  Curvature,
+  /** Its share with the constant, and the size of the terms that were rounded in it. */
+  Whole,
+  Size,
+  Count,
 }

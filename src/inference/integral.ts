@@ -2,8 +2,8 @@
 // with a constraint or a factor added.
 import { orNull } from "../errors.js";
 import { Method, Status } from "../kernel/integral.js";
-import { type Structure, unknownsOf } from "../model/structure.js";
 import { LIMITS } from "../limits.js";
+import { type Structure, unknownsOf } from "../model/structure.js";
 import { Inputs } from "../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf, type Restrictions } from "../model/target/joint.js";
 import { compileProblem, type Problem, type Terms } from "../model/target/problem.js";

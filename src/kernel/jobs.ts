@@ -116,6 +116,8 @@ export interface LevelIntegralsRecord {
 /** The log-density of a level with one parameter, as a sum over its rows, for assembly/levels/block.ts. */
 export interface LevelLatticeRecord {
   readonly featureCount: Integer;
+  /** Whether each level has one row, with the sums of its rows' features. */
+  readonly isSummed: boolean;
   /** Emits the features from the data. The other two run on the columns of `LevelColumn`. */
   readonly features: ProgramRecord;
   readonly value: ProgramRecord;

@@ -88,10 +88,13 @@ export function thetasInDraws(model: Model, draws: unknown): Theta[] | undefined
   const { parameters } = model;
   if (!isRecord(draws) || parameters.length === 0) return undefined;
   const entries = parameters.map((name) => draws[name]);
-  const columns = entries.flat();
-  // One θ may hold its probabilities in a typed array too.
-  const isOneList = draws[definitionOf(model).simplex?.name ?? ""] instanceof Float64Array;
-  if (isOneList || !columns.every((column) => column instanceof Float64Array)) return undefined;
+  const isListOfLists = (entry: unknown): entry is unknown[] =>
+    Array.isArray(entry) && entry[0] instanceof Float64Array;
+  // One θ may hold its probabilities in a typed array too, so those of a vector must come as a list.
+  const columns = entries.flatMap((entry, k) =>
+    parameters[k] !== definitionOf(model).simplex?.name ? [entry] : isListOfLists(entry) ? entry : [undefined],
+  );
+  if (!columns.every((column) => column instanceof Float64Array)) return undefined;
   if (columns.some(({ length }) => length !== columns[0].length))
     throw badOption("at", "draws of equal lengths", draws);
   const at = (entry: unknown, i: number): Theta[string] =>

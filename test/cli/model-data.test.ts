@@ -1,7 +1,7 @@
 // What a model makes of a file: text, lags, and the causes of a column that is not there.
 import { expect, test } from "vitest";
-import { evidence, model } from "../../src/index.js";
-import { json, onRows, run } from "./run.js";
+import { evidence, logLikelihood, model, posterior } from "../../src/index.js";
+import { json, onRows, run, save } from "./run.js";
 
 const FILE = '"","y","arm","dose"\n"1",1.5,"6-MP",1\n"2",0.5,"control",2\n"3",4,"6-MP",2\n"4",-1,"control",5\n';
 const DATA = { y: [1.5, 0.5, 4, -1], arm: ["6-MP", "control", "6-MP", "control"], dose: [1, 2, 2, 5] };
@@ -55,4 +55,14 @@ test.each([
     status: 0,
     stderr: expect.stringMatching(message),
   });
+});
+
+test("posterior writes draws, which log-likelihood reads", () => {
+  const flags = flagsOf(`${withMean("b * dose")}; twice = 2 * b`);
+  const { stdout } = run(["posterior", ...flags, "--draws", "3", "--seed", "5"], FILE);
+  const m = model(flags[1]);
+  const draws = posterior(m, DATA).draws(3, { seed: 5 });
+  expect(stdout).toBe(`b,twice\n${Array.from(draws.b, (b) => `${b},${2 * b}\n`).join("")}`);
+  const sums = json(["log-likelihood", ...flags, "--draws", save("draws.csv", stdout)], FILE);
+  expect(sums).toEqual([...logLikelihood(m, DATA, { at: draws })]);
 });

@@ -111,8 +111,8 @@ describe("MODEL", () => {
     ["x ~ categorical(p); p ~ dirichlet(1, 2, 3)", "Write dirichlet"],
     ["x ~ categorical(p); p ~ dirichlet([1])", "at least two"],
     ["x ~ categorical(p); p ~ dirichlet(k, 1); k ~ poisson(3)", "must be a number"],
-    ["x ~ jeffreys(0, 1)", "one parameter"],
-    ["x ~ normal(m, s); m ~ jeffreys(0, 1); s ~ gamma(1, 1)", "one parameter"],
+    ["x ~ jeffreys(0, 1)", "all the parameters"],
+    ["x ~ normal(m, s); m ~ jeffreys(0, 1); s ~ gamma(1, 1)", "all the parameters"],
     ["x ~ normal(m * z, 1); m ~ jeffreys(0, 1)", "no covariate"],
     ["x ~ uniform(0, t); t ~ jeffreys(1, 2)", "does not move"],
   ])("%j is refused with %j", (text, words) => {
@@ -138,12 +138,12 @@ describe("LIMIT", () => {
   test.each([
     ["characters", LIMITS.modelLength, (size) => "x ~ poisson(1)".padEnd(size)],
     ["brackets", LIMITS.nesting - 1, (size) => `x ~ poisson(${"(".repeat(size)}1${")".repeat(size)})`],
-    ["terms", LIMITS.nesting - 1, (size) => `x ~ normal(${times(size, (i) => `z${i}`).join("+")}, 1)`],
+    ["terms", LIMITS.terms - 3, (size) => `x ~ normal(${times(size, (i) => `z${i}`).join("+")}, 1)`],
     ["signs", LIMITS.nesting - 1, (size) => `x ~ normal(${"-".repeat(size)}1, 1)`],
     [
-      "terms around brackets",
+      "factors around brackets",
       LIMITS.nesting - 1,
-      (size) => `x ~ normal((z${"*z".repeat(100)})${"+z".repeat(size - 100)}, 1)`,
+      (size) => `x ~ normal((z${"*z".repeat(100)})${"/z".repeat(size - 100)}, 1)`,
     ],
     ["operations", LIMITS.operations - 1, (size) => `x ~ categorical([${times(size - 1, (i) => `exp(z${i})`)}])`],
     [
@@ -151,7 +151,7 @@ describe("LIMIT", () => {
       LIMITS.truncations,
       (size) => `x ~ ${"truncate(".repeat(size)}cauchy(z, 1)${", 0, 1)".repeat(size)}`,
     ],
-    ["parameters", LIMITS.dimension, (size) => `x ~ poisson(a0); ${priors(size)}`],
+    ["parameters", LIMITS.dimension + LIMITS.closedForms, (size) => `x ~ poisson(a0); ${priors(size)}`],
     ["values", LIMITS.listedValues, (size) => `x ~ categorical([${times(size, () => 1 / size)}])`],
     ["symbols", LIMITS.categories, (size) => `x ~ categorical(p); p ~ dirichlet(${size}, 1)`],
     [
@@ -165,8 +165,8 @@ describe("LIMIT", () => {
   });
 
   test("priors that each rest on the next cannot add up to more than the stack holds", () => {
-    const chain = times(9, (i) => `a${i} ~ uniform(${"sin(".repeat(190)}a${i + 1}${")".repeat(190)}, 2)`).join(";");
-    const m = model(`x ~ normal(a0, 1); ${chain}; a9 ~ uniform(0, 1)`);
+    const chain = times(10, (i) => `a${i} ~ uniform(${"sin(".repeat(199)}a${i + 1}${")".repeat(199)}, 2)`).join(";");
+    const m = model(`x ~ normal(a0, 1); ${chain}; a10 ~ uniform(0, 1)`);
     expect(() => evidence(m, [1])).toThrow(refusal("LIMIT", "on top of one another"));
   });
 

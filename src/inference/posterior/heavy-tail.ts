@@ -5,7 +5,7 @@ import { cached } from "../../cached.js";
 import { findModes, type Mode } from "../../kernel/integral.js";
 import { log } from "../../kernel/math.js";
 import { evaluate } from "../../kernel/programs.js";
-import { nodesOf } from "../../model/graph/node.js";
+import { isConstant, nodesOf } from "../../model/graph/node.js";
 import type { Structure } from "../../model/structure.js";
 import type { Problem } from "../../model/target/problem.js";
 import { inAllParameters, parametersAt } from "../coordinates.js";
@@ -88,7 +88,10 @@ export function tailPowerOf(fit: Fit, quantity: Quantity): number {
   const { structure, data } = fit;
   // A log-concave density has every moment of its coordinates.
   const isLogConcave = fit.evidence.solutions.every(({ problem }) => problem.features.concave);
-  if (isLogConcave && !quantity.isDerived && !quantity.range.some(Number.isFinite)) return Infinity;
+  // So has a parameter with a fixed normal prior.
+  const prior = quantity.isDerived ? undefined : structure.parameters[quantity.place].prior;
+  if (prior?.family === "normal" && prior.args.every(isConstant)) return Infinity;
+  if (isLogConcave && prior && !quantity.range.some(Number.isFinite)) return Infinity;
   const solutions = solutionsOf(fit);
   // With too many parameters to take jointly, it is left to the integrals to diverge.
   if (solutions.length === 0) return Infinity;

@@ -121,12 +121,9 @@ export function momentsOf(fit: Fit): Record<keyof Moments, (quantity: Quantity) 
     const message = `The posterior of ${quantity.name} has no ${moment}: ${quantity.isDerived ? "it has a pole, or " : ""}its tail is too heavy, or reaches past what doubles hold.`;
     throw new AsymbayesError("CONDITION", `${message} Use its quantiles, or a prior with a lighter tail.`);
   };
-  // On a line, the nodes' far points see all of a parameter's tail.
-  const suitsNodes = (quantity: Quantity): boolean =>
-    (fit.evidence.solutions[0].target.dimension === 1 && !quantity.isDerived) || tailPower(quantity) > LIGHT_TAIL;
   const both = cached(
     (quantity: Quantity) =>
-      (suitsNodes(quantity) && onNodes(fit)(quantity).moments()) || ifFinite(2, settledMoments, quantity),
+      (tailPower(quantity) > LIGHT_TAIL && onNodes(fit)(quantity).moments()) || ifFinite(2, settledMoments, quantity),
   );
   return {
     // A variance that is infinite or out of reach need not stand in the way of the mean.

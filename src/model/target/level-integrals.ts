@@ -1,18 +1,14 @@
 // Integrates out indexed parameters that have no joint closed form, level by level. A level is a small model of its own,
 // whose data are that level's rows and whose constants are the other parameters, so every closed form and rule serves it.
-import { LevelColumn, LevelResult } from "../../../assembly/levels/results.js";
+import { LevelResult } from "../../../assembly/levels/results.js";
 import { AsymbayesError } from "../../errors.js";
-import type { LevelLatticeRecord, ProblemRecord } from "../../kernel/jobs.js";
+import type { ProblemRecord } from "../../kernel/jobs.js";
 import { LIMITS } from "../../limits.js";
 import { type Law, mapped } from "../distributions/law.js";
-import { add, mul, sub, sum } from "../graph/algebra.js";
-import { differentiator } from "../graph/derivative.js";
+import { add, mul, sum } from "../graph/algebra.js";
 import {
-  column,
   coordinate,
-  dependenceOn,
   dependenceOnAny,
-  hasRow,
   make,
   type Node,
   newId,
@@ -21,61 +17,22 @@ import {
   Op,
   readsRows,
   type Subroutine,
-  weight,
 } from "../graph/node.js";
-import { withPlainDeviances } from "../graph/plain-deviance.js";
 import { rangeOf } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
 import { splitByTheta, termsOf } from "../graph/terms.js";
 import { total } from "../graph/total.js";
 import type { Latent, Levels, LogDensity, Marginal } from "../marginal/block.js";
-import { compile } from "../program/compile.js";
 import type { Structure } from "../structure.js";
 import { REAL_LINE } from "../support.js";
 import type { Features } from "./features.js";
-import { isSmooth } from "./features.js";
 import { Inputs } from "./inputs.js";
 import { branchesOf, type Joint, jointOf } from "./joint.js";
+import { latticeOf } from "./level-lattice.js";
 
 /** What is needed of a level's compiled problem. The compiler is handed in, since it calls this file. */
 type Problem = ProblemRecord & { readonly joint: Joint; readonly features: Features; readonly inputCount: number };
 type Compiler = (joint: Joint, inputs: Inputs) => Problem;
-
-/** The largest parts of an expression that differ from row to row, but are free of z. */
-function featuresIn(f: Node, z: Node): Node[] {
-  const depends = dependenceOn(z);
-  return nodesOf([f], (x) => !depends(x)).filter((x) => !depends(x) && hasRow(x));
-}
-
-/** A level's log-density for assembly/levels/lattice.ts, if it is smooth and concave in one parameter with no closed form. */
-function latticeOf(branches: readonly Problem[]): LevelLatticeRecord | undefined {
-  const [{ joint, features }] = branches;
-  const [{ coordinate: z, limits } = { coordinate: node(0) }] = joint.transforms;
-  const isAlone = branches.length === 1 && joint.transforms.length === 1 && joint.eliminated.length === 0;
-  const isPlain = features.concave && isSmooth(features) && !features.hasSupportIndicator;
-  if (!isAlone || !isPlain || limits || nodesOf([joint.logLikelihood, joint.logJacobian]).some(readsRows))
-    return undefined;
-  const emits = [weight(), ...featuresIn(joint.logLikelihood, z)];
-  const columns = emits.map((feature, k) => column(LevelColumn.Features + k, rangeOf(feature)));
-  const [center, scale, priorShare, baseline] = [
-    LevelColumn.Center,
-    LevelColumn.Scale,
-    LevelColumn.PriorShare,
-    LevelColumn.Baseline,
-  ].map((k) => column(k));
-  const once = sum([joint.logPrior, joint.logJacobian, joint.logIndicator]);
-  const onColumns = substitution(new Map(emits.map((feature, k) => [feature, columns[k]])));
-  const share = add(mul(columns[0], onColumns(joint.logLikelihood)), mul(priorShare, once));
-  const plain = add(mul(columns[0], withPlainDeviances(onColumns(joint.logLikelihood))), mul(priorShare, once));
-  const d = differentiator(z);
-  const at = (value: Node): ((x: Node) => Node) => substitution(new Map([[z, value]]));
-  return {
-    featureCount: emits.length,
-    features: compile([], { emits }),
-    value: compile([], { emits: [sub(at(add(center, mul(coordinate(0), scale)))(plain), baseline)] }),
-    slope: compile([], { emits: [plain, d(plain), d(d(plain)), share].map(at(center)) }),
-  };
-}
 
 function checkIndices(latents: readonly Latent[]): void {
   const names = latents.map(({ name }) => name).join(", ");
@@ -153,7 +110,7 @@ export function withoutLevels(
     column: latents[0].index.value,
     columns: Math.max(0, ...columns.map(({ value }) => value + 1)),
     branches,
-    lattice: latticeOf(branches),
+    lattice: branches.length === 1 ? latticeOf(branches[0].joint, branches[0].features) : undefined,
   };
   const subroutine: Subroutine = {
     id: newId(),
