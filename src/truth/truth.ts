@@ -1,6 +1,7 @@
 import { cached } from "../cached.js";
 import { AsymbayesError, type ErrorCode } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
+import { checkLimit, LIMITS } from "../limits.js";
 import { min } from "../model/graph/algebra.js";
 import { hasRow, input, node } from "../model/graph/node.js";
 import { marginalModel } from "../model/hyperparameters.js";
@@ -212,6 +213,7 @@ export function readTruth(whole: Model, option: unknown, settings: TruthSettings
   if (option === undefined) throw badOption(name, "parameter values or a distribution", option);
   const structure = structureOf(model);
   checkHasLaw({ structure }, `There can be no ${name} here`);
+  checkLimit(structure.parameters.length, LIMITS.dimension, "parameters under a truth");
   checkProper(definitionOf(whole));
   designIn(covariates);
   return typeof option === "string"
