@@ -1,4 +1,3 @@
-export { anneal } from "./annealing/annealing";
 export { bestPrior } from "./capacity/prior";
 export { countBlock, idealLengths, newContexts } from "./coder/length";
 export * from "./coder/range";

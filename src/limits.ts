@@ -33,6 +33,8 @@ export const LIMITS = {
   matrixSymbols: 1024,
   /** Combinations of the components of mixed priors. */
   priorComponents: 256,
+  /** Smooth pieces into which kinks, steps and poles split the tail of a derived quantity. */
+  pieces: 256,
   /** Rows times columns of data. */
   values: 100_000_000,
   draws: 100_000_000,

@@ -40,7 +40,6 @@ const LAYERS = {
     "summary",
     "coder",
     "capacity",
-    "annealing",
   ],
 };
 const TOP = { src: ["index", "cli", "lab"], assembly: ["host", "index"] };

@@ -35,7 +35,6 @@ const NAMES = [
   "expansion",
   "growthOptimal",
   "laplaceBounds",
-  "learningCoefficient",
   "logLikelihood",
   "minimaxRedundancy",
   "minimaxRegret",

@@ -22,7 +22,7 @@ export interface LaplaceForms {
   readonly normal: number;
 }
 
-const NONE: LaplaceForms = { laplace: NaN, normal: NaN };
+export const NONE: LaplaceForms = { laplace: NaN, normal: NaN };
 
 /** The slope of the log of likelihood times prior, along the parameter that a quantity holds. */
 const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, place }: Quantity) => {
@@ -32,11 +32,19 @@ const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, 
 });
 
 /** Laplace's approximation of the log of the mass around a mode, in the parameters as written, or NaN. */
-function logMassOf({ solution, regular, point, logDensity, logMass }: PosteriorMode, fit: Fit): number {
+export function logMassOf({ solution, regular, point, logDensity, logMass }: PosteriorMode, fit: Fit): number {
   const { joint, features } = solution.problem;
   if (point.length === 0) return logDensity;
   if (!regular || joint.transforms[0].limits || features.kinks.some(({ value }) => hasRow(value))) return NaN;
   return fit.liftOf(solution) + logMass + (parametersAt(solution, point).at(-1) as number);
+}
+
+/** `fall` is how far the log-density at the cut lies below the mode's, and `noise` is the rounding of that. */
+export function withNormalForm(laplace: number, fall: number, noise: number): LaplaceForms {
+  const r = Math.sqrt(2 * fall);
+  const logU = -0.5 * r * r - LOG_SQRT_2PI - laplace;
+  // Very near the mode, log(u/r)/r is a quotient of rounding errors.
+  return { laplace, normal: noise < 1e-4 * r * r * r ? logNormalCdf(-(r + (logU - log(r)) / r)) : NaN };
 }
 
 /** `tail` is the real probability from the cut on, and `mode` the global mode of the whole posterior. */
@@ -67,8 +75,5 @@ export function laplaceFormsOf(
   });
   const laplace = logMassOf(edge, fit) - whole - log(Math.abs(slope));
 
-  const r = Math.sqrt(2 * (mode.logDensity - edge.logDensity));
-  const logU = -0.5 * r * r - LOG_SQRT_2PI - laplace;
-  // Very near the mode, log(u/r)/r is a quotient of rounding errors.
-  return { laplace, normal: noise < 1e-4 * r * r * r ? logNormalCdf(-(r + (logU - log(r)) / r)) : NaN };
+  return withNormalForm(laplace, mode.logDensity - edge.logDensity, noise);
 }

@@ -20,7 +20,7 @@ import type { ProgramRecord } from "../kernel/jobs.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
-import { add, mul, neg, square, sub, sum } from "../model/graph/algebra.js";
+import { add, max, mul, neg, square, sub, sum } from "../model/graph/algebra.js";
 import { hasRow, hasTheta, type Node } from "../model/graph/node.js";
 import { termsOf } from "../model/graph/terms.js";
 import { compile } from "../model/program/compile.js";
@@ -50,17 +50,25 @@ export interface TailRegion {
 }
 
 /** An optimisation ends within 1e-12 of the maximum, so K is multiplied by this to find it more precisely. */
-const MAGNIFICATION = 1e3;
+export const MAGNIFICATION = 1e3;
 /** A coordinate at which a parameter is at its end, for all that K can tell. */
 const AT_END = 100;
 
 /** −K over one branch of the prior, and a program for the coordinates of a start. */
-interface DivergenceObjective {
+export interface DivergenceObjective {
   /** On one fixed rule for the truth, taken as data. It is quick, and it lacks the truth's entropy. */
   readonly rough: Objective;
   /** A rule for rows cannot be made anew inside the search, so they have none. */
   readonly exact?: Objective;
   readonly start: ProgramRecord;
+  /** The penalised margins, in the coordinates. */
+  readonly margins: readonly Node[];
+}
+
+/** Expressions that must not be negative. For each that is `penalised`, K gains ½·max(0, shift − root·margin)². */
+interface Walls {
+  readonly constraints: readonly Node[];
+  readonly penalised?: readonly Node[];
 }
 
 /** The truth's rule as data, and the mean of its log-density over that. */
@@ -78,12 +86,12 @@ function penaltyOf({ logLikelihood }: Joint): Node {
   return mul(1e-22, sum(constants.map(square)));
 }
 
-/** After n, its inputs are the cut, the start, and the true parameters. */
-function divergenceObjectiveOf(
+/** After n, its inputs are the cut, the start, the true parameters, and the shifts and then the roots of the penalties. */
+export function divergenceObjectiveOf(
   source: Source,
   isMisspecified: boolean,
   branch: Branch,
-  within: (cut: Node) => Node[],
+  within: (cut: Node) => Walls,
 ): DivergenceObjective {
   const { structure } = source;
   const { parameters, likelihood } = structure;
@@ -91,30 +99,36 @@ function divergenceObjectiveOf(
   const cut = inputs.add();
   const start = parameters.map(() => inputs.add());
   const truth = isMisspecified ? source.law : structure.likelihoodAt(parameters.map(() => inputs.add()));
+  const { constraints, penalised = [] } = within(cut);
+  const [shifts, roots] = [0, 1].map(() => penalised.map(() => inputs.add()));
   const joint = jointOf(structure, branch, {
-    constraints: [...(source.rows ? [] : coverage(truth, likelihood)), ...within(cut)],
+    constraints: [...(source.rows ? [] : coverage(truth, likelihood)), ...constraints],
   });
+  const margins = penalised.map(joint.inCoordinates);
+  const breaches = margins.map((margin, i) => square(max(sub(shifts[i], mul(roots[i], margin)), 0)));
   const problem = compileProblem(joint, inputs, { once: joint.logJacobian });
-  const penalty = mul(MAGNIFICATION, penaltyOf(joint));
+  const penalty = mul(MAGNIFICATION, add(penaltyOf(joint), mul(0.5, sum(breaches))));
   const rough = { ...objectiveOf(problem, neg(penalty), true), capped: true };
   const program = compile([...coordinatesOf(joint, start).values()]);
-  if (source.rows) return { rough, start: program };
+  if (source.rows) return { rough, start: program, margins };
   const K = joint.inCoordinates(divergenceNodes(truth, likelihood)[0]);
   const logDensity = sub(supportIndicatorOf(joint), add(mul(MAGNIFICATION, K), penalty));
   // The mean smooths the kinks of the rows away, but its second derivative misses their curvature.
   const features = { ...rough.features, kinks: [], hiddenKinks: !isSmooth(rough.features) };
   const exact = { ...rough, logDensity, features };
-  return { rough, exact, start: program };
+  return { rough, exact, start: program, margins };
 }
 
 const wholeObjectives = cached((source: Source, isMisspecified: boolean) =>
-  branchesOf(source.structure).map((branch) => divergenceObjectiveOf(source, isMisspecified, branch, () => [])),
+  branchesOf(source.structure).map((branch) =>
+    divergenceObjectiveOf(source, isMisspecified, branch, () => ({ constraints: [] })),
+  ),
 );
 
 const tailObjectives = cached((source: Source, isMisspecified: boolean) =>
   cached((quantity: Quantity, side: Side) =>
     branchesOf(source.structure).map((branch) =>
-      divergenceObjectiveOf(source, isMisspecified, branch, (cut) => [beyond(quantity, cut, side)]),
+      divergenceObjectiveOf(source, isMisspecified, branch, (cut) => ({ constraints: [beyond(quantity, cut, side)] })),
     ),
   ),
 );
@@ -142,10 +156,10 @@ const withinEnds = ({ point }: Mode): Float64Array =>
   point.map((value) => (Number.isFinite(value) ? value : Math.sign(value) * AT_END));
 
 /** The infimum for rows: the maximum on one rule, refined on rules that are made for the θ found so far. */
-function infimumOnRows(truth: Truth, rough: Objective, given: readonly number[], start: Float64Array): Infimum {
+function infimumOnRows(truth: Truth, rough: Objective, given: readonly number[], starts: Float64Array[]): Infimum {
   let sample = sampleOf(truth);
   let loaded = loadedOn(rough, given, sample);
-  let maximum = globalMaximum(rough, loaded, [start]);
+  let maximum = globalMaximum(rough, loaded, starts);
   if (!maximum) return { divergence: Infinity };
   const thetaAt = (mode: Mode): number[] => [...parametersAt(loaded, mode.point)].slice(0, truth.theta.length);
   for (let round = 0; round < (truth.source.kinked ? 4 : 2); round++) {
@@ -187,10 +201,10 @@ function refinedMaximum(
   rough: Objective,
   exact: Objective,
   loaded: LoadedProblem,
-  start: Float64Array,
+  starts: Float64Array[],
   sample: Sample,
 ): Mode | undefined {
-  const found = globalMaximum(rough, loaded, [start]);
+  const found = globalMaximum(rough, loaded, starts);
   const maximum = found && optimise(exact, loaded, [withinEnds(found)]);
   if (!found || !maximum) return undefined;
   const expected = loaded.offset + found.logDensity - MAGNIFICATION * sample.meanLogTruth;
@@ -198,11 +212,12 @@ function refinedMaximum(
   return keptAtEnds(maximum, found);
 }
 
-function infimumOver(objective: DivergenceObjective, given: readonly number[], truth: Truth): Infimum {
-  const { rough, exact } = objective;
+/** The rough objective on its inputs, with the coordinates to start from; or `undefined` where K is infinite at every θ. */
+export function loadedAt(objective: DivergenceObjective, given: readonly number[], truth: Truth) {
+  const { rough } = objective;
   const sample = sampleOf(truth);
   const loaded = loadedOn(rough, given, sample);
-  if (!(loaded.offset > -Infinity)) return { divergence: Infinity };
+  if (!(loaded.offset > -Infinity)) return undefined;
   const guess = evaluate(objective.start, { inputs: given, points: sample.points }).map((u) =>
     Number.isFinite(u) ? u : 0,
   );
@@ -211,11 +226,28 @@ function infimumOver(objective: DivergenceObjective, given: readonly number[], t
     Number.isNaN(logDensity) ? -Infinity : logDensity,
   );
   const start = points[logDensities.indexOf(Math.max(...logDensities))];
-  if (!exact) return infimumOnRows(truth, rough, given, start);
+  return { loaded, start, isPossible: logDensities.some(Number.isFinite) };
+}
 
-  const maximum = refinedMaximum(rough, exact, loaded, start, sample) ?? globalMaximum(exact, loaded, [start]);
-  if (!maximum && Number.isNaN(logDensitiesAt(exact, loaded, [start])[0]) && logDensities.some(Number.isFinite))
-    throw noRule();
+/** `others` are further starts, of which only the continuous coordinates count. */
+export function infimumOver(
+  objective: DivergenceObjective,
+  given: readonly number[],
+  truth: Truth,
+  others: readonly Float64Array[] = [],
+): Infimum {
+  const { rough, exact } = objective;
+  const ready = loadedAt(objective, given, truth);
+  if (!ready) return { divergence: Infinity };
+  const { loaded, start, isPossible } = ready;
+  const starts = [
+    start,
+    ...others.map((other) => start.map((own, k) => (rough.transforms[k].limits ? own : other[k]))),
+  ];
+  if (!exact) return infimumOnRows(truth, rough, given, starts);
+
+  const maximum = refinedMaximum(rough, exact, loaded, starts, sampleOf(truth)) ?? globalMaximum(exact, loaded, starts);
+  if (!maximum && Number.isNaN(logDensitiesAt(exact, loaded, [start])[0]) && isPossible) throw noRule();
   if (!maximum) return { divergence: Infinity };
   return infimumAt(
     -maximum.logDensity / MAGNIFICATION,

@@ -5,7 +5,6 @@ import { allowanceOf, defaultTolerance } from "../inference/evidence.js";
 import { Fit, type Ratio, sumOf } from "../inference/posterior/fit.js";
 import { type Side, tailOf } from "../inference/posterior/marginal.js";
 import { modeOf } from "../inference/posterior/mode.js";
-import type { Quantity } from "../inference/posterior/quantity.js";
 import { learningRateCheck, type TemperingOptions, tempered } from "../inference/tempering.js";
 import { lazyFields, throwingWhenRead } from "../lazy.js";
 import type { Model } from "../model/model.js";
@@ -14,12 +13,13 @@ import { finiteNumber, later, optional, positiveNumber, readOptions } from "../o
 import { type CovariatesOptions, readTruth, TRUTH_CHECKS, type TruthOption } from "../truth/truth.js";
 import { laplaceFormsOf } from "./approximation.js";
 import { cutOf } from "./cut.js";
+import { derivedFormsOf } from "./derived-approximation.js";
 import { readQuantity } from "./quantity.js";
 import { NO_CENTER, subjectOf } from "./subject.js";
 import { exponentOf } from "./tail-rate.js";
 
 export interface PosteriorTailOptions extends TemperingOptions, CovariatesOptions {
-  /** The parameter's name. */
+  /** The name of a parameter or of a derived quantity. */
   readonly parameter: string;
   /** The tails begin this far from the center. */
   readonly epsilon: number;
@@ -100,20 +100,12 @@ const beside = (value: number, { logValue }: Ratio): Approximate | null =>
 export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOptions): PosteriorTail {
   const { parameter, epsilon, counts, learningRate, tolerance, ...checked } = readOptions(options, CHECKS);
   const read = readOwnData(whole, data, counts, allowanceOf(whole, (tolerance ?? defaultTolerance(whole)) / 2));
-  const {
-    model,
-    quantity,
-    written = quantity,
-    observations,
-    ...subject
-  } = subjectOf(whole, parameter, tempered(read, learningRate));
+  const { model, observations, ...subject } = subjectOf(whole, parameter, tempered(read, learningRate));
+  const quantity = subject.written ?? subject.quantity;
   const given = checked.truth === undefined ? undefined : subject.readTruth(checked.truth, checked);
-  const fitOf = cached(
-    (of: Quantity) => new Fit(of.structure, observations, (tolerance ?? defaultTolerance(model)) / 2),
-  );
-  const fit = fitOf(quantity);
+  const fit = new Fit(quantity.structure, observations, (tolerance ?? defaultTolerance(model)) / 2);
   const mode = cached((of: Fit) => modeOf(of, NO_CENTER));
-  const center = checked.center ?? subject.jointMode?.() ?? written.at(mode(fitOf(written)).theta);
+  const center = checked.center ?? subject.jointMode?.() ?? quantity.at(mode(fit).theta);
   const tailAt = (side: Side): Ratio => {
     const cut = cutOf(quantity, center, epsilon, side);
     const tail = tailOf(fit, quantity, cut, side, true);
@@ -129,13 +121,14 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
   if (found.length === 0) throw Object.assign(upper, NO_ESTIMATE);
 
   const approximate = (tail: Ratio | AsymbayesError, side: Side): TailApproximation => {
-    if (!isFound(tail) || written.isDerived) return { fuKass: null, laplace: null, normal: null };
+    if (!isFound(tail)) return { fuKass: null, laplace: null, normal: null };
     const cut = cutOf(quantity, center, epsilon, side);
-    const forms = orNull(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail), ...REFUSALS);
+    const formsOf = quantity.isDerived ? derivedFormsOf : laplaceFormsOf;
+    const forms = orNull(() => formsOf(fit, quantity, mode(fit), cut, side, tail), ...REFUSALS);
     const exponent = orNull(
       () => {
         const truth = given ?? readTruth(model, namedTheta(model, mode(fit).theta), checked);
-        return exponentOf(truth, readQuantity(model, written.name), center, epsilon, side).divergence;
+        return exponentOf(truth, readQuantity(model, quantity.name), center, epsilon, side).divergence;
       },
       ...REFUSALS,
     );

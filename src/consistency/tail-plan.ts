@@ -2,6 +2,7 @@
 
 import { cached } from "../cached.js";
 import { beyond, type Side } from "../inference/posterior/marginal.js";
+import { type Region, rangeOfCut, tailRegion } from "../inference/posterior/pieces.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import type { ProgramRecord } from "../kernel/jobs.js";
 import { sub } from "../model/graph/algebra.js";
@@ -13,13 +14,15 @@ import type { Structure } from "../model/structure.js";
 import { type Experiment, experimentOf, type Measurement } from "../simulation/experiment.js";
 import type { Settings } from "../simulation/options.js";
 import { type Plan, planOf, readerOf } from "../simulation/plan.js";
-import { compileRatio } from "../simulation/ratio.js";
+import { mayHoldMass } from "../simulation/rare.js";
+import { compileRatio, startsAt } from "../simulation/ratio.js";
 import { rulesOf, type Sampling, samplerOf } from "../simulation/sampling.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import { lagsOf, sourceOf } from "../truth/source.js";
 import { type Covering, coveringsOf, meanOf, meanOver, plainTable } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { cutOf } from "./cut.js";
+import { checkSolved } from "./quantity.js";
 import { exponentOf } from "./tail-rate.js";
 
 /** The two tails of one quantity under a truth, with what does not depend on n. */
@@ -28,8 +31,8 @@ export interface TailEvent {
   readonly quantity: Quantity;
   /** The lesser exponent. */
   readonly rate: number;
-  /** The tails that are not empty. */
-  readonly sides: readonly { readonly side: Side; readonly cut: number }[];
+  /** The tails that are not empty, each with the θ that attains its exponent if that is finite. */
+  readonly sides: readonly { readonly side: Side; readonly cut: number; readonly theta?: readonly number[] }[];
   /** Sums log p_θ/p_θ₀ over a sample, for the θ that attains each finite exponent. */
   readonly observables: ProgramRecord;
   /** Rules for the truth that hold at those θ. Without them there are no counts and no controls. */
@@ -47,9 +50,16 @@ export interface TailPlan extends Pick<Plan, "sampling" | "rareEvents"> {
 }
 
 const tailProblems = cached((structure: Structure) =>
-  cached((quantity: Quantity, side: Side) =>
-    compileRatio(structure, { taylor: false, constrain: (inputs) => [beyond(quantity, inputs.add(), side)] }),
-  ),
+  cached((quantity: Quantity, side: Side, sign: number) => {
+    const pieces: Region = quantity.isDerived
+      ? tailRegion(quantity, side, sign, true)
+      : [(cut) => [beyond(quantity, cut, side)]];
+    const range = quantity.isDerived ? rangeOfCut(sign) : undefined;
+    if (quantity.isDerived) checkSolved(quantity, pieces, range);
+    return pieces.flatMap((wallsAt) =>
+      compileRatio(structure, { taylor: false, constrain: (inputs) => [...wallsAt(inputs.add(range))] }),
+    );
+  }),
 );
 
 export function tailEventOf(truth: Truth, quantity: Quantity, center: number, epsilon: number): TailEvent {
@@ -108,13 +118,22 @@ export async function planTails(
   const table = covering?.table ?? plainTable(truth.source, truth.values);
   const onRule = whole.sampling === "counts" && isContinuous;
 
-  const inTails = sides.flatMap(({ side, cut }) =>
-    tailProblems(truth.source.structure)(quantity, side).map((problem): Measurement => {
+  const parts = sides.flatMap(({ side, cut, theta }) =>
+    tailProblems(truth.source.structure)(quantity, side, Math.sign(cut)).map((problem) => {
       const values = [...truth.theta, cut];
-      const starts = modesOf(populationOf(problem, table, n, values)).map(({ point }) => point);
-      return { problem, values, tolerance, tracking: whole.measurements[0].tracking && { starts, only: onRule } };
+      const population = populationOf(problem, table, n, values);
+      // A search may miss a narrow piece. Its mass lies just behind that θ.
+      const behind = quantity.isDerived && theta?.map((value, k) => value + 1e-3 * (value - truth.theta[k]));
+      return { ...population, values, modes: modesOf(population, behind ? startsAt(population, behind) : []) };
     }),
   );
+  const matters = quantity.isDerived ? mayHoldMass(truth, parts, n) : parts.map(() => true);
+  const inTails = parts
+    .filter((_, k) => matters[k])
+    .map(({ problem, values, modes }): Measurement => {
+      const starts = modes.map(({ point }) => point);
+      return { problem, values, tolerance, tracking: whole.measurements[0].tracking && { starts, only: onRule } };
+    });
   const sampler = onRule ? table : samplerOf(truth, whole.sampling, n);
   const experiment = experimentOf(n, sampler, { program: tails.observables, inputs: [n] }, [
     ...whole.measurements,

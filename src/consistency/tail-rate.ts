@@ -11,11 +11,12 @@ import { finiteNumber, later, optional, positiveNumber, readOptions } from "../o
 import { priorAt } from "../truth/prior.js";
 import { readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { cutOf } from "./cut.js";
+import { infimumBeyond } from "./derived-infimum.js";
 import { type Infimum, infimumOf } from "./infimum.js";
 import { readQuantity } from "./quantity.js";
 
 export interface TailRateOptions extends TruthOptions {
-  /** The parameter's name. */
+  /** The name of a parameter or of a derived quantity. */
   readonly parameter: string;
   /** The tails begin this far from the center. */
   readonly epsilon: number;
@@ -56,7 +57,9 @@ const closestOf = cached((truth: Truth): Required<Infimum> => {
 /** The exponent of one tail, and the θ that attains it. */
 export function exponentOf(truth: Truth, quantity: Quantity, center: number, epsilon: number, side: Side): Infimum {
   const cut = cutOf(quantity, center, epsilon, side);
-  const { divergence, theta } = infimumOf(truth, { quantity, side, cut, inside: cut + (side * epsilon) / 16 });
+  const { divergence, theta } = quantity.isDerived
+    ? infimumBeyond(truth, quantity, side, cut)
+    : infimumOf(truth, { quantity, side, cut, inside: cut + (side * epsilon) / 16 });
   return { divergence: Math.max(0, divergence - closestOf(truth).divergence), theta };
 }
 

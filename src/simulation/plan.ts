@@ -26,7 +26,7 @@ import { monomialsOf, wantsMonomials } from "./monomials.js";
 import type { Settings } from "./options.js";
 import { chooseEstimator } from "./outliers.js";
 import { competingModesOf, rareOutcomes } from "./rare.js";
-import { ratioProblems, startsAtTruth } from "./ratio.js";
+import { ratioProblems, startsAt } from "./ratio.js";
 import { PILOT, rowsOf } from "./replicates.js";
 import { errorAt, valueAt } from "./row.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
@@ -92,7 +92,7 @@ function findCompetingModes(truth: Truth, n: number): { branches: Tracked[]; eve
     // Few nodes would give a mixture or a kink modes that the truth does not have.
     const isPlain = isSmooth(problem.features) && !problem.features.hasMixture;
     const population = populationOf(problem, isLarge || n > 1e3 || (isPlain && n > 30) ? coarse : fine, n, truth.theta);
-    const modes = modesOf(population, startsAtTruth(population, truth.theta.length));
+    const modes = modesOf(population, startsAt(population, truth.theta));
     if (modes.length > 0) checkResolved(truth.source.structure, problem, modes[0], truth.theta);
     return { ...population, modes };
   });

@@ -57,6 +57,24 @@ export function competingModesOf(
   return competing;
 }
 
+/** For each of some populations, whether it may hold a share of their mass in any sample. */
+export function mayHoldMass(
+  truth: Truth,
+  populations: readonly (Population & { modes: PopulationMode[] })[],
+  n: number,
+): boolean[] {
+  const all = populations.map(({ modes, offset }) =>
+    modes.map((mode) => ({ ...mode, logMass: offset + mode.logMass })),
+  );
+  const [heaviest] = all.flat().sort((a, b) => b.logMass - a.logMass);
+  const isNegligible = ({ theta, logMass }: PopulationMode): boolean => {
+    const sd = Math.sqrt(n * logRatioVariance(truth.source, rulesOf(truth).fine, theta, heaviest.theta));
+    // The mass of a mode in a corner is only a guess.
+    return expectedShare(logMass - heaviest.logMass + 20 + 1e-9 * n, sd) < 1e-12;
+  };
+  return all.map((modes) => modes.length === 0 || !modes.every(isNegligible));
+}
+
 /** Outcomes so rare that most samples have none. One of them changes the log-ratio by about its log-probability. */
 export function rareOutcomes({ source }: Truth, { weights }: Table, kurtosis: number, n: number): RareEvent[] {
   const heaviest = weights.indexOf(weights.reduce((a, b) => Math.max(a, b)));

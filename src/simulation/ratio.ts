@@ -4,7 +4,7 @@ import { cached } from "../cached.js";
 import { evaluate } from "../kernel/programs.js";
 import { add, mul, neg, sub, sum } from "../model/graph/algebra.js";
 import { differentiator } from "../model/graph/derivative.js";
-import { input, type Node, node } from "../model/graph/node.js";
+import { coordinate, type Node, node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
 import type { Eliminable } from "../model/marginal/marginal.js";
 import { compile } from "../model/program/compile.js";
@@ -72,12 +72,16 @@ export const likelihoodRatioProblems = cached((structure: Structure, taylor: boo
 );
 
 const startProgram = cached(({ joint, given }: Problem, dimension: number) => {
-  const theta = Array.from({ length: dimension }, (_, k) => input(1 + k));
+  const theta = Array.from({ length: dimension }, (_, k) => coordinate(k));
   return compile([...coordinatesOf(joint, theta).values()], { given });
 });
 
-/** The coordinates of θ₀ in a population of a ratio problem, as a list of one start or none. */
-export function startsAtTruth({ problem, inputs }: Population, dimension: number): Float64Array[] {
-  const start = evaluate(startProgram(problem, dimension), { inputs });
+/** The coordinates of a θ in a population. Those of a parameter that is out of its range are not finite. */
+export const coordinatesIn = ({ problem, inputs }: Population, thetas: readonly number[]): Float64Array =>
+  evaluate(startProgram(problem, thetas.length), { inputs, thetas });
+
+/** The same as a list of one start or none. */
+export function startsAt(population: Population, theta: readonly number[]): Float64Array[] {
+  const start = coordinatesIn(population, theta);
   return start.every(Number.isFinite) ? [start] : [];
 }

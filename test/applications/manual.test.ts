@@ -7,7 +7,6 @@ test.each([
   "estimation.md",
   "high-dimensions.md",
   "minimax.md",
-  "next-term.md",
   "posterior.md",
   "singular.md",
   "testing.md",

@@ -27,7 +27,11 @@ export default command({
       "also give the posterior probability from a to b standard deviations",
       parseNumbers,
     ),
-    parameter: flag("--parameter <name>", "the parameter of --interval (default: the first)", String),
+    parameter: flag(
+      "--parameter <name>",
+      "the parameter or derived quantity of --interval (default: the first parameter)",
+      String,
+    ),
     sampling,
     simulate,
   },

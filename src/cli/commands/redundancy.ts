@@ -34,7 +34,6 @@ export default command({
   failures: failedSizes,
   plot: {
     subject: "D_n against log n beside the expansion, and their gap",
-    draw: (plots, result, { model, truth, covariates }, size) =>
-      plots.plotRedundancy(plots.withAsymptotes(model, [result].flat(), { truth, covariates }), size),
+    draw: (plots, result, _, size) => plots.plotRedundancy([result].flat(), size),
   },
 });

@@ -1,7 +1,11 @@
 import { parseNumber } from "../../text/numbers.js";
 import { flag, type Input, requiredFlag } from "./input.js";
 
-export const parameter: Input<string> = requiredFlag("--parameter <name>", "the parameter to ask about", String);
+export const parameter: Input<string> = requiredFlag(
+  "--parameter <name>",
+  "the parameter or derived quantity to ask about",
+  String,
+);
 
 /** The inputs that say where a parameter's tails begin. */
 export function tails(defaultCenter: string) {

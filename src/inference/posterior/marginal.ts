@@ -1,14 +1,18 @@
 // One quantity's marginal distribution. Its density is an integral with the quantity held fixed, and a tail is one with
 // the quantity constrained.
+
 import { cached } from "../../cached.js";
 import { AsymbayesError, attempt, orNull } from "../../errors.js";
+import { findModes } from "../../kernel/integral.js";
 import { floor, mul, sub, sum } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
 import { logIndicatorOf } from "../../model/target/joint.js";
 import { parametersAt } from "../coordinates.js";
 import { Integral } from "../integral.js";
+import type { Ready, Solution } from "../solution.js";
 import { complementOf, type Fit, type Ratio } from "./fit.js";
-import type { Quantity } from "./quantity.js";
+import { rangeOfCut, tailRegion } from "./pieces.js";
+import type { Quantity, Side } from "./quantity.js";
 
 /** Its inputs are the value, and 1 for the branches in which the quantity is discrete or −1 for the others. */
 export const heldIntegral = cached(
@@ -36,8 +40,7 @@ export function logDensityOf(fit: Fit, quantity: Quantity, value: number): Ratio
   return atom && (atoms.only || atom.logValue > -Infinity) ? atom : integralOf(-1);
 }
 
-/** 1 for the values above a cut, and −1 for those below. */
-export type Side = 1 | -1;
+export type { Side };
 
 /** What is not negative from a cut on. */
 export const beyond = ({ value }: Quantity, cut: Node, side: Side): Node =>
@@ -51,6 +54,43 @@ const tailIntegral = cached(
     })),
 );
 
+const pieceIntegrals = cached((quantity: Quantity, side: Side, sign: number) =>
+  tailRegion(quantity, side, sign, true).map(
+    (wallsAt) =>
+      new Integral(quantity.structure, (inputs) => ({
+        constraints: wallsAt(inputs.add(rangeOfCut(sign))),
+        eliminates: () => true,
+      })),
+  ),
+);
+
+/** A piece whose modes hold this much less log mass than another is left out, as its integral may be slow to settle. */
+const NEGLIGIBLE = 50;
+
+/** Laplace's approximation of an integral's log, or infinity where no mode is found. */
+function logMassOfModes(fit: Fit, integral: Integral, cut: number): number {
+  const starts = (ready: Ready): ArrayLike<number>[] => [
+    ...findModes(ready, [], { search: true, precision: 1e-3 }).map(({ point }) => point),
+    new Float64Array(ready.target.dimension),
+  ];
+  const goal = { tolerance: Infinity, starts, optimisesOnly: true };
+  const logMass = orNull(() => integral.evaluate(fit.data, [cut], goal).logValue, "CONVERGENCE");
+  return Number.isFinite(logMass) ? (logMass as number) : Infinity;
+}
+
+/** A derived quantity's tail, as a sum over its smooth pieces. */
+function byPieces(fit: Fit, quantity: Quantity, cut: number, side: Side, subject: string): Ratio {
+  const pieces = pieceIntegrals(quantity, side, Math.sign(cut))
+    .map((integral, _, { length }) => ({ integral, logMass: length > 1 ? logMassOfModes(fit, integral, cut) : 0 }))
+    .sort((a, b) => b.logMass - a.logMass || 0);
+  const solutions: Solution[] = [];
+  for (const { integral, logMass } of pieces) {
+    if (solutions.some(({ logValue }) => logValue > logMass + NEGLIGIBLE)) break;
+    solutions.push(...fit.evaluate(integral, [cut], subject).solutions);
+  }
+  return fit.shareOf(solutions);
+}
+
 /** A cut just past this one, so that a value on it is left out. Only a discrete quantity needs that. */
 export function past({ atoms }: Quantity, cut: number, side: number, size = cut): number {
   return atoms ? cut + side * Math.max(2 * Number.EPSILON * Math.abs(size), 1e-300) : cut;
@@ -60,7 +100,10 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, is
   const room = side * (quantity.range[side > 0 ? 1 : 0] - cut);
   if (!(room > 0 || (room === 0 && quantity.atoms))) return fit.shareOf([]);
   const subject = `the probability that ${quantity.name} is ${side > 0 ? "above" : "below"} ${cut}`;
-  const tail = fit.evaluate(tailIntegral(quantity, side), [cut], subject, isReported);
+  const inPieces = quantity.isDerived
+    ? orNull(() => byPieces(fit, quantity, cut, side, subject), "CONVERGENCE", "LIMIT")
+    : null;
+  const tail = inPieces ?? fit.evaluate(tailIntegral(quantity, side), [cut], subject, isReported);
   return { ...tail, logValue: Math.min(tail.logValue, 0) };
 }
 

@@ -14,6 +14,9 @@ import type { Structure } from "../../model/structure.js";
 import { entriesOf } from "../../model/values.js";
 import { badOption } from "../../options.js";
 
+/** 1 for the values above a cut, and −1 for those below. */
+export type Side = 1 | -1;
+
 /** The values that have a probability of their own. */
 export interface Atoms {
   /** In order. */

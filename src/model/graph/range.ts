@@ -51,6 +51,8 @@ function compute(x: Node): Interval {
       return image(x.op, a, 0);
     case Op.Log1p:
       return image(x.op, a, -1);
+    case Op.LogNormalCdf:
+      return [-Infinity, 0];
     case Op.Sin:
     case Op.Cos:
       return [-1, 1];

@@ -18,7 +18,7 @@ export interface Variable {
 const finite = (end: Node): boolean => !is(end, Infinity) && !is(end, -Infinity);
 
 /** The end that a constraint puts on a leaf, if it is a single one and holds for all rows at once. */
-function boundFrom(constraint: Node, leaf: Node): { isLower: boolean; end: Node } | undefined {
+export function boundFrom(constraint: Node, leaf: Node): { isLower: boolean; end: Node } | undefined {
   const sign = signOf(differentiator(leaf)(constraint));
   const roots = solver(leaf)(constraint);
   if (sign === 0 || roots?.length !== 1) return undefined;
