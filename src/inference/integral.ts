@@ -11,6 +11,7 @@ import { type Accuracy, type IntegralValue, isDiscreteSum, sumOfBranches } from 
 import { parametersAt, startsFrom } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import { feasibleStart } from "./feasible.js";
+import { fillsNeck, withoutFunnels } from "./funnel.js";
 import { liesFarOut, ROUNDING, reparametrisationOf } from "./resolution.js";
 import type { Goal, Solution } from "./solution.js";
 import { solve } from "./solve.js";
@@ -113,11 +114,22 @@ export class Integral {
     };
   }
 
+  /** The form with the closed forms, and without a funnel that would hold mass. */
+  private marginalForm({ branch, given, data }: Part, { tolerance, starts }: Goal): Form {
+    const reparametrisation = !starts && withoutFunnels(this.problems(data.n === 0, MARGINAL)[branch]);
+    if (!reparametrisation) return MARGINAL;
+    const form = { ...MARGINAL, reparametrisation };
+    const problem = this.problems(data.n === 0, form)[branch];
+    const goal = { tolerance, starts: () => [new Float64Array(problem.target.dimension)], optimisesOnly: true };
+    const trial = solve(this.structure, problem, given, data, goal);
+    return trial && fillsNeck(trial, reparametrisation) ? form : MARGINAL;
+  }
+
   /** A branch with its conjugate parameters integrated out, unless that form finds no mass. */
   private solveMarginal(part: Part, goal: Goal): Solution | undefined {
     const { branch } = part;
     const eliminates = this.problems(part.data.n === 0, MARGINAL)[branch].joint.eliminated.length > 0;
-    const marginal = this.solveResolved(part, goal, MARGINAL);
+    const marginal = this.solveResolved(part, goal, this.marginalForm(part, goal));
     if (!eliminates) return marginal;
     if (!marginal || (marginal.logValue === -Infinity && marginal.error < Infinity)) {
       return this.solveResolved(part, goal, {});

@@ -3,7 +3,7 @@ import { AsymbayesError } from "../errors.js";
 import { NO_POINTS, type Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check } from "../kernel/summary.js";
-import { constraintsOf } from "../model/distributions/law.js";
+import { constraintsOf, LOCATION_SCALE } from "../model/distributions/law.js";
 import { min } from "../model/graph/algebra.js";
 import { coordinate, hasRow, input, isMixed, node } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
@@ -23,8 +23,6 @@ export interface LogLikelihoodOptions<At> extends DataOptions {
   /** One θ, an array of them, or a posterior's draws. */
   readonly at: At;
 }
-
-const ON_THE_LINE: ReadonlySet<string> = new Set(["normal", "student_t", "cauchy", "logistic", "laplace", "gumbel"]);
 
 /** The likelihood for any θ, within the priors or not, on new leaves. */
 const unconfined = ({ likelihoodAt, parameters }: Structure) => likelihoodAt(parameters.map((_, k) => coordinate(k)));
@@ -49,7 +47,7 @@ const supportMoves = cached((structure: Structure) =>
  * since any other value makes its term infinite or NaN.
  */
 const checksItself = ({ likelihood, columns }: Structure): boolean =>
-  columns.length === 1 && ON_THE_LINE.has(likelihood.family);
+  columns.length === 1 && LOCATION_SCALE.includes(likelihood.family);
 
 const summandOf = cached((structure: Structure) =>
   compileSummand(unconfined(structure).logDensity(structure.observed)),

@@ -1,6 +1,6 @@
 // The forms of the notation that go beyond one law for each row, against values worked out by hand or in plain terms.
 import { describe, expect, test } from "vitest";
-import { compare, evidence, logLikelihood, model, posterior, posteriorTail } from "../../src/index.ts";
+import { compare, evidence, logLikelihood, model, posterior, posteriorTail, sample } from "../../src/index.ts";
 import { failsWith, near } from "../expectations.js";
 
 const { exp, log, PI, sqrt } = Math;
@@ -196,4 +196,12 @@ test("coefficients with a closed form do not count toward the limit of 32 parame
   const expected = data.y.reduce((sum, each) => sum + logNormal(each, 0, sqrt(5)), 0);
   near(evidence(model(textOf("normal(0, 2)")), data).logEvidence, expected, 1e-9);
   failsWith("LIMIT", () => evidence(model(textOf("cauchy(0, 2)")), data));
+});
+
+test.each([30, 1000])("coefficients that share a free scale are the same centred or not, on %i rows", (n) => {
+  const x = sample("normal(0, 1)", { n, seed: 2 });
+  const data = { x, y: sample("logistic(0, 1)", { n }).map((noise, row) => Number(noise < 0.3 + 0.5 * x[row])) };
+  const centred = "y ~ bernoulli(inv_logit(a + b * x)); a ~ normal(0, t); b ~ normal(0, t); t ~ half_normal(2)";
+  const plain = "y ~ bernoulli(inv_logit(t * a + t * b * x)); a ~ normal(0, 1); b ~ normal(0, 1); t ~ half_normal(2)";
+  expectSameEvidence([centred, data], [plain], 1e-4);
 });

@@ -97,3 +97,9 @@ export function constraintsOf(law: Law, x: Node): Node[] {
   const all = [...law.requirements, ...margins(law.support, x), ...(law.admits ? [law.admits(x)] : [])];
   return all.map(simplified).filter((constraint) => !isNonNegative(constraint));
 }
+
+/** The families on the whole line whose last two arguments are a location and a scale. */
+export const LOCATION_SCALE: readonly string[] = ["normal", "student_t", "cauchy", "logistic", "laplace", "gumbel"];
+
+export const locationAndScaleOf = ({ family, args }: Law): readonly Node[] | undefined =>
+  LOCATION_SCALE.includes(family) ? args.slice(-2) : undefined;

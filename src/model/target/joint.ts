@@ -1,5 +1,13 @@
 import { checkLimit, LIMITS } from "../../limits.js";
-import { type Component, componentsOf, constraintsOf, type Law, mapped, predictorsOf } from "../distributions/law.js";
+import {
+  type Component,
+  componentsOf,
+  constraintsOf,
+  type Law,
+  locationAndScaleOf,
+  mapped,
+  predictorsOf,
+} from "../distributions/law.js";
 import { add, floor, max, min, neg, select, sum } from "../graph/algebra.js";
 import { dependenceOn, dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
@@ -13,7 +21,7 @@ import { narrow, type Variable } from "./bounds.js";
 import { type LabelPermutation, labelPermutationsOf } from "./label-permutations.js";
 import { levelsOf } from "./latent.js";
 import { nonlinearPlaces, placesIn } from "./nonlinear.js";
-import { type Reparametrisation, type Transform, transformOf } from "./transform.js";
+import { type Reparametrisation, standardTransform, type Transform, transformOf } from "./transform.js";
 
 /** One component of each parameter's prior. A mixed prior is integrated branch by branch. */
 export type Branch = readonly Component[];
@@ -149,6 +157,7 @@ function coordinateOrder(
 /** Transforms the parameters in turn, so that the ends of each may depend on the earlier ones. */
 function transformAll(
   { parameters, likelihood }: Structure,
+  branch: Branch,
   places: readonly number[],
   supports: readonly Support[],
   { held = new Map(), origins, reparametrisation }: Restrictions,
@@ -169,7 +178,10 @@ function transformAll(
     const known = substitution(values);
     const { lower, upper } = supports[index];
     const support = { ...supports[index], lower: known(lower), upper: known(upper) };
-    const transform = transformOf(support, index, origin, reparametrisation?.[place] === "mirrored");
+    const standard = reparametrisation?.[place] === "standardised" && locationAndScaleOf(branch[place].law);
+    const transform = standard
+      ? standardTransform(standard.map(known), index)
+      : transformOf(support, index, origin, reparametrisation?.[place] === "mirrored");
     values.set(parameters[place].leaf, transform.value);
     return transform;
   });
@@ -215,6 +227,7 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
   const variableAt = (place: number): Variable => ({ leaf: parameters[place].leaf, support: supports[place] });
   const plain = transformAll(
     structure,
+    branch,
     free,
     free.map((place) => supports[place]),
     { ...restrictions, reparametrisation: undefined },
@@ -261,7 +274,9 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
   const freed = places.map((place, k) => reparametrisation?.[place] === "freed" || isVast(narrowed.supports[k]));
   const transformed = places.map((_, k) => (freed[k] ? REAL_LINE : narrowed.supports[k]));
   const isPlain = constraints.length + conjugates.length === 0 && !reparametrisation && !freed.includes(true);
-  const { transforms, inCoordinates } = isPlain ? plain : transformAll(structure, places, transformed, restrictions);
+  const { transforms, inCoordinates } = isPlain
+    ? plain
+    : transformAll(structure, branch, places, transformed, restrictions);
   const eliminated = conjugates.map((conjugate, j): Eliminated => {
     const { lower, upper, ...support } = narrowed.supports[places.length + j];
     const { leaf } = parameters[conjugate.place];

@@ -40,10 +40,11 @@ export interface Transform {
 }
 
 /**
- * For some parameters, by their place: "mirrored" to count from the upper end, or "freed" to count on the whole line
- * and leave the ends to an indicator of the support.
+ * For some parameters, by their place: "mirrored" to count from the upper end; "freed" to count on the whole line
+ * and leave the ends to an indicator of the support; or "standardised" to count from its prior's location, in units of
+ * its scale.
  */
-export type Reparametrisation = readonly ("mirrored" | "freed" | undefined)[];
+export type Reparametrisation = readonly ("mirrored" | "freed" | "standardised" | undefined)[];
 
 function discreteTransform(support: Support, index: number): Transform {
   const { lower, upper, values } = support;
@@ -80,6 +81,13 @@ export function transformOf(support: Support, index: number, origin: Node = node
   const step = mul(width, sigmoid(u));
   const logOdds = (x: Node): Node => mul(isMirrored ? -1 : 1, sub(log(sub(x, lower)), log(sub(upper, x))));
   return { ...transform(isMirrored ? sub(upper, step) : add(lower, step), logJacobian, logOdds), isInterval: true };
+}
+
+/** location + scale·u */
+export function standardTransform([location, scale]: readonly Node[], index: number): Transform {
+  const u = coordinate(index);
+  const inverse = (x: Node): Node => div(sub(x, location), scale);
+  return { coordinate: u, value: add(location, mul(scale, u)), logJacobian: log(scale), inverse, bounded: false };
 }
 
 /** Near its center, `cuspTransform` is like u to the power of twice this, plus one. */
