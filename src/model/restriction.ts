@@ -1,6 +1,6 @@
 // The model that is left when some parameters are given values. Its statements are rewritten and bound afresh, so it
 // gets every closed form that the same model would get if it were written out.
-import { constraintsOf, type Law } from "./distributions/law.js";
+import { constraintsOf, type Law, LOCATION_SCALE as ON_THE_LINE } from "./distributions/law.js";
 import { coordinate, is, type Node, nodesOf } from "./graph/node.js";
 import { definitionOf, type Model, modelFrom } from "./model.js";
 import { expressionOf } from "./notation/expression.js";
@@ -9,7 +9,7 @@ import { rolesOf, stemOf } from "./statements.js";
 import type { Theta } from "./values.js";
 
 /** The families whose last two arguments are a location and a scale. That of `lognormal` is the log's. */
-export const LOCATION_SCALE = ["normal", "student_t", "cauchy", "logistic", "laplace", "gumbel", "lognormal"];
+export const LOCATION_SCALE = [...ON_THE_LINE, "lognormal"];
 
 const syntaxOf = (value: number | readonly number[], place: Place): Syntax =>
   typeof value === "number"
