@@ -85,6 +85,7 @@ export function readSymbol(name: string, size: number, value: unknown, option: s
 
 /** Draws as a list of θ, without their derived quantities; or `undefined` for anything else. */
 export function thetasInDraws(model: Model, draws: unknown): Theta[] | undefined {
+  const { simplex } = definitionOf(model);
   const { parameters } = model;
   if (!isRecord(draws) || parameters.length === 0) return undefined;
   const entries = parameters.map((name) => draws[name]);
@@ -92,7 +93,7 @@ export function thetasInDraws(model: Model, draws: unknown): Theta[] | undefined
     Array.isArray(entry) && entry[0] instanceof Float64Array;
   // One θ may hold its probabilities in a typed array too, so those of a vector must come as a list.
   const columns = entries.flatMap((entry, k) =>
-    parameters[k] !== definitionOf(model).simplex?.name ? [entry] : isListOfLists(entry) ? entry : [undefined],
+    parameters[k] !== simplex?.name ? [entry] : isListOfLists(entry) ? entry : [undefined],
   );
   if (!columns.every((column) => column instanceof Float64Array)) return undefined;
   if (columns.some(({ length }) => length !== columns[0].length))

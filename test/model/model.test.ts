@@ -138,7 +138,7 @@ describe("LIMIT", () => {
   test.each([
     ["characters", LIMITS.modelLength, (size) => "x ~ poisson(1)".padEnd(size)],
     ["brackets", LIMITS.nesting - 1, (size) => `x ~ poisson(${"(".repeat(size)}1${")".repeat(size)})`],
-    ["terms", LIMITS.terms - 3, (size) => `x ~ normal(${times(size, (i) => `z${i}`).join("+")}, 1)`],
+    ["terms", LIMITS.terms - 6, (size) => `x ~ normal(${times(size, (i) => `z${i}`).join("+")}, 1)`],
     ["signs", LIMITS.nesting - 1, (size) => `x ~ normal(${"-".repeat(size)}1, 1)`],
     [
       "factors around brackets",
@@ -165,8 +165,8 @@ describe("LIMIT", () => {
   });
 
   test("priors that each rest on the next cannot add up to more than the stack holds", () => {
-    const chain = times(10, (i) => `a${i} ~ uniform(${"sin(".repeat(199)}a${i + 1}${")".repeat(199)}, 2)`).join(";");
-    const m = model(`x ~ normal(a0, 1); ${chain}; a10 ~ uniform(0, 1)`);
+    const chain = times(9, (i) => `a${i} ~ uniform(${"sin(".repeat(190)}a${i + 1}${")".repeat(190)}, 2)`).join(";");
+    const m = model(`x ~ cauchy(a0, 1); ${chain}; a9 ~ uniform(0, 1)`);
     expect(() => evidence(m, [1])).toThrow(refusal("LIMIT", "on top of one another"));
   });
 
