@@ -27,6 +27,7 @@ class Measurement {
   /** Whether the integrand's greatest value is wanted, in the place of its integral. */
   private highest: bool;
   private laplace: bool;
+  private laplaceCorrection: f64;
   private problem: RepeatedIntegral;
   private estimate: Estimate = new Estimate();
 
@@ -34,6 +35,7 @@ class Measurement {
     this.tolerance = record.tolerance;
     this.highest = record.highest;
     this.laplace = record.laplace;
+    this.laplaceCorrection = record.laplaceCorrection;
     this.problem = new RepeatedIntegral(record.problem, record.inputs, points, readSubroutine);
     const tracking = record.tracking;
     if (tracking) this.problem.integral.continuous.track(tracking);
@@ -56,7 +58,7 @@ class Measurement {
     }
     const peak = this.laplace ? integral.continuous.highest(1e-6 * this.tolerance) : null;
     if (peak !== null && peak.regular) {
-      appendEstimate(row, fixed + peak.logMass, 0);
+      appendEstimate(row, fixed + peak.logMass + this.laplaceCorrection, 0);
       for (let k = 0; k < target.dimension; k++) row.push(peak.point[k]);
       return;
     }

@@ -298,8 +298,9 @@ export interface MeasurementRecord {
   readonly tolerance: number;
   /** Whether the integrand's greatest value is wanted, in the place of its integral. */
   readonly highest: boolean;
-  /** Whether Laplace's approximation at the highest mode stands for the integral. */
+  /** Whether Laplace's approximation at the highest mode, plus the correction, stands for the log of the integral. */
   readonly laplace: boolean;
+  readonly laplaceCorrection: number;
   readonly problem: ProblemRecord;
   readonly tracking?: Tracking;
 }

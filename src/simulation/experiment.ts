@@ -40,8 +40,8 @@ export interface Measurement {
   readonly tracking?: Tracking;
   /** Takes the integrand's greatest value in the place of its integral. No coordinate may be discrete. */
   readonly highest?: boolean;
-  /** Takes Laplace's approximation at the highest mode for the integral. The caller answers for its error. */
-  readonly laplace?: boolean;
+  /** Takes Laplace's approximation at the highest mode, plus this, for the log of the integral. The caller answers for its error. */
+  readonly laplaceCorrection?: number;
   /** Whether the coordinates of the mode are read from the row. With `highest` they are taken to be. */
   readonly usesMode?: boolean;
 }
@@ -98,10 +98,18 @@ function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
 }
 
 function measurementRecord(n: number, measurement: Measurement): MeasurementRecord {
-  const { problem, values, tolerance, tracking, highest = false, laplace = false } = measurement;
+  const { problem, values, tolerance, tracking, highest = false, laplaceCorrection } = measurement;
   const { inputCount, firstStatistic, statistics, target } = problem;
   const inputs = Array.from({ length: inputCount }, (_, i) => (i === 0 ? n : (values[i - 1] ?? 0)));
-  return { inputs, tolerance, highest, laplace, problem: { firstStatistic, statistics, target }, tracking };
+  return {
+    inputs,
+    tolerance,
+    highest,
+    laplace: laplaceCorrection !== undefined,
+    laplaceCorrection: laplaceCorrection ?? 0,
+    problem: { firstStatistic, statistics, target },
+    tracking,
+  };
 }
 
 /** `observables` is a program of sums over a sample. For an `investor`, samples must be drawn as observations. */

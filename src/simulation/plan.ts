@@ -32,12 +32,12 @@ import { errorAt, valueAt } from "./row.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
 import { dependenceOf } from "./series.js";
 import {
-  biasOfLaplace,
   byNodeReduction,
   byObservations,
   chooseForm,
   chooseSampling,
   type Drawing,
+  laplaceFor,
   type PlanOptions,
   type Tracked,
 } from "./shortcuts.js";
@@ -151,11 +151,12 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const onRule = whole.sampling === "counts" && !rules.isExact;
   const isTracked =
     onRule || form.tracked !== branches || (await tracks(tracking(false), searching, measuringOn(whole), settings));
-  const reduced = isOrdinary && isTracked ? byNodeReduction(truth, branches, options) : undefined;
+  const laplace = isTracked ? laplaceFor(truth, branches, options) : undefined;
+  const reduced =
+    isOrdinary && isTracked ? byNodeReduction(truth, branches, options, laplace !== undefined) : undefined;
   const drawing = reduced ?? whole;
-  const ofLaplace = isTracked ? biasOfLaplace(truth, branches, options) : undefined;
   const integrals = isTracked ? tracking(onRule || drawing === reduced) : searching;
-  const measurements = integrals.map((each) => ({ ...each, laplace: ofLaplace !== undefined }));
+  const measurements = integrals.map((each) => ({ ...each, laplaceCorrection: laplace?.correction }));
   const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
   const isLong = isOpenEnded && order === 2 && wantsMonomials(truth, n, standardError);
@@ -176,7 +177,11 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
     extremity: controls && rules.whitening && extremityOf(rules.fine, rules.whitening, n),
     rareEvents,
     bias:
-      drawing.bias + form.bias + (ofLaplace ?? 0) + errorOfRule(truth) + (controls && onPaths ? onPaths.ends / n : 0),
+      drawing.bias +
+      form.bias +
+      (laplace?.bias ?? 0) +
+      errorOfRule(truth) +
+      (controls && onPaths ? onPaths.ends / n : 0),
     measuring,
     measurements,
   };

@@ -158,9 +158,14 @@ function byInformation(truth: Truth, whitening: Matrix, n: number, allowed: numb
 
 /**
  * Counts on a rule after node reduction, where that has far fewer nodes and moves the mean log-ratio by next to
- * nothing.
+ * nothing. `isCheap` says that an integral costs too little to repay the matching of many products.
  */
-export function byNodeReduction(truth: Truth, branches: readonly Tracked[], options: PlanOptions): Drawing | undefined {
+export function byNodeReduction(
+  truth: Truth,
+  branches: readonly Tracked[],
+  options: PlanOptions,
+  isCheap = false,
+): Drawing | undefined {
   const { n, tolerance, sampling } = options;
   const { coarse, whitening, order } = rulesOf(truth);
   const d = truth.theta.length;
@@ -172,9 +177,9 @@ export function byNodeReduction(truth: Truth, branches: readonly Tracked[], opti
     return undefined;
   const isWide = truth.source.rows !== undefined && d > 3;
   const allowed = (isWide ? 1 : 0.2) * tolerance;
-  const { table, bias } =
-    (isWide && byInformation(truth, whitening, n, allowed)) ||
-    withFewerNodes(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
+  const simple = isWide && byInformation(truth, whitening, n, allowed);
+  if (!simple && isCheap) return undefined;
+  const { table, bias } = simple || withFewerNodes(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
   // The population's posterior shows whether the rule also holds where the prior pulls it.
   const more = bias < allowed ? biasOfCounts(truth, branches, table, options) : Infinity;
   return typeof more === "number" && bias + more < allowed
@@ -212,26 +217,32 @@ export function chooseForm(
   return bias < plain.bias ? { tracked, bias } : plain;
 }
 
+/** Laplace's approximation plus `correction` stands for each integral, and moves the mean log-ratio by at most `bias`. */
+export interface Laplace {
+  readonly correction: number;
+  readonly bias: number;
+}
+
 /**
- * How far Laplace's approximation moves the mean log-ratio, where it would save sampling each integral and is good
- * enough. Its error falls like 1/n, so it is measured on a population that is small enough to show it.
+ * Laplace's approximation, where it would save sampling each integral and is good enough. Its error is c/n to first order,
+ * with a c that is measured on a population small enough to show it.
  */
-export function biasOfLaplace(
+export function laplaceFor(
   truth: Truth,
   branches: readonly Tracked[],
   { n, tolerance }: PlanOptions,
-): number | undefined {
+): Laplace | undefined {
   const { source, theta } = truth;
   const { coarse, order } = rulesOf(truth);
-  const size = 100 * theta.length;
+  const d = theta.length;
   // The posterior of a hyperparameter stays wide at every n.
   if (source.structure.hyperparameters?.length) return undefined;
-  if (!source.rows || theta.length <= 3 || n < 4 * size || order === 0 || source.kinked || !isUnimodal(branches))
-    return undefined;
-  const [[exact, error], [approximate, doubt]] = [
-    populationIntegral(branches, coarse, size, 4e-3),
-    massOfModes(branches, coarse, size),
-  ];
-  const bias = (2 * (Math.abs(exact - approximate) + error + doubt) * size) / n;
-  return bias < tolerance ? bias : undefined;
+  if (!source.rows || d <= 3 || n < 50 * d || order === 0 || source.kinked || !isUnimodal(branches)) return undefined;
+  const size = Math.min(n, 400 * d);
+  const [exact, error] = populationIntegral(branches, coarse, size, Math.min(4e-3, (0.3 * tolerance * n) / size));
+  const [approximate, doubt] = massOfModes(branches, coarse, size);
+  const [correction, ofMeasuring] = [exact - approximate, error + doubt].map((each) => (each * size) / n);
+  // c changes from sample to sample, and depends on fourth moments that the rule may have wrong.
+  const bias = ofMeasuring + Math.abs(correction) * (2 * fourthOrderTerm(truth, size) + (coarse.accuracy?.higher ?? 0));
+  return bias < 2 * tolerance ? { correction, bias } : undefined;
 }

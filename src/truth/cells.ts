@@ -2,7 +2,7 @@
 import { cached } from "../cached.js";
 import { closeness, type Law } from "../model/distributions/law.js";
 import { log, mul, select, sum } from "../model/graph/algebra.js";
-import { isConstant, type Node, node } from "../model/graph/node.js";
+import { isConstant, type Node, node, nodesOf } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { termsOf } from "../model/graph/terms.js";
 import type { Structure } from "../model/structure.js";
@@ -31,6 +31,8 @@ export interface Cells {
   readonly cells: readonly Cell[];
   /** A cell from each class. */
   readonly members: readonly number[];
+  /** For each class, the places of the parameters that its likelihood has. */
+  readonly used: readonly (readonly number[])[];
 }
 
 /** It is `undefined` where a row is one plain number, or has many values. */
@@ -49,15 +51,19 @@ export const cellsOf = cached(({ source, values: truth, theta }: Truth): Cells |
         )
       : 0;
   const classes = new Map<string, number>();
-  const members: number[] = [];
+  const [members, used] = [[] as number[], [] as number[][]];
   const cells = Array.from(weights, (weight, j) => {
-    const values = new Map(source.structure.leaves.map((leaf) => [leaf, node(columns[leaf.value][j])]));
+    const values = new Map(source.rows?.leaves.map((leaf) => [leaf, node(columns[leaf.value][j])]));
     const terms = [...termsOf(substitution(values)(source.logDensity))];
     const key = `${terms.map(([term, coefficient]) => `${isConstant(term) ? "" : term.id}*${coefficient}`).sort()}`;
-    if (!classes.has(key)) classes.set(key, members.push(j) - 1);
+    if (!classes.has(key)) {
+      const within = nodesOf(terms.map(([term]) => term));
+      classes.set(key, members.push(j) - 1);
+      used.push([...source.at.keys()].filter((k) => within.includes(source.at[k])));
+    }
     return { from: stateAt("leaf", j), to: stateAt("from", j), class: classes.get(key) as number, weight };
   });
-  return { table, cells, members };
+  return { table, cells, members, used };
 });
 
 /**

@@ -7,6 +7,7 @@ import { marginalModel } from "../model/hyperparameters.js";
 import { isModel, type Model, structureOf } from "../model/model.js";
 import { badOption, readOptions, seed, wholeNumber } from "../options.js";
 import { areInRange, drawsOf } from "./rows/draws.js";
+import { withOwnColumns } from "./rows/own-columns.js";
 import { designIn, type Process, processOf } from "./rows/process.js";
 import { outOfRange } from "./rows/row-law.js";
 import { rowLawOf } from "./series/stationary.js";
@@ -45,7 +46,7 @@ function sampleOfModel(whole: Model, options: unknown): Sample {
   if (truth === undefined) throw badOption("truth", "parameter values or a distribution", truth);
   const values = typeof truth === "string" ? [] : readValues(model, truth, "truth").theta;
   const written = typeof truth === "string" ? truth : values.map((_, k) => input(k));
-  const process = processOf(structure, { truth: written, covariates, numbersRows: true });
+  const process = processOf(withOwnColumns(structure), { truth: written, covariates, numbersRows: true });
   const memory = Math.max(...structure.sources.map(({ lag }) => lag));
   const drawn = rowsOf(process, values, n + memory, seed);
 

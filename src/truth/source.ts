@@ -24,6 +24,7 @@ import { substitution } from "../model/graph/substitute.js";
 import { standaloneLaw } from "../model/standalone.js";
 import type { Structure } from "../model/structure.js";
 import { hullOf } from "../model/support.js";
+import type { Columns } from "./rows/own-columns.js";
 import type { Lag, Process } from "./rows/process.js";
 import { isDiscrete, type RowLaw } from "./rows/row-law.js";
 
@@ -138,10 +139,11 @@ function checkColumn(truth: Law, fitted: Law): void {
   throw new NoDensity(`A truth with discrete and continuous parts has no density. ${advice}.`);
 }
 
-export function sourceOnRows(structure: Structure, process: Process, rows: RowLaw): Source {
-  const { parameters, observed: x } = structure;
+export function sourceOnRows(structure: Structure, own: Columns, process: Process, rows: RowLaw): Source {
+  const { parameters, leaves } = own;
+  const [x] = leaves;
   const at = parameters.map((_, k) => input(parameters.length + k));
-  const columns = structure.observedAt(at);
+  const columns = own.observedAt(at);
   for (const { leaf, law } of process.observed)
     checkColumn(law, columns.find((each) => each.leaf === leaf)?.law as Law);
   const fitted = jointLawOf(columns);

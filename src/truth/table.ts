@@ -25,6 +25,7 @@ import { input, type Node, nodesOf, Op } from "../model/graph/node.js";
 import { compile } from "../model/program/compile.js";
 import { hullOf } from "../model/support.js";
 import { Rule } from "../model/target/expectation.js";
+import { onLeaves } from "./rows/own-columns.js";
 import { type Accuracy, type Demand, ProductRule, type RowRule } from "./rows/product.js";
 import type { RowLaw } from "./rows/row-law.js";
 import { derivativesOf, inputsAt, type Source } from "./source.js";
@@ -264,11 +265,8 @@ export function divergenceTable(source: Source, truth: readonly number[], at: re
 export type Covering = Table & { readonly functions: readonly Float64Array[] };
 
 /** The coarse and the fine covering; or `undefined` where a function has no finite variance. */
-export function coveringsOf(
-  source: Source,
-  truth: readonly number[],
-  functions: readonly Node[],
-): Covering[] | undefined {
+export function coveringsOf(source: Source, truth: readonly number[], given: readonly Node[]): Covering[] | undefined {
+  const functions = source.rows ? given.map(onLeaves(source.structure.leaves, source.rows.leaves)) : given;
   const squares = functions.map(square);
   const tabulator = tabulatorOf(source, { guides: squares, probes: [...functions, ...squares] }, functions);
   const coverings = [true, false].flatMap((coarse) => {

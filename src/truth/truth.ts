@@ -31,6 +31,7 @@ import {
   type Whitening,
   whiten,
 } from "./information.js";
+import { withOwnColumns } from "./rows/own-columns.js";
 import { type CovariatesOption, designIn, processOf } from "./rows/process.js";
 import { outOfRange } from "./rows/row-law.js";
 import { rowLawOf } from "./series/stationary.js";
@@ -112,7 +113,8 @@ export function rowSourceOf(
 ): Source {
   const values = typeof truth === "string" ? [] : truth;
   const written = typeof truth === "string" ? truth : truth.map((_, k) => input(k));
-  const process = processOf(structure, { truth: written, covariates, option: name });
+  const columns = withOwnColumns(structure);
+  const process = processOf(columns, { truth: written, covariates, option: name });
   // A stationary law belongs to one θ₀, and the columns of a design may have been changed since they were last read.
   const stationary = process.lags.length > 0 ? values : [];
   const design = process.listed.flatMap(({ columns, weights }) => [...columns, weights]);
@@ -125,7 +127,7 @@ export function rowSourceOf(
   ]);
   const last = lastOnRows.get(structure);
   if (isSmall && last?.key === key) return last.source;
-  const source = sourceOnRows(structure, process, rowLawOf(process, values));
+  const source = sourceOnRows(structure, columns, process, rowLawOf(process, values));
   lastOnRows.set(structure, { key, source });
   return source;
 }

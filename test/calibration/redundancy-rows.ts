@@ -73,6 +73,14 @@ const GROUPS = {
       [1e8],
       limit(5, 1, logNormal(0, 0, 0, 0, 0)),
     ],
+    // Four coins, of which each row tosses one. The groups' sizes move the mean by −3/4n each.
+    [
+      `y ~ bernoulli(if(g < 2, if(g < 1, a, b), if(g < 3, c, d))); ${[..."abcd"].map((name) => `${name} ~ beta(2, 2)`).join("; ")}`,
+      { a: 0.2, b: 0.2, c: 0.2, d: 0.2 },
+      { g: [0, 1, 2, 3] },
+      [600, 8000],
+      async (n) => 4 * (await exactExcess("x ~ bernoulli(p); p ~ beta(2, 2)", { p: 0.2 })(n / 4)) - 3 / n,
+    ],
   ],
   vectors: [[VECTOR, { a: 1, b: -0.5 }, undefined, [2, 200, 1e9], (n) => vectorExcess(n, 1, -0.5)]],
   censored: [

@@ -82,6 +82,14 @@ test("D_n of a small chain is exact, from a stationary start", async () => {
   expect([method, error < 1e-6]).toEqual(["exact", true]);
 });
 
+test("so is that of three states, whose evidence is a product over the state that is left", async () => {
+  const chances = [0, 1, 2].map((state) => `if(lag(x) == ${state}, stay, (1 - stay) / 2)`);
+  const m = model(`x ~ categorical([${chances}]); stay = if(lag(x) == 0, a, if(lag(x) == 1, b, c))
+    a ~ beta(2, 1); b ~ beta(1, 1); c ~ beta(1, 2)`);
+  const { value, error } = await redundancy(m, { truth: { a: 0.8, b: 0.5, c: 0.2 }, n: 15, method: "exact" });
+  near(value, 0.6500033567959, error + 1e-11);
+});
+
 test("D_n of a short autoregression starts from the stationary law", async () => {
   const m = model("y ~ normal(r * lag(y), 1); r ~ normal(0, 0.5)");
   const { value, standardError } = await redundancy(m, { truth: { r: 0.9 }, n: 10, tolerance: 0.005, workers: 1 });

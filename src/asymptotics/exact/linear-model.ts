@@ -67,7 +67,9 @@ export function linearModelOf(truth: Truth): LinearModel | undefined {
   const { source, theta, minima } = truth;
   const { structure, rows } = source;
   const covariates = structure.leaves.slice(1);
-  const hasFewValues = rows?.variables.every(({ leaf, law }) => !covariates.includes(leaf) || valuesOf(law));
+  const hasFewValues = rows?.variables.every(
+    ({ leaf, law }) => covariates.every(({ value }) => value !== leaf.value) || valuesOf(law),
+  );
   const form =
     hasFewValues && lagsOf(source).length === 0 && theta.length === structure.parameters.length && formOf(structure);
   const information = form && !(form.variance && minima) ? informationOf(truth) : undefined;

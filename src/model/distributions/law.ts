@@ -77,17 +77,19 @@ export const hasAtoms = (law: Law): boolean => componentsOf(law).some((part) => 
 
 /** The same law with all its expressions rewritten. */
 export function mapped(law: Law, rewrite: (x: Node) => Node): Law {
-  const { args, predictors, support, requirements, admits, components } = law;
+  const { args, predictors, support, requirements, admits, censored, components } = law;
+  const moved = (ends: Support): Support => ({ ...ends, lower: rewrite(ends.lower), upper: rewrite(ends.upper) });
   return {
     family: law.family,
     args: args.map(rewrite),
     predictors: predictors?.map(rewrite),
-    support: { ...support, lower: rewrite(support.lower), upper: rewrite(support.upper) },
+    support: moved(support),
     requirements: requirements.map(rewrite),
     logDensity: (x) => rewrite(law.logDensity(x)),
     draw: () => rewrite(law.draw()),
     admits: admits && ((x) => rewrite(admits(x))),
     isImproper: law.isImproper,
+    censored: censored && { whole: mapped(censored.whole, rewrite), ends: moved(censored.ends) },
     components: components?.map((part) => ({ logWeight: rewrite(part.logWeight), law: mapped(part.law, rewrite) })),
   };
 }

@@ -8,9 +8,10 @@ import { expressionOf } from "../../model/notation/expression.js";
 import { parseDistribution, parseModel } from "../../model/notation/parser.js";
 import { modelError, type Name, type Syntax } from "../../model/notation/syntax.js";
 import { stemOf, type Variable } from "../../model/statements.js";
-import type { ColumnSource, Observed, Structure } from "../../model/structure.js";
+import type { ColumnSource, Observed } from "../../model/structure.js";
 import { badOption, isPlainRecord } from "../../options.js";
 import { nearSpelling } from "../../spelling.js";
+import type { Columns } from "./own-columns.js";
 import { type ListedRows, parentsOf, type RowLaw, withoutRepeats } from "./row-law.js";
 
 /** Statements such as `"x ~ normal(0, 1); z ~ bernoulli(0.3)"`, or columns, whose rows are drawn with equal probability. */
@@ -71,7 +72,7 @@ class ProcessBinder {
   private readonly definitions = new Map<string, Syntax>();
   private readonly defined = new Map<string, Node | "underway">();
 
-  constructor(private readonly structure: Structure) {
+  constructor(private readonly structure: Columns) {
     this.leaves = [...structure.leaves];
     this.sources = [...structure.sources];
   }
@@ -192,7 +193,7 @@ export interface ProcessOptions {
   readonly numbersRows?: boolean;
 }
 
-export function processOf(structure: Structure, options: ProcessOptions): Process {
+export function processOf(structure: Columns, options: ProcessOptions): Process {
   const { truth, covariates, option = "truth", numbersRows } = options;
   const binder = new ProcessBinder(structure);
   const { leaves, sources } = binder;
