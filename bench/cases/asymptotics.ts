@@ -134,6 +134,23 @@ const CONCENTRATION: Case = {
   },
 };
 
+/** Logistic regression on an intercept and standard normal covariates. */
+function logisticCase(slopes: readonly number[], under: number): Case {
+  const names = ["a", ...slopes.map((_, k) => `b${k}`)];
+  const mean = ["a", ...slopes.map((_, k) => `b${k} * x${k}`)].join(" + ");
+  const text = [`y ~ bernoulli(inv_logit(${mean}))`, ...names.map((name) => `${name} ~ normal(0, 2)`)].join("; ");
+  const truth = Object.fromEntries(names.map((name, k) => [name, [0.5, ...slopes][k]]));
+  const covariates = slopes.map((_, k) => `x${k} ~ normal(0, 1)`).join("; ");
+  const label = `logistic regression, d = ${names.length}, to ±0.002`;
+  return redundancyCase(label, [text, truth], { covariates, n: 1e9, tolerance: 0.002 }, { under, once: true });
+}
+
+const TOBIT: Setting = [
+  "y ~ censor(normal(a + b * x, s), 0, inf); a ~ normal(0, 2); b ~ normal(0, 2); s ~ lognormal(0, 1)",
+  { a: 0.5, b: 1, s: 1.2 },
+];
+const AUTOREGRESSION: Setting = ["y ~ normal(r * lag(y), 1); r ~ normal(0, 0.5)", { r: 0.6 }];
+
 export const ASYMPTOTICS: Case[] = [
   CONCENTRATION,
   ...Object.entries(SMOOTH).map(expansionCase),
@@ -147,6 +164,17 @@ export const ASYMPTOTICS: Case[] = [
   ...[100, 1e4, 1e12].map((n) => redundancyCase("Cauchy to ±0.001", [CAUCHY, STANDARD], { n })),
   ...Object.entries(EXACT).map(([label, setting]) =>
     redundancyCase(`${label}, exact`, setting, { n: 1e9, method: "exact" }, { under: 50 }),
+  ),
+  logisticCase([1], 200),
+  logisticCase([1, -0.5, 0.25, 0, 0.8, -1.2, 0.4], 2000),
+  redundancyCase(
+    "censored regression to ±0.002",
+    TOBIT,
+    { covariates: "x ~ normal(0, 1)", n: 1e9, tolerance: 0.002 },
+    { once: true },
+  ),
+  ...[1e3, 1e9].map((n) =>
+    redundancyCase("autoregression to ±0.002", AUTOREGRESSION, { n, tolerance: 0.002 }, { once: true }),
   ),
   redundancyCase("normal mixture, d = 3, to ±0.001", MIXTURE, { n: 1e6 }, { under: 2000, once: true }),
   redundancyCase("two-sided exponential to ±0.003", LAPLACE, { n: 1e4, tolerance: 0.003 }, { under: 5000, once: true }),

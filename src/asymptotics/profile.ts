@@ -64,6 +64,7 @@ export async function redundancyProfile(whole: Model, options: RedundancyProfile
       () => minimaxRedundancy(whole, { n, covariates } as MinimaxOptions).value,
       "CONDITION",
       "CONVERGENCE",
+      "LIMIT",
     ),
     capacity: orNull(() => capacity(whole, { n, tolerance: 1e-4 }).value, "CONDITION", "CONVERGENCE", "LIMIT"),
     points,

@@ -10,4 +10,5 @@ test.each([
   "posterior.md",
   "singular.md",
   "testing.md",
+  "truths.md",
 ])("the examples in %s give what they say", (page) => runExamples(page));
