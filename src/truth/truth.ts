@@ -162,8 +162,7 @@ function truthInFamily(model: Model, option: unknown, settings: TruthSettings, o
   const structure = structureOf(model);
   const { theta, margin } = readValues(model, option, settings.name ?? "truth");
   const written = isOneScalar(model) ? sourceInFamily(structure) : rowSourceOf(structure, theta, settings);
-  // A rule throws where an argument is out of its range, and there is none for a scale of 0.
-  if (written.rows && !hasRule(written, theta) && margin <= 0) throw outOfRange();
+  if (written.rows && margin <= 0 && !hasRule(written, theta)) throw outOfRange();
   const source = onAnyScale && margin > 0 && !written.rows ? unrounded(written, theta) : written;
   return { source, values: theta, theta, divergence: 0, divergenceError: 0 };
 }
