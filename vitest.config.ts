@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const SLOW = [
   "applications/coding/context-tree",
   "applications/manual",
-  "applications/portfolio/bayes",
+  "applications/portfolio/{bayes,parametric}",
   "applications/testing/{composite,factor-design}",
   "asymptotics/{minimax,mutual-information,redundancy,traps}",
   "background/stoppable",

@@ -13,6 +13,8 @@ export abstract class Forecast {
   readonly probabilities: Doubles;
   /** The relative error of the posterior's mass, at the last `predict`. */
   error: f64 = 0;
+  /** What its optimum need not be nearer than. */
+  tolerance: f64 = 1e-13;
 
   constructor(record: ForecastRecord) {
     this.assets = record.assets;
@@ -23,8 +25,12 @@ export abstract class Forecast {
 
   abstract restart(): void;
   abstract predict(): void;
-  /** Takes in an observation, and writes what each asset returned. */
-  abstract learn(x: f64, returns: Doubles): void;
+  /** Takes in a row of a sample, and writes what each asset returned. */
+  abstract learn(sample: Points, row: i32, returns: Doubles): void;
+}
+
+function cellOf(points: Points, row: i32, column: i32): f64 {
+  return load<f64>(points.column(column) + (usize(row) << 3));
 }
 
 /** An observation is the number of an outcome, whose probabilities have a Dirichlet prior. */
@@ -48,29 +54,34 @@ class Counting extends Forecast {
     for (let j = 0; j < this.outcomes.count; j++) this.probabilities[j] = this.counts[j] / total;
   }
 
-  learn(x: f64, returns: Doubles): void {
-    this.counts[i32(x)] += 1;
-    for (let i = 0; i < this.assets; i++) returns[i] = load<f64>(this.outcomes.column(i) + (usize(x) << 3));
+  learn(sample: Points, row: i32, returns: Doubles): void {
+    const outcome = i32(cellOf(sample, row, 0));
+    this.counts[outcome] += 1;
+    for (let i = 0; i < this.assets; i++) returns[i] = cellOf(this.outcomes, outcome, i);
   }
 }
 
-/** A node with this share of the heaviest weight does not enter a forecast. */
+/** A node with this share of the heaviest weight does not enter a forecast: that of a rule, and that of a sample. */
 const NEGLIGIBLE: f64 = 1e-15;
+const NEGLIGIBLE_IN_SAMPLE: f64 = 1e-5;
 
-/** A risky asset against cash. θ runs over the nodes of a rule, each with its own probabilities of the outcomes. */
+/** θ runs over the nodes of a rule or a sample, each with its own probabilities of the outcomes. */
 class Mixing extends Forecast {
   private nodes: i32;
   private logPrior: Doubles;
-  /** The share of each node's weight by which a coarser rule differs. */
-  private weightErrors: Doubles;
+  /** The share of each node's weight by which a coarser rule differs. A sample has none. */
+  private weightErrors: Doubles | null;
+  private observed: i32;
   /** For each node, its first outcome, and where its probabilities end in `laws`. */
   private firsts: Integers;
   private ends: Integers;
   private laws: Doubles;
-  /** Of the observation in its one input, it gives the risky return and emits the log-density at each node. */
+  /** Of the observed columns in its inputs, it gives the returns and emits the log-density at each node. */
   private likelihood: Program;
   private logPosterior: Doubles;
   private scratch: Doubles;
+  /** The whole list of outcomes. For a sample, `outcomes` holds just those that the last forecast can give. */
+  private listed: Points;
 
   constructor(forecast: ForecastRecord, record: MixtureForecastRecord) {
     super(forecast);
@@ -78,17 +89,38 @@ class Mixing extends Forecast {
     this.nodes = nodes;
     this.logPrior = record.logPrior;
     this.weightErrors = record.weightErrors;
+    this.observed = record.observed;
     this.firsts = record.firsts;
     this.ends = record.ends;
     this.laws = record.laws;
     const columns = new Points(nodes, addressOf(record.columns), nodes, 0);
-    this.likelihood = new Program(record.likelihood, doubles(1), columns, readSubroutine);
+    this.likelihood = new Program(record.likelihood, doubles(record.observed), columns, readSubroutine);
     this.logPosterior = doubles(nodes);
     this.scratch = doubles(nodes);
+    const count = countOf(forecast.outcomes) / forecast.assets;
+    this.listed = new Points(count, addressOf(forecast.outcomes), count, 0);
+    if (!record.weightErrors) {
+      this.outcomes.columns = addressOf(doubles(count * forecast.assets));
+      this.tolerance = 1e-6;
+    }
+  }
+
+  /** Leaves out the outcomes of no probability, which are most where each node has its own. */
+  private compact(): void {
+    const probabilities = this.probabilities;
+    let count = 0;
+    for (let j = 0; j < this.listed.count; j++) {
+      if (probabilities[j] === 0) continue;
+      for (let i = 0; i < this.assets; i++)
+        store<f64>(this.outcomes.column(i) + (usize(count) << 3), cellOf(this.listed, j, i));
+      probabilities[count++] = probabilities[j];
+    }
+    this.outcomes.count = count;
   }
 
   restart(): void {
     copy(this.logPosterior, this.logPrior, this.nodes);
+    if (!this.weightErrors) this.predict();
   }
 
   predict(): void {
@@ -104,13 +136,16 @@ class Mixing extends Forecast {
     let mass: f64 = 0;
     for (let j = 0; j < this.nodes; j++) mass += weights[j];
 
+    const weightErrors = this.weightErrors;
     let ruleError: f64 = 0;
     let lost: f64 = mass >= 1 && mass < Infinity ? 0 : Infinity;
-    clear(addressOf(this.probabilities), this.outcomes.count);
+    const least = weightErrors ? NEGLIGIBLE : NEGLIGIBLE_IN_SAMPLE;
+    clear(addressOf(this.probabilities), this.listed.count);
     for (let j = 0, start = 0; j < this.nodes; start = this.ends[j++]) {
-      if (!(weights[j] > NEGLIGIBLE)) continue;
+      if (!(weights[j] > least)) continue;
       const share = weights[j] / mass;
-      ruleError += share * this.weightErrors[j];
+      // For a sample, the sum is 1 over its effective size.
+      ruleError += share * (weightErrors ? weightErrors[j] : share);
       if (this.ends[j] === start) lost += share;
       addScaled(
         addressOf(this.probabilities, this.firsts[j]),
@@ -120,11 +155,12 @@ class Mixing extends Forecast {
       );
     }
     this.error = abs(ruleError) + lost;
+    if (!weightErrors) this.compact();
   }
 
-  learn(x: f64, returns: Doubles): void {
+  learn(sample: Points, row: i32, returns: Doubles): void {
     const likelihood = this.likelihood;
-    likelihood.inputs[0] = x;
+    for (let k = 0; k < this.observed; k++) likelihood.inputs[k] = cellOf(sample, row, k);
     likelihood.emitted = addressOf(this.scratch);
     likelihood.refresh();
     likelihood.run(likelihood.inputs, 1);
@@ -132,8 +168,7 @@ class Mixing extends Forecast {
       const at = addressOf(this.logPosterior, j);
       v128.store(at, add(v128.load(at), v128.load(addressOf(this.scratch, j))));
     }
-    returns[0] = 1;
-    returns[1] = likelihood.output(0);
+    for (let i = 0; i < this.assets; i++) returns[i] = likelihood.output(i);
   }
 }
 

@@ -7,8 +7,6 @@ import { Slice } from "../tape";
 import { Forecast, forecastOf } from "./forecast";
 import { Optimum } from "./optimum";
 
-const TOLERANCE: f64 = 1e-13;
-
 /**
  * Invests each period in the optimum of a forecast from the earlier ones, beside a benchmark whose weights are fixed.
  */
@@ -41,7 +39,7 @@ export class Investor {
   /** Chooses the next period's weights, and gives the error of the forecast, of its optimum and of the last return. */
   private decide(): f64 {
     this.forecast.predict();
-    this.optimum.solve(addressOf(this.forecast.probabilities), TOLERANCE);
+    this.optimum.solve(addressOf(this.forecast.probabilities), this.forecast.tolerance);
     return this.forecast.error + this.optimum.gap + this.returnError;
   }
 
@@ -49,7 +47,7 @@ export class Investor {
     let own: f64 = 0;
     let benchmark: f64 = 0;
     let returnError: f64 = 0;
-    this.forecast.learn(load<f64>(sample.columns + (usize(period) << 3)), this.returns);
+    this.forecast.learn(sample, period, this.returns);
     for (let i = 0; i < this.optimum.assets; i++) {
       own += this.optimum.weights[i] * this.returns[i];
       returnError += this.optimum.weights[i] * this.returns[i] * abs(this.optimum.excess[i]);

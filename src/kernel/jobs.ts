@@ -321,19 +321,21 @@ export interface ForecastRecord {
   readonly mixture?: MixtureForecastRecord;
 }
 
-/** θ runs over the nodes of a quadrature rule, each with its own probabilities of the outcomes. */
+/** θ runs over the nodes of a quadrature rule or a sample, each with its own probabilities of the outcomes. */
 export interface MixtureForecastRecord {
   readonly nodes: Integer;
   readonly logPrior: Doubles;
-  /** The share of each node's weight by which a coarser rule differs. */
-  readonly weightErrors: Doubles;
+  /** The share of each node's weight by which a coarser rule differs. A sample has none. */
+  readonly weightErrors?: Doubles;
+  /** The number of observed columns. */
+  readonly observed: Integer;
   /** For each node, its first outcome, and where its probabilities end in `laws`. */
   readonly firsts: Integers;
   readonly ends: Integers;
   readonly laws: Doubles;
   /** What `likelihood` reads of the nodes, one column behind the other. */
   readonly columns: Doubles;
-  /** Of the observation in its one input, it gives the risky return and emits the log-density at each node. */
+  /** Of the observed columns in its inputs, it gives the returns and emits the log-density at each node. */
   readonly likelihood: ProgramRecord;
 }
 

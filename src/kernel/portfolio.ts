@@ -35,9 +35,9 @@ export function carryFund(fund: Fund, periods: Points, tolerance: number, mostLe
 }
 
 /** Runs an investor through a history. */
-export function invest(investor: InvestorRecord, history: Float64Array): Ledger {
+export function invest(investor: InvestorRecord, history: Points): Ledger {
   return withKernel((kernel) => {
-    const periods = uploadPoints(kernel, { count: history.length, columns: [history] });
+    const periods = uploadPoints(kernel, history);
     return readLedger(
       new TapeReader(kernel, kernel.invest(uploadRecord(kernel, writeInvestorRecord, investor), periods)),
     );

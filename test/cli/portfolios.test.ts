@@ -28,3 +28,12 @@ test("bayes-portfolio takes a model's history from its column", async () => {
   const { wealth } = await bayesPortfolio(model(text), { history: RETURNS.stock });
   expect(json(["bayes-portfolio", "--model", text], HISTORY).wealth).toBe(wealth);
 });
+
+test("a model's market takes a --payoff for each asset", () => {
+  const pair = "a ~ normal(m, 0.2); observe b ~ normal(0, 0.1); m ~ normal(0, 0.1)";
+  const args = ["bayes-portfolio", "--model", pair, "--payoff", "exp(a)", "--payoff", "exp(b)", "--assets", "x,y"];
+  const { stdout } = run([...args, "--cash", "1"], "y,x\n0.1,0.3\n-0.1,0.35\n");
+  expect(stdout).toMatch(
+    /next weight of cash +0.0000\nnext weight of exp\(a\) +1.0000\nnext weight of exp\(b\) +0.0000/,
+  );
+});

@@ -133,6 +133,8 @@ test.each(Object.entries(FORMS))("%s", async (form, [text, data, plainText, plai
     if (found === undefined) continue;
     answered.push(name);
     if (["censored counts", "observe"].includes(form) && SIMULATED.includes(name)) continue;
+    // The twin's y is another variable, and so another asset.
+    if (form === "observe" && name === "bayesPortfolio") continue;
     const expected = await unlessRefused(() => resultOf(call, plain, plainData));
     await checkSame(found, expected, [OF_METHOD, ...(IGNORED[form] ?? [])], name);
   }

@@ -63,8 +63,8 @@ export function finiteMarket(outcomes: Points, concentration: unknown = 0.5): Ma
     },
     fit(history) {
       const counts = new Float64Array(count);
-      for (const outcome of history) counts[outcome]++;
-      const weights = history.length > 0 ? Array.from(counts) : concentrations;
+      for (const outcome of history.columns[0]) counts[outcome]++;
+      const weights = history.count > 0 ? Array.from(counts) : concentrations;
       const total = weights.reduce((a, b) => a + b);
       return weights.map((weight) => weight / total);
     },

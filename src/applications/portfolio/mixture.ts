@@ -1,124 +1,113 @@
-// The predictive distribution of a risky return: a mixture, over nodes in θ, of laws on one grid.
-
-import { AsymbayesError } from "../../errors.js";
-import type { ForecastRecord, ProgramRecord } from "../../kernel/jobs.js";
-import { joined } from "../../kernel/memory.js";
+// The predictive distribution of the returns: a mixture, over nodes in θ, of laws on one list of outcomes.
+import type { ForecastRecord, MixtureForecastRecord } from "../../kernel/jobs.js";
+import { joined, type Points } from "../../kernel/memory.js";
 import { invest } from "../../kernel/portfolio.js";
 import { emit } from "../../kernel/programs.js";
 import { logDensityAnywhere } from "../../model/distributions/law.js";
-import { max } from "../../model/graph/algebra.js";
-import { column, dependenceOn, input, node, nodesOf, Op } from "../../model/graph/node.js";
+import { max, sum } from "../../model/graph/algebra.js";
+import { column, dependenceOnAny, input, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { compile } from "../../model/program/compile.js";
-import { expOfEach } from "../../model/program/each.js";
 import type { Structure } from "../../model/structure.js";
-import type { Source } from "../../truth/source.js";
-import { type GridLaw, gridLawOf, outcomesOf } from "./grid.js";
-import type { Forecast } from "./market.js";
-import { type Nodes, nodesFor } from "./nodes.js";
-import { type Payoff, tabulate } from "./payoff.js";
+import { periodsOf } from "./market.js";
+import type { Payoffs } from "./payoff.js";
 
-/** The log of a prior weight that may go without a law. */
-const NEGLIGIBLE = -18;
-const ROUNDS = 10;
-/** How many of the periods that a rule fails in are added to it in a round. */
-const ADDED = 8;
-/** Each kink of a likelihood is one in the posterior, and a rule cannot give them all an edge. */
-const KINKED_TOLERANCE = 1e-3;
+/** A list of outcomes with a column for each asset, and for each node the probabilities of a run of them. */
+export interface OutcomeLaws extends Pick<MixtureForecastRecord, "firsts" | "ends" | "laws"> {
+  readonly outcomes: Points;
+}
 
-/** The log-density of an input at the θ in column 0. Integrals in θ alone, such as normalisers, are further columns. */
-function likelihoodOf(
+/** The prior as weighted values of θ, which has a column for each parameter. */
+export interface WeightedThetas {
+  readonly thetas: Points;
+  readonly logWeights: Float64Array;
+}
+
+/** The log-density of a row at a θ, which is the least double where it is not defined. */
+export function logDensityOfRow(structure: Structure, theta: readonly Node[]): Node {
+  const terms = structure.observedAt(theta).map(({ leaf, law }) => logDensityAnywhere(law, leaf));
+  // The maximum turns NaN into its first argument.
+  return max(node(-Number.MAX_VALUE), sum(terms));
+}
+
+/** Gives the forecast of some nodes, each with its law of the returns. */
+export function mixtureOf(
   structure: Structure,
-  payoff: Payoff,
-): { program: ProgramRecord; columns: ProgramRecord; width: number } {
-  const [x, theta] = [input(0, rangeOf(structure.observed)), column(0, rangeOf(structure.parameters[0].leaf))];
-  const logDensity = logDensityAnywhere(structure.likelihoodAt([theta]), x);
-  const onX = dependenceOn(x);
-  const kept = [theta, ...nodesOf([logDensity]).filter((each) => each.op === Op.Call && !onX(each))];
-  const given = substitution(new Map(kept.slice(1).map((each, k) => [each, column(k + 1)])));
-  return {
-    // The maximum turns NaN into −∞.
-    program: compile([payoff(x)], { emits: [max(node(-Number.MAX_VALUE), given(logDensity))] }),
-    columns: compile([], { emits: kept }),
-    width: kept.length,
+  payoffs: Payoffs,
+): (nodes: WeightedThetas, laws: OutcomeLaws, weightErrors?: Float64Array) => ForecastRecord {
+  // The row is in the inputs, and θ in the columns. Integrals in θ alone, such as normalisers, are further columns.
+  const row = structure.leaves.map((leaf, k) => input(k, rangeOf(leaf)));
+  const theta = structure.parameters.map(({ leaf }, k) => column(k, rangeOf(leaf)));
+  const swapped = substitution(
+    new Map([
+      ...structure.leaves.map((leaf, k): [Node, Node] => [leaf, row[k]]),
+      ...structure.parameters.map(({ leaf }, k): [Node, Node] => [leaf, theta[k]]),
+    ]),
+  );
+  const logDensity = swapped(
+    logDensityOfRow(
+      structure,
+      structure.parameters.map(({ leaf }) => leaf),
+    ),
+  );
+  const onRow = dependenceOnAny(row);
+  const integrals = nodesOf([logDensity]).filter((each) => each.op === Op.Call && !onRow(each));
+  const given = substitution(new Map(integrals.map((each, k) => [each, column(theta.length + k)])));
+  const likelihood = compile(payoffs(row), { emits: [given(logDensity)] });
+  const ofTheta = compile([], { emits: [...theta, ...integrals] });
+  return ({ thetas, logWeights }, { outcomes, ...laws }, weightErrors) => {
+    const columns = joined(emit(ofTheta, theta.length + integrals.length, { points: thetas }));
+    const mixture = {
+      ...laws,
+      nodes: thetas.count,
+      logPrior: logWeights,
+      weightErrors,
+      observed: row.length,
+      columns,
+      likelihood,
+    };
+    return { assets: outcomes.columns.length, outcomes: joined(outcomes.columns), mixture };
   };
 }
 
+const ROUNDS = 10;
+/** How many of the periods that a forecast fails in are added to it in a round. */
+const ADDED = 8;
+
 /** The starts of a history after which the forecast is furthest off, from all along it. */
-function failuresOf({ fine }: Forecast, history: Float64Array, tolerance: number): Float64Array[] {
-  const { errors } = invest({ forecast: fine, benchmark: [1, 0] }, history);
+function failuresOf(forecast: ForecastRecord, history: Points, tolerance: number, most: number): Points[] {
+  const benchmark = new Float64Array(forecast.assets).fill(1 / forecast.assets);
+  const { errors } = invest({ forecast, benchmark }, history);
   const failing = [...errors.keys()].filter((period) => errors[period] > tolerance);
-  const size = Math.ceil(failing.length / ADDED);
+  const size = Math.ceil(failing.length / most);
   return Array.from({ length: Math.ceil(failing.length / size) || 0 }, (_, part) => {
     const worst = failing.slice(part * size, (part + 1) * size).reduce((a, b) => (errors[b] > errors[a] ? b : a));
-    return history.subarray(0, worst);
+    return periodsOf(history, 0, worst);
   });
 }
 
-/** Gives forecasts for histories, the first of which is not empty. */
-export function forecaster(
-  { structure, law, kinked }: Source,
-  payoff: Payoff,
-): (histories: readonly Float64Array[], tolerance: number) => Forecast {
-  const likelihood = likelihoodOf(structure, payoff);
-  const logReturnsAt = tabulate(law, payoff);
-  const gridLaws = new Map<number, GridLaw | AsymbayesError>();
+/** A history and its starts, each `ratio` times shorter, down to none. */
+export function startsOf(history: Points, ratio: number): Points[] {
+  return history.count > 0
+    ? [history, ...startsOf(periodsOf(history, 0, Math.floor(history.count / ratio)), ratio)]
+    : [history];
+}
 
-  /** Where θ gives no law of returns it gets none, and the kernel counts its posterior mass as error. */
-  function gridLawAt(theta: number, logWeight: number): GridLaw {
-    if (!gridLaws.has(theta)) {
-      const rule = logReturnsAt([theta]);
-      gridLaws.set(theta, rule instanceof AsymbayesError ? rule : gridLawOf(rule.values, rule.probabilities));
-    }
-    const onGrid = gridLaws.get(theta) as GridLaw | AsymbayesError;
-    if (!(onGrid instanceof AsymbayesError)) return onGrid;
-    if (logWeight > NEGLIGIBLE) throw onGrid;
-    return { first: 0, probabilities: new Float64Array(0) };
+/** Makes a forecast for the posteriors of some samples, and adds the starts of the histories at which it misses the tolerance. */
+export function refined<Made extends { readonly fine: ForecastRecord }>(
+  make: (samples: readonly Points[]) => Made,
+  first: readonly Points[],
+  histories: readonly Points[],
+  tolerance: number,
+  added = ADDED,
+): Made {
+  const samples = [...first];
+  for (let round = 1; ; round++) {
+    const made = make(samples);
+    const failures =
+      round < ROUNDS ? histories.flatMap((history) => failuresOf(made.fine, history, tolerance, added)) : [];
+    if (failures.length === 0) return made;
+    samples.push(...failures);
   }
-
-  function forecastOf({ theta, logWeights, coarseLogWeights }: Nodes): Forecast {
-    const count = theta.length;
-    const laws = Array.from(theta, (value, j) => gridLawAt(value, logWeights[j]));
-    const first = laws.reduce((least, each) => Math.min(least, each.first), 0);
-    const size = laws.reduce((most, each) => Math.max(most, each.first + each.probabilities.length), 1) - first;
-    const weightErrors = expOfEach(coarseLogWeights.map((value, j) => value - logWeights[j])).map((ratio) => 1 - ratio);
-    const columns = emit(likelihood.columns, likelihood.width, { points: { count, columns: [theta] } });
-    let end = 0;
-    const ends = laws.map(({ probabilities }) => {
-      end += probabilities.length;
-      return end;
-    });
-    const outcomes = joined(outcomesOf(first, size).columns);
-    const mixture = {
-      nodes: count,
-      weightErrors,
-      firsts: laws.map((each) => each.first - first),
-      ends,
-      laws: joined(laws.map(({ probabilities }) => probabilities)),
-      columns: joined(columns),
-      likelihood: likelihood.program,
-    };
-    const weighted = (logPrior: Float64Array): ForecastRecord => ({
-      assets: 2,
-      outcomes,
-      mixture: { ...mixture, logPrior },
-    });
-    return { fine: weighted(logWeights), coarse: weighted(coarseLogWeights) };
-  }
-
-  return (histories, wanted) => {
-    const tolerance = kinked ? Math.max(wanted, KINKED_TOLERANCE) : wanted;
-    const samples = [histories[0]];
-    for (let n = histories[0].length; n > 0; ) {
-      n >>= 2;
-      samples.push(histories[0].subarray(0, n));
-    }
-    for (let round = 1; ; round++) {
-      const forecast = forecastOf(nodesFor(structure, samples, 0.1 * tolerance));
-      const failures = round < ROUNDS ? histories.flatMap((history) => failuresOf(forecast, history, tolerance)) : [];
-      if (failures.length === 0) return forecast;
-      samples.push(...failures);
-    }
-  };
 }

@@ -1,4 +1,4 @@
-// One rule over θ for the posteriors of many periods, so that a period only reweights its nodes.
+// One rule over a single θ for the posteriors of many periods, so that a period only reweights its nodes.
 import { cached } from "../../cached.js";
 import { evidenceIntegral } from "../../inference/evidence.js";
 import type { Loaded } from "../../kernel/integral.js";

@@ -1,46 +1,56 @@
-// The law of a risky return that is a function of a model's observed variable.
+// Returns that are functions of a model's observed variables.
 import { AsymbayesError } from "../../errors.js";
 import { emit, ruleOf } from "../../kernel/programs.js";
 import { type Law, withGaps } from "../../model/distributions/law.js";
 import { variableOn } from "../../model/distributions/normalised.js";
 import { abs, div, log, min, softplus } from "../../model/graph/algebra.js";
-import { column, type Node } from "../../model/graph/node.js";
+import { column, dependenceOn, type Node } from "../../model/graph/node.js";
 import { solver } from "../../model/graph/solve.js";
 import { expressionOf } from "../../model/notation/expression.js";
 import { parseDistribution } from "../../model/notation/parser.js";
 import { modelError } from "../../model/notation/syntax.js";
 import { Rule } from "../../model/target/expectation.js";
 
-/** The risky return as a multiple of cash's. */
+/** Each asset's return as a multiple of cash's, from the observed columns. */
+export type Payoffs = (row: readonly Node[]) => Node[];
+
+/** That of the one risky asset, from the one observed column. */
 export type Payoff = (x: Node) => Node;
 
-export function readPayoff(text: string, observed: string, cash: number): Payoff {
-  const syntax = parseDistribution(text);
-  return (x) => {
-    const payoff = expressionOf(syntax, ({ name, place }) => {
-      if (name === observed) return x;
-      throw modelError(place, `The payoff can use only the observed variable ${observed}, and not ${name}.`);
+export function readPayoffs(texts: readonly string[], observed: readonly string[], cash: number): Payoffs {
+  const written = texts.map((text) => parseDistribution(text));
+  return (row) =>
+    written.map((syntax) => {
+      const payoff = expressionOf(syntax, ({ name, place }) => {
+        if (observed.includes(name)) return row[observed.indexOf(name)];
+        const what = observed.length > 1 ? "variables" : "variable";
+        throw modelError(
+          place,
+          `The payoff can use only the observed ${what} ${observed.join(", ")}, and not ${name}.`,
+        );
+      });
+      return div(payoff, cash);
     });
-    return div(payoff, cash);
-  };
 }
 
-/** The value of the observed variable at which the payoff is a given multiple of cash's. */
-export function inverseOf(payoff: Payoff): Payoff {
-  const unknown = column(1);
-  return (ratio) => {
-    const roots = solver(unknown)(payoff(unknown), ratio);
+/** For each observed column: its value at which the first payoff that uses it alone is a given multiple of cash's. */
+export function inversesOf(payoffs: Payoffs, columns: number): Payoff[] {
+  const unknowns = Array.from({ length: columns }, (_, k) => column(1 + k));
+  const returns = payoffs(unknowns);
+  return unknowns.map((unknown) => (ratio) => {
+    const own = returns.find((each) => unknowns.every((other) => dependenceOn(other)(each) === (other === unknown)));
+    const roots = own && solver(unknown)(own, ratio);
     if (roots?.length === 1) return roots[0];
     const advice = 'Use a payoff such as "exp(r)" or "1 + r", or give the history of that variable';
     throw new AsymbayesError(
       "OPTION",
-      `With prices, the payoff must be one that can be solved for the observed variable. ${advice}.`,
+      `With prices, each observed variable needs a payoff that can be solved for it. ${advice}.`,
     );
-  };
+  });
 }
 
-export function badPayoff(observed: number, payoff: number, code: "DATA" | "CONDITION"): AsymbayesError {
-  const found = `Where the observed variable is ${observed.toPrecision(4)} the payoff is ${payoff.toPrecision(4)} times cash`;
+export function badPayoff(observed: readonly number[], payoff: number, code: "DATA" | "CONDITION"): AsymbayesError {
+  const found = `Where the observation is ${observed.map((value) => value.toPrecision(4)).join(", ")} the payoff is ${payoff.toPrecision(4)} times cash`;
   const advice = 'For log returns x use the payoff "exp(x)", and for others a law that cannot lose more than all';
   return new AsymbayesError(code, `${found}, but a price relative is finite and not negative. ${advice}.`);
 }
@@ -75,7 +85,7 @@ export function tabulate(law: Law, payoff: Payoff): (inputs: readonly number[]) 
     const weights = points.weights.map((weight, j) => weight / guides[j]).filter(matters);
     const [observed, ratios, values] = rest.map((column) => column.filter(matters));
     const bad = ratios.findIndex((value) => !(value >= 0));
-    if (bad >= 0) return badPayoff(observed[bad], ratios[bad], "CONDITION");
+    if (bad >= 0) return badPayoff([observed[bad]], ratios[bad], "CONDITION");
     const mass = weights.reduce((a, b) => a + b);
     return { values, probabilities: weights.map((weight) => weight / mass) };
   };

@@ -8,9 +8,12 @@ import type { PricesOption } from "./returns.js";
 interface CommonOptions extends SimulationOptions, PricesOption {
   /** With outcomes: of the Dirichlet prior on their probabilities, one for all or one each. Default ½. */
   readonly concentration?: number | ArrayLike<number>;
-  /** With a model: the risky asset's price relative in terms of the observed variable, such as "exp(r)". Default that variable. */
-  readonly payoff?: string;
-  /** With a model: the price relative of cash. Default 1. */
+  /**
+   * With a model: one asset's price relative in terms of the observed variables, such as "exp(r)", which is held against
+   * cash; or a list with one for each asset. By default each observed variable is one, beside cash.
+   */
+  readonly payoff?: string | readonly string[];
+  /** With a model: the price relative of cash, which is the first asset. Default 1; a list of payoffs has cash only if this is given. */
   readonly cash?: number;
   /** The bound may fail with probability α + e^−τ. Default α = 0.05. */
   readonly alpha?: number;
@@ -28,7 +31,7 @@ export interface ObservedPortfolioOptions extends CommonOptions {
 export interface SimulatedPortfolioOptions extends CommonOptions {
   /** The number of periods. */
   readonly n: number;
-  /** The outcomes' probabilities; or with a model, its parameter or any distribution. */
+  /** The outcomes' probabilities; or with a model, its parameters or any distribution. */
   readonly truth: TruthOption | ArrayLike<number>;
 }
 
@@ -49,7 +52,7 @@ interface Common {
   readonly n: number;
   /** The law of the returns: as for `redundancy`, or the outcomes' probabilities. */
   readonly truth: TruthOption | number[];
-  /** The best portfolio under the truth. With a model, the weights are of cash and of the risky asset. */
+  /** The best portfolio under the truth. With a model, the weights are of any cash and then of the payoffs. */
   readonly optimal: Optimum;
   /** log S*ₙ/Sₙ: by how much the log wealth falls short of the optimal portfolio's. A simulation gives its mean. */
   readonly loss: number;
@@ -68,7 +71,7 @@ interface Common {
     /** A bound on what is not sampling error. */
     readonly error: number;
   };
-  /** False where a standard error is above the default tolerance; it is then at most 0.01. Set `tolerance` to go on. */
+  /** False where a standard error is above the default tolerance; it is then at most 0.01, or 0.05 where θ is sampled. Set `tolerance` to go on. */
   readonly onTarget: boolean;
 }
 

@@ -10,6 +10,7 @@ import { LIMITS } from "../../limits.js";
 import { expOfEach } from "../../model/program/each.js";
 import { type Checked, optional, positiveNumber, readOptions, seed } from "../../options.js";
 import { fundAfter, priorFund } from "./funds.js";
+import { periodsOf } from "./market.js";
 import { type PricesOption, prices, type Returns, readReturns, roundingOf } from "./returns.js";
 
 export interface UniversalPortfolioOptions extends PricesOption {
@@ -59,11 +60,6 @@ const POINT = 1e100;
 /** The least concentration for a rule, and for importance sampling. */
 const [LEAST_INTEGRATED, LEAST_SAMPLED] = [1e-100, 0.01];
 
-const slice = ({ columns }: Points, from: number, to: number): Points => ({
-  count: to - from,
-  columns: columns.map((column) => column.subarray(from, to)),
-});
-
 /** Carries ever more draws from the prior, for as long as more of them would get further. */
 function fromPrior(periods: Points, { concentration, tolerance, seed }: Settings): Carried {
   const assets = periods.columns.length;
@@ -100,10 +96,10 @@ function follow(periods: Points, settings: Settings, logPath: Float64Array): Omi
     const effort = sampled
       ? { tolerance: 0.7 * tolerance, multiple: 2, seed: seed + done, budget }
       : { tolerance: Math.max(1e-13, tolerance * (assets === 2 ? 1e-4 : 0.01)), multiple: 0, seed, budget, plateau };
-    const { fund, ...anchor } = fundAfter(slice(periods, 0, done), concentration, effort);
+    const { fund, ...anchor } = fundAfter(periodsOf(periods, 0, done), concentration, effort);
     if (!fund) throw unreached(periods, Math.max(0, done - 1), settings);
     const [inherited, mostLead] = sampled ? [0, DRAW_SHARE * fund.count] : [RULE_LEAD * anchor.error, RULE_LEAD];
-    const carried = carryFund(fund, slice(periods, done, periods.count), tolerance - inherited, mostLead);
+    const carried = carryFund(fund, periodsOf(periods, done, periods.count), tolerance - inherited, mostLead);
     const level = done === 0 && !sampled ? 0 : anchor.logWealth;
     if (done > 0) logPath[done] = level;
     logPath.set(

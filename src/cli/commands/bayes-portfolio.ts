@@ -14,7 +14,7 @@ import { tableOf } from "../../text/table.js";
 import { portfolioTable } from "../../text/tables/bayes-portfolio.js";
 import { command } from "../command.js";
 import { table } from "../input/data.js";
-import { flag, group } from "../input/input.js";
+import { append, flag, group, type Input } from "../input/input.js";
 import { optionalModel } from "../input/model.js";
 import { assets, prices, readAssets, show } from "../input/returns.js";
 import { parseTruth } from "../input/theta.js";
@@ -37,7 +37,7 @@ interface MarketInput {
   readonly market: Model | Columns | number[][];
   readonly names: string[];
   readonly n?: number;
-  readonly history?: ArrayLike<number>;
+  readonly history?: ArrayLike<number> | Columns;
   readonly prices?: boolean;
 }
 
@@ -54,15 +54,14 @@ const source = group(
   },
   async ({ n, assets, prices, table }, { model }): Promise<MarketInput> => {
     if (model) {
-      if (assets && (assets.length > 1 || n !== undefined)) {
-        throw new AsymbayesError(
-          "OPTION",
-          "With --model there is one asset, so --assets can only name the column of its history.",
-        );
+      if (assets && (assets.length !== model.columns.length || n !== undefined)) {
+        const columns = `the columns of its history, in the order ${model.columns.join(", ")}`;
+        throw new AsymbayesError("OPTION", `With --model, --assets can only name ${columns}.`);
       }
-      const [name] = assets ?? [model.observed];
-      const history = n === undefined ? (await readAssets(table, [name], prices))[name] : undefined;
-      return { market: model, names: ["cash", name], n, history, prices };
+      const names = assets ?? [...model.columns];
+      const found = n === undefined ? await readAssets(table, names, prices) : undefined;
+      const history = found && Object.fromEntries(model.columns.map((name, k) => [name, found[names[k]]]));
+      return { market: model, names, n, history, prices };
     }
     const returns = await readAssets(table, assets, prices);
     const names = Object.keys(returns);
@@ -71,14 +70,38 @@ const source = group(
   },
 );
 
+const payoff: Input<string | string[] | undefined> = {
+  declare(call) {
+    call.option(
+      "--payoff <expression>",
+      'with --model, the price relative, such as "exp(r)"; give one flag for each asset',
+      append,
+    );
+  },
+  read(call) {
+    const texts: string[] | undefined = call.opts().payoff;
+    return texts?.length === 1 ? texts[0] : texts;
+  },
+};
+
+/** What a model's assets are called: any cash, and then the one column or each payoff. */
+function assetsOf(count: number, columns: string[], payoff?: string | string[]): string[] {
+  const names = payoff === undefined || (columns.length === 1 && !Array.isArray(payoff)) ? columns : [payoff].flat();
+  return count > names.length ? ["cash", ...names] : names;
+}
+
 export default command({
   name: "bayes-portfolio",
   summary: "the wealth of the Bayes strategy on a history or by simulation, beside the optimum and D_n",
   example: '--model "w ~ bernoulli(p); p ~ beta(1, 1)" --payoff "2 * w" --truth p=0.6 --n 50 --tolerance 0.05',
   inputs: {
     model: optionalModel,
-    payoff: flag("--payoff <expression>", 'with --model, the price relative, such as "exp(r)"', String),
-    cash: flag("--cash <return>", "with --model, the price relative of cash (default: 1)", parseNumber),
+    payoff,
+    cash: flag(
+      "--cash <return>",
+      "with --model, the price relative of cash (default: 1, or no cash beside several --payoff)",
+      parseNumber,
+    ),
     concentration: flag("--concentration <number>", "without --model, of the prior (default: 0.5)", parseNumber),
     truth: flag("--truth <values>", "the model's truth, or the outcomes' probabilities", (text, name, earlier) =>
       earlier.model ? parseTruth(text, name, earlier) : (parseNumbers(text, name) as ObservedPortfolioOptions["truth"]),
@@ -95,8 +118,9 @@ export default command({
       bayesPortfolio(market, { ...options, ...settings, n, history, prices } as ObservedPortfolioOptions),
     );
   },
-  tabulate(result, { show, source }) {
-    if (show !== "path" || !("path" in result)) return portfolioTable(result, source.names);
+  tabulate(result, { show, source, model, payoff }) {
+    const names = model ? assetsOf(result.optimal.weights.length, source.names, payoff) : source.names;
+    if (show !== "path" || !("path" in result)) return portfolioTable(result, names);
     return tableOf([...result.path.keys()], {
       period: Number,
       wealth: (period) => result.path[period],

@@ -55,7 +55,13 @@ export const ON_DATA = {
   },
   async "bayes-portfolio"({ model, data, options, show }) {
     if (options.counts) throw new AsymbayesError("OPTION", "A history has a row for each period, and no counts.");
-    const invested = await bayesPortfolio(model, { ...options, history: data[model.observed] as Float64Array });
-    show({ table: portfolioTable(invested, ["cash", model.observed]), picture: drawn(plotWealth, invested) });
+    const invested = await bayesPortfolio(model, { ...options, history: data });
+    show({
+      table: portfolioTable(invested, [
+        "cash",
+        ...(options.payoff && model.columns.length > 1 ? [options.payoff] : model.columns),
+      ]),
+      picture: drawn(plotWealth, invested),
+    });
   },
 } satisfies Record<string, Analysis>;

@@ -155,8 +155,9 @@ test("what is no market, history or truth is refused", async () => {
   await rejects("CONDITION", DRIFT, { history: [0.1] });
   await rejects("CONDITION", model("r ~ cauchy(m, 0.01); m ~ normal(0, 1)"), { history: [0], payoff: "exp(r)" });
   await rejects("MODEL", DRIFT, { history: [0.1], payoff: "exp(mu)" });
-  await rejects("CONDITION", model("x ~ lognormal(m, s); m ~ normal(0, 1); s ~ half_normal(1)"), { history: [1] });
-  await rejects("CONDITION", model("x ~ uniform(0, top); top ~ uniform(1, 3)"), { history: [1] });
+  await rejects("CONDITION", model("x ~ lognormal(m * t, 1); m ~ normal(0, 1)"), { history: { x: [1], t: [1] } });
+  await rejects("CONDITION", model("x ~ lognormal(m * lag(x), 1); m ~ normal(0, 1)"), { history: [1, 2] });
+  await rejects("OPTION", DRIFT, { history: [0.1], payoff: [] });
 });
 
 test("the manual's example gives what it says", () => runExamples("portfolios.md"));
