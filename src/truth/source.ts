@@ -20,6 +20,7 @@ import {
   Op,
   same,
 } from "../model/graph/node.js";
+import { withChoicesOutside } from "../model/graph/steps.js";
 import { substitution } from "../model/graph/substitute.js";
 import { standaloneLaw } from "../model/standalone.js";
 import type { Structure } from "../model/structure.js";
@@ -160,7 +161,7 @@ export function sourceOnRows(structure: Structure, own: Columns, process: Proces
     x,
     at,
     fitted,
-    logDensity: fitted.logDensity(x),
+    logDensity: withChoicesOutside(fitted.logDensity(x)),
     logDensityAnywhere: anywhere,
     kinked: nodes.some(({ op, args }) => [Op.Abs, Op.Max, Op.Min].includes(op as Op) && moves(...args)),
     jumps: nodes.some(({ op, args }) => op === Op.Select && moves(args[0])),

@@ -67,6 +67,14 @@ describe("the information of a regression", () => {
     near(limitAt(modelOf('y ~ normal(b * (g == "t"), 1)', "b"), { b: 1 }, { g: [..."tcct", "c"] }).I[0][0], 0.4, 1e-12);
   });
 
+  test("holds for counts whose mean spans many powers of ten", () => {
+    const counts = modelOf("y ~ poisson(exp(b * x))", "b");
+    near(limitAt(counts, { b: 1.5 }, covariates).I[0][0], 3.25 * Math.exp(1.125), 1e-7);
+    // The variance is μ + μ²/2.
+    const wanted = 1.25 * Math.exp(0.125) + Math.exp(0.5);
+    near(limitAt(counts, "y ~ neg_binomial(exp(0.5 * x), 2)", covariates).I[0][0], wanted, 1e-7);
+  });
+
   test("takes its trials from a covariate", () => {
     const m = modelOf("y ~ binomial(k, inv_logit(a))", "a");
     near(limitAt(m, { a: 0 }, "k ~ poisson(6)").I[0][0], 1.5, 1e-9);

@@ -21,6 +21,12 @@ describe("the information is a mean over the stationary law", () => {
   test.each([
     ["a chain", CHAIN, { p: 0.2, q: 0.7 }, 0.6 / 0.16],
     ["a chain that seldom moves", CHAIN, { p: 1e-9, q: 1 - 3e-9 }, 0.75e9],
+    [
+      "a periodic chain with chances of 0",
+      model("x ~ categorical([lag(x) > 0, if(lag(x) == 0, p, 0), if(lag(x) == 0, 1 - p, 0)]); p ~ beta(1, 1)"),
+      { p: 0.3 },
+      0.5 / 0.21,
+    ],
     ["an autoregression", FIRST, { r: 0.999 }, 1 / (1 - 0.999 ** 2)],
     ["a coefficient of 1 whose roots are inside the circle", SECOND, { r: 1, q: -0.5 }, varianceOf(1, -0.5)],
     ["a season", modelOf("y ~ normal(r * lag(y, 12), 1)", "r"), { r: 0.6 }, 1 / 0.64],

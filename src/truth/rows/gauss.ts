@@ -69,6 +69,7 @@ export function gaussRule(rule: LineRule, size: number): LineRule {
   if (values.length <= size) return rule;
   const mass = weights.reduce((a, b) => a + b);
   const center = values[weights.indexOf(weights.reduce((a, b) => Math.max(a, b)))];
+  const [least, most] = [Math.min, Math.max].map((extreme) => values.reduce((a, b) => extreme(a, b)));
   const offsets = values.map((value) => value - center);
   const [nodes, beside] = recurrenceOf(
     offsets,
@@ -77,7 +78,8 @@ export function gaussRule(rule: LineRule, size: number): LineRule {
   );
   const first = diagonalise(nodes, beside);
   return {
-    values: Float64Array.from(nodes, (offset) => center + offset),
+    // Rounding may put a node just beyond an end of the support.
+    values: Float64Array.from(nodes, (offset) => Math.max(least, Math.min(center + offset, most))),
     weights: Float64Array.from(first, (entry) => mass * entry * entry),
   };
 }

@@ -73,7 +73,9 @@ const COARSE: Budget = { most: 2 ** 11, least: 100, aims: aimsOf([1e-6, 1e-3], [
 
 const SIZES = [2, 3, 4, 5, 6, 8, 11, 16, 24, 34, 48];
 /** A variable's rules are compared along so many lines, on each of which the other covariates are fixed. */
-const LINES = 4;
+const LINES = 5;
+/** The first lines lie far out, at these probabilities of every covariate. */
+const OUTER_LINES = [0.01, 0.99];
 /** The most nodes that listed rows may bring a rule to. */
 const MOST_NODES = 4e6;
 /** The dimensions of the lattice (assembly/importance/sequence.ts). */
@@ -166,6 +168,7 @@ export class ProductRule {
   /** Steps that give each node one row of each list, and one value of each variable, at a point of a lattice. */
   private latticeSteps(steps: readonly Steps[], count: number, shifts: number, listed = this.law.listed): Step[] {
     const levels = latticePoints(listed.length + steps.length, count, shifts);
+    if (count === LINES) for (const own of levels) own.set(OUTER_LINES);
     return [
       ...listed.map((rows, k) => byOneRow(rows, levels[k])),
       ...steps.map(({ quantile }, k) => quantile(levels[listed.length + k])),
