@@ -40,7 +40,7 @@ interface Part {
 /** The directions that are tried from θ₀, beside the axes: so many for each coordinate. */
 const RAYS = 24;
 /** The distances along each, in standard deviations of the posterior that MAGNIFICATION observations give. */
-const DISTANCES = Array.from({ length: 120 }, (_, k) => 1e-6 * exp(k / 3));
+const distances = (): number[] => Array.from({ length: 120 }, (_, k) => 1e-6 * exp(k / 3));
 const STARTS = 4;
 const ROUNDS = 16;
 /** A wall's penalty grows by this factor whenever its violation has not fallen by as much. */
@@ -89,7 +89,7 @@ function entriesOf(part: Part, loaded: LoadedProblem, start: Float64Array) {
       count: points.length,
     });
   const firstInside = (ray: Float64Array): Float64Array[] => {
-    const points = DISTANCES.map((distance) => origin.map((value, j) => value + distance * ray[j]));
+    const points = distances().map((distance) => origin.map((value, j) => value + distance * ray[j]));
     const margins = marginsAt(points);
     const isInside = (_: unknown, i: number): boolean =>
       margins.subarray(i * part.size, (i + 1) * part.size).every((margin) => margin >= 0);
