@@ -135,7 +135,7 @@ export class ProductRule {
     return SIZES.findLast((size) => size <= 16 && nodesAt(size) <= budgetOf(request).least) ?? 0;
   }
 
-  /** A variable's rules, smallest first, up to one that is both accurate and generous. `later` gives the rest of a row. */
+  /** A variable's rules, from a generous size up to one that is accurate. `later` gives the rest of a row. */
   private choicesFor(
     k: number,
     steps: Steps,
@@ -153,14 +153,21 @@ export class ProductRule {
     const isReducible = !this.law.variables[k].law.support.discrete || (later.length === 0 && !isDiscrete(this.law));
     const sizes = isReducible && !request.keepsEnds ? SIZES.filter((size) => 2 * size < full.growth) : [];
     const isShared = steps.shared !== undefined;
-    const [accuracyOf, generous] = [this.comparison(reference, request), this.generousSize(request)];
+    const accuracyOf = this.comparison(reference, request);
+    const generous = Math.min(this.generousSize(request), Math.max(...sizes));
     const choices: Choice[] = [];
     const unreduced: Size[] = isReducible && !request.keepsEnds ? ["coarse"] : [];
-    for (const size of [...sizes, ...unreduced, ...(isShared ? ["full" as const] : [])]) {
+    for (const size of [
+      ...sizes.filter((each) => each >= generous),
+      ...unreduced,
+      ...(isShared ? ["full" as const] : []),
+    ]) {
       const nodes = stepOf(steps, { isShared, size })(before);
       const [growth, accuracy] = [(nodes?.count ?? 0) / before.count, accuracyOf(afterSteps(nodes, later))];
-      choices.push({ isShared, size, growth, accuracy });
-      if (meets(accuracy, budgetOf(request).aims[0]) && growth >= generous) break;
+      // A coarse rule is made anew at each node, and may be worse there than on the lines.
+      const known = size === "coarse" && !isShared ? sumOf([accuracy, { means: 1e-7, higher: 0 }]) : accuracy;
+      choices.push({ isShared, size, growth, accuracy: known });
+      if (meets(known, budgetOf(request).aims[0])) break;
     }
     return [...choices, full];
   }
@@ -209,17 +216,12 @@ export class ProductRule {
     request: Request,
   ): Found | "too large" {
     const { most, aims } = budgetOf(request);
-    const generous = this.generousSize(request);
     const rows = productOf(listed.map(({ weights }) => weights.length));
     const allowed = request.coarse
       ? most
       : Math.max(most, Math.min(MOST_NODES, 16 * rows), Math.min(4 * most, 128 * rows));
     const chosen = aims
-      .map((aim) =>
-        left.map(
-          ([, own]) => own.find((each) => meets(each.accuracy, aim) && each.growth >= generous) ?? own[own.length - 1],
-        ),
-      )
+      .map((aim) => left.map(([, own]) => own.find((each) => meets(each.accuracy, aim)) ?? own[own.length - 1]))
       .find((each) => rows * productOf(each.map(({ growth }) => growth)) <= allowed);
     if (!chosen) return "too large";
     const on = (lists: readonly ListedRows[]): Nodes | undefined =>
