@@ -21,7 +21,14 @@ test("a model with no parameter pays the divergence of an outside truth for each
 });
 
 test("a prior whose arguments θ₀ puts out of range has no density there", () => {
-  const m = model("x ~ normal(a, 1); a ~ normal(0, b); b ~ half_normal(1)");
+  const m = model("x ~ normal(a, 1 + b); a ~ normal(0, b); b ~ half_normal(1)");
   const { clarkeBarron } = checkConditions(m, { truth: { a: 0.5, b: 0 } });
   expect(clarkeBarron.condition2.figures.logPrior).toBe(-Infinity);
+});
+
+test("a value that the truth gives a hyperparameter does not enter the prior's density", () => {
+  const m = model("x ~ normal(a, 1); a ~ normal(0, b); b ~ half_normal(1)");
+  const { clarkeBarron } = checkConditions(m, { truth: { a: 0.5, b: 0 } });
+  // A product of two standard normals has the density K₀(|a|)/π.
+  near(clarkeBarron.condition2.figures.logPrior, Math.log(0.9244190712276656 / Math.PI), 1e-8);
 });
