@@ -4,15 +4,17 @@ import { AsymbayesError, attempt, orNull, withoutEstimate } from "../../errors.j
 import { sumOfBranches } from "../../inference/branches.js";
 import { type Column, type Observations, readData } from "../../inference/data.js";
 import { integratedLikelihood } from "../../inference/evidence.js";
-import { posterior } from "../../inference/posterior/posterior.js";
+import { Fit } from "../../inference/posterior/fit.js";
+import { modeOf } from "../../inference/posterior/mode.js";
 import { ROUNDING } from "../../inference/resolution.js";
 import type { Rows } from "../../inference/rows.js";
 import { solve } from "../../inference/solve.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import type { Problem } from "../../model/target/problem.js";
+import { namedTheta, type Theta } from "../../model/values.js";
 import type { Composite } from "./composite.js";
 import { integratedFactor } from "./integrated-factor.js";
-import { keepsUnit, scalingOf, withPrior } from "./invariance.js";
+import { keepsUnit, scalingOf, shiftsOf } from "./invariance.js";
 import { scaleFreeProblems } from "./scale-free.js";
 
 /** Rows of the model, and how often each occurred. */
@@ -63,7 +65,7 @@ export function scaleFreeFactorOf(
 ): Factor {
   const { model, nullModel } = composite;
   const pair = scaleFreePair(composite) as Problem[][];
-  if (own.n <= withPrior(structureOf(model), "flat").length) return ratioOf(DIVERGENT, DIVERGENT);
+  if (own.n <= shiftsOf(structureOf(model)).length) return ratioOf(DIVERGENT, DIVERGENT);
   const below = orDivergent(() => scaleFreeEvidence(nullModel, pair[1], ofNull, 0.5 * tolerance));
   // The null then fits the data exactly, or leaves a coefficient undetermined, and so does the model.
   if (below === DIVERGENT) return ratioOf(DIVERGENT, DIVERGENT);
@@ -95,11 +97,18 @@ function plainFactor(composite: Composite, { rows, counts }: Sample, tolerance: 
   throw new AsymbayesError("CONDITION", `${cause}, so there is no Bayes factor. Widen the priors, or check the data.`);
 }
 
+/** The mode of the null's posterior. */
+export function modeUnderNull({ nullModel, rowsOfNull }: Composite, { rows, counts }: Sample): Theta {
+  if (nullModel.dimension === 0) return {};
+  const fit = new Fit(structureOf(nullModel), readData(nullModel, rowsOfNull(rows), counts), 1e-3);
+  return namedTheta(nullModel, modeOf(fit, "Use a proper prior.").theta);
+}
+
 /** Both evidences over the likelihood at the null's mode, in which the terms of size n cancel before they are rounded. */
 function factorAboutMode(composite: Composite, { rows, counts }: Sample, tolerance: number): Factor | null {
   const { model, nullModel, values, rowsOfNull } = composite;
   if (model.indexed.length > 0 || definitionOf(model).simplex) return null;
-  const { mode } = posterior(nullModel, rowsOfNull(rows) as never, { counts });
+  const mode = modeUnderNull(composite, { rows, counts });
   const at = (name: string): number => (values[name] ?? mode[name] ?? NaN) as number;
   const overMode = (each: Model, data: Rows): Bounded => {
     const observations = readData(each, data, counts);

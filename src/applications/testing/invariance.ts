@@ -3,10 +3,22 @@
 // Varshavsky 1998). So its law is the same at every value of their parameters.
 import { cached } from "../../cached.js";
 import { type Law, predictorsOf } from "../../model/distributions/law.js";
-import { mul, sum } from "../../model/graph/algebra.js";
+import { log, mul, sum } from "../../model/graph/algebra.js";
 import { differentiator } from "../../model/graph/derivative.js";
-import { dependenceOnAny, hasTheta, is, memoised, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
+import {
+  dependenceOn,
+  dependenceOnAny,
+  hasTheta,
+  is,
+  isConstant,
+  memoised,
+  type Node,
+  node,
+  nodesOf,
+  Op,
+} from "../../model/graph/node.js";
 import { powerOf } from "../../model/graph/power.js";
+import { substitution } from "../../model/graph/substitute.js";
 import { termsOf } from "../../model/graph/terms.js";
 import { LOCATION_SCALE } from "../../model/restriction.js";
 import type { Parameter, Structure } from "../../model/structure.js";
@@ -26,7 +38,7 @@ const SCALE_POWERS: Readonly<Record<string, number | undefined>> = {
 
 /** How a model follows a change of the data's unit. */
 export interface Scaling {
-  /** The parameter with the prior `log_flat`. */
+  /** The parameter with the prior `log_flat`, or its log with the prior `flat`. */
   readonly scale: Parameter;
   /** The part of the likelihood's location that has no parameter. The data is scaled about it. */
   readonly offset: Node;
@@ -34,13 +46,34 @@ export interface Scaling {
   readonly powers: ReadonlyMap<string, number>;
 }
 
-export const withPrior = ({ parameters }: Structure, family: string): Parameter[] =>
-  parameters.filter(({ prior }) => prior.family === family);
+/** The parameters with improper priors that are no shifts: those with `log_flat`, and any that the likelihood's scale uses. */
+function scalesOf({ parameters, likelihood }: Structure): Parameter[] {
+  const inScale = nodesOf(SCALE_POWERS[likelihood.family] ? [partsOf(likelihood).scale] : []);
+  return parameters.filter(
+    ({ prior, leaf }) => prior.isImproper && (prior.family !== "flat" || inScale.includes(leaf)),
+  );
+}
+
+/** The other parameters with improper priors. */
+export const shiftsOf = cached((structure: Structure): Parameter[] =>
+  structure.parameters.filter((each) => each.prior.isImproper && !scalesOf(structure).includes(each)),
+);
+
+/** The k for which an expression is c·exp(k·leaf), with c free of the leaf; or NaN. */
+function rateOf(x: Node, leaf: Node): number {
+  const slope = differentiator(leaf)(log(x));
+  return isConstant(slope) ? slope.value : NaN;
+}
 
 /** The power of the unit that an expression carries, or NaN if it has none. */
-function powerInUnit(powerOfLeaf: (leaf: Node) => number): (x: Node) => number {
+function powerInUnit(powerOfLeaf: (leaf: Node) => number, logScale?: Node): (x: Node) => number {
   return memoised((x, power) => {
     if (!hasTheta(x)) return 0;
+    if (x === logScale) return NaN;
+    if (x.op === Op.Exp && logScale && dependenceOn(logScale)(x)) {
+      const rest = substitution(new Map([[logScale, node(0)]]))(x);
+      return power(rest) + rateOf(x, logScale) * powerOfLeaf(logScale);
+    }
     if (x.op === Op.Coordinate) return powerOfLeaf(x);
     const [a, b] = x.args.map(power);
     const common = (parts: readonly Node[]): number => {
@@ -72,25 +105,28 @@ function powerOfLaw(law: Law, power: (x: Node) => number, location: Node): numbe
   return shapes.every((shape) => power(shape) === 0) && (is(location, 0) || power(location) === own) ? own : NaN;
 }
 
-/** `undefined` unless one parameter has the prior `log_flat`, and a change of unit maps the model onto itself. */
+/** `undefined` unless one parameter with an improper prior is a scale, and a change of unit maps the model onto itself. */
 export const scalingOf = cached((structure: Structure): Scaling | undefined => {
   const { likelihood, sources } = structure;
-  const [scale, ...more] = withPrior(structure, "log_flat");
+  const [scale, ...more] = scalesOf(structure);
   if (!scale || more.length > 0 || !SCALE_POWERS[likelihood.family] || sources.some(({ lag }) => lag > 0)) return;
   const parts = partsOf(likelihood);
   const all = [...structure.parameters, ...structure.indexed];
-  const power = powerInUnit((leaf) => {
+  const isLog = scale.prior.family === "flat";
+  const ofScale = (SCALE_POWERS[likelihood.family] as number) / (isLog ? rateOf : powerOf)(parts.scale, scale.leaf);
+  const powerOfLeaf = (leaf: Node): number => {
     const { prior } = all[leaf.value];
-    if (leaf === scale.leaf) return (SCALE_POWERS[likelihood.family] as number) / powerOf(parts.scale, leaf);
+    if (leaf === scale.leaf) return ofScale;
     if (prior.isImproper) return 1;
     const uses = nodesOf([prior.logDensity(leaf), prior.support.lower, prior.support.upper]);
     if (uses.every((x) => x.op !== Op.Coordinate || x === leaf || power(x) === 0)) return 0;
     if (!SCALE_POWERS[prior.family]) return NaN;
     const own = powerOfLaw(prior, power, partsOf(prior).location);
     return prior.family === "lognormal" && own !== 0 ? NaN : own;
-  });
+  };
+  const power = powerInUnit(powerOfLeaf, isLog ? scale.leaf : undefined);
   const terms = [...termsOf(parts.location, (x) => !hasTheta(x))].map(([term, share]) => mul(share, term));
-  const powers = new Map(all.map(({ name, leaf }) => [name, power(leaf)]));
+  const powers = new Map(all.map(({ name, leaf }) => [name, powerOfLeaf(leaf)]));
   const isScaled = powerOfLaw(likelihood, power, sum(terms.filter(hasTheta))) === 1;
   if (!isScaled || ![...powers.values()].every(Number.isFinite)) return undefined;
   return { scale, offset: sum(terms.filter((term) => !hasTheta(term))), powers };
@@ -98,7 +134,7 @@ export const scalingOf = cached((structure: Structure): Scaling | undefined => {
 
 /** Whether each parameter with the prior `flat` only adds a multiple of some function of the covariates to the data. */
 function isShifted(structure: Structure): boolean {
-  const leaves = withPrior(structure, "flat").map(({ leaf }) => leaf);
+  const leaves = shiftsOf(structure).map(({ leaf }) => leaf);
   const { likelihood, levels } = levelsOf(structure);
   if (leaves.length === 0) return true;
   if (!LOCATION_SCALE.includes(likelihood.family) || structure.sources.some(({ lag }) => lag > 0)) return false;
@@ -117,6 +153,6 @@ export const keepsUnit = ({ powers }: Scaling, values: Theta): boolean =>
 /** Whether the law of the Bayes factor does not depend on the parameters that have improper priors. */
 export function isInvariant(structure: Structure, values: Theta): boolean {
   const scaling = scalingOf(structure);
-  const isScaled = scaling ? keepsUnit(scaling, values) : withPrior(structure, "log_flat").length === 0;
+  const isScaled = scaling ? keepsUnit(scaling, values) : scalesOf(structure).length === 0;
   return isScaled && isShifted(structure);
 }

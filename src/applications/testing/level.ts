@@ -4,7 +4,6 @@
 import { cached } from "../../cached.js";
 import { orNull } from "../../errors.js";
 import { chiSquareQuantile, chiSquareTail } from "../../inference/chi-square.js";
-import { posterior } from "../../inference/posterior/posterior.js";
 import { columnsIn } from "../../inference/rows.js";
 import { type Model, modelFrom } from "../../model/model.js";
 import { parseDistribution, parseModel } from "../../model/notation/parser.js";
@@ -13,7 +12,7 @@ import { restricted } from "../../model/restriction.js";
 import { readSomeValues, type Theta } from "../../model/values.js";
 import type { CovariatesOption } from "../../truth/rows/process.js";
 import { type Composite, isSimple, readComposite } from "./composite.js";
-import type { Sample } from "./composite-factor.js";
+import { modeUnderNull, type Sample } from "./composite-factor.js";
 import { expansionUnder } from "./hypothesis.js";
 
 /** The test of level α for an n that was fixed beforehand. It is computed when it is read. */
@@ -61,10 +60,9 @@ function expansionAt(model: Model, theta: Theta, { n, covariates }: Setting): Li
   return { divergence: at(n), degrees: dimension };
 }
 
-function compositeLimit(composite: Composite, { rows, counts }: Sample, setting: Setting): Limit {
-  const { nullModel, values, rowsOfNull } = composite;
-  const estimate = nullModel.dimension > 0 ? posterior(nullModel, rowsOfNull(rows) as never, { counts }).mode : {};
-  const [whole, part] = properPair(composite).map((each) => expansionAt(each, { ...estimate, ...values }, setting));
+function compositeLimit(composite: Composite, sample: Sample, setting: Setting): Limit {
+  const theta = { ...modeUnderNull(composite, sample), ...composite.values };
+  const [whole, part] = properPair(composite).map((each) => expansionAt(each, theta, setting));
   return { divergence: whole.divergence - part.divergence, degrees: whole.degrees - part.degrees };
 }
 
@@ -93,7 +91,7 @@ export function levelTestOf(
 ): () => LevelTest {
   const { rows, counts } = sample;
   const by = (limit: () => Limit) => () =>
-    decisionBy(orNull(limit, "CONDITION", "OPTION", "CONVERGENCE", "LIMIT"), outcome);
+    decisionBy(orNull(limit, "CONDITION", "DATA", "OPTION", "CONVERGENCE", "LIMIT"), outcome);
   // Rows with counts are not equally likely, as those of `covariates` are.
   if (outcome.n === 0 || model.indexed.length > 0 || (counts && model.covariates.length > 0))
     return () => decisionBy(null, outcome);

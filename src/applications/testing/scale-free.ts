@@ -16,11 +16,11 @@ import type { Parameter, Structure } from "../../model/structure.js";
 import { Inputs } from "../../model/target/inputs.js";
 import { branchesOf, type Joint, jointOf } from "../../model/target/joint.js";
 import { compileProblem, type Problem } from "../../model/target/problem.js";
-import { type Scaling, scalingOf, withPrior } from "./invariance.js";
+import { type Scaling, scalingOf, shiftsOf } from "./invariance.js";
 
 /** The model at s = 1 for the data times τ, which takes the place of s among the parameters. */
 function inUnitsOfNoise(structure: Structure, { scale, offset }: Scaling): Structure {
-  const atOne = substitution(new Map([[scale.leaf, node(1)]]));
+  const atOne = substitution(new Map([[scale.leaf, node(scale.prior.family === "flat" ? 0 : 1)]]));
   const tau = coordinate(scale.leaf.value);
   const [location, sigma] = structure.likelihood.args.map(atOne);
   const noise = normal.of({ mu: node(0), sigma });
@@ -79,7 +79,7 @@ export const scaleFreeProblems = cached((written: Structure): Problem[] | undefi
   if (joints.some(({ places }) => places.includes(place))) return undefined;
   return joints.map((joint) => {
     const inputs = new Inputs();
-    const nu = sub(inputs.count, withPrior(written, "flat").length);
+    const nu = sub(inputs.count, shiftsOf(written).length);
     return compileProblem(joint, inputs, {
       logFactor(momentsOf) {
         const [mean, sd] = momentsOf(structure.parameters[place].leaf);

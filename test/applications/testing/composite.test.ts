@@ -22,6 +22,7 @@ describe("a null with free parameters", () => {
   it("gives the default t-test, however it is spelt and whatever the unit", () => {
     const spellings = [
       [tTest(), DELTA],
+      [model("y ~ normal(delta * exp(l / 2), exp(l / 2)); delta ~ cauchy(0, sqrt(0.5)); l ~ flat()"), DELTA],
       [model("y ~ normal(mu, s); mu ~ cauchy(0, s * sqrt(0.5)); s ~ log_flat()"), { null: { mu: 0 } }],
       [
         model("y ~ normal(d * sqrt(v), sqrt(v)); d ~ normal(0, sqrt(g)); g ~ inv_gamma(0.5, 0.25); v ~ log_flat()"),
@@ -222,6 +223,25 @@ describe("a null with free parameters", () => {
       expect(test.reject).toBe(tail < 0.05);
     }
     expect(bayesTest(tTest("half_cauchy(1)"), y, DELTA).pValue).toBe(null);
+  });
+
+  it("has an anytime p-value for a flat log rate, and none for a flat slope of one", () => {
+    const data = { t: SLEEP.map((y) => y + 1), x: X };
+    const [intercept, slope] = ["a + b * x", "b + a * (x + 1)"].map((eta) =>
+      bayesTest(model(`t ~ exponential(exp(${eta})); b ~ normal(0, 1); a ~ flat()`), data, { null: { b: 0 } }),
+    );
+    expect([intercept.anytimePValue, slope.anytimePValue]).toEqual([1, null]);
+  });
+
+  it("takes a column of text, and data that the null cannot give", () => {
+    const m = model('y ~ normal(m + d * s * (g == "b"), s); d ~ cauchy(0, 1); m ~ flat(); s ~ log_flat()');
+    const data = { y: SLEEP.map((y, row) => y + X[row]), x: X, g: X.map((x) => "ab"[x]) };
+    const [ofText, ofNumbers] = [m, model(m.text.replace('(g == "b")', "x"))].map((each) =>
+      bayesTest(each, data, { null: { d: 0 } }),
+    );
+    expect(ofText.pValue).toBeCloseTo(ofNumbers.pValue, 6);
+    const bounded = model("y ~ uniform(a, b); a ~ uniform(-2, 0); b ~ uniform(1, 9)");
+    expect(bayesTest(bounded, SLEEP, { null: { b: 2 } })).toMatchObject({ logBayesFactor: Infinity, pValue: null });
   });
 
   it("refuses what has no Bayes factor", () => {
