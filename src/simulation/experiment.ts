@@ -80,7 +80,7 @@ export function conditionals(weights: ArrayLike<number>, order: readonly number[
   return reversed.reverse();
 }
 
-function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
+export function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
   if ("program" in sampler) return { n, observations: sampler, prior: sampler.prior, rows: sampler.rows };
   if ("probabilities" in sampler) {
     // The lightest first, so that no rare symbol is lost in the rounding of a probability near 1.

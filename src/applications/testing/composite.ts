@@ -1,9 +1,11 @@
 // A null that leaves some parameters free is a model of its own.
+import { cached } from "../../cached.js";
 import { AsymbayesError, attempt } from "../../errors.js";
 import { Rows } from "../../inference/rows.js";
 import { marginalModel } from "../../model/hyperparameters.js";
-import { definitionOf, improperPriorsOf, type Model } from "../../model/model.js";
-import { parseModel } from "../../model/notation/parser.js";
+import { definitionOf, improperPriorsOf, type Model, modelFrom } from "../../model/model.js";
+import { parseDistribution, parseModel } from "../../model/notation/parser.js";
+import type { Statement } from "../../model/notation/syntax.js";
 import { restricted } from "../../model/restriction.js";
 import type { ColumnSource } from "../../model/structure.js";
 import { readSomeValues, type Theta } from "../../model/values.js";
@@ -84,3 +86,15 @@ export function isSimple(model: Model, option: unknown): boolean {
     marginalModel(model).parameters.every((name) => given.includes(name)) && model.indexed.length === 0 && isProper
   );
 }
+
+/** A prior that the model and the null share cancels, so any proper one can stand in for an improper one. */
+const STAND_INS: Readonly<Record<string, string>> = { flat: "cauchy(0, 1)", log_flat: "half_cauchy(1)" };
+
+/** The model and the null with those priors. */
+export const properPair = cached(({ model, values }: Composite): Model[] => {
+  const statements = parseModel(model.text).map(({ right, ...rest }): Statement => {
+    const isImproper = right.kind === "call" && Object.hasOwn(STAND_INS, right.name);
+    return { ...rest, right: isImproper ? parseDistribution(STAND_INS[right.name]) : right };
+  });
+  return [modelFrom(statements, model.text), restricted(statements, values)];
+});

@@ -1,17 +1,13 @@
 // The level-α test of Proposition 3.C on data. Where the null leaves parameters free, the expansion holds for both
 // evidences. Their ratio then has a χ² in the tested parameters alone, and the difference of the two expansions takes
 // the place of D_n. It is taken at the null's estimate of the free parameters.
-import { cached } from "../../cached.js";
 import { orNull } from "../../errors.js";
 import { chiSquareQuantile, chiSquareTail } from "../../inference/chi-square.js";
 import { columnsIn } from "../../inference/rows.js";
-import { type Model, modelFrom } from "../../model/model.js";
-import { parseDistribution, parseModel } from "../../model/notation/parser.js";
-import type { Statement } from "../../model/notation/syntax.js";
-import { restricted } from "../../model/restriction.js";
+import type { Model } from "../../model/model.js";
 import { readSomeValues, type Theta } from "../../model/values.js";
 import type { CovariatesOption } from "../../truth/rows/process.js";
-import { type Composite, isSimple, readComposite } from "./composite.js";
+import { type Composite, isSimple, properPair, readComposite } from "./composite.js";
 import { modeUnderNull, type Sample } from "./composite-factor.js";
 import { expansionUnder } from "./hypothesis.js";
 
@@ -41,17 +37,6 @@ interface Limit {
   readonly divergence: number;
   readonly degrees: number;
 }
-
-/** A prior that the model and the null share cancels, so any proper one can stand in for an improper one. */
-const STAND_INS: Readonly<Record<string, string>> = { flat: "cauchy(0, 1)", log_flat: "half_cauchy(1)" };
-
-const properPair = cached(({ model, values }: Composite): Model[] => {
-  const statements = parseModel(model.text).map(({ right, ...rest }): Statement => {
-    const isImproper = right.kind === "call" && Object.hasOwn(STAND_INS, right.name);
-    return { ...rest, right: isImproper ? parseDistribution(STAND_INS[right.name]) : right };
-  });
-  return [modelFrom(statements, model.text), restricted(statements, values)];
-});
 
 function expansionAt(model: Model, theta: Theta, { n, covariates }: Setting): Limit {
   if (model.dimension === 0) return { divergence: 0, degrees: 0 };

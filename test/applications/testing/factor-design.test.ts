@@ -141,6 +141,24 @@ describe("a simulated design", () => {
     );
   });
 
+  it.each([
+    ["[x, y] ~ multi_normal([0, 0], [[1, mu], [mu, 1]]); mu ~ uniform(-1, 1)", "uniform(-1, 1)", 1],
+    ["y ~ censor(exponential(exp(mu)), 0, log(2)); mu ~ normal(0, 1)", "normal(0, 1)", 0.5],
+  ])("of %s at a huge n is too", async (text, prior, information) => {
+    const options = {
+      null: { mu: 0 },
+      design: { mu: 1.4e-4 / Math.sqrt(information) },
+      threshold: 6,
+      n: 1e9,
+      workers: 1,
+    };
+    const twin = model(`x ~ normal(mu, ${1 / Math.sqrt(information)}); mu ~ ${prior}`);
+    agree(
+      await bayesFactorDesign(model(text), { ...options, tolerance: 0.005 }),
+      await bayesFactorDesign(twin, options),
+    );
+  });
+
   it("stops as often as the paths of bayesTest do", async () => {
     const [covariates, runs] = ["x ~ bernoulli(0.5)", 200];
     const proper = model("y ~ normal(delta * x, 1); delta ~ normal(0, 1)");

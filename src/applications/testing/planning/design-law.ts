@@ -1,11 +1,12 @@
 // The option `design`: where the data of a planned study comes from. It is the model with other priors.
 import { AsymbayesError, attempt } from "../../../errors.js";
-import { checkNotIndexed, definitionOf, type Model, structureOf } from "../../../model/model.js";
+import { checkNotIndexed, type Model, structureOf } from "../../../model/model.js";
 import { parseModel } from "../../../model/notation/parser.js";
 import { namesIn, type Statement } from "../../../model/notation/syntax.js";
 import { restricted, without } from "../../../model/restriction.js";
 import { stemOf } from "../../../model/statements.js";
 import { readSomeValues, type Theta } from "../../../model/values.js";
+import { badOption } from "../../../options.js";
 import { suggestion } from "../../../spelling.js";
 import type { Composite } from "../composite.js";
 
@@ -17,6 +18,10 @@ const namesOf = (statements: readonly Statement[]): string[] =>
 
 /** The model's statements, with those of the design in the place of some priors. */
 function withStatements(model: Model, text: string): Statement[] {
+  if (!/[~=]/.test(text)) {
+    const [name] = model.parameters;
+    throw badOption("design", `values or statements for parameters, such as "${name} ~ normal(0.5, 0.1)"`, text);
+  }
   const [own, given] = [model.text, text].map(parseModel);
   const used = given.flatMap(({ right }) => namesIn(right).map(stemOf));
   const taken = [...namesOf(own), ...model.columns];
@@ -37,7 +42,14 @@ function withStatements(model: Model, text: string): Statement[] {
   return [...namesOf(given).reduce(without, own), ...given];
 }
 
-function designOf({ model, isInvariant }: Composite, option: unknown): Model {
+export interface Design {
+  /** The model with the priors under which the data arises. */
+  readonly design: Model;
+  /** The parameters that were given as values, or can have any. */
+  readonly values: Theta;
+}
+
+function designOf({ model, isInvariant }: Composite, option: unknown): Design {
   const isText = typeof option === "string";
   const statements = isText ? withStatements(model, option) : parseModel(model.text);
   const values = isText || option === undefined ? {} : readSomeValues(model, option, "design");
@@ -48,13 +60,14 @@ function designOf({ model, isInvariant }: Composite, option: unknown): Model {
   }
   // The law of an invariant factor is the same at all their values.
   const any = open.map(({ name, prior }) => [name, prior.family === "flat" ? 0 : 1]);
-  return restricted(statements, { ...values, ...Object.fromEntries(any) });
+  const all = { ...values, ...Object.fromEntries(any) };
+  return { design: restricted(statements, all), values: all };
 }
 
-const lastOf = new WeakMap<Composite, { key: string; design: Model }>();
+const lastOf = new WeakMap<Composite, { key: string; design: Design }>();
 
 /** Only the last design's compilation is kept, for a search over n or a curve. */
-export function readDesign(composite: Composite, option: unknown): Model {
+export function readDesign(composite: Composite, option: unknown): Design {
   const { model } = composite;
   checkNotIndexed(structureOf(model), "No study can be planned for this model");
   const isValues = typeof option !== "string" && option !== undefined;
@@ -63,7 +76,7 @@ export function readDesign(composite: Composite, option: unknown): Model {
   if (last?.key === key) return last.design;
   const design = attempt(() => designOf(composite, option), "MODEL");
   if (design instanceof AsymbayesError) throw new AsymbayesError("OPTION", `In design: ${design.message}`);
-  const { lacksLaw } = definitionOf(design).structure?.likelihood ?? {};
+  const { lacksLaw } = structureOf(model).likelihood;
   if (lacksLaw) throw new AsymbayesError("CONDITION", `No study can be planned for this model: ${lacksLaw}.`);
   lastOf.set(composite, { key, design });
   return design;

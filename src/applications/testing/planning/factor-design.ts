@@ -12,7 +12,7 @@ import {
 import type { CovariatesOptions } from "../../../truth/truth.js";
 import { readComposite } from "../composite.js";
 import type { HypothesisOptions } from "../hypothesis.js";
-import { type DesignOption, readDesign } from "./design-law.js";
+import { type Design, type DesignOption, readDesign } from "./design-law.js";
 import { edgesOf } from "./edges.js";
 import { chancesAtOneLook } from "./fixed.js";
 import { processUnder } from "./samplers.js";
@@ -77,7 +77,7 @@ export const thresholdCheck: Check<number> = satisfying(
   (value) => typeof value === "number" && value > 1 && value < Infinity,
 );
 
-const lastOf = new WeakMap<Model, Study>();
+const lastOf = new WeakMap<Design, Study>();
 
 /** A study is kept with what has been compiled for it, unless it has columns that the caller may change. */
 export function readStudy(model: Model, given: { null: unknown; design: unknown; covariates: unknown }): Study {
@@ -85,7 +85,7 @@ export function readStudy(model: Model, given: { null: unknown; design: unknown;
   const [design, { covariates }] = [readDesign(composite, given.design), given];
   const last = lastOf.get(design);
   if (last && last.covariates === covariates && typeof covariates !== "object") return last;
-  const study = { composite, design, covariates };
+  const study = { composite, ...design, covariates };
   // This refuses covariates that have no law, also where no row need be drawn.
   processUnder(study);
   lastOf.set(design, study);

@@ -1,6 +1,6 @@
 // How the data of a simulated study is drawn.
 import { cached } from "../../../cached.js";
-import { AsymbayesError } from "../../../errors.js";
+import { AsymbayesError, orNull } from "../../../errors.js";
 import type { SamplerRecord } from "../../../kernel/jobs.js";
 import { joined } from "../../../kernel/memory.js";
 import { emit } from "../../../kernel/programs.js";
@@ -14,8 +14,9 @@ import { structureOf } from "../../../model/model.js";
 import { compile } from "../../../model/program/compile.js";
 import type { Structure } from "../../../model/structure.js";
 import { Rule } from "../../../model/target/expectation.js";
-import { conditionals } from "../../../simulation/experiment.js";
+import { conditionals, samplerRecord } from "../../../simulation/experiment.js";
 import { priorProgram } from "../../../simulation/mixture.js";
+import { obstacleToCounts, rulesOf } from "../../../simulation/sampling.js";
 import { drawsOf } from "../../../truth/rows/draws.js";
 import { afterSteps, byAllRows, firstNodes, type Nodes } from "../../../truth/rows/nodes.js";
 import { type Process, processOf } from "../../../truth/rows/process.js";
@@ -23,6 +24,9 @@ import { ProductRule } from "../../../truth/rows/product.js";
 import { hasParts } from "../../../truth/rows/row-law.js";
 import { rowLawAtAnyTheta } from "../../../truth/series/at-any-theta.js";
 import { rowLawOf } from "../../../truth/series/stationary.js";
+import { lagsOf } from "../../../truth/source.js";
+import { readTruth } from "../../../truth/truth.js";
+import { properPair } from "../composite.js";
 import type { Statistic } from "./statistic.js";
 import type { Study } from "./study.js";
 
@@ -48,7 +52,7 @@ function checkDrawable(n: number): void {
   const limit = `The observations of this design are drawn one by one, up to n = ${LIMITS.drawnObservations}`;
   throw new AsymbayesError(
     "LIMIT",
-    `${limit}. Beyond it there must be one look, and one observed column with a smooth law.`,
+    `${limit}. Beyond it there must be one look, a smooth law with no lag, and for several observed columns or censoring a design of values.`,
   );
 }
 
@@ -126,6 +130,18 @@ function countSampler(study: Study, n: number): Drawing | undefined {
   return { sampler: { ...given, countsGiven }, bias: cells.error + 10 * tolerance * Math.sqrt(n) };
 }
 
+/** Counts on the one rule of a design that gives every parameter a value. It serves any row whose law is regular. */
+function pointSampler({ composite, values, covariates, design }: Study, n: number): Drawing | undefined {
+  if (design.dimension > 0 || n <= 10 * WORTH_COUNTING) return undefined;
+  const truth = orNull(() => readTruth(properPair(composite)[0], values, { covariates }), "OPTION", "LIMIT");
+  const rules = truth && lagsOf(truth.source).length === 0 && !obstacleToCounts(truth) && rulesOf(truth);
+  if (!rules || rules.order === 0) return undefined;
+  return {
+    sampler: samplerRecord(n, rules.coarse),
+    bias: rules.isExact ? 0 : 1e-5 + (rules.coarse.accuracy?.means ?? 0),
+  };
+}
+
 export interface Drawing {
   readonly sampler: SamplerRecord;
   /** A bound on what it adds to a probability. */
@@ -134,7 +150,7 @@ export interface Drawing {
 
 /** Draws whole rows. Their order matters unless there is one look. */
 export function rowSampler(study: Study, n: number, isOneLook: boolean): Drawing {
-  const counts = isOneLook ? countSampler(study, n) : undefined;
+  const counts = isOneLook ? (countSampler(study, n) ?? pointSampler(study, n)) : undefined;
   if (counts) return counts;
   checkDrawable(n);
   const process = processUnder(study);

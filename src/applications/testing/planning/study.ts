@@ -1,6 +1,6 @@
 // A planned study, and the chances of its outcomes.
-import type { Model } from "../../../model/model.js";
 import type { Composite } from "../composite.js";
+import type { Design } from "./design-law.js";
 
 /** A look follows each observation from `from` to `n`, and decides where the log Bayes factor reaches a level. */
 export interface Looks {
@@ -12,10 +12,8 @@ export interface Looks {
   readonly lower: number;
 }
 
-export interface Study {
+export interface Study extends Design {
   readonly composite: Composite;
-  /** The model with the priors under which the data arises. */
-  readonly design: Model;
   /** The option that gives their law. */
   readonly covariates: unknown;
 }
