@@ -6,7 +6,7 @@ const SLOW = [
   "applications/manual",
   "applications/portfolio/{bayes,parametric}",
   "applications/testing/{composite,factor-design}",
-  "asymptotics/{minimax,mutual-information,redundancy,traps}",
+  "asymptotics/{learning-coefficient,minimax,mutual-information,redundancy,traps}",
   "background/stoppable",
   "calibration/*",
   "cli/{analyses,applications,checkpoint,checkpoint-file,commands,covariates,files,flags,manual,model-data,plot,portfolios,rows,set}",

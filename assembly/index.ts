@@ -1,3 +1,4 @@
+export { anneal } from "./annealing/annealing";
 export { bestPrior } from "./capacity/prior";
 export { countBlock, idealLengths, newContexts } from "./coder/length";
 export * from "./coder/range";

@@ -29,6 +29,11 @@ export type { BayesFactorDesign, BayesFactorDesignOptions } from "./applications
 export type { SizeForDesign, SizeOptions } from "./applications/testing/planning/size.js";
 export type { PowerOptions, SizeForPower } from "./applications/testing/power.js";
 export { type Expansion, type ExpansionOptions, expansion } from "./asymptotics/expansion.js";
+export {
+  type LearningCoefficient,
+  type LearningCoefficientOptions,
+  learningCoefficient,
+} from "./asymptotics/learning/coefficient.js";
 export { type Capacity, type CapacityOptions, capacity } from "./asymptotics/minimax/capacity.js";
 export { type MinimaxRegret, type MinimaxRegretOptions, minimaxRegret } from "./asymptotics/minimax/regret.js";
 export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";

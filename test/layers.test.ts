@@ -40,6 +40,7 @@ const LAYERS = {
     "summary",
     "coder",
     "capacity",
+    "annealing",
   ],
 };
 const TOP = { src: ["index", "cli", "lab"], assembly: ["host", "index"] };

@@ -1,5 +1,6 @@
 import { orNull } from "../errors.js";
 import { log } from "../kernel/math.js";
+import { lazyFields } from "../lazy.js";
 import { marginalModel } from "../model/hyperparameters.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
@@ -8,6 +9,7 @@ import { readSymbols, type Symbols } from "../truth/symbols.js";
 import { errorOfRule, readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { categoricalLimit, withMatrices } from "./categorical.js";
 import { limitOf } from "./limit.js";
+import { nextCoefficientOf } from "./next-term/coefficient.js";
 
 export interface ExpansionOptions extends TruthOptions {
   /** The number of observations, from 1 to 2⁵³. */
@@ -37,6 +39,11 @@ export interface Expansion {
   readonly error: number;
   /** The terms that make up `value`. */
   readonly terms: ExpansionTerms;
+  /**
+   * The term c/n in D_n = `value` + c/n + o(1/n), computed when it is read. Null for a misspecified model, with lags,
+   * past 16 parameters, and where the model or the prior is not smooth enough.
+   */
+  readonly nextTerm: number | null;
   /** θ₀. In a misspecified model it is the θ closest to the truth. */
   readonly theta: Theta;
   /** D(P ‖ P_θ₀) */
@@ -77,6 +84,8 @@ export function termsOf(truth: Truth | Symbols, n: number): ExpansionTerms {
   };
 }
 
+const withNextTerm = lazyFields<Pick<Expansion, "nextTerm">>("nextTerm");
+
 const sumOf = (terms: ExpansionTerms): number => Object.values(terms).reduceRight((a, b) => a + b);
 
 /** The expansion's value, or null where the theorem does not apply. */
@@ -98,12 +107,19 @@ export function expansion(whole: Model, options: ExpansionOptions): Expansion {
   const value = sumOf(terms);
   const rounding = 1e-10 + 8 * Number.EPSILON * Math.abs(value);
   const upperBounds = { smooth: value - terms.equivalents - terms.trace, differentiable: value - terms.equivalents };
+  const next = () => {
+    const coefficient = nextCoefficientOf(truth);
+    return { nextTerm: coefficient === null ? null : coefficient / checked.n };
+  };
   if (!("source" in truth)) {
     const theta = namedTheta(model, truth.probabilities);
-    return withMatrices({ value, error: rounding, terms, theta, divergence: 0, equivalents: [], upperBounds }, truth);
+    return withMatrices(
+      { value, error: rounding, terms, theta, divergence: 0, equivalents: [], upperBounds, ...next() },
+      truth,
+    );
   }
   const { I, J, equivalents, priorError } = limitOf(truth);
-  return {
+  const result = {
     value,
     error: rounding + priorError + errorOfRule(truth) + checked.n * truth.divergenceError,
     terms,
@@ -114,4 +130,5 @@ export function expansion(whole: Model, options: ExpansionOptions): Expansion {
     equivalents: equivalents.map((theta) => namedTheta(model, theta)),
     upperBounds,
   };
+  return withNextTerm(result, next);
 }

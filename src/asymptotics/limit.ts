@@ -37,7 +37,10 @@ export const REFUSALS: Record<Exclude<Standing, "positive">, (name: string, valu
 export const BEYOND_DOUBLES = "I could not be computed, as doubles cannot hold the values that the truth gives";
 
 export function refusal(cause: string): AsymbayesError {
-  return new AsymbayesError("CONDITION", `The expansion does not apply: ${cause}. redundancy still gives D_n.`);
+  return new AsymbayesError(
+    "CONDITION",
+    `The expansion does not apply: ${cause}. redundancy still gives D_n, and learningCoefficient how it grows.`,
+  );
 }
 
 export function singularity({ source }: Truth, direction: readonly number[]): string {

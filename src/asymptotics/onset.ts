@@ -9,6 +9,7 @@ import { obstacleToCounts } from "../simulation/sampling.js";
 import { readSymbols } from "../truth/symbols.js";
 import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../truth/truth.js";
 import { termsOf } from "./expansion.js";
+import { nextCoefficientOf } from "./next-term/coefficient.js";
 import { type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
 export interface ExpansionOnsetOptions extends SimulationOptions, Pick<RedundancyOptions, "method">, TruthOptions {
@@ -34,6 +35,8 @@ export interface ExpansionOnset {
   readonly atLeast: number;
   /** The largest n that was checked. */
   readonly upTo: number;
+  /** The n at which the next term c/n is as large as the gap. Null where there is no such term. */
+  readonly predicted: number | null;
   /** All that were checked, in rising order. */
   readonly sizes: CheckedSize[];
 }
@@ -50,6 +53,9 @@ const CHECKS = {
 const RESOLUTION = 1.15;
 /** The spacing at which a local maximum of the difference is known to well under 1% of itself. */
 const HUMP_RESOLUTION = 1.05;
+
+/** The longest step down, and the n below which terms after c/n may be as large as it. */
+const [STRIDE, LEAST_STRIDDEN] = [8, 64];
 
 const marginOf = ({ standardError, error }: Omit<CheckedSize, "within">): number => 3 * standardError + error;
 
@@ -79,10 +85,20 @@ function besideHump(sizes: readonly CheckedSize[], gap: number): number | undefi
   return undefined;
 }
 
-function nextSize(sizes: readonly CheckedSize[], gap: number): number | undefined {
+/** The next size on the way down. Where c/n has been right so far, and will stay well within the gap, the step is long. */
+function below({ n, difference, ...rest }: CheckedSize, gap: number, coefficient: number | null): number {
+  if (coefficient === null || Math.abs(difference - coefficient / n) > gap / 100 + marginOf({ n, difference, ...rest }))
+    return Math.floor(n / 2);
+  return Math.min(
+    Math.floor(n / 2),
+    Math.ceil(Math.max(n / STRIDE, (2 * Math.abs(coefficient)) / gap, LEAST_STRIDDEN)),
+  );
+}
+
+function nextSize(sizes: readonly CheckedSize[], gap: number, coefficient: number | null): number | undefined {
   const outside = sizes.findLastIndex(({ within }) => within === false);
   const doubtful = sizes.findLastIndex(({ within }) => within !== true);
-  if (outside < 0 && sizes[0].n > 1) return Math.floor(sizes[0].n / 2);
+  if (outside < 0 && sizes[0].n > 1) return below(sizes[0], gap, coefficient);
   return (
     besideHump(sizes.slice(Math.max(0, doubtful)), gap) ??
     between(sizes[doubtful], sizes[doubtful + 1]) ??
@@ -126,7 +142,8 @@ export async function expansionOnset(model: Model, options: ExpansionOnsetOption
 
   const sizes = [await check(upTo)];
   if (sizes[0].within !== true) throw notReached(sizes[0], gap);
-  for (let n = nextSize(sizes, gap); n !== undefined; n = nextSize(sizes, gap)) {
+  const coefficient = nextCoefficientOf(truth);
+  for (let n = nextSize(sizes, gap, coefficient); n !== undefined; n = nextSize(sizes, gap, coefficient)) {
     sizes.push(await check(n));
     sizes.sort((a, b) => a.n - b.n);
   }
@@ -134,6 +151,7 @@ export async function expansionOnset(model: Model, options: ExpansionOnsetOption
     n: sizes[sizes.findLastIndex(({ within }) => within !== true) + 1].n,
     atLeast: (sizes.findLast(({ within }) => within === false)?.n ?? 0) + 1,
     upTo,
+    predicted: coefficient === null ? null : Math.ceil(Math.abs(coefficient) / gap),
     sizes,
   };
 }

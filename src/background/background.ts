@@ -35,6 +35,7 @@ const NAMES = [
   "expansion",
   "growthOptimal",
   "laplaceBounds",
+  "learningCoefficient",
   "logLikelihood",
   "minimaxRedundancy",
   "minimaxRegret",

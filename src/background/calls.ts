@@ -6,6 +6,7 @@ export { growthOptimal } from "../applications/portfolio/growth-optimal.js";
 export { universalPortfolio } from "../applications/portfolio/universal.js";
 export { bayesTest } from "../applications/testing/bayes-test.js";
 export { expansion } from "../asymptotics/expansion.js";
+export { learningCoefficient } from "../asymptotics/learning/coefficient.js";
 export { capacity } from "../asymptotics/minimax/capacity.js";
 export { minimaxRegret } from "../asymptotics/minimax/regret.js";
 export { minimaxRedundancy } from "../asymptotics/minimax.js";

@@ -369,3 +369,27 @@ export interface ChannelRecord {
   readonly outcomes: Integer;
   readonly laws: readonly BandRecord[];
 }
+
+/** The laws ∝ e^(−nH)·prior, for assembly/annealing/annealing.ts. A depth is log n. */
+export interface AnnealingRecord {
+  /** Gives H and the log prior. */
+  readonly value: ProgramRecord;
+  /** For each coordinate, a program as assembly/annealing/moves.ts takes it. */
+  readonly slopes: readonly ProgramRecord[];
+  /** Gives what rounding may leave in H where it is 0. */
+  readonly rounding: ProgramRecord;
+  /** The ends of each coordinate's transform. */
+  readonly lowers: Doubles;
+  readonly uppers: Doubles;
+  /** What is added to a coordinate that has no ends. */
+  readonly origins: Doubles;
+  /** Values that a parameter may well have at a singular point. */
+  readonly landmarks: Doubles;
+  /** Draws from the prior, coordinate by coordinate. They fill two batches or more. */
+  readonly starts: Doubles;
+  /** The run ends at this depth, or at this slope, or where rounding blurs nH. */
+  readonly depth: number;
+  readonly mostSlope: number;
+  /** The moves of each particle at each depth. */
+  readonly sweeps: Integer;
+}

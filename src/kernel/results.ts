@@ -142,3 +142,15 @@ export interface MonitorReport {
 export interface BestPrior {
   readonly weights: Float64Array;
 }
+
+/** The mean of nH at each depth that a run reached. */
+export interface Annealed {
+  readonly depths: Float64Array;
+  readonly slopes: Float64Array;
+  /** A batch of the last particles, coordinate by coordinate. */
+  readonly particles: Float64Array;
+  /** For each coordinate, the value of its parameter at which they crowd. */
+  readonly centers: Float64Array;
+  /** The operations that H takes. */
+  readonly cost: number;
+}

@@ -7,6 +7,7 @@ test.each([
   "estimation.md",
   "high-dimensions.md",
   "minimax.md",
+  "next-term.md",
   "posterior.md",
   "singular.md",
   "testing.md",

@@ -32,6 +32,7 @@ const CALLS = [
   ["laplaceBounds", CAUCHY, DATA, { truth, delta: 0.05, epsilon: 0.3 }],
   ["logLikelihood", CAUCHY, DATA, { at: truth }],
   ["minimaxRedundancy", model("x ~ bernoulli(p); p ~ beta(1, 1)"), { n: 100 }],
+  ["learningCoefficient", model("x ~ normal(t^2, 1); t ~ normal(0, 1)"), { truth: { t: 0 } }],
   ["wbic", model("x ~ bernoulli(p); p ~ beta(1, 1)"), [0, 1, 1]],
   ["capacity", model("x ~ bernoulli(p); p ~ beta(1, 1)"), { n: 10 }],
   ["minimaxRegret", model("x ~ bernoulli(p); p ~ beta(1, 1)"), { n: 100 }],

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { model, redundancyCurve, redundancyProfile, testDesign } from "../../src/index.js";
-import { plotRedundancy, svgText } from "../../src/plot/node.js";
+import { plotRedundancy, svgText, withAsymptotes } from "../../src/plot/node.js";
 import { CLI, folder, json, run, save, start } from "./run.js";
 
 const COIN = "x ~ bernoulli(p); p ~ beta(1, 1)";
@@ -13,7 +13,9 @@ const read = (name) => readFileSync(join(folder, name), "utf8");
 test("--plot replaces a file with the library's picture, and leaves the table as it is", async () => {
   const { stdout } = run([...CURVE, "--plot", save("curve.svg", "old"), "--plot-width", "400"]);
   const curve = await redundancyCurve(model(COIN), { truth: { p: 0.3 }, sizes: [10, 100] });
-  expect(read("curve.svg")).toBe(svgText(plotRedundancy(curve, { width: 400 })));
+  expect(read("curve.svg")).toBe(
+    svgText(plotRedundancy(withAsymptotes(model(COIN), curve, { truth: { p: 0.3 } }), { width: 400 })),
+  );
   expect(stdout).toBe(run(CURVE).stdout);
 });
 

@@ -46,6 +46,7 @@ export function callsWith(name = "mu", observed = "x") {
     ["growthOptimal", returns, { probabilities: [0.6, 0.4] }],
     ["init", {}],
     ["laplaceBounds", m, data, { ...near, counts }],
+    ["learningCoefficient", m, { truth, seed: 3, tolerance: 0.01 }],
     ["logLikelihood", m, data, { at: [truth], counts }],
     ["logRatioLaw", m, { ...simulated, probabilities: [0.5] }],
     ["minimaxRedundancy", model(`${observed} ~ bernoulli(${name}); ${name} ~ beta(1, 1)`), { n: 40, tolerance: 1e-4 }],

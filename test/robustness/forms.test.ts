@@ -135,6 +135,8 @@ test.each(Object.entries(FORMS))("%s", async (form, [text, data, plainText, plai
     if (["censored counts", "observe"].includes(form) && SIMULATED.includes(name)) continue;
     // The twin's y is another variable, and so another asset.
     if (form === "observe" && name === "bayesPortfolio") continue;
+    // Levels belong to the prior and are not tempered, while the twin has them in its likelihood.
+    if (form.startsWith("a level") && name === "wbic") continue;
     const expected = await unlessRefused(() => resultOf(call, plain, plainData));
     await checkSame(found, expected, [OF_METHOD, ...(IGNORED[form] ?? [])], name);
   }

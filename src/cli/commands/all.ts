@@ -19,6 +19,7 @@ export { default as expansion } from "./expansion.js";
 export { default as expansionOnset } from "./expansion-onset.js";
 export { default as growthOptimal } from "./growth-optimal.js";
 export { default as laplaceBounds } from "./laplace-bounds.js";
+export { default as learningCoefficient } from "./learning-coefficient.js";
 export { default as logLikelihood } from "./log-likelihood.js";
 export { default as logRatioLaw } from "./log-ratio-law.js";
 export { default as minimaxRedundancy } from "./minimax-redundancy.js";

@@ -26,6 +26,7 @@ export default command({
     tableOf([result], {
       "trust from n": ({ n }) => n,
       "not before": ({ atLeast }) => atLeast,
+      "by the next term": ({ predicted }) => predicted,
       "checked up to": ({ upTo }) => upTo,
       "sizes checked": ({ sizes }) => sizes.length,
     }),

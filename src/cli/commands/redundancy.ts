@@ -34,6 +34,7 @@ export default command({
   failures: failedSizes,
   plot: {
     subject: "D_n against log n beside the expansion, and their gap",
-    draw: (plots, result, _, size) => plots.plotRedundancy([result].flat(), size),
+    draw: (plots, result, { model, truth, covariates }, size) =>
+      plots.plotRedundancy(plots.withAsymptotes(model, [result].flat(), { truth, covariates }), size),
   },
 });

@@ -71,7 +71,7 @@ const CLARKE_BARRON = {
   condition2: [
     "The divergence is twice differentiable with J positive definite, and the prior is continuous and positive at θ₀",
     "The upper bound (2.10) on D_n.",
-    "No theorem of the paper gives (d/2) log n. redundancy still gives D_n.",
+    "No theorem of the paper gives (d/2) log n. redundancy still gives D_n, and learningCoefficient how it grows.",
   ],
   condition3: [
     "The posterior concentrates on every neighbourhood of θ₀",

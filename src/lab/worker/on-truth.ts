@@ -17,7 +17,7 @@ import {
   testDesign,
   uniformTestErrors,
 } from "../../index.js";
-import { envelopeCurve, logRatioCurve } from "../../plot/curves/index.js";
+import { envelopeCurve, logRatioCurve, withAsymptotes } from "../../plot/curves/index.js";
 import {
   type PlotOptions,
   plotEnvelopes,
@@ -59,12 +59,18 @@ const tabulated =
   async (job) =>
     job.show({ table: tabulate(await call(job.model, watched(job))) });
 
-/** `theory` is what the picture sets an estimate against, where that is known before the estimate is done. */
+/** `theory` is what the picture sets an estimate against, where that is known before the estimate is done.
+ * `completed` adds what takes longer, once all the estimates are. */
 function curve<Point extends { readonly n: number }>(
   call: Call<Point | FailedSize>,
   tabulate: (points: (Point | FailedSize)[]) => Table,
   plot: (points: { readonly n: number }[], options: PlotOptions) => SVGSVGElement,
   theory?: (model: Job["model"], options: Pick<Options, "truth" | "covariates" | "n">) => object,
+  completed?: (
+    model: Job["model"],
+    points: (Point | FailedSize)[],
+    options: Pick<Options, "truth" | "covariates">,
+  ) => { readonly n: number }[],
 ): Analysis {
   return async ({ model, options: { sizes, ...options }, show, note }) => {
     const done: (Point | FailedSize)[] = [];
@@ -84,6 +90,9 @@ function curve<Point extends { readonly n: number }>(
       done.push(point);
       show({ ...view(), table: tabulate(done) });
     }
+    const { truth, covariates } = options;
+    if (completed && done.some((point) => !("failure" in point)))
+      show({ picture: drawn(plot, completed(model, done, { truth, covariates })) });
   };
 }
 
@@ -113,9 +122,15 @@ const profile: Analysis = async ({ model, options: { truths, rival, ...options }
 };
 
 export const ON_TRUTH = {
-  redundancy: curve(redundancy, redundancyTable, plotRedundancy, (model, options) => ({
-    expansion: orNull(() => expansion(model, options).value, "CONDITION", "CONVERGENCE", "LIMIT", "OPTION"),
-  })),
+  redundancy: curve(
+    redundancy,
+    redundancyTable,
+    plotRedundancy,
+    (model, options) => ({
+      expansion: orNull(() => expansion(model, options).value, "CONDITION", "CONVERGENCE", "LIMIT", "OPTION"),
+    }),
+    withAsymptotes,
+  ),
   "redundancy-profile": profile,
   expansion: ({ model, options, show }) => show({ table: expansionTable(expansion(model, options)) }),
   async "log-ratio-law"(job) {

@@ -1,4 +1,5 @@
 // What the pictures need and no analysis returns. Each result is plain data, and none of this loads Plot.
+export { withAsymptotes } from "./asymptotes.js";
 export { type EnvelopeCurve, envelopeCurve } from "./envelopes.js";
 export { type DesignCurveOptions, designCurve } from "./factor-design.js";
 export { type LogRatioCurve, logRatioCurve } from "./log-ratio.js";

@@ -1,6 +1,6 @@
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { BLUE, level, type Subplot } from "../draw/subplot.js";
+import { BLUE, level, ORANGE, type Series, type Subplot } from "../draw/subplot.js";
 import { checkResults } from "../given.js";
 import { barred, type Estimate, having, type Missing, reachOf, sizeAxis, withBars } from "./estimates.js";
 
@@ -9,6 +9,43 @@ export interface RedundancyPoint extends Estimate {
   readonly excess?: number;
   /** The theorem's prediction. */
   readonly expansion?: number | null;
+  /** The term c/n, to draw beside the gap. */
+  readonly nextTerm?: number | null;
+  /** A result of `learningCoefficient`, whose line is drawn through the last point. */
+  readonly growth?: {
+    /** The multiple of log n. */
+    readonly lambda: number;
+    /** One more than the multiple of −log log n. */
+    readonly multiplicity: number;
+  } | null;
+}
+
+/** Values at sizes from the first to the last of the points that are at least `least`, close enough to look smooth. */
+function along(points: readonly RedundancyPoint[], least: number, f: (n: number) => number): Series["points"] {
+  const [first, last] = [Math.max(points[0].n, least), points[points.length - 1].n];
+  return Array.from({ length: first < last ? 65 : 0 }, (_, k) => first * (last / first) ** (k / 64)).map((x) => ({
+    x,
+    y: f(x),
+  }));
+}
+
+function growthOf(points: readonly RedundancyPoint[]): Series[] {
+  const last = points.at(-1);
+  if (!last?.growth) return [];
+  const { lambda, multiplicity } = last.growth;
+  const shape = (n: number): number => lambda * Math.log(n) - (multiplicity - 1) * Math.log(Math.log(n));
+  const logs = multiplicity > 1 ? ` − ${multiplicity > 2 ? `${multiplicity - 1} ` : ""}log log n` : "";
+  const label = `${Number(Number(lambda).toFixed(2))} log n${logs} + constant`;
+  return [
+    { label, kind: "dashed", isClipped: true, points: along(points, 3, (n) => last.value + shape(n) - shape(last.n)) },
+  ];
+}
+
+function nextTermOf(points: readonly RedundancyPoint[]): Series[] {
+  const known = points.find(({ nextTerm }) => nextTerm != null);
+  if (!known) return [];
+  const line = along(points, 1, (n) => (Number(known.nextTerm) * known.n) / n);
+  return [{ label: "next term, c/n", kind: "line", color: ORANGE, isClipped: true, points: line }];
 }
 
 /**
@@ -34,6 +71,7 @@ export function plotRedundancy(curve: readonly (RedundancyPoint | Missing)[], op
         kind: "dashed",
         points: expanded.map(({ n, expansion }) => ({ x: n, y: expansion - n * divergence })),
       },
+      ...growthOf(points),
       {
         label: withBars(name, points),
         kind: "dots",
@@ -46,7 +84,7 @@ export function plotRedundancy(curve: readonly (RedundancyPoint | Missing)[], op
   const gap: Subplot = {
     x,
     y: { label: "Dₙ − expansion (nats)" },
-    series: [level(0), { kind: "dots", color: BLUE, points: gaps }],
+    series: [level(0), ...nextTermOf(points), { kind: "dots", color: BLUE, points: gaps }],
   };
   const hasNone = points.length > 0 && expanded.length === 0 && points.some(({ expansion }) => expansion === null);
   return figure("The redundancy against the sample size", hasNone ? [values] : [values, gap], options);

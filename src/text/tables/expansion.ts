@@ -12,10 +12,15 @@ export function expansionTable(result: Expansion): Table {
     ...(result.error < 1e-7 ? ["error"] : []),
     "value",
     "terms",
+    "nextTerm",
     "upperBounds",
     ...(flattened(theta).length > MOST_FOR_MATRICES ? ["I", "J"] : []),
   ];
   const names = Object.keys(result).filter((name) => !left.includes(name)) as (keyof Expansion)[];
   const inNats = flattened({ expansion: value, terms, upperBounds }, (nats) => rounded(nats, 1e-6));
-  return { ...figures(), rows: [...inNats, ...names.flatMap((name) => flattened(result[name], Number, name))] };
+  const next = [
+    "nextTerm",
+    result.nextTerm === null ? null : rounded(result.nextTerm, 1e-4 * Math.abs(result.nextTerm) || 1e-6),
+  ] as const;
+  return { ...figures(), rows: [...inNats, next, ...names.flatMap((name) => flattened(result[name], Number, name))] };
 }

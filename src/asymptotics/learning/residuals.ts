@@ -1,0 +1,240 @@
+// λ and its multiplicity depend only on the order of the squared Hellinger distance H from the truth (Watanabe 2009).
+// So H may be replaced by the sum of the squares of a few residuals, each of which is formed with little cancellation:
+// the change of an argument or of the log-density at one row, or the mass that a jump or a cusp sweeps as it moves.
+import { AsymbayesError } from "../../errors.js";
+import { emit } from "../../kernel/programs.js";
+import type { SimpleFamily } from "../../model/distributions/family.js";
+import { type Law, logDensityAnywhere } from "../../model/distributions/law.js";
+import { FAMILIES } from "../../model/distributions/registry.js";
+import { abs, add, exp, expm1, mul, sqrt, sub, sum } from "../../model/graph/algebra.js";
+import {
+  dependenceOn,
+  dependenceOnAny,
+  input,
+  is,
+  isConstant,
+  type Node,
+  node,
+  nodesOf,
+  Op,
+  same,
+} from "../../model/graph/node.js";
+import { rangeOf } from "../../model/graph/range.js";
+import { solver } from "../../model/graph/solve.js";
+import { substitution } from "../../model/graph/substitute.js";
+import { compile } from "../../model/program/compile.js";
+import type { Observed } from "../../model/structure.js";
+import { hullOf } from "../../model/support.js";
+import { plainTable } from "../../truth/table.js";
+import type { Truth } from "../../truth/truth.js";
+import { changeOf } from "./change.js";
+
+/** Rows at which a residual may be taken. */
+export interface Candidates {
+  readonly count: number;
+  readonly columns: readonly Float64Array[];
+  readonly weights: Float64Array;
+}
+
+/** An expression in a row's columns and in the inputs `at`, which stand for θ. It is 0 where θ gives the true law. */
+export interface Residual {
+  readonly value: Node;
+  readonly rows: Candidates;
+  /** For a jump or a cusp: how far it has moved. */
+  readonly shift?: Node;
+}
+
+export interface Residuals {
+  readonly at: readonly Node[];
+  readonly list: readonly Residual[];
+  /** The observed columns that are compared by their log-densities, with their laws at θ. */
+  readonly byDensity: readonly Observed[];
+  /** Typical rows, in which the `requirements` must not be negative. */
+  readonly rows: Candidates;
+  readonly requirements: readonly Node[];
+}
+
+const MOST_CANDIDATES = 2000;
+/** So many rows stand for the bulk of the truth. */
+const BULK = 48;
+
+export const refusal = (cause: string): AsymbayesError =>
+  new AsymbayesError("CONDITION", `The learning coefficient cannot be given: ${cause}.`);
+
+function only({ columns, weights }: Omit<Candidates, "count">, places: readonly number[]): Candidates {
+  const kept = (values: Float64Array): Float64Array => Float64Array.from(places, (place) => values[place]);
+  return { count: places.length, columns: columns.map(kept), weights: kept(weights) };
+}
+
+/** A systematic sample by weight. */
+function bulkOf(rows: Omit<Candidates, "count">): Candidates {
+  const places: number[] = [];
+  let reached = 0;
+  for (const [place, weight] of rows.weights.entries()) {
+    const before = Math.round(BULK * reached);
+    reached += weight;
+    if (Math.round(BULK * reached) > before) places.push(place);
+  }
+  return { ...only(rows, places), weights: new Float64Array(places.length).fill(1 / places.length) };
+}
+
+function candidatesOf({ source, values }: Truth): { all: Candidates; bulk: Candidates } {
+  const table = plainTable(source, values, true);
+  const places = [...table.weights.keys()].filter((place) => table.weights[place] > 1e-12);
+  const share = Math.min(1, MOST_CANDIDATES / places.length);
+  // The golden ratio keeps the choice from falling in step with a product rule.
+  const spread = places.filter((_, k) => (k * 0.6180339887498949) % 1 < share);
+  return { all: only(table, spread), bulk: bulkOf(table) };
+}
+
+/** Rows that the model gives at some of `thetas`, and the truth never does. */
+function rowsOutside(
+  { leaf, law }: Observed,
+  logTruth: Node,
+  rows: Candidates,
+  thetas: readonly number[][],
+): Candidates {
+  const value = law.draw();
+  const program = compile([], { emits: [value, substitution(new Map([[leaf, value]]))(logTruth)] });
+  const repeated = only(
+    rows,
+    Array.from({ length: BULK }, (_, k) => k % rows.count),
+  );
+  const found = thetas.flatMap((inputs, k) => {
+    const [values, logs] = emit(program, 2, { inputs, points: repeated, stream: [0, k] });
+    return [...values.keys()]
+      .filter((j) => Number.isFinite(values[j]) && !(logs[j] > -Infinity))
+      .map((j) => [j, values[j]]);
+  });
+  const outside = only(
+    repeated,
+    found.map(([j]) => j),
+  );
+  return {
+    ...outside,
+    columns: outside.columns.with(
+      leaf.value,
+      Float64Array.from(found, ([, each]) => each),
+    ),
+  };
+}
+
+/** Whether a law is smooth in its arguments and identified by them, as long as its support stays. */
+function isNamed({ family, args }: Law): boolean {
+  return family === "discrete" || ("of" in (FAMILIES.get(family) ?? {}) && args.length > 0);
+}
+
+/** An argument without its link and its offset, which change nothing but the digits that are left. */
+function predictorIn(argument: Node, moves: (x: Node) => boolean): Node {
+  const [inner, ...more] = argument.args.filter(moves);
+  const isLink = [Op.Exp, Op.Sigmoid, Op.LogNormalCdf, Op.Add, Op.Sub].includes(argument.op as Op);
+  const isScaled = argument.op === Op.Mul && argument.args.some(isConstant);
+  return (isLink || isScaled) && more.length === 0 ? predictorIn(inner, moves) : argument;
+}
+
+/** p/p₀ − 1 for a mixture whose truth is one named law. It is a sum over the components, in which no weight cancels. */
+function againstOneLaw(
+  { components }: Law,
+  x: Node,
+  atTruth: (x: Node) => Node,
+  moves: (x: Node) => boolean,
+): Node | undefined {
+  const [first, ...others] = components?.filter(({ logWeight }) => !is(atTruth(logWeight), -Infinity)) ?? [];
+  const family = first && FAMILIES.get(first.law.family);
+  if (!family || !("of" in family)) return undefined;
+  const before = first.law.args.map(atTruth);
+  const isAlike = ({ family, support }: Law): boolean =>
+    family === first.law.family && same(support.upper, first.law.support.upper);
+  const isTrue = (law: Law): boolean => isAlike(law) && law.args.every((each, k) => same(atTruth(each), before[k]));
+  if (!others.every(({ law }) => isTrue(law))) return undefined;
+  const leaves = first.law.args.map((each, k) => input(k, rangeOf(each)));
+  const named = Object.fromEntries(family.parameters.map((name, k) => [name, leaves[k]]));
+  const logDensity = (family as SimpleFamily<string>).of(named).logDensity(x);
+  const logRatioOf = (law: Law): Node => {
+    if (!isAlike(law) || !law.args.some(moves))
+      return sub(logDensityAnywhere(law, x), atTruth(first.law.logDensity(x)));
+    const changes = law.args.map(
+      (after, k) => [leaves[k], { before: before[k], after, change: sub(after, before[k]) }] as const,
+    );
+    return changeOf(logDensity, new Map(changes));
+  };
+  return sum((components ?? []).map(({ logWeight, law }) => mul(exp(logWeight), expm1(logRatioOf(law)))));
+}
+
+/** The values of a column at which an expression has a jump or a kink. */
+function breaksIn(expression: Node, leaf: Node, moves: (x: Node) => boolean): Node[] {
+  const tests = nodesOf([expression]).flatMap(({ op, args: [a, b] }) => {
+    if (op === Op.Max || op === Op.Min) return sub(a, b);
+    return op === Op.Abs || op === Op.Select ? a : [];
+  });
+  const roots = tests.filter(dependenceOn(leaf)).flatMap((test) => {
+    const found = solver(leaf)(test);
+    if (!found && moves(test)) throw refusal("the likelihood has a kink or a jump whose place cannot be solved for");
+    return found ?? [];
+  });
+  return [...new Set(roots)];
+}
+
+/** For each moving break and each of the truth's, the change of √density between the two, times √(their distance). */
+function sweptBy(
+  logDensity: Node,
+  leaf: Node,
+  fixed: readonly Node[],
+  atTruth: (x: Node) => Node,
+  moves: (x: Node) => boolean,
+) {
+  const breaks = breaksIn(logDensity, leaf, moves);
+  const root = exp(mul(0.5, logDensity));
+  return breaks.filter(moves).flatMap((moving) =>
+    [...breaks.map(atTruth), ...fixed].map((own) => {
+      const shift = sub(moving, own);
+      const between = substitution(new Map([[leaf, add(own, mul(0.3, shift))]]));
+      return { shift, value: mul(sqrt(abs(shift)), sub(between(root), between(atTruth(root)))) };
+    }),
+  );
+}
+
+/** `thetas` are draws from the prior. */
+export function residualsOf(truth: Truth, thetas: readonly number[][]): Residuals {
+  const { structure, rows: rowLaw } = truth.source;
+  const at = structure.parameters.map(({ leaf }, k) => input(k, leaf.range));
+  const moves = dependenceOnAny(at);
+  const atTruth = substitution(new Map(at.map((each, k) => [each, node(truth.theta[k])])));
+  const { all, bulk } = candidatesOf(truth);
+  const observed = structure.observedAt(at);
+  const isObserved = (leaf: Node): boolean => observed.some((each) => each.leaf === leaf);
+  const covariates = rowLaw?.variables.filter(({ leaf, law }) => !isObserved(leaf) && !law.support.discrete) ?? [];
+  const byDensity: Observed[] = [];
+
+  const list = observed.flatMap(({ leaf, law }): Residual[] => {
+    const logDensity = logDensityAnywhere(law, leaf);
+    if (!moves(logDensity)) return [];
+    const outside = rowsOutside({ leaf, law }, atTruth(logDensity), bulk, thetas);
+    const isPlain = isNamed(law) && outside.count === 0 && ![law.support.lower, law.support.upper].some(moves);
+    const ends = ({ support }: Law): Node[] => hullOf(support).filter(Number.isFinite).map(node);
+    const swept = [...(isPlain || law.support.discrete ? [] : [{ leaf, law }]), ...covariates]
+      .flatMap((each) => sweptBy(logDensity, each.leaf, ends(each.law), atTruth, moves))
+      .map((each) => ({ ...each, rows: bulk }));
+    // A row right beside a jump would hide how it moves.
+    const rows = swept.length > 0 ? bulk : all;
+    if (isPlain) {
+      const predictors = law.args.filter(moves).map((argument) => predictorIn(argument, moves));
+      return [...predictors.map((each) => ({ value: sub(each, atTruth(each)), rows })), ...swept];
+    }
+    byDensity.push({ leaf, law });
+    const logRatio = sub(logDensity, atTruth(logDensity));
+    const isSmooth = swept.length + outside.count === 0;
+    return [
+      { value: isSmooth ? (againstOneLaw(law, leaf, atTruth, moves) ?? logRatio) : expm1(mul(0.5, logRatio)), rows },
+      { value: exp(mul(0.5, logDensity)), rows: outside },
+      ...swept,
+    ];
+  });
+  return {
+    at,
+    list: list.filter(({ rows }) => rows.count > 0),
+    byDensity,
+    rows: bulk,
+    requirements: observed.flatMap(({ law }) => law.requirements),
+  };
+}
