@@ -17,6 +17,7 @@ const SLOW = [
   "model/graph/expressions",
   "model/model",
   "robustness/{arguments,names,state}",
+  "simulation/singular",
   "stored/stored",
   "truth/{rows,series}",
   "threads/{address-space,threads}",

@@ -1,4 +1,5 @@
 export { anneal } from "./annealing/annealing";
+export { meanLogEvidence } from "./annealing/samples";
 export { bestPrior } from "./capacity/prior";
 export { countBlock, idealLengths, newContexts } from "./coder/length";
 export * from "./coder/range";

@@ -1,11 +1,12 @@
 // Follows the law ∝ e^(−nH)·prior as n grows, by sequential Monte Carlo (Del Moral, Doucet and Jasra 2006). The mean of
 // nH under it is the slope of −log ∫ e^(−nH)·prior in log n.
-import { countOf, Doubles, doubles } from "../arrays";
+import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { AnnealingRecord, ProgramRecord } from "../generated/jobs";
 import { Annealed } from "../generated/results";
-import { exp } from "../math/scalar";
+import { add, decay, mul, splat, sumOfLanes } from "../math";
+import { exp, log } from "../math/scalar";
 import { seedStream, uniform } from "../random";
 import { readSubroutine } from "../subroutines";
 import { handBack, Slice, Tape } from "../tape";
@@ -46,8 +47,8 @@ class Population {
     }
   }
 
-  /** Raises n by `more`, by systematic resampling. It says whether any particle is left. */
-  resample(more: f64): bool {
+  /** Raises n by `more`, by systematic resampling. It gives the log of the mean weight. */
+  resample(more: f64): f64 {
     const batches = this.batches;
     const weights = this.weights;
     const count = countOf(weights);
@@ -57,7 +58,7 @@ class Population {
       weights[j] = isFinite(distance + batches[j / SIZE].logPriors[j % SIZE]) ? distance : Infinity;
       least = min(least, weights[j]);
     }
-    if (least === Infinity) return false;
+    if (least === Infinity) return -Infinity;
     let total: f64 = 0;
     for (let j = 0; j < count; j++) weights[j] = total += exp(more * (least - weights[j]));
     const offset = uniform();
@@ -68,7 +69,26 @@ class Population {
     }
     this.batches = this.spare;
     this.spare = batches;
-    return true;
+    return log(total / count) - more * least;
+  }
+
+  /** The mean of the weights that raising n by `more` would give. */
+  meanWeight(more: f64): f64 {
+    let total = splat(0);
+    for (let b = 0; b < this.batches.length; b++) {
+      const distances = this.batches[b].distances;
+      for (let i = 0; i < SIZE; i += 2) total = add(total, decay(mul(splat(more), v128.load(addressOf(distances, i)))));
+    }
+    return sumOfLanes(total) / countOf(this.weights);
+  }
+
+  get coordinates(): Slice {
+    const all: f64[] = [];
+    for (let b = 0; b < this.batches.length; b++) {
+      const coordinates = this.batches[b].coordinates;
+      for (let at = 0; at < countOf(coordinates); at++) all.push(coordinates[at]);
+    }
+    return Slice.all(all);
   }
 
   get meanDistance(): f64 {
@@ -106,28 +126,37 @@ export function anneal(tape: usize, seed: f64, stream: f64): usize {
   const depths: f64[] = [];
   const means: f64[] = [];
   const burnIn = record.sweeps >> 2;
-  for (let depth: f64 = -3; depth < record.depth; ) {
-    const size = exp(depth);
-    if (!population.resample(size - moves.size) || population.shareAbove(rounding, BLUR / size) > BLURRED) break;
+  let depth = record.firstDepth;
+  let logMass = population.resample(exp(depth));
+  for (let step: f64 = 1; logMass > -Infinity && population.shareAbove(rounding, BLUR / exp(depth)) <= BLURRED; ) {
     const batches = population.batches;
+    const next = min(depth + step, record.depth);
+    const more = exp(next) - exp(depth);
     outline.update(batches);
-    moves.size = size;
-    moves.reach = max(2, 0.25 * depth);
+    moves.size = exp(depth);
+    moves.reach = max(3, 0.25 * (depth - record.firstDepth));
     let mean: f64 = 0;
+    let surviving: f64 = 0;
     for (let sweep = 0; sweep < record.sweeps; sweep++) {
       for (let b = 0; b < batches.length; b++) moves.move(batches[b], batches[(b + 1) % batches.length]);
-      if (sweep >= burnIn) mean += (size * population.meanDistance) / (record.sweeps - burnIn);
+      if (sweep < burnIn) continue;
+      mean += (moves.size * population.meanDistance) / (record.sweeps - burnIn);
+      surviving += population.meanWeight(more) / (record.sweeps - burnIn);
     }
     depths.push(depth);
     means.push(mean);
-    if (!(mean < record.mostSlope)) break;
+    if (depth === record.depth || !(mean < record.mostSlope)) break;
+    population.resample(more);
+    logMass += log(surviving);
+    depth = next;
     // With this step over half of the particles count, if nH has a gamma law.
-    depth += min(1.5, 1 / sqrt(mean));
+    step = min(1.5, 1 / sqrt(mean));
   }
   return handBack<Annealed>({
     depths: Slice.all(depths),
     slopes: Slice.all(means),
-    particles: Slice.first(dimension * SIZE, population.batches[0].coordinates),
+    particles: population.coordinates,
+    logMass,
     centers: Slice.first(dimension, outline.centers),
     cost: value.costOfPoint,
   });

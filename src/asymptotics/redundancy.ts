@@ -21,6 +21,7 @@ import { readSymbols, type Symbols } from "../truth/symbols.js";
 import { readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { exactExcessOnRows, exactRedundancy } from "./exact/redundancy.js";
 import { expansionOrNull } from "./expansion.js";
+import { sharedRedundancy } from "./learning/redundancy.js";
 
 export interface CommonOptions extends SimulationOptions, TruthOptions {
   /** Default "auto": exact where that is possible, unless `sampling` is forced. */
@@ -74,6 +75,10 @@ type Excess = Pick<Redundancy, "standardError" | "error" | "method" | "sampling"
 
 async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECKS>): Promise<Excess> {
   const { tolerance = DEFAULT_TOLERANCE, replicates, sampling, controlVariates: order } = settings;
+  // A checkpoint or a cluster deals in replicates that are independent.
+  const isFree = sampling === "auto" && replicates === undefined && settings.executor === undefined;
+  const shared = isFree && (await sharedRedundancy(truth, n, settings));
+  if (shared) return { ...shared, method: "simulation", sampling: "counts" };
   const plan = await planOf(
     truth,
     { n, sampling, order, standardError: tolerance, tolerance: (replicates ? 0.1 : 0.5) * Math.min(tolerance, 0.003) },

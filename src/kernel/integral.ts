@@ -19,6 +19,8 @@ export interface Loaded {
   readonly tracking?: Tracking;
   /** Where the target is a part of a posterior, the log of the whole one's mass in the same units. */
   readonly logWhole?: number;
+  /** The operations that an integral may spend. Default `BUDGET`. */
+  readonly budget?: number;
 }
 
 /** Operations on a value that one call may spend: some ten seconds. */
@@ -49,7 +51,10 @@ export function integrate(
   return withIntegral(loaded, (kernel, integral) => {
     const finish = observer?.(kernel, integral);
     const result = readIntegration(
-      new TapeReader(kernel, kernel.integrate(integral, tolerance, method, BUDGET, loaded.logWhole ?? -Infinity)),
+      new TapeReader(
+        kernel,
+        kernel.integrate(integral, tolerance, method, loaded.budget ?? BUDGET, loaded.logWhole ?? -Infinity),
+      ),
     );
     finish?.(result);
     return result;

@@ -387,9 +387,22 @@ export interface AnnealingRecord {
   readonly landmarks: Doubles;
   /** Draws from the prior, coordinate by coordinate. They fill two batches or more. */
   readonly starts: Doubles;
+  readonly firstDepth: number;
   /** The run ends at this depth, or at this slope, or where rounding blurs nH. */
   readonly depth: number;
   readonly mostSlope: number;
   /** The moves of each particle at each depth. */
   readonly sweeps: Integer;
+}
+
+/** For assembly/annealing/samples.ts. */
+export interface SharedParticlesRecord {
+  readonly n: number;
+  readonly samples: Integer;
+  /** The probability of each node, given none of the earlier ones. */
+  readonly conditional: Doubles;
+  /** Of each particle, before any observation. Their number is even. */
+  readonly logWeights: Doubles;
+  /** What an observation adds to them, node by node. */
+  readonly logRatios: Doubles;
 }

@@ -147,10 +147,18 @@ export interface BestPrior {
 export interface Annealed {
   readonly depths: Float64Array;
   readonly slopes: Float64Array;
-  /** A batch of the last particles, coordinate by coordinate. */
+  /** log ∫ e^(−nH)·prior at the last depth. */
+  readonly logMass: number;
+  /** The last particles, batch by batch and then coordinate by coordinate. */
   readonly particles: Float64Array;
   /** For each coordinate, the value of its parameter at which they crowd. */
   readonly centers: Float64Array;
   /** The operations that H takes. */
   readonly cost: number;
+}
+
+/** The log of the particles' mean weight, averaged over samples; and how far that falls short for want of particles. */
+export interface MeanLogEvidence {
+  readonly value: number;
+  readonly bias: number;
 }

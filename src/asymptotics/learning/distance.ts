@@ -1,4 +1,5 @@
 // The stand-in for H in one cell of the prior, compiled for the kernel.
+import { Size } from "../../../assembly/evaluate/op.js";
 import type { AnnealingRecord } from "../../kernel/jobs.js";
 import { hypot } from "../../kernel/math.js";
 import { emit, evaluate } from "../../kernel/programs.js";
@@ -18,6 +19,8 @@ export interface Distance
   readonly cell: Cell;
 }
 
+/** Particles come in batches of this many. */
+export const BATCH: number = Size.Batch;
 /** What a break sweeps decides H in the end, so it is made to count early. */
 const SWEPT_WEIGHT = 6;
 
@@ -71,7 +74,7 @@ export function distanceIn(
   { at, list, rows, requirements }: Residuals,
   truth: readonly number[],
 ): Distance {
-  const { transforms, theta, ends } = cell;
+  const { transforms, theta } = cell;
   const inCell = substitution(new Map(at.map((each, k) => [each, theta[k]])));
   // Half of them lie nearer to the truth, in case the prior is so vague that most laws saturate.
   const thetas = thetasOf(cell, 32 + 2 * transforms.length).map((drawn, j) =>
@@ -85,8 +88,19 @@ export function distanceIn(
       mul((residual.shift ? SWEPT_WEIGHT : 1) / size, regrouped(inRow(inCoordinates, residual.rows, row))),
     );
   });
+  return compileDistance(cell, residuals, requirements.map(inCell), rows);
+}
+
+/** H as the sum of the residuals' squares. The `requirements` are checked in some of the `rows`. */
+export function compileDistance(
+  cell: Cell,
+  residuals: readonly Node[],
+  requirements: readonly Node[],
+  rows: Candidates,
+): Distance {
+  const { transforms, ends } = cell;
   const someRows = [0, rows.count >> 1, rows.count - 1];
-  const margins = new Set(requirements.flatMap((each) => someRows.map((row) => inRow(inCell(each), rows, row))));
+  const margins = new Set(requirements.flatMap((each) => someRows.map((row) => inRow(each, rows, row))));
   const value = [sum(residuals.map(square)), add(cell.logPrior, logIndicatorOf([...margins]))];
   const errorOf = roundingErrors();
   const batched = (outputs: Node[]) => compile(outputs, { batched: true });

@@ -66,16 +66,18 @@ function only({ columns, weights }: Omit<Candidates, "count">, places: readonly 
   return { count: places.length, columns: columns.map(kept), weights: kept(weights) };
 }
 
-/** A systematic sample by weight. */
-function bulkOf(rows: Omit<Candidates, "count">): Candidates {
-  const places: number[] = [];
+/** A systematic sample of `size` rows by weight. One that is drawn again gets more weight. */
+export function sampleOf(rows: Omit<Candidates, "count">, size: number): Candidates {
   let reached = 0;
-  for (const [place, weight] of rows.weights.entries()) {
-    const before = Math.round(BULK * reached);
+  const weights = rows.weights.map((weight) => {
+    const before = Math.round(size * reached);
     reached += weight;
-    if (Math.round(BULK * reached) > before) places.push(place);
-  }
-  return { ...only(rows, places), weights: new Float64Array(places.length).fill(1 / places.length) };
+    return (Math.round(size * reached) - before) / size;
+  });
+  return only(
+    { ...rows, weights },
+    [...weights.keys()].filter((place) => weights[place] > 0),
+  );
 }
 
 function candidatesOf({ source, values }: Truth): { all: Candidates; bulk: Candidates } {
@@ -84,7 +86,7 @@ function candidatesOf({ source, values }: Truth): { all: Candidates; bulk: Candi
   const share = Math.min(1, MOST_CANDIDATES / places.length);
   // The golden ratio keeps the choice from falling in step with a product rule.
   const spread = places.filter((_, k) => (k * 0.6180339887498949) % 1 < share);
-  return { all: only(table, spread), bulk: bulkOf(table) };
+  return { all: only(table, spread), bulk: sampleOf(table, BULK) };
 }
 
 /** Rows that the model gives at some of `thetas`, and the truth never does. */

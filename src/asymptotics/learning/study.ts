@@ -5,12 +5,11 @@ import { evaluate } from "../../kernel/programs.js";
 import type { Annealed } from "../../kernel/results.js";
 import { compile } from "../../model/program/compile.js";
 import type { Cell } from "./cell.js";
-import { type Distance, distanceIn } from "./distance.js";
+import { BATCH, type Distance, distanceIn } from "./distance.js";
 import { type Fit, fitOf } from "./fit.js";
 import { checkTails } from "./orders.js";
 import type { Residuals } from "./residuals.js";
 
-const BATCH = 128;
 /** The log of the factor by which a run raises n, unless rounding ends it sooner. */
 const DEPTH = 300;
 const PILOT_DEPTH = 50;
@@ -45,7 +44,7 @@ export class Study {
   private run(stream: number, batches: number, depth: number): Annealed {
     const { distance, seed, sweeps } = this;
     const starts = joined(distance.cell.draw(batches * BATCH, seed, 2 * stream));
-    const settings = { landmarks: [0, ...this.truth], starts, depth, mostSlope: MOST_SLOPE, sweeps };
+    const settings = { landmarks: [0, ...this.truth], starts, firstDepth: -3, depth, mostSlope: MOST_SLOPE, sweeps };
     return anneal({ ...distance, ...settings }, seed, 2 * stream + 1);
   }
 
