@@ -23,14 +23,14 @@ test("wbic is the mean of the whole log-likelihood", () => {
   expect(error).toBeLessThan(1e-4);
 });
 
-test("a tempered posterior predicts by the likelihood itself, and leaves one out of the tempered rows", () => {
+test("a tempered posterior predicts by the likelihood itself, and refuses to leave one out", () => {
   const fit = posterior(poisson, goals, { learningRate: 0.4 });
   const predicted = (x, shape, rate) =>
     logGamma(shape + x) - logGamma(shape) - logGamma(x + 1) + shape * Math.log(rate) - (shape + x) * Math.log(rate + 1);
   const [shape, rate] = updated(0.4);
   near(fit.sd.rate, Math.sqrt(shape) / rate, fit.errors.sd.rate);
   near(Math.log(fit.predictive(2)), predicted(2, shape, rate), 1e-5);
-  near(fit.loo().elpd, sum(goals.map((x) => predicted(x, shape - 0.4 * x, rate - 0.4))), 1e-4);
+  failsWith("CONDITION", () => fit.loo());
   expect(fit.n).toBe(10);
 });
 
@@ -40,6 +40,34 @@ test("a normal likelihood to the power ¼ is one of twice the scale, with levels
   const constant = 6 * (Math.log(2) + 0.375 * Math.log(2 * Math.PI));
   const ofNarrow = evidence(narrow, data, { learningRate: 0.25, tolerance: 1e-7 });
   near(ofNarrow.logEvidence, evidence(wide, data, { tolerance: 1e-7 }).logEvidence + constant, 2e-7);
+});
+
+test("wbic takes levels as parameters, and so tempers the likelihood given them", () => {
+  const y = [0.3, -1.2, 0.8, 2.1, 0.4, -0.1, 1.3, 0.9];
+  const tempered = 0.36 * Math.log(8);
+  const total = tempered + 0.64;
+  const variance = 1 / (8 / total + 1 / 4);
+  const mean = (variance * sum(y)) / total;
+  const squares = y.map(
+    (each) => (tempered / total) ** 2 * ((each - mean) ** 2 + variance) + (0.64 * tempered) / total,
+  );
+  const m = model("y ~ normal(mu + u[row], 0.6); u[row] ~ normal(0, 0.8); mu ~ normal(0, 2)");
+  const { value, error } = wbic(m, { y });
+  near(value, -4 * Math.log(2 * Math.PI * 0.36) - sum(squares) / 0.72, error);
+});
+
+test("wbic sums over a level that is discrete after it tempers the likelihood", () => {
+  const [y, beta] = [[1, 0, 1, 1, 0, 1, 1, 0], 1 / Math.log(8)];
+  const terms = Array.from({ length: 20_000 }, (_, k) => {
+    const p = (k + 0.5) / 20_000;
+    const rows = y.map((each) => [p / 2, p].map((chance) => (each ? chance : 1 - chance)));
+    const masses = rows.map((row) => sum(row.map((chance) => chance ** beta)));
+    const means = rows.map((row, i) => sum(row.map((chance) => chance ** beta * Math.log(chance))) / masses[i]);
+    return [masses.reduce((a, b) => a * b), sum(means)];
+  });
+  const m = model("y ~ bernoulli(p * u[row]); u[row] ~ discrete([0.5, 1], [0.5, 0.5]); p ~ uniform(0, 1)");
+  const { value, error } = wbic(m, { y });
+  near(value, sum(terms.map(([mass, mean]) => mass * mean)) / sum(terms.map(([mass]) => mass)), error + 1e-5);
 });
 
 test.each([
