@@ -9,6 +9,7 @@ import { seedStream } from "../random";
 import { readSubroutine } from "../subroutines";
 import { Tape } from "../tape";
 import { trialOf } from "../trial/trial";
+import { ShiftedGrid } from "./grid";
 import { EstimateField } from "./row";
 import { samplerOf } from "./sampler";
 
@@ -30,6 +31,7 @@ class Measurement {
   private laplaceCorrection: f64;
   private problem: RepeatedIntegral;
   private estimate: Estimate = new Estimate();
+  private grid: ShiftedGrid | null = null;
 
   constructor(record: MeasurementRecord, points: Points) {
     this.tolerance = record.tolerance;
@@ -39,6 +41,8 @@ class Measurement {
     this.problem = new RepeatedIntegral(record.problem, record.inputs, points, readSubroutine);
     const tracking = record.tracking;
     if (tracking) this.problem.integral.continuous.track(tracking);
+    const grid = record.grid;
+    if (grid) this.grid = new ShiftedGrid(grid, this.problem.integral.target, record.tolerance);
   }
 
   /** Appends the log of the integral, its error (infinite where it failed), and the highest mode. */
@@ -46,9 +50,17 @@ class Measurement {
     const integral = this.problem.integral;
     const target = integral.target;
     const fixed = this.problem.load();
+    target.budget = BUDGET;
+    const grid = this.grid;
+    // Its shifts go on with the replicate's own stream.
+    if (grid !== null) grid.integrate(this.estimate);
+    if (grid !== null && isFinite(this.estimate.logValue)) {
+      appendEstimate(row, fixed + this.estimate.logValue, this.estimate.error);
+      for (let k = 0; k < target.dimension; k++) row.push(0);
+      return;
+    }
     // The search's starts are the same for every sample, which makes the result a function of the sample alone.
     seedStream(0, 0);
-    target.budget = BUDGET;
     if (this.highest) {
       const mode = integral.continuous.highest(1e-3 * this.tolerance);
       const logValue = mode !== null ? fixed + mode.logDensity : -Infinity;

@@ -1,5 +1,6 @@
 import type { Bounded } from "../bounded.js";
 import { AsymbayesError } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import { marginalModel } from "../model/hyperparameters.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { readTheta } from "../model/values.js";
@@ -8,13 +9,8 @@ import { categoricalPlan } from "../simulation/categorical.js";
 import type { Order } from "../simulation/controls.js";
 import { bySize, type FailedSize } from "../simulation/curve.js";
 import { meanOf } from "../simulation/mean.js";
-import {
-  DEFAULT_TOLERANCE,
-  methodCheck,
-  SIMULATION_CHECKS,
-  type SimulationOptions,
-  samplingCheck,
-} from "../simulation/options.js";
+import { DEFAULT_TOLERANCE, methodCheck, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import { hasMovingBreaks, panelPlanOf } from "../simulation/panels/plan.js";
 import { planOf } from "../simulation/plan.js";
 import type { Sampling } from "../simulation/sampling.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
@@ -26,8 +22,11 @@ import { sharedRedundancy } from "./learning/redundancy.js";
 export interface CommonOptions extends SimulationOptions, TruthOptions {
   /** Default "auto": exact where that is possible, unless `sampling` is forced. */
   readonly method?: "auto" | "exact" | "simulation";
-  /** Default "auto": counts on a rule for the truth, whose cost does not grow with n, wherever they are right and quicker. */
-  readonly sampling?: Sampling | "auto";
+  /**
+   * Default "auto": counts on a rule for the truth, or on panels where the log-density has a kink or a jump that moves with
+   * θ, wherever those are right and quicker. Their cost does not grow with n.
+   */
+  readonly sampling?: Sampling | "panels" | "auto";
   /** The highest order of control variates to use: 0, 1 or 2. Default 2. They change the cost, never the mean. */
   readonly controlVariates?: Order;
 }
@@ -57,8 +56,8 @@ export interface Redundancy {
   readonly expansion: number | null;
   /** Whether it was computed exactly or simulated. */
   readonly method: "exact" | "simulation";
-  /** Null where exact. */
-  readonly sampling: Sampling | null;
+  /** What a replicate drew. Null where exact. */
+  readonly sampling: Sampling | "panels" | null;
   /** How many samples were simulated. */
   readonly replicates: number;
 }
@@ -67,23 +66,37 @@ export const CHECKS = {
   ...SIMULATION_CHECKS,
   ...TRUTH_CHECKS,
   method: methodCheck,
-  sampling: samplingCheck,
+  sampling: optional(oneOf("auto", "observations", "counts", "panels"), "auto"),
   controlVariates: optional(oneOf(0, 1, 2), 2),
 };
 
 type Excess = Pick<Redundancy, "standardError" | "error" | "method" | "sampling" | "replicates" | "excess">;
 
+async function planFor(truth: Truth, n: number, settings: Checked<typeof CHECKS>) {
+  const { tolerance: standardError = DEFAULT_TOLERANCE, replicates, sampling, controlVariates: order } = settings;
+  const options = { n, order, standardError, tolerance: (replicates ? 0.1 : 0.5) * Math.min(standardError, 0.003) };
+  const keepsDraws = settings.executor?.isOfVersion1 && n <= LIMITS.drawnObservations;
+  if (sampling === "observations" || sampling === "counts" || (sampling === "auto" && keepsDraws))
+    return planOf(truth, { ...options, sampling }, settings);
+  const onPanels = panelPlanOf(truth, options, settings);
+  if (typeof onPanels !== "string") return { ...onPanels, sampling: "panels" as const };
+  if (sampling === "auto" && !(hasMovingBreaks(truth) && n > LIMITS.drawnObservations))
+    return planOf(truth, { ...options, sampling }, settings);
+  const cause = `Panels cannot stand in for the sample: ${onPanels}`;
+  if (sampling === "panels") throw new AsymbayesError("CONDITION", `${cause}. Use the sampling "auto".`);
+  throw new AsymbayesError(
+    "LIMIT",
+    `${cause}. Observations are drawn one by one only up to n = ${LIMITS.drawnObservations}.`,
+  );
+}
+
 async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECKS>): Promise<Excess> {
-  const { tolerance = DEFAULT_TOLERANCE, replicates, sampling, controlVariates: order } = settings;
+  const { tolerance = DEFAULT_TOLERANCE, replicates, sampling } = settings;
   // A checkpoint or a cluster deals in replicates that are independent.
   const isFree = sampling === "auto" && replicates === undefined && settings.executor === undefined;
   const shared = isFree && (await sharedRedundancy(truth, n, settings));
   if (shared) return { ...shared, method: "simulation", sampling: "counts" };
-  const plan = await planOf(
-    truth,
-    { n, sampling, order, standardError: tolerance, tolerance: (replicates ? 0.1 : 0.5) * Math.min(tolerance, 0.003) },
-    settings,
-  );
+  const plan = await planFor(truth, n, settings);
   const shift = n * truth.divergence;
   const quantity = {
     subject: "D_n",
@@ -152,9 +165,13 @@ function truthOf(model: Model, { truth, covariates, sampling }: Checked<typeof C
   return (!isDrawnSingly && readSymbols(model, truth)) || readAbstractTruth(model, truth, { covariates });
 }
 
-/** The truth to simulate. One that may have a checkpoint of version 1 keeps the hyperparameters in θ, as those rows do. */
-function asSimulated(model: Model, truth: Truth, { truth: option, covariates }: Checked<typeof CHECKS>): Truth {
-  if (marginalModel(model) === model || truth.source.rows) return truth;
+/** The truth to simulate. Beside a checkpoint of version 1 it keeps the hyperparameters in θ, as those rows do. */
+function asSimulated(
+  model: Model,
+  truth: Truth,
+  { truth: option, covariates, executor }: Checked<typeof CHECKS>,
+): Truth {
+  if (!executor?.isOfVersion1 || marginalModel(model) === model || truth.source.rows) return truth;
   const isComplete = !isRecord(option) || model.parameters.every((name) => Object.hasOwn(option, name));
   return isComplete ? readAbstractTruth(model, option, { covariates, keepsHyperparameters: true }) : truth;
 }

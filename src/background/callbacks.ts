@@ -51,9 +51,10 @@ export function callbacksOf({ onProgress, executor }: SimulationOptions, control
 /** A caller that has given up takes no more messages. */
 const ignore = (): void => {};
 
-function executorOf(callbacks: Remote<Callbacks>): Executor {
+function executorOf(callbacks: Remote<Callbacks>, isOfVersion1: boolean): Executor {
   let runs = 0;
   return {
+    isOfVersion1,
     async *open({ experiment, seed, span }) {
       const id = runs++;
       try {
@@ -68,7 +69,7 @@ function executorOf(callbacks: Remote<Callbacks>): Executor {
 
 /** On the worker: runs `work` with options that stand in for the caller's. */
 export async function withCallbacks<Result>(
-  [hasProgress, hasExecutor]: Offered,
+  [hasProgress, hasExecutor, isOfVersion1]: Offered,
   callbacks: Remote<Callbacks>,
   work: (options: SimulationOptions) => Promise<Result>,
 ): Promise<Result> {
@@ -77,7 +78,10 @@ export async function withCallbacks<Result>(
   // One message for all the blocks of a slice.
   const onProgress = (estimate: Progress) => estimates.push(estimate) === 1 && setTimeout(report);
   try {
-    return await work({ ...(hasProgress && { onProgress }), ...(hasExecutor && { executor: executorOf(callbacks) }) });
+    return await work({
+      ...(hasProgress && { onProgress }),
+      ...(hasExecutor && { executor: executorOf(callbacks, isOfVersion1) }),
+    });
   } finally {
     report();
   }

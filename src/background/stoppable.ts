@@ -18,7 +18,12 @@ function stoppable<Name extends keyof Simulations>(name: Name, simulate: Simulat
     const here = () => Reflect.apply(simulate, undefined, [subject, options]);
     if (!isRecord(options) || !(options.signal instanceof AbortSignal)) return here();
     const { signal, onProgress, executor, ...rest } = options;
-    const offered = [typeof onProgress === "function", isRecord(executor) && "open" in executor] as const;
+    const hasExecutor = isRecord(executor) && "open" in executor;
+    const offered = [
+      typeof onProgress === "function",
+      hasExecutor,
+      hasExecutor && executor.isOfVersion1 === true,
+    ] as const;
     // Options that are wrong may not travel, and get their message here.
     const isSound = offered[0] === (onProgress !== undefined) && offered[1] === (executor !== undefined);
     const request = isSound && orNull(() => packed({ name, args: [subject, rest], offered }), "OPTION");

@@ -50,11 +50,9 @@ async function watch<Result>(work: Work<Result>, flags: SimulationOptions): Prom
 }
 
 export const method = choice("--method <name>", "how to find D_n (default: auto)", ["auto", "exact", "simulation"]);
-export const sampling = choice("--sampling <name>", "what a replicate draws (default: auto)", [
-  "auto",
-  "observations",
-  "counts",
-]);
+export const samplingWith = <More extends string>(...more: More[]) =>
+  choice("--sampling <name>", "what a replicate draws (default: auto)", ["auto", "observations", "counts", ...more]);
+export const sampling = samplingWith<never>();
 
 /** The sizes of a curve that failed, as a command reports them. */
 export const failedSizes = (result: object | readonly object[]): [string, AsymbayesError][] =>

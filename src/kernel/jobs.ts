@@ -303,6 +303,15 @@ export interface MeasurementRecord {
   readonly laplaceCorrection: number;
   readonly problem: ProblemRecord;
   readonly tracking?: Tracking;
+  /** A grid to sum over, where only the mean over replicates is wanted. The usual rules serve where it fails. */
+  readonly grid?: GridRecord;
+}
+
+/** A grid in a target's coordinates, none of which is discrete. */
+export interface GridRecord {
+  readonly origin: Doubles;
+  /** Lower triangular, row by row in a full matrix. Column j is one step along the grid's axis j. */
+  readonly steps: Doubles;
 }
 
 /** The Bayes investor, beside a benchmark who keeps the same weights in every period. */

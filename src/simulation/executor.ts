@@ -22,6 +22,8 @@ export interface Run {
 
 /** Where replicates are computed. It has no say in their values, nor in how they are merged. */
 export interface Executor {
+  /** Whether it holds replicates from a checkpoint of version 1. A job is then planned as it was when that was written. */
+  readonly isOfVersion1?: boolean;
   /** The run's rows in order, some whole number of them at a time. It is asked only while more are wanted. */
   open(run: Run): AsyncGenerator<Float64Array, void, void>;
 }

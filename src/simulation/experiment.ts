@@ -1,6 +1,7 @@
 import { EstimateField } from "../../assembly/simulate/row.js";
 import { TrialField } from "../../assembly/trial/edge.js";
 import type {
+  GridRecord,
   InvestorRecord,
   MeasurementRecord,
   ProgramRecord,
@@ -42,6 +43,8 @@ export interface Measurement {
   readonly highest?: boolean;
   /** Takes Laplace's approximation at the highest mode, plus this, for the log of the integral. The caller answers for its error. */
   readonly laplaceCorrection?: number;
+  /** Sums over this grid, with random shifts. That is right only for the mean over replicates, and finds no mode. */
+  readonly grid?: GridRecord;
   /** Whether the coordinates of the mode are read from the row. With `highest` they are taken to be. */
   readonly usesMode?: boolean;
 }
@@ -98,7 +101,7 @@ export function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
 }
 
 function measurementRecord(n: number, measurement: Measurement): MeasurementRecord {
-  const { problem, values, tolerance, tracking, highest = false, laplaceCorrection } = measurement;
+  const { problem, values, tolerance, tracking, grid, highest = false, laplaceCorrection } = measurement;
   const { inputCount, firstStatistic, statistics, target } = problem;
   const inputs = Array.from({ length: inputCount }, (_, i) => (i === 0 ? n : (values[i - 1] ?? 0)));
   return {
@@ -109,6 +112,7 @@ function measurementRecord(n: number, measurement: Measurement): MeasurementReco
     laplaceCorrection: laplaceCorrection ?? 0,
     problem: { firstStatistic, statistics, target },
     tracking,
+    grid,
   };
 }
 

@@ -12,9 +12,13 @@ import type { Controls } from "./controls.js";
 import { monomialsOf } from "./monomials.js";
 
 /** The steps h, in posterior standard deviations. */
-const STEPS = [-2.2, -1, 1, 2.2];
+export const STEPS = [-2.2, -1, 1, 2.2];
 /** The number of replicates, per parameter, from which these controls repay their pilot run. */
 const LONG_RUN = 700;
+
+/** Whether a run with d parameters is that long. The score's controls leave a variance of roughly 1.5/√n. */
+export const repaysControls = (d: number, n: number, standardError: number): boolean =>
+  1.5 > LONG_RUN * d * Math.sqrt(n) * standardError * standardError;
 
 /** Control variates for a long run on the observations, and the functions of x whose sums they take. */
 export function controlsAtKinks(
@@ -24,8 +28,7 @@ export function controlsAtKinks(
 ): { sums: Node[]; controls: Controls } | undefined {
   const { source, values, theta } = truth;
   const d = theta.length;
-  // The score's controls leave a variance of roughly 1.5/√n.
-  const isLong = 1.5 > LONG_RUN * d * Math.sqrt(n) * standardError * standardError;
+  const isLong = repaysControls(d, n, standardError);
   const information = source.kinked && isLong && d <= 2 && !source.law.support.discrete && informationOf(truth);
   if (!information) return undefined;
   const { J, table } = information;

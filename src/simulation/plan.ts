@@ -1,13 +1,15 @@
 // Plans the simulation of log p(Xⁿ|θ₀)/m(Xⁿ): how samples are drawn, which modes each integral starts from, and which
 // control variates are used.
+
 import { checkResolved } from "../inference/resolution.js";
 import type { ProgramWithInputs } from "../kernel/jobs.js";
 import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
+import type { Problem } from "../model/target/problem.js";
 import { countingStructureOf } from "../truth/cells.js";
 import { modesOf, populationOf } from "../truth/population.js";
 import { inputsAt } from "../truth/source.js";
-import { meanOver } from "../truth/table.js";
+import { meanOver, type Table } from "../truth/table.js";
 import { errorOfRule, type Truth } from "../truth/truth.js";
 import {
   type Controls,
@@ -83,15 +85,16 @@ export function readerOf(offsets: readonly number[]): Pick<Plan, "logRatio" | "e
 }
 
 /**
- * The modes to track in each branch of the prior, and the rare samples in which a distant mode has most of the mass.
+ * The modes to track in each branch of the prior, with their θ, and the rare samples in which a distant mode has most of
+ * the mass. `tableFor` gives the rule on which they are sought.
  */
-function findCompetingModes(truth: Truth, n: number): { branches: Tracked[]; events: readonly RareEvent[] } {
-  const { coarse, fine } = rulesOf(truth);
-  const isLarge = truth.source.rows && fine.weights.length > 4 * coarse.weights.length && coarse.weights.length > 200;
+export function modesOn(
+  truth: Truth,
+  tableFor: (problem: Problem) => Table,
+  n: number,
+): { branches: Tracked[]; thetas: number[][]; events: readonly RareEvent[] } {
   const populations = ratioProblems(countingStructureOf(truth), false).map((problem) => {
-    // Few nodes would give a mixture or a kink modes that the truth does not have.
-    const isPlain = isSmooth(problem.features) && !problem.features.hasMixture;
-    const population = populationOf(problem, isLarge || n > 1e3 || (isPlain && n > 30) ? coarse : fine, n, truth.theta);
+    const population = populationOf(problem, tableFor(problem), n, truth.theta);
     const modes = modesOf(population, startsAt(population, truth.theta));
     if (modes.length > 0) checkResolved(truth.source.structure, problem, modes[0], truth.theta);
     return { ...population, modes };
@@ -102,7 +105,18 @@ function findCompetingModes(truth: Truth, n: number): { branches: Tracked[]; eve
     values: truth.theta,
     tracking: { starts: starts[b], only: false },
   }));
-  return { branches, events };
+  const thetas = populations.flatMap(({ modes }, b) =>
+    modes.flatMap(({ point, theta }) => (starts[b].includes(point) ? [theta.slice(0, truth.theta.length)] : [])),
+  );
+  return { branches, thetas, events };
+}
+
+function findCompetingModes(truth: Truth, n: number): ReturnType<typeof modesOn> {
+  const { coarse, fine } = rulesOf(truth);
+  const isLarge = truth.source.rows && fine.weights.length > 4 * coarse.weights.length && coarse.weights.length > 200;
+  // Few nodes would give a mixture or a kink modes that the truth does not have.
+  const isPlain = ({ features }: Problem): boolean => isSmooth(features) && !features.hasMixture;
+  return modesOn(truth, (problem) => (isLarge || n > 1e3 || (isPlain(problem) && n > 30) ? coarse : fine), n);
 }
 
 export async function planOf(truth: Truth, options: PlanOptions, settings: Settings): Promise<Plan> {

@@ -40,18 +40,19 @@ const COMPARABLE = 1e6;
 const MOST_INTEGRATED = 2e4;
 
 /** The log of the population's integral near its modes, with its error: infinite where it cannot be trusted. */
-function populationIntegral(
+export function populationIntegral(
   branches: readonly Tracked[],
   table: Table,
   n: number,
   tolerance: number,
+  mayStray = false,
 ): [number, number] {
   const parts = branches.map(({ problem, values, tracking }) => {
     const population = populationOf(problem, table, n, values);
     if (!(population.offset > -Infinity)) return [-Infinity, 0];
     const found = integrate({ ...population, tracking: { ...tracking, only: true } }, tolerance);
     // A mixture with a free scale has spikes on the nodes, which only a rule that keeps near the mode stays clear of.
-    const strays = problem.features.hasMixture && problem.needsRows && found.method === Method.Adaptive;
+    const strays = !mayStray && problem.features.hasMixture && problem.needsRows && found.method === Method.Adaptive;
     const isSampled = found.method === Method.Importance;
     const error = found.status !== Status.Done || strays || !(found.error < 10 * tolerance + 1e-6) ? Infinity : 0;
     return [population.offset + found.logValue, isSampled ? error + found.error : error];
@@ -70,7 +71,7 @@ function massOfModes(branches: readonly Tracked[], table: Table, n: number): [nu
 }
 
 /** How far two such integrals differ beyond their sampling errors. NaN or infinite where either cannot be trusted. */
-function differenceBetween([a, errorA]: [number, number], [b, errorB]: [number, number]): number {
+export function differenceBetween([a, errorA]: [number, number], [b, errorB]: [number, number]): number {
   return errorA + errorB < Infinity ? Math.max(0, Math.abs(a - b) - errorA - errorB) : Infinity;
 }
 

@@ -100,16 +100,23 @@ function checkOverlap({ support: truth }: Law, { support: family }: Law): void {
   }
 }
 
+function movingBreaksOf(logDensity: Node, hasData: (x: Node) => boolean, at: readonly Node[]) {
+  const onTheta = dependenceOnAny(at);
+  const moves = (...tests: Node[]): boolean => tests.some(hasData) && tests.some(onTheta);
+  const nodes = nodesOf([logDensity]);
+  return {
+    kinked: nodes.some(({ op, args }) => [Op.Abs, Op.Max, Op.Min].includes(op as Op) && moves(...args)),
+    jumps: nodes.some(({ op, args }) => op === Op.Select && moves(args[0])),
+  };
+}
+
 export function sourceOf(structure: Structure, misspecified?: Law): Source {
   const { parameters } = structure;
   const law = misspecified ?? structure.likelihoodAt(parameters.map((_, k) => input(k)));
   const at = parameters.map((_, k) => input(parameters.length + k));
   const fitted = structure.likelihoodAt(at);
   const x = variableOn(law.support);
-  const onTheta = at.map(dependenceOn);
-  const moves = (test: Node): boolean => dependenceOn(x)(test) && onTheta.some((depends) => depends(test));
   const anywhere = logDensityAnywhere(fitted, x);
-  const nodes = nodesOf([anywhere]);
   return {
     structure,
     law,
@@ -119,8 +126,7 @@ export function sourceOf(structure: Structure, misspecified?: Law): Source {
     isDiscrete: law.support.discrete,
     logDensity: fitted.logDensity(x),
     logDensityAnywhere: anywhere,
-    kinked: nodes.some(({ op, args }) => op === Op.Abs && moves(args[0])),
-    jumps: nodes.some(({ op, args }) => op === Op.Select && moves(args[0])),
+    ...movingBreaksOf(anywhere, dependenceOn(x), at),
     onRows: substitution(new Map([[x, column(0)]])),
   };
 }
@@ -149,9 +155,6 @@ export function sourceOnRows(structure: Structure, own: Columns, process: Proces
     checkColumn(law, columns.find((each) => each.leaf === leaf)?.law as Law);
   const fitted = jointLawOf(columns);
   const anywhere = sum(columns.map(({ leaf, law }) => logDensityAnywhere(law, leaf)));
-  const onTheta = dependenceOnAny(at);
-  const moves = (...tests: Node[]): boolean => tests.some(hasRow) && tests.some(onTheta);
-  const nodes = nodesOf([anywhere]);
   return {
     structure,
     law: jointLawOf(process.observed),
@@ -163,8 +166,7 @@ export function sourceOnRows(structure: Structure, own: Columns, process: Proces
     fitted,
     logDensity: withChoicesOutside(fitted.logDensity(x)),
     logDensityAnywhere: anywhere,
-    kinked: nodes.some(({ op, args }) => [Op.Abs, Op.Max, Op.Min].includes(op as Op) && moves(...args)),
-    jumps: nodes.some(({ op, args }) => op === Op.Select && moves(args[0])),
+    ...movingBreaksOf(anywhere, hasRow, at),
     onRows: (f) => f,
   };
 }

@@ -9,7 +9,7 @@ const simulate = (text, options) => redundancy(model(text), { method: "simulatio
 it("the two-sided exponential follows the expansion with I = J = 1, under Condition 4 alone", async () => {
   const result = await simulate("x ~ laplace(mu, 1); mu ~ normal(0, 2)", { truth: { mu: 0 }, n: 2000 });
   expect(result.expansion).toBeCloseTo(0.5 * log(2000 / (2 * PI * Math.E)) + 0.5 * log(8 * PI), 9);
-  expect(result.sampling).toBe("observations");
+  expect(result.sampling).toBe("panels");
   expectAgreement(result, result.expansion, 0.012);
 });
 

@@ -97,13 +97,21 @@ const GROUPS = {
   ],
   irregular: [
     ["x ~ beta(1, t); t ~ gamma(2, 1)", 0.1, [20, 1000], waitingExcess((u) => Math.exp(u - 0.1 * Math.exp(u)))],
-    ["x ~ uniform(0, t); t ~ density(-3 * log(t), 1, inf)", 1.5, [2, 20], (n) => uniformExcess(n, 1.5)],
+    ["x ~ uniform(0, t); t ~ density(-3 * log(t), 1, inf)", 1.5, [2, 20, 1e3, 1e9], (n) => uniformExcess(n, 1.5)],
     ["x ~ normal(t, 1); t ~ half_normal(1)", 0, [100]],
     ["x ~ normal(t^2, 1); t ~ normal(0, 1)", 0.5, [30, 1e4]],
   ],
   "moving kinks": [
     ["x ~ laplace(t, 1); t ~ laplace(0, 1)", 0.5, [1, 3, 20, 100], (n) => KINKED[1][n]],
     ["x ~ laplace(mu, b); mu ~ laplace(0, b); b ~ inv_gamma(2, 1)", { mu: 0.5, b: 1 }, [3, 30], (n) => KINKED[2][n]],
+    // The expansion, with I = 1. The next term is about 1/√n.
+    ["x ~ laplace(t, 1); t ~ laplace(0, 1)", 0.5, [1e10], (n) => 0.5 * Math.log((2 * n) / Math.PI)],
+    [
+      "x ~ laplace(mu, b); mu ~ laplace(0, b); b ~ inv_gamma(2, 1)",
+      { mu: 0.5, b: 1 },
+      [1e10],
+      (n) => 0.5 + Math.log(n / Math.PI),
+    ],
   ],
   "three parameters or more": [
     ["x ~ categorical(t); t ~ dirichlet(4, 0.5)", [0.1, 0.2, 0.3, 0.4], [50, 1e12]],
@@ -146,9 +154,13 @@ const GROUPS = {
 /** Up to this n a case is also sampled by observations, beside counts. */
 const DRAWN = 300;
 
-/** Counts cannot stand in where a support or a kink moves, nor for a few values on a line under several parameters. */
-const takesCounts = (text, n) =>
-  !/^x ~ (uniform|laplace)/.test(text) && (n > 30 || model(text).dimension === 1 || text.includes("categorical"));
+/** Panels stand in where a support or a kink moves, and counts elsewhere; neither for a few values under several parameters. */
+function samplingsFor(text, n) {
+  const { dimension } = model(text);
+  const drawn = n <= DRAWN ? ["observations"] : [];
+  if (/^x ~ (uniform|laplace)/.test(text)) return n >= 20 * dimension ? [...drawn, "panels"] : drawn;
+  return n > 30 || dimension === 1 || text.includes("categorical") ? [...drawn, "counts"] : drawn;
+}
 
 export const CASES = Object.entries(GROUPS).flatMap(([group, models]) =>
   models.flatMap(([text, given, sizes, formula]) => {
@@ -156,9 +168,7 @@ export const CASES = Object.entries(GROUPS).flatMap(([group, models]) =>
     const isCostly = group.startsWith("three") || text.startsWith("x ~ laplace(mu, b)");
     const excessAt = formula ?? exactExcess(text, truth);
     return sizes.flatMap((n) =>
-      ["observations", "counts"]
-        .filter((sampling) => (sampling === "counts" ? takesCounts(text, n) : n <= DRAWN))
-        .map((sampling) => ({ group, text, truth, n, sampling, excessAt, isCostly })),
+      samplingsFor(text, n).map((sampling) => ({ group, text, truth, n, sampling, excessAt, isCostly })),
     );
   }),
 );

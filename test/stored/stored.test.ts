@@ -72,3 +72,23 @@ describe.each([
     expect(isKept("mistaken")).toBe(true);
   });
 });
+
+// Today these jobs would draw on panels, and leave v out of θ.
+test.each([
+  ["laplace.checkpoint", "x ~ laplace(mu, 1); mu ~ normal(0, 10)", "mu=0", "200", 4.41314],
+  [
+    "hyperparameter.checkpoint",
+    "x ~ logistic(mu, 1); mu ~ normal(0, sqrt(v)); v ~ inv_gamma(1.5, 1.5)",
+    "mu=0.5,v=1",
+    "20",
+    0.7934,
+  ],
+])("%s is planned as it was when it was written, and gives what it gave", (name, text, truth, n, value) => {
+  const job = ["redundancy", "--model", text, "--truth", truth, "--n", n, "--replicates", "256", "--json"];
+  const file = save(name, stored(name));
+  for (const _ of ["as written", "with today's runs behind it"]) {
+    const { stdout, stderr } = run([...job, "--checkpoint", file]);
+    expect(JSON.parse(stdout).value).toBeCloseTo(value, 4);
+    expect(stderr).toMatch(/Reusing 256 replicates/);
+  }
+});

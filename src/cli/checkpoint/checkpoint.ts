@@ -19,6 +19,7 @@ const digestOfRun = ({ experiment: { job, width }, seed, span }: Run): string =>
 
 /** Saves the rows that another executor computes, and gives them again in its place. */
 export class Checkpoint implements Executor {
+  readonly isOfVersion1: boolean;
   private readonly file: CheckpointFile;
   private readonly name: string;
   private readonly stored: readonly StoredRun[];
@@ -35,6 +36,7 @@ export class Checkpoint implements Executor {
     this.file = new CheckpointFile(path, true);
     this.name = JSON.stringify(path);
     this.stored = contentsOf(this.file).runs;
+    this.isOfVersion1 = this.stored.some(({ digest }) => digest === undefined);
   }
 
   async *open(run: Run): AsyncGenerator<Float64Array, void, void> {

@@ -6,7 +6,7 @@ import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
 import { sizes } from "../input/numbers.js";
 import { truth } from "../input/theta.js";
-import { failedSizes, method, sampling, simulate } from "../simulation.js";
+import { failedSizes, method, samplingWith, simulate } from "../simulation.js";
 
 type Point = Redundancy | FailedSize;
 
@@ -20,7 +20,7 @@ export default command({
     covariates,
     sizes,
     method,
-    sampling,
+    sampling: samplingWith("panels"),
     controlVariates: choice("--control-variates <order>", "their highest order (default: 2)", [0, 1, 2]),
     simulate,
   },

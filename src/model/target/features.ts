@@ -55,7 +55,7 @@ function residualOf(x: Node): Node | undefined {
 }
 
 /** The expression whose sign picks a branch. */
-function switchOf(x: Node): Node | undefined {
+export function switchOf(x: Node): Node | undefined {
   if (x.op === Op.Max || x.op === Op.Min) return sub(x.args[0], x.args[1]);
   return x.op === Op.Abs || x.op === Op.Select ? x.args[0] : undefined;
 }
