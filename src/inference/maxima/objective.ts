@@ -46,7 +46,7 @@ export function supportIndicatorOf({ transforms, logIndicator }: Joint): Node {
 export function objectiveOf(problem: Problem, once: Node, thorough: boolean): Objective {
   const { transforms, logIndicator, logLikelihood, draws } = problem.joint;
   const parts = splitByTheta(
-    sum([total(logLikelihood, problem.count), once, supportIndicatorOf(problem.joint), neg(problem.fixed)]),
+    sum([total(problem.perRow, problem.count), once, supportIndicatorOf(problem.joint), neg(problem.fixed)]),
   );
   const logDensity = add(parts.varying, parts.fixed);
   const pointwise = add(add(logLikelihood, once), logIndicator);

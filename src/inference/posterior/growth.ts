@@ -10,6 +10,7 @@ import { rangeOf } from "../../model/graph/range.js";
 import { compile } from "../../model/program/compile.js";
 import type { Problem } from "../../model/target/problem.js";
 import type { Transform } from "../../model/target/transform.js";
+import { parametersAt } from "../coordinates.js";
 import { farFromModes, moved } from "../maxima/objective.js";
 import type { Solution } from "../solution.js";
 import type { Quantity } from "./quantity.js";
@@ -22,11 +23,20 @@ function crossesZero(x: Node): boolean {
   return rangeOf(x)[0] < 0 && rangeOf(x)[1] > 0;
 }
 
+/** Whether a quantity stays bounded where a divisor of it is 0, as (eˣ − 1)/x does. The other parameters are at `theta`. */
+function isRemovable({ structure, at }: Quantity, divisor: Node, theta: Float64Array): boolean {
+  const place = structure.parameters.findIndex(({ leaf }) => leaf === divisor);
+  const [near, nearer] = [1e-4, 1e-10].map((distance) => Math.abs(at(theta.with(Math.max(place, 0), distance))));
+  return place >= 0 && nearer < 2 * near;
+}
+
 /** A quotient by something that may have either sign has no mean, however little mass lies near the pole. */
-function hasPole({ value, structure }: Quantity): boolean {
+function hasPole(quantity: Quantity, theta: Float64Array): boolean {
+  const { value, structure } = quantity;
   const isContinuous = (x: Node): boolean =>
     structure.parameters.some(({ leaf, prior }) => !hasAtoms(prior) && dependenceOn(leaf)(x));
-  return nodesOf([value]).some(({ op, args }) => op === Op.Div && isContinuous(args[1]) && crossesZero(args[1]));
+  const divisors = nodesOf([value]).flatMap(({ op, args }) => (op === Op.Div ? args[1] : []));
+  return divisors.some((x) => isContinuous(x) && crossesZero(x) && !isRemovable(quantity, x, theta));
 }
 
 const logSizeProgram = cached(({ value }: Quantity) =>
@@ -60,7 +70,7 @@ function orderAlong(solution: Solution, quantity: Quantity, k: number, direction
 
 /** The order from which a quantity's moments are seen to be infinite. `solutions` have a coordinate for each parameter. */
 export function firstInfiniteOrder(solutions: readonly Solution[], quantity: Quantity): number {
-  if (hasPole(quantity)) return 0;
+  if (hasPole(quantity, parametersAt(solutions[0], solutions[0].globalMode.point))) return 0;
   const orders = solutions.flatMap((solution) => {
     const { transforms, inCoordinates } = solution.problem.joint;
     return transforms.flatMap(({ coordinate, limits }, k) =>

@@ -41,6 +41,10 @@ export function copyOf(model: Model, data: unknown, rows: Rows): DataSet {
 /** The streams of the rows follow those that the parameters may use. */
 const ROW_STREAMS = 2 ** 31;
 
+/** Preparing to draw costs as much as hundreds of draws, so neighbouring seeds take theirs from one block. */
+const BLOCK = 256;
+const blockOfDraws = cached((fit: Fit, block: number) => scalarDraws(fit, BLOCK, block));
+
 /** Emits the observed columns. Its inputs are the scalar parameters, and the indexed ones follow the columns. */
 const programFor = cached(({ parameters, indexed, sources, observedAt }: Structure) => {
   const observed = observedAt([
@@ -73,7 +77,7 @@ export function replicateOf(model: Model, fit: Fit, given: Given, options?: Draw
   const { sources, likelihood, indexed } = structure;
   if (likelihood.lacksLaw) throw new AsymbayesError("CONDITION", `No data can be drawn: ${likelihood.lacksLaw}.`);
   const { columns, rows } = repeated(given, (fit.data.tempering?.whole ?? fit.data).n);
-  const inputs = scalarDraws(fit, 1, seed).map(([value]) => value);
+  const inputs = blockOfDraws(fit, Math.floor(seed / BLOCK)).map((draws) => draws[seed % BLOCK]);
   const ofLevels = levelDraws(fit, inputs, seed).map((values, k) =>
     rows.columns[indexed[k].index.value].map((code) => values[code]),
   );

@@ -1,4 +1,4 @@
-import { add, div, exp, mul, neg, sum } from "./algebra.js";
+import { add, div, exp, mul, neg, select, sum } from "./algebra.js";
 import { hasRow, hasTheta, type Node, node, Op } from "./node.js";
 
 /** Σ coefficient·function, by the functions. These are the same in every row, and the coefficients are free of θ. */
@@ -24,6 +24,14 @@ function exponential(exponent: Separated): Separated | undefined {
   return new Map([[exp(sum(varying.map(([f, coefficient]) => mul(coefficient, f)))), exp(exponent.get(ONE) ?? 0)]]);
 }
 
+/** A choice that the row alone makes goes into the coefficients. */
+function chosen({ args: [test, ...sides] }: Node): Separated | undefined {
+  const [a, b] = sides.map(separated);
+  if (hasTheta(test) || !a || !b) return undefined;
+  const functions = [...new Set([...a.keys(), ...b.keys()])];
+  return gathered(functions.map((f) => [f, select(test, a.get(f) ?? 0, b.get(f) ?? 0)]));
+}
+
 /**
  * An expression in θ and the rows with its variables separated, as the log-density of an exponential family can be. Its
  * sum over any rows then needs only the sums of the coefficients. Squares are multiplied out, so digits may cancel.
@@ -31,6 +39,7 @@ function exponential(exponent: Separated): Separated | undefined {
 export function separated(x: Node): Separated | undefined {
   if (!hasTheta(x)) return new Map([[ONE, x]]);
   if (!hasRow(x)) return new Map([[x, ONE]]);
+  if (x.op === Op.Select) return chosen(x);
   const [a, b] = x.args.map(separated);
   if (!a) return undefined;
   if (x.op === Op.Exp) return exponential(a);

@@ -11,7 +11,6 @@ import {
 import { add, floor, max, min, neg, select, sum } from "../graph/algebra.js";
 import { dependenceOn, dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
-import { withChoicesApart } from "../graph/steps.js";
 import { substitution } from "../graph/substitute.js";
 import type { Eliminated, Levels } from "../marginal/block.js";
 import { conjugatesIn, type Eliminable } from "../marginal/marginal.js";
@@ -301,10 +300,7 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
     nonlinear: nonlinear.map((place) => places.indexOf(place)).filter((k) => k >= 0),
     theta,
     inCoordinates,
-    logLikelihood: add(
-      inCoordinates(conjugates.length > 0 || levels ? perRow : withChoicesApart(perRow)),
-      logIndicatorOf(rest.filter(hasRow)),
-    ),
+    logLikelihood: add(inCoordinates(perRow), logIndicatorOf(rest.filter(hasRow))),
     logPrior: inCoordinates(logPrior),
     logJacobian: sum(transforms.map(({ logJacobian }) => logJacobian)),
     logPriors: places.map((place, k) =>

@@ -4,6 +4,7 @@ import { draw } from "../../kernel/programs.js";
 import { add, sum } from "../graph/algebra.js";
 import { dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, readsRows, Varies } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
+import { withChoicesApart } from "../graph/steps.js";
 import { substitution } from "../graph/substitute.js";
 import { splitByTheta } from "../graph/terms.js";
 import { total } from "../graph/total.js";
@@ -66,8 +67,9 @@ function spanOf({ branch, places }: Joint, k: number): number {
 
 export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}): Problem {
   const { transforms, theta, draws, labelPermutations, logIndicator, logJacobian, eliminated } = joint;
-  const { perRow = joint.logLikelihood, once: whole = add(joint.logPrior, logJacobian) } = terms;
+  const { perRow: written = joint.logLikelihood, once: whole = add(joint.logPrior, logJacobian) } = terms;
   const { levels } = joint;
+  const perRow = eliminated.length > 0 || levels ? written : withChoicesApart(written);
   const latents = levels?.latents ?? [];
   const marginal =
     levels && !levels.areNormal
@@ -81,7 +83,7 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   const ofRows = total(marginal.perRow, inputs.count);
   const { fixed, varying } = splitByTheta(sum([ofRows, once, logIndicator]));
   const leaves = [...eliminated, ...latents].map(({ leaf }) => leaf);
-  const pointwise = sum([perRow, add(whole, terms.logFactor?.((value) => [value, node(0)]) ?? 0), logIndicator]);
+  const pointwise = sum([written, add(whole, terms.logFactor?.((value) => [value, node(0)]) ?? 0), logIndicator]);
   // Beside a normal block, a scale has a second mode wherever a prior conflicts with the data.
   const nonlinear = marginal.rounding && transforms.length <= 3 ? [...transforms.keys()] : joint.nonlinear;
   const features = featuresOf(pointwise, transforms, {

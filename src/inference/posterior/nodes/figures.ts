@@ -27,7 +27,7 @@ const ALLOWED = 8;
 /** Two refinements must bring an error down by this factor. */
 const PROGRESS = 0.5;
 /** For quantiles a lattice in a further variable is this much finer, which costs less than finer nodes. */
-const FINENESS = 2.5;
+const FINENESS = 1.6;
 /** A tail with less probability may lie where the evidence had no need to look. */
 const LEAST_TAIL = 0.005;
 

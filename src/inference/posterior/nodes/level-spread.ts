@@ -6,7 +6,7 @@ import { evaluate } from "../../../kernel/programs.js";
 import { add, square, sub, sum } from "../../../model/graph/algebra.js";
 import { isConcave } from "../../../model/graph/curvature.js";
 import { differentiator } from "../../../model/graph/derivative.js";
-import { coordinate, input, type Node, node } from "../../../model/graph/node.js";
+import { coordinate, dependenceOn, input, type Node, node, nodesOf } from "../../../model/graph/node.js";
 import { rangeOf } from "../../../model/graph/range.js";
 import { substitution } from "../../../model/graph/substitute.js";
 import { total } from "../../../model/graph/total.js";
@@ -20,12 +20,13 @@ import { transformOf } from "../../../model/target/transform.js";
 import type { Fit } from "../fit.js";
 import { rowsOfLevel } from "../level-rows.js";
 import type { Level } from "../levels.js";
-import type { Part } from "./node-set.js";
+import { type Part, thinned } from "./node-set.js";
 import {
   areNormalIn,
   type Centering,
   COUNT,
   extended,
+  KINKED,
   normalCentering,
   type OwnRows,
   outputOf,
@@ -61,10 +62,10 @@ function normalLevel(size: number, latents: readonly Latent[], logDensity: LogDe
 }
 
 /**
- * The mode of a concave density at each node. `slopes` gives the log-density and two derivatives. Newton's steps are kept
+ * The mode of a density at each node. `slopes` gives the log-density and two derivatives. Newton's steps are kept
  * within a bracket and a reach that doubles. A center that is off costs accuracy, which the parts' differences show.
  */
-function concaveCentering(part: Part, slopes: ProgramRecord, size: number, { points, n }: OwnRows): Centering {
+function modeCentering(part: Part, slopes: ProgramRecord, size: number, { points, n }: OwnRows): Centering {
   const count = part.weights.length;
   const [centers, below, above] = [0, -Infinity, Infinity].map((start) => new Float64Array(count).fill(start));
   for (let iteration = 0; ; iteration++) {
@@ -73,7 +74,7 @@ function concaveCentering(part: Part, slopes: ProgramRecord, size: number, { poi
     const [values, firsts, seconds] = [0, 1, 2].map((k) => outputOf(outputs, count, k));
     let moves = false;
     for (let i = 0; i < count && iteration < MOST_ITERATIONS; i++) {
-      const step = -firsts[i] / seconds[i];
+      const step = firsts[i] / Math.abs(seconds[i]);
       if (step * firsts[i] < NEAR_MODE) continue;
       const rises = Number.isNaN(firsts[i]) ? centers[i] < 0 : firsts[i] > 0;
       (rises ? below : above)[i] = centers[i];
@@ -81,7 +82,7 @@ function concaveCentering(part: Part, slopes: ProgramRecord, size: number, { poi
       centers[i] = next > below[i] && next < above[i] ? next : 0.5 * (below[i] + above[i]);
       moves = true;
     }
-    if (!moves) return [centers, seconds.map((second) => 1 / Math.sqrt(-second)), values];
+    if (!moves) return [centers, seconds.map((second) => 1 / Math.sqrt(Math.abs(second))), values];
   }
 }
 
@@ -99,17 +100,19 @@ function concaveLevel(
   const withOthersFixed = substitution(
     new Map(parameters.map((other, k) => [other.leaf, input(k, rangeOf(other.leaf))])),
   );
-  if (!isConcave(withOthersFixed(add(ofRow, ofPrior)))) return undefined;
+  // A smooth prior with heavy tails can add a second mode only where the likelihood is far wider, and nodes are dense for it.
+  const isKinked = nodesOf([ofPrior]).some((x) => KINKED.has(x.op) && dependenceOn(z)(x));
+  if (isKinked || !isConcave(withOthersFixed(ofRow))) return undefined;
   const d = differentiator(z);
   const sums = (row: Node, rest: Node): Node => add(total(row, COUNT), rest);
   const logDensity = sums(ofRow, ofPrior);
   const slopes = compile([logDensity, sums(d(ofRow), d(ofPrior)), sums(d(d(ofRow)), d(d(ofPrior)))], { batched: true });
   const program = spreadingProgram(size, z, inZ(value), logDensity);
   return (part, rows, fineness) =>
-    spreadBy(part, program, size, concaveCentering(part, slopes, size, rows), rows, fineness);
+    spreadBy(part, program, size, modeCentering(part, slopes, size, rows), rows, fineness);
 }
 
-/** For the levels of one index that are normal given the rest, or that have one parameter with a concave log-density. */
+/** For the levels of one index that are normal given the rest, or that have one parameter with a concave log-likelihood. */
 const spreadOfIndexed = cached((structure: Structure, place: number): LevelSpread | undefined => {
   const { likelihood, levels } = levelsOf(structure);
   const { latents = [], areNormal, constraints = [] } = levels ?? {};
@@ -121,8 +124,14 @@ const spreadOfIndexed = cached((structure: Structure, place: number): LevelSprea
   return latents.length === 1 ? concaveLevel(structure, own, logDensity, own.value) : undefined;
 });
 
-export function spreadOfLevel({ structure, data, evidence }: Fit, { place, code }: Level): Spread | undefined {
+export function spreadOfLevel(
+  { structure, data, evidence, tolerance }: Fit,
+  { place, code }: Level,
+): Spread | undefined {
   const spread = spreadOfIndexed(structure, place);
   if (!spread || !areNormalIn(evidence.solutions[0].problem, () => true)) return undefined;
-  return (part, fineness) => spread(part, rowsOfLevel(data, structure.indexed[place].index.value, code), fineness);
+  const column = structure.indexed[place].index.value;
+  // A finer spread is for quantiles, to which the lightest nodes mean nothing.
+  return (part, fineness) =>
+    spread(fineness > 1 ? thinned(part, tolerance) : part, rowsOfLevel(data, column, code), fineness);
 }

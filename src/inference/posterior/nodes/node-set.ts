@@ -1,5 +1,5 @@
 // One set of weighted points for a whole posterior, from which every mean, standard deviation and quantile is read. It is
-// a lattice where the density is smooth and has few dimensions, and an importance sample where it has more.
+// a lattice where the density has few dimensions, and an importance sample where it has more.
 import { cached } from "../../../cached.js";
 import { exp, hypot } from "../../../kernel/math.js";
 import { joined } from "../../../kernel/memory.js";
@@ -16,9 +16,8 @@ export interface Part {
   readonly weights: Float64Array;
   /** One point behind the other. */
   readonly coordinates: Float64Array;
-  /** For a lattice in a further variable: its spacing, and its shift as a share of that. */
+  /** That of a lattice in a further variable. */
   readonly spacing: number;
-  readonly shift: number;
   /** For a sample: the weights with which the same points stand for a mode's normal approximation. */
   readonly normal?: { readonly mode: Mode; readonly weights: Float64Array };
 }
@@ -71,7 +70,6 @@ function farPart(solution: Solution, { far }: PosteriorNodes, faint: number): Pa
       ...modes.map(({ point }) => point),
     ]),
     spacing: 1,
-    shift: 0,
   };
 }
 
@@ -80,20 +78,17 @@ const latticeOf = cached((fit: Fit, refinement: number): { part: Part; far: Part
   const [spacing, cutOff] = [spacingOf(fit.tolerance, refinement), fit.tolerance / 10 ** (1 + refinement)];
   const nodes = nodesBy(fit, { spacing, cutOff });
   const [points] = nodes.parts;
-  return points && { part: { ...points, solution, spacing, shift: 0 }, far: farPart(solution, nodes, cutOff / 10) };
+  return points && { part: { ...points, solution, spacing }, far: farPart(solution, nodes, cutOff / 10) };
 });
 
 function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
   const coarse = latticeOf(fit, refinement);
   const fine = coarse && latticeOf(fit, refinement + 1);
-  return (
-    fine && {
-      parts: [coarse.part, fine.part],
-      shares: [0, 1],
-      far: fine.far,
-      errorOf: ([own], [related]) => 2 * hypot(own, related),
-    }
-  );
+  if (!fine) return undefined;
+  // At a kink the errors fall slowly, and so are larger than their difference.
+  const safety = isSmooth(coarse.part.solution.problem.features) ? 2 : 8;
+  const errorOf: NodeSet["errorOf"] = ([own], [related]) => safety * hypot(own, related);
+  return { parts: [coarse.part, fine.part], shares: [0, 1], far: fine.far, errorOf };
 }
 
 function sampleOf(fit: Fit, refinement: number): NodeSet | undefined {
@@ -106,12 +101,11 @@ function sampleOf(fit: Fit, refinement: number): NodeSet | undefined {
   const hasControl = mode.regular && !solution.target.hasSupportIndicator;
   const whole = (weights: Float64Array): Float64Array => weights.map((weight) => length * weight);
   return {
-    parts: nodes.parts.map(({ weights, coarse, coordinates }, k) => ({
+    parts: nodes.parts.map(({ weights, coarse, coordinates }) => ({
       solution,
       weights: whole(weights),
       coordinates,
       spacing,
-      shift: k / length,
       normal: hasControl ? { mode, weights: whole(coarse) } : undefined,
     })),
     shares: nodes.parts.map(() => 1 / length),
@@ -126,9 +120,24 @@ function sampleOf(fit: Fit, refinement: number): NodeSet | undefined {
  */
 export const nodeSetOf = cached((fit: Fit, refinement: number): NodeSet | undefined => {
   const [solution, ...others] = fit.evidence.solutions;
-  const { target, problem, rows } = solution;
+  const { target, rows } = solution;
   if (others.length > 0 || target.discrete > 0 || rows || !(fit.denominator.error < 2 * fit.tolerance))
     return undefined;
-  if (target.dimension > LATTICE_DIMENSIONS) return sampleOf(fit, refinement);
-  return isSmooth(problem.features) && !target.hasSupportIndicator ? latticePair(fit, refinement) : undefined;
+  return target.dimension > LATTICE_DIMENSIONS ? sampleOf(fit, refinement) : latticePair(fit, refinement);
+});
+
+/** A part without its lightest points, which together hold under a hundredth of the tolerance. */
+export const thinned = cached((part: Part, tolerance: number): Part => {
+  const { weights, coordinates } = part;
+  const sorted = weights.toSorted();
+  let [count, lost] = [0, 0];
+  while (count < sorted.length - 1 && lost + sorted[count] < 0.01 * tolerance) lost += sorted[count++];
+  const size = coordinates.length / weights.length;
+  const isKept = (point: number): boolean => weights[point] >= sorted[count];
+  return {
+    ...part,
+    weights: weights.filter((_, i) => isKept(i)),
+    coordinates: coordinates.filter((_, i) => isKept(Math.floor(i / size))),
+    normal: undefined,
+  };
 });

@@ -2,10 +2,9 @@
 // small lattice in that variable, whose law given the node is known.
 import { cached } from "../../../cached.js";
 import type { ProgramRecord } from "../../../kernel/jobs.js";
-import { exp } from "../../../kernel/math.js";
 import { joined, type Points } from "../../../kernel/memory.js";
 import { evaluate } from "../../../kernel/programs.js";
-import { add, exp as expOf, mul, square, sub } from "../../../model/graph/algebra.js";
+import { add, div, exp, mul, square, sub } from "../../../model/graph/algebra.js";
 import { differentiator } from "../../../model/graph/derivative.js";
 import {
   coordinate,
@@ -37,12 +36,13 @@ export interface OwnRows {
 /** At each node, where a further variable's law has its mode, its width there, and its log-density there. */
 export type Centering = readonly [centers: Float64Array, scales: Float64Array, logDensities: Float64Array];
 
-/** The inputs of the programs that run on a level's rows: their number, and a standard score. */
-export const [COUNT, SCORE] = [input(0, [0, Infinity]), input(1)];
+/** The inputs of the programs that run on a level's rows: their number, and a place t on a lattice. */
+export const [COUNT, PLACE] = [input(0, [0, Infinity]), input(1)];
 
 /** A lattice in a further variable goes on until every term is below this share of the one at its center. */
 const NEGLIGIBLE = 1e-14;
 const FARTHEST = 40;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** Output `k` of each point, from what a batched program gave. */
 export function outputOf(outputs: Float64Array, count: number, k: number): Float64Array {
@@ -116,13 +116,18 @@ export function normalCentering(part: Part, program: ProgramRecord, { points, n 
 
 /** Compiles what `spreadBy` runs: a value and a log-density, which may depend on `variable` and `size` parameters. */
 export function spreadingProgram(size: number, variable: Node, value: Node, logDensity?: Node): ProgramRecord {
-  const [center, scale, atCenter] = [0, 1, 2].map((k) => coordinate(size + k));
-  const atScore = substitution(new Map([[variable, add(center, mul(scale, SCORE))]]));
-  const logRatio = logDensity ? sub(atScore(logDensity), atCenter) : mul(-0.5, square(SCORE));
-  return compile([atScore(value), expOf(logRatio)], { batched: true });
+  const [center, scale, atCenter, shift] = [0, 1, 2, 3].map((k) => coordinate(size + k));
+  const [rising, falling] = [3, -3].map((unit) => exp(div(add(PLACE, shift), unit)));
+  const score = mul(1.5, sub(rising, falling));
+  const atScore = substitution(new Map([[variable, add(center, mul(scale, score))]]));
+  const logRatio = logDensity ? sub(atScore(logDensity), atCenter) : mul(-0.5, square(score));
+  return compile([atScore(value), mul(add(rising, falling), exp(logRatio))], { batched: true });
 }
 
-/** Spreads each node over the scores 3·sinh(t/3), for evenly spaced t, as assembly/quadrature/lattice.ts spaces its own. */
+/**
+ * Spreads each node over the scores 3·sinh(t/3), for evenly spaced t. Each node's t are shifted by a further multiple of
+ * the golden ratio, so that the errors of the small lattices cancel.
+ */
 export function spreadBy(
   part: Part,
   program: ProgramRecord,
@@ -133,27 +138,18 @@ export function spreadBy(
 ): WeightedValues {
   const spacing = part.spacing / fineness;
   const count = part.weights.length;
-  const thetas = extended(parametersOn(part), count, size, centering);
+  const shifts = part.weights.map((_, i) => spacing * ((i * GOLDEN) % 1));
+  const thetas = extended(parametersOn(part), count, size, [...centering, shifts]);
   const [values, terms]: Float64Array[][] = [[], []];
   const sums = new Float64Array(count);
   for (const step of [spacing, -spacing]) {
-    for (
-      let t = part.shift * spacing + Math.min(step, 0), matters = true;
-      matters && Math.abs(t) < FARTHEST;
-      t += step
-    ) {
-      const grow = exp(t / 3);
-      const outputs = evaluate(program, {
-        inputs: [rows.n, 1.5 * (grow - 1 / grow)],
-        points: rows.points,
-        thetas,
-        count,
-      });
+    for (let t = Math.min(step, 0), matters = true; matters && Math.abs(t) < FARTHEST; t += step) {
+      const outputs = evaluate(program, { inputs: [rows.n, t], points: rows.points, thetas, count });
       const own = outputOf(outputs, count, 1);
       matters = false;
       for (let i = 0; i < count; i++) {
         // What doubles cannot express has no mass.
-        own[i] = own[i] * (grow + 1 / grow) || 0;
+        own[i] ||= 0;
         sums[i] += own[i];
         matters ||= own[i] > NEGLIGIBLE;
       }
@@ -161,7 +157,7 @@ export function spreadBy(
       terms.push(own);
     }
   }
-  for (const own of terms) for (let i = 0; i < count; i++) own[i] *= part.weights[i] / sums[i];
+  for (const own of terms) for (let i = 0; i < count; i++) own[i] = (own[i] * part.weights[i]) / sums[i] || 0;
   return { values: joined(values), weights: joined(terms) };
 }
 
@@ -172,7 +168,7 @@ export function areNormalIn({ joint }: Problem, used: (leaf: Node) => boolean): 
   return needed.length === 0 || (needed.every(isNormal) && !isTruncated);
 }
 
-const KINKED: ReadonlySet<number> = new Set([Op.Select, Op.Abs, Op.Min, Op.Max, Op.Floor]);
+export const KINKED: ReadonlySet<number> = new Set([Op.Select, Op.Abs, Op.Min, Op.Max, Op.Floor]);
 
 /** For a smooth function of the coordinates and of at most one linear form in the normal block. */
 export const spreadOfQuantity = cached(({ value, structure }: Quantity) =>
