@@ -119,6 +119,12 @@ describe("lags", () => {
     failsWith("OPTION", () => evidence(model(AR), y, { counts: y.map(() => 1) }));
   });
 
+  test("in a choice leave the approximations right", () => {
+    const chain = model("y ~ bernoulli(if(lag(y) == 1, p, q)); p ~ truncate(normal(0.5, 1), 0, 1); q ~ uniform(0, 1)");
+    const found = evidence(chain, sample("bernoulli(0.3)", { n: 1e4, seed: 1 }));
+    near(found.laplace, found.logEvidence, 1e-3);
+  });
+
   test("are the same rows for all models that are compared", () => {
     const plain = model("y ~ normal(m, 1); m ~ normal(0, 1)");
     near(compare([model(AR), plain], y)[1].logEvidence, evidence(plain, y.slice(2)).logEvidence, 1e-12);
@@ -155,6 +161,15 @@ describe("levels", () => {
       [`y ~ poisson(u[row]); u[row] ~ gamma(k, k / 3); ${K}`, data],
       [`y ~ neg_binomial(3, k); ${K}`],
       1e-4,
+    );
+  });
+
+  test("take a comparison as they take its column of dummies", () => {
+    const priors = `u[g] ~ normal(0, tau); b ~ normal(0, 1); ${TAU}`;
+    const period = [1, 2, 2, 1, 1, 2];
+    expectSameEvidence(
+      [`y ~ poisson(exp(b * (period == 2) + u[g])); ${priors}`, { ...counts, period }],
+      [`y ~ poisson(exp(b * late + u[g])); ${priors}`, { ...counts, late: period.map((each) => each - 1) }],
     );
   });
 
