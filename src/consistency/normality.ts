@@ -213,7 +213,7 @@ export async function posteriorNormality(
   const root = Math.sqrt(n);
   const steps = readPoint(names, settings.t).map((t, k) => theta[k] + t / root - theta[k]);
   const { J, whitening } = limitOf(truth);
-  const quantity = readQuantity(model, settings.parameter ?? names[0]);
+  const quantity = readQuantity(model, settings.parameter === undefined ? names[0] : settings.parameter);
   const { logDensity: logPrior } = priorAt(
     structure,
     theta.map((value, k) => value + steps[k]),
