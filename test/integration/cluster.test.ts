@@ -144,6 +144,17 @@ test("a command gives on the cluster what it gives alone, and a worker stops whe
   expect(await once(worker, "close")).toEqual([0, null]);
 });
 
+test.each([
+  ["x ~ laplace(a, b); a ~ normal(0, 1); b ~ lognormal(0, 1)"],
+  ["y ~ normal(a * lag(y), b); a ~ normal(0, 1); b ~ lognormal(0, 1)"],
+  ["y ~ censor(normal(a * x, b), 0, inf); a ~ normal(0, 1); b ~ lognormal(0, 1)", "x ~ normal(0, 1)"],
+])("%s has the same bits on a cluster", async (text, covariates) => {
+  await closing(startWorker(url, { queue: "kinds", workers: 1 }));
+  const executor = await closing(connect(url, { queue: "kinds" }));
+  const job = { truth: { a: 0.5, b: 1 }, covariates, n: 200, replicates: 256 };
+  expect(await redundancy(model(text), { ...job, executor })).toEqual(await redundancy(model(text), job));
+});
+
 test("a worker refuses another kernel and a bad job, and is none the worse", async () => {
   await closing(startWorker(url, { queue: "bad", workers: 1, timeLimit: 30 }));
   const [queue, events] = await inspect("bad");
