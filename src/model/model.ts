@@ -40,9 +40,15 @@ const definitions = new WeakMap<Model, Definition>();
 export function model(text: string, values: Readonly<Record<string, number>> | undefined): Model;
 export function model(text: string): Model;
 export function model(written: string, values?: Readonly<Record<string, number>>): Model {
-  // As the callback of `map`, it is given an index.
-  const text = values === undefined || typeof values === "number" ? written : withValues(written, values);
-  return modelFrom(parseModel(text), text);
+  try {
+    // As the callback of `map`, it is given an index.
+    const text = values === undefined || typeof values === "number" ? written : withValues(written, values);
+    return modelFrom(parseModel(text), text);
+  } catch (error) {
+    // The fault is in the caller's text, and the ten frames of a trace would end before they reach the caller.
+    if (error instanceof AsymbayesError) Error.captureStackTrace?.(error);
+    throw error;
+  }
 }
 
 /** A model of statements that have been read from `text`, and perhaps rewritten. */

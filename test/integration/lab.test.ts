@@ -198,7 +198,8 @@ test("works by keyboard alone", async () => {
   };
   await keys("Tab", "ArrowRight");
   expect(await page.isVisible("#benchmark")).toBe(true);
-  await keys("ArrowLeft", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab");
+  await keys("ArrowLeft");
+  while (!(await page.locator("[name=sizes]:focus").count())) await keys("Tab");
   await page.keyboard.type("1e9");
   await keys("Control+Enter");
   await until("status", "Done");

@@ -130,6 +130,7 @@ describe("the package", () => {
     const traceOf = (...flags) => shell(packed, process.execPath, ...flags, "typo.mjs").catch(({ message }) => message);
     const trace = await traceOf();
     expect(trace).toMatch(/at model \(.*model\.js:\d+/);
+    expect(trace).toMatch(/at .*typo\.mjs:\d+/);
     expect(trace.length).toBeLessThan(3000);
     expect(await traceOf("--enable-source-maps")).toMatch(/at model \(.*src.model.model\.ts:\d+/);
   });
