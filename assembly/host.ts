@@ -82,6 +82,12 @@ export function newIntegral(record: usize, inputs: usize, points: Points): Integ
   return new Integral(target);
 }
 
+export function addSubsample(integral: Integral, record: usize, inputs: usize, points: Points): void {
+  const target = new Target(TargetRecord.read(new Tape(record)), new Tape(inputs).doubles(), points, readSubroutine);
+  target.isObserved = true;
+  integral.target.subsample = target;
+}
+
 export function track(integral: Integral, tracking: usize): void {
   integral.continuous.track(Tracking.read(new Tape(tracking)));
 }

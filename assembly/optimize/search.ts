@@ -112,36 +112,81 @@ export class Search {
 
   /** Adds to `modes` all that it can find. */
   run(): void {
-    if (!this.runRoughly()) this.explore();
+    const target = this.target;
+    let guesses: Modes | null = null;
+    if (target.smooth && !target.isMultimodal && this.modes.count === 0)
+      guesses = target.rough === null ? this.exploreSubsample() : this.exploreRoughly();
+    if (guesses === null || !this.confirm(guesses)) this.explore();
   }
 
-  /**
-   * Explores on the rough points, and optimises on the real ones from each mode found. That stands for the whole
-   * search only if each mode stays in its place and keeps its scale: otherwise the rough points blur what matters.
-   */
-  private runRoughly(): bool {
+  /** The modes on the rough points. */
+  private exploreRoughly(): Modes {
     const target = this.target;
-    const modes = this.modes;
     const monitor = target.monitor;
-    if (target.rough === null || !target.smooth || target.isMultimodal || modes.count > 0) return false;
     target.monitor = null;
     target.swapPoints();
     this.explore();
     target.swapPoints();
     target.monitor = monitor;
+    const guesses = this.modes.copy();
+    this.modes.count = 0;
+    return guesses;
+  }
 
-    const guesses = new Modes(target.dimension);
-    for (let i = 0; i < modes.count; i++) guesses.add(modes.at(i));
-    modes.count = 0;
+  /**
+   * The modes on the subsample. One that rests on a few of its rows in some direction says nothing of the other rows,
+   * and shows by its heavy tails.
+   */
+  private exploreSubsample(): Modes | null {
+    const subsample = this.target.subsample;
+    if (subsample === null) return null;
+    const search = new Search(subsample, this.point, this.first);
+    const modes = search.modes;
+    subsample.budget = 0.1 * this.target.budget;
+    search.precision = 1e-3;
+    search.explore();
+    for (let i = 0; i < modes.count && !subsample.isConcave; i++) if (search.hasHeavyTails(modes.at(i))) return null;
+    return subsample.budget > 0 ? modes : null;
+  }
+
+  /** Whether the log-density falls by much less than a normal one's 4.5, three standard deviations out along some axis. */
+  private hasHeavyTails(mode: Mode): bool {
+    const target = this.target;
+    const z = this.trial.point;
+    for (let axis = mode.first; axis < mode.size; axis++) {
+      for (let side = 0; side < 2; side++) {
+        for (let k = 0; k < mode.size; k++) z[k] = k === axis ? f64(6 * side - 3) : 0;
+        mode.unwhiten(z);
+        target.place(side, z);
+      }
+      target.evaluate(2);
+      if (mode.logDensity - 0.5 * (target.values[0] + target.values[1]) < 3.7) return true;
+    }
+    return false;
+  }
+
+  /**
+   * Optimises from each mode of a cheaper target. That stands for the whole search only if each stays in its place and
+   * has the scale that it should: otherwise the cheaper one blurs what matters.
+   */
+  private confirm(guesses: Modes): bool {
+    const subsample = this.target.rough === null ? this.target.subsample : null;
+    const shrinkage = subsample === null ? 1 : sqrt(subsample.observations / this.target.observations);
+    // Only a subsample's modes have a sampling error.
+    const reach = subsample === null ? 1 : f64(4 * this.target.continuous + 16);
+    const slack = subsample === null ? 0.05 : 0.3;
+    const trial = this.trial;
     for (let i = 0; i < guesses.count; i++) {
       const guess = guesses.at(i);
       if (!guess.regular) return false;
       this.optimiseFrom(guess.point);
-      const trial = this.trial;
-      const stays = modes.count === i + 1 && trial.regular && trial.distanceSquared(guess.point) < 1;
-      if (!(stays && abs(trial.logVolume - guess.logVolume) < 0.05)) return false;
+      if (this.modes.count !== i + 1 || !trial.regular) return false;
+      if (this.target.isConcave) return true;
+      if (!(guess.distanceSquared(trial.point) < reach)) return false;
+      for (let k = trial.first; k < trial.size; k++)
+        if (!(abs(trial.conditionalSd(k) / (shrinkage * guess.conditionalSd(k)) - 1) < slack)) return false;
     }
-    return modes.count > 0;
+    return this.modes.count > 0;
   }
 
   private explore(): void {

@@ -89,6 +89,8 @@ export class Target {
   monitor: ErrorMonitor | null = null;
   /** Where the points are a summary: far fewer that sum the data roughly. */
   rough: Points | null = null;
+  /** The same posterior on a small share of the rows, where the search for modes is cheap. */
+  subsample: Target | null = null;
   /** Gives the log-density, and its error if it holds integrals that are not exact. */
   private value: Program;
   /** Over all θ so far, the log of the greatest density, and of the greatest error of any. */
@@ -190,6 +192,7 @@ export class Target {
   reserveFrom(tolerance: f64): f64 {
     if (!this.isInexact) return tolerance;
     this.value.allowError(0.1 * min(tolerance, ROUGHEST));
+    if (this.subsample !== null) (this.subsample as Target).reserveFrom(ROUGHEST);
     return 0.85 * tolerance;
   }
 

@@ -2,17 +2,19 @@ import { Estimate } from "../estimate";
 import { exp, log } from "../math/scalar";
 import { Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
-import { Antithetic } from "./antithetic";
 import { converge, ModeRule, Rigour } from "./convergence";
 import { Hermite } from "./hermite";
 import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
 import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
 import { Method } from "./method";
 import { ModeNodes } from "./nodes";
+import { SphericalRadial } from "./spherical-radial";
 import { UnseenMass } from "./unseen";
 
 /** Below this tolerance sampling is slow, and larger rules are worth a try. */
 export const SAMPLING_REACH: f64 = 2e-4;
+/** Where a spherical–radial rule needs more values than this, importance sampling is quicker. */
+const SPHERICAL_NODES: f64 = 5e4;
 
 /** The integral over the coordinates from `first` on, as a sum of rules for smooth peaks, one around each mode. */
 export class AroundModes {
@@ -24,7 +26,7 @@ export class AroundModes {
   private hermite: Hermite;
   private interpolant: Interpolant | null = null;
   private lattice: Lattice | null = null;
-  private pairs: Antithetic | null = null;
+  private spherical: SphericalRadial | null = null;
   private part: Estimate = new Estimate();
 
   constructor(
@@ -40,10 +42,7 @@ export class AroundModes {
     this.hermite = new Hermite(target, nodes, unseen);
   }
 
-  /**
-   * Says whether the sum met the tolerance. `Method.Importance` stands for antithetic pairs. A method that `isForced`
-   * is not given up for being slow.
-   */
+  /** Says whether the sum met the tolerance. A method that `isForced` is not given up for being slow. */
   integrate(method: Method, tolerance: f64, isForced: bool, result: Estimate): bool {
     const modes = this.modes;
     if (method === Method.Lattice && this.dimension > LATTICE_DIMENSIONS) return false;
@@ -58,7 +57,7 @@ export class AroundModes {
       this.nodes.mode = mode;
       let met: bool;
       if (method === Method.GaussHermite) met = this.byHermite(allowed, tolerance, rigour);
-      else met = method === Method.Lattice ? this.byLattice(allowed, rigour) : this.byPairs(allowed, rigour);
+      else met = method === Method.Lattice ? this.byLattice(allowed, rigour) : this.bySpheres(allowed, rigour);
       this.nodes.edge = -1;
       if (!met) return false;
       result.include(mode.logDensity + mode.logVolume + this.part.logValue, this.part.error);
@@ -79,13 +78,14 @@ export class AroundModes {
     return lattice.offRidge < allowed && converge(lattice, allowed, rigour, this.part);
   }
 
-  private byPairs(allowed: f64, rigour: Rigour): bool {
-    if (this.pairs === null) this.pairs = new Antithetic(this.nodes, this.unseen, this.dimension);
-    const pairs = this.pairs as Antithetic;
+  private bySpheres(allowed: f64, rigour: Rigour): bool {
+    if (this.spherical === null) this.spherical = new SphericalRadial(this.nodes, this.unseen, this.dimension);
+    const rule = this.spherical as SphericalRadial;
     this.unseen.measure(0);
     if (this.isFirstMode) this.unseen.tally(false);
-    pairs.tolerance = allowed;
-    return this.unseen.beyond(3, Infinity) < allowed && converge(pairs, allowed, rigour, this.part);
+    rule.tolerance = allowed;
+    rule.mostNodes = min(SPHERICAL_NODES, (0.2 * this.target.budget) / this.target.costOfValue);
+    return this.unseen.beyond(3, Infinity) < allowed && converge(rule, allowed, rigour, this.part);
   }
 
   private byHermite(allowed: f64, tolerance: f64, rigour: Rigour): bool {

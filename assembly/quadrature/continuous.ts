@@ -146,8 +146,8 @@ export class ContinuousIntegral {
     const target = this.target;
     const dimension = target.continuous;
     const modes = this.search.modes;
-    const hasMany = wanted === Method.Auto && dimension > LATTICE_DIMENSIONS && target.isObserved && modes.count === 1;
-    if (hasMany && this.tryAroundModes(Method.Importance, tolerance, result)) return;
+    const hasMany = wanted === Method.Auto && dimension > CUBATURE_DIMENSIONS && target.isObserved;
+    if (hasMany && this.tryAroundModes(Method.SphericalRadial, tolerance, result)) return;
     if (wanted === Method.Auto || wanted === Method.GaussHermite) {
       if (this.tryAroundModes(Method.GaussHermite, tolerance, result)) return;
       const measured = measureNoise(target, modes.at(0), this.scratch);

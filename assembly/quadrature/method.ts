@@ -8,6 +8,7 @@ export enum Method {
   Lattice,
   Adaptive,
   Importance,
+  SphericalRadial,
 }
 
 export enum Status {

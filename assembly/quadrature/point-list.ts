@@ -11,7 +11,7 @@ export class PointList {
 
   /** Adds point `i` of a target's batch, unless it has no weight. */
   addFrom(batch: Doubles, i: i32, dimension: i32, weight: f64): void {
-    if (!(weight > 0)) return;
+    if (!(abs(weight) > 0)) return;
     this.weights.push(weight);
     for (let k = 0; k < dimension; k++) this.coordinates.push(batch[k * Size.Batch + i]);
   }

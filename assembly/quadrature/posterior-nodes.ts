@@ -4,23 +4,25 @@ import { Estimate } from "../estimate";
 import { PosteriorNodes, RulePoints } from "../generated/results";
 import { SHIFTS } from "../importance/sequence";
 import { LOG_SQRT_2PI } from "../math/gamma";
-import { exp } from "../math/scalar";
+import { exp, log } from "../math/scalar";
 import { describeAll } from "../optimize/describe";
 import { Mode, Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { seedStream } from "../random";
-import { handBack } from "../tape";
+import { handBack, Tape } from "../tape";
 import { Integral } from "./integral";
 import { Lattice } from "./lattice";
 import { ModeNodes } from "./nodes";
 import { PointList } from "./point-list";
 import { appendDraws, MOST_COORDINATES } from "./rules";
+import { Slices } from "./slices";
 import { UnseenMass } from "./unseen";
 
 /** The far points start at this many standard deviations, each lies this much farther, and they end at this weight. */
 const NEAREST: f64 = 6;
 const GROWTH: f64 = 1.5;
 const FAINTEST: f64 = 1e-100;
+const SLICED_PARTS: i32 = 8;
 
 /** Points ever farther out along each axis of a mode and of the coordinates, with a rough share of the mass for each. */
 function addFarPoints(target: Target, mode: Mode, logMass: f64, out: PointList): void {
@@ -41,12 +43,17 @@ function addFarPoints(target: Target, mode: Mode, logMass: f64, out: PointList):
   }
 }
 
-function modesOf(integral: Integral, tolerance: f64, budget: f64): Modes {
-  const search = integral.continuous.search;
+function highestMode(integral: Integral, tolerance: f64, budget: f64): Mode | null {
   seedStream(0, 0);
   integral.target.reserveFrom(tolerance);
   integral.target.budget = budget;
-  integral.continuous.highest(1e-8);
+  return integral.continuous.highest(1e-8);
+}
+
+/** The modes, with the widths that the density has along their axes. */
+function modesOf(integral: Integral, tolerance: f64, budget: f64): Modes {
+  const search = integral.continuous.search;
+  highestMode(integral, tolerance, budget);
   for (let i = 0; i < search.modes.count; i++)
     if (search.modes.at(i).regular) search.newton.lineSearch.calibrate(search.modes.at(i));
   return search.modes;
@@ -98,5 +105,30 @@ export function sampledNodes(integral: Integral, logMass: f64, tolerance: f64, b
   for (let i = 0; i < SHIFTS; i++) parts[i] = new PointList();
   if (size * target.costOfValue > target.budget || size * f64(target.dimension) > MOST_COORDINATES) parts.length = 0;
   else appendDraws(integral, logMass, multiple, parts);
+  return handBackParts(integral, parts, logMass);
+}
+
+/** Points for the quantity that has the given gradient at the only mode. Each part pools `multiple` draws of the rule. */
+export function slicedNodes(
+  integral: Integral,
+  logMass: f64,
+  tolerance: f64,
+  budget: f64,
+  multiple: i32,
+  spacing: f64,
+  gradient: usize,
+): usize {
+  const mode = highestMode(integral, tolerance, budget);
+  if (mode === null || !mode.regular) return handBackParts(integral, [], logMass);
+  const nodes = new ModeNodes(integral.target, integral.continuous.search.modes);
+  nodes.mode = mode;
+  const slices = new Slices(integral.target, nodes, new Tape(gradient).doubles());
+  const logUnit = logMass + log(f64(SLICED_PARTS * multiple));
+  const parts: PointList[] = [];
+  for (let draw = 0; draw < SLICED_PARTS * multiple && integral.target.budget > 0; draw++) {
+    if (draw < SLICED_PARTS) parts.push(new PointList());
+    if (!slices.append(spacing, 0.03 * tolerance, logUnit, parts[draw % SLICED_PARTS]))
+      return handBackParts(integral, [], logMass);
+  }
   return handBackParts(integral, parts, logMass);
 }

@@ -50,6 +50,7 @@ const NAMES: Record<Method, EvidenceMethod> = {
   [Method.Lattice]: "adaptive",
   [Method.Adaptive]: "adaptive",
   [Method.Importance]: "importance",
+  [Method.SphericalRadial]: "importance",
 };
 
 const CHECKS = {

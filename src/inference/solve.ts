@@ -15,6 +15,7 @@ import { rowsForClosedForms } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import { divergesFrom } from "./improper.js";
 import type { Goal, Ready, Solution } from "./solution.js";
+import { rowsAt, subsampleOf } from "./subsample.js";
 import { stratifiedRows } from "./summary/sketch.js";
 import { sufficientStatistics } from "./summary/statistics.js";
 import { allowanceFor, isSketched, ROWS_FOR_SUMMARY, summaryOf } from "./summary/store.js";
@@ -34,10 +35,7 @@ const summandOf = cached(({ perRow }: Problem) =>
   ),
 );
 
-function someRows({ count, columns }: Points): Points {
-  const rows = stratifiedRows(count, ROWS_FOR_STARTS);
-  return { count: rows.length, columns: columns.map((column) => Float64Array.from(rows, (row) => column[row])) };
-}
+const someRows = (points: Points): Points => rowsAt(points, stratifiedRows(points.count, ROWS_FOR_STARTS));
 
 /** The problem ready to integrate, or `undefined` where its θ-free part rules the data out. */
 function load(
@@ -143,6 +141,8 @@ export function solve(
   if (problem.target.discrete === 0 && divergesFrom(loaded, anywhere))
     return solutionOf(loaded, { ...optimiseFrom(loaded, [anywhere]), status: Status.Divergent });
   const part = goal.logWhole === undefined ? loaded : { ...loaded, logWhole: goal.logWhole - loaded.offset };
-  const tracked = starts ? { ...part, tracking: { starts, only: false } } : part;
-  return checked(solutionOf(loaded, integrate(tracked, goal.tolerance, goal.method)));
+  const few = starts || statistics ? undefined : subsampleOf(problem, rows);
+  const subsample = few && load(problem, given.with(0, few.count), few);
+  const tracking = starts && { starts, only: false };
+  return checked(solutionOf(loaded, integrate({ ...part, tracking, subsample }, goal.tolerance, goal.method)));
 }

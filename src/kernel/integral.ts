@@ -17,6 +17,8 @@ export interface Loaded {
   readonly inputs: ArrayLike<number>;
   readonly points: Points;
   readonly tracking?: Tracking;
+  /** The inputs and points of a small share of the rows, on which the search for modes may run. */
+  readonly subsample?: Pick<Loaded, "inputs" | "points">;
   /** Where the target is a part of a posterior, the log of the whole one's mass in the same units. */
   readonly logWhole?: number;
   /** The operations that an integral may spend. Default `BUDGET`. */
@@ -28,13 +30,20 @@ export const BUDGET = 2e10;
 
 /** Loads a target for one job. */
 export function withIntegral<Result>(
-  { target, inputs, points, tracking }: Loaded,
+  { target, inputs, points, tracking, subsample }: Loaded,
   job: (kernel: Kernel, integral: Pointer) => Result,
 ): Result {
   return withKernel((kernel) => {
     const record = uploadCompiled(kernel, writeTargetRecord, target);
     const integral = kernel.newIntegral(record, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));
     if (tracking) kernel.track(integral, uploadRecord(kernel, writeTracking, tracking));
+    if (subsample)
+      kernel.addSubsample(
+        integral,
+        record,
+        uploadDoubles(kernel, subsample.inputs),
+        uploadPoints(kernel, subsample.points),
+      );
     return job(kernel, integral);
   });
 }

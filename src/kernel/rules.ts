@@ -59,16 +59,25 @@ export function sharedRule([first, ...others]: readonly Loaded[], tolerance: num
   return ruleIn(nodes, 1);
 }
 
-/** A lattice, with the share of the mass that it may leave out; or a sample, by a multiple of its least size. */
-export type NodeDesign = { readonly spacing: number; readonly cutOff: number } | { readonly multiple: number };
+/**
+ * A lattice, with the share of the mass that it may leave out; a sample, by a multiple of its least size; or slices across
+ * a quantity's gradient.
+ */
+export type NodeDesign =
+  | { readonly spacing: number; readonly cutOff: number }
+  | { readonly multiple: number }
+  | { readonly multiple: number; readonly spacing: number; readonly gradient: Float64Array };
 
 /** Points around a target's tracked modes, weighted by their share of its mass (assembly/quadrature/posterior-nodes.ts). */
 export function posteriorNodes(loaded: Loaded, logMass: number, tolerance: number, design: NodeDesign): PosteriorNodes {
   return withIntegral(loaded, (kernel, integral) => {
+    const job = [integral, logMass, tolerance, BUDGET] as const;
     const found =
-      "multiple" in design
-        ? kernel.sampledNodes(integral, logMass, tolerance, BUDGET, design.multiple)
-        : kernel.latticeNodes(integral, logMass, tolerance, BUDGET, design.spacing, design.cutOff);
+      "gradient" in design
+        ? kernel.slicedNodes(...job, design.multiple, design.spacing, uploadDoubles(kernel, design.gradient))
+        : "multiple" in design
+          ? kernel.sampledNodes(...job, design.multiple)
+          : kernel.latticeNodes(...job, design.spacing, design.cutOff);
     return readPosteriorNodes(new TapeReader(kernel, found));
   });
 }

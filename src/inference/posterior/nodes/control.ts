@@ -1,12 +1,12 @@
 // A control variate for a sample. Under the mode's normal approximation, a quantity's linear approximation has a normal law.
 // The sample's version of that law is subtracted and the exact one added, which cancels most of the sampling error.
 
-import { exp, hypot } from "../../../kernel/math.js";
+import { exp } from "../../../kernel/math.js";
 import { joined } from "../../../kernel/memory.js";
 import type { Interval } from "../../../model/graph/node.js";
-import { axisOf } from "../../coordinates.js";
 import { lineOf } from "./line.js";
 import type { Part } from "./node-set.js";
+import { tangentOf } from "./tangent.js";
 import type { WeightedValues } from "./weighted-values.js";
 
 /** A standard normal law as a lattice, fine enough for the frequencies that a normal density has. */
@@ -33,20 +33,14 @@ export function withControl(
 ): WeightedValues[] {
   const laws = parts.map((part) => spread(part));
   const mode = parts[0].normal?.mode;
-  if (!mode || laws[0].values.length !== parts[0].weights.length) return laws;
-  const { point, factor } = mode;
+  if (!mode) return laws;
+  const { point } = mode;
   const size = point.length;
-  const { toLine, fromLine } = lineOf(range);
-  const around = Array.from(point, (_, k) => axisOf(mode, k)).flatMap((step) =>
-    [1, -1].map((sign) => point.map((value, j) => value + sign * step[j])),
-  );
-  const beside = { ...parts[0], weights: new Float64Array(2 * size + 1), coordinates: joined([...around, point]) };
-  const near = toLine(spread(beside).values);
-  const slopes = Array.from(point, (_, k) => 0.5 * (near[2 * k] - near[2 * k + 1]));
-  const gradient = point.map((_, j) =>
-    slopes.reduce((sum, slope, k) => (k < j ? sum : sum + slope * factor[k * size + j]), 0),
-  );
-  const [center, sd, multiple] = [near[2 * size], hypot(...slopes), multipleIn(parts)];
+  const { fromLine } = lineOf(range);
+  const tangent = tangentOf(parts[0].solution, mode, spread, range);
+  if (!tangent) return laws;
+  const { center, sd, gradient } = tangent;
+  const multiple = multipleIn(parts);
   const exact = fromLine(SCORES.map((score) => center + sd * score));
   const exactWeights = SCORES.map((score) => (multiple * SPACING * exp(-0.5 * score * score)) / Math.sqrt(2 * Math.PI));
   return parts.map(({ coordinates, normal }, part) => {

@@ -8,8 +8,9 @@ import type { Fit } from "../fit.js";
 import type { Quantity } from "../quantity.js";
 import { withControl } from "./control.js";
 import { FourierSeries } from "./fourier.js";
-import { MOST_REFINEMENTS, type NodeSet, nodeSetOf } from "./node-set.js";
+import { MOST_REFINEMENTS, type NodeSet, nodeSetOf, slicesOf, suitsSlices } from "./node-set.js";
 import { type Spread, spreadOfQuantity } from "./spread.js";
+import { tangentOf } from "./tangent.js";
 import { momentsOfValues, type WeightedValues } from "./weighted-values.js";
 
 export interface Moments {
@@ -21,6 +22,9 @@ export interface NodeFigures {
   moments(): Moments | undefined;
   quantile(p: number): number | undefined;
 }
+
+/** Gives a figure, and its error in standard deviations. */
+type Reader<T> = (set: NodeSet) => [T, number] | undefined;
 
 /** A figure's error may be this many tolerances of a standard deviation. */
 const ALLOWED = 8;
@@ -67,11 +71,16 @@ export function figuresOf(fit: Fit, spread: Spread | undefined, range: Interval)
     const sd = momentsOn(fit, set, laws)?.sd.value;
     return sd && { sd, series: new FourierSeries(set, laws, range, 1e-3 * fit.tolerance) };
   });
-  /** `read` gives a figure, and its error in standard deviations. */
-  const refined = <T>(read: (set: NodeSet) => [T, number] | undefined): T | undefined => {
+  const ownSetOf = cached((_: Fit, refinement: number): NodeSet | undefined => {
+    const [solution] = fit.evidence.solutions;
+    const tangent =
+      suitsSlices(fit) && tangentOf(solution, solution.modes[0], (part) => (spread as Spread)(part, 1), range);
+    return tangent && tangent.sd > 0 ? slicesOf(fit, refinement, tangent.gradient) : undefined;
+  });
+  const refinedOn = <T>(setOf: typeof nodeSetOf, read: Reader<T>): T | undefined => {
     const errors = [Infinity, Infinity];
     for (let refinement = 0; spread && refinement < MOST_REFINEMENTS; refinement++) {
-      const set = nodeSetOf(fit, refinement);
+      const set = setOf(fit, refinement);
       const found = set && read(set);
       if (!found) return undefined;
       const [figure, error] = found;
@@ -81,6 +90,7 @@ export function figuresOf(fit: Fit, spread: Spread | undefined, range: Interval)
     }
     return undefined;
   };
+  const refined = <T>(read: Reader<T>): T | undefined => refinedOn(ownSetOf, read) ?? refinedOn(nodeSetOf, read);
   const moments = (set: NodeSet): [Moments, number] | undefined => {
     const found = momentsAt(set);
     return found && [found, Math.max(found.mean.error, found.sd.error) / found.sd.value];

@@ -1,7 +1,8 @@
 // One set of weighted points for a whole posterior, from which every mean, standard deviation and quantile is read. It is
 // a lattice where the density has few dimensions, and an importance sample where it has more.
 import { cached } from "../../../cached.js";
-import { exp, hypot } from "../../../kernel/math.js";
+import { Method } from "../../../kernel/integral.js";
+import { exp, expm1, hypot } from "../../../kernel/math.js";
 import { joined } from "../../../kernel/memory.js";
 import type { Mode, PosteriorNodes } from "../../../kernel/results.js";
 import { type NodeDesign, posteriorNodes } from "../../../kernel/rules.js";
@@ -40,8 +41,11 @@ const NONE = new Float64Array(0);
 const LATTICE_DIMENSIONS = 4;
 export const MOST_REFINEMENTS = 7;
 const REFINEMENT = 0.75;
-/** Student's quantile for a sample's 15 degrees of freedom, which is exceeded once in 700 times. */
-const STANDARD_ERRORS = 3.9;
+/** Slices serve with this many sizes, or else their quantity is too far from linear. */
+const SLICED_REFINEMENTS = 4;
+
+/** The standard errors that Student's law exceeds about once in 700 times: 3.9 with 16 parts, and 4.9 with 8. */
+const standardErrorsFor = (parts: number): number => Math.sqrt((parts - 1) * expm1(10.5 / (parts - 1)));
 
 /** At refinement 0, the spacing at which the lattice of a normal density has the error `tolerance`. */
 const spacingOf = (tolerance: number, refinement: number): number =>
@@ -91,14 +95,14 @@ function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
   return { parts: [coarse.part, fine.part], shares: [0, 1], far: fine.far, errorOf };
 }
 
-function sampleOf(fit: Fit, refinement: number): NodeSet | undefined {
+function sampleOf(fit: Fit, refinement: number, gradient?: Float64Array): NodeSet | undefined {
   const [solution] = fit.evidence.solutions;
-  const nodes = nodesBy(fit, { multiple: 4 ** refinement });
+  const spacing = spacingOf(fit.tolerance, 1 + refinement);
+  const nodes = nodesBy(fit, { multiple: 4 ** refinement, ...(gradient && { gradient, spacing }) });
   if (nodes.parts.length === 0) return undefined;
   const { length } = nodes.parts;
-  const spacing = spacingOf(fit.tolerance, 1 + refinement);
   const [mode] = nodes.modes;
-  const hasControl = mode.regular && !solution.target.hasSupportIndicator;
+  const hasControl = !gradient && mode.regular && !solution.target.hasSupportIndicator;
   const whole = (weights: Float64Array): Float64Array => weights.map((weight) => length * weight);
   return {
     parts: nodes.parts.map(({ weights, coarse, coordinates }) => ({
@@ -110,7 +114,7 @@ function sampleOf(fit: Fit, refinement: number): NodeSet | undefined {
     })),
     shares: nodes.parts.map(() => 1 / length),
     far: farPart(solution, nodes, 1 / (length * nodes.parts[0].weights.length)),
-    errorOf: (distances) => (STANDARD_ERRORS * hypot(...distances)) / Math.sqrt(length * (length - 1)),
+    errorOf: (distances) => (standardErrorsFor(length) * hypot(...distances)) / Math.sqrt(length * (length - 1)),
   };
 }
 
@@ -125,6 +129,17 @@ export const nodeSetOf = cached((fit: Fit, refinement: number): NodeSet | undefi
     return undefined;
   return target.dimension > LATTICE_DIMENSIONS ? sampleOf(fit, refinement) : latticePair(fit, refinement);
 });
+
+/** Whether the posterior is so nearly normal that slices are worth a try, and has too many dimensions for a lattice. */
+export function suitsSlices({ evidence: { solutions } }: Fit): boolean {
+  const [{ method, modes, target, rows }] = solutions;
+  const isAlone = solutions.length === 1 && modes.length === 1 && target.discrete === 0 && !rows;
+  return isAlone && method === Method.SphericalRadial && target.dimension > LATTICE_DIMENSIONS;
+}
+
+/** A set for the one quantity that has this gradient at the mode. It needs far fewer points than a sample. */
+export const slicesOf = (fit: Fit, refinement: number, gradient: Float64Array): NodeSet | undefined =>
+  refinement < SLICED_REFINEMENTS ? sampleOf(fit, refinement, gradient) : undefined;
 
 /** A part without its lightest points, which together hold under a hundredth of the tolerance. */
 export const thinned = cached((part: Part, tolerance: number): Part => {

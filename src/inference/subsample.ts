@@ -1,0 +1,53 @@
+// A small share of the rows. With much data it has the same modes as the whole, and they are far cheaper to find.
+import type { Points } from "../kernel/memory.js";
+import type { Problem } from "../model/target/problem.js";
+import { stratifiedRows } from "./summary/sketch.js";
+
+/** A subsample is between a 32nd and a quarter of the rows, and has enough of them, or of levels, for each coordinate. */
+const LEAST_SHARE = 1 / 32;
+const LARGEST_SHARE = 1 / 4;
+const UNITS_PER_COORDINATE = 40;
+const LEAST_ROWS = 256;
+
+export function rowsAt({ columns }: Points, rows: readonly number[]): Points {
+  const picked = columns.map((column) => {
+    const values = new Float64Array(rows.length);
+    for (let k = 0; k < rows.length; k++) values[k] = column[rows[k]];
+    return values;
+  });
+  return { count: rows.length, columns: picked };
+}
+
+function pick(count: number, least: number): number[] | undefined {
+  const size = Math.ceil(Math.max(least, LEAST_SHARE * count));
+  return size <= LARGEST_SHARE * count ? stratifiedRows(count, size) : undefined;
+}
+
+/** All rows of some levels, which are numbered anew. */
+function someLevels(points: Points, column: number, least: number): Points | undefined {
+  const codes = points.columns[column];
+  const levels = pick(1 + codes.reduce((most, code) => Math.max(most, code), 0), least);
+  if (!levels) return undefined;
+  const newCodes = new Map(levels.map((code, k) => [code, k]));
+  const rows = [...codes.keys()].filter((row) => newCodes.has(codes[row]));
+  const { count, columns } = rowsAt(points, rows);
+  return {
+    count,
+    columns: columns.with(
+      column,
+      columns[column].map((code) => newCodes.get(code) as number),
+    ),
+  };
+}
+
+/** There is none where values are cheap, or where a parameter's whole range must be searched on all the rows. */
+export function subsampleOf(
+  { joint: { levels }, target, needsRows, isPointwise }: Problem,
+  points: Points,
+): Points | undefined {
+  if (points.weights || !needsRows || target.discrete > 0 || target.axes.length > 0) return undefined;
+  const least = UNITS_PER_COORDINATE * target.dimension;
+  if (levels && !levels.areNormal) return someLevels(points, levels.latents[0].index.value, least);
+  const rows = isPointwise ? pick(points.count, Math.max(least, LEAST_ROWS)) : undefined;
+  return rows && rowsAt(points, rows);
+}
