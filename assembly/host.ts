@@ -78,7 +78,9 @@ export function ruleOf(record: usize, inputs: usize): usize {
 export function newIntegral(record: usize, inputs: usize, points: Points): Integral {
   const target = new Target(TargetRecord.read(new Tape(record)), new Tape(inputs).doubles(), points, readSubroutine);
   target.isObserved = target.hasPrior;
-  if (points.count < 1500) target.restarts += target.cheapRestarts;
+  // A profile along the only coordinate has looked wherever a restart could.
+  const isProfiled = target.dimension === 1 && target.axes.length === 1;
+  if (points.count < 1500 && !isProfiled) target.restarts += target.cheapRestarts;
   return new Integral(target);
 }
 

@@ -182,9 +182,15 @@ function applyGeneral(op: Op, step: Step): void {
   }
 }
 
+/** A loop with no call in it keeps its values in registers. */
+function applySelect(step: Step): void {
+  inline.always(applyGeneral(Op.Select, step));
+}
+
 /** Applies an operation up to `Op.Deviance` to every value of a step. */
 export function applyElementwise(op: Op, step: Step): void {
   if (op < Op.Add) applyFunction(op, step.out, step.a.address, step.bytes * usize(step.lines));
   else if (op < Op.Select) ARITHMETIC[op - Op.Add](step);
+  else if (op === Op.Select) applySelect(step);
   else applyGeneral(op, step);
 }

@@ -34,6 +34,10 @@ export class Groups {
     this.largest = largest;
   }
 
+  rowsIn(first: i32, end: i32): i32 {
+    return this.starts[end] - this.starts[first];
+  }
+
   /** Adds up the entries of a column for each of the levels from `first` up to `end`. */
   sum(column: usize, first: i32, end: i32, out: usize): void {
     for (let level = first, i = this.starts[first]; level < end; level++, out += 8) {

@@ -1,6 +1,6 @@
 import { Estimate } from "../estimate";
-import { exp, log } from "../math/scalar";
-import { Modes } from "../optimize/mode";
+import { exp, log, logAddExp } from "../math/scalar";
+import { Mode, Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { converge, ModeRule, Rigour } from "./convergence";
 import { Hermite } from "./hermite";
@@ -49,20 +49,36 @@ export class AroundModes {
     for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular) return false;
     if (modes.hasNarrowWithinWide(-2 * log(tolerance))) return false;
     const rigour = isForced ? Rigour.Forced : this.target.isObserved ? Rigour.Reported : Rigour.Replicate;
+    let logWhole = -Infinity;
+    for (let i = 0; i < modes.count; i++) logWhole = logAddExp(logWhole, modes.at(i).logMass);
+    // Laplace's masses only guide how the tolerance is shared out, so several modes need a margin.
+    const each = modes.count > 1 ? (0.9 * tolerance) / f64(modes.count) : tolerance;
     result.set(-Infinity, 0);
     for (let i = 0; i < modes.count; i++) {
       const mode = modes.at(i);
-      const share = exp(mode.logMass - modes.at(0).logMass) * f64(modes.count);
-      const allowed = min(0.3, tolerance / share);
-      this.nodes.mode = mode;
-      let met: bool;
-      if (method === Method.GaussHermite) met = this.byHermite(allowed, tolerance, rigour);
-      else met = method === Method.Lattice ? this.byLattice(allowed, rigour) : this.bySpheres(allowed, rigour);
-      this.nodes.edge = -1;
-      if (!met) return false;
-      result.include(mode.logDensity + mode.logVolume + this.part.logValue, this.part.error);
+      const allowed = min(0.3, each * exp(logWhole - mode.logMass));
+      const isImage = i > 0 && this.isImageOfLast(mode);
+      if (!isImage && !this.integrateAround(mode, method, allowed, tolerance, rigour)) return false;
+      const integrated = this.nodes.mode;
+      result.include(integrated.logDensity + integrated.logVolume + this.part.logValue, this.part.error);
     }
     return result.error <= tolerance;
+  }
+
+  /** Whether a mode is the last integrated one with its labels swapped, under a prior that does not tell them apart. */
+  private isImageOfLast(mode: Mode): bool {
+    const last = this.nodes.mode;
+    const hasLabels = this.target.labelPermutations.length > 0 && !this.target.hasSupportIndicator;
+    return hasLabels && abs(mode.logDensity - last.logDensity) < 1e-9 && abs(mode.logVolume - last.logVolume) < 1e-3;
+  }
+
+  private integrateAround(mode: Mode, method: Method, allowed: f64, tolerance: f64, rigour: Rigour): bool {
+    let met: bool;
+    this.nodes.mode = mode;
+    if (method === Method.GaussHermite) met = this.byHermite(allowed, tolerance, rigour);
+    else met = method === Method.Lattice ? this.byLattice(allowed, rigour) : this.bySpheres(allowed, rigour);
+    this.nodes.edge = -1;
+    return met;
   }
 
   private get isFirstMode(): bool {

@@ -78,7 +78,7 @@ export class ContinuousIntegral {
     const modes = search.modes;
     const tracked = this.tracked;
     search.clear();
-    search.precision = tracked === null ? 1e-8 : this.target.smooth ? 1e-3 : 0.1;
+    search.precision = tracked === null ? (this.target.isInexact ? 1e-4 : 1e-8) : this.target.smooth ? 1e-3 : 0.1;
     search.profiles.tolerance = tolerance;
     const isCheap = this.target.isObserved && this.target.continuous <= 2 && this.wanted === Method.Auto;
     this.strictness = isCheap ? min(1, LOOSEST_BELIEVED / tolerance) : 1;

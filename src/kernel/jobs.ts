@@ -118,6 +118,8 @@ export interface LevelLatticeRecord {
   readonly featureCount: Integer;
   /** Whether each level has one row, with the sums of its rows' features. */
   readonly isSummed: boolean;
+  /** Whether each row also subtracts log(1 + exp(a + b·z)). Its a and b are then emitted after the features. */
+  readonly hasSoftplus: boolean;
   /** Emits the features from the data. The other two run on the columns of `LevelColumn`. */
   readonly features: ProgramRecord;
   readonly value: ProgramRecord;

@@ -1,6 +1,6 @@
 // Sums over the rows. Whatever separates into a part in θ and a part in the data is summed once, so an
 // exponential family comes down to its sufficient statistics without being named.
-import { abs, add, deviance, div, mul, neg, square, sub, sum } from "./algebra.js";
+import { abs, add, deviance, div, mul, neg, select, square, sub, sum } from "./algebra.js";
 import { hasRow, hasTheta, make, type Node, Op } from "./node.js";
 import { signOf } from "./range.js";
 import { factorsOf, isResidual, type LinearForm, linearFormOf, termsOf } from "./terms.js";
@@ -23,8 +23,16 @@ function totalOfTerm(term: Node, count: Node): Node {
   if (f.op === Op.Add || f.op === Op.Sub) return mul(common, total(f, count));
   const separated =
     (f.op === Op.Square && totalOfSquare(f.args[0], count)) ||
+    (f.op === Op.Select && totalOfChoice(f, count)) ||
     (f.op === Op.Deviance && totalOfDeviance(f.args[0], f.args[1], count));
   return mul(common, separated || make(Op.Total, [f, count]));
+}
+
+/** A choice that the row makes between two values in θ needs only its counts. A value that no row takes may be infinite. */
+function totalOfChoice({ args: [test, ...sides] }: Node, count: Node): Node | undefined {
+  if (hasTheta(test) || sides.some(hasRow)) return undefined;
+  const counts = [select(test, 1, 0), select(test, 0, 1)].map((indicator) => total(indicator, count));
+  return sum(sides.map((side, k) => select(neg(counts[k]), 0, mul(counts[k], side))));
 }
 
 /** The same form, with features of mean zero (up to rounding). */

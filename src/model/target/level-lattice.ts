@@ -3,11 +3,24 @@ import { LevelColumn } from "../../../assembly/levels/results.js";
 import type { LevelLatticeRecord } from "../../kernel/jobs.js";
 import { abs, add, mul, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
-import { column, coordinate, hasRow, hasTheta, type Node, node, nodesOf, readsRows, weight } from "../graph/node.js";
+import {
+  column,
+  coordinate,
+  hasRow,
+  hasTheta,
+  isMixed,
+  type Node,
+  node,
+  nodesOf,
+  Op,
+  readsRows,
+  weight,
+} from "../graph/node.js";
 import { withPlainDeviances } from "../graph/plain-deviance.js";
 import { rangeOf } from "../graph/range.js";
 import { separated } from "../graph/separate.js";
 import { substitution } from "../graph/substitute.js";
+import { termsOf } from "../graph/terms.js";
 import { compile } from "../program/compile.js";
 import { type Features, isSmooth } from "./features.js";
 import type { Joint } from "./joint.js";
@@ -22,6 +35,8 @@ interface Likelihood {
   readonly plain: Node;
   /** The size of the terms that are rounded. */
   readonly size: Node;
+  /** The a and b of a further term −log(1 + exp(a + b·z)) in each row, which the kernel sums by itself. */
+  readonly softplus?: readonly [Node, Node];
 }
 
 const columnsFor = (features: readonly Node[]): Node[] =>
@@ -52,6 +67,16 @@ function byLevel(logLikelihood: Node, z: Node): Likelihood | undefined {
   return { features, isSummed: true, whole: add(plain, constant), plain, size: sum([size, ...products.map(abs)]) };
 }
 
+/** The same beside a softplus of a line in z, as under a logistic link. */
+function withSoftplus(logLikelihood: Node, z: Node): Likelihood | undefined {
+  const terms = [...termsOf(logLikelihood)];
+  const [found] = terms.find(([term, share]) => term.op === Op.Softplus && share === -1 && isMixed(term)) ?? [];
+  const slope = found && differentiator(z)(found.args[0]);
+  if (!slope || hasTheta(slope)) return undefined;
+  const rest = byLevel(sum(terms.flatMap(([term, share]) => (term === found ? [] : mul(share, term)))), z);
+  return rest && { ...rest, softplus: [substitution(new Map([[z, node(0)]]))(found.args[0]), slope] };
+}
+
 /** There is none unless the level is smooth and concave in one parameter with no closed form. */
 export function latticeOf(joint: Joint, features: Features): LevelLatticeRecord | undefined {
   const { transforms, eliminated, logLikelihood, logJacobian } = joint;
@@ -59,7 +84,7 @@ export function latticeOf(joint: Joint, features: Features): LevelLatticeRecord 
   const isPlain = features.concave && isSmooth(features) && !features.hasSupportIndicator;
   if (!isAlone || !isPlain || nodesOf([logLikelihood, logJacobian]).some(readsRows)) return undefined;
   const z = transforms[0].coordinate;
-  const likelihood = byLevel(logLikelihood, z) ?? byRow(logLikelihood);
+  const likelihood = byLevel(logLikelihood, z) ?? withSoftplus(logLikelihood, z) ?? byRow(logLikelihood);
   const prior = mul(column(LevelColumn.PriorShare), sum([joint.logPrior, logJacobian, joint.logIndicator]));
   const [plain, whole] = [likelihood.plain, likelihood.whole].map((each) => add(each, prior));
   const d = differentiator(z);
@@ -69,7 +94,8 @@ export function latticeOf(joint: Joint, features: Features): LevelLatticeRecord 
   return {
     featureCount: likelihood.features.length,
     isSummed: likelihood.isSummed,
-    features: compile([], { emits: likelihood.features }),
+    hasSoftplus: likelihood.softplus !== undefined,
+    features: compile([], { emits: [...likelihood.features, ...(likelihood.softplus ?? [])] }),
     value: compile([], { emits: [sub(atNode, column(LevelColumn.Baseline))] }),
     slope: compile([], { emits: [plain, d(plain), d(d(plain)), whole, likelihood.size].map(at(center)) }),
   };

@@ -97,7 +97,7 @@ function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
 
 function sampleOf(fit: Fit, refinement: number, gradient?: Float64Array): NodeSet | undefined {
   const [solution] = fit.evidence.solutions;
-  const spacing = spacingOf(fit.tolerance, 1 + refinement);
+  const spacing = spacingOf(fit.tolerance, gradient ? 2 + refinement / 2 : 1 + refinement);
   const nodes = nodesBy(fit, { multiple: 4 ** refinement, ...(gradient && { gradient, spacing }) });
   if (nodes.parts.length === 0) return undefined;
   const { length } = nodes.parts;
