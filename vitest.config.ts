@@ -11,7 +11,7 @@ const SLOW = [
   "calibration/*",
   "cli/{analyses,applications,checkpoint,checkpoint-file,commands,covariates,files,flags,manual,model-data,plot,portfolios,rows,set}",
   "consistency/uniform-test",
-  "inference/{applied,extremes,hard-posteriors,importance,many-peaks,nodes}",
+  "inference/{applied,extremes,hard-posteriors,importance,many-peaks,many-rows,nodes}",
   "kernel/{math,random}",
   "lab/{command,presets}",
   "model/graph/expressions",

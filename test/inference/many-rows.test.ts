@@ -1,0 +1,111 @@
+// The shortcuts that much data allows: spherical–radial rules, a search on a subsample, and logistic levels as products.
+import { describe, expect, test } from "vitest";
+import { evidence, model, posterior, sample } from "../../src/index.js";
+import { near } from "../expectations.js";
+
+const { exp, log, log1p, sqrt, PI } = Math;
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+const range = (n) => Array.from({ length: n }, (_, i) => i);
+const logFactorial = (n) => sum(range(n).map((i) => log(i + 1)));
+const logNormal = (x, sd) => -0.5 * (x / sd) ** 2 - log(sd * sqrt(2 * PI));
+
+/** The trapezoid rule, which converges geometrically for these smooth integrands. */
+function logIntegral(logDensity, from, to, step) {
+  const values = range(Math.round((to - from) / step) + 1).map((i) => logDensity(from + i * step));
+  const top = Math.max(...values);
+  return top + log(step * sum(values.map((value) => exp(value - top))));
+}
+
+/** Under priors this wide the rates of the groups are independent gammas, which the treatment contrasts hide. */
+function poissonGroups(size, rows, seed) {
+  const y = sample("poisson(3)", { n: size * rows, seed });
+  const others = range(size).slice(1);
+  const columns = Object.fromEntries(others.map((j) => [`x${j}`, y.map((_, i) => Number(i % size === j))]));
+  const predictor = others.map((j) => ` + b${j} * x${j}`).join("");
+  const priors = range(size).map((j) => `b${j} ~ normal(0, 1e6)`);
+  const totals = range(size).map((j) => sum(y.filter((_, i) => i % size === j)));
+  return {
+    m: model(`y ~ poisson(exp(b0${predictor})); ${priors.join("; ")}`),
+    data: { y, ...columns },
+    totals,
+    exact:
+      sum(totals.map((total) => logFactorial(total - 1) - total * log(rows) + logNormal(0, 1e6))) -
+      sum(y.map(logFactorial)),
+  };
+}
+
+describe("a nearly normal posterior in many dimensions", () => {
+  test.each([
+    [5, 10, 1e-3],
+    [6, 400, 1e-3],
+    [6, 400, 2e-4],
+    [12, 60, 1e-3],
+    [20, 300, 1e-3],
+  ])("has its evidence within the error: %i coefficients, %i rows each, to %f", (size, rows, tolerance) => {
+    for (const seed of [1, 2, 3]) {
+      const { m, data, exact } = poissonGroups(size, rows, seed);
+      const { logEvidence, error } = evidence(m, data, { tolerance });
+      expect(error).toBeLessThanOrEqual(tolerance);
+      near(logEvidence, exact, error);
+    }
+  });
+
+  test("has its skewness in the table", () => {
+    const rows = 12;
+    const { m, data, totals } = poissonGroups(6, rows, 4);
+    const { mean, sd, lower, upper } = posterior(m, data).summary()[0];
+    const logDensity = (b) => totals[0] * (b + log(rows)) - rows * exp(b) - logFactorial(totals[0] - 1);
+    const mass = (from, to) => exp(logIntegral(logDensity, from + 5e-5, to - 5e-5, 1e-4));
+    near(mean, exp(logIntegral((b) => logDensity(b) + log(b + 2), -1, 3, 0.01)) - 2, 0.01 * sd);
+    // A hundredth of a standard deviation moves such a tail by 2.4%.
+    near(mass(lower - 1, lower), 0.025, 6e-4);
+    near(mass(upper, upper + 1), 0.025, 6e-4);
+  });
+});
+
+test("a second mode that rests on a few rows is found, though a subsample lacks them", () => {
+  const n = 4000;
+  const rare = [1234, 1235, 2777, 2778, 2779];
+  const x = range(n).map((i) => Number(rare.includes(i)));
+  const y = sample("cauchy(0, 1)", { n, seed: 5 });
+  [-9, -9.5, 12, 12.5, 40].forEach((value, k) => {
+    y[rare[k]] = value;
+  });
+  const m = model("y ~ cauchy(a * (1 - x) + b * x, 1); a ~ normal(0, 20); b ~ normal(0, 20)");
+  const ofGroup = (group) => (mu) =>
+    logNormal(mu, 20) - sum(y.filter((_, i) => x[i] === group).map((value) => log(PI) + log1p((value - mu) ** 2)));
+  const exact = logIntegral(ofGroup(0), -0.3, 0.3, 0.01) + logIntegral(ofGroup(1), -150, 150, 0.05);
+  const { logEvidence, error } = evidence(m, { y, x });
+  near(logEvidence, exact, error + 1e-9);
+});
+
+describe("logistic levels", () => {
+  const sizes = [1, 2, 3, 7, 64, 65, 131];
+  const g = sizes.flatMap((size, level) => Array(size).fill(level));
+  const x = sample("normal(0, 1)", { n: g.length, seed: 6 });
+  const y = sample("logistic(0, 1)", { n: g.length, seed: 7 }).map((noise, i) => Number(noise < (g[i] % 3) - x[i]));
+
+  test.each([
+    ["a + u[g]", (a, u) => a + u, 6],
+    ["a - 2 * u[g] - x", (a, u, x) => a - 2 * u - x, 6],
+    ["a + u[g] * x", (a, u, x) => a + u * x, 6],
+    ["a + u[g] - 30 * x", (a, u, x) => a + u - 30 * x, 18],
+  ])("of any size are summed rightly under %s", (text, predictor, reach) => {
+    const ofLevel = (a, level) => {
+      const rows = range(g.length).filter((i) => g[i] === level);
+      const ofRow = (u, i) => -log1p(exp((1 - 2 * y[i]) * predictor(a, u, x[i])));
+      return logIntegral((u) => logNormal(u, 1) + sum(rows.map((i) => ofRow(u, i))), -reach - 2, reach + 2, 0.08);
+    };
+    const joint = (a) => logNormal(a, 1) + sum(sizes.map((_, level) => ofLevel(a, level)));
+    const exact = logIntegral(joint, -reach, reach, 0.12);
+    const m = model(`y ~ bernoulli(inv_logit(${text})); u[g] ~ normal(0, 1); a ~ normal(0, 1)`);
+    const { logEvidence, error } = evidence(m, { y, x, g });
+    near(logEvidence, exact, error + 1e-8);
+  });
+});
+
+test("a censored row may have a hazard of 0", () => {
+  const m = model("t ~ survival(exponential(l * x), e); l ~ gamma(2, 1)");
+  const { logEvidence } = evidence(m, { t: [1, 2, 3, 4], e: [1, 0, 1, 0], x: [1, 0, 2, 1] });
+  near(logEvidence, log((2 * 6) / 12 ** 4), 1e-6);
+});
