@@ -3,7 +3,6 @@ import { defineConfig } from "vitest/config";
 /** The files that take over about two seconds of a core, bar a few that the quick tier needs for its breadth. */
 const SLOW = [
   "applications/coding/context-tree",
-  "applications/manual",
   "applications/portfolio/{bayes,parametric}",
   "applications/testing/{composite,factor-design}",
   "asymptotics/{learning-coefficient,minimax,mutual-information,redundancy,traps}",

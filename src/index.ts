@@ -1,3 +1,9 @@
+/**
+ * Models, and every analysis of them.
+ *
+ * @module asymbayes
+ */
+
 export type { CodeLength } from "./applications/coding/byte-length.js";
 export { codeLength } from "./applications/coding/code-length.js";
 export { compress, type DecompressOptions, decompress } from "./applications/coding/compress.js";

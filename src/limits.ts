@@ -1,6 +1,6 @@
 import { AsymbayesError } from "./errors.js";
 
-/** Past one of these a call throws `LIMIT`. docs/limits.md explains them. */
+/** Past one of these a call throws `LIMIT`. docs/reference/limits.md explains them. */
 export const LIMITS = {
   /** Characters in a model's text. */
   modelLength: 200_000,

@@ -1,6 +1,6 @@
 // The Dirichlet mixture predicts a byte in proportion to its count plus the concentration α. Both are scaled by the
 // largest power of two that keeps their total within 32 bits. So counts are never halved, and only α is ever rounded.
-// Stored files depend on every bit of this arithmetic (docs/coding.md).
+// Stored files depend on every bit of this arithmetic (docs/reference/formats.md).
 import { Contexts, countBefore, leafOf, quarterOf, SYMBOLS, totalOf } from "./counts";
 
 export class Mixture {

@@ -1,6 +1,6 @@
 // Context-tree weighting (Willems, Shtarkov and Tjalkens 1995). A node predicts by its own counts or leaves that to the
 // longer contexts, and its word holds the posterior log odds of the first. Stored files depend on every bit of this
-// arithmetic (docs/coding.md).
+// arithmetic (docs/reference/formats.md).
 import { exp, log } from "../math/scalar";
 import { ContextTree, countIn, setWord, totalIn, wordOf } from "./tree";
 

@@ -35,7 +35,7 @@ export interface ExpansionTerms {
 export interface Expansion {
   /** The theorem's prediction of D_n, in nats. */
   readonly value: number;
-  /** A bound on its numerical error. It is far above rounding only under many covariates, or a stationary law that is simulated. */
+  /** Its estimated numerical error. It is far above rounding only under many covariates, or a stationary law that is simulated. */
   readonly error: number;
   /** The terms that make up `value`. */
   readonly terms: ExpansionTerms;

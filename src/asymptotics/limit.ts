@@ -15,7 +15,7 @@ export interface Limit {
   readonly whitening: Whitening;
   /** log w(θ₀) */
   readonly logPrior: number;
-  /** A bound on its error. */
+  /** Its estimated error. */
   readonly priorError: number;
   /** tr(I·J⁻¹) */
   readonly trace: number;

@@ -38,7 +38,7 @@ export interface Minimax {
   readonly value: number;
   /** log ∫ √det I(θ) dθ, over the range of the priors. */
   readonly logJeffreysIntegral: number;
-  /** A bound on the error of both. */
+  /** The estimated error of both. */
   readonly error: number;
 }
 

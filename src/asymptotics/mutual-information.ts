@@ -43,7 +43,7 @@ export interface MutualInformation {
   readonly value: number;
   /** 0 where exact. */
   readonly standardError: number;
-  /** A bound on what is not sampling error. */
+  /** The estimated error apart from sampling error. */
   readonly error: number;
   /** (d/2) log(n/2πe) + ∫ w log(√det I / w), or null where it does not apply or cannot be had. */
   readonly expansion: number | null;

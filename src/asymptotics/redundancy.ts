@@ -50,7 +50,7 @@ export interface Redundancy {
   readonly excess: number;
   /** 0 where exact. */
   readonly standardError: number;
-  /** A bound on what is not sampling error. */
+  /** The estimated error apart from sampling error. */
   readonly error: number;
   /** The theorem's prediction, or null where it does not apply. */
   readonly expansion: number | null;

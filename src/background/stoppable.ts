@@ -49,18 +49,33 @@ function stoppable<Name extends keyof Simulations>(name: Name, simulate: Simulat
   return call as Simulations[Name];
 }
 
+/** @function */
 export const bayesPortfolio = stoppable("bayesPortfolio", simulations.bayesPortfolio);
+/** @function */
 export const concentration = stoppable("concentration", simulations.concentration);
+/** @function */
 export const eventProbabilities = stoppable("eventProbabilities", simulations.eventProbabilities);
+/** @function */
 export const expansionOnset = stoppable("expansionOnset", simulations.expansionOnset);
+/** @function */
 export const logRatioLaw = stoppable("logRatioLaw", simulations.logRatioLaw);
+/** @function */
 export const mutualInformation = stoppable("mutualInformation", simulations.mutualInformation);
+/** @function */
 export const posteriorNormality = stoppable("posteriorNormality", simulations.posteriorNormality);
+/** @function */
 export const predictiveRisk = stoppable("predictiveRisk", simulations.predictiveRisk);
+/** @function */
 export const redundancy = stoppable("redundancy", simulations.redundancy);
+/** @function */
 export const redundancyCurve = stoppable("redundancyCurve", simulations.redundancyCurve);
+/** @function */
 export const redundancyProfile = stoppable("redundancyProfile", simulations.redundancyProfile);
+/** @function */
 export const sampleSize = stoppable("sampleSize", simulations.sampleSize);
+/** @function */
 export const bayesFactorDesign = stoppable("bayesFactorDesign", simulations.bayesFactorDesign);
+/** @function */
 export const testDesign = stoppable("testDesign", simulations.testDesign);
+/** @function */
 export const uniformTestErrors = stoppable("uniformTestErrors", simulations.uniformTestErrors);

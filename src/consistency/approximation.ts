@@ -1,4 +1,4 @@
-// The asymptotic forms of a posterior tail (docs/tails.md), to set beside its real value.
+// The asymptotic forms of a posterior tail (docs/methods/posteriors.md), to set beside its real value.
 
 import { cached } from "../cached.js";
 import { parametersAt } from "../inference/coordinates.js";

@@ -35,7 +35,7 @@ export interface Split {
 export interface BayesFactor {
   /** For the interval against the rest: the log of its posterior odds over its prior odds. */
   readonly logBayesFactor: number;
-  /** A bound on its error. */
+  /** Its estimated error. */
   readonly error: number;
   /** Under the prior. */
   readonly prior: Split;

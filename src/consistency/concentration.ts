@@ -35,7 +35,7 @@ export interface Concentration {
   readonly value: number;
   /** The standard error of `value`. */
   readonly standardError: number;
-  /** A bound on what is not sampling error. */
+  /** The estimated error apart from sampling error. */
   readonly error: number;
   /** The limit of `value`, from `tailRate`. */
   readonly rate: number;

@@ -62,7 +62,7 @@ export interface PosteriorNormality {
   readonly value: number;
   /** The standard error of `value`. */
   readonly standardError: number;
-  /** A bound on what is not sampling error. */
+  /** The estimated error apart from sampling error. */
   readonly error: number;
   /** The posterior probability from a to b about the centre θ₀ + J⁻¹S/√n, with the limit Φ(b) − Φ(a); and its mean distance from that. */
   readonly interval: {

@@ -59,7 +59,7 @@ export interface PosteriorTail {
   readonly logLower: number;
   /** Of both together. */
   readonly logOutside: number;
-  /** A bound on the error of each of the three. */
+  /** The estimated error of each of the three. */
   readonly error: number;
   /** The number of observations. */
   readonly n: number;

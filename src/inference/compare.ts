@@ -13,6 +13,7 @@ export interface CompareOptions extends DataOptions {
   readonly tolerance?: number;
 }
 
+/** A model's evidence, and how it stands among the others. */
 export interface Comparison extends Evidence {
   /** Against the model of greatest evidence, which has 0. */
   readonly logBayesFactor: number;

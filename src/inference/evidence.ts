@@ -24,10 +24,11 @@ export interface EvidenceOptions extends TemperingOptions {
   readonly method?: EvidenceMethod | "auto";
 }
 
+/** The marginal likelihood, with its usual approximations. Each of those is null where it does not exist. */
 export interface Evidence extends Approximations {
   /** log m(xⁿ), of the ordered sample and with every constant kept. */
   readonly logEvidence: number;
-  /** A bound on the error of `logEvidence`. */
+  /** The estimated error of `logEvidence`. */
   readonly error: number;
   /** The rule for the parameters that were not integrated in closed form, or "exact" if there are none. */
   readonly method: EvidenceMethod;

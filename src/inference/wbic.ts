@@ -18,7 +18,7 @@ export interface WbicOptions extends DataOptions {
 export interface Wbic {
   /** The mean log-likelihood under the posterior with the learning rate 1/log n. It estimates `logEvidence`. */
   readonly value: number;
-  /** A bound on the numerical error of `value`. */
+  /** The estimated numerical error of `value`. */
   readonly error: number;
   /** 1/log n */
   readonly learningRate: number;

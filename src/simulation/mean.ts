@@ -15,7 +15,7 @@ export interface Estimand {
   /** What it is, for messages. */
   readonly subject: string;
   value(row: Float64Array): number;
-  /** A bound on the numerical error of `value`. */
+  /** The estimated numerical error of `value`. */
   error(row: Float64Array): number;
   /** Functions of the row whose mean is exactly 0, and which are correlated with `value`. */
   controls?(row: Float64Array): number[];
@@ -55,7 +55,7 @@ export interface Mean {
   /** `value` without the quantity's shift, which may have drowned its digits. */
   readonly unshifted: number;
   readonly standardError: number;
-  /** A bound on what is not sampling error. */
+  /** The estimated error apart from sampling error. */
   readonly error: number;
   readonly replicates: number;
 }

@@ -1,3 +1,9 @@
+/**
+ * The reader of CSV files.
+ *
+ * @module asymbayes/table
+ */
+
 export type {
   Columns,
   DecimalMark,

@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { fullWorker } from "../../src/background/pools.js";
 import * as exported from "../../src/index.js";
 import { Pool } from "../../src/threads/pool.js";
-import { runExamples } from "../manual.js";
 
 const library = { ...exported };
 const { AsymbayesError, background, compress, evidence, model, posterior, sample } = library;
@@ -101,8 +100,6 @@ test("an abort ends the call and its thread, and spares other calls", async () =
   expect(await queued).toEqual(DATA);
   await expect(background.evidence(CAUCHY, DATA, { signal: controller.signal })).rejects.toBe("stop");
 });
-
-test("the examples of the manual hold", () => runExamples("threads.md"));
 
 test("keeps one tail where the other fails", async () => {
   const curved = exported.model("x ~ uniform(0, exp(t)^2 + t^3); t ~ normal(0, 1)");

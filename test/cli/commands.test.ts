@@ -19,7 +19,7 @@ describe("help", () => {
 
   test("lists the commands, as does the manual", () => {
     expect(commands).toContain("evidence");
-    const manual = readFileSync(new URL("../../docs/command-line.md", import.meta.url), "utf8");
+    const manual = readFileSync(new URL("../../docs/reference/commands.md", import.meta.url), "utf8");
     expect(commands.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
   });
 

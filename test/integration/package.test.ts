@@ -74,6 +74,13 @@ describe.each([
     expect(JSON.parse(await shell(folder, process.execPath, file))).toEqual(expected);
   });
 
+  test("and its manual is where the help says", async () => {
+    const [, readme] = (await shell(folder, "node_modules/.bin/asymbayes", "--help")).match(/manual starts at (.*)/);
+    expect(readdirSync(join(readme, "../docs"), { recursive: true })).toEqual(
+      readdirSync(join(ROOT, "docs"), { recursive: true }),
+    );
+  });
+
   test("by the command", async () => {
     expect(JSON.parse(await shell(folder, "node_modules/.bin/asymbayes", ...FLAGS))).toEqual(expected[0]);
   });

@@ -2,9 +2,7 @@ import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import * as tables from "../../src/table/index.js";
 import { readTable } from "../../src/table/index.js";
-import { runExamples } from "../manual.js";
 import { read, y, yx } from "./reading.js";
 
 describe("a file as people save it gives the same result as a clean one", () => {
@@ -218,12 +216,10 @@ test("a refusal closes the stream", async () => {
 });
 
 test("the manual's example gives what it says", async () => {
-  const page = readFileSync(new URL("../../docs/data-files.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../docs/reference/data-files.md", import.meta.url), "utf8");
   const table = await read(page.match(/```text\n([^`]*)```/)[1], { columns: ["y", "dose"] });
   expect(page).toContain(`\`y = [${table.y.join(", ")}]\` and \`dose = [${table.dose.join(", ")}]\``);
 });
-
-test("the manual's script gives what it says", () => runExamples("data-files.md", { "asymbayes/table": tables }));
 
 test("a file of many columns takes memory for its cells, and not a block for each column", async () => {
   const cells = Array.from({ length: 8000 }, (_, i) => i);

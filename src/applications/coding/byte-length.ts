@@ -11,7 +11,7 @@ export interface CodeLength {
   readonly redundancyBits: number;
   /** The redundancy's asymptotic formula, which holds as each context's counts grow. Null where it is negative, and with `depth`. */
   readonly asymptoticRedundancyBits: number | null;
-  /** A bound on the rounding in `bits`, `entropyBits` and `redundancyBits`. */
+  /** The estimated rounding in `bits`, `entropyBits` and `redundancyBits`. */
   readonly error: number;
   /** The number of bytes. */
   readonly n: number;

@@ -1,4 +1,4 @@
-// The header of a compressed file (docs/coding.md). Files of each version must open in every later release.
+// The header of a compressed file (docs/reference/formats.md). Files of each version must open in every later release.
 import CRC32 from "crc-32";
 import { AsymbayesError } from "../../errors.js";
 import type { Mixture } from "../../kernel/coder.js";

@@ -22,7 +22,7 @@ export interface Loss {
   readonly n: number;
   /** −Σ log m(xₖ | x₁ … xₖ₋₁), in nats. */
   readonly logLoss: number;
-  /** A bound on the error of `logLoss`. */
+  /** The estimated error of `logLoss`. */
   readonly error: number;
   /** `logLoss` less the loss of the best θ in hindsight. Null where no θ is best, or a prior is discrete. */
   readonly regret: number | null;

@@ -29,7 +29,7 @@ export interface PredictiveRisk {
   readonly value: number;
   /** 0 where exact. */
   readonly standardError: number;
-  /** A bound on what is not sampling error. */
+  /** The estimated error apart from sampling error. */
   readonly error: number;
   /**
    * Čencov's d/2n, plus the least divergence from the truth if the model is misspecified. Null where the expansion does
@@ -40,7 +40,7 @@ export interface PredictiveRisk {
   readonly cumulative: number;
   /** The standard error of `cumulative`. */
   readonly cumulativeStandardError: number;
-  /** A bound on the rest of its error. */
+  /** Its estimated error apart from sampling error. */
   readonly cumulativeError: number;
   /** The expansion of D_n, or null. */
   readonly cumulativeAsymptotic: number | null;

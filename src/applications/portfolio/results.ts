@@ -56,7 +56,7 @@ interface Common {
   readonly optimal: Optimum;
   /** log S*ₙ/Sₙ: by how much the log wealth falls short of the optimal portfolio's. A simulation gives its mean. */
   readonly loss: number;
-  /** A bound on the numerical error of `loss`. */
+  /** The estimated numerical error of `loss`. */
   readonly error: number;
   /** `loss`/n. */
   readonly lossRate: number;
@@ -68,7 +68,7 @@ interface Common {
     readonly value: number;
     /** The standard error of `value`. */
     readonly standardError: number;
-    /** A bound on what is not sampling error. */
+    /** The estimated error apart from sampling error. */
     readonly error: number;
   };
   /** False where a standard error is above the default tolerance; it is then at most 0.01, or 0.05 where θ is sampled. Set `tolerance` to go on. */

@@ -29,7 +29,7 @@ export interface UniversalPortfolio {
   readonly wealth: number;
   /** The log of `wealth`. */
   readonly logWealth: number;
-  /** A bound on the error of `logWealth` and of every entry of `logPath`, which is the relative error of the wealth. */
+  /** The estimated error of `logWealth` and of every entry of `logPath`, which is the relative error of the wealth. */
   readonly error: number;
   /** The wealth after 0, 1, …, n periods. */
   readonly path: Float64Array;
@@ -37,7 +37,7 @@ export interface UniversalPortfolio {
   readonly logPath: Float64Array;
   /** The portfolio for the next period. */
   readonly weights: number[];
-  /** A bound on the error of each weight. */
+  /** The estimated error of each weight. */
   readonly weightError: number;
   /** How the integral over portfolios was taken. */
   readonly method: "quadrature" | "importance";

@@ -35,7 +35,7 @@ export interface TestPath {
   readonly n: Float64Array;
   /** log m/m₀ at each look: `Infinity` where only the model's integral diverges, and null where both do. */
   readonly logBayesFactor: ByLook;
-  /** A bound on the error of every `logBayesFactor`. */
+  /** The estimated error of every `logBayesFactor`. */
   readonly error: number;
   /** min(1, m₀/m) at each look. Null, like the next two, where it is not valid. */
   readonly anytimePValue: ByLook | null;
@@ -45,12 +45,13 @@ export interface TestPath {
   readonly stoppedAt: number | null;
 }
 
+/** The Bayes factor against a null, and the tests that rest on it. */
 export interface BayesTest extends LevelTest {
   /** The number of observations. */
   readonly n: number;
   /** log m(xⁿ)/m₀(xⁿ), the evidence for the model against the null. */
   readonly logBayesFactor: number;
-  /** A bound on the error of `logBayesFactor`. */
+  /** The estimated error of `logBayesFactor`. */
   readonly error: number;
   /**
    * min(1, m₀/m). Under the null it ever falls to α with probability at most α, however often it is read. It is null

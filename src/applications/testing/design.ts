@@ -29,7 +29,7 @@ export interface TestDesign {
   readonly logTypeII: number;
   /** 0 where exact. */
   readonly standardErrors: DesignErrors;
-  /** Bounds on what is not sampling error. */
+  /** The estimated errors apart from sampling error. */
   readonly errors: DesignErrors;
   /** What the theorem says of the type II error. At a small n these may exceed 1, or miss the real error. */
   readonly asymptotic: {

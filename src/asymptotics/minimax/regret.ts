@@ -22,7 +22,7 @@ export type MinimaxRegretOptions = CapacityOptions;
 export interface MinimaxRegret {
   /** The least that any code can guarantee for log sup_θ p(xⁿ | θ)/q(xⁿ) on every sample, in nats. */
   readonly value: number;
-  /** A bound on its error. */
+  /** Its estimated error. */
   readonly error: number;
   /** (d/2) log(n/2π) + log ∫ √det I (Rissanen 1996), or null where that does not apply. */
   readonly expansion: number | null;

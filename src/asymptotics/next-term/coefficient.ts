@@ -1,5 +1,6 @@
 // The c of D_n = expansion + c/n + o(1/n), by Laplace's method to one more order and then the mean over samples.
-// docs/next-term.md has the formula. Bartlett's identities stand in for the means of third and fourth derivatives.
+// docs/methods/redundancy.md has the formula.
+// Bartlett's identities stand in for the means of third and fourth derivatives.
 import { cached } from "../../cached.js";
 import { orNull } from "../../errors.js";
 import { exp } from "../../kernel/math.js";

@@ -55,7 +55,7 @@ export interface LaplaceBounds {
   readonly n: number;
   /** log m(xⁿ)/p(xⁿ|θ₀). */
   readonly logRatio: number;
-  /** A bound on the error of `logRatio`. */
+  /** The estimated error of `logRatio`. */
   readonly error: number;
   /** R_n of Section IV. */
   readonly remainder: number;

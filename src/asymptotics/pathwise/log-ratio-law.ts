@@ -65,7 +65,7 @@ export interface LogRatioLaw {
   };
   /** The D_n that centres `values`. */
   readonly redundancy: Redundancy;
-  /** A bound on what is not sampling error, in the means over replicates and in the centre. */
+  /** The estimated error apart from sampling error, in the means over replicates and in the centre. */
   readonly error: number;
   /** Whether samples were drawn observation by observation, or as counts on a rule for the truth. */
   readonly sampling: Sampling;

@@ -1,4 +1,4 @@
-// A checkpoint's header and records, as docs/long-runs.md lays them out. Bytes are only ever appended.
+// A checkpoint's header and records, as docs/reference/formats.md lays them out. Bytes are only ever appended.
 import { appendFileSync, closeSync, constants, fstatSync, fsyncSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { AsymbayesError } from "../../errors.js";

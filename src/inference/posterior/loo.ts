@@ -12,7 +12,7 @@ import type { Given } from "./replicate.js";
 export interface Loo {
   /** The sum over the observations of log p(yᵢ given the other rows). */
   readonly elpd: number;
-  /** A bound on the error of `elpd`. */
+  /** The estimated error of `elpd`. */
   readonly error: number;
   /** Each row's term, in the rows' order. With `counts`, it is that of one of the row's observations. */
   readonly pointwise: Float64Array;

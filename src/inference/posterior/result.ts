@@ -30,7 +30,7 @@ export interface Posterior {
   readonly mean: Theta;
   /** Each parameter's posterior standard deviation. */
   readonly sd: Theta;
-  /** Bounds on the errors of `mean` and `sd`. */
+  /** The estimated errors of `mean` and `sd`. */
   readonly errors: {
     /** Of each mean. */
     readonly mean: Theta;

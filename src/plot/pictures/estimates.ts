@@ -9,7 +9,7 @@ export interface Estimate {
   readonly value: number;
   /** The standard error of `value`. */
   readonly standardError?: number;
-  /** A bound on what is not sampling error. */
+  /** The estimated error apart from sampling error. */
   readonly error?: number;
 }
 

@@ -20,7 +20,7 @@ export interface SensitivityCurve {
     readonly at: number;
     /** The result there. */
     readonly value?: number;
-    /** A bound on its error. */
+    /** Its estimated error. */
     readonly error?: number;
   }[];
 }

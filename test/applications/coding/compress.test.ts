@@ -53,7 +53,7 @@ function noise(length, skew) {
   });
 }
 
-/** The code as docs/coding.md defines it, in unbounded integers. */
+/** The code as docs/reference/formats.md defines it, in unbounded integers. */
 function documentedCode(bytes, { order, concentration }) {
   const tables = new Map();
   let [low, range, shifts, context] = [0n, 2n ** 64n - 1n, 0, 0];

@@ -24,7 +24,7 @@ function forEachBit(bytes, depth, visit) {
   }
 }
 
-/** The code as docs/coding.md defines it, with every node made and in unbounded integers. */
+/** The code as docs/reference/formats.md defines it, with every node made and in unbounded integers. */
 function documentedCode(bytes, { depth, concentration }) {
   const clamp = (x, least, most) => Math.max(least, Math.min(x, most));
   const weightOf = (odds) => Math.round(2 ** 30 / (1 + 2 ** (-(clamp(odds >> 10, -2048, 2047) + 0.5) / 64)));

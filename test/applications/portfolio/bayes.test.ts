@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { bayesPortfolio, evidence, growthOptimal, model, sample } from "../../../src/index.js";
 import { near } from "../../expectations.js";
-import { runExamples } from "../../manual.js";
 import { race, sum } from "./markets.js";
 
 const BET = { cash: [1, 1], bet: [2, 0] };
@@ -159,5 +158,3 @@ test("what is no market, history or truth is refused", async () => {
   await rejects("CONDITION", model("x ~ lognormal(m * lag(x), 1); m ~ normal(0, 1)"), { history: [1, 2] });
   await rejects("OPTION", DRIFT, { history: [0.1], payoff: [] });
 });
-
-test("the manual's example gives what it says", () => runExamples("portfolios.md"));

@@ -49,6 +49,7 @@ export interface Stopping {
   readonly paths: Float64Array[];
 }
 
+/** The chances of a study's outcomes. */
 export interface BayesFactorDesign extends Figures {
   /** The number of observations, or the most that are taken. */
   readonly n: number;
@@ -58,7 +59,7 @@ export interface BayesFactorDesign extends Figures {
   readonly undecided: number;
   /** 0 where exact. */
   readonly standardErrors: Figures;
-  /** Bounds on what is not sampling error. */
+  /** The estimated errors apart from sampling error. */
   readonly errors: Figures;
   /** Whether it was computed exactly or simulated. */
   readonly method: "exact" | "simulation";
