@@ -17,5 +17,6 @@ export function alignNumbers(cells: readonly Cell[]): string[] {
   const indent = widest(wholes);
   const values = pairs.map(([text], row) => " ".repeat(indent - wholes[row].length) + text);
   const width = widest(values);
-  return values.map((text, row) => text.padEnd(width) + (showsError(cells[row]) ? ` ± ${pairs[row][1]}` : ""));
+  const hasError = (cell: Cell): boolean => showsError(cell) && Number.isFinite(cell.value);
+  return values.map((text, row) => text.padEnd(width) + (hasError(cells[row]) ? ` ± ${pairs[row][1]}` : ""));
 }

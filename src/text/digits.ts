@@ -49,3 +49,14 @@ export function measured({ value, error, step }: Measure): [value: string, error
 
 /** Six decimals, or as many as the user has asked to be right. */
 export const stepFor = (tolerance = Infinity): number => Math.min(tolerance, 1e-6);
+
+/** Beyond this a double cannot hold the exponential, or loses digits of it. */
+const LARGEST_LOG = 700;
+
+/** exp(log) as a text, with the digits that the error of the log leaves, where it would read as 0 or Infinity. */
+export function beyondDoubles(log: number, error = 0): string | undefined {
+  if (!Number.isFinite(log) || Math.abs(log) < LARGEST_LOG) return undefined;
+  const power = Math.floor(log / Math.LN10);
+  const decimals = Math.min(2, Math.max(0, Math.floor(-Math.log10(error)) - 1));
+  return `${Math.exp(log - power * Math.LN10).toFixed(decimals)}e${power}`;
+}

@@ -34,6 +34,10 @@ export function parseTheta(text: string, name: string, { model }: { readonly mod
   return Object.fromEntries(pairs.map(([key, value]) => [key, parseValue(value, name)]));
 }
 
+/** Reads where the data of a study comes from: statements, or values as a truth has them. */
+export const parseDesign = (text: string, name: string, earlier: { readonly model?: Model }): string | Theta =>
+  /[~;(\n]/.test(text) ? text : parseTheta(text, name, earlier);
+
 /** Reads several θ with semicolons between. One value in each may be a range, "p=0.02..0.98", which gives 25. */
 export function parseTruths(text: string, name: string, earlier: { readonly model?: Model }): Theta[] {
   return text.split(";").flatMap((each) => {

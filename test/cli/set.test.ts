@@ -47,6 +47,18 @@ test("Bayes factors over a range are against the model that stays, though the be
   expect(picture()).toContain("log Bayes factor against model 2");
 });
 
+test("a posterior over a range has a row for each value, and a picture of its intervals", () => {
+  const rows = rowsOf(["posterior", ...SHIFT, "--set", "r=0.5..3", "--plot", "range.svg"]);
+  expect(rows).toHaveLength(25);
+  for (const { r, mean } of rows) expect(+mean).toBeCloseTo((2 * r ** 2) / (r ** 2 + 1), 6);
+  expect(picture()).toMatch(/The posterior, over r.*>mu</);
+});
+
+test("a comparison at one value has a picture that names the models", () => {
+  run(["compare", ...SHIFT, ...NULL, "--plot", "range.svg"], ROW);
+  expect(picture()).toMatch(/Bayes factors and probabilities.*y ~ normal\(mu, s\).*y ~ normal\(mu, 1\)/);
+});
+
 test("a value that fails does not discard the others", () => {
   const { status, stdout, stderr } = run(["evidence", ...SHIFT, "--set", "r=0..2", "--json"], ROW);
   const [first, ...rest] = JSON.parse(stdout);
@@ -75,7 +87,8 @@ test.each([
   [["evidence", ...SHIFT, "--set", "r=2..1"], /rising range/],
   [["evidence", ...SHIFT, "--set", "r=1..2,s=1..2"], /one range/],
   [["evidence", ...SHIFT, "--plot", "range.svg"], /needs a range/],
-  [["posterior", ...SHIFT, "--set", "r=1..2"], /evidence and compare take a range/],
+  [["wbic", ...SHIFT, "--set", "r=1..2"], /evidence, compare and posterior take a range/],
+  [["posterior", ...SHIFT, "--set", "r=1..2", "--draws", "5"], /takes no range/],
   [["code-length", "--set", "r=1"], /with --model/],
   [["compare", ...SHIFT, ...NULL, "--priors", "1"], /2 numbers/],
 ])("bad settings are refused: %#", (args, message) => {

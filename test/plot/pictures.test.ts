@@ -80,6 +80,9 @@ test("a profile lies along the parameter that varies", () => {
 test.each([
   ["plotRedundancy", plots.plotRedundancy, []],
   ["plotProfile", plots.plotProfile, []],
+  ["plotForest", plots.plotForest, []],
+  ["plotBands", plots.plotBands, []],
+  ["plotComparison", plots.plotComparison, []],
   ["plotCapacity", plots.plotCapacity, { value: 0, n: 1, parameter: "p", prior: { points: [Infinity], weights: [1] } }],
   ["plotPosterior", plots.plotPosterior, []],
   ["plotNormality", plots.plotNormality, [{ n: 10 }]],
@@ -144,4 +147,50 @@ test("an axis holds its values, and has a few ticks within it, all with differen
     expect(ticks.length).toBeLessThanOrEqual(8);
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+/** The places of a subplot's dots along the horizontal axis, by the names of their rows from the top down. */
+function rowsOf(subplot) {
+  const ticksOf = (axis) =>
+    all(subplot, `[aria-label="${axis}-axis tick label"] text`).map((tick) => ({
+      text: tick.textContent.replace("−", "-"),
+      at: tick
+        .getAttribute("transform")
+        .match(/[\d.]+/g)
+        .map(Number),
+    }));
+  const [a, b] = ticksOf("x");
+  const dots = all(subplot, '[aria-label="dot"] circle');
+  return ticksOf("y")
+    .sort((one, other) => one.at[1] - other.at[1])
+    .map(({ text, at }) => {
+      const pixel = dots.find((dot) => Math.abs(dot.getAttribute("cy") - at[1]) < 1)?.getAttribute("cx");
+      return [text, pixel ? +a.text + ((pixel - a.at[0]) * (b.text - a.text)) / (b.at[0] - a.at[0]) : null];
+    });
+}
+
+test("a forest has each median beside its name, and a subplot for the levels", () => {
+  const medians = { mu: 2, tau: null, "u[a]": -1, "u[b]": 3 };
+  const intervals = Object.entries(medians).map(([name, median]) => ({ name, lower: -4, median, upper: 5 }));
+  const [mu, a, b] = near(2, -1, 3);
+  expect(subplotsOf(plots.plotForest(intervals)).map(rowsOf)).toEqual([
+    [
+      ["mu", mu],
+      ["tau", null],
+    ],
+    [
+      ["u[a]", a],
+      ["u[b]", b],
+    ],
+  ]);
+});
+
+test("a comparison has each model's log Bayes factor, and then its probability", () => {
+  const results = [
+    { logBayesFactor: -2, probability: 0.12 },
+    { label: "line", logBayesFactor: 0, probability: 0.88 },
+  ];
+  const rows = subplotsOf(plots.plotComparison(results)).flatMap(rowsOf);
+  expect(rows.map(([name]) => name)).toEqual(["model 1", "line", "model 1", "line"]);
+  expect(rows.map(([, value]) => value)).toEqual(near(-2, 0, 0.12, 0.88));
 });

@@ -1,12 +1,14 @@
+import { failuresIn, type Swept, swept } from "../../applications/sensitivity.js";
 import { type Evidence, evidence } from "../../index.js";
+import { evidenceCurves } from "../../plot/curves/sensitivity.js";
 import { evidenceTable } from "../../text/tables/evidence.js";
+import { sweptTable } from "../../text/tables/sensitivity.js";
 import { command } from "../command.js";
 import { data } from "../input/data.js";
 import { choice } from "../input/input.js";
 import { model } from "../input/model.js";
 import { learningRate, tolerance } from "../input/numbers.js";
-import { sweep } from "../input/settings.js";
-import { checkSwept, curveOf, failuresIn, type Point, swept, sweptTable } from "../sweep.js";
+import { checkSwept, sweep } from "../input/settings.js";
 
 export default command({
   name: "evidence",
@@ -20,7 +22,7 @@ export default command({
     method: choice("--method <name>", "how to integrate", ["auto", "exact", "gauss-hermite", "adaptive", "importance"]),
     data,
   },
-  run({ sweep, model, data: { columns, counts }, ...options }): Evidence | Point<Evidence>[] {
+  run({ sweep, model, data: { columns, counts }, ...options }): Evidence | Swept<Evidence>[] {
     const of = (each: typeof model): Evidence => evidence(each, columns, { counts, ...options });
     return sweep ? swept(sweep, [model], (models) => models.map(of)) : of(model);
   },
@@ -30,9 +32,6 @@ export default command({
   plot: {
     subject: "the log evidence over a range from --set",
     check: checkSwept,
-    draw(plots, result, { sweep }, size) {
-      const points = curveOf(result as Point<Evidence>[], ({ logEvidence, error }) => ({ value: logEvidence, error }));
-      return plots.plotSensitivity([{ name: `${sweep?.name}`, quantity: "log evidence", points }], size);
-    },
+    draw: (plots, result, _, size) => plots.plotSensitivity(evidenceCurves(result as Swept<Evidence>[]), size),
   },
 });

@@ -1,6 +1,6 @@
 import { learningCoefficient } from "../../index.js";
 import { parseNumber } from "../../text/numbers.js";
-import { figures } from "../../text/table.js";
+import { coefficientTable } from "../../text/tables/learning-coefficient.js";
 import { command } from "../command.js";
 import { covariates } from "../input/covariates.js";
 import { flag } from "../input/input.js";
@@ -20,10 +20,5 @@ export default command({
     seed,
   },
   run: ({ model, ...options }) => learningCoefficient(model, options),
-  tabulate: ({ lambda, multiplicity, error, method }) =>
-    figures(
-      ["λ", error > 0 ? { value: lambda, error, step: 1e-4 } : lambda],
-      ["multiplicity", multiplicity],
-      ["method", method],
-    ),
+  tabulate: coefficientTable,
 });

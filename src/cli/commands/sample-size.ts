@@ -1,49 +1,17 @@
 import type { PowerOptions, SizeForPower } from "../../applications/testing/power.js";
 import type { SizeForTail } from "../../consistency/tail-size.js";
 import { type SizeForDesign, sampleSize, type TailSizeOptions } from "../../index.js";
-import { rounded } from "../../text/digits.js";
 import { parseNumber } from "../../text/numbers.js";
-import { type Cell, figures, type Table } from "../../text/table.js";
-import { chanceFigures } from "../../text/tables/factor-design.js";
-import { designFigures } from "../../text/tables/test-design.js";
-import { parseTheta } from "../../text/theta.js";
+import { sizeTable } from "../../text/tables/sample-size.js";
+import { parseDesign, parseTheta } from "../../text/theta.js";
 import type { TruthOption } from "../../truth/truth.js";
 import { command } from "../command.js";
 import { covariates } from "../input/covariates.js";
 import { flag, type Parse } from "../input/input.js";
 import { model } from "../input/model.js";
-import { design, hypothesis, parseDesign } from "../input/testing.js";
+import { design, hypothesis } from "../input/testing.js";
 import { parseTruth } from "../input/theta.js";
 import { simulate } from "../simulation.js";
-
-function forPower({ n, standardError, asymptotic, design }: SizeForPower): Table {
-  return figures(
-    ["n", standardError > 0 ? { value: n, error: standardError, step: 1 } : n],
-    ["n by the limit", asymptotic],
-    ...designFigures(design),
-  );
-}
-
-function forDesign({ n, standardError, power, design }: SizeForDesign, byThreshold: boolean): Table {
-  const error = design.standardErrors.forModel + design.errors.forModel;
-  const ofLevel: [string, Cell][] = [
-    ["chance that the test of level alpha rejects", { value: power, error }],
-    ["least Bayes factor at which it does", design.threshold],
-    ["method", design.method],
-  ];
-  const size = standardError > 0 ? { value: n, error: standardError, step: 1 } : n;
-  return figures(["n", size], ...(byThreshold ? chanceFigures(design) : ofLevel));
-}
-
-function forTail({ n, range, assurance, standardError, asymptotic }: SizeForTail): Table {
-  return figures(
-    ["n", n],
-    ["clearly too few", range[0]],
-    ["clearly enough", range[1]],
-    ["assurance at n", { value: assurance, error: standardError }],
-    ["n by the exponent", rounded(asymptotic, 1)],
-  );
-}
 
 /** A test's design is no distribution of the data, so it is read in another way. */
 const parseTruthOrDesign: Parse<TruthOption> = (text, name, earlier) =>
@@ -81,8 +49,5 @@ export default command({
     simulate<SizeForPower | SizeForDesign | SizeForTail>((settings) =>
       sampleSize(model, { ...flags, ...settings } as PowerOptions & TailSizeOptions),
     ),
-  tabulate(result, { threshold }) {
-    if (!("design" in result)) return forTail(result);
-    return "asymptotic" in result ? forPower(result) : forDesign(result, threshold !== undefined);
-  },
+  tabulate: sizeTable,
 });

@@ -1,4 +1,5 @@
 import { universalPortfolio } from "../../index.js";
+import { beyondDoubles } from "../../text/digits.js";
 import { parseNumber } from "../../text/numbers.js";
 import { figures, tableOf } from "../../text/table.js";
 import { command } from "../command.js";
@@ -27,7 +28,8 @@ export default command({
   },
   run: ({ history: { returns, prices }, show: _, ...options }) => universalPortfolio(returns, { ...options, prices }),
   tabulate({ n, path, logPath, error, weights, weightError, method }, { history: { returns }, show }) {
-    const wealth = (period: number) => ({ value: path[period], error: error * path[period] });
+    const wealth = (period: number) =>
+      beyondDoubles(logPath[period], error) ?? { value: path[period], error: error * path[period] };
     const logWealth = (period: number) => ({ value: logPath[period], error });
     if (show === "path") return tableOf([...path.keys()], { period: Number, wealth, "log wealth": logWealth });
     return figures(

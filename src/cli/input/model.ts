@@ -4,9 +4,8 @@ import { LIMITS } from "../../limits.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { parseModel } from "../../model/notation/parser.js";
 import { standaloneLaw } from "../../model/standalone.js";
-import { withValues } from "../../model/statements.js";
-import { suggestion } from "../../spelling.js";
 import { textOf } from "../../table/text.js";
+import { type Settings, withSettings } from "../../text/settings.js";
 import { fileReader, readWhole } from "./files.js";
 import { append, flag, group, type Input, requiredFlag } from "./input.js";
 import { settings } from "./settings.js";
@@ -42,23 +41,9 @@ async function readText(given: string): Promise<string> {
   return textOf(bytes);
 }
 
-/** The names that `--set` can give a value. */
-export function definedIn(text: string): string[] {
-  return pointing(parseModel, text).flatMap(({ role, variables }) => (role === "defined" ? variables[0].name : []));
-}
-
-/** Each value goes to the models that define its name. */
-function modelsOf(texts: readonly string[], values: Readonly<Record<string, number>>): Model[] {
-  const defined = texts.map(definedIn);
-  const unknown = Object.keys(values).find((name) => !defined.flat().includes(name));
-  if (unknown !== undefined) {
-    const advice = suggestion(unknown, [...new Set(defined.flat())]) || ` Write "${unknown} = …" in the model.`;
-    throw new AsymbayesError("OPTION", `--set needs a definition of ${unknown}, and there is none.${advice}`);
-  }
-  return texts.map((text, k) => {
-    const own = Object.entries(values).filter(([name]) => defined[k].includes(name));
-    return pointing(modelOf, withValues(text, Object.fromEntries(own)));
-  });
+function modelsOf(texts: readonly string[], values: Settings["values"]): Model[] {
+  for (const text of texts) pointing(parseModel, text);
+  return withSettings(texts, values, "--set").map((text) => pointing(modelOf, text));
 }
 
 const FLAGS = "--model <text-or-file>";

@@ -1,18 +1,14 @@
 import type { PathOption } from "../../applications/looks.js";
 import type { DesignOption } from "../../applications/testing/planning/design-law.js";
 import { parseNumber, parsePath } from "../../text/numbers.js";
-import { parseTheta } from "../../text/theta.js";
-import { flag, type Input, type Parse, requiredFlag } from "./input.js";
+import { parseDesign, parseTheta } from "../../text/theta.js";
+import { flag, type Input, requiredFlag } from "./input.js";
 
 /** The inputs of the commands that test a null. */
 export const hypothesis = {
   null: requiredFlag("--null <values>", "what the null fixes, such as p=0.5 or delta=0", parseTheta),
   alpha: flag("--alpha <level>", "the level of the test (default: 0.05)", parseNumber),
 };
-
-/** Statements, or values as a truth has them. */
-export const parseDesign: Parse<DesignOption> = (text, name, earlier) =>
-  /[~;(\n]/.test(text) ? text : parseTheta(text, name, earlier);
 
 export const design: Input<DesignOption | undefined> = flag(
   "--design <values>",

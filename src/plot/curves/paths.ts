@@ -7,7 +7,7 @@ import { type Prefix, prefixesOf } from "../../applications/looks.js";
 import { type PosteriorTail, type PosteriorTailOptions, posteriorTail } from "../../consistency/posterior-tail.js";
 import { tailRate } from "../../consistency/tail-rate.js";
 import { AsymbayesError, orNull } from "../../errors.js";
-import type { Data } from "../../inference/data.js";
+import type { Data, DataOptions } from "../../inference/data.js";
 import { posterior } from "../../inference/posterior/posterior.js";
 import { rowsIn } from "../../inference/rows.js";
 import { isModel, type Model } from "../../model/model.js";
@@ -60,6 +60,31 @@ export function tailPath(model: Model, data: Data, options: PosteriorTailOptions
       orNull(() => pointsOf(posteriorTail(model, data, { ...options, center, counts })), "CONDITION", "CONVERGENCE") ??
       []
     );
+  }).flat();
+}
+
+const MOST_HALVINGS = 12;
+
+/** Half of a size, a quarter and so on, in rising order and down to `least`. */
+export function halvings(size: number, least = 1, most = MOST_HALVINGS): number[] {
+  const sizes = Array.from({ length: most }, (_, k) => Math.floor(size / 2 ** (most - k)));
+  return sizes.filter((n) => n >= least);
+}
+
+/** An analysis of the first half of the rows, the first quarter and so on. A size that fails is left out. */
+export function alongHalvings<Options extends DataOptions, Result>(
+  model: Model,
+  data: Data,
+  options: Options,
+  analyse: (model: Model, data: Data, options: Options) => Result,
+  onProgress?: (fraction: number) => void,
+): Result[] {
+  // A posterior on few rows is far from normal, and so the slowest to integrate.
+  const sizesOf = (count: number): number[] => halvings(count, model.dimension ** 2 + 1);
+  const { length } = sizesOf(rowsIn(model, data).count);
+  return Array.from(prefixes(model, data, options.counts, sizesOf), ({ data, counts }, k) => {
+    onProgress?.(k / length);
+    return orNull(() => [analyse(model, data, { ...options, counts })], "CONDITION", "CONVERGENCE") ?? [];
   }).flat();
 }
 

@@ -66,3 +66,10 @@ export function scaleOf({ log, including = [] }: Axis, values: readonly number[]
     log ? Math.log(value / domain[0]) / Math.log(domain[1] / domain[0]) : (value - domain[0]) / (domain[1] - domain[0]);
   return { domain, shareAt, ...(log ? logTicks : linearTicks)(domain, most), ...(all.length === 0 && { ticks: [] }) };
 }
+
+/** The scale of named rows, with the first at the top. */
+export function scaleOfNames(names: readonly string[]): Scale {
+  const domain: [number, number] = [names.length - 0.4, -0.6];
+  const shareAt = (row: number): number => (row - domain[0]) / (domain[1] - domain[0]);
+  return { domain, shareAt, ticks: [...names.keys()], format: (row) => names[row] };
+}

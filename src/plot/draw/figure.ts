@@ -1,7 +1,7 @@
 // Subplots one above another, in one SVG element.
 import * as Plot from "@observablehq/plot";
 import { optional, readOptions, satisfying } from "../../options.js";
-import { scaleOf } from "./axis.js";
+import { scaleOf, scaleOfNames } from "./axis.js";
 import { drawLegend } from "./legend.js";
 import { marksOf } from "./marks.js";
 import { type PlotOptions, pixels } from "./options.js";
@@ -12,7 +12,10 @@ const aDocument = satisfying<Document>("a document", (value) => "createElementNS
 const CHECKS = { width: optional(pixels, 640), height: optional(pixels), document: optional(aDocument) };
 
 const MARGINS = { marginTop: 10, marginRight: 18, marginBottom: 48 };
-const [TOP, LEAST_HEIGHT] = [6, 200];
+const [TOP, LEAST_HEIGHT, ROW_HEIGHT] = [6, 200, 22];
+
+const leastHeightOf = ({ y: { names } }: Subplot): number =>
+  names ? MARGINS.marginTop + MARGINS.marginBottom + ROW_HEIGHT * (names.length + 0.2) : LEAST_HEIGHT;
 
 /** NaN for a value that has no place on the axis. */
 function placer({ log }: Axis, values: readonly Point["y"][]): (value: Point["y"]) => number {
@@ -42,13 +45,15 @@ function visible(subplot: Subplot): Series[] {
   );
 }
 
-function laidOut(subplot: Subplot, height: number) {
+function laidOut(subplot: Subplot, width: number, height: number) {
   const series = visible(subplot);
   const points = series.flatMap(({ points, isClipped }) => (isClipped ? [] : points));
   const heights = points.flatMap(({ y, low, high }) => [y, low, high]).filter(Number.isFinite) as number[];
-  const y = scaleOf(subplot.y, heights, Math.max(3, Math.floor(height / 32)));
+  const names = subplot.y.names?.map((name) => shortened(name, 0.4 * width));
+  const y = names ? scaleOfNames(names) : scaleOf(subplot.y, heights, Math.max(3, Math.floor(height / 32)));
   const places = points.map(({ x }) => x).filter(Number.isFinite);
-  return { subplot, series, places, y, margin: 38 + Math.max(8, ...y.ticks.map((tick) => widthOf(y.format(tick)))) };
+  const margin = (names ? 14 : 38) + Math.max(8, ...y.ticks.map((tick) => widthOf(y.format(tick))));
+  return { subplot, series, places, y, margin };
 }
 
 /** As many ticks as their labels have room for. */
@@ -66,7 +71,7 @@ export function figure(title: string, subplots: readonly Subplot[], options?: Pl
   const { width, height: wanted, document = defaultDocument() } = readOptions(options, CHECKS);
   const usual = subplots.length === 1 ? Math.min(400, Math.max(300, 0.6 * width)) : 266;
   const share = wanted === undefined ? usual : (wanted - TOP) / subplots.length;
-  const layouts = subplots.map((subplot) => laidOut(subplot, Math.max(LEAST_HEIGHT, share) - 50));
+  const layouts = subplots.map((subplot) => laidOut(subplot, width, Math.max(LEAST_HEIGHT, share) - 50));
   const marginLeft = Math.ceil(Math.max(...layouts.map(({ margin }) => margin)));
 
   const svg = document.createElementNS(SVG, "svg");
@@ -76,7 +81,8 @@ export function figure(title: string, subplots: readonly Subplot[], options?: Pl
     const group = append(svg, "g", { transform: `translate(0,${top})` });
     const labelled = series.filter(({ label }) => label);
     const legendHeight = drawLegend(group, labelled, width < 480 ? 8 : marginLeft, width - 4);
-    const height = Math.round(Math.max(LEAST_HEIGHT, wanted === undefined ? share : share - legendHeight));
+    const asked = wanted !== undefined ? share - legendHeight : subplot.y.names ? 0 : share;
+    const height = Math.round(Math.max(leastHeightOf(subplot), asked));
     const x = horizontal(subplot.x, places, width - marginLeft - MARGINS.marginRight);
     const inner = height - MARGINS.marginTop - MARGINS.marginBottom;
     const named = { labelAnchor: "center", labelArrow: "none", tickSize: 4 } as const;

@@ -29,6 +29,8 @@ export interface Axis {
   readonly log?: boolean;
   /** Values that the axis must reach, whatever the series hold. */
   readonly including?: readonly number[];
+  /** Of the rows 0, 1, …, which a vertical axis then lists from the top down. */
+  readonly names?: readonly string[];
 }
 
 export interface Subplot {
@@ -46,3 +48,6 @@ export const level = (y: number | null | undefined, label?: string): Series => (
   kind: "level",
   points: [{ x: NaN, y }],
 });
+
+/** It is drawn only where the axis reaches it anyway. */
+export const upright = (x: number): Series => ({ kind: "upright", points: [{ x, y: null }], isClipped: true });

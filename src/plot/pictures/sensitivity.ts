@@ -1,6 +1,6 @@
 import { figure } from "../draw/figure.js";
 import type { PlotOptions } from "../draw/options.js";
-import { COLORS, level, type Series } from "../draw/subplot.js";
+import { type Axis, COLORS, level, type Series } from "../draw/subplot.js";
 import { checkResults } from "../given.js";
 import { barred } from "./estimates.js";
 
@@ -25,6 +25,12 @@ export interface SensitivityCurve {
   }[];
 }
 
+export function rangeAxis(label: string, points: readonly { readonly at: number }[]): Axis {
+  const places = points.map(({ at }) => at);
+  const least = Math.min(...places);
+  return { label, log: least > 0 && Math.max(...places) >= 10 * least, including: places };
+}
+
 /**
  * The evidence or Bayes factors against a value. The first curve names the axes, and positive values that span a
  * factor of ten get a log axis.
@@ -44,9 +50,10 @@ export function plotSensitivity(curves: readonly SensitivityCurve[], options?: P
       { ...drawn, kind: "dots", label },
     ];
   });
-  const places = curves.flatMap(({ points }) => points.map(({ at }) => at));
-  const least = Math.min(...places);
-  const x = { label: name, log: least > 0 && Math.max(...places) >= 10 * least, including: places };
+  const x = rangeAxis(
+    name,
+    curves.flatMap(({ points }) => points),
+  );
   const subplot = { x, y: { label: quantity }, series: [...series, level(height)] };
   return figure(`The ${quantity}, over ${name}`, [subplot], options);
 }

@@ -1,14 +1,14 @@
 import type { ObservedPortfolio, SimulatedPortfolio } from "../../applications/portfolio/results.js";
-import { rounded } from "../digits.js";
+import { beyondDoubles, rounded } from "../digits.js";
 import { type Cell, figures, type Table } from "../table.js";
 
 type Figure = readonly [string, Cell];
 
 function observedFigures(result: ObservedPortfolio, names: readonly string[]): Figure[] {
-  const { wealth, optimalWealth, loss, error, bound, weights } = result;
+  const { wealth, logWealth, optimalWealth, logOptimalWealth, loss, error, bound, weights } = result;
   return [
-    ["wealth", { value: wealth, error: error * wealth }],
-    ["optimal wealth", optimalWealth],
+    ["wealth", beyondDoubles(logWealth, error) ?? { value: wealth, error: error * wealth }],
+    ["optimal wealth", beyondDoubles(logOptimalWealth) ?? optimalWealth],
     ["loss (nats)", { value: loss, error }],
     ["bound broken", bound.broken],
     ...names.map((name, i): Figure => [`next weight of ${name}`, rounded(weights[i], 1e-4)]),

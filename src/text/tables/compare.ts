@@ -1,18 +1,12 @@
 import type { Comparison } from "../../inference/compare.js";
-import { stepFor } from "../digits.js";
+import { beyondDoubles, stepFor } from "../digits.js";
 import type { Cell, Table } from "../table.js";
-
-/** Beyond this a double cannot hold the exponential, or loses digits of it. */
-const LARGEST_LOG = 700;
 
 /** exp(log), with the digits that the error of the log leaves. */
 export function factorOf(log: number, error: number): Cell {
   const value = Math.exp(log);
   if (!Number.isFinite(log)) return value;
-  if (Math.abs(log) < LARGEST_LOG) return { value, error: value * Math.expm1(error), bare: true };
-  const power = Math.floor(log / Math.LN10);
-  const decimals = Math.min(2, Math.max(0, Math.floor(-Math.log10(error)) - 1));
-  return `${Math.exp(log - power * Math.LN10).toFixed(decimals)}e${power}`;
+  return beyondDoubles(log, error) ?? { value, error: value * Math.expm1(error), bare: true };
 }
 
 /** Where a row has no error for its log Bayes factor, the model that it is against is among the rows. */

@@ -12,11 +12,27 @@ export const LEVELS = [0.025, 0.5, 0.975];
 
 type Figures = Record<string, Theta[string] | null>;
 
+export type Summary = ReturnType<typeof summarise>;
+
 /** Reads what a posterior computes on demand. What does not exist or cannot be found is null, and the user hears why. */
-export function summarise(found: Posterior, levels: readonly number[], onRefusal: OnRefusal) {
+export function summarise(
+  found: Posterior,
+  levels: readonly number[],
+  onRefusal: OnRefusal,
+  onProgress?: (fraction: number) => void,
+) {
   const orNull = readerOfFigures(onRefusal);
+  const names = Object.keys(found.mean);
+  // The mode, the two moments with their errors, and the quantiles.
+  const readings = names.length * (5 + levels.length);
+  let done = 0;
   const byName = (read: (name: string) => Theta[string]): Figures =>
-    Object.fromEntries(Object.keys(found.mean).map((name) => [name, orNull(() => read(name))]));
+    Object.fromEntries(
+      names.map((name) => {
+        onProgress?.(done++ / readings);
+        return [name, orNull(() => read(name))];
+      }),
+    );
   const all = (theta: Theta): Figures => byName((name) => theta[name]);
 
   const [mode, mean, sd] = [found.mode, found.mean, found.sd].map(all);
@@ -32,7 +48,7 @@ export function summarise(found: Posterior, levels: readonly number[], onRefusal
 }
 
 export function posteriorTable(
-  { mode, mean, sd, errors, quantiles }: ReturnType<typeof summarise>,
+  { mode, mean, sd, errors, quantiles }: Summary,
   { model, tolerance = defaultTolerance(model) }: { model: Model; tolerance?: number },
 ): Table {
   const byPath = cached((figures: Figures) => new Map(flattened(figures)));

@@ -16,6 +16,19 @@ function rowOf(point: Point): Cell[] {
   return [n, { value, error, step }, ...others, sampling ? `simulated ${sampling}` : method, replicates];
 }
 
+/** The two parts of D_n = nK + excess. */
+function partsOf(point: Point): Cell[] {
+  if ("failure" in point) return [null, null];
+  const { n, value, excess, standardError, error } = point;
+  return [
+    { value: excess, error: standardError + error, step: stepFor(), bare: true },
+    { value: (value - excess) / n, error: error / n, bare: true },
+  ];
+}
+
 export function redundancyTable(result: Point | readonly Point[]): Table {
-  return { titles: TITLES, rows: [result].flat().map(rowOf) };
+  const points = [result].flat();
+  const isMisspecified = points.some((point) => !("failure" in point) && point.excess < point.value);
+  if (!isMisspecified) return { titles: TITLES, rows: points.map(rowOf) };
+  return { titles: [...TITLES, "excess", "K"], rows: points.map((point) => [...rowOf(point), ...partsOf(point)]) };
 }
