@@ -3,6 +3,8 @@ import type { Case, Run, Traits } from "./case.js";
 
 /** A run that takes longer than this many milliseconds is timed only once, cold. */
 const LONG = 500;
+/** A browser's clock may tick only once in a millisecond, so runs are timed in groups that take at least this long. */
+const SHORT = 4;
 
 async function latencyOf(run: Run, isAsync: boolean, time: number, iterations: number): Promise<Statistics> {
   const bench = new Bench({ throws: true, warmup: false, time, iterations });
@@ -16,15 +18,17 @@ async function medianMilliseconds(run: Run, { once, under, speedup }: Traits): P
   const isAsync = run.constructor.name === "AsyncFunction";
   const time = under || speedup ? 150 : 25;
   const cold = await latencyOf(run, isAsync, 0, 1);
-  if (once || cold.mean > LONG) return cold.mean;
+  if (cold.mean > (once ? SHORT : LONG)) return cold.mean;
   const { mean } = await latencyOf(run, isAsync, time, 1);
   if (mean > 2 * time) return mean;
-  // A browser's clock may tick only every 0.1 ms, so short runs are timed in groups.
-  const group = Math.ceil(2 / mean);
-  const inTurn = async () => {
-    for (let i = 0; i < group; i++) isAsync ? await run() : run();
-  };
-  return (await latencyOf(inTurn, true, time, 2)).p50 / group;
+  // The first runs may have been far slower than the rest, so a group that proves too short is timed anew.
+  for (let group = Math.ceil(SHORT / mean); ; group *= 4) {
+    const inTurn = async () => {
+      for (let i = 0; i < group; i++) isAsync ? await run() : run();
+    };
+    const { p50 } = await latencyOf(inTurn, true, time, 2);
+    if (p50 >= SHORT / 2) return p50 / group;
+  }
 }
 
 /** In milliseconds. */
