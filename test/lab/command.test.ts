@@ -30,6 +30,31 @@ it("gives pasted data to the command, with the options for reading it", async ()
   expect(shell(`${commandOf(pasted)} --csv`).stdout).toBe((await runSetup(pasted)).csv);
 });
 
+it.each([
+  ['","', "semicolon"],
+  ["comma", '";"'],
+  ["“,”", "Semicolon"],
+])("takes the decimal mark %s and the delimiter %s, and spells them for the command", async (decimal, delimiter) => {
+  const spelt = { ...setup, csv, decimal, delimiter };
+  const wanted = (await runSetup({ ...setup, csv })).csv;
+  expect([(await runSetup(spelt)).csv, shell(`${commandOf(spelt)} --csv`).stdout]).toEqual([wanted, wanted]);
+});
+
+it.each([
+  ["evidence", { set: "r=3" }],
+  ["evidence", { set: "r=-1..2" }],
+  [
+    "compare",
+    { rival: "y ~ normal(m, 2)\nm ~ normal(0, r)\nr = 1\n \ny ~ normal(0, 1)", priors: "1, 2, 3", set: "r=2" },
+  ],
+])("sets values for %s with %j as the command does", async (analysis, fields) => {
+  const model = "y ~ normal(m, 1); m ~ normal(0, r); r = 1";
+  const valued = { analysis, model, ...fields, source: "csv", csv: "y\n2\n" };
+  const { csv } = await runSetup(valued);
+  expect(csv).toBe(shell(`${commandOf(valued)} --csv`).stdout);
+  expect(csv).not.toBe((await runSetup({ ...valued, set: "" })).csv);
+});
+
 it.each(["--help", "-", "my 'data' $x.csv"])("names the file %s so that the command reads it", async (name) => {
   save(name, csv);
   expect(shell(`${commandOf(setup, name)} --csv`).stdout).toBe((await runSetup(setup, new Blob([csv]))).csv);

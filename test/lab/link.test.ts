@@ -29,10 +29,10 @@ it("opens a link of version 1", () => {
 });
 
 it("restores every preset, with any text for its model, from characters that no address escapes", () => {
-  const restores = ({ setup }, model) => {
-    const link = toLink({ ...setup, model });
+  const restores = ({ setup, title: preset }, model) => {
+    const link = toLink({ ...setup, model, preset });
     expect(encodeURIComponent(link)).toBe(link);
-    expect(fromLink(link)).toEqual({ ...setup, model });
+    expect(fromLink(link)).toEqual({ ...setup, model, preset });
   };
   fc.assert(fc.property(fc.constantFrom(...PRESETS), fc.string({ unit: "binary" }), restores), RUNS);
 });

@@ -8,9 +8,10 @@ export async function runSetup(setup, file) {
   return {
     news,
     table: last("table"),
+    data: last("data"),
     error: last("error"),
     notes: news.flatMap(({ note }) => note ?? []),
-    csv: await last("table")?.csv.text(),
+    csv: await last("csv")?.text(),
     svg: await last("picture")?.svg.text(),
   };
 }

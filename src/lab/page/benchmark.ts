@@ -24,9 +24,11 @@ async function timeAll(): Promise<string> {
   return names.length > 0 ? "Done" : "No case has such a name.";
 }
 
+export const stopBenchmark = (): void => timer.stop();
+
 /** `onStart` is to end any other work, which would spoil the times. */
 export function startBenchmark(onStart: () => void): void {
-  stopButton.onclick = () => timer.stop();
+  stopButton.onclick = stopBenchmark;
   byId("suite").onsubmit = async (event) => {
     event.preventDefault();
     if (!stopButton.disabled) return;

@@ -8,6 +8,7 @@ const REST = 250;
 
 const [input, underlay, verdict] = [byId<HTMLTextAreaElement>("model"), byId("underlay"), byId("verdict")];
 const checker = new Engine();
+let checked: string | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function mark(text: string, { offset }: Position): void {
@@ -20,22 +21,24 @@ function mark(text: string, { offset }: Position): void {
   underlay.scrollTop = input.scrollTop;
 }
 
-export async function checkModel(): Promise<void> {
-  const text = input.value;
-  underlay.replaceChildren();
+async function check(text: string): Promise<void> {
   const { message, isError, position } = await checker.call((service) => service.check(text));
   if (text !== input.value) return;
   verdict.textContent = message;
   input.ariaInvalid = `${isError}`;
+  verdict.classList.toggle("marked", isError || position !== undefined);
   if (position) mark(text, position);
 }
 
+export function checkModel(): void {
+  if (checked === input.value) return;
+  checked = input.value;
+  underlay.replaceChildren();
+  clearTimeout(timer);
+  timer = setTimeout(check, REST, checked);
+}
+
 export async function startEditor(): Promise<void> {
-  input.addEventListener("input", () => {
-    underlay.replaceChildren();
-    clearTimeout(timer);
-    timer = setTimeout(checkModel, REST);
-  });
   input.addEventListener("scroll", () => {
     underlay.scrollTop = input.scrollTop;
   });

@@ -23,8 +23,8 @@ export async function copy(text: string): Promise<boolean> {
 }
 
 export function offerCommand(command: string): void {
-  const [line, button, said] = [byId("command"), byId<HTMLButtonElement>("copy-command"), byId("copied")];
-  [line.textContent, said.textContent, button.disabled] = [command, "", command === ""];
+  const [line, button, said] = [byId("command"), byId("copy-command"), byId("copied")];
+  [line.textContent, said.textContent] = [command, ""];
   button.onclick = async () => {
     getSelection()?.selectAllChildren(line);
     said.textContent = (await copy(command)) ? "Copied." : "It is selected below, for you to copy.";

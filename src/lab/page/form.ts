@@ -1,57 +1,62 @@
-// The form, which is the one place where the setup is kept.
+// The form. It shows the work and reports edits, and keeps nothing of its own.
 import { FIELDS, type Field, type FieldName, SOURCES } from "../setup/fields.js";
 import { FORMS } from "../setup/forms.js";
-import { namesIn, type Setup } from "../setup/setup.js";
+import type { Setup } from "../setup/setup.js";
+import type { Work } from "../setup/work.js";
 import { byId, element, optionGroups } from "./dom.js";
 
 export const form = byId<HTMLFormElement>("setup");
 
-const labels = Object.fromEntries(
-  Object.entries<Field>(FIELDS).map(([name, { label, hint, wide }]) => [
-    name,
-    element("label", { className: wide ? "wide" : "" }, label, element("input", { name, placeholder: hint })),
-  ]),
-);
-
-/** Fields that the analysis does not use are out of the page, and keep their text. */
-function control(name: string): { value: string } {
-  return labels[name]?.querySelector("input") ?? (form.elements.namedItem(name) as RadioNodeList);
+function labelOf(name: string, { label, hint, wide, models, choices }: Field): HTMLLabelElement {
+  const control = element(models ? "textarea" : "input", { name, placeholder: hint });
+  if (choices) {
+    const options = Object.keys(choices).map((value) => element("option", { value }));
+    form.append(element("datalist", { id: `${name}-choices` }, ...options));
+    control.setAttribute("list", `${name}-choices`);
+  }
+  return element("label", { className: wide ? "wide" : "" }, label, control);
 }
+
+/** Those that the analysis does not use are out of the page. */
+const labels = Object.fromEntries(Object.entries<Field>(FIELDS).map(([name, field]) => [name, labelOf(name, field)]));
 
 function place(id: string, names: readonly FieldName[]): void {
-  byId(id).replaceChildren(...names.map((name) => labels[name]));
+  const [group, wanted] = [byId(id), names.map((name) => labels[name])];
+  group.hidden = names.length === 0;
+  // A field that is moved loses the focus.
+  const isInPlace = group.children.length === wanted.length && wanted.every((label, k) => group.children[k] === label);
+  if (!isInPlace) group.replaceChildren(...wanted);
 }
 
-export function readForm(): Setup {
-  const choices = { analysis: control("analysis").value, source: control("source").value } as Setup;
-  const entries = namesIn(choices).map((name) => [name, control(name).value]);
-  return Object.fromEntries(entries.filter(([, text]) => text !== ""));
+export function showReadingOptions(): void {
+  byId<HTMLDetailsElement>("reading-options").open = true;
 }
 
-function arrange(): void {
-  const { analysis, source } = readForm();
+export function showForm({ draft, file }: Work): void {
+  const { analysis, source = "draw" } = draft;
   place("fields", FORMS[analysis].fields);
-  byId("fields").hidden = FORMS[analysis].fields.length === 0;
-  byId("data").hidden = source === undefined;
-  for (const name in SOURCES) byId(`from-${name}`).hidden = name !== source;
-}
-
-export function writeForm(setup: Setup): void {
-  const texts: Record<string, string | undefined> = { source: "draw", ...setup };
+  place("from-draw", source === "csv" ? [] : SOURCES[source]);
+  byId("data").hidden = !FORMS[analysis].takesData;
+  byId("from-csv").hidden = source !== "csv";
+  byId("file-name").textContent = file?.name ?? "or drop one on the page";
+  [byId("remove").hidden, byId("csv-text").hidden] = [!file, Boolean(file)];
+  if (SOURCES.csv.some((name) => draft[name])) showReadingOptions();
   for (const name of ["analysis", "model", "source", "csv", ...Object.keys(FIELDS)]) {
-    control(name).value = texts[name] ?? "";
+    const control = form.elements.namedItem(name) as { value: string } | null;
+    const text = draft[name as keyof Setup] ?? "";
+    // Setting it anyway would move the caret.
+    if (control && control.value !== text) control.value = text;
   }
-  arrange();
 }
 
-export function startForm(): void {
+export function startForm(onEdit: (change: Partial<Setup>) => void): void {
   const analyses = Object.entries(FORMS).map(([value, { title, takesData }]) => {
     return { group: takesData ? "On data" : "Before any data", value, title };
   });
   byId("analysis").append(...optionGroups(analyses));
-  place("from-draw", SOURCES.draw);
   place("reading", SOURCES.csv);
-  form.addEventListener("input", ({ target }) => {
-    if (["analysis", "source"].includes((target as HTMLInputElement).name)) arrange();
-  });
+  form.oninput = ({ target }) => {
+    const { name, value } = target as HTMLInputElement;
+    if (name) onEdit({ [name]: value });
+  };
 }

@@ -1,106 +1,85 @@
-// The page's script. It wires the parts together, and leaves all computing and drawing to workers.
-import { AsymbayesError } from "../../errors.js";
-import { PRESETS } from "../presets/all.js";
-import { FORMS } from "../setup/forms.js";
-import { fromLink, toLink } from "../setup/link.js";
-import { isSame, type Setup } from "../setup/setup.js";
-import { startBenchmark } from "./benchmark.js";
-import { byId, element, optionGroups } from "./dom.js";
+// The page's script. It holds the work and wires the parts to it, and leaves all computing and drawing to workers.
+import { AsymbayesError, attempt } from "../../errors.js";
+import { commandOf } from "../setup/command.js";
+import { toLink } from "../setup/link.js";
+import { edited, fileOf, setupOf, type Work, withFile } from "../setup/work.js";
+import { recall, remember, settle } from "./address.js";
+import { startBenchmark, stopBenchmark } from "./benchmark.js";
+import { byId } from "./dom.js";
 import { checkModel, startEditor } from "./editor.js";
-import { copy } from "./exports.js";
-import { heldFile, holdFile, startFile } from "./file.js";
-import { form, readForm, startForm, writeForm } from "./form.js";
-import { cancel, markOutdated, run, startResult } from "./result.js";
+import { copy, offerCommand } from "./exports.js";
+import { startFile } from "./file.js";
+import { form, showForm, startForm } from "./form.js";
+import { presetOf, presetWork, showPicker, startPicker } from "./picker.js";
+import { cancel, compareResultWith, run, startResult } from "./result.js";
 import { selectTab, startTabs } from "./tabs.js";
 
-const OWN = "Write a model, choose an analysis and press Run. Or pick a result of the papers to start from.";
+const [shared, linkError] = [byId("shared"), byId("link-error")];
 
-const [picker, shared, linkError] = [byId<HTMLSelectElement>("preset"), byId("shared"), byId("link-error")];
+let work: Work;
 
-const fileOf = ({ source }: Setup): File | undefined => (source === "csv" ? heldFile() : undefined);
-
-function runForm(): void {
-  const setup = readForm();
-  run(setup, fileOf(setup));
-}
-
-function showLesson(index: number): void {
-  picker.value = `${index}`;
-  byId("lesson").textContent = PRESETS[index]?.lesson ?? OWN;
-}
-
-function open(setup: Setup): void {
-  selectTab("explore");
-  writeForm(setup);
-  showLesson(PRESETS.findIndex((preset) => isSame(preset.setup, setup)));
-  checkModel();
-  runForm();
-}
-
-/** The address holds a link only while that is true of the form. */
-function forgetLink(): void {
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+function show(next: Work): void {
+  const preset = presetOf(next);
+  work = preset ? edited(next, { preset: preset.title }) : next;
   [shared.textContent, linkError.textContent] = ["", ""];
+  showForm(work);
+  showPicker(work);
+  checkModel();
+  offerCommand(commandOf(setupOf(work), fileOf(work)?.name));
+  compareResultWith(work);
 }
 
-function followLink(): void {
-  holdFile();
-  linkError.textContent = "";
-  try {
-    open(location.hash ? fromLink(location.hash.slice(1)) : PRESETS[0].setup);
-  } catch (error) {
-    if (!(error instanceof AsymbayesError)) throw error;
-    open(PRESETS[0].setup);
-    linkError.textContent = `${error.message} This is the lab's first example.`;
-  }
+function edit(next: Work): void {
+  show(next);
+  remember(work);
+}
+
+function runWork(): void {
+  settle();
+  selectTab("explore");
+  run(work);
+}
+
+/** In an entry of its own, so that Back returns to what it replaces. */
+function open(next: Work): void {
+  settle();
+  edit(next);
+  runWork();
+}
+
+function followAddress(): void {
+  const found = attempt(recall, "DATA", "LIMIT");
+  const isDamaged = found instanceof AsymbayesError;
+  show(found && !isDamaged ? found : presetWork());
+  if (isDamaged) linkError.textContent = `${found.message} This is the lab's first example.`;
+  runWork();
 }
 
 async function share(): Promise<string> {
-  const setup = readForm();
-  history.replaceState(null, "", `#${toLink(setup)}`);
-  const said = (await copy(location.href)) ? "The link is copied." : "Copy the link from the address bar.";
-  return fileOf(setup) ? `${said} It does not hold your file, so pass that on too.` : said;
-}
-
-/** A file is data, so an analysis that takes none gives way to the posterior. */
-function useFile(file?: File): void {
-  forgetLink();
-  const setup = readForm();
-  if (!file) markOutdated();
-  else open({ ...setup, analysis: FORMS[setup.analysis].takesData ? setup.analysis : "posterior", source: "csv" });
+  const link = new URL(`#${toLink(setupOf(work))}`, location.href).href;
+  if (!(await copy(link))) return `Copy this link: ${link}`;
+  return fileOf(work) ? "The link is copied. It does not hold your file, so pass that on too." : "The link is copied.";
 }
 
 startTabs();
-startForm();
+startForm((change) => edit(edited(work, change)));
+startPicker(open);
 startEditor();
-startFile(useFile);
+startFile((file) => (file ? open : edit)(withFile(work, file)));
 startResult();
 startBenchmark(cancel);
 
-picker.append(
-  element("option", { value: "-1", disabled: true }, "Your own settings"),
-  ...optionGroups(PRESETS.map(({ group, title }, index) => ({ group, title, value: `${index}` }))),
-);
-picker.onchange = () => {
-  forgetLink();
-  open(PRESETS[Number(picker.value)].setup);
-};
-byId("analysis").onchange = () => showLesson(-1);
 byId("share").onclick = async () => {
   shared.textContent = await share().catch(({ message }) => message);
 };
-form.oninput = () => {
-  forgetLink();
-  markOutdated();
-};
 form.onsubmit = (event) => {
   event.preventDefault();
-  runForm();
+  runWork();
   byId("result-title").scrollIntoView({ block: matchMedia("(width < 54rem)").matches ? "start" : "nearest" });
 };
 addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
-  if (key === "Escape") cancel();
+  if (key === "Escape") for (const stop of [cancel, stopBenchmark]) stop();
   if (key === "Enter" && (ctrlKey || metaKey) && form.contains(target as Node)) form.requestSubmit();
 });
-addEventListener("hashchange", followLink);
-followLink();
+addEventListener("popstate", followAddress);
+followAddress();

@@ -1,7 +1,10 @@
 import { APPLICATIONS } from "./applications.js";
+import { BEYOND } from "./beyond.js";
 import { ONE_SAMPLE } from "./one-sample.js";
+import { PLANNING } from "./planning.js";
 import { POSTERIOR } from "./posterior.js";
 import type { Preset } from "./preset.js";
+import { QUESTIONS } from "./questions.js";
 import { REDUNDANCY } from "./redundancy.js";
 
 const GROUPS = {
@@ -9,6 +12,9 @@ const GROUPS = {
   "From sample to sample": ONE_SAMPLE,
   "How the posterior settles": POSTERIOR,
   Applications: APPLICATIONS,
+  "Questions about data": QUESTIONS,
+  "Planning a study": PLANNING,
+  "Beyond the papers": BEYOND,
 };
 
 export const PRESETS: readonly (Preset & { readonly group: string })[] = Object.entries(GROUPS).flatMap(

@@ -5,15 +5,20 @@ export const APPLICATIONS: Preset[] = [
     title: "The risk of prediction",
     results: [19, 20],
     lesson:
-      "The risk of predicting the next observation is about d/2n, and the risks add up to Dₙ, CB (3.2). Beside it is the risk of plugging in one estimate of θ, (3.3). Try n = 3 and n = 1000.",
-    setup: { analysis: "predictive-risk", model: COUNTS, truth: "rate=3.5", n: "10" },
+      "The risk of predicting the next observation is about d/2n, and the risks add up to Dₙ, CB (3.2). Beside it is the risk of plugging in one estimate of θ, (3.3). The two differ most at a small n.",
+    setup: { analysis: "predictive-risk", model: COUNTS, truth: "rate=3.5", n: "64" },
   },
   {
     title: "Predicting one observation at a time",
     results: [18],
     lesson:
       "Each observation is predicted from those before it by the Bayes density, CB (3.1). The regret is the loss beyond that of the best θ in hindsight, and it grows only like (d/2) log n.",
-    setup: { analysis: "predictive-loss", model: COUNTS, path: "1..1e5", ...drawing("poisson(3.5)", "1e5") },
+    setup: {
+      analysis: "predictive-loss",
+      model: COUNTS,
+      path: "1, 3, 10, 30, 100..1e5",
+      ...drawing("poisson(3.5)", "1e5"),
+    },
   },
   {
     title: "Universal coding",

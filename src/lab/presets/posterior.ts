@@ -69,6 +69,7 @@ export const POSTERIOR: Preset[] = [
       null: "mu=0",
       alternatives: "mu=1; exponential(1)",
       n: "1000",
+      tolerance: "0.005",
     },
   },
 ];

@@ -49,7 +49,7 @@ export const REDUNDANCY: Preset[] = [
     title: "A misspecified model",
     results: [12],
     lesson:
-      "The data are logistic and the model is normal. By CB (2.9), Dₙ is n times the divergence K to the closest normal, plus an excess. The excess follows the expansion (2.4), in which I and J now differ.",
+      "The data are logistic and the model is normal. By CB (2.9), Dₙ is n times the divergence K to the closest normal, plus an excess. The picture has the excess alone, which follows the expansion (2.4), in which I and J now differ.",
     setup: { analysis: "redundancy", model: NORMAL, truth: "logistic(1, 1)", sizes: "3, 10..1e6" },
   },
   {
@@ -63,7 +63,7 @@ export const REDUNDANCY: Preset[] = [
     title: "Two parameters with one law",
     results: [14],
     lesson:
-      "Here t = 1 and t = −1 give the same data, so the posterior never settles on one. Half its mass lies near each, and Dₙ is log 2 below the plain formula (CB, Section II). See the row terms.equivalents.",
+      "Here t = 1 and t = −1 give the same data, so the posterior never settles on one. Half its mass lies near each, and Dₙ is log 2 below the plain formula (CB, Section II). See the term for θ with one law.",
     setup: { analysis: "expansion", model: "x ~ normal(t^2, 1)\nt ~ normal(0, 1)", truth: "t=1", n: "1000" },
   },
   {

@@ -12,20 +12,37 @@ export interface Field {
   readonly wide?: boolean;
   /** Whether it is "true" or "false", which the command line writes as --flag and --no-flag. */
   readonly toggle?: boolean;
+  /** Whether it holds models, with a blank line between them. The command line gives each a flag. */
+  readonly models?: boolean;
+  /** What it offers, each with the text that the command line has for it. */
+  readonly choices?: Readonly<Record<string, string>>;
 }
 
 const auto = (label: string, flag: string, hint = "automatic"): Field => ({ label, flag, hint, optional: true });
-const toggle = (label: string, flag: string): Field => ({ ...auto(label, flag, "true or false"), toggle: true });
+const choice = (label: string, flag: string, hint: string, choices: Field["choices"]): Field => ({
+  ...auto(label, flag, hint),
+  choices,
+});
+const toggle = (label: string, flag: string): Field => ({
+  ...choice(label, flag, "true or false", { true: "true", false: "false" }),
+  toggle: true,
+});
+const wide = (label: string, flag: string, hint: string): Field => ({ ...auto(label, flag, hint), wide: true });
+
+const COVARIATES = wide("Law of the covariates", "--covariates", "x ~ normal(0, 1), if there are any");
 
 export const FIELDS = {
-  rival: { ...auto("A model to compare", "--model", "none"), wide: true },
+  rival: { ...wide("Models to compare with it", "--model", "A blank line goes between two models."), models: true },
+  set: wide("Values of definitions", "--set", "r=0.5   or a range   r=0.05..2"),
+  priors: auto("Prior probabilities", "--priors", "equal"),
   truth: { label: "Truth", flag: "--truth", hint: "mu=0, sigma=1   or   student_t(3, 0, 1)", wide: true },
-  covariates: {
-    ...auto("Law of the covariates", "--covariates", "x ~ normal(0, 1), if the model has any"),
-    wide: true,
-  },
+  covariates: COVARIATES,
   truths: { label: "Values of θ₀", flag: "--truths", hint: "0.1; 0.3; 0.5   or   p=0.1..0.9", wide: true },
   null: { label: "Null", flag: "--null", hint: "p=0.5", wide: true },
+  design: wide("Where the data comes from", "--design", "the priors, or   delta=0.5"),
+  threshold: { label: "Bayes factor that decides", flag: "--threshold", hint: "10" },
+  from: auto("Look after each row from", "--from", "only at n"),
+  power: { label: "Power", flag: "--power", hint: "0.8" },
   alternatives: { label: "Alternatives", flag: "--alternatives", hint: "mu=0.5; cauchy(1, 1)", wide: true },
   sizes: { label: "Sample sizes n", flag: "--n", hint: "10, 50, 1e3..1e6", wide: true },
   n: { label: "Sample size n", flag: "--n", hint: "1000" },
@@ -43,18 +60,26 @@ export const FIELDS = {
   seed: auto("Seed", "--seed", "1"),
 
   law: { label: "Distribution", hint: "gamma(2.5, 1)", wide: true },
-  rows: { label: "Observations", hint: "1000" },
-  drawSeed: { label: "Seed of the sample", hint: "1", optional: true },
+  drawTruth: { label: "Truth to simulate", flag: "--truth", hint: "a=1, b=2   or   y ~ normal(2 * x, 1)", wide: true },
+  drawCovariates: { ...COVARIATES, label: "Covariates to simulate" },
+  rows: { label: "Observations", flag: "--n", hint: "1000" },
+  drawSeed: auto("Seed of the sample", "--seed", "1"),
 
   counts: auto("Column of counts", "--counts", "none"),
   // The reader's messages call these by name.
-  decimal: auto("decimal", "--decimal"),
-  delimiter: auto("delimiter", "--delimiter"),
+  decimal: choice("decimal", "--decimal", "automatic", { point: ".", comma: "," }),
+  delimiter: choice("delimiter", "--delimiter", "automatic", {
+    comma: ",",
+    semicolon: ";",
+    bar: "|",
+    tab: "tab",
+    space: "space",
+  }),
   header: auto("header", "--header"),
   skip: auto("skip", "--skip", "0"),
   footer: auto("footer", "--footer", "0"),
   rowNames: toggle("rowNames", "--row-names"),
-  missing: auto("missing", "--missing", "refuse or drop"),
+  missing: choice("missing", "--missing", "refuse", { refuse: "refuse", drop: "drop" }),
 } satisfies Record<string, Field>;
 
 export type FieldName = keyof typeof FIELDS;
@@ -62,5 +87,6 @@ export type FieldName = keyof typeof FIELDS;
 /** The fields of each source of data. */
 export const SOURCES = {
   draw: ["law", "rows", "drawSeed"],
+  simulate: ["drawTruth", "drawCovariates", "rows", "drawSeed"],
   csv: ["counts", "decimal", "delimiter", "header", "skip", "footer", "rowNames", "missing"],
 } as const satisfies Record<string, readonly FieldName[]>;

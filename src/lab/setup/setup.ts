@@ -1,6 +1,6 @@
 import { AsymbayesError } from "../../errors.js";
 import { isRecord, show } from "../../options.js";
-import { type FieldName, SOURCES } from "./fields.js";
+import { FIELDS, type Field, type FieldName, SOURCES } from "./fields.js";
 import { type AnalysisName, FORMS } from "./forms.js";
 
 /** All that the user has chosen and typed. What is left empty is left out. */
@@ -11,9 +11,11 @@ export interface Setup extends Readonly<Partial<Record<FieldName, string>>> {
   readonly source?: keyof typeof SOURCES;
   /** Typed or pasted data. A file is no part of a setup. */
   readonly csv?: string;
+  /** The title of the preset that it began as. */
+  readonly preset?: string;
 }
 
-/** The names that a setup of this analysis and source can have. */
+/** The names that count in a setup of this analysis and source. */
 export function namesIn({ analysis, source }: Setup): (keyof Setup)[] {
   const { fields, takesData } = FORMS[analysis];
   const ofData = takesData && source ? (["source", ...SOURCES[source]] as const) : [];
@@ -30,10 +32,21 @@ export function readSetup(value: unknown): Setup {
   if (FORMS[setup.analysis].takesData && !isIn(SOURCES, setup.source)) throw bad("no source of data");
   const names: string[] = namesIn(setup);
   for (const [name, text] of Object.entries(value)) {
-    if (!names.includes(name)) throw bad(`the setting ${show(name)}`);
+    if (name !== "preset" && !names.includes(name)) throw bad(`the setting ${show(name)}`);
     if (typeof text !== "string") throw bad(`a ${name} that is not text`);
   }
   return setup;
 }
 
 export const isSame = (a: Setup, b: Setup): boolean => namesIn(a).every((name) => a[name] === b[name]);
+
+/** A field's text as the command line has it. A choice may be typed in words, or in the quotes of a message. */
+export function textOf(setup: Setup, name: FieldName): string {
+  const { choices }: Field = FIELDS[name];
+  const text = setup[name]?.trim() ?? "";
+  if (!choices) return text;
+  const bare = text.replace(/^["'“‘](.+)["'”’]$/s, "$1");
+  return Object.entries(choices).find(([word]) => word === bare.toLowerCase())?.[1] ?? bare;
+}
+
+export const modelsIn = (text: string): string[] => text.split(/\n\s*\n/).map((each) => each.trim());

@@ -1,19 +1,19 @@
 // From the texts of a setup to the arguments of the library.
 
+import type { Sweep } from "../../applications/sensitivity.js";
 import { AsymbayesError } from "../../errors.js";
 import { type Model, model as modelOf } from "../../model/model.js";
 import { parseModel } from "../../model/notation/parser.js";
 import { standaloneLaw } from "../../model/standalone.js";
 import { oneOf } from "../../options.js";
-import { oldestFirst } from "../../table/dates.js";
-import { type MixedColumns, type RowCount, readTableWithReport, type TableOptions } from "../../table/index.js";
-import { readModelData } from "../../text/model-data.js";
+import type { TableOptions } from "../../table/index.js";
 import { parseDelimiter, parseNumber, parseNumbers, parsePath, parseSizes } from "../../text/numbers.js";
-import { checkTruthText, isDistribution, parseTheta, parseTruths } from "../../text/theta.js";
-import { sample } from "../../truth/sample.js";
+import { parseSettings, withSettings } from "../../text/settings.js";
+import { checkTruthText, isDistribution, parseDesign, parseTheta, parseTruths } from "../../text/theta.js";
 import type { TruthOption } from "../../truth/truth.js";
-import { FIELDS, type Field, type FieldName, SOURCES } from "../setup/fields.js";
-import type { Setup } from "../setup/setup.js";
+import { FIELDS, type Field, type FieldName } from "../setup/fields.js";
+import { FORMS } from "../setup/forms.js";
+import { modelsIn, type Setup, textOf } from "../setup/setup.js";
 
 /** The points of a curve, and the rows of a table, that the page shows. */
 export const MOST_ROWS = 100;
@@ -53,11 +53,17 @@ function few<Item>(items: Item[], label: string): Item[] {
 const parseToggle = (text: string, label: string): boolean => oneOf("true", "false")(text, label) === "true";
 
 const PARSERS = {
-  rival: (text, label) => inField(label, () => modelOf(text)),
+  rival: (text) => modelsIn(text).map((each, k) => inField(`model ${k + 2}`, () => modelOf(each))),
+  set: (text, label) => parseSettings([text], label),
+  priors: parseNumbers,
   truth: parseTruth,
   covariates: parseStatements,
   truths: (text, label, earlier) => few(parseTruths(text, label, earlier), label),
   null: parseTheta,
+  design: parseDesign,
+  threshold: parseNumber,
+  from: parseNumber,
+  power: parseNumber,
   alternatives: (text, label, earlier) =>
     few(text.split(";"), label).map((each) => parseTruth(each.trim(), label, earlier)),
   sizes: (text, label) => few(parseSizes(text, label), label),
@@ -75,6 +81,8 @@ const PARSERS = {
   tolerance: parseNumber,
   seed: parseNumber,
   law: parseLaw,
+  drawTruth: parseTruth,
+  drawCovariates: parseStatements,
   rows: parseNumber,
   drawSeed: parseNumber,
   counts: String,
@@ -90,12 +98,15 @@ const PARSERS = {
 type Values = { readonly [Name in FieldName]: ReturnType<(typeof PARSERS)[Name]> };
 
 /** An analysis finds here only the fields of its form that are filled in. The library checks them. */
-export type Options = Omit<Values, "counts"> & Pick<Observed, "counts">;
+export type Options = Omit<Values, "counts" | "rival" | "set"> & {
+  /** How often each row occurred, where a column says so. */
+  readonly counts?: Float64Array;
+};
 
 export function readFields(setup: Setup, names: readonly FieldName[], model: Model): Values {
   const entries = names.flatMap((name) => {
     const { label, optional, hint }: Field = FIELDS[name];
-    const text = setup[name]?.trim();
+    const text = textOf(setup, name);
     if (text) return [[name, (PARSERS[name] as Parse<unknown>)(text, `“${label}”`, { model })]];
     if (optional) return [];
     throw new AsymbayesError("OPTION", `Fill in “${label}”, as in: ${hint}`);
@@ -103,37 +114,20 @@ export function readFields(setup: Setup, names: readonly FieldName[], model: Mod
   return Object.fromEntries(entries);
 }
 
-export interface Observed {
-  readonly data: MixedColumns;
-  readonly rowCount: RowCount;
-  /** How often each row occurred, where a column says so. */
-  readonly counts?: Float64Array;
+export interface Inputs {
+  /** That of the editor, and then any to compare with it, with the values that were set. */
+  readonly models: readonly Model[];
+  /** Their texts as they were written. */
+  readonly texts: readonly string[];
+  readonly sweep?: Sweep;
+  readonly options: Options;
 }
 
-export async function readData(
-  setup: Setup,
-  file: Blob | undefined,
-  model: Model,
-  arePrices: boolean | undefined,
-  onNotice: (message: string) => void,
-): Promise<Observed> {
-  if (setup.source === "draw") {
-    const { law, rows, drawSeed } = readFields(setup, SOURCES.draw, model);
-    return {
-      data: { [model.observed]: sample(law, { n: rows, seed: drawSeed }) },
-      rowCount: { rowsUsed: rows, rowsDropped: 0 },
-    };
-  }
-  const source = file?.stream() ?? setup.csv;
-  if (!source) throw new AsymbayesError("DATA", "There is no data yet. Drop a CSV file on the page, or paste one.");
-  const { counts, ...reading } = readFields(setup, SOURCES.csv, model);
-  const found = await readModelData(
-    [model],
-    counts,
-    (choice) => readTableWithReport(source, { ...reading, ...choice, onNotice }),
-    onNotice,
-  );
-  const data = arePrices ? oldestFirst(found, onNotice) : found.columns;
-  const rowCount = { rowsUsed: found.rowsUsed, rowsDropped: found.rowsDropped };
-  return counts ? { data, rowCount, counts: data[counts] as Float64Array } : { data, rowCount };
+export function readInputs(setup: Setup): Inputs {
+  const first = modelOf(setup.model ?? "");
+  const { rival = [], set, counts: _, ...options } = readFields(setup, FORMS[setup.analysis].fields, first);
+  const written = [first, ...rival];
+  const texts = written.map(({ text }) => text.trim());
+  const models = set ? withSettings(texts, set.values, `“${FIELDS.set.label}”`).map((text) => modelOf(text)) : written;
+  return { models, texts, sweep: set?.sweep, options };
 }

@@ -15,7 +15,6 @@ export interface ShownTable {
   readonly rows: readonly (readonly string[])[];
   /** How many rows of data were used, and how many more rows the CSV has. It may be empty. */
   readonly caption: string;
-  readonly csv: Blob;
 }
 
 export interface ShownPicture {
@@ -25,9 +24,12 @@ export interface ShownPicture {
 
 export interface Update {
   readonly table?: ShownTable;
+  readonly csv?: Blob;
   readonly picture?: ShownPicture;
+  readonly preview?: ShownPicture;
+  /** What is being done, and the share of it that is done if that is known. */
+  readonly step?: string;
   readonly fraction?: number;
-  readonly estimate?: string;
 }
 
 function padded(texts: readonly string[]): string[] {
@@ -35,7 +37,7 @@ function padded(texts: readonly string[]): string[] {
   return texts.map((text) => text.padEnd(width));
 }
 
-function renderTable(table: Table): ShownTable {
+export function renderTable(table: Table): ShownTable {
   const rows = table.rows.slice(0, MOST_ROWS);
   const cells = table.titles.map((_, k) => rows.map((row) => row[k]));
   const numeric = cells.map(hasNumbers);
@@ -53,7 +55,6 @@ function renderTable(table: Table): ShownTable {
     numeric,
     rows: rows.map((_, row) => texts.map((column) => column[row])),
     caption: sentences.join(" "),
-    csv: new Blob([toCsv(table)], { type: "text/csv" }),
   };
 }
 
@@ -65,11 +66,13 @@ export function renderPicture(picture: Picture, width: number): ShownPicture {
   return { title: svg.firstChild?.textContent ?? "", svg: new Blob([svgText(svg)], { type: "image/svg+xml" }) };
 }
 
-export function render({ table, picture, fraction, estimate }: View, width: number): Update {
+export function render({ table, worded, picture, preview, fraction, estimate }: View, width: number): Update {
   return {
-    table: table && renderTable(table),
+    table: worded && renderTable(worded),
+    csv: table && new Blob([toCsv(table)], { type: "text/csv" }),
     picture: picture && renderPicture(picture, width),
+    preview: preview && renderPicture(preview, width),
     fraction,
-    estimate: estimate && describe(estimate),
+    step: estimate && describe(estimate),
   };
 }
