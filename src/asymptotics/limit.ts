@@ -4,7 +4,7 @@ import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { logSumExp } from "../kernel/math.js";
 import { logRatioVariance, type Minimum, MOST_CANDIDATES, minimaOf, separation } from "../truth/closest.js";
-import type { Information, Whitening } from "../truth/information.js";
+import { type Information, type Whitening, whiten } from "../truth/information.js";
 import { priorAt, type Standing } from "../truth/prior.js";
 import { hasRule } from "../truth/table.js";
 import { informationOf, type Truth, whiteningAt } from "../truth/truth.js";
@@ -98,6 +98,7 @@ export const limitOf = cached((truth: Truth): Limit => {
   }
   const information = informationOf(truth);
   const own = localLimit(truth, theta, information);
+  if (minima?.[0].flat) throw refusal(singularity(truth, minima[0].flat));
   if (minima && !minima[0].stationary)
     throw refusal("the θ closest to the truth lies on the boundary of the prior's range");
 
@@ -106,6 +107,8 @@ export const limitOf = cached((truth: Truth): Limit => {
   const logShare = ({ logPrior, whitening }: typeof own): number => logPrior - 0.5 * whitening.logDeterminant;
   const logShares = [0];
   for (const other of tiesOf(truth, information as Information)) {
+    if (other.flat || "flat" in whiten(other.information.J))
+      throw refusal("J is singular at another θ with the same law");
     if (!other.stationary) throw refusal("another θ with the same law lies on the boundary of the prior's range");
     if (minima && logRatioVariance(source, table, other.theta, theta) > 1e-10) {
       throw refusal(

@@ -15,11 +15,15 @@ export interface Minimum {
   readonly information: Information;
   /** Whether the divergence is level there, and not stopped by an end of the support. */
   readonly stationary: boolean;
+  /** A direction in which J vanishes at the minimum, which `theta` may only have neared. */
+  readonly flat?: readonly number[];
 }
 
 /** So many observations that the prior moves a mode by next to nothing. */
 const MANY = 1e8;
 export const MOST_CANDIDATES = 128;
+/** Toward a singular point each step halves J or more, however little it changes the law. */
+const DRIFT = 0.1;
 
 /**
  * Refines a minimum by Fisher scoring. The rule is made anew at each θ, so that a kink always lies between two of its
@@ -30,15 +34,22 @@ function polish(source: Source, truth: readonly number[], start: readonly number
     priorAt(source.structure, theta).standings.every((standing) => standing !== "zero" && standing !== "discrete");
   let theta = start;
   let best: Minimum | undefined;
+  let logDeterminant = NaN;
   for (let round = 0; round < 20; round++) {
     const information = informationAt(source, truth, theta, false, round > 1 ? best?.information : undefined);
     if (!information || (best && information.divergence > best.information.divergence + 1e-10)) return best;
     const whitening = whiten(information.J);
     if ("flat" in whitening || source.jumps) return best ?? { theta, information, stationary: false };
+    if (best?.stationary && Math.abs(whitening.logDeterminant - logDeterminant) > DRIFT) {
+      const last = best.theta;
+      return { theta, information, stationary: true, flat: theta.map((value, k) => value - last[k]) };
+    }
+    logDeterminant = whitening.logDeterminant;
     const step = times(inverseOf(whitening.matrix), information.meanScore);
     const next = theta.map((value, k) => value + step[k]);
     const length = Math.sqrt(squareUnder(whitening.matrix)(information.meanScore));
-    const settled = length < 1e-10 || step.every((size, k) => Math.abs(size) <= 4e-16 * Math.abs(theta[k]));
+    const settled =
+      length < (best ? 1e-10 : 1e-14) || step.every((size, k) => Math.abs(size) <= 4e-16 * Math.abs(theta[k]));
     best = { theta, information, stationary: settled || length < 1e-7 };
     if (settled || !isInside(next)) return best;
     theta = next;
