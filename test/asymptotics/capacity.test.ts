@@ -23,6 +23,9 @@ const LAWS = [
   ["x ~ poisson(t^2); t ~ uniform(-1, 2)", 100, -1, 2, (t) => poisson(100)(t * t)],
   ["x ~ geometric(p); p ~ uniform(0.02, 1)", 2, 0.02, 1, failures(2)],
   ["x ~ exponential(rate); rate ~ uniform(0.1, 9)", 2, 0.1, 9, waiting(2)],
+  ["x ~ neg_binomial(m, 3); m ~ uniform(0, 20)", 2, 0, 20, (m) => failures(6)(3 / (3 + m))],
+  ["x ~ categorical([1 - p, p]); p ~ uniform(0.1, 0.5)", 30, 0.1, 0.5, binomial(30)],
+  ["x ~ beta(a, 1); a ~ uniform(0.1, 9)", 3, 0.1, 9, waiting(3)],
 ];
 
 describe("the capacity", () => {

@@ -64,7 +64,7 @@ const positionOfOdds = (odds: number, successes: number): number =>
   2 * Math.sqrt(successes) * Math.asinh(Math.sqrt(odds));
 
 const NEGATIVE_BINOMIAL: Family = {
-  positionOf: (p, successes) => positionOfOdds((1 - p) / p, successes),
+  positionOf: positionOfOdds,
   outcomeAt(position, successes) {
     const angle = position / (2 * Math.sqrt(successes));
     return [successes * Math.sinh(angle) ** 2, 0.5 * Math.sqrt(successes) * Math.sinh(2 * angle)];

@@ -4,13 +4,13 @@ import { cached } from "../../cached.js";
 import { AsymbayesError } from "../../errors.js";
 import { evaluate } from "../../kernel/programs.js";
 import { min, select } from "../../model/graph/algebra.js";
-import { coordinate, dependenceOn, hasTheta, input, isConstant, node, nodesOf, Op } from "../../model/graph/node.js";
+import { coordinate, dependenceOn, hasTheta, input, node, nodesOf, Op } from "../../model/graph/node.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import type { Structure } from "../../model/structure.js";
 import { hullOf } from "../../model/support.js";
-import { statisticOf } from "../exact/statistic.js";
+import { standardLawOf } from "../exact/statistic.js";
 import { FAMILIES, type Family } from "./families.js";
 
 export interface Range {
@@ -34,13 +34,12 @@ interface Point {
 
 const GRID = 2048;
 const SERVED =
-  "It serves one parameter in a bernoulli, binomial, geometric or poisson law, in the mean or the scale of a normal or lognormal one, or in the scale of an exponential, gamma, inv_gamma, weibull, laplace or half_normal one";
+  "It serves one parameter in a bernoulli, binomial, geometric, poisson or two-valued law, in the mean of a neg_binomial, in beta(a, 1) or beta(1, b), in the mean or the scale of a normal or lognormal one, or in the scale of an exponential, gamma, inv_gamma, weibull, laplace or half_normal one";
 
 /** The standard law of the statistic, and programs for its size and its argument; or why there is none. */
 const linkOf = cached(({ likelihood, parameters, columns, indexed }: Structure) => {
   if (columns.length > 1 || indexed.length > 0) return "a row has more than one column";
-  const reference = likelihood.args.map((argument) => (isConstant(argument) ? argument : node(1)));
-  const standard = statisticOf(likelihood, reference, input(0))?.standard;
+  const standard = standardLawOf(likelihood, input(0));
   if (!standard) return "the likelihood has no single sufficient statistic of a known law";
   const argument = standard.argumentOf(likelihood.args);
   const used = parameters.filter(({ leaf }) => dependenceOn(leaf)(argument));
