@@ -13,7 +13,31 @@ const mixture = (alpha) => [
   { truth: { w: 0.5, a: 0, b: 0 } },
 ];
 
+const RARELY_HIGH = { x: Float64Array.from({ length: 3000 }, (_, k) => (k === 1 ? 10 : k / 3000)) };
+const step = (prior, covariates) => [
+  `y ~ normal(d * (x > c), 1); c ~ ${prior}${normals("d")}`,
+  { truth: { d: 0, c: 0.5 }, covariates },
+];
+
 test.each([
+  // A step of no height has H = d² P(x > c), which vanishes on a set with mass only if c can pass every x.
+  [...step("normal(0, 1)", "x ~ normal(0, 1)"), 1 / 2, 1],
+  [...step("uniform(-2, 10)", "x ~ poisson(2)"), 1 / 2, 1],
+  [...step("uniform(0, 29)", "x ~ binomial(30, 0.5)"), 1 / 2, 1],
+  [...step("uniform(0, 31)", "x ~ binomial(30, 0.5)"), 0, 1],
+  [...step("uniform(0, 2)", "x ~ categorical([0.5, 0.4999, 0.0001])"), 1 / 2, 1],
+  [...step("uniform(0, 9)", RARELY_HIGH), 1 / 2, 1],
+  // H is d²c³.
+  [
+    `y ~ normal(d * max(c - x, 0), 1); c ~ uniform(0, 1)${normals("d")}`,
+    { truth: { d: 0, c: 0.5 }, covariates: "x ~ uniform(0, 1)" },
+    1 / 3,
+    1,
+  ],
+  // The stated θ is regular, and another with the same law is not.
+  [...ofMean("a * (a - 1)^2", "a"), 1 / 4, 1],
+  [mixture(1)[0], { truth: "normal(0.37, 1)" }, 3 / 4, 1],
+  [`y ~ normal(a^2 * x, 1)${normals("a")}`, { truth: "y ~ normal(0, 1)", covariates: "x ~ normal(0, 1)" }, 1 / 4, 1],
   [...ofMean("a^2 * b", "ab"), 1 / 4, 1],
   [...ofMean("a * b * c", "abc"), 1 / 2, 3],
   // The singular point lies away from the stated one, and from the origin.
@@ -34,7 +58,7 @@ test.each([
     1 / 2,
     1,
   ],
-])("%s at %j has λ = %f and the multiplicity %d", (text, options, lambda, multiplicity) => {
+])("%# %s has its λ and multiplicity", (text, options, lambda, multiplicity) => {
   const found = learningCoefficient(model(text), { ...options, tolerance: 0.01 });
   near(found.lambda, lambda, found.error);
   expect(found).toMatchObject({ multiplicity, method: "simulation" });
@@ -55,7 +79,8 @@ test.each([
   ["x ~ normal(m, 1); m ~ lognormal(0, 1)", { m: 0 }, /faster than any/],
   ["x ~ normal(m, 1); m ~ uniform(1, 2)", { m: 0 }, /no mass near/],
   ["x ~ mix(w, normal(0, 3), normal(0, 1)); w ~ uniform(0, 1)", { w: 0 }, /heavier a tail/],
-  [`x ~ normal(m, 1)${normals("m")}`, "laplace(0, 1)", /in the family/],
+  [`x ~ normal(m, 1)${normals("m")}`, "laplace(0, 1)", /nats from it/],
+  [mixture(1)[0], "normal(0, 1.001)", /exactly this truth/],
 ])("%s at %j has no such pair", (text, truth, message) => {
   const refusal = { code: "CONDITION", message: expect.stringMatching(message) };
   expect(() => learningCoefficient(model(text), { truth })).toThrow(expect.objectContaining(refusal));
@@ -67,7 +92,12 @@ test("two values of λ that nearly tie leave the multiplicity in doubt", () => {
   expect(() => learningCoefficient(model(text), options)).toThrow(refusal);
 });
 
-test("the expansion's refusal points to it", () => {
-  const [text, options] = ofMean("a * b", "ab");
-  expect(() => expansion(model(text), { ...options, n: 10 })).toThrow(/learningCoefficient/);
+test.each([
+  ofMean("a * b", "ab"),
+  ofMean("a * (a - 1)^2", "a"),
+  // A search stops just short of these singular points.
+  ["x ~ normal(a^3, 1); a ~ normal(0.3, 1)", { truth: "normal(0, 1.2)" }],
+  ["x ~ normal(a^3, 1); a ~ normal(0.3, 1)", { truth: "normal(0, 1)" }],
+])("the expansion of %s at %j is refused, and points to it", (text, options) => {
+  expect(() => expansion(model(text), { ...options, n: 10 })).toThrow(/singular.*learningCoefficient/);
 });

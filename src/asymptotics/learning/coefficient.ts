@@ -9,8 +9,10 @@ import { type Cell, cellsOf } from "./cell.js";
 import { distanceIn, thetasOf } from "./distance.js";
 import type { Fit } from "./fit.js";
 import { checkBreaks } from "./orders.js";
-import { type Residuals, refusal, residualsOf } from "./residuals.js";
+import { refusal } from "./refusal.js";
+import { type Residuals, residualsOf } from "./residuals.js";
 import { MOST_SLOPE, Study } from "./study.js";
+import { valuesOfWritten } from "./written-truth.js";
 
 export interface LearningCoefficientOptions extends TruthOptions {
   /** The error in `lambda` to reach. By default it aims at 0.004, and accepts up to 2% of `lambda` or 0.02. */
@@ -116,6 +118,6 @@ export function learningCoefficient(model: Model, options: LearningCoefficientOp
   const truth = readTruth(model, checked.truth, checked);
   const limit = truth.divergence === 0 && orNull(() => limitOf(truth), "CONDITION", "CONVERGENCE");
   if (limit) return exactly(limit.J.rows / 2);
-  if (truth.minima) throw refusal("it needs a truth in the family, given by the values of the parameters");
-  return simulated(truth, checked.seed, checked.tolerance);
+  const inFamily = truth.minima ? readTruth(model, valuesOfWritten(model, truth), checked) : truth;
+  return simulated(inFamily, checked.seed, checked.tolerance);
 }

@@ -4,7 +4,8 @@ import { logDensityAnywhere } from "../../model/distributions/law.js";
 import { compile } from "../../model/program/compile.js";
 import { hullOf } from "../../model/support.js";
 import { inRow } from "./distance.js";
-import { type Residuals, refusal } from "./residuals.js";
+import { refusal } from "./refusal.js";
+import type { Residuals } from "./residuals.js";
 
 /** A break that sweeps mass like the square of its shift does so at every scale, and so adds a factor log(1/shift). */
 export function checkBreaks({ list }: Residuals, truth: readonly number[]): void {

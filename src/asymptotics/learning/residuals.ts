@@ -1,32 +1,20 @@
 // λ and its multiplicity depend only on the order of the squared Hellinger distance H from the truth (Watanabe 2009).
 // So H may be replaced by the sum of the squares of a few residuals, each of which is formed with little cancellation:
 // the change of an argument or of the log-density at one row, or the mass that a jump or a cusp sweeps as it moves.
-import { AsymbayesError } from "../../errors.js";
 import { emit } from "../../kernel/programs.js";
 import type { SimpleFamily } from "../../model/distributions/family.js";
 import { type Law, logDensityAnywhere } from "../../model/distributions/law.js";
 import { FAMILIES } from "../../model/distributions/registry.js";
-import { abs, add, exp, expm1, mul, sqrt, sub, sum } from "../../model/graph/algebra.js";
-import {
-  dependenceOn,
-  dependenceOnAny,
-  input,
-  is,
-  isConstant,
-  type Node,
-  node,
-  nodesOf,
-  Op,
-  same,
-} from "../../model/graph/node.js";
+import { exp, expm1, mul, sub, sum } from "../../model/graph/algebra.js";
+import { dependenceOnAny, input, is, isConstant, type Node, node, Op, same } from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
-import { solver } from "../../model/graph/solve.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { compile } from "../../model/program/compile.js";
 import type { Observed } from "../../model/structure.js";
-import { hullOf } from "../../model/support.js";
+import { type RowLaw, withoutRepeats } from "../../truth/rows/row-law.js";
 import { plainTable } from "../../truth/table.js";
 import type { Truth } from "../../truth/truth.js";
+import { steppedColumns, sweptInCovariates, sweptInOwnColumn } from "./breaks.js";
 import { changeOf } from "./change.js";
 
 /** Rows at which a residual may be taken. */
@@ -58,9 +46,6 @@ const MOST_CANDIDATES = 2000;
 /** So many rows stand for the bulk of the truth. */
 const BULK = 48;
 
-export const refusal = (cause: string): AsymbayesError =>
-  new AsymbayesError("CONDITION", `The learning coefficient cannot be given: ${cause}.`);
-
 function only({ columns, weights }: Omit<Candidates, "count">, places: readonly number[]): Candidates {
   const kept = (values: Float64Array): Float64Array => Float64Array.from(places, (place) => values[place]);
   return { count: places.length, columns: columns.map(kept), weights: kept(weights) };
@@ -87,6 +72,25 @@ function candidatesOf({ source, values }: Truth): { all: Candidates; bulk: Candi
   // The golden ratio keeps the choice from falling in step with a product rule.
   const spread = places.filter((_, k) => (k * 0.6180339887498949) % 1 < share);
   return { all: only(table, spread), bulk: sampleOf(table, BULK) };
+}
+
+/** The places of a column's least value, or of its greatest. */
+function placesAtEnd(cells: Float64Array, outer: (a: number, b: number) => number): number[] {
+  const end = cells.reduce((most, cell) => outer(most, cell));
+  return [...cells.keys()].filter((place) => cells[place] === end).slice(0, MOST_CANDIDATES);
+}
+
+/** The rows at each end of a column. A rule only samples a long list, so the list is first cut down to that end. */
+function outermostIn({ source, values }: Truth, column: number): Candidates[] {
+  const rows = source.rows as RowLaw;
+  return [Math.min, Math.max].map((outer) => {
+    const listed = rows.listed.map((list) => {
+      const cells = list.columns[list.leaves.findIndex(({ value }) => value === column)];
+      return cells ? withoutRepeats(list.leaves, only(list, placesAtEnd(cells, outer)).columns) : list;
+    });
+    const table = plainTable({ ...source, rows: { ...rows, listed } }, values, true);
+    return only(table, placesAtEnd(table.columns[column], outer));
+  });
 }
 
 /** Rows that the model gives at some of `thetas`, and the truth never does. */
@@ -163,49 +167,16 @@ function againstOneLaw(
   return sum((components ?? []).map(({ logWeight, law }) => mul(exp(logWeight), expm1(logRatioOf(law)))));
 }
 
-/** The values of a column at which an expression has a jump or a kink. */
-function breaksIn(expression: Node, leaf: Node, moves: (x: Node) => boolean): Node[] {
-  const tests = nodesOf([expression]).flatMap(({ op, args: [a, b] }) => {
-    if (op === Op.Max || op === Op.Min) return sub(a, b);
-    return op === Op.Abs || op === Op.Select ? a : [];
-  });
-  const roots = tests.filter(dependenceOn(leaf)).flatMap((test) => {
-    const found = solver(leaf)(test);
-    if (!found && moves(test)) throw refusal("the likelihood has a kink or a jump whose place cannot be solved for");
-    return found ?? [];
-  });
-  return [...new Set(roots)];
-}
-
-/** For each moving break and each of the truth's, the change of √density between the two, times √(their distance). */
-function sweptBy(
-  logDensity: Node,
-  leaf: Node,
-  fixed: readonly Node[],
-  atTruth: (x: Node) => Node,
-  moves: (x: Node) => boolean,
-) {
-  const breaks = breaksIn(logDensity, leaf, moves);
-  const root = exp(mul(0.5, logDensity));
-  return breaks.filter(moves).flatMap((moving) =>
-    [...breaks.map(atTruth), ...fixed].map((own) => {
-      const shift = sub(moving, own);
-      const between = substitution(new Map([[leaf, add(own, mul(0.3, shift))]]));
-      return { shift, value: mul(sqrt(abs(shift)), sub(between(root), between(atTruth(root)))) };
-    }),
-  );
-}
-
 /** `thetas` are draws from the prior. */
 export function residualsOf(truth: Truth, thetas: readonly number[][]): Residuals {
-  const { structure, rows: rowLaw } = truth.source;
+  const { source } = truth;
+  const { structure } = source;
   const at = structure.parameters.map(({ leaf }, k) => input(k, leaf.range));
   const moves = dependenceOnAny(at);
   const atTruth = substitution(new Map(at.map((each, k) => [each, node(truth.theta[k])])));
   const { all, bulk } = candidatesOf(truth);
   const observed = structure.observedAt(at);
-  const isObserved = (leaf: Node): boolean => observed.some((each) => each.leaf === leaf);
-  const covariates = rowLaw?.variables.filter(({ leaf, law }) => !isObserved(leaf) && !law.support.discrete) ?? [];
+  const motion = { moves, atTruth };
   const byDensity: Observed[] = [];
 
   const list = observed.flatMap(({ leaf, law }): Residual[] => {
@@ -213,21 +184,25 @@ export function residualsOf(truth: Truth, thetas: readonly number[][]): Residual
     if (!moves(logDensity)) return [];
     const outside = rowsOutside({ leaf, law }, atTruth(logDensity), bulk, thetas);
     const isPlain = isNamed(law) && outside.count === 0 && ![law.support.lower, law.support.upper].some(moves);
-    const ends = ({ support }: Law): Node[] => hullOf(support).filter(Number.isFinite).map(node);
-    const swept = [...(isPlain || law.support.discrete ? [] : [{ leaf, law }]), ...covariates]
-      .flatMap((each) => sweptBy(logDensity, each.leaf, ends(each.law), atTruth, moves))
-      .map((each) => ({ ...each, rows: bulk }));
+    const swept = [
+      ...(isPlain || law.support.discrete ? [] : sweptInOwnColumn(logDensity, { leaf, law }, motion)),
+      ...sweptInCovariates(logDensity, { leaf, law }, source, bulk.columns, motion),
+    ].map((each) => ({ ...each, rows: bulk }));
     // A row right beside a jump would hide how it moves.
-    const rows = swept.length > 0 ? bulk : all;
+    const typical = swept.length > 0 ? bulk : all;
+    const edges = steppedColumns(logDensity, { leaf, law }, source, motion).flatMap((column) =>
+      outermostIn(truth, column),
+    );
+    const inRows = (value: Node): Residual[] => [typical, ...edges].map((rows) => ({ value, rows }));
     if (isPlain) {
       const predictors = law.args.filter(moves).map((argument) => predictorIn(argument, moves));
-      return [...predictors.map((each) => ({ value: sub(each, atTruth(each)), rows })), ...swept];
+      return [...predictors.flatMap((each) => inRows(sub(each, atTruth(each)))), ...swept];
     }
     byDensity.push({ leaf, law });
     const logRatio = sub(logDensity, atTruth(logDensity));
     const isSmooth = swept.length + outside.count === 0;
     return [
-      { value: isSmooth ? (againstOneLaw(law, leaf, atTruth, moves) ?? logRatio) : expm1(mul(0.5, logRatio)), rows },
+      ...inRows(isSmooth ? (againstOneLaw(law, leaf, atTruth, moves) ?? logRatio) : expm1(mul(0.5, logRatio))),
       { value: exp(mul(0.5, logDensity)), rows: outside },
       ...swept,
     ];
