@@ -11,7 +11,7 @@ import { defaultTolerance, evidenceOf } from "./evidence.js";
 import { tempered } from "./tempering.js";
 
 export interface WbicOptions extends DataOptions {
-  /** The error in `value` to reach. Default 1e-4 up to three parameters, and 0.05 above. */
+  /** The error in `value` to reach. Default 1e-4 up to three parameters, and 0.05 above, or 1e-11 of `value` if that is more. */
   readonly tolerance?: number;
 }
 
@@ -30,6 +30,8 @@ export interface Wbic {
 const FOURTH_ORDER = [8, -1, 0];
 const SIXTH_ORDER = [45, -9, 1];
 const MOST_HALVINGS = 6;
+/** What rounding leaves of a difference quotient of evidences, as a share of it. */
+const ROUNDED_SHARE = 1e-11;
 
 /** f′(β), with its error from truncation and from the errors of f. */
 function slopeOf(f: (rate: number) => Bounded, rate: number, step: number) {
@@ -72,7 +74,8 @@ export function wbic(model: Model, data: Data, options?: WbicOptions): Wbic {
     if (best.error <= tolerance && (best.error < 1e-4 || truncation < 16 * noise)) break;
     if (truncation < noise / 4) break;
   }
-  if (best.error <= tolerance) return { ...best, learningRate, n };
+  const reachable = given.tolerance ?? Math.max(tolerance, ROUNDED_SHARE * Math.abs(best.value));
+  if (best.error <= reachable) return { ...best, learningRate, n };
   const message = `The error of wbic stays at ${best.error.toPrecision(2)}. Raise the tolerance.`;
   throw new AsymbayesError("CONVERGENCE", message, { estimate: best.value, error: best.error });
 }

@@ -23,6 +23,14 @@ test("wbic is the mean of the whole log-likelihood", () => {
   expect(error).toBeLessThan(1e-4);
 });
 
+test("wbic of very many rows keeps what digits rounding leaves, unless a tolerance asks for more", () => {
+  const [coin, counts] = [model("x ~ bernoulli(p); p ~ beta(1, 1)"), [1e10, 2e10]];
+  const { value, error, learningRate } = wbic(coin, [0, 1], { counts });
+  near(value, 1e10 * Math.log(1 / 3) + 2e10 * Math.log(2 / 3) - 0.5 / learningRate, error);
+  expect(error).toBeLessThan(0.01);
+  failsWith("CONVERGENCE", () => wbic(coin, [0, 1], { counts, tolerance: 1e-4 }));
+});
+
 test("a tempered posterior predicts by the likelihood itself, and refuses to leave one out", () => {
   const fit = posterior(poisson, goals, { learningRate: 0.4 });
   const predicted = (x, shape, rate) =>
