@@ -155,8 +155,8 @@ export class Integral {
     const solutions = branches.flatMap((branch) => this.solveMarginal({ branch, given, data }, accuracy) ?? []);
     if (method === Method.Direct || !solutions.some((solution) => losesDigits(solution, accuracy)))
       return sumOfBranches(solutions, accuracy);
-    const sharper = orNull(inFull, "CONVERGENCE", "CONDITION", "LIMIT");
     const integral = orNull(() => sumOfBranches(solutions, accuracy), "CONVERGENCE");
+    const sharper = orNull(inFull, "CONVERGENCE", "CONDITION", "LIMIT");
     const agrees =
       sharper && (!integral || Math.abs(sharper.logValue - integral.logValue) <= sharper.error + integral.error);
     return agrees ? sharper : (integral ?? sumOfBranches(solutions, accuracy));

@@ -29,10 +29,10 @@ function checkNames(model: Model, theta: Readonly<Record<string, unknown>>, opti
   for (const name in theta) {
     if (parameters.includes(name)) continue;
     if (whole?.parameters.includes(name) && finiteNumber(theta[name], `${option}.${name}`) < Infinity) continue;
-    throw new AsymbayesError(
-      "OPTION",
-      `${option} gives ${name}, which is no parameter.${suggestion(name, parameters)}`,
-    );
+    const advice = model.derived.includes(name)
+      ? ` It is derived. Give values to the parameters that make it, or give ${name} a prior and derive one of those from it.`
+      : suggestion(name, parameters);
+    throw new AsymbayesError("OPTION", `${option} gives ${name}, which is no parameter.${advice}`);
   }
 }
 

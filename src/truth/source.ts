@@ -100,7 +100,7 @@ function checkOverlap({ support: truth }: Law, { support: family }: Law): void {
   }
 }
 
-function movingBreaksOf(logDensity: Node, hasData: (x: Node) => boolean, at: readonly Node[]) {
+export function movingBreaksOf(logDensity: Node, hasData: (x: Node) => boolean, at: readonly Node[]) {
   const onTheta = dependenceOnAny(at);
   const moves = (...tests: Node[]): boolean => tests.some(hasData) && tests.some(onTheta);
   const nodes = nodesOf([logDensity]);

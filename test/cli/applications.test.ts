@@ -67,6 +67,8 @@ test("the tables of a test say which question they answer", () => {
   const path = (looks) => run(["bayes-test", ...coin, "--null", "0.5", "--path", looks], heads).stdout;
   expect(path("all")).toMatch(/is at n = 8\.\n/);
   expect(path("4,12")).toMatch(/is at n = 12\. Some rows before it were skipped/);
+  const tTest = ["--model", "x ~ normal(d * s, s); d ~ cauchy(0, 1); s ~ log_flat()", "--null", "d=0"];
+  expect(run(["bayes-test", ...tTest, "--path", "all"], "x\n1\n1\n-2\n").stdout).toMatch(/infinite at n = 2.*ties/);
   const sides = run(["bayes-factor", ...coin, "--parameter", "p", "--lower", "0.5"], heads).stdout;
   expect(sides).toMatch(/for p ≥ 0.5 against p < 0.5 +8191.*bayes-test --null p=0.5/s);
 });

@@ -122,7 +122,7 @@ const SIMULATED = ["logRatioLaw", "powerCurve", "sampleSize", "testDesign"];
 
 /** The twin of a censored model or of a series has the same likelihood and another law, and so another test of level α. */
 const OF_LAW = /^(criticalValue|reject|pValue)$/;
-const IGNORED = { flat: [OF_CONSTANT], censor: [OF_LAW], lag: [OF_LAW] };
+const IGNORED = { flat: [OF_CONSTANT], censor: [OF_LAW], survival: [OF_LAW], lag: [OF_LAW] };
 
 test.each(Object.entries(FORMS))("%s", async (form, [text, data, plainText, plainData]) => {
   const [m, plain] = [text, plainText].map(modelOf);

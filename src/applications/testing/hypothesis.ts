@@ -8,7 +8,7 @@ import { input, node } from "../../model/graph/node.js";
 import { marginalModel } from "../../model/hyperparameters.js";
 import { checkNotIndexed, checkProper, definitionOf, isOneScalar, type Model, structureOf } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
-import { readTheta, type Theta } from "../../model/values.js";
+import { readSomeValues, readTheta, type Theta } from "../../model/values.js";
 import { later, openProbability, optional } from "../../options.js";
 import type { CovariatesOption } from "../../truth/rows/process.js";
 import { readAbstractTruth, type Truth } from "../../truth/truth.js";
@@ -46,7 +46,8 @@ export function readHypothesis(whole: Model, option: unknown): Hypothesis {
 /** A null with the law of its data, as a design needs it. */
 export function readPlanned(model: Model, option: unknown, given: unknown): Hypothesis {
   if (!isSimple(model, option)) {
-    checkProper(definitionOf(model));
+    const fixed = readSomeValues(model, option, "null");
+    if (marginalModel(model).parameters.every((name) => Object.hasOwn(fixed, name))) checkProper(definitionOf(model));
     checkNotIndexed(structureOf(model), "No null fixes all of this model");
     const cause = "A test of level alpha is designed for a null that gives every parameter a value";
     throw new AsymbayesError(

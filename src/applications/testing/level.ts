@@ -3,6 +3,7 @@
 // the place of D_n. It is taken at the null's estimate of the free parameters.
 import { orNull } from "../../errors.js";
 import { chiSquareQuantile, chiSquareTail } from "../../inference/chi-square.js";
+import { readData } from "../../inference/data.js";
 import { columnsIn } from "../../inference/rows.js";
 import type { Model } from "../../model/model.js";
 import { readSomeValues, type Theta } from "../../model/values.js";
@@ -10,6 +11,7 @@ import type { CovariatesOption } from "../../truth/rows/process.js";
 import { type Composite, isSimple, properPair, readComposite } from "./composite.js";
 import { modeUnderNull, type Sample } from "./composite-factor.js";
 import { expansionUnder } from "./hypothesis.js";
+import { type Limit, needsObservedInformation, observedLimit } from "./observed-information.js";
 
 /** The test of level α for an n that was fixed beforehand. It is computed when it is read. */
 export interface LevelTest {
@@ -32,23 +34,21 @@ interface Setting {
   readonly covariates?: CovariatesOption;
 }
 
-/** The mean of log m₀/m under the null, and the degrees of freedom of its χ². */
-interface Limit {
-  readonly divergence: number;
-  readonly degrees: number;
-}
-
-function expansionAt(model: Model, theta: Theta, { n, covariates }: Setting): Limit {
+function expansionAt(model: Model, theta: Theta, { rows, counts }: Sample, { n, covariates }: Setting): Limit | null {
   if (model.dimension === 0) return { divergence: 0, degrees: 0 };
   const named = Object.fromEntries(Object.entries(theta).filter(([name]) => model.parameters.includes(name)));
+  if (needsObservedInformation(model)) return observedLimit(model, named, readData(model, rows, counts));
+  // Rows with counts are not equally likely, as those of `covariates` are.
+  if (counts && covariates) return null;
   const { at, dimension } = expansionUnder({ model, named, covariates });
   return { divergence: at(n), degrees: dimension };
 }
 
-function compositeLimit(composite: Composite, sample: Sample, setting: Setting): Limit {
+function compositeLimit(composite: Composite, sample: Sample, setting: Setting): Limit | null {
   const theta = { ...modeUnderNull(composite, sample), ...composite.values };
-  const [whole, part] = properPair(composite).map((each) => expansionAt(each, theta, setting));
-  return { divergence: whole.divergence - part.divergence, degrees: whole.degrees - part.degrees };
+  const samples = [sample, { ...sample, rows: composite.rowsOfNull(sample.rows) }];
+  const [whole, part] = properPair(composite).map((each, k) => expansionAt(each, theta, samples[k], setting));
+  return whole && part && { divergence: whole.divergence - part.divergence, degrees: whole.degrees - part.degrees };
 }
 
 function decisionBy(limit: Limit | null, { alpha, logBayesFactor }: Outcome): LevelTest {
@@ -75,15 +75,16 @@ export function levelTestOf(
   outcome: Outcome,
 ): () => LevelTest {
   const { rows, counts } = sample;
-  const by = (limit: () => Limit) => () =>
+  const by = (limit: () => Limit | null) => () =>
     decisionBy(orNull(limit, "CONDITION", "DATA", "OPTION", "CONVERGENCE", "LIMIT"), outcome);
-  // Rows with counts are not equally likely, as those of `covariates` are.
-  if (outcome.n === 0 || model.indexed.length > 0 || (counts && model.covariates.length > 0))
-    return () => decisionBy(null, outcome);
+  if (outcome.n === 0 || model.indexed.length > 0) return () => decisionBy(null, outcome);
   const values = readSomeValues(model, option, "null");
   const setting = { n: outcome.n, covariates: covariatesIn(model, data) };
-  if (isSimple(model, values)) return by(() => expansionAt(model, values, setting));
-  const composite = readComposite(model, values);
-  const own = { rows: rows.withColumns((column) => column.slice()), counts: counts && Float64Array.from(counts) };
-  return by(() => compositeLimit(composite, own, setting));
+  const copy = (): Sample => ({
+    rows: rows.withColumns((column) => column.slice()),
+    counts: counts && Float64Array.from(counts),
+  });
+  const composite = isSimple(model, values) ? undefined : readComposite(model, values);
+  const own = composite || needsObservedInformation(model) ? copy() : sample;
+  return by(() => (composite ? compositeLimit(composite, own, setting) : expansionAt(model, values, own, setting)));
 }

@@ -73,7 +73,7 @@ const testsApartFrom = (x: Node, { leaf }: Observed): Node[] => testsIn(x).filte
 function variableIn(source: Source, place: number): Observed | undefined {
   const lag = lagsOf(source).find(({ leaf }) => leaf.value === place);
   if (lag) return variableIn(source, lag.from.value);
-  return source.process?.variables.find(({ leaf, law }) => leaf.value === place);
+  return source.process?.variables.find(({ leaf }) => leaf.value === place);
 }
 
 /** The places of the columns of a design along which a break moves. It has passed all rows once it has passed the outermost. */

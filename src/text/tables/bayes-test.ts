@@ -23,6 +23,14 @@ function stopOf({ n, stoppedAt, anytimePValue }: TestPath, alpha: number): strin
   return `The first look with an anytime p-value of ${plain(alpha)} or less is at n = ${stoppedAt}.${skipped}`;
 }
 
+/** Rounded data has ties, which the law of a continuous null never gives. */
+function infinityIn({ n, logBayesFactor }: TestPath): string[] {
+  const last = Array.from(logBayesFactor).lastIndexOf(Infinity);
+  if (last < 0 || last === n.length - 1) return [];
+  const cause = `The factor is infinite at n = ${n[last]} only because the model fits those rows exactly, as it does ties.`;
+  return [`${cause} If rounding made them so, start the looks later.`];
+}
+
 function pathTable(path: TestPath, alpha: number): Table {
   const table = tableOf([...path.n.keys()], {
     n: (look) => path.n[look],
@@ -30,7 +38,10 @@ function pathTable(path: TestPath, alpha: number): Table {
     "anytime p-value": (look) => path.anytimePValue?.[look],
     "least so far": (look) => path.leastPValue?.[look],
   });
-  return { ...table, notes: ["The Bayes factor is for the model, against the null.", stopOf(path, alpha)] };
+  return {
+    ...table,
+    notes: ["The Bayes factor is for the model, against the null.", stopOf(path, alpha), ...infinityIn(path)],
+  };
 }
 
 export function bayesTestTable(test: BayesTest, { alpha = 0.05 }: { readonly alpha?: number } = {}): Table {

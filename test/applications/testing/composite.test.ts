@@ -225,6 +225,31 @@ describe("a null with free parameters", () => {
     expect(bayesTest(tTest("half_cauchy(1)"), y, DELTA).pValue).toBe(null);
   });
 
+  it("has that p-value for right-censored times too, and none where the null is singular", () => {
+    const x = Array.from({ length: 4000 }, (_, row) => row % 2);
+    const whole = sample("exponential(1)", { n: 4000, seed: 2 }).map((time, row) => time * (1 + 0.08 * x[row]));
+    const data = { t: whole.map((time) => Math.min(time, 1.5)), event: whole.map((time) => Number(time < 1.5)), x };
+    const best = (arms) => {
+      const [events, exposure] = [data.event, data.t].map((column) =>
+        column.reduce((sum, value, row) => sum + (arms.includes(x[row]) ? value : 0), 0),
+      );
+      return events * Math.log(events / exposure);
+    };
+    const testOf = (effect) =>
+      bayesTest(
+        model(`t ~ survival(exponential(r * exp(${effect} * x)), event); b ~ normal(0, 1); r ~ log_flat()`),
+        data,
+        {
+          null: { b: 0 },
+        },
+      );
+    const { logBayesFactor, criticalValue, reject } = testOf("b");
+    const logRatio = best([0]) + best([1]) - best([0, 1]);
+    expect(logBayesFactor + criticalValue).toBeCloseTo(logRatio - 3.841459 / 2, 1);
+    expect(reject).toBe(2 * logRatio > 3.841459);
+    expect(testOf("b^3").pValue).toBe(null);
+  });
+
   it("has an anytime p-value for a flat log rate, and none for a flat slope of one", () => {
     const data = { t: SLEEP.map((y) => y + 1), x: X };
     const [intercept, slope] = ["a + b * x", "b + a * (x + 1)"].map((eta) =>
@@ -242,6 +267,11 @@ describe("a null with free parameters", () => {
     expect(ofText.pValue).toBeCloseTo(ofNumbers.pValue, 6);
     const bounded = model("y ~ uniform(a, b); a ~ uniform(-2, 0); b ~ uniform(1, 9)");
     expect(bayesTest(bounded, SLEEP, { null: { b: 2 } })).toMatchObject({ logBayesFactor: Infinity, pValue: null });
+  });
+
+  it("says what to do with a derived quantity in the null", () => {
+    const m = model("y ~ normal(b, 1); b ~ normal(0, 1); ratio = exp(b)");
+    expect(() => bayesTest(m, SLEEP, { null: { ratio: 1 } })).toThrow(/It is derived/);
   });
 
   it("refuses what has no Bayes factor", () => {
@@ -266,6 +296,16 @@ describe("a path against such a null", () => {
     expect(ties.logBayesFactor[0]).toBeCloseTo(0, 6);
     expect([...ties.logBayesFactor.slice(1, 3)]).toEqual([Infinity, Infinity]);
     expect(ties.logBayesFactor[3]).toBeCloseTo(rouder(5 / 3, 3, 4), 6);
+  });
+
+  it.each([
+    ["y ~ normal(m + d * x, s); d ~ normal(0, 1)", { d: 0 }, [0, 0, 1, 1, 0, 1], 2],
+    ["y ~ normal(m + u[x], s); u[x] ~ normal(0, t); t ~ half_normal(1)", { t: 0 }, [0, 0, 1, 1, 2, 2], 3],
+  ])("is infinite while %s fits the rows exactly", (text, values, x, exact) => {
+    const m = model(`${text}; m ~ flat(); s ~ log_flat()`);
+    const { path } = bayesTest(m, { y: [1, 1, 2, 2, 3, 1], x }, { null: values, path: "all" });
+    expect(path.logBayesFactor.slice(0, 2 + exact)).toEqual([null, null, ...Array(exact).fill(Infinity)]);
+    expect(path.logBayesFactor.slice(2 + exact).every(Number.isFinite)).toBe(true);
   });
 
   it("keeps its later looks where a simple null meets ties", () => {
