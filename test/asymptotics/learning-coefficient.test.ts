@@ -27,6 +27,9 @@ test.each([
   [...step("uniform(0, 31)", "x ~ binomial(30, 0.5)"), 0, 1],
   [...step("uniform(0, 2)", "x ~ categorical([0.5, 0.4999, 0.0001])"), 1 / 2, 1],
   [...step("uniform(0, 9)", RARELY_HIGH), 1 / 2, 1],
+  // The constant of each of these densities is an integral.
+  [`x ~ density(a * b * x, 0, 1)${normals("ab")}`, { truth: zeros("ab") }, 1 / 2, 2],
+  [`x ~ truncate(gamma(1 + a^2, 1), 0, 1)${normals("a")}`, { truth: zeros("a") }, 1 / 4, 1],
   // H is d²c³.
   [
     `y ~ normal(d * max(c - x, 0), 1); c ~ uniform(0, 1)${normals("d")}`,
@@ -80,8 +83,13 @@ test.each([
   ["x ~ normal(m, 1); m ~ uniform(1, 2)", { m: 0 }, /no mass near/],
   ["x ~ mix(w, normal(0, 3), normal(0, 1)); w ~ uniform(0, 1)", { w: 0 }, /heavier a tail/],
   [`x ~ normal(m, 1)${normals("m")}`, "laplace(0, 1)", /nats from it/],
+  [
+    `x ~ mix(w, density(a * x, 0, 1), uniform(0, 1)); w ~ beta(1, 1)${normals("a")}`,
+    { w: 0.5, a: 0 },
+    /times the work/,
+  ],
   [mixture(1)[0], "normal(0, 1.001)", /exactly this truth/],
-])("%s at %j has no such pair", (text, truth, message) => {
+])("%s at %j is refused", (text, truth, message) => {
   const refusal = { code: "CONDITION", message: expect.stringMatching(message) };
   expect(() => learningCoefficient(model(text), { truth })).toThrow(expect.objectContaining(refusal));
 });

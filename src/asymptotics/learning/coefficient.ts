@@ -53,8 +53,7 @@ function isTrue(cell: Cell, residuals: Residuals, truth: readonly number[]): boo
 }
 
 /** The pilot runs of the cells whose λ may be the least. */
-function contenders(cells: readonly Cell[], residuals: Residuals, truth: readonly number[], seed: number): Study[] {
-  const studies = cells.map((cell) => new Study(cell, residuals, truth, seed));
+function contenders(studies: readonly Study[]): Study[] {
   const least = Math.min(...studies.map((study) => study.roughSlope()));
   const found = studies.filter((study) => study.roughSlope() < 1.05 * least + 0.15);
   if (found.length > 0 && found.every((study) => study.roughSlope() < 1.25 * study.roughSlope(0.4, 0.7) + 0.5))
@@ -72,15 +71,12 @@ function simulated(truth: Truth, seed: number, tolerance?: number): LearningCoef
   );
   const isPoint = ({ transforms }: Cell): boolean => transforms.length === 0;
   if (cells.filter(isPoint).some((cell) => isTrue(cell, residuals, theta))) return exactly(0);
-  const studies = contenders(
-    cells.filter((cell) => !isPoint(cell)),
-    residuals,
-    theta,
-    seed,
-  );
-  checkBreaks(residuals, theta);
   const aim = Math.min(tolerance ?? AIM, 0.05);
   const operations = WORK * Math.min(Math.max(1, AIM / aim) ** 2, 16);
+  const studies = contenders(
+    cells.filter((cell) => !isPoint(cell)).map((cell) => new Study(cell, residuals, theta, seed, operations)),
+  );
+  checkBreaks(residuals, theta);
   const fits = studies.map((study): Fit => {
     study.prepare();
     const fit = study.fit(aim / DEVIATIONS, operations / Math.sqrt(studies.length));

@@ -5,8 +5,19 @@ import { emit } from "../../kernel/programs.js";
 import type { SimpleFamily } from "../../model/distributions/family.js";
 import { type Law, logDensityAnywhere } from "../../model/distributions/law.js";
 import { FAMILIES } from "../../model/distributions/registry.js";
-import { exp, expm1, mul, sub, sum } from "../../model/graph/algebra.js";
-import { dependenceOnAny, input, is, isConstant, type Node, node, Op, same } from "../../model/graph/node.js";
+import { add, exp, expm1, mul, sub, sum } from "../../model/graph/algebra.js";
+import {
+  dependenceOnAny,
+  hasRow,
+  input,
+  is,
+  isConstant,
+  type Node,
+  node,
+  nodesOf,
+  Op,
+  same,
+} from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { compile } from "../../model/program/compile.js";
@@ -14,8 +25,9 @@ import type { Observed } from "../../model/structure.js";
 import { type RowLaw, withoutRepeats } from "../../truth/rows/row-law.js";
 import { plainTable } from "../../truth/table.js";
 import type { Truth } from "../../truth/truth.js";
-import { steppedColumns, sweptInCovariates, sweptInOwnColumn } from "./breaks.js";
+import { type Motion, steppedColumns, sweptInCovariates, sweptInOwnColumn } from "./breaks.js";
 import { changeOf } from "./change.js";
+import { regrouped } from "./rounding.js";
 
 /** Rows at which a residual may be taken. */
 export interface Candidates {
@@ -167,6 +179,18 @@ function againstOneLaw(
   return sum((components ?? []).map(({ logWeight, law }) => mul(exp(logWeight), expm1(logRatioOf(law)))));
 }
 
+/**
+ * A law whose normalising constant takes an integral at each θ, scaled to the truth's density at `anchor` instead. Its
+ * ratio to the truth is 1 where the law's is, and leaves 1 at the same order.
+ */
+function withoutConstant(law: Law, x: Node, anchor: Node, { moves, atTruth }: Motion): Law {
+  const hasIntegral = (f: Node): boolean => nodesOf([f]).some((each) => each.op === Op.Call && moves(each));
+  if (!hasIntegral(law.logDensity(x))) return law;
+  const there = law.logDensity(anchor);
+  const logDensity = (y: Node): Node => regrouped(add(sub(law.logDensity(y), there), atTruth(there)));
+  return hasIntegral(logDensity(x)) ? law : { ...law, logDensity };
+}
+
 /** `thetas` are draws from the prior. */
 export function residualsOf(truth: Truth, thetas: readonly number[][]): Residuals {
   const { source } = truth;
@@ -179,7 +203,11 @@ export function residualsOf(truth: Truth, thetas: readonly number[][]): Residual
   const motion = { moves, atTruth };
   const byDensity: Observed[] = [];
 
-  const list = observed.flatMap(({ leaf, law }): Residual[] => {
+  const list = observed.flatMap(({ leaf, law: whole }): Residual[] => {
+    const isAnchored = !isNamed(whole) && ![whole.support.lower, whole.support.upper].some(hasRow);
+    const law = isAnchored
+      ? withoutConstant(whole, leaf, node(bulk.columns[leaf.value][bulk.count >> 1]), motion)
+      : whole;
     const logDensity = logDensityAnywhere(law, leaf);
     if (!moves(logDensity)) return [];
     const outside = rowsOutside({ leaf, law }, atTruth(logDensity), bulk, thetas);
