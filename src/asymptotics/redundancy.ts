@@ -13,6 +13,7 @@ import { DEFAULT_TOLERANCE, methodCheck, SIMULATION_CHECKS, type SimulationOptio
 import { hasMovingBreaks, panelPlanOf } from "../simulation/panels/plan.js";
 import { planOf } from "../simulation/plan.js";
 import type { Sampling } from "../simulation/sampling.js";
+import { truthByValues } from "../truth/by-values.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
 import { readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { exactExcessOnRows, exactRedundancy } from "./exact/redundancy.js";
@@ -90,11 +91,12 @@ async function planFor(truth: Truth, n: number, settings: Checked<typeof CHECKS>
   );
 }
 
-async function simulated(truth: Truth, n: number, settings: Checked<typeof CHECKS>): Promise<Excess> {
+async function simulated(model: Model, truth: Truth, n: number, settings: Checked<typeof CHECKS>): Promise<Excess> {
   const { tolerance = DEFAULT_TOLERANCE, replicates, sampling } = settings;
   // A checkpoint or a cluster deals in replicates that are independent.
   const isFree = sampling === "auto" && replicates === undefined && settings.executor === undefined;
-  const shared = isFree && (await sharedRedundancy(truth, n, settings));
+  const inFamily = isFree && truthByValues(model, truth, settings);
+  const shared = inFamily && (await sharedRedundancy(inFamily, n, settings));
   if (shared) return { ...shared, method: "simulation", sampling: "counts" };
   const plan = await planFor(truth, n, settings);
   const shift = n * truth.divergence;
@@ -186,7 +188,7 @@ async function redundancyAt(
   const { excess, error, ...rest } =
     exactly(model, truth, n, settings) ??
     (await ("source" in truth
-      ? simulated(asSimulated(model, truth, settings), n, settings)
+      ? simulated(model, asSimulated(model, truth, settings), n, settings)
       : simulatedSymbols(truth, n, settings)));
   const { divergence, divergenceError } = "source" in truth ? truth : { divergence: 0, divergenceError: 0 };
   const value = n * divergence + excess;

@@ -42,3 +42,9 @@ it("finds it for an over-fitted mixture, and tells of its progress", async () =>
   expect(heard.at(-1)).toMatchObject({ value, fraction: 1 });
   await expect(redundancy(m, { ...options, maxReplicates: 500 })).rejects.toMatchObject({ code: "CONVERGENCE" });
 });
+
+it("finds it for a truth in the family that is written as a distribution", async () => {
+  const exact = await redundancy(model("x ~ normal(m, 1); m ~ laplace(0, 1)"), { truth: { m: 0 }, n: 1e6 });
+  const { value, standardError, error } = await redundancy(cone, { truth: "normal(0, 1)", n: 1e6, tolerance: 0.02 });
+  near(value, exact.value, 3 * standardError + error);
+});

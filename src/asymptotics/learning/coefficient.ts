@@ -2,6 +2,7 @@ import { AsymbayesError, orNull } from "../../errors.js";
 import { evaluate } from "../../kernel/programs.js";
 import type { Model } from "../../model/model.js";
 import { optional, positiveNumber, readOptions, seed as seedCheck } from "../../options.js";
+import { NEAR, truthByValues } from "../../truth/by-values.js";
 import { readSymbols, type Symbols } from "../../truth/symbols.js";
 import { readTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../../truth/truth.js";
 import { limitOf } from "../limit.js";
@@ -12,7 +13,6 @@ import { checkBreaks } from "./orders.js";
 import { refusal } from "./refusal.js";
 import { type Residuals, residualsOf } from "./residuals.js";
 import { MOST_SLOPE, Study } from "./study.js";
-import { valuesOfWritten } from "./written-truth.js";
 
 export interface LearningCoefficientOptions extends TruthOptions {
   /** The error in `lambda` to reach. By default it aims at 0.004, and accepts up to 2% of `lambda` or 0.02. */
@@ -114,6 +114,11 @@ export function learningCoefficient(model: Model, options: LearningCoefficientOp
   const truth = readTruth(model, checked.truth, checked);
   const limit = truth.divergence === 0 && orNull(() => limitOf(truth), "CONDITION", "CONVERGENCE");
   if (limit) return exactly(limit.J.rows / 2);
-  const inFamily = truth.minima ? readTruth(model, valuesOfWritten(model, truth), checked) : truth;
-  return simulated(inFamily, checked.seed, checked.tolerance);
+  const inFamily = truthByValues(model, truth, checked);
+  if (inFamily) return simulated(inFamily, checked.seed, checked.tolerance);
+  if (truth.divergence > NEAR)
+    throw refusal(`it needs a truth in the family, and this one is ${truth.divergence.toPrecision(2)} nats from it`);
+  throw refusal(
+    "no θ was found that gives exactly this truth. If it is in the family, give the values of the parameters",
+  );
 }

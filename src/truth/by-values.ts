@@ -1,15 +1,16 @@
 // A search only nears the θ of a law that is written out, and beside a singular point the model is regular. So what it
 // finds is rounded, and taken only where it then gives the very expression that was written.
-import { componentsOf, type Law, mapped } from "../../model/distributions/law.js";
-import { exp, sum } from "../../model/graph/algebra.js";
-import { is, isConstant, type Node, node, same } from "../../model/graph/node.js";
-import { substitution } from "../../model/graph/substitute.js";
-import { marginalModel } from "../../model/hyperparameters.js";
-import type { Model } from "../../model/model.js";
-import { namedTheta, type Theta } from "../../model/values.js";
-import type { Truth } from "../../truth/truth.js";
-import { refusal } from "./refusal.js";
+import { componentsOf, type Law, mapped } from "../model/distributions/law.js";
+import { exp, sum } from "../model/graph/algebra.js";
+import { is, isConstant, type Node, node, same } from "../model/graph/node.js";
+import { substitution } from "../model/graph/substitute.js";
+import { marginalModel } from "../model/hyperparameters.js";
+import type { Model } from "../model/model.js";
+import { namedTheta } from "../model/values.js";
+import { readTruth, type Truth, type TruthSettings } from "./truth.js";
 
+/** A search comes within this divergence of a truth in the family. */
+export const NEAR = 1e-6;
 const DECIMALS = [0, 1, 2, 3, 4, 5, 6];
 
 /** Whether two laws give the same weight to each component. */
@@ -29,18 +30,16 @@ function isSameLaw(laws: readonly [Law, Law], x: Node): boolean {
   });
 }
 
-/** Parameter values that give a truth in text. */
-export function valuesOfWritten(model: Model, { source, minima = [], divergence }: Truth): Theta {
-  if (divergence > 1e-6)
-    throw refusal(`it needs a truth in the family, and this one is ${divergence.toPrecision(2)} nats from it`);
+/** The same truth, given by values of the parameters; or `undefined` where none are found. */
+export function truthByValues(model: Model, truth: Truth, { covariates }: TruthSettings): Truth | undefined {
+  const { source, minima, divergence } = truth;
+  if (!minima) return truth;
+  if (divergence > NEAR) return undefined;
   const found = DECIMALS.flatMap((decimals) =>
     minima.map(({ theta }) => theta.map((value) => Number(value.toFixed(decimals)) + 0)),
   ).find((theta) => {
     const atTheta = substitution(new Map(source.at.map((each, k) => [each, node(theta[k])])));
     return isSameLaw([mapped(source.fitted, atTheta), source.law], source.x);
   });
-  if (found) return namedTheta(marginalModel(model), found);
-  throw refusal(
-    "no θ was found that gives exactly this truth. If it is in the family, give the values of the parameters",
-  );
+  return found && readTruth(model, namedTheta(marginalModel(model), found), { covariates });
 }
