@@ -199,14 +199,23 @@ export class Search {
     // The more modes there are, the smaller the basin of one that is still missing.
     for (let misses = 0; misses < target.restarts * min(modes.count, 8) && target.budget > 0; ) {
       this.starts.next(this.trial.point);
+      this.settleConcavePart();
       misses = this.optimiseFrom(this.trial.point) ? 0 : misses + 1;
     }
     for (let searches = 0; searches < MOST_MODES && target.budget > 0 && this.takeUnsearched(); searches++) {
-      for (let k = target.discrete; k < target.dimension && searches < MOST_GRID_SEARCHES; k++) this.searchAlong(k);
+      for (let k = target.discrete; k < target.concaveFrom && searches < MOST_GRID_SEARCHES; k++) this.searchAlong(k);
       this.permuteLabels();
       this.visitPeriodicImages();
     }
     this.followProfiles();
+  }
+
+  /** Where a start's later coordinates have only one best value given the earlier ones, they are moved there. */
+  private settleConcavePart(): void {
+    const trial = this.trial;
+    trial.first = this.target.concaveFrom;
+    for (let k = trial.first; k < trial.size; k++) trial.point[k] = this.modes.leader().point[k];
+    if (trial.first < trial.size) this.newton.optimise(trial, 1, null, 10);
   }
 
   /** Traces each axis through the heaviest mode, and optimises from the peaks of its profile. */

@@ -48,6 +48,8 @@ export class Target {
   readonly hiddenKinks: bool;
   private hasSteps: bool;
   modality: Modality;
+  /** The first coordinate from which the log-density is concave, given the earlier ones. */
+  readonly concaveFrom: i32;
   /** How many optimisations in a row must find nothing new before a search ends. */
   restarts: i32;
   /** How many more there are for observed data, where it has few rows or a summary. */
@@ -111,6 +113,7 @@ export class Target {
     this.hiddenKinks = record.hiddenKinks;
     this.hasSteps = record.hasSteps;
     this.modality = record.modality;
+    this.concaveFrom = max(record.concaveFrom, record.discrete);
     this.restarts = record.restarts;
     this.cheapRestarts = record.cheapRestarts;
     this.hasPrior = record.hasPrior;

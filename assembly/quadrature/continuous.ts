@@ -172,8 +172,27 @@ export class ContinuousIntegral {
       const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
       if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
     }
+    if (samples && wanted === Method.Auto && this.tryConditionally(tolerance, logSlack, result)) return;
     if (samples) this.bySampling(tolerance, result);
     else this.byNestedLines(tolerance, logSlack, result);
+  }
+
+  /**
+   * A line along the scale of the levels, with a rule around the modes given it (Rue, Martino and Chopin 2009). That takes
+   * far fewer values than a sample, and each holds an integral for every level.
+   */
+  private tryConditionally(tolerance: f64, logSlack: f64, result: Estimate): bool {
+    const target = this.target;
+    if (!target.isInexact || !target.smooth || target.isMultimodal || target.axes.length > 0) return false;
+    const cubature = new Cubature(target, this.search.point, target.discrete, true);
+    const kept = 0.7 * target.budget;
+    cubature.searches = false;
+    target.budget -= kept;
+    cubature.integrate(this.search.modes, tolerance, logSlack, result);
+    const isMet = target.budget > 0 && (cubature.line as Line).status === Status.Done && result.error <= tolerance;
+    target.budget += kept;
+    this.used = Method.Adaptive;
+    return isMet;
   }
 
   private bySampling(tolerance: f64, result: Estimate): void {

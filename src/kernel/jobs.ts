@@ -146,6 +146,7 @@ export interface TargetRecord {
   readonly hiddenKinks: boolean;
   readonly hasSteps: boolean;
   readonly modality: Integer<Modality>;
+  readonly concaveFrom: Integer;
   readonly restarts: Integer;
   readonly cheapRestarts: Integer;
   readonly hasPrior: boolean;

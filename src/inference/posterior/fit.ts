@@ -42,7 +42,6 @@ function offsetOf({ inputs, problem }: Solution): { ofRows: number; rest: number
 }
 
 export class Fit {
-  readonly evidence: IntegralValue;
   /** The θ-free part of the log-likelihood, which the integrals share, and which is left out of both sides. */
   readonly offset: number;
   /** The log evidence less `offset`. */
@@ -53,14 +52,19 @@ export class Fit {
     readonly structure: Structure,
     readonly data: Observations,
     readonly tolerance: number,
+    readonly evidence: IntegralValue = evidenceIntegral(structure).evaluate(data, [], { tolerance }),
   ) {
-    this.evidence = evidenceIntegral(structure).evaluate(data, [], { tolerance });
     if (this.evidence.solutions.length === 0) {
       const message = "No value of the parameters can have produced this data, so there is no posterior.";
       throw new AsymbayesError("CONDITION", `${message} Widen the priors, or check the data.`);
     }
     this.offset = offsetOf(this.evidence.solutions[0]).ofRows;
     this.denominator = this.withoutOffset(this.evidence.solutions);
+  }
+
+  /** The same evidence, for numerators with another tolerance. */
+  within(tolerance: number): Fit {
+    return new Fit(this.structure, this.data, tolerance, this.evidence);
   }
 
   /** What to add to a solution's log-densities so that they leave out `offset` and nothing else. */

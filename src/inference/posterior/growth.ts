@@ -16,6 +16,8 @@ import type { Solution } from "../solution.js";
 import type { Quantity } from "./quantity.js";
 
 const DISTANCES = [1e20, 1e30, 1e40];
+/** The factors by which a positive parameter moves. Beyond them rounding spoils the closed form of a level. */
+const FACTORS = [1e12, 1e16, 1e20];
 
 /** Whether an expression is 0 where one of its factors changes sign. */
 function crossesZero(x: Node): boolean {
@@ -52,16 +54,17 @@ function orderAlong(solution: Solution, quantity: Quantity, k: number, direction
   const { bounded } = problem.joint.transforms[k];
   const isScale = ({ bounded, isInterval }: Transform, j: number): boolean =>
     withScales && j !== k && bounded && !isInterval;
-  const thetas = DISTANCES.flatMap((far) =>
+  const distances = bounded ? FACTORS : DISTANCES;
+  const thetas = distances.flatMap((far) =>
     Array.from(moved(globalMode.point, k, direction * (bounded ? log(far) : far)), (value, j) =>
       isScale(problem.joint.transforms[j], j) ? log(far) : value,
     ),
   );
-  const given = { inputs, points: farFromModes(solution).points, thetas, count: DISTANCES.length };
+  const given = { inputs, points: farFromModes(solution).points, thetas, count: distances.length };
   const values = evaluate(problem.target.value, given);
   const logSizes = evaluate(logSizeProgram(quantity)(problem), given);
   // The mass for each step in the log of the distance.
-  const logMasses = DISTANCES.map(
+  const logMasses = distances.map(
     (far, i) => values[i * problem.target.value.outputs.length] + (bounded ? 0 : log(far)),
   );
   const orders = [0, 1].map((i) => (logMasses[i] - logMasses[i + 1]) / (logSizes[i + 1] - logSizes[i]));

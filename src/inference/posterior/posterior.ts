@@ -91,7 +91,7 @@ function integratedPosterior(
     quantile(name, p) {
       const level = levels.get(name);
       const read = (level ? ofLevel(level) : onNodes(fit)(named(name))).quantile(openProbability(p, "p"));
-      return read ?? quantileOf(fitOf(held(name).structure), held(name), p);
+      return read?.isMet ? read.value : quantileOf(fitOf(held(name).structure), held(name), p, read);
     },
     logDensity(name, value) {
       const { logValue, error } = logDensityOf(fitOf(held(name).structure), held(name), finiteNumber(value, "value"));

@@ -1,7 +1,8 @@
+import { orNull } from "../../errors.js";
 import { exp, expm1, log, log1p, logNormalCdf } from "../../kernel/math.js";
 import { type Fit, logComplement } from "./fit.js";
 import { past, type Side, tailOf } from "./marginal.js";
-import { onNodes } from "./nodes/figures.js";
+import { ALLOWED, type Guess, onNodes } from "./nodes/figures.js";
 import { type Outline, outlineOf } from "./outline.js";
 import type { Atoms, Quantity } from "./quantity.js";
 
@@ -9,6 +10,7 @@ import type { Atoms, Quantity } from "./quantity.js";
 const FARTHEST = 1500;
 /** Each round narrows a bracket by 10¹⁵. */
 const MOST_ROUNDS = 20;
+const MOST_CORRECTIONS = 3;
 
 /** Φ⁻¹(eˣ), by Newton's method on the concave log Φ. */
 function normalScore(logP: number): number {
@@ -103,11 +105,35 @@ class Bracket {
   }
 }
 
-/** The least x with P(quantity ≤ x) ≥ p. */
-export function quantileOf(fit: Fit, quantity: Quantity, p: number): number {
-  const read = onNodes(fit)(quantity).quantile(p);
-  if (read !== undefined) return read;
+/**
+ * Newton's steps from what the nodes gave, with a tail integral for each. The density is small in a tail, but its
+ * probability is smaller still, so a rough integral will do.
+ */
+function corrected(fit: Fit, quantity: Quantity, p: number, { value, density, sd }: Guess): number | undefined {
+  const [side, tail]: [Side, number] = p <= 0.5 ? [-1, p] : [1, 1 - p];
+  const allowed = ALLOWED * fit.tolerance * Math.min(sd * density, 1 / Math.sqrt(2 * Math.PI));
+  const rough = fit.within(Math.max(fit.tolerance, (0.6 * allowed) / tail - fit.tolerance));
+  for (let step = 0, x = value; step < MOST_CORRECTIONS && Number.isFinite(x); step++) {
+    const { logValue, error } = tailOf(rough, quantity, x, side);
+    const excess = exp(logValue) - tail;
+    x += (side * excess) / density;
+    // The density is taken to be right to a third.
+    if (error * tail + Math.abs(excess) / 3 <= allowed) return x;
+  }
+  return undefined;
+}
+
+/** The least x with P(quantity ≤ x) ≥ p. `guess` is what the nodes gave, if they have been asked. */
+export function quantileOf(fit: Fit, quantity: Quantity, p: number, guess?: Guess): number {
+  const read = guess ? undefined : onNodes(fit)(quantity).quantile(p);
+  if (read?.isMet) return read.value;
   const { name, atoms } = quantity;
+  const start = guess ?? read;
+  const near =
+    start && start.error < 0.5 * start.sd && !atoms
+      ? orNull(() => corrected(fit, quantity, p, start), "CONVERGENCE")
+      : null;
+  if (typeof near === "number") return near;
   const side: Side = p <= 0.5 ? -1 : 1;
   const logWanted = side < 0 ? log(p) : log1p(-p);
   const wanted = normalScore(logWanted);

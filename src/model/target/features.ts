@@ -8,6 +8,7 @@ import {
   dependenceOnAny,
   hasRow,
   hasTheta,
+  input,
   is,
   type Node,
   node,
@@ -15,8 +16,9 @@ import {
   Op,
   Symbolic,
 } from "../graph/node.js";
-import { signOf } from "../graph/range.js";
+import { rangeOf, signOf } from "../graph/range.js";
 import { solver } from "../graph/solve.js";
+import { substitution } from "../graph/substitute.js";
 import { type Axis, axesOf, type Scope } from "./axes.js";
 import type { Root } from "./root.js";
 import type { Transform } from "./transform.js";
@@ -32,6 +34,8 @@ export interface Features {
   readonly hasSupportIndicator: boolean;
   /** Whether it is provably concave, and so has one mode. */
   readonly concave: boolean;
+  /** The first coordinate from which it is provably concave, given the earlier ones. */
+  readonly concaveFrom: number;
   readonly hasMixture: boolean;
   /** Whether a residual hides the sign of something in θ, so that there may be modes for either sign. */
   readonly isSignSymmetric: boolean;
@@ -89,6 +93,18 @@ function startsFromDataOf(residuals: readonly Node[], transforms: readonly Trans
   return [...locations, ...scales];
 }
 
+/** A regression has few parameters beside its coefficients, and they come first. */
+const MOST_HELD = 3;
+
+function concaveFromOf(pointwise: Node, transforms: readonly Transform[]): number {
+  const held = new Map<Node, Node>();
+  for (const [k, { coordinate }] of transforms.slice(0, MOST_HELD + 1).entries()) {
+    if (isConcave(substitution(held)(pointwise))) return k;
+    held.set(coordinate, input(-1 - k, rangeOf(coordinate)));
+  }
+  return transforms.length;
+}
+
 /** `pointwise` is the log-density before it is summed over the rows, and before any parameter is integrated out. */
 export function featuresOf(pointwise: Node, transforms: readonly Transform[], scope: Scope = {}): Features {
   const { latents = [] } = scope;
@@ -118,7 +134,8 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
   const phases = nodes.flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));
   const residuals = [...new Set(nodes.flatMap((x) => residualOf(x) ?? []))];
   const steps = nodesOf(residuals).flatMap((x) => (x.op === Op.Sigmoid && hasRow(x) && hasTheta(x) ? x.args : []));
-  const concave = latents.every(({ prior }) => prior.family === "normal") && isConcave(pointwise);
+  const hasNormalLevels = latents.every(({ prior }) => prior.family === "normal");
+  const concave = hasNormalLevels && isConcave(pointwise);
   // The expressions that can make the density multimodal. A count's deviance and a prior's own terms cannot.
   const turning = nodes
     .filter((x) => (hasRow(x) ? x.op !== Op.Deviance : EVEN.has(x.op)))
@@ -144,6 +161,7 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
     hiddenKinks,
     hasSupportIndicator,
     concave,
+    concaveFrom: hasNormalLevels ? concaveFromOf(pointwise, transforms) : transforms.length,
     hasSteps: continuous.some(({ depends }) => steps.some(depends)),
     multimodalIntegers: transforms.map(isMultimodalInteger),
     hasMixture: mixtures.length > 0,

@@ -120,14 +120,14 @@ function isVast(support: Support): boolean {
 }
 
 /**
- * Discrete parameters first, then nonlinear ones, bounded ones, those that a cut bounds, and the rest, each after those
+ * Discrete parameters first, then the `outer` ones, bounded ones, those that a cut bounds, and the rest, each after those
  * that its ends depend on. In this order the inner integrals of a funnel or a ridge are unimodal.
  */
 function coordinateOrder(
   parameters: readonly Parameter[],
   supports: readonly Support[],
   given: readonly Node[],
-  nonlinear: readonly number[],
+  outer: readonly number[],
 ): number[] {
   const cut = given
     .map((x) => nodesOf([x]).filter(({ op }) => op === Op.Coordinate))
@@ -143,13 +143,9 @@ function coordinateOrder(
   const all = [...parameters.keys()];
   const discrete = all.filter((place) => supports[place].discrete);
   const bounded = all.filter((place) => hullOf(supports[place]).some(Number.isFinite));
-  [
-    ...discrete,
-    ...nonlinear,
-    ...bounded,
-    ...all.filter((place) => cut.includes(parameters[place].leaf)),
-    ...all,
-  ].forEach(visit);
+  [...discrete, ...outer, ...bounded, ...all.filter((place) => cut.includes(parameters[place].leaf)), ...all].forEach(
+    visit,
+  );
   return order;
 }
 
@@ -222,7 +218,10 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
   const { priorOnly, constraints: given = [], held, reparametrisation, eliminates } = restrictions;
   const supports = branch.map(({ law }) => supportOf(law));
   const nonlinear = priorOnly ? [] : nonlinearPlaces(likelihood).filter((place) => place < parameters.length);
-  const free = coordinateOrder(parameters, supports, given, nonlinear).filter((place) => !held?.has(place));
+  // Given the nonlinear parameters and the scale of any levels, the rest is often nearly normal.
+  const scales = placesIn(structure.indexed.flatMap(({ prior }) => locationAndScaleOf(prior)?.[1] ?? []));
+  const outer = [...nonlinear, ...scales.filter((place) => place < parameters.length)];
+  const free = coordinateOrder(parameters, supports, given, outer).filter((place) => !held?.has(place));
   const variableAt = (place: number): Variable => ({ leaf: parameters[place].leaf, support: supports[place] });
   const plain = transformAll(
     structure,

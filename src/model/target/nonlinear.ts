@@ -1,6 +1,6 @@
 // The nonlinear parameters of a regression: a rate, a period, a change point. Given these, the others enter linearly.
 import { componentsOf, type Law, predictorsOf } from "../distributions/law.js";
-import { is, isMixed, type Node, nodesOf, Op } from "../graph/node.js";
+import { hasRow, hasTheta, is, isMixed, type Node, nodesOf, Op } from "../graph/node.js";
 import { factorsOf, linearFormOf } from "../graph/terms.js";
 
 /** The places of the parameters in some expressions, in the order in which they are met. */
@@ -13,7 +13,8 @@ export function placesInFeatures(x: Node): number[] {
   const [, perRow] = factorsOf(x);
   const isLinear =
     perRow.op === Op.Add || perRow.op === Op.Sub || (perRow.op === Op.Mul && !perRow.args.every(isMixed));
-  if (isLinear) return perRow.args.flatMap(placesInFeatures);
+  const isChoice = perRow.op === Op.Select && !hasTheta(perRow.args[0]);
+  if (isLinear || isChoice) return perRow.args.flatMap(placesInFeatures);
   if (perRow.op === Op.Div && !perRow.args.every(isMixed) && isMixed(perRow.args[0]))
     return placesInFeatures(perRow.args[0]);
   return placesIn([perRow]);
@@ -27,7 +28,16 @@ function withoutLink(x: Node): Node {
   return LINKS.has(x.op) && mixed.length === 1 ? withoutLink(mixed[0]) : x;
 }
 
-/** Their places. Those that multiply a covariate in a sine or cosine come first. */
+/** The parameter by which a sum moves a covariate, as the center of a bump or a change point does. */
+const shiftIn = ({ op, args }: Node): Node[] =>
+  (op === Op.Add || op === Op.Sub) && args.some((arg) => hasRow(arg) && !hasTheta(arg))
+    ? args.filter((arg) => arg.op === Op.Coordinate)
+    : [];
+
+/**
+ * Their places. Those that multiply a covariate in a sine or cosine come first, and then those that shift one. The data
+ * sets a grid on these, and given them the rest is smooth.
+ */
 export function nonlinearPlaces(likelihood: Law): number[] {
   const places = componentsOf(likelihood).flatMap(({ law, logWeight }) => {
     const isOnLine = is(law.support.lower, -Infinity) && is(law.support.upper, Infinity);
@@ -36,5 +46,6 @@ export function nonlinearPlaces(likelihood: Law): number[] {
   });
   const phases = nodesOf(predictorsOf(likelihood)).flatMap((x) => (x.op === Op.Sin || x.op === Op.Cos ? x.args : []));
   const frequencies = phases.flatMap((phase) => placesIn([...(linearFormOf(phase)?.coefficients.values() ?? [phase])]));
-  return [...new Set([...frequencies.filter((place) => places.includes(place)), ...places])];
+  const shifts = placesIn(nodesOf(predictorsOf(likelihood)).flatMap(shiftIn));
+  return [...new Set([...[...frequencies, ...shifts].filter((place) => places.includes(place)), ...places])];
 }

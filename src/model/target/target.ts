@@ -102,6 +102,7 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     hiddenKinks: features.hiddenKinks,
     hasSteps: features.hasSteps,
     modality: modalityOf(features),
+    concaveFrom: features.concaveFrom,
     restarts,
     cheapRestarts,
     hasPrior: draws !== undefined,

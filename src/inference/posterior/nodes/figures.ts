@@ -8,32 +8,46 @@ import type { Fit } from "../fit.js";
 import type { Quantity } from "../quantity.js";
 import { withControl } from "./control.js";
 import { FourierSeries } from "./fourier.js";
-import { MOST_REFINEMENTS, type NodeSet, nodeSetOf, slicesOf, suitsSlices } from "./node-set.js";
+import { MOST_REFINEMENTS, type NodeSet, nodeSetOf, type Part, slicesOf, suitsSlices } from "./node-set.js";
+import { NormalMixture, type Normals, threePointLaw } from "./normal-mixture.js";
 import { type Spread, spreadOfQuantity } from "./spread.js";
 import { tangentOf } from "./tangent.js";
-import { momentsOfValues, type WeightedValues } from "./weighted-values.js";
+import { momentsOfValues, type Reading, type WeightedValues } from "./weighted-values.js";
 
 export interface Moments {
   readonly mean: Bounded;
   readonly sd: Bounded;
 }
 
-export interface NodeFigures {
-  moments(): Moments | undefined;
-  quantile(p: number): number | undefined;
+export interface Guess extends Reading {
+  readonly sd: number;
 }
 
-/** Gives a figure, and its error in standard deviations. */
-type Reader<T> = (set: NodeSet) => [T, number] | undefined;
+export interface NodeFigures {
+  moments(): Moments | undefined;
+  /** One that does not meet the tolerance still tells an integral where to look. */
+  quantile(p: number): (Guess & { readonly isMet: boolean }) | undefined;
+}
+
+/** What was found, and its error in standard deviations. */
+interface Figure<T> {
+  readonly found: T;
+  readonly error: number;
+}
+
+type Reader<T> = (set: NodeSet) => Figure<T> | undefined;
 
 /** A figure's error may be this many tolerances of a standard deviation. */
-const ALLOWED = 8;
+export const ALLOWED = 8;
 /** Two refinements must bring an error down by this factor. */
 const PROGRESS = 0.5;
 /** For quantiles a lattice in a further variable is this much finer, which costs less than finer nodes. */
 const FINENESS = 1.6;
 /** A tail with less probability may lie where the evidence had no need to look. */
 const LEAST_TAIL = 0.005;
+
+const isMet = ({ tolerance }: Fit, figure?: Figure<unknown>): boolean =>
+  figure !== undefined && figure.error <= ALLOWED * tolerance;
 
 function momentsOn(fit: Fit, set: NodeSet, laws: readonly WeightedValues[], far?: WeightedValues): Moments | undefined {
   const parts = laws.map(momentsOfValues);
@@ -56,59 +70,90 @@ function momentsOn(fit: Fit, set: NodeSet, laws: readonly WeightedValues[], far?
   return { mean: { value: mean, error: scatterOf(1) + rest }, sd: { value: sd, error: scatterOf(2) + rest } };
 }
 
-export function figuresOf(fit: Fit, spread: Spread | undefined, range: Interval): NodeFigures {
+/** A part keeps only the last quantity's components, since there may be a million levels. */
+const lastNormals = cached((_: Part): { of?: Spread; normals?: Normals } => ({}));
+
+function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
+  const { lawOn } = spread;
+  const normalsOn =
+    spread.normalsOn &&
+    ((part: Part): Normals => {
+      const last = lastNormals(part);
+      if (last.of !== spread) Object.assign(last, { of: spread, normals: spread.normalsOn?.(part) });
+      return last.normals as Normals;
+    });
+  const forMoments = (part: Part): WeightedValues =>
+    normalsOn ? threePointLaw(part, normalsOn(part)) : lawOn(part, 1);
   const momentsAt = cached((set: NodeSet) => {
-    const far = set.far.weights.length > 0 ? spread?.(set.far, 1) : undefined;
-    return momentsOn(
-      fit,
-      set,
-      withControl(set.parts, (part) => (spread as Spread)(part, 1), range),
-      far,
-    );
+    const far = set.far.weights.length > 0 ? forMoments(set.far) : undefined;
+    return momentsOn(fit, set, withControl(set.parts, forMoments, range), far);
   });
   const seriesAt = cached((set: NodeSet) => {
-    const laws = withControl(set.parts, (part) => (spread as Spread)(part, FINENESS), range);
+    const laws = withControl(set.parts, (part) => lawOn(part, FINENESS), range);
     const sd = momentsOn(fit, set, laws)?.sd.value;
     return sd && { sd, series: new FourierSeries(set, laws, range, 1e-3 * fit.tolerance) };
   });
   const ownSetOf = cached((_: Fit, refinement: number): NodeSet | undefined => {
     const [solution] = fit.evidence.solutions;
-    const tangent =
-      suitsSlices(fit) && tangentOf(solution, solution.modes[0], (part) => (spread as Spread)(part, 1), range);
+    const tangent = suitsSlices(fit) && tangentOf(solution, solution.modes[0], forMoments, range);
     return tangent && tangent.sd > 0 ? slicesOf(fit, refinement, tangent.gradient) : undefined;
   });
-  const refinedOn = <T>(setOf: typeof nodeSetOf, read: Reader<T>): T | undefined => {
+  const refinedOn = <T>(setOf: typeof nodeSetOf, read: Reader<T>): Figure<T> | undefined => {
     const errors = [Infinity, Infinity];
-    for (let refinement = 0; spread && refinement < MOST_REFINEMENTS; refinement++) {
+    let best: Figure<T> | undefined;
+    for (let refinement = 0; refinement < MOST_REFINEMENTS && !isMet(fit, best); refinement++) {
       const set = setOf(fit, refinement);
       const found = set && read(set);
-      if (!found) return undefined;
-      const [figure, error] = found;
-      if (error <= ALLOWED * fit.tolerance) return figure;
-      if (refinement > 1 && !(error < PROGRESS * errors[refinement])) return undefined;
-      errors.push(error);
+      if (!found) break;
+      if (!best || found.error < best.error) best = found;
+      if (refinement > 1 && !(found.error < PROGRESS * errors[refinement])) break;
+      errors.push(found.error);
     }
-    return undefined;
+    return best;
   };
-  const refined = <T>(read: Reader<T>): T | undefined => refinedOn(ownSetOf, read) ?? refinedOn(nodeSetOf, read);
-  const moments = (set: NodeSet): [Moments, number] | undefined => {
+  const refined = <T>(read: Reader<T>): Figure<T> | undefined => {
+    const own = refinedOn(ownSetOf, read);
+    return isMet(fit, own) ? own : (refinedOn(nodeSetOf, read) ?? own);
+  };
+  const moments = (set: NodeSet): Figure<Moments> | undefined => {
     const found = momentsAt(set);
-    return found && [found, Math.max(found.mean.error, found.sd.error) / found.sd.value];
+    return found && { found, error: Math.max(found.mean.error, found.sd.error) / found.sd.value };
   };
-  const quantile = (set: NodeSet, p: number): [number, number] | undefined => {
-    const found = seriesAt(set);
+  // Heavy tails make any width too large, so the probability is held to that of a normal law as well.
+  const judged = (reading: Reading, sd: number, width = sd): Figure<Guess> => ({
+    found: { ...reading, sd },
+    error: Math.max(reading.error / Math.min(width, sd), reading.missed * Math.sqrt(2 * Math.PI)),
+  });
+  const ofMixture = (set: NodeSet, p: number): Figure<Guess> | undefined => {
+    const found = normalsOn && momentsAt(set);
     if (!found) return undefined;
-    const { value, error, missed, width } = found.series.quantile(p);
-    // Heavy tails make both of these widths too large, so the probability is held to that of a normal law as well.
-    return [value, Math.max(error / Math.min(width, found.sd), missed * Math.sqrt(2 * Math.PI))];
+    const mixture = new NormalMixture(set, set.parts.map(normalsOn));
+    const reading = mixture.quantile(p, found.mean.value, found.sd.value, fit.tolerance);
+    return reading && judged(reading, found.sd.value);
   };
-  // The aliases of a period are not all sought, and one that is too faint for the evidence may matter to a moment.
-  const isPeriodic = fit.evidence.solutions[0].problem.features.periodic;
+  const ofSeries = (set: NodeSet, p: number): Figure<Guess> | undefined => {
+    const found = seriesAt(set);
+    const reading = found ? found.series.quantile(p) : undefined;
+    return found && reading ? judged(reading, found.sd, reading.width) : undefined;
+  };
   return {
-    moments: () => (isPeriodic ? undefined : refined(moments)),
-    quantile: (p) => (Math.min(p, 1 - p) < LEAST_TAIL ? undefined : refined((set) => quantile(set, p))),
+    moments() {
+      // The aliases of a period are not all sought, and one that is too faint for the evidence may matter to a moment.
+      const figure = fit.evidence.solutions[0].problem.features.periodic ? undefined : refined(moments);
+      return isMet(fit, figure) ? figure?.found : undefined;
+    },
+    quantile(p) {
+      if (Math.min(p, 1 - p) < LEAST_TAIL) return undefined;
+      const figure = refined((set) => ofMixture(set, p) ?? ofSeries(set, p));
+      return figure && { ...figure.found, isMet: isMet(fit, figure) };
+    },
   };
 }
+
+const NO_FIGURES: NodeFigures = { moments: () => undefined, quantile: () => undefined };
+
+export const figuresOf = (fit: Fit, spread: Spread | undefined, range: Interval): NodeFigures =>
+  spread ? figuresBy(fit, spread, range) : NO_FIGURES;
 
 /** The figures of a parameter or a derived quantity. */
 export const onNodes = cached((fit: Fit) =>

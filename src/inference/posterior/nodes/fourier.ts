@@ -9,7 +9,7 @@ import { type Interval, input, type Node, Op } from "../../../model/graph/node.j
 import { onEach } from "../../../model/program/each.js";
 import { lineOf } from "./line.js";
 import type { NodeSet } from "./node-set.js";
-import { heavier, momentsOfValues, type WeightedValues } from "./weighted-values.js";
+import { heavier, momentsOfValues, type Reading, type WeightedValues } from "./weighted-values.js";
 
 /** The highest angular frequency, for each standard deviation, that any lattice within reach resolves. */
 const HIGHEST_FREQUENCY = 32;
@@ -112,8 +112,8 @@ export class FourierSeries {
     return best;
   }
 
-  /** The p quantile, its error and that of its probability, and the width there that one standard deviation of the score has. */
-  quantile(p: number): { value: number; error: number; missed: number; width: number } {
+  /** The p quantile, and the width there that one standard deviation of the score has. */
+  quantile(p: number): Reading & { width: number } {
     let [t, below, above] = [0, -4, 4];
     let found = this.at(t);
     for (let step = 0; step < MOST_STEPS && !(Math.abs(p - found.probability) < 0.1 * found.error); step++) {
@@ -130,6 +130,7 @@ export class FourierSeries {
     return {
       value,
       width,
+      density: found.density / width,
       missed: found.error,
       error: width * (error + Math.abs(offset)) + Number.EPSILON * Math.abs(value),
     };

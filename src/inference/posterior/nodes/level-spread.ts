@@ -2,11 +2,12 @@
 // the work for all levels together is linear in the rows.
 import { cached } from "../../../cached.js";
 import type { ProgramRecord } from "../../../kernel/jobs.js";
+import { joined } from "../../../kernel/memory.js";
 import { evaluate } from "../../../kernel/programs.js";
 import { add, square, sub, sum } from "../../../model/graph/algebra.js";
 import { isConcave } from "../../../model/graph/curvature.js";
 import { differentiator } from "../../../model/graph/derivative.js";
-import { coordinate, dependenceOn, input, type Node, node, nodesOf } from "../../../model/graph/node.js";
+import { coordinate, dependenceOn, input, type Node, node, nodesOf, Op } from "../../../model/graph/node.js";
 import { rangeOf } from "../../../model/graph/range.js";
 import { substitution } from "../../../model/graph/substitute.js";
 import { total } from "../../../model/graph/total.js";
@@ -35,13 +36,15 @@ import {
   spreadBy,
   spreadingProgram,
 } from "./spread.js";
-import type { WeightedValues } from "./weighted-values.js";
 
-type LevelSpread = (part: Part, rows: OwnRows, fineness: number) => WeightedValues;
+/** The spread of the level that has these rows, if it has one. `mode` is the posterior's mode, as a single node. */
+type LevelSpread = (rows: OwnRows, mode: Part) => Spread | undefined;
 
 const MOST_ITERATIONS = 60;
 /** The squared distance from a mode, in standard deviations, that is near enough for a center. */
 const NEAR_MODE = 0.01;
+/** A second peak is looked for between these numbers of standard deviations, down to this much below the first in the log. */
+const [NEAR, FAR, FAINT] = [6, 2000, 20];
 
 function normalLevel(size: number, latents: readonly Latent[], logDensity: LogDensity, value: Node): LevelSpread {
   const block = latents.map(({ leaf }, place) => ({
@@ -57,8 +60,10 @@ function normalLevel(size: number, latents: readonly Latent[], logDensity: LogDe
   const moments = compile([mean, sum(block.map((_, k) => square(sub(at(k), mean))))], { batched: true });
   const variable = coordinate(size);
   const program = spreadingProgram(size, variable, variable);
-  return (part, rows, fineness) =>
-    spreadBy(part, program, size, normalCentering(part, moments, rows), { n: 0 }, fineness);
+  return (rows) => ({
+    lawOn: (part, fineness) => spreadBy(part, program, size, normalCentering(part, moments, rows), { n: 0 }, fineness),
+    normalsOn: (part) => normalCentering(part, moments, rows),
+  });
 }
 
 /**
@@ -86,7 +91,17 @@ function modeCentering(part: Part, slopes: ProgramRecord, size: number, { points
   }
 }
 
-function concaveLevel(
+/** Whether the density rises again so far from its mode that a lattice would be too coarse there, or have ended. */
+function hasFarPeak(mode: Part, slopes: ProgramRecord, size: number, rows: OwnRows): boolean {
+  const [[center], [scale], [top]] = modeCentering(mode, slopes, size, rows);
+  const scores = Array.from({ length: 2 * FAR }, (_, k) => k - FAR).filter((score) => Math.abs(score) > NEAR);
+  const theta = parametersOn(mode).subarray(0, size);
+  const thetas = joined(scores.flatMap((score) => [theta, [center + scale * score]]));
+  const outputs = evaluate(slopes, { inputs: [rows.n], points: rows.points, thetas, count: scores.length });
+  return scores.some((score, i) => score * outputs[3 * i + 1] > 0 && outputs[3 * i] > top - FAINT);
+}
+
+function smoothLevel(
   { parameters }: Structure,
   { leaf, prior }: Latent,
   { perRow, once }: LogDensity,
@@ -100,19 +115,25 @@ function concaveLevel(
   const withOthersFixed = substitution(
     new Map(parameters.map((other, k) => [other.leaf, input(k, rangeOf(other.leaf))])),
   );
+  if (nodesOf([ofPrior, ofRow]).some((x) => KINKED.has(x.op) && dependenceOn(z)(x.op === Op.Select ? x.args[0] : x)))
+    return undefined;
   // A smooth prior with heavy tails can add a second mode only where the likelihood is far wider, and nodes are dense for it.
-  const isKinked = nodesOf([ofPrior]).some((x) => KINKED.has(x.op) && dependenceOn(z)(x));
-  if (isKinked || !isConcave(withOthersFixed(ofRow))) return undefined;
+  const isUnimodal = isConcave(withOthersFixed(ofRow));
   const d = differentiator(z);
   const sums = (row: Node, rest: Node): Node => add(total(row, COUNT), rest);
   const logDensity = sums(ofRow, ofPrior);
   const slopes = compile([logDensity, sums(d(ofRow), d(ofPrior)), sums(d(d(ofRow)), d(d(ofPrior)))], { batched: true });
   const program = spreadingProgram(size, z, inZ(value), logDensity);
-  return (part, rows, fineness) =>
-    spreadBy(part, program, size, modeCentering(part, slopes, size, rows), rows, fineness);
+  return (rows, mode) =>
+    isUnimodal || !hasFarPeak(mode, slopes, size, rows)
+      ? {
+          lawOn: (part, fineness) =>
+            spreadBy(part, program, size, modeCentering(part, slopes, size, rows), rows, fineness),
+        }
+      : undefined;
 }
 
-/** For the levels of one index that are normal given the rest, or that have one parameter with a concave log-likelihood. */
+/** For the levels of one index that are normal given the rest, or that have one parameter with a smooth density. */
 const spreadOfIndexed = cached((structure: Structure, place: number): LevelSpread | undefined => {
   const { likelihood, levels } = levelsOf(structure);
   const { latents = [], areNormal, constraints = [] } = levels ?? {};
@@ -121,17 +142,23 @@ const spreadOfIndexed = cached((structure: Structure, place: number): LevelSprea
   const once = sum(latents.map(({ leaf, prior }) => prior.logDensity(leaf)));
   const logDensity = { perRow: likelihood.logDensity(structure.observed), once };
   if (areNormal) return normalLevel(structure.parameters.length, latents, logDensity, own.value);
-  return latents.length === 1 ? concaveLevel(structure, own, logDensity, own.value) : undefined;
+  return latents.length === 1 ? smoothLevel(structure, own, logDensity, own.value) : undefined;
 });
 
 export function spreadOfLevel(
   { structure, data, evidence, tolerance }: Fit,
   { place, code }: Level,
 ): Spread | undefined {
-  const spread = spreadOfIndexed(structure, place);
-  if (!spread || !areNormalIn(evidence.solutions[0].problem, () => true)) return undefined;
+  const [solution] = evidence.solutions;
+  if (!areNormalIn(solution.problem, () => true)) return undefined;
   const column = structure.indexed[place].index.value;
+  const mode = { solution, weights: Float64Array.of(1), coordinates: solution.globalMode.point, spacing: 1 };
+  const spread = spreadOfIndexed(structure, place)?.(rowsOfLevel(data, column, code), mode);
   // A finer spread is for quantiles, to which the lightest nodes mean nothing.
-  return (part, fineness) =>
-    spread(fineness > 1 ? thinned(part, tolerance) : part, rowsOfLevel(data, column, code), fineness);
+  return (
+    spread && {
+      ...spread,
+      lawOn: (part, fineness) => spread.lawOn(fineness > 1 ? thinned(part, tolerance) : part, fineness),
+    }
+  );
 }

@@ -41,6 +41,8 @@ const NONE = new Float64Array(0);
 const LATTICE_DIMENSIONS = 4;
 export const MOST_REFINEMENTS = 7;
 const REFINEMENT = 0.75;
+/** The next lattice after a larger one would take more nodes than the kernel allows. */
+const MOST_TO_REFINE = 6e4;
 /** Slices serve with this many sizes, or else their quantity is too far from linear. */
 const SLICED_REFINEMENTS = 4;
 
@@ -87,8 +89,8 @@ const latticeOf = cached((fit: Fit, refinement: number): { part: Part; far: Part
 
 function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
   const coarse = latticeOf(fit, refinement);
-  const fine = coarse && latticeOf(fit, refinement + 1);
-  if (!fine) return undefined;
+  const fine = coarse && coarse.part.weights.length < MOST_TO_REFINE && latticeOf(fit, refinement + 1);
+  if (!coarse || !fine) return undefined;
   // At a kink the errors fall slowly, and so are larger than their difference.
   const safety = isSmooth(coarse.part.solution.problem.features) ? 2 : 8;
   const errorOf: NodeSet["errorOf"] = ([own], [related]) => safety * hypot(own, related);
@@ -124,10 +126,11 @@ function sampleOf(fit: Fit, refinement: number, gradient?: Float64Array): NodeSe
  */
 export const nodeSetOf = cached((fit: Fit, refinement: number): NodeSet | undefined => {
   const [solution, ...others] = fit.evidence.solutions;
-  const { target, rows } = solution;
+  const { target, rows, method } = solution;
   if (others.length > 0 || target.discrete > 0 || rows || !(fit.denominator.error < 2 * fit.tolerance))
     return undefined;
-  return target.dimension > LATTICE_DIMENSIONS ? sampleOf(fit, refinement) : latticePair(fit, refinement);
+  const isSampled = target.dimension > LATTICE_DIMENSIONS || (method === Method.Importance && !latticeOf(fit, 0));
+  return isSampled ? sampleOf(fit, refinement) : latticePair(fit, refinement);
 });
 
 /** Whether the posterior is so nearly normal that slices are worth a try, and has too many dimensions for a lattice. */

@@ -22,10 +22,15 @@ import { deviationsProgram, type Problem, parametersProgram } from "../../../mod
 import { rowsForClosedForms } from "../../coordinates.js";
 import type { Quantity } from "../quantity.js";
 import type { Part } from "./node-set.js";
+import type { Normals } from "./normal-mixture.js";
 import type { WeightedValues } from "./weighted-values.js";
 
-/** Gives a quantity's law on one part. `fineness` divides the part's spacing. */
-export type Spread = (part: Part, fineness: number) => WeightedValues;
+export interface Spread {
+  /** Gives a quantity's law on one part. `fineness` divides the part's spacing. */
+  lawOn(part: Part, fineness: number): WeightedValues;
+  /** Where the quantity is normal given the coordinates. */
+  normalsOn?(part: Part): Normals;
+}
 
 /** The rows of one level, or none, and their number. */
 export interface OwnRows {
@@ -178,10 +183,9 @@ export const spreadOfQuantity = cached(({ value, structure }: Quantity) =>
     const leaves = problem.joint.eliminated.map(({ leaf }) => leaf).filter(uses);
     if (leaves.length === 0) {
       const program = compile([value], { batched: true });
-      return (part) => ({
-        values: evaluate(program, { thetas: parametersOn(part), count: part.weights.length }),
-        weights: part.weights,
-      });
+      const valuesOn = (part: Part): Float64Array =>
+        evaluate(program, { thetas: parametersOn(part), count: part.weights.length });
+      return { lawOn: (part) => ({ values: valuesOn(part), weights: part.weights }) };
     }
     const depends = dependenceOnAny(leaves);
     const isLinear = (x: Node): boolean => leaves.every((leaf) => !depends(differentiator(leaf)(x)));
@@ -195,6 +199,9 @@ export const spreadOfQuantity = cached(({ value, structure }: Quantity) =>
       const [centers, scales] = [parametersOn(part), deviationsOn(part)].map((all) => outputOf(all, count, form.value));
       return [centers, scales, new Float64Array(count)];
     };
-    return (part, fineness) => spreadBy(part, program, length, centeringOn(part), { n: 0 }, fineness);
+    return {
+      lawOn: (part, fineness) => spreadBy(part, program, length, centeringOn(part), { n: 0 }, fineness),
+      normalsOn: form === value ? centeringOn : undefined,
+    };
   }),
 );

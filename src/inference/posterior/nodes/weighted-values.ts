@@ -4,6 +4,14 @@ export interface WeightedValues {
   readonly weights: Float64Array;
 }
 
+/** A quantile with its error, the error of its probability, and the density there. */
+export interface Reading {
+  readonly value: number;
+  readonly error: number;
+  readonly missed: number;
+  readonly density: number;
+}
+
 /** The total weight, the mean, the standard deviation, and the fourth root of the fourth central moment. */
 export function momentsOfValues({ values, weights }: WeightedValues): number[] {
   const origin = values[0];
