@@ -3,6 +3,13 @@ import { add, mul, splat, sub } from "../math";
 import { exp, log } from "../math/scalar";
 import { RowField } from "./results";
 
+const MODERATE_EXPONENT: f64 = 40;
+
+/** Whether the product or the ratio of three such numbers stays within doubles. */
+function isModerate(x: f64): bool {
+  return x > 1e-90 && x < 1e90;
+}
+
 /**
  * A weighted sum of squares Σᵢ wᵢ²(aᵢ·β + bᵢ)², kept in the form Σⱼ dⱼ²(βⱼ + Σₗ uⱼₗβₗ + uⱼ)² + r², with l > j, by weighted
  * Givens rotations (Gentleman 1973). Each w and d keeps an exponent apart, so that a standard deviation of e⁻¹⁰⁰⁰⁰, which
@@ -17,6 +24,9 @@ export class Triangle {
   readonly row: Doubles;
   /** The largest term that has entered the last row's constant. */
   constantSize: f64 = 0;
+  /** Most rows share their exponent. */
+  private lastExponent: f64 = 0;
+  private lastFactor: f64 = 1;
 
   constructor(readonly size: i32) {
     const width = size + RowField.Count;
@@ -70,11 +80,61 @@ export class Triangle {
   absorb(): void {
     const size = this.size;
     const row = this.row;
+    const logScale = row[size + RowField.LogScale];
+    if (logScale !== 0 && abs(logScale) < MODERATE_EXPONENT && isModerate(abs(row[size + RowField.Scale]))) {
+      if (logScale !== this.lastExponent) this.lastFactor = exp(logScale);
+      this.lastExponent = logScale;
+      row[size + RowField.Scale] *= this.lastFactor;
+      row[size + RowField.LogScale] = 0;
+    }
+    this.constantSize = abs(row[size]);
+    const done = row[size + RowField.LogScale] === 0 ? this.absorbBySquares() : 0;
+    if (done < size) this.absorbByRatios(done);
+  }
+
+  /**
+   * Rotates for as long as squares cannot overflow, and gives the number of columns that are done. Each rotation then
+   * waits for only one division of the one before.
+   */
+  private absorbBySquares(): i32 {
+    const size = this.size;
+    const row = this.row;
+    const rows = this.rows;
+    let weight = row[size + RowField.Scale] * row[size + RowField.Scale];
+    let constantSize = this.constantSize;
+    let j = 0;
+    if (!isModerate(weight)) return 0;
+    for (let at = 0; j < size && weight !== 0; j++, at += this.width) {
+      const lead = row[j];
+      if (lead === 0) continue;
+      const pivot = rows[at + size + RowField.Scale];
+      const incoming = weight * lead * lead;
+      const isPlain = pivot === 0 || (isModerate(pivot * pivot) && rows[at + size + RowField.LogScale] === 0);
+      if (!(isPlain && isModerate(incoming) && isModerate(weight))) break;
+      const sum = pivot * pivot + incoming;
+      const inverse = 1 / sum;
+      const kept = pivot * pivot * inverse;
+      constantSize = max(constantSize, abs(lead * rows[at + size]));
+      this.rotate(j, lead, kept, weight * lead * inverse);
+      rows[at + size + RowField.Scale] = sqrt(sum);
+      rows[at + size + RowField.LogScale] = 0;
+      weight *= kept;
+    }
+    row[size + RowField.Scale] = sqrt(weight);
+    row[size + RowField.LogScale] = 0;
+    this.constantSize = constantSize;
+    return weight === 0 ? size : j;
+  }
+
+  /** Rotates from a column on, at any magnitudes. */
+  private absorbByRatios(from: i32): void {
+    const size = this.size;
+    const row = this.row;
     const rows = this.rows;
     let scale = abs(row[size + RowField.Scale]);
     let logScale = row[size + RowField.LogScale];
-    let constantSize = abs(row[size]);
-    for (let j = 0, at = 0; j < size && scale !== 0; j++, at += this.width) {
+    let constantSize = this.constantSize;
+    for (let j = from, at = from * this.width; j < size && scale !== 0; j++, at += this.width) {
       const lead = row[j];
       const incoming = scale * abs(lead);
       if (incoming === 0) continue;
