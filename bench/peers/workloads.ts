@@ -41,20 +41,22 @@ export interface PeerRow {
   readonly seconds: number;
   readonly value: number;
   readonly error: number;
+  /** In the field race, a much tighter value than the peer's own. */
+  readonly reference: number | number[][];
   readonly standardError: number;
   readonly projectedSecondsControlled: number;
 }
 
-export interface Workload<Result = unknown> {
-  readonly data?: Float64Array;
+export interface Workload<Result = unknown, Data = unknown> {
+  readonly data?: Data;
   /** What is timed. Every run gets its own copy of the data or its own seed, so that no cache can answer for it. */
-  run(data: Float64Array, seed: number): Result | Promise<Result>;
+  run(data: Data, seed: number): Result | Promise<Result>;
   isRight(result: Result, peer: PeerRow): boolean;
   /** The peer's time for the whole job, where its row has that of a part. */
   peerSeconds?(peer: PeerRow): number;
 }
 
-const loglik = (likelihood: string) => (): Workload<Float64Array> => {
+const loglik = (likelihood: string) => (): Workload<Float64Array, Float64Array> => {
   const m = model(`x ~ ${likelihood}; ${PRIORS}`);
   return {
     data: generate({ shape: "logistic", n: 1e5 }),
@@ -68,7 +70,7 @@ const sampleOf = (distribution: string, threshold: number, shareBelow: number) =
   isRight: (draws) => Math.abs(draws.filter((x) => x <= threshold).length / 1e6 - shareBelow) < 0.0025,
 });
 
-const evidenceOf = (text: string, data: Spread) => (): Workload<Evidence> => {
+const evidenceOf = (text: string, data: Spread) => (): Workload<Evidence, Float64Array> => {
   const m = model(text);
   return {
     data: generate(data),
@@ -88,7 +90,7 @@ const redundancyOf = (family: string, n: number) => (): Workload<Redundancy> => 
   };
 };
 
-const tail = (): Workload<PosteriorTail> => {
+const tail = (): Workload<PosteriorTail, Float64Array> => {
   const m = model("x ~ cauchy(mu, 2); mu ~ normal(0, 10)");
   return {
     data: generate({ shape: "cauchy", n: 1e5, location: 3, scale: 2 }),
