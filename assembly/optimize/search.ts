@@ -203,17 +203,22 @@ export class Search {
       misses = this.optimiseFrom(this.trial.point) ? 0 : misses + 1;
     }
     for (let searches = 0; searches < MOST_MODES && target.budget > 0 && this.takeUnsearched(); searches++) {
-      for (let k = target.discrete; k < target.concaveFrom && searches < MOST_GRID_SEARCHES; k++) this.searchAlong(k);
+      for (let k = target.discrete; k < this.concaveFrom && searches < MOST_GRID_SEARCHES; k++) this.searchAlong(k);
       this.permuteLabels();
       this.visitPeriodicImages();
     }
     this.followProfiles();
   }
 
+  /** An irregular mode may be on the way up a spike, whose tip only a value from the data hits. */
+  private get concaveFrom(): i32 {
+    return this.modes.leader().regular ? this.target.concaveFrom : this.target.dimension;
+  }
+
   /** Where a start's later coordinates have only one best value given the earlier ones, they are moved there. */
   private settleConcavePart(): void {
     const trial = this.trial;
-    trial.first = this.target.concaveFrom;
+    trial.first = this.concaveFrom;
     for (let k = trial.first; k < trial.size; k++) trial.point[k] = this.modes.leader().point[k];
     if (trial.first < trial.size) this.newton.optimise(trial, 1, null, 10);
   }

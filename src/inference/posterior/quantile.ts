@@ -111,7 +111,8 @@ class Bracket {
  */
 function corrected(fit: Fit, quantity: Quantity, p: number, { value, density, sd }: Guess): number | undefined {
   const [side, tail]: [Side, number] = p <= 0.5 ? [-1, p] : [1, 1 - p];
-  const allowed = ALLOWED * fit.tolerance * Math.min(sd * density, 1 / Math.sqrt(2 * Math.PI));
+  const ofNormalLaw = exp(-0.5 * normalScore(log(tail)) ** 2) / Math.sqrt(2 * Math.PI);
+  const allowed = ALLOWED * fit.tolerance * Math.min(sd * density, ofNormalLaw);
   const rough = fit.within(Math.max(fit.tolerance, (0.6 * allowed) / tail - fit.tolerance));
   for (let step = 0, x = value; step < MOST_CORRECTIONS && Number.isFinite(x); step++) {
     const { logValue, error } = tailOf(rough, quantity, x, side);

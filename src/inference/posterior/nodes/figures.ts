@@ -120,7 +120,7 @@ function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
     return found && { found, error: Math.max(found.mean.error, found.sd.error) / found.sd.value };
   };
   // Heavy tails make any width too large, so the probability is held to that of a normal law as well.
-  const judged = (reading: Reading, sd: number, width = sd): Figure<Guess> => ({
+  const judged = (reading: Reading, sd: number, width: number): Figure<Guess> => ({
     found: { ...reading, sd },
     error: Math.max(reading.error / Math.min(width, sd), reading.missed * Math.sqrt(2 * Math.PI)),
   });
@@ -129,7 +129,8 @@ function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
     if (!found) return undefined;
     const mixture = new NormalMixture(set, set.parts.map(normalsOn));
     const reading = mixture.quantile(p, found.mean.value, found.sd.value, fit.tolerance);
-    return reading && judged(reading, found.sd.value);
+    // The width is that of a logistic law with the same density.
+    return reading && judged(reading, found.sd.value, (1.6 * p * (1 - p)) / reading.density);
   };
   const ofSeries = (set: NodeSet, p: number): Figure<Guess> | undefined => {
     const found = seriesAt(set);

@@ -64,7 +64,8 @@ export class NormalMixture {
     for (let step = 0; step < MOST_STEPS; step++) {
       const [probability, density] = this.at(x);
       const offset = (p - probability) / density;
-      if (Math.abs(offset) < tolerance * sd) return this.readingAt(x, offset, probability, density);
+      if (Math.abs(p - probability) < tolerance * Math.min(p, 1 - p))
+        return this.readingAt(x, offset, probability, density);
       [below, above] = probability < p ? [x, above] : [below, x];
       x = x + offset > below && x + offset < above ? x + offset : 0.5 * (below + above);
     }

@@ -1,0 +1,56 @@
+// Models from the examples of BUGS, Stan, brms and lme4. The data of pumps, seeds, surgical, salm and dyes is that of the
+// BUGS examples (Spiegelhalter, Thomas, Best and Gilks 1996, volume 1), and the rest is simulated. Each reference is from
+// randomised quasi-Monte Carlo in SciPy, with the levels integrated by trapezoid sums or in closed form.
+import { test } from "vitest";
+import { evidence, model, posterior, posteriorTail } from "../../src/index.js";
+import { failsWith, near } from "../expectations.js";
+import CASES from "./textbook-cases.json";
+
+const named = (word) => CASES.find(({ name }) => name.includes(word));
+
+test.each(CASES)("the evidence of $name", ({ text, data, logEvidence, standardError }) => {
+  const found = evidence(model(text), data);
+  near(found.logEvidence, logEvidence, found.error + 4 * standardError);
+});
+
+test.each(CASES.filter(({ parameter }) => parameter))(
+  "a mean in $name",
+  ({ text, data, parameter, mean, meanError }) => {
+    const found = posterior(model(text), data);
+    near(found.mean[parameter], mean, found.errors.mean[parameter] + 4 * meanError);
+  },
+);
+
+const withScalesKnown = {
+  text: "y ~ student_t(4, a + u[g], 0.7); u[g] ~ normal(0, 1.5); a ~ normal(0, 5)",
+  data: named("Student").data,
+};
+
+test.each([
+  ["a level that is normal given the rest", named("radon"), "a[3]"],
+  ["a level that is not log-concave", withScalesKnown, "u[0]"],
+  ["a coefficient among kinks", named("stacks"), "b"],
+  ["a precision that the nodes only come near", named("salm"), "tau"],
+])("the interval of %s leaves the tails that integrals give", (_, { text, data }, parameter) => {
+  const m = model(text);
+  const found = posterior(m, data);
+  const [lower, upper] = [0.025, 0.975].map((p) => found.quantile(parameter, p));
+  const interval = { parameter, center: (lower + upper) / 2, epsilon: (upper - lower) / 2, tolerance: 4e-3 };
+  const { logLower, logUpper } = posteriorTail(m, data, interval);
+  // A hundredth of a standard deviation moves such a tail by 2.4%.
+  near(logLower, Math.log(0.025), 0.03);
+  near(logUpper, Math.log(0.025), 0.03);
+});
+
+test("a level with two far peaks keeps both", () => {
+  const m = model("y ~ student_t(4, u[g], s); u[g] ~ normal(0, 30); s ~ uniform(0.01, 0.02)");
+  const y = [-10, -10.01, -9.99, -10.005, 10, 10.01, 9.99, 10.005];
+  const found = posterior(m, { y, g: y.map(() => 0) });
+  near(found.quantile("u[0]", 0.25), -10, 0.01);
+  near(found.quantile("u[0]", 0.75), 10, 0.01);
+});
+
+test("the concentration of beta levels under a Pareto prior has no standard deviation", () => {
+  const { text, data } = named("binary trials");
+  failsWith("CONDITION", () => posterior(model(text), data).sd.k);
+});
