@@ -32,16 +32,19 @@ it("finds it for a regression on the same cone, whose design has a spread of its
   near(found.value, plain.value, 3 * (found.standardError + plain.standardError) + found.error);
 });
 
-it("finds it for an over-fitted mixture, and tells of its progress", async () => {
-  const m = model(`x ~ mix(w, normal(a, 1), normal(b, 1)); w ~ uniform(0, 1)${normals("ab")}`);
-  const heard = [];
-  const options = { truth: { w: 0.5, a: 0, b: 0 }, n: 1e6, tolerance: 0.02, onProgress: (each) => heard.push(each) };
-  const { value, standardError, error } = await redundancy(m, options);
-  // By importance sampling in w, a and the mixture's mean, in numpy, with a standard error of 0.018.
-  near(value, 8.562, 3 * Math.hypot(standardError, 0.018) + error);
-  expect(heard.at(-1)).toMatchObject({ value, fraction: 1 });
-  await expect(redundancy(m, { ...options, maxReplicates: 500 })).rejects.toMatchObject({ code: "CONVERGENCE" });
-});
+it.each([{ w: 0.5, a: 0, b: 0 }, { w: 0, a: 1, b: 0 }, "normal(0, 1)"])(
+  "finds it for an over-fitted mixture at %j, and tells of its progress",
+  async (truth) => {
+    const m = model(`x ~ mix(w, normal(a, 1), normal(b, 1)); w ~ uniform(0, 1)${normals("ab")}`);
+    const heard = [];
+    const options = { truth, n: 1e6, tolerance: 0.02, onProgress: (each) => heard.push(each) };
+    const { value, standardError, error } = await redundancy(m, options);
+    // By importance sampling in w, a and the mixture's mean, in numpy, with a standard error of 0.018.
+    near(value, 8.562, 3 * Math.hypot(standardError, 0.018) + error);
+    expect(heard.at(-1)).toMatchObject({ value, fraction: 1 });
+    await expect(redundancy(m, { ...options, maxReplicates: 500 })).rejects.toMatchObject({ code: "CONVERGENCE" });
+  },
+);
 
 it("finds it for a truth in the family that is written as a distribution", async () => {
   const exact = await redundancy(model("x ~ normal(m, 1); m ~ laplace(0, 1)"), { truth: { m: 0 }, n: 1e6 });

@@ -41,7 +41,8 @@ function isSingularAndSlow(truth: Truth, n: number): boolean {
   const hasDensity = unknownsOf(source.structure).every(({ prior }) => !prior.components && !hasAtoms(prior));
   if (!isSmooth || !hasDensity || theta.length < 2 || n < LEAST_N || n > MOST_N) return false;
   const information = informationOf(truth);
-  if (!information?.I || !("flat" in whiteningAt(truth, theta, information))) return false;
+  // A weight of 0 leaves no I, and its law is that of the singular points.
+  if (information?.I && !("flat" in whiteningAt(truth, theta, information))) return false;
   const { coarse, whitening } = rulesOf(truth);
   if (coarse.weights.length > MOST_NODES) return false;
   const population = populationOf(ratioProblems(source.structure, false)[0], coarse, n, theta);
