@@ -257,6 +257,11 @@ test("redraws its picture to fit a phone, with nothing wider than the screen", a
   await page.setViewportSize({ width: 320, height: 640 });
   await page.waitForFunction(() => document.querySelector("#picture img")?.naturalWidth < 320);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  const name = page.locator("#table td").first();
+  const { x } = await name.boundingBox();
+  await page.$eval("#table .scroll", (box) => box.scrollTo(500, 0));
+  expect(await page.$eval("#table .scroll", (box) => box.scrollLeft)).toBeGreaterThan(50);
+  expect((await name.boundingBox()).x).toBeCloseTo(x, 0);
 });
 
 test("runs the cases of the benchmark that are named", async () => {

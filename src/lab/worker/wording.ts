@@ -85,11 +85,12 @@ const WORDS = new Map<Cell, string>([
   ["bound broken, limit at most", "greatest chance of that, as n grows"],
 ]);
 
-/** Down to `step`, or to four digits of a small value. */
-function briefly(cell: Cell, step: number): Cell {
+/** Down to `step`; but four digits of a small value, and eight of a large one while that leaves two decimals. */
+function briefly(cell: Cell, step: number, tolerance: number): Cell {
   if (typeof cell === "number" && Math.abs(cell) < 1e4) return Number(cell.toPrecision(5));
   if (!isMeasure(cell)) return WORDS.get(cell) ?? cell;
-  const enough = Math.min(step, Math.abs(cell.value) / 1e3 || 1);
+  const size = Math.abs(cell.value);
+  const enough = Math.min(Math.max(step, size / 1e7), size / 1e3 || 1, 0.01, tolerance);
   return { ...cell, step: Math.max(cell.step ?? 0, enough) };
 }
 
@@ -98,9 +99,10 @@ export function forReading(table: Table, tolerance = Infinity): Table {
   const kept = [...table.titles.keys()].filter((k) => table.rows.some((row) => row[k] != null));
   // Six decimals, or four where the errors are of a simulation's size, unless more were asked for.
   const isRough = table.rows.some((row) => row.some((cell) => showsError(cell) && cell.error > 1e-5));
-  const step = Math.min(isRough ? 1e-4 : 1e-6, tolerance);
+  const step = isRough ? 1e-4 : 1e-6;
   // A number in the first column names its row.
-  const cellOf = (cell: Cell, k: number): Cell => (k === 0 && typeof cell === "number" ? cell : briefly(cell, step));
+  const cellOf = (cell: Cell, k: number): Cell =>
+    k === 0 && typeof cell === "number" ? cell : briefly(cell, step, tolerance);
   return {
     ...table,
     titles: kept.map((k) => WORDS.get(table.titles[k]) ?? table.titles[k]),
