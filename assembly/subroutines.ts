@@ -7,6 +7,7 @@ import { NormalLevels } from "./levels/normal-levels";
 import { NormalIntegral } from "./linear/normal-integral";
 import { RowFactor } from "./linear/row-factor";
 import { Law } from "./quadrature/law";
+import { TabulatedLaw } from "./quadrature/tabulated-law";
 
 export function readSubroutine(record: SubroutineRecord, arity: i32, points: Points): Subroutine {
   const rowFactor = record.rowFactor;
@@ -19,5 +20,7 @@ export function readSubroutine(record: SubroutineRecord, arity: i32, points: Poi
   if (tails) return new Tails(tails, arity);
   if (rowFactor) return new RowFactor(rowFactor, arity, points, readSubroutine);
   if (normalIntegral) return new NormalIntegral(normalIntegral, arity);
+  const tabulated = record.tabulatedLaw;
+  if (tabulated) return new TabulatedLaw(tabulated.law, tabulated.isPositive, readSubroutine);
   return new Law(record.law as LawRecord, arity, readSubroutine);
 }

@@ -35,6 +35,10 @@ export class Law extends Subroutine {
   private nodes: Doubles = doubles(0);
   private weights: Doubles = doubles(0);
   private isBuilt: bool = false;
+  /** Whether nothing has run since `forget`, and whether the rule was the first after one. Such a rule has no past to forget. */
+  private isForgotten: bool = true;
+  private isFirstRule: bool = false;
+  private workOfRule: f64 = 0;
   /** The most panels with which the last rule is still a start for the next: 0 if it is none. */
   private reusablePanels: i32 = 0;
 
@@ -62,7 +66,11 @@ export class Law extends Subroutine {
   }
 
   run(): void {
-    if (takeArguments(this, this.inputs, this.leaves) || !this.isBuilt) this.build();
+    const isNew = takeArguments(this, this.inputs, this.leaves) || !this.isBuilt;
+    if (isNew) this.build();
+    // The work is counted as if nothing had been kept, so that it does not depend on earlier replicates either.
+    if (isNew || this.isForgotten) this.spent += this.workOfRule;
+    this.isForgotten = false;
   }
 
   /** A sum over the rule, or for a law that inverts, the quantile at the last argument. NaN where there is no rule. */
@@ -76,11 +84,12 @@ export class Law extends Subroutine {
     const integral = this.integral;
     const estimate = this.estimate;
     this.isBuilt = true;
+    this.isFirstRule = this.isForgotten;
     this.rule.count = 0;
     integral.target.refresh();
     integral.target.budget = BUDGET;
-    const isFound = this.adjust() || this.search();
-    this.spent += OVERHEAD + BUDGET - integral.target.budget;
+    const isFound = (!this.isForgotten && this.adjust()) || this.search();
+    this.workOfRule = OVERHEAD + BUDGET - integral.target.budget;
     if (!isFound) return;
     this.collectNodes();
     this.inputs[this.leaves] = estimate.logValue;
@@ -124,8 +133,8 @@ export class Law extends Subroutine {
   }
 
   forget(): void {
-    this.isBuilt = false;
-    this.reusablePanels = 0;
+    this.isBuilt = this.isBuilt && this.isFirstRule;
+    this.isForgotten = true;
   }
 
   private collectNodes(): void {

@@ -10,7 +10,7 @@ import { Integral } from "./integral";
 export class RepeatedIntegral {
   readonly integral: Integral;
   private firstStatistic: i32;
-  private statistics: Program;
+  readonly statistics: Program;
 
   constructor(record: ProblemRecord, inputs: Doubles, points: Points, readSubroutine: SubroutineReader) {
     this.firstStatistic = record.firstStatistic;

@@ -1,7 +1,9 @@
+import { countOf, Doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { MeasurementRecord, SimulationRecord } from "../generated/jobs";
+import { Mode } from "../optimize/mode";
 import { Investor } from "../portfolio/investor";
 import { Status } from "../quadrature/method";
 import { RepeatedIntegral } from "../quadrature/repeated";
@@ -10,6 +12,7 @@ import { readSubroutine } from "../subroutines";
 import { Tape } from "../tape";
 import { trialOf } from "../trial/trial";
 import { ShiftedGrid } from "./grid";
+import { Ladder } from "./ladder";
 import { EstimateField } from "./row";
 import { samplerOf } from "./sampler";
 
@@ -24,60 +27,83 @@ function appendEstimate(row: f64[], value: f64, error: f64): void {
 
 /** An integral over θ that is taken of every simulated sample. */
 class Measurement {
-  private tolerance: f64;
-  /** Whether the integrand's greatest value is wanted, in the place of its integral. */
-  private highest: bool;
-  private laplace: bool;
-  private laplaceCorrection: f64;
   private problem: RepeatedIntegral;
   private estimate: Estimate = new Estimate();
   private grid: ShiftedGrid | null = null;
+  private ladder: Ladder | null = null;
+  /** The highest mode that the last estimate has found. */
+  private mode: Mode | null = null;
 
-  constructor(record: MeasurementRecord, points: Points) {
-    this.tolerance = record.tolerance;
-    this.highest = record.highest;
-    this.laplace = record.laplace;
-    this.laplaceCorrection = record.laplaceCorrection;
-    this.problem = new RepeatedIntegral(record.problem, record.inputs, points, readSubroutine);
+  constructor(
+    private record: MeasurementRecord,
+    points: Points,
+  ) {
+    const problem = new RepeatedIntegral(record.problem, record.inputs, points, readSubroutine);
+    this.problem = problem;
     const tracking = record.tracking;
-    if (tracking) this.problem.integral.continuous.track(tracking);
+    if (tracking) problem.integral.continuous.track(tracking);
     const grid = record.grid;
-    if (grid) this.grid = new ShiftedGrid(grid, this.problem.integral.target, record.tolerance);
+    if (grid) this.grid = new ShiftedGrid(grid, problem.integral.target, record.tolerance);
+    const ladder = record.ladder;
+    if (ladder) this.ladder = new Ladder(ladder, problem.integral.target);
+  }
+
+  /** Whether it goes on with the replicate's random stream, and so is no function of the sample alone. */
+  get isRandom(): bool {
+    return this.grid !== null || this.ladder !== null;
   }
 
   /** Appends the log of the integral, its error (infinite where it failed), and the highest mode. */
-  take(row: f64[]): void {
-    const integral = this.problem.integral;
-    const target = integral.target;
+  take(row: f64[], theta: Doubles | null): void {
+    const target = this.problem.integral.target;
     const fixed = this.problem.load();
-    target.budget = BUDGET;
+    const estimate = this.estimate;
     const grid = this.grid;
-    // Its shifts go on with the replicate's own stream.
-    if (grid !== null) grid.integrate(this.estimate);
-    if (grid !== null && isFinite(this.estimate.logValue)) {
-      appendEstimate(row, fixed + this.estimate.logValue, this.estimate.error);
-      for (let k = 0; k < target.dimension; k++) row.push(0);
-      return;
+    const ladder = this.ladder;
+    target.budget = BUDGET;
+    this.mode = null;
+    if (grid) grid.integrate(estimate);
+    if (grid && isFinite(estimate.logValue)) estimate.logValue += fixed;
+    else if (!ladder || ladder.climb(fixed, theta, estimate)) {
+      this.integrate(fixed);
+      if (ladder) ladder.finish(estimate);
     }
-    // The search's starts are the same for every sample, which makes the result a function of the sample alone.
+
+    const mode = this.mode;
+    appendEstimate(row, estimate.logValue, estimate.error);
+    for (let k = 0; k < target.dimension; k++) row.push(mode ? mode.point[k] : 0);
+    if (!this.record.isSurveyed) return;
+    row.push(BUDGET - target.budget + this.problem.statistics.cost(1));
+    row.push(target.costOfValue);
+    row.push(target.points.count);
+    for (let i = 0; ladder && i < countOf(ladder.fields); i++) row.push(ladder.fields[i]);
+  }
+
+  private integrate(fixed: f64): void {
+    const integral = this.problem.integral;
+    const record = this.record;
+    const estimate = this.estimate;
+    // The search's starts are the same for every sample.
     seedStream(0, 0);
-    if (this.highest) {
-      const mode = integral.continuous.highest(1e-3 * this.tolerance);
-      const logValue = mode !== null ? fixed + mode.logDensity : -Infinity;
-      appendEstimate(row, logValue, target.budget < 0 ? Infinity : this.tolerance);
-      for (let k = 0; k < target.dimension; k++) row.push(mode !== null ? mode.point[k] : 0);
+    if (record.highest) {
+      const mode = integral.continuous.highest(1e-3 * record.tolerance);
+      this.mode = mode;
+      estimate.set(
+        mode ? fixed + mode.logDensity : -Infinity,
+        integral.target.budget < 0 ? Infinity : record.tolerance,
+      );
       return;
     }
-    const peak = this.laplace ? integral.continuous.highest(1e-6 * this.tolerance) : null;
-    if (peak !== null && peak.regular) {
-      appendEstimate(row, fixed + peak.logMass + this.laplaceCorrection, 0);
-      for (let k = 0; k < target.dimension; k++) row.push(peak.point[k]);
+    const peak = record.laplace ? integral.continuous.highest(1e-6 * record.tolerance) : null;
+    if (peak && peak.regular) {
+      this.mode = peak;
+      estimate.set(fixed + peak.logMass + record.laplaceCorrection, 0);
       return;
     }
-    integral.integrate(this.tolerance, this.estimate);
-    const error = integral.status === Status.Done ? this.estimate.error + integral.continuous.noise : Infinity;
-    appendEstimate(row, fixed + this.estimate.logValue, error);
-    for (let k = 0; k < target.dimension; k++) row.push(integral.globalMode.point[k]);
+    integral.integrate(record.tolerance, estimate);
+    this.mode = integral.globalMode;
+    const isDone = integral.status === Status.Done;
+    estimate.set(fixed + estimate.logValue, isDone ? estimate.error + integral.continuous.noise : Infinity);
   }
 }
 
@@ -95,8 +121,11 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
     readSubroutine,
   );
   const measurements = new StaticArray<Measurement>(record.measurements.length);
-  for (let i = 0; i < measurements.length; i++)
+  let isRandom = false;
+  for (let i = 0; i < measurements.length; i++) {
     measurements[i] = new Measurement(record.measurements[i], sampler.points);
+    isRandom = isRandom || measurements[i].isRandom;
+  }
   const strategy = record.investor;
   const investor = strategy ? new Investor(strategy) : null;
 
@@ -107,7 +136,7 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
   for (let replicate = 0; replicate < count; replicate++) {
     seedStream(seed, first + f64(replicate));
     // Where outcomes are rare, nearly every sample is the same one.
-    if (!sampler.draw() && replicate > 0) {
+    if (!sampler.draw() && replicate > 0 && !isRandom) {
       for (let width = rows.length / replicate, i = 0; i < width; i++) rows.push(rows[rows.length - width]);
       continue;
     }
@@ -118,7 +147,7 @@ export function simulate(job: usize, seed: f64, first: f64, count: i32): f64[] {
     }
     observables.run(observables.inputs, 1);
     for (let i = 0; i < observables.outputs.length; i++) rows.push(observables.output(i));
-    for (let i = 0; i < measurements.length; i++) measurements[i].take(rows);
+    for (let i = 0; i < measurements.length; i++) measurements[i].take(rows, theta);
     if (trial !== null) trial.run(rows);
     if (investor !== null) {
       const error = investor.invest(sampler.points);

@@ -8,3 +8,22 @@ export enum EstimateField {
   /** The first coordinate of the global mode, where the estimate is the log of an integral. */
   Mode,
 }
+
+/** What follows the mode in the row of a survey. Work is counted in operations on a value. */
+export enum SurveyField {
+  Work,
+  WorkOfValue,
+  Rows,
+  /** The first field of a ladder's first rung. The integral itself counts as one more rung. */
+  Rungs,
+}
+
+/** What a survey tells of each rung of a ladder (./ladder.ts). All are 0 for one that is not reached. */
+export enum RungField {
+  /** Its estimate less the mean of those of its four parts. */
+  Change,
+  /** The relative variance that the mean of the weights would have, if the points were independent. */
+  Variance,
+  Work,
+  Count,
+}

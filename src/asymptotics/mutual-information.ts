@@ -10,10 +10,17 @@ import { add, log as logOf, mul, neg, softplus, sub, sum } from "../model/graph/
 import { marginalModel } from "../model/hyperparameters.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { type Checked, later, readOptions, wholeNumber } from "../options.js";
-import { meanOf } from "../simulation/mean.js";
+import { meanOfLogIntegrals } from "../simulation/log-integrals.js";
 import { mixturePlan } from "../simulation/mixture.js";
-import { DEFAULT_TOLERANCE, methodCheck, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import {
+  DEFAULT_TOLERANCE,
+  isOnTarget,
+  methodCheck,
+  SIMULATION_CHECKS,
+  type SimulationOptions,
+} from "../simulation/options.js";
 import { pacer } from "../simulation/pace.js";
+import { watchOver } from "../simulation/progress.js";
 import { type Family, familyOf } from "../truth/family.js";
 import type { CovariatesOptions } from "../truth/truth.js";
 import { categoricalMeanConstant } from "./categorical.js";
@@ -51,6 +58,8 @@ export interface MutualInformation {
   readonly method: "exact" | "simulation";
   /** How many samples were simulated. */
   readonly replicates: number;
+  /** Whether `standardError` is within the tolerance. A call that sets none stops after a fixed amount of work. */
+  readonly onTarget: boolean;
 }
 
 const CHECKS = {
@@ -119,7 +128,7 @@ export async function mutualInformationOf(
 ): Promise<MutualInformation> {
   const { tolerance = DEFAULT_TOLERANCE, signal } = settings;
   signal?.throwIfAborted();
-  const unsampled = { n, standardError: 0, method: "exact", replicates: 0 } as const;
+  const unsampled = { n, standardError: 0, method: "exact", replicates: 0, onTarget: true } as const;
   if (n === 0 || model.dimension === 0) return { ...unsampled, value: 0, error: 0, expansion: null };
 
   const exact =
@@ -138,18 +147,15 @@ export async function mutualInformationOf(
   const regular = isRegular
     ? { joint: regionOf(structure).joint, points: covariateRuleOf(drawn).points, meanConstant: constant?.value ?? null }
     : undefined;
-  const { experiment, ...quantity } = mixturePlan(drawn, n, 0.25 * Math.min(tolerance, 0.01), regular);
+  const { course, ...quantity } = mixturePlan(drawn, n, 0.25 * Math.min(tolerance, 0.01), regular);
   const subject = "the mutual information";
   // A θ so rare that the run never draws it can carry the mean, unless the prior has one component and the data
   // outweigh it. Such a θ would add the log of its rarity, and what the data then tell about it.
   const isSettled = (expansion ?? 0) > model.dimension && structure.parameters.every(({ prior }) => !prior.components);
   const jump = isSettled ? 0 : 20 + model.dimension * log(n);
-  const { unshifted, error, ...mean } = await meanOf(
-    experiment,
-    { ...quantity, subject, jump, tolerance: () => tolerance },
-    settings,
-  );
-  return { n, ...mean, error: error + 2 * (constant?.error ?? 0), expansion, method: "simulation" };
+  const { unshifted, error, ...mean } = await meanOfLogIntegrals(course, { ...quantity, subject, jump }, settings);
+  const onTarget = isOnTarget(mean.standardError, settings);
+  return { n, ...mean, error: error + 2 * (constant?.error ?? 0), expansion, method: "simulation", onTarget };
 }
 
 /**
@@ -160,5 +166,6 @@ export async function mutualInformationOf(
  */
 export async function mutualInformation(model: Model, options: MutualInformationOptions): Promise<MutualInformation> {
   const { covariates, ...checked } = readOptions(options, CHECKS);
-  return mutualInformationOf(model, mixtureFamilyOf(model, covariates), checked);
+  const watched = watchOver(checked)(checked.n);
+  return mutualInformationOf(model, mixtureFamilyOf(model, covariates), watched);
 }

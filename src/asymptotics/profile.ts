@@ -2,12 +2,13 @@ import { AsymbayesError, orNull } from "../errors.js";
 import { marginalModel } from "../model/hyperparameters.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, readTheta, type Theta } from "../model/values.js";
-import { listOf, readOptions, wholeNumber } from "../options.js";
+import { callback, listOf, optional, readOptions, wholeNumber } from "../options.js";
+import type { PointOptions } from "../simulation/options.js";
 import { capacity } from "./minimax/capacity.js";
 import { type MinimaxOptions, minimaxRedundancy } from "./minimax.js";
 import { CHECKS, type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
-export interface RedundancyProfileOptions extends Omit<RedundancyOptions, "truth"> {
+export interface RedundancyProfileOptions extends Omit<RedundancyOptions, "truth">, PointOptions<ProfilePoint> {
   /** The values of θ₀. */
   readonly truths: readonly Theta[];
 }
@@ -43,10 +44,11 @@ const { truth: _, ...SETTINGS } = CHECKS;
  */
 export async function redundancyProfile(whole: Model, options: RedundancyProfileOptions): Promise<RedundancyProfile> {
   const model = marginalModel(whole);
-  const { truths, ...settings } = readOptions(options, {
+  const { truths, onPoint, ...settings } = readOptions(options, {
     ...SETTINGS,
     truths: listOf((truth, name) => ({ ...(truth as Theta), ...namedTheta(model, readTheta(model, truth, name)) })),
     n: wholeNumber(1),
+    onPoint: optional(callback<(point: ProfilePoint) => void>()),
   });
   const { n, covariates } = settings;
   const points: ProfilePoint[] = [];
@@ -57,6 +59,7 @@ export async function redundancyProfile(whole: Model, options: RedundancyProfile
       if (!(failure instanceof AsymbayesError)) throw failure;
       points.push({ truth, failure });
     }
+    onPoint?.(points[points.length - 1]);
   }
   return {
     n,

@@ -4,14 +4,23 @@ import { LIMITS } from "../limits.js";
 import { marginalModel } from "../model/hyperparameters.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { readTheta } from "../model/values.js";
-import { type Checked, isRecord, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
+import { type Checked, callback, isRecord, listOf, oneOf, optional, readOptions, wholeNumber } from "../options.js";
 import { categoricalPlan } from "../simulation/categorical.js";
 import type { Order } from "../simulation/controls.js";
 import { bySize, type FailedSize } from "../simulation/curve.js";
+import { meanOfLogIntegrals } from "../simulation/log-integrals.js";
 import { meanOf } from "../simulation/mean.js";
-import { DEFAULT_TOLERANCE, methodCheck, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
+import {
+  DEFAULT_TOLERANCE,
+  isOnTarget,
+  methodCheck,
+  type PointOptions,
+  SIMULATION_CHECKS,
+  type SimulationOptions,
+} from "../simulation/options.js";
 import { hasMovingBreaks, panelPlanOf } from "../simulation/panels/plan.js";
 import { planOf } from "../simulation/plan.js";
+import { watchOver } from "../simulation/progress.js";
 import type { Sampling } from "../simulation/sampling.js";
 import { truthByValues } from "../truth/by-values.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
@@ -37,7 +46,7 @@ export interface RedundancyOptions extends CommonOptions {
   readonly n: number;
 }
 
-export interface RedundancyCurveOptions extends CommonOptions {
+export interface RedundancyCurveOptions extends CommonOptions, PointOptions<Redundancy | FailedSize> {
   /** The numbers of observations. */
   readonly sizes: ArrayLike<number>;
 }
@@ -61,6 +70,8 @@ export interface Redundancy {
   readonly sampling: Sampling | "panels" | null;
   /** How many samples were simulated. */
   readonly replicates: number;
+  /** Whether `standardError` is within the tolerance. A call that sets none stops after a fixed amount of work. */
+  readonly onTarget: boolean;
 }
 
 export const CHECKS = {
@@ -92,7 +103,7 @@ async function planFor(truth: Truth, n: number, settings: Checked<typeof CHECKS>
 }
 
 async function simulated(model: Model, truth: Truth, n: number, settings: Checked<typeof CHECKS>): Promise<Excess> {
-  const { tolerance = DEFAULT_TOLERANCE, replicates, sampling } = settings;
+  const { replicates, sampling } = settings;
   // A checkpoint or a cluster deals in replicates that are independent.
   const isFree = sampling === "auto" && replicates === undefined && settings.executor === undefined;
   const inFamily = isFree && truthByValues(model, truth, settings);
@@ -107,10 +118,9 @@ async function simulated(model: Model, truth: Truth, n: number, settings: Checke
     controls: plan.controls,
     extremity: plan.extremity,
     rareEvents: plan.rareEvents,
-    tolerance: () => tolerance,
     shift,
   };
-  const { unshifted, standardError, error, replicates: count } = await meanOf(plan.experiment, quantity, settings);
+  const { unshifted, standardError, error, replicates: count } = await meanOfLogIntegrals(plan, quantity, settings);
   return {
     excess: unshifted,
     standardError,
@@ -192,7 +202,15 @@ async function redundancyAt(
       : simulatedSymbols(truth, n, settings)));
   const { divergence, divergenceError } = "source" in truth ? truth : { divergence: 0, divergenceError: 0 };
   const value = n * divergence + excess;
-  return { n, value, excess, error: error + n * divergenceError, expansion: expansionOrNull(truth, n), ...rest };
+  return {
+    n,
+    value,
+    excess,
+    error: error + n * divergenceError,
+    expansion: expansionOrNull(truth, n),
+    ...rest,
+    onTarget: isOnTarget(rest.standardError, settings),
+  };
 }
 
 /**
@@ -202,7 +220,8 @@ async function redundancyAt(
  */
 export async function redundancy(model: Model, options: RedundancyOptions): Promise<Redundancy> {
   const { n, ...settings } = readOptions(options, { ...CHECKS, n: wholeNumber(0) });
-  return redundancyAt(model, truthOf(model, settings), n, settings);
+  const watched = watchOver(settings);
+  return redundancyAt(model, truthOf(model, settings), n, watched(n));
 }
 
 /** `redundancy` at each of several sizes. A size that fails gives its error, and does not discard the others. */
@@ -210,7 +229,12 @@ export async function redundancyCurve(
   model: Model,
   options: RedundancyCurveOptions,
 ): Promise<(Redundancy | FailedSize)[]> {
-  const { sizes, ...settings } = readOptions(options, { ...CHECKS, sizes: listOf(wholeNumber(0)) });
+  const { sizes, onPoint, ...settings } = readOptions(options, {
+    ...CHECKS,
+    sizes: listOf(wholeNumber(0)),
+    onPoint: optional(callback<(point: Redundancy | FailedSize) => void>()),
+  });
+  const watched = watchOver(settings);
   const truth = truthOf(model, settings);
-  return bySize(sizes, (n) => redundancyAt(model, truth, n, settings));
+  return bySize(sizes, (n) => redundancyAt(model, truth, n, watched(n)), onPoint);
 }

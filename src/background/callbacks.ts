@@ -1,20 +1,23 @@
-// A simulation on a worker has its `onProgress` and its `executor` on the calling thread. These are the two ends.
+// A simulation on a worker has its callbacks and its `executor` on the calling thread. These are the two ends.
 import type { Remote } from "comlink";
 import type { Executor, Run } from "../simulation/executor.js";
-import type { Progress, SimulationOptions } from "../simulation/options.js";
-import { type Outcome, outcomeOf, unwrap } from "../threads/outcome.js";
+import type { PointOptions, Progress, SimulationOptions } from "../simulation/options.js";
+import { convertFailures, errorOf, failureOf, type Outcome, outcomeOf, unwrap } from "../threads/outcome.js";
 import type { Offered } from "./request.js";
+
+type Options = SimulationOptions & PointOptions<object>;
 
 /** What the worker can call. It numbers the executor's runs. */
 export interface Callbacks {
   report(estimates: Progress[]): void;
+  finish(point: object): void;
   open(id: number, experiment: Run["experiment"], seed: number, first: number, wanted: number): Promise<Outcome<void>>;
   next(id: number, wanted: number): Promise<Outcome<Float64Array>>;
   close(id: number): Promise<unknown>;
 }
 
 /** On the calling thread. An error of the caller's own ends the call through `controller`, and so keeps its identity. */
-export function callbacksOf({ onProgress, executor }: SimulationOptions, controller: AbortController): Callbacks {
+export function callbacksOf({ onProgress, onPoint, executor }: Options, controller: AbortController): Callbacks {
   const { signal } = controller;
   const wantedOf = new Map<number, number>();
   const runs = new Map<number, ReturnType<Executor["open"]>>();
@@ -23,14 +26,18 @@ export function callbacksOf({ onProgress, executor }: SimulationOptions, control
       controller.abort(error);
       throw error;
     });
+  const tell = (act: () => void): void => {
+    try {
+      if (!signal.aborted) act();
+    } catch (error) {
+      controller.abort(error);
+    }
+  };
   return {
     report(estimates) {
-      try {
-        for (const estimate of estimates) if (!signal.aborted) onProgress?.(estimate);
-      } catch (error) {
-        controller.abort(error);
-      }
+      for (const estimate of estimates) tell(() => onProgress?.(estimate));
     },
+    finish: (point) => tell(() => onPoint?.(convertFailures(point, errorOf))),
     open(id, experiment, seed, first, wanted) {
       wantedOf.set(id, wanted);
       const span = { first, wanted: () => wantedOf.get(id) ?? 0 };
@@ -69,17 +76,23 @@ function executorOf(callbacks: Remote<Callbacks>, isOfVersion1: boolean): Execut
 
 /** On the worker: runs `work` with options that stand in for the caller's. */
 export async function withCallbacks<Result>(
-  [hasProgress, hasExecutor, isOfVersion1]: Offered,
+  [hasProgress, hasExecutor, isOfVersion1, hasPoints]: Offered,
   callbacks: Remote<Callbacks>,
-  work: (options: SimulationOptions) => Promise<Result>,
+  work: (options: Options) => Promise<Result>,
 ): Promise<Result> {
   const estimates: Progress[] = [];
   const report = () => estimates.length > 0 && callbacks.report(estimates.splice(0)).catch(ignore);
-  // One message for all the blocks of a slice.
-  const onProgress = (estimate: Progress) => estimates.push(estimate) === 1 && setTimeout(report);
+  // One message for all the blocks of a slice. Planning may not let a timer run.
+  const onProgress = (estimate: Progress) =>
+    estimates.push(estimate) === 1 && (estimate.replicates > 0 ? setTimeout(report) : report());
+  const onPoint = (point: object): void => {
+    report();
+    callbacks.finish(convertFailures({ ...point }, failureOf)).catch(ignore);
+  };
   try {
     return await work({
       ...(hasProgress && { onProgress }),
+      ...(hasPoints && { onPoint }),
       ...(hasExecutor && { executor: executorOf(callbacks, isOfVersion1) }),
     });
   } finally {

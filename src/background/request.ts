@@ -11,8 +11,8 @@ export interface Abortable {
   readonly signal?: AbortSignal;
 }
 
-/** Whether the caller of a simulation has an `onProgress`, an `executor`, and one that `isOfVersion1`. */
-export type Offered = readonly [progress: boolean, executor: boolean, isOfVersion1: boolean];
+/** Whether the caller of a simulation has an `onProgress`, an `executor`, one that `isOfVersion1`, and an `onPoint`. */
+export type Offered = readonly [progress: boolean, executor: boolean, isOfVersion1: boolean, points: boolean];
 
 /** A call as it passes to a worker. Its models travel as their texts, in `String` objects, which no other argument is. */
 export interface Request {

@@ -17,15 +17,19 @@ function stoppable<Name extends keyof Simulations>(name: Name, simulate: Simulat
   async function call(subject: unknown, options: unknown): Promise<unknown> {
     const here = () => Reflect.apply(simulate, undefined, [subject, options]);
     if (!isRecord(options) || !(options.signal instanceof AbortSignal)) return here();
-    const { signal, onProgress, executor, ...rest } = options;
+    const { signal, onProgress, onPoint, executor, ...rest } = options;
     const hasExecutor = isRecord(executor) && "open" in executor;
     const offered = [
       typeof onProgress === "function",
       hasExecutor,
       hasExecutor && executor.isOfVersion1 === true,
+      typeof onPoint === "function",
     ] as const;
     // Options that are wrong may not travel, and get their message here.
-    const isSound = offered[0] === (onProgress !== undefined) && offered[1] === (executor !== undefined);
+    const isSound =
+      offered[0] === (onProgress !== undefined) &&
+      offered[1] === (executor !== undefined) &&
+      offered[3] === (onPoint !== undefined);
     const request = isSound && orNull(() => packed({ name, args: [subject, rest], offered }), "OPTION");
     if (!request) return here();
 

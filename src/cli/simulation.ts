@@ -1,23 +1,31 @@
 // What every command that simulates shares: its flags, a progress bar, and an answer to Ctrl-C.
 import type { AsymbayesError } from "../errors.js";
+import type { Theta } from "../model/values.js";
 import type { FailedSize } from "../simulation/curve.js";
 import type { Progress, SimulationOptions } from "../simulation/options.js";
 import { measured } from "../text/digits.js";
 import { parseNumber } from "../text/numbers.js";
 import { type Table, tableOf } from "../text/table.js";
+import { truthText } from "../text/tables/redundancy-profile.js";
 import { job } from "./checkpoint/job.js";
 import { queue, withExecutor, workers } from "./executor.js";
 import { choice, flag, group } from "./input/input.js";
 import { seed } from "./input/numbers.js";
 import { progressBar } from "./output/progress.js";
 
+/** In a profile, a finished estimate has its θ₀. */
+type Estimate = Progress & { readonly truth?: Theta };
+
 export class Interruption extends Error {
-  constructor(readonly estimates: readonly Progress[]) {
+  constructor(readonly estimates: readonly Estimate[]) {
     super(`Interrupted${estimates.length > 0 ? ". These are the estimates so far" : " before any estimate"}.`);
   }
 
   table(): Table {
     return tableOf(this.estimates, {
+      ...(this.estimates.some(({ truth }) => truth) && {
+        truth: ({ truth }: Estimate) => (truth ? truthText(truth) : null),
+      }),
       n: ({ n }) => n,
       estimate: ({ value, standardError }) => ({ value, error: standardError }),
       replicates: ({ replicates }) => replicates,
@@ -25,24 +33,38 @@ export class Interruption extends Error {
   }
 }
 
-type Work<Result> = (options: SimulationOptions) => Promise<Result>;
+/** `onPoint` keeps a finished point of a curve or a profile for an interruption. */
+type Work<Result> = (
+  options: SimulationOptions,
+  onPoint: (point: Omit<Estimate, "fraction"> | { failure: unknown }) => void,
+) => Promise<Result>;
+
+const progressText = ({ n, value, standardError, replicates }: Progress): string =>
+  `n = ${n}: ${replicates > 0 ? measured({ value, error: standardError }).join(" ± ") : "planning"}`;
 
 async function watch<Result>(work: Work<Result>, flags: SimulationOptions): Promise<Result> {
+  const finished: Estimate[] = [];
   const latest = new Map<number, Progress>();
   const controller = new AbortController();
-  const interrupt = (): void => controller.abort(new Interruption([...latest.values()]));
+  const interrupt = (): void => controller.abort(new Interruption([...finished, ...latest.values()]));
   const bar = progressBar();
 
   function onProgress(progress: Progress): void {
-    const { n, value, standardError, fraction } = progress;
-    latest.set(n, progress);
-    bar.show(fraction, `n = ${n}: ${measured({ value, error: standardError }).join(" ± ")}`);
+    if (progress.replicates > 0) latest.set(progress.n, progress);
+    bar.show(progress.fraction, progressText(progress));
   }
+
+  const onPoint: Parameters<Work<Result>>[1] = (point) => {
+    if ("failure" in point) return;
+    const { truth, n, value, standardError, replicates } = point;
+    latest.delete(n);
+    finished.push({ ...(truth && { truth }), n, value, standardError, replicates, fraction: 1 });
+  };
 
   // A second Ctrl-C finds no listener, and ends the process at once.
   process.once("SIGINT", interrupt);
   try {
-    return await work({ ...flags, signal: controller.signal, onProgress });
+    return await work({ ...flags, signal: controller.signal, onProgress }, onPoint);
   } finally {
     process.off("SIGINT", interrupt);
     bar.stop();

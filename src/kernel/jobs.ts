@@ -34,6 +34,14 @@ export interface SubroutineRecord {
   readonly tails?: TailsRecord;
   readonly normalLevels?: NormalLevelsRecord;
   readonly levelIntegrals?: LevelIntegralsRecord;
+  readonly tabulatedLaw?: TabulatedLawRecord;
+}
+
+/** For assembly/quadrature/tabulated-law.ts. */
+export interface TabulatedLawRecord {
+  readonly law: LawRecord;
+  /** Whether its one argument is never below 0, and so may act on any scale. */
+  readonly isPositive: boolean;
 }
 
 /** A density on a line, for which assembly/quadrature/law.ts builds a quadrature rule. */
@@ -308,6 +316,40 @@ export interface MeasurementRecord {
   readonly tracking?: Tracking;
   /** A grid to sum over, where only the mean over replicates is wanted. The usual rules serve where it fails. */
   readonly grid?: GridRecord;
+  /** Rough estimates that mostly stand in for the integral, where only the mean over replicates is wanted. */
+  readonly ladder?: LadderRecord;
+  /** Whether the row goes on with the fields of `SurveyField`. */
+  readonly isSurveyed: boolean;
+}
+
+/** For assembly/simulate/ladder.ts. */
+export interface LadderRecord {
+  /** The points in a block, and the coordinates of a point. */
+  readonly size: Integer;
+  readonly coordinates: Integer;
+  /** One coordinate behind the other. Without `program` they are whitened, about the mode of each sample. */
+  readonly points: Doubles;
+  /** For each point, minus the log of the density that it was drawn from. */
+  readonly logWeights: Doubles;
+  /** Gives the target's log-density from a point's coordinates. */
+  readonly program?: ProgramRecord;
+  /** Gives the target's coordinates from a θ: the sample's own if it has one, or else `theta`. The mode is sought from there. */
+  readonly start?: ProgramRecord;
+  readonly theta: Doubles;
+  /** With `program`, about the least that the log-integral of a sample comes to. */
+  readonly least: number;
+  /** The last is the integral itself. */
+  readonly rungs: readonly RungRecord[];
+  /** The rung that every replicate gets to. */
+  readonly lowest: Integer;
+}
+
+export interface RungRecord {
+  /** The chance of getting here, where the weights on the rung below vary no more than `usualVariance`. */
+  readonly chance: number;
+  readonly usualVariance: number;
+  /** Every replicate gets this, and one that comes here adds only the difference. */
+  readonly usualChange: number;
 }
 
 /** A grid in a target's coordinates, none of which is discrete. */

@@ -12,6 +12,7 @@ export interface FailedSize {
 export async function bySize<Point>(
   sizes: readonly number[],
   compute: (n: number) => Promise<Point>,
+  onPoint?: (point: Point | FailedSize) => void,
 ): Promise<(Point | FailedSize)[]> {
   const curve: (Point | FailedSize)[] = [];
   for (const n of sizes) {
@@ -22,6 +23,7 @@ export async function bySize<Point>(
       if (!(failure instanceof AsymbayesError) || failure.code === "OPTION") throw failure;
       curve.push({ n, failure });
     }
+    onPoint?.(curve[curve.length - 1]);
   }
   return curve;
 }

@@ -1,8 +1,9 @@
-import { EstimateField } from "../../assembly/simulate/row.js";
+import { EstimateField, RungField, SurveyField } from "../../assembly/simulate/row.js";
 import { TrialField } from "../../assembly/trial/edge.js";
 import type {
   GridRecord,
   InvestorRecord,
+  LadderRecord,
   MeasurementRecord,
   ProgramRecord,
   ProgramWithInputs,
@@ -45,6 +46,10 @@ export interface Measurement {
   readonly laplaceCorrection?: number;
   /** Sums over this grid, with random shifts. That is right only for the mean over replicates, and finds no mode. */
   readonly grid?: GridRecord;
+  /** Mostly takes rough estimates. That too is right only for the mean, and finds no mode. */
+  readonly ladder?: LadderRecord;
+  /** Whether the mode is followed by the fields of `SurveyField`. */
+  readonly isSurveyed?: boolean;
   /** Whether the coordinates of the mode are read from the row. With `highest` they are taken to be. */
   readonly usesMode?: boolean;
 }
@@ -63,6 +68,8 @@ export interface Experiment {
   readonly width: number;
   /** Where each measurement starts in a row. */
   readonly offsets: readonly number[];
+  /** Where the fields of `SurveyField` start, for each measurement that has them. */
+  readonly surveys: readonly number[];
   /** By these a checkpoint compares the rows of two releases. There is a tolerance for each measurement. */
   readonly tolerances: readonly number[];
   /** Whether a result depends on the coordinates of the modes. */
@@ -101,7 +108,17 @@ export function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
 }
 
 function measurementRecord(n: number, measurement: Measurement): MeasurementRecord {
-  const { problem, values, tolerance, tracking, grid, highest = false, laplaceCorrection } = measurement;
+  const {
+    problem,
+    values,
+    tolerance,
+    tracking,
+    grid,
+    ladder,
+    isSurveyed = false,
+    highest = false,
+    laplaceCorrection,
+  } = measurement;
   const { inputCount, firstStatistic, statistics, target } = problem;
   const inputs = Array.from({ length: inputCount }, (_, i) => (i === 0 ? n : (values[i - 1] ?? 0)));
   return {
@@ -113,6 +130,8 @@ function measurementRecord(n: number, measurement: Measurement): MeasurementReco
     problem: { firstStatistic, statistics, target },
     tracking,
     grid,
+    ladder,
+    isSurveyed,
   };
 }
 
@@ -131,16 +150,19 @@ export function experimentOf(
     investor,
   });
   let width = observables.program.outputs.length;
-  const offsets = measurements.map(({ problem }) => {
+  const surveys: number[] = [];
+  const offsets = measurements.map(({ problem, ladder, isSurveyed }) => {
     const offset = width;
     width += EstimateField.Mode + problem.joint.transforms.length;
+    surveys.push(width);
+    if (isSurveyed) width += SurveyField.Rungs + RungField.Count * (ladder?.rungs.length ?? 0);
     return offset;
   });
   const tolerances = measurements.map(({ tolerance }) => tolerance);
   const usesModes = measurements.some(({ highest, usesMode }) => highest || usesMode);
   if (investor) width += EstimateField.Mode;
   const draws = "program" in sampler ? n : 0;
-  return { n, job, draws, width, offsets, tolerances, usesModes, hasInvestor: Boolean(investor) };
+  return { n, job, draws, width, offsets, surveys, tolerances, usesModes, hasInvestor: Boolean(investor) };
 }
 
 /** Replicates that are each one study. A row holds the fields of `TrialField`, and then any path. */
@@ -149,5 +171,5 @@ export function trialExperiment(sampler: SamplerRecord, trial: TrialRecord): Exp
   const job = simulationJob({ sampler, observables: { program: compile([]), inputs: [] }, measurements: [], trial });
   const width = TrialField.Count + (trial.keepsPath ? trial.looks : 0);
   const draws = sampler.observations ? n : 0;
-  return { n, job, draws, width, offsets: [], tolerances: [], usesModes: false, hasInvestor: false };
+  return { n, job, draws, width, offsets: [], surveys: [], tolerances: [], usesModes: false, hasInvestor: false };
 }

@@ -30,6 +30,10 @@ export interface Estimand {
    */
   aim?(estimate: number): number;
   readonly patience?: number;
+  /** The run stops after about so many, whatever its standard error is by then. */
+  readonly mostReplicates?: number;
+  /** A row whose `error` is no less than this has failed. Default 0.1. */
+  readonly largestError?: number;
   /** Events that move the mean, and are too rare for a short run to show. */
   readonly rareEvents?: readonly RareEvent[];
   /**
@@ -97,26 +101,28 @@ export const shareWhere = (holds: (row: Float64Array) => boolean): Pick<Estimand
 function checked(estimand: Estimand, row: Float64Array): number {
   const value = estimand.value(row);
   // Past this its square, and so the variance, would overflow.
-  if (Math.abs(value) < 1e140 && estimand.error(row) < 0.1) return value;
+  if (Math.abs(value) < 1e140 && estimand.error(row) < (estimand.largestError ?? 0.1)) return value;
   // Dropping a replicate would bias the mean.
   const cause = "Its evidence is infinite or zero, or its draws are beyond what doubles can hold";
   throw new AsymbayesError("CONVERGENCE", `A simulated sample gave no value for ${estimand.subject}. ${cause}.`);
 }
 
-/**
- * Fits the controls on a pilot run, which keeps the mean unbiased. Gives the controlled value, its variance there, and
- * the allowance for its tails.
- */
-async function control(
-  experiment: Experiment,
-  estimand: Estimand,
-  settings: Settings,
-): Promise<{ value(row: Float64Array): number; variance: number; unseen: number }> {
+/** The controlled value of a row, its variance on the pilot run, and the allowance for its tails. */
+interface Fit {
+  value(row: Float64Array): number;
+  readonly variance: number;
+  readonly unseen: number;
+}
+
+const controlCount = ({ width }: Experiment, { controls }: Estimand): number =>
+  controls?.(new Float64Array(width)).length ?? 0;
+
+/** The controls are fitted on a pilot run, which keeps the mean unbiased. */
+export const pilotOf = (experiment: Experiment, estimand: Estimand, settings: Settings): Promise<Float64Array[]> =>
+  rowsOf(experiment, PILOT, Math.max(BLOCK, 16 * controlCount(experiment, estimand)), settings);
+
+export function fitControls(rows: readonly Float64Array[], estimand: Estimand): Fit {
   const { controls = () => [] } = estimand;
-  const size = controls(new Float64Array(experiment.width)).length;
-  if (size === 0 && (settings.replicates ?? FEWEST) >= FEWEST)
-    return { value: (row) => checked(estimand, row), variance: 0, unseen: 0 };
-  const rows = await rowsOf(experiment, PILOT, Math.max(BLOCK, 16 * size), settings);
   const plain = rows.map((row) => checked(estimand, row));
   // Where outcomes are rare the pilot has few distinct samples, and a fit through all of them is far off at the next.
   const entries = rows.map(controls);
@@ -128,15 +134,23 @@ async function control(
   );
   const value = (row: Float64Array): number => checked(estimand, row) - dot(coefficients, controls(row));
   const variance = varianceOf(tallyOf(rows.map(value)));
-  const isHeavy = (fitted > 0 && fitted < size) || variance < 0.05 * varianceOf(tallyOf(plain));
+  const isHeavy = (fitted > 0 && fitted < entries[0].length) || variance < 0.05 * varianceOf(tallyOf(plain));
   return { value, variance, unseen: isHeavy ? UNSEEN : 0 };
 }
 
+async function control(experiment: Experiment, estimand: Estimand, settings: Settings): Promise<Fit> {
+  return controlCount(experiment, estimand) === 0 && (settings.replicates ?? FEWEST) >= FEWEST
+    ? { value: (row) => checked(estimand, row), variance: 0, unseen: 0 }
+    : fitControls(await pilotOf(experiment, estimand, settings), estimand);
+}
+
 /** Simulates until the standard error meets the quantity's tolerance, or for the number of replicates that is set. */
-export async function meanOf(experiment: Experiment, estimand: Estimand, settings: Settings): Promise<Mean> {
-  const { subject, shift = 0, rareEvents = [], jump = 0, fewest = 0, aim, extremity } = estimand;
-  const { replicates, maxReplicates = DEFAULT_MOST, onProgress } = settings;
-  const pilot = await control(experiment, estimand, settings);
+export async function meanOf(experiment: Experiment, estimand: Estimand, settings: Settings, fit?: Fit): Promise<Mean> {
+  const { subject, shift = 0, rareEvents = [], jump = 0, fewest = 0, aim, extremity, mostReplicates } = estimand;
+  const { replicates, onProgress } = settings;
+  const most = mostReplicates && BLOCK * Math.ceil(Math.max(FEWEST, Math.min(mostReplicates, DEFAULT_MOST)) / BLOCK);
+  const maxReplicates = most ?? settings.maxReplicates ?? DEFAULT_MOST;
+  const pilot = fit ?? (await control(experiment, estimand, settings));
   let tally: Tally = EMPTY;
   let [errors, extremities] = [0, 0];
 
@@ -167,7 +181,8 @@ export async function meanOf(experiment: Experiment, estimand: Estimand, setting
       replicates: tally.count,
     };
   };
-  const isHopeless = (): boolean => !settings.maxReplicates && tally.count >= 4 * FEWEST && needed() > 4 * DEFAULT_MOST;
+  const isHopeless = (): boolean =>
+    !most && !settings.maxReplicates && tally.count >= 4 * FEWEST && needed() > 4 * DEFAULT_MOST;
 
   let wanted = replicates ?? Math.min(FEWEST, maxReplicates);
   for await (const rows of blocksOf(experiment, { first: 0, wanted: () => wanted }, settings)) {
@@ -183,7 +198,7 @@ export async function meanOf(experiment: Experiment, estimand: Estimand, setting
   }
 
   const mean = soFar();
-  if (replicates !== undefined || needed() <= tally.count) return mean;
+  if (replicates !== undefined || most || needed() <= tally.count) return mean;
   const found = `After ${tally.count} replicates ${subject} has a standard error of ${mean.standardError.toPrecision(2)}`;
   const advice = `about ${needed().toExponential(1)} are needed. Raise tolerance or maxReplicates`;
   throw new AsymbayesError("CONVERGENCE", `${found}, and ${advice}.`, {

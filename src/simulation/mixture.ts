@@ -19,9 +19,10 @@ import { type Fisher, fisherFrom, fisherOf } from "../model/target/fisher.js";
 import { coordinatesOf, type Joint } from "../model/target/joint.js";
 import { type Family, type RowFamily, scoresIn } from "../truth/family.js";
 import { drawsOf } from "../truth/rows/draws.js";
-import { type Experiment, experimentOf, type Sampler } from "./experiment.js";
+import { experimentOf, type Sampler } from "./experiment.js";
 import type { Estimand } from "./mean.js";
 import { readerOf } from "./plan.js";
+import type { Course } from "./work.js";
 
 /**
  * What the control variates need: the coordinates in which the expansion is taken, and E log(√det I / w) if it is
@@ -168,17 +169,17 @@ export function mixturePlan(
   n: number,
   tolerance: number,
   regular?: Regular,
-): Pick<Estimand, "value" | "error" | "controls"> & { experiment: Experiment } {
+): Pick<Estimand, "value" | "error" | "controls"> & { course: Course } {
   const sampler = mixtureSampler(family, n);
   const { observables, controls } = programsOf(family)(regular?.joint ?? family);
-  const experiment = experimentOf(
-    n,
-    sampler,
-    { program: observables, inputs: sampler.inputs },
-    evidenceIntegral(family.structure)
-      .problems()
-      .map((problem) => ({ problem, values: [], tolerance })),
-  );
+  const measuring: Course["measuring"] = (taken) =>
+    experimentOf(n, sampler, { program: observables, inputs: sampler.inputs }, taken);
+  const measurements = evidenceIntegral(family.structure)
+    .problems()
+    .map((problem) => ({ problem, values: [], tolerance }));
+  const experiment = measuring(measurements);
+  const theta = family.structure.parameters.map(() => 0);
+  const variance = theta.length * Math.min(0.5, regular ? (1.5 * theta.length) / n : 1);
   const { logRatio, errorOf } = readerOf(experiment.offsets);
   const mean = regular?.meanConstant ?? NaN;
   // The two are fitted as one. Alone, the second may be nearly constant, and its mean's error would be blown up.
@@ -188,7 +189,7 @@ export function mixturePlan(
     return (Number.isFinite(constant - mean) ? constant - mean : 0) - 0.5 * chiSquare;
   };
   return {
-    experiment,
+    course: { experiment, measuring, measurements, variance, isQuick: false, theta },
     value: (row) => row[0] + logRatio(row),
     error: errorOf,
     controls: regular && ((row) => [predicted(row)]),

@@ -17,7 +17,7 @@ export interface Progress {
   readonly n: number;
   /** The estimate so far. */
   readonly value: number;
-  /** The standard error of `value`. */
+  /** The standard error of `value`. It is infinite, with 0 `replicates`, while a long simulation is being planned. */
   readonly standardError: number;
   /** How many samples it rests on. */
   readonly replicates: number;
@@ -40,8 +40,14 @@ export interface SimulationOptions {
   readonly executor?: Executor;
   /** Once aborted, the call rejects with the signal's reason. */
   readonly signal?: AbortSignal;
-  /** Hears the estimate after each block of replicates. What it throws ends the call. */
+  /** Hears the estimate after each block of replicates, and for D_n also after any long silence. What it throws ends the call. */
   readonly onProgress?: (progress: Progress) => void;
+}
+
+/** For a call that gives several points. */
+export interface PointOptions<Point> {
+  /** Hears each point as it is finished, so that an abort loses none. What it throws ends the call. */
+  readonly onPoint?: (point: Point) => void;
 }
 
 /** To spread into the checks of a call that may simulate. */
@@ -59,7 +65,18 @@ export const SIMULATION_CHECKS = {
 export const samplingCheck = optional(oneOf("auto", "observations", "counts"), "auto");
 export const methodCheck = optional(oneOf("auto", "exact", "simulation"), "auto");
 
-export type Settings = Checked<typeof SIMULATION_CHECKS>;
+/** Whether a standard error is within the tolerance, or the default one. */
+export const isOnTarget = (standardError: number, { tolerance = DEFAULT_TOLERANCE }: SimulationOptions): boolean =>
+  standardError <= tolerance;
+
+/** Whether a call leaves the length of its run open, which is then limited by its work. */
+export const isLimited = ({ tolerance, replicates, maxReplicates }: SimulationOptions): boolean =>
+  (tolerance ?? replicates ?? maxReplicates) === undefined;
+
+export type Settings = Checked<typeof SIMULATION_CHECKS> & {
+  /** To call between pieces of work that give no estimate (./progress.ts). */
+  readonly onWork?: () => void;
+};
 
 export const DEFAULT_TOLERANCE = 1e-3;
 /** By default, a small probability is found to this share of itself. */

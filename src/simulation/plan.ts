@@ -7,7 +7,7 @@ import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
 import type { Problem } from "../model/target/problem.js";
 import { countingStructureOf } from "../truth/cells.js";
-import { modesOf, populationOf } from "../truth/population.js";
+import { modesOf, type Population, populationOf } from "../truth/population.js";
 import { inputsAt } from "../truth/source.js";
 import { meanOver, type Table } from "../truth/table.js";
 import { errorOfRule, type Truth } from "../truth/truth.js";
@@ -28,7 +28,7 @@ import { monomialsOf, wantsMonomials } from "./monomials.js";
 import type { Settings } from "./options.js";
 import { chooseEstimator } from "./outliers.js";
 import { competingModesOf, rareOutcomes } from "./rare.js";
-import { ratioProblems, startsAt } from "./ratio.js";
+import { affinityProblems, ratioProblems, startsAt } from "./ratio.js";
 import { PILOT, rowsOf } from "./replicates.js";
 import { errorAt, valueAt } from "./row.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
@@ -43,9 +43,9 @@ import {
   type PlanOptions,
   type Tracked,
 } from "./shortcuts.js";
+import type { Course } from "./work.js";
 
-export interface Plan {
-  readonly experiment: Experiment;
+export interface Plan extends Course {
   readonly sampling: Sampling;
   /** Whether the measurements are in the Taylor form. */
   readonly taylor: boolean;
@@ -61,7 +61,6 @@ export interface Plan {
   readonly bias: number;
   /** The same samples, with other integrals taken of them, and other sums if those are given. */
   measuring(measurements: readonly Measurement[], sums?: ProgramWithInputs): Experiment;
-  readonly measurements: readonly Measurement[];
 }
 
 /** The number of pilot samples on which tracking the modes is compared with a full search. */
@@ -119,11 +118,30 @@ function findCompetingModes(truth: Truth, n: number): ReturnType<typeof modesOn>
   return modesOn(truth, (problem) => (isLarge || n > 1e3 || (isPlain(problem) && n > 30) ? coarse : fine), n);
 }
 
+/** A guess at the variance of the log-ratio that controls of an order leave. */
+export function varianceLeft({ theta, source }: Truth, n: number, order: Order): number {
+  const d = theta.length;
+  const left = source.kinked ? 1.5 / Math.sqrt(n) : order === 1 ? (d * d) / n : (0.5 * d * d * d) / (n * n);
+  return Math.min(0.5 * d, order === 0 ? Infinity : left);
+}
+
+/**
+ * The prior times the Hellinger affinity of 2n observations covers the posteriors of samples of size n, with the tails that
+ * those have. In a misspecified model a smaller population must serve.
+ */
+function coverOf(truth: Truth, n: number): Population {
+  const [structure, { coarse }] = [countingStructureOf(truth), rulesOf(truth)];
+  const [problem] = truth.minima ? ratioProblems(structure, false) : affinityProblems(structure);
+  return populationOf(problem, coarse, truth.minima ? n / 4 : n, truth.theta);
+}
+
 export async function planOf(truth: Truth, options: PlanOptions, settings: Settings): Promise<Plan> {
   const { n, tolerance, standardError } = options;
   const { source, theta, values } = truth;
   const rules = rulesOf(truth);
+  settings.onWork?.();
   const { branches, events } = findCompetingModes(truth, n);
+  settings.onWork?.();
   const usual = chooseSampling(truth, branches, options);
   const form = chooseForm(truth, branches, options);
   // In a misspecified model with a continuous truth, a large score is no rare outcome: the log-ratio grows with its
@@ -166,6 +184,7 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const isTracked =
     onRule || form.tracked !== branches || (await tracks(tracking(false), searching, measuringOn(whole), settings));
   const laplace = isTracked ? laplaceFor(truth, branches, options) : undefined;
+  settings.onWork?.();
   const reduced =
     isOrdinary && isTracked ? byNodeReduction(truth, branches, options, laplace !== undefined) : undefined;
   const drawing = reduced ?? whole;
@@ -198,6 +217,10 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
       (controls && onPaths ? onPaths.ends / n : 0),
     measuring,
     measurements,
+    variance: varianceLeft(truth, n, order),
+    isQuick: isTracked && theta.length <= 3 && !source.kinked && !source.jumps,
+    theta,
+    cover: () => coverOf(truth, n),
   };
 }
 

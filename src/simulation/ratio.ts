@@ -2,9 +2,9 @@
 
 import { cached } from "../cached.js";
 import { evaluate } from "../kernel/programs.js";
-import { add, mul, neg, sub, sum } from "../model/graph/algebra.js";
+import { add, div, exp, log, mul, neg, sqrt, square, sub, sum } from "../model/graph/algebra.js";
 import { differentiator } from "../model/graph/derivative.js";
-import { coordinate, type Node, node } from "../model/graph/node.js";
+import { coordinate, make, type Node, node, Op } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
 import type { Eliminable } from "../model/marginal/marginal.js";
 import { compile } from "../model/program/compile.js";
@@ -41,11 +41,16 @@ export function taylorForm(
 export interface Variant {
   readonly taylor: boolean;
   readonly withPrior?: boolean;
+  /** Takes (the mean of √ratio over the rows)²ⁿ for the likelihood ratio. On a rule for the truth, that is an affinity. */
+  readonly asAffinity?: boolean;
   /** Gives constraints on θ. The inputs that it takes come after θ₀. */
   constrain?(inputs: Inputs, theta: readonly Node[]): Node[];
 }
 
-export function compileRatio(structure: Structure, { taylor, withPrior = true, constrain }: Variant): Problem[] {
+export function compileRatio(
+  structure: Structure,
+  { taylor, withPrior = true, asAffinity, constrain }: Variant,
+): Problem[] {
   return branchesOf(structure).map((branch) => {
     const inputs = new Inputs();
     const theta = structure.parameters.map(() => inputs.add());
@@ -58,20 +63,31 @@ export function compileRatio(structure: Structure, { taylor, withPrior = true, c
     const prior = withPrior ? add(joint.logPrior, joint.logJacobian) : node(0);
     const steps = theta.map((value, k) => sub(joint.theta[k], value));
     if (taylor) return compileProblem(joint, inputs, { perRow: taylorForm(structure, theta, steps), once: prior });
-    const atTruth = total(structure.likelihoodAt(theta).logDensity(structure.observed), inputs.count);
-    return compileProblem(joint, inputs, { once: sum([prior, neg(atTruth)]) });
+    const { count } = inputs;
+    const atTruth = structure.likelihoodAt(theta).logDensity(structure.observed);
+    if (!asAffinity) return compileProblem(joint, inputs, { once: sum([prior, neg(total(atTruth, count))]) });
+    const root = exp(mul(0.5, sub(joint.logLikelihood, atTruth)));
+    const [mean, mass] = [root, square(root)].map((f) => div(make(Op.Total, [f, count]), count));
+    // A rule gets the mass of a narrow density wrong. Divided by this, the affinity still never exceeds 1.
+    const affinity = div(mean, sqrt(sqrt(mul(0.5, add(1, square(mass))))));
+    return compileProblem(joint, inputs, { perRow: node(0), once: add(prior, mul(mul(2, count), log(affinity))) });
   });
 }
 
 /** One problem for each branch of the prior. Their inputs after n are θ₀, from which the coordinates also count. */
 export const ratioProblems = cached((structure: Structure, taylor: boolean) => compileRatio(structure, { taylor }));
 
-/** The same without the prior's density: p(Xⁿ|θ)/p(Xⁿ|θ₀). */
+export const affinityProblems = cached((structure: Structure) =>
+  compileRatio(structure, { taylor: false, asAffinity: true }),
+);
+
+/** The ratio without the prior's density: p(Xⁿ|θ)/p(Xⁿ|θ₀). */
 export const likelihoodRatioProblems = cached((structure: Structure, taylor: boolean) =>
   compileRatio(structure, { taylor, withPrior: false }),
 );
 
-const startProgram = cached(({ joint, given }: Problem, dimension: number) => {
+/** Gives the coordinates of a θ with so many entries. */
+export const startProgram = cached(({ joint, given }: Problem, dimension: number) => {
   const theta = Array.from({ length: dimension }, (_, k) => coordinate(k));
   return compile([...coordinatesOf(joint, theta).values()], { given });
 });

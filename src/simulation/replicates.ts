@@ -14,7 +14,7 @@ export const PILOT = 2 ** 52;
 export async function* blocksOf(
   experiment: Experiment,
   span: Span,
-  { seed, signal, workers, executor = localExecutor(workers) }: Settings,
+  { seed, signal, onWork, workers, executor = localExecutor(workers) }: Settings,
 ): AsyncGenerator<Float64Array[]> {
   const { width } = experiment;
   const pause = pacer(signal);
@@ -26,7 +26,10 @@ export async function* blocksOf(
       await pause();
       const rows: Float64Array[] = [];
       for (const size = Math.min(BLOCK, span.wanted() - given); rows.length < size; at += width) {
-        if (at === batch.length) [batch, at] = [(await batches.next()).value as Float64Array, 0];
+        if (at === batch.length) {
+          onWork?.();
+          [batch, at] = [(await batches.next()).value as Float64Array, 0];
+        }
         rows.push(batch.subarray(at, at + width));
       }
       yield rows;

@@ -172,3 +172,17 @@ export const CASES = Object.entries(GROUPS).flatMap(([group, models]) =>
     );
   }),
 );
+
+/** At these tolerances a run is long enough to take rough estimates of most integrals. */
+export const LADDER_CASES = [
+  ["x ~ laplace(mu, b)", 3, 0.008],
+  ["x ~ laplace(mu, b)", 30, 0.005],
+  [TREE, 3, 0.004],
+  ["x ~ mix(w, normal(a - 100", 10, 0.006],
+  ["x ~ normal(t^2", 30, 0.002],
+].map(([start, size, tolerance]) => ({
+  ...CASES.find(({ text, n }) => text.startsWith(start) && n === size),
+  group: "rough integrals",
+  tolerance,
+  isCostly: true,
+}));

@@ -1,10 +1,10 @@
 // How often D_n misses its true value. `npm run calibrate:redundancy` takes many more seeds, and prints the figures.
 import { afterAll, expect, it } from "vitest";
 import { model, redundancy } from "../../src/index.ts";
-import { CASES as SCALAR_CASES } from "./redundancy-cases.js";
+import { LADDER_CASES, CASES as SCALAR_CASES } from "./redundancy-cases.js";
 import { ROW_CASES } from "./redundancy-rows.js";
 
-const CASES = [...SCALAR_CASES, ...ROW_CASES];
+const CASES = [...SCALAR_CASES, ...ROW_CASES, ...LADDER_CASES];
 const IS_FULL = import.meta.env.MODE === "full";
 const SEEDS = IS_FULL ? 200 : 4;
 /** Nothing has been mended against the seeds from here on. After a mend, move it. */
@@ -13,10 +13,10 @@ const FIRST_SEED = 9e7;
 const TOLERANCE = 0.02;
 
 /** For each run, by how many standard errors it misses beyond `error`, and whether that is the smaller part by far. */
-async function missesOf({ text, truth, covariates, n, sampling, excessAt }, firstSeed, count) {
+async function missesOf({ text, truth, covariates, n, sampling, excessAt, tolerance = TOLERANCE }, firstSeed, count) {
   const m = model(text);
   const exact = await excessAt(n);
-  const options = { truth, covariates, n, sampling, method: "simulation", tolerance: TOLERANCE, workers: 1 };
+  const options = { truth, covariates, n, sampling, method: "simulation", tolerance, workers: 1 };
   const misses = [];
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     const { excess, error, standardError } = await redundancy(m, { ...options, seed });

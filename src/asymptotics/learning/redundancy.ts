@@ -4,11 +4,12 @@ import { AsymbayesError } from "../../errors.js";
 import { integrate, Status } from "../../kernel/integral.js";
 import { hasAtoms } from "../../model/distributions/law.js";
 import { unknownsOf } from "../../model/structure.js";
-import { DEFAULT_TOLERANCE, type Settings } from "../../simulation/options.js";
+import { DEFAULT_TOLERANCE, isLimited, type Settings } from "../../simulation/options.js";
 import { pacer } from "../../simulation/pace.js";
 import { ratioProblems } from "../../simulation/ratio.js";
 import { rulesOf } from "../../simulation/sampling.js";
 import { EMPTY, merge, tallyOf, varianceOf } from "../../simulation/tally.js";
+import { MOST_WORK } from "../../simulation/work.js";
 import { populationOf } from "../../truth/population.js";
 import { lagsOf } from "../../truth/source.js";
 import { informationOf, type Truth, whiteningAt } from "../../truth/truth.js";
@@ -34,6 +35,8 @@ const [FEWEST_BATCHES, MOST_BATCHES] = [4, 24];
 const MOST_BIAS = 0.02;
 const FEWEST_RUNS = 16;
 const DEFAULT_MOST = 1e7;
+/** For each parameter, the operations that bring a particle from the prior to its place. */
+const WORK_OF_MOVES = 2e4;
 
 function isSingularAndSlow(truth: Truth, n: number): boolean {
   const { source, theta, minima } = truth;
@@ -70,21 +73,33 @@ function planOf(shared: SharedParticles, truth: Truth, tolerance: number) {
   return isSound ? { tempering, rules, ofRule, batches, samples } : undefined;
 }
 
+/** About the operations of one run: the moves of each particle, and its weight in each sample. */
+function workOfRun(
+  { theta }: Truth,
+  { batches, rules, samples }: { batches: number; rules: Rules; samples: number },
+): number {
+  const nodes = rules[0].weights.length;
+  return BATCH * batches * (WORK_OF_MOVES * theta.length + nodes * (50 + 0.5 * samples));
+}
+
 /** It is `undefined` where an integral for each sample is quick enough, and where first runs show that this would be off. */
 export async function sharedRedundancy(
   truth: Truth,
   n: number,
   settings: Settings,
 ): Promise<SharedEstimate | undefined> {
-  const { seed, tolerance = DEFAULT_TOLERANCE, maxReplicates = DEFAULT_MOST, onProgress, signal } = settings;
+  const { seed, tolerance = DEFAULT_TOLERANCE, maxReplicates = DEFAULT_MOST, onProgress, onWork, signal } = settings;
   if (!isSingularAndSlow(truth, n)) return undefined;
   const shared = new SharedParticles(truth, n, seed);
+  onWork?.();
   const plan = planOf(shared, truth, tolerance);
   if (!plan) return undefined;
 
+  const mostRuns = isLimited(settings) ? Math.max(FEWEST_RUNS, MOST_WORK / workOfRun(truth, plan)) : Infinity;
   const pause = pacer(signal);
   let [tally, biases] = [EMPTY, 0];
   for (let run = 1; ; run++) {
+    onWork?.();
     await pause();
     const { value, bias } = shared.weigh(run, shared.draw(run, plan.batches, plan.tempering), plan.rules, plan.samples);
     if (!Number.isFinite(value))
@@ -99,10 +114,10 @@ export async function sharedRedundancy(
     // Z is unbiased, so its log falls short by half its variance, which is most of a run's.
     const [excess, error] = [tally.mean - variance / 2, plan.ofRule + biases / run + variance / 2];
     const [standardError, replicates] = [Math.sqrt((variance * (1 + 4 / run)) / run), plan.samples * run];
-    const fraction = Math.min(1, (tolerance / standardError) ** 2, run / FEWEST_RUNS);
+    const fraction = Math.min(1, Math.max((tolerance / standardError) ** 2, run / mostRuns), run / FEWEST_RUNS);
     onProgress?.({ n, value: excess, standardError, replicates, fraction });
     if (fraction === 1) return { excess, standardError, error, replicates };
-    if (replicates < maxReplicates) continue;
+    if (replicates < maxReplicates || mostRuns < Infinity) continue;
     const found = `After ${replicates} replicates D_n has a standard error of ${standardError.toPrecision(2)}`;
     const details = { estimate: excess, error: standardError + error };
     throw new AsymbayesError("CONVERGENCE", `${found}. Raise tolerance or maxReplicates.`, details);

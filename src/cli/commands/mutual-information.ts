@@ -1,6 +1,7 @@
 import { mutualInformation } from "../../index.js";
 import { rounded, stepFor } from "../../text/digits.js";
 import { figures } from "../../text/table.js";
+import { notesOnTarget } from "../../text/tables/redundancy.js";
 import { command } from "../command.js";
 import { covariates } from "../input/covariates.js";
 import { model } from "../input/model.js";
@@ -14,10 +15,12 @@ export default command({
   inputs: { model, covariates, n: size, method, simulate },
   run: ({ model, simulate, ...options }) =>
     simulate((settings) => mutualInformation(model, { ...options, ...settings })),
-  tabulate: ({ value, standardError, error, expansion, method }) =>
-    figures(
+  tabulate: ({ value, standardError, error, expansion, method, onTarget }) => ({
+    ...figures(
       ["mutual information (nats)", { value, error: standardError + error, step: stepFor() }],
       ["expansion", rounded(expansion, 1e-6)],
       ["method", method],
     ),
+    ...notesOnTarget([{ onTarget }]),
+  }),
 });

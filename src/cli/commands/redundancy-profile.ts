@@ -24,10 +24,10 @@ export default command({
     simulate,
   },
   run: ({ models, truths, simulate, ...options }) =>
-    simulate(async (settings) => {
+    simulate(async (settings, onPoint) => {
       const profiles: RedundancyProfile[] = [];
       for (const [k, { model }] of models.entries()) {
-        profiles.push(await redundancyProfile(model, { ...settings, ...options, truths: truths[k] }));
+        profiles.push(await redundancyProfile(model, { ...settings, ...options, truths: truths[k], onPoint }));
       }
       return profiles.length === 1 ? profiles[0] : profiles;
     }),

@@ -25,10 +25,10 @@ export default command({
     simulate,
   },
   run: ({ model, sizes, simulate, ...options }) =>
-    simulate<Point | Point[]>((settings) =>
+    simulate<Point | Point[]>((settings, onPoint) =>
       sizes.length === 1
         ? redundancy(model, { ...options, ...settings, n: sizes[0] })
-        : redundancyCurve(model, { ...options, ...settings, sizes }),
+        : redundancyCurve(model, { ...options, ...settings, sizes, onPoint }),
     ),
   tabulate: redundancyTable,
   failures: failedSizes,

@@ -5,7 +5,7 @@ import { substitution } from "../graph/substitute.js";
 import { type Call, modelError } from "../notation/syntax.js";
 import { compile } from "../program/compile.js";
 import { hullOf, interval, type Support } from "../support.js";
-import { integrateOut, quantileOf } from "../target/expectation.js";
+import { logNormaliser, quantileOf } from "../target/expectation.js";
 import { uniformDraw } from "./draws.js";
 import { argumentOf, type Context, extended, orderOf } from "./family.js";
 import type { Law } from "./law.js";
@@ -40,7 +40,7 @@ export function normalised(
   knownLogMass?: Node,
 ): Law {
   const form = knownLogMass ? undefined : standardForm(y, support, shape);
-  let logMass = form ? integrateOut(form.variable, form.support, form.shape).logIntegral : (knownLogMass as Node);
+  let logMass = form ? logNormaliser(form.variable, form.support, form.shape) : (knownLogMass as Node);
   if (!nodesOf([logMass]).some(isLeaf)) {
     const [value] = evaluate(compile([logMass]));
     if (value === Infinity) {

@@ -4,10 +4,12 @@ import { add, div, log, mul, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
 import {
   column,
+  dependenceOn,
   hasRow,
   hasTheta,
   input,
   is,
+  isConstant,
   isLeaf,
   make,
   type Node,
@@ -33,6 +35,8 @@ export interface RuleSettings {
   /** Whether to keep only the Gauss nodes of each panel. */
   readonly coarse?: boolean;
   readonly inverts?: boolean;
+  /** Whether the results are interpolated in the only leaf. */
+  readonly tabulates?: boolean;
 }
 
 const FINE: RuleSettings = { tolerance: 1e-11 };
@@ -126,7 +130,8 @@ export class Rule implements Subroutine {
   }
 
   record(results: readonly number[]): SubroutineRecord {
-    return { law: this.compileLaw(results) };
+    const law = this.compileLaw(results);
+    return this.settings.tabulates ? { tabulatedLaw: { law, isPositive: isNonNegative(this.leaves[0]) } } : { law };
   }
 
   /** The job of assembly/quadrature/law.ts that gives these results. */
@@ -159,6 +164,24 @@ export function integrateOut(
 ): { logIntegral: Node; means: Node[] } {
   const rule = new Rule(y, support, shape, functions);
   return { logIntegral: make(Op.Call, rule.leaves, 0, rule), means: functions.map((f) => rule.mean(f)) };
+}
+
+/** The one expression through which all else enters a density and its support, if there is one. */
+function onlyArgumentOf(y: Node, roots: readonly Node[]): Node | undefined {
+  const hasY = dependenceOn(y);
+  const parts = nodesOf(roots, (x) => !hasY(x)).filter((x) => !hasY(x) && !isConstant(x));
+  const isOnly = (x: Node): boolean =>
+    !isConstant(x) && nodesOf(parts, (each) => each === x).every((each) => each === x || !isLeaf(each));
+  return nodesOf(parts).findLast(isOnly);
+}
+
+/** log ∫ exp(shape) dy, where it is wanted at many θ. With one argument it comes from a table that grows as needed. */
+export function logNormaliser(y: Node, support: Support, shape: Node): Node {
+  const argument = onlyArgumentOf(y, [shape, support.lower, support.upper]);
+  if (!argument) return integrateOut(y, support, shape).logIntegral;
+  const onLeaf = substitution(new Map([[argument, input(0, rangeOf(argument))]]));
+  const ends = { ...support, lower: onLeaf(support.lower), upper: onLeaf(support.upper) };
+  return make(Op.Call, [argument], 0, new Rule(y, ends, onLeaf(shape), [], { ...FINE, tabulates: true }));
 }
 
 /** The quantile of the density exp(shape) at a probability. */

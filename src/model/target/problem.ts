@@ -27,6 +27,8 @@ export interface Problem {
   readonly marginal: Marginal;
   /** The θ-free part of the log-density, which the target leaves out. */
   readonly fixed: Node;
+  /** The rest, which is the target's. */
+  readonly varying: Node;
   /** The inputs that the caller gives. The statistics follow them, with `fixed` first. */
   readonly firstStatistic: number;
   readonly inputCount: number;
@@ -129,6 +131,7 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
     perRow,
     marginal,
     fixed,
+    varying,
     firstStatistic,
     inputCount: inputs.size,
     statistics: compile(statisticNodes),

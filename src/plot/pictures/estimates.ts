@@ -26,7 +26,9 @@ export const BAR = "± 2 s.e.";
 /** Half an error bar: two standard errors, and the bound on what is not sampling error. */
 export const reachOf = ({ standardError = 0, error = 0 }: Partial<Estimate>): number => 2 * standardError + error;
 
-export const barred = (x: number, y: number, reach: number): Point => ({ x, y, low: y - reach, high: y + reach });
+/** An estimate with no bound, as while a simulation is planned, gets no dot. */
+export const barred = (x: number, y: number, reach: number): Point =>
+  reach === Infinity ? { x, y: NaN } : { x, y, low: y - reach, high: y + reach };
 
 /** A label, and what its bars mean if there is sampling error. */
 export const withBars = (label: string, estimates: readonly Partial<Estimate>[]): string =>

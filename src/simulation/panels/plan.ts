@@ -7,14 +7,14 @@ import { extremityOf } from "../controls.js";
 import { experimentOf } from "../experiment.js";
 import type { Settings } from "../options.js";
 import { chooseEstimator } from "../outliers.js";
-import { modesOn, type Plan, readerOf } from "../plan.js";
+import { modesOn, type Plan, readerOf, varianceLeft } from "../plan.js";
 import { differenceBetween, type PlanOptions, populationIntegral } from "../shortcuts.js";
 import { type Break, breaksAt, breaksOf } from "./breaks.js";
 import { panelControlsOf } from "./controls.js";
 import { gridOf } from "./grid.js";
 import { isJump, panelRuleOf, reachOf } from "./rule.js";
 
-export type MeanPlan = Omit<Plan, "sampling" | "taylor" | "measuring" | "measurements">;
+export type MeanPlan = Omit<Plan, "sampling" | "taylor">;
 
 /** For each parameter, the least n at which ties on the nodes do no harm. */
 const FEWEST_ON_PANELS = 20;
@@ -82,9 +82,15 @@ export function panelPlanOf(
     grid,
     tracking: { ...each.tracking, only: true },
   }));
-  const experiment = experimentOf(n, table, observables, measurements);
+  const measuring: Plan["measuring"] = (taken, sums = observables) => experimentOf(n, table, sums, taken);
+  const experiment = measuring(measurements);
   return {
     experiment,
+    measuring,
+    measurements,
+    variance: varianceLeft(truth, n, estimator.order),
+    isQuick: grid !== undefined,
+    theta,
     ...readerOf(experiment.offsets),
     misfit: () => 0,
     controls,

@@ -1,6 +1,7 @@
 import type { RedundancyProfile } from "../../asymptotics/profile.js";
 import { rounded, stepFor } from "../digits.js";
 import { type Table, tableOf } from "../table.js";
+import { notesOnTarget } from "./redundancy.js";
 
 export const truthText = (truth: object): string =>
   Object.entries(truth)
@@ -32,7 +33,8 @@ function tableOfOne({ points, minimax, capacity }: RedundancyProfile): Table {
 /** Several profiles come one after another, with a column that names their models. */
 export function profileTable(profiles: readonly RedundancyProfile[], names: readonly string[]): Table {
   const tables = profiles.map(tableOfOne);
-  if (names.length === 1) return tables[0];
+  const notes = notesOnTarget(profiles.flatMap(({ points }) => points));
+  if (names.length === 1) return { ...tables[0], ...notes };
   const rows = tables.flatMap(({ rows }, k) => rows.map((row) => [...row, names[k]]));
-  return { titles: [...tables[0].titles, "model"], rows };
+  return { titles: [...tables[0].titles, "model"], rows, ...notes };
 }

@@ -16,6 +16,14 @@ function rowOf(point: Point): Cell[] {
   return [n, { value, error, step }, ...others, sampling ? `simulated ${sampling}` : method, replicates];
 }
 
+/** A note for results of which some have not reached the default tolerance. */
+export const notesOnTarget = (results: readonly object[]): Pick<Table, "notes"> =>
+  results.some((each) => "onTarget" in each && !each.onTarget)
+    ? {
+        notes: ["Not every standard error has reached 0.001. With a tolerance, the simulation runs until that is met."],
+      }
+    : {};
+
 /** The two parts of D_n = nK + excess. */
 function partsOf(point: Point): Cell[] {
   if ("failure" in point) return [null, null];
@@ -29,6 +37,11 @@ function partsOf(point: Point): Cell[] {
 export function redundancyTable(result: Point | readonly Point[]): Table {
   const points = [result].flat();
   const isMisspecified = points.some((point) => !("failure" in point) && point.excess < point.value);
-  if (!isMisspecified) return { titles: TITLES, rows: points.map(rowOf) };
-  return { titles: [...TITLES, "excess", "K"], rows: points.map((point) => [...rowOf(point), ...partsOf(point)]) };
+  const notes = notesOnTarget(points);
+  if (!isMisspecified) return { titles: TITLES, rows: points.map(rowOf), ...notes };
+  return {
+    titles: [...TITLES, "excess", "K"],
+    rows: points.map((point) => [...rowOf(point), ...partsOf(point)]),
+    ...notes,
+  };
 }

@@ -1,0 +1,202 @@
+// The log of an integral, right only in the mean: randomised multilevel Monte Carlo (Rhee and Glynn 2015). Each rung is
+// importance sampling on four times the points of the one below, and above the top one stands the integral itself. A
+// replicate climbs to a rung with some chance, and adds what that rung changes divided by the chance. So the mean is the
+// integral's, however poor the rungs are. The change is taken against the mean of the rung's four parts, which cancels
+// its noise to first order (Giles and Goda 2019).
+import { addressOf, countOf, Doubles, doubles } from "../arrays";
+import { Estimate } from "../estimate";
+import { Size } from "../evaluate/op";
+import { Program } from "../evaluate/program";
+import { LadderRecord } from "../generated/jobs";
+import { add, exp, mul, splat, sub, sumOfLanes } from "../math";
+import * as scalar from "../math/scalar";
+import { Mode } from "../optimize/mode";
+import { Newton, Outcome } from "../optimize/newton";
+import { Target } from "../optimize/target";
+import { addScaled } from "../portfolio/vectors";
+import { uniform } from "../random";
+import { readSubroutine } from "../subroutines";
+import { RungField } from "./row";
+
+/** How far below its top a mode may be, since it only places points, and the steps that may go into it. */
+const ROUGH_MODE: f64 = 0.3;
+const MOST_STEPS: i32 = 20;
+/** No estimate is taken to be further below what is expected, so that one which misses the posterior is still finite. */
+const DEPTH: f64 = 10;
+/** An integral with a larger error has failed. */
+const LARGEST_ERROR: f64 = 0.1;
+
+export class Ladder {
+  /** For each rung, the fields of `RungField`. */
+  readonly fields: Doubles;
+  /** The estimate so far, and that of the highest rung reached. */
+  private value: f64 = 0;
+  private top: f64 = 0;
+  /** The chance of getting as far as this replicate has. It climbs while that is above `level`. */
+  private chance: f64 = 1;
+  private level: f64 = 0;
+  private floor: f64 = 0;
+  private blocks: i32;
+  private firstBlock: i32 = 0;
+  /** The target's budget when the last rung was finished. */
+  private budget: f64 = 0;
+  private program: Program | null = null;
+  private start: Program | null = null;
+  private newton: Newton;
+  private mode: Mode;
+  private batch: Doubles;
+  private logs: Doubles = doubles(Size.Batch);
+  /** Of the blocks so far: the greatest log-weight, and the sums of the weights and of their squares in units of it. */
+  private highest: f64 = 0;
+  private sum: f64 = 0;
+  private squares: f64 = 0;
+
+  constructor(
+    private record: LadderRecord,
+    private target: Target,
+  ) {
+    const program = record.program;
+    const start = record.start;
+    this.fields = doubles(record.rungs.length * RungField.Count);
+    this.blocks = countOf(record.logWeights) / record.size;
+    this.batch = program ? doubles(record.coordinates * Size.Batch) : target.batch;
+    this.newton = new Newton(target);
+    this.mode = new Mode(target.dimension);
+    if (program) this.program = new Program(program, target.inputs, target.points, readSubroutine);
+    if (start) this.start = new Program(start, target.inputs, target.points, readSubroutine);
+  }
+
+  /**
+   * Says whether the replicate gets to the integral itself. If not, `result` is final. `fixed` is the part of the
+   * log-density that the target leaves out, and `theta` the sample's own θ.
+   */
+  climb(fixed: f64, theta: Doubles | null, result: Estimate): bool {
+    const rungs = this.record.rungs;
+    const program = this.program;
+    this.level = uniform();
+    this.firstBlock = i32(uniform() * f64(this.blocks));
+    this.budget = this.target.budget;
+    this.fields.fill(0);
+    this.chance = 1;
+    this.value = this.top = this.sum = this.squares = 0;
+    this.highest = -Infinity;
+    if (program) program.refresh();
+    else if (!this.findMode(theta ? theta : this.record.theta)) return true;
+
+    const mode: Mode | null = program ? null : this.mode;
+    const shift = fixed + (mode ? mode.logVolume : 0);
+    this.floor = (mode ? fixed + mode.logMass : this.record.least) - DEPTH;
+    for (let k = 0, blocks = 1; k + 1 < rungs.length; k++, blocks *= 4) {
+      const part = max(1, blocks >> 2);
+      let parts = this.top;
+      for (let first = blocks >> 2; first < blocks; first += part) parts += this.take(first, part, shift, mode);
+      const points = f64(blocks * this.record.size);
+      const variance = this.sum > 0 ? this.squares / (this.sum * this.sum) - 1 / points : 1;
+      this.top = this.logMean(this.highest, this.sum, points, shift);
+      this.fields[k * RungField.Count + RungField.Variance] = variance;
+      this.arrive(k, k === 0 ? 0 : this.top - parts / 4);
+      if (k < this.record.lowest) continue;
+      // What the next rung changes grows with that variance, and so does the chance of going on.
+      const next = rungs[k + 1];
+      this.chance = min(this.chance, next.chance * max(1, variance / next.usualVariance));
+      if (this.level < this.chance) continue;
+      for (let above = k + 1; above < rungs.length; above++) this.value += rungs[above].usualChange;
+      result.set(this.value, 0);
+      return false;
+    }
+    return true;
+  }
+
+  /** Turns the integral itself into the replicate's estimate. */
+  finish(result: Estimate): void {
+    if (this.fields[RungField.Work] === 0) return;
+    this.arrive(this.record.rungs.length - 1, result.logValue - this.top);
+    result.set(this.value, result.error < LARGEST_ERROR ? result.error / this.chance : Infinity);
+  }
+
+  private arrive(k: i32, change: f64): void {
+    const usual = this.record.rungs[k].usualChange;
+    this.value = k <= this.record.lowest ? this.top : this.value + usual + (change - usual) / this.chance;
+    this.fields[k * RungField.Count + RungField.Change] = change;
+    this.fields[k * RungField.Count + RungField.Work] = this.budget - this.target.budget;
+    this.budget = this.target.budget;
+  }
+
+  private findMode(theta: Doubles): bool {
+    const start = this.start as Program;
+    const mode = this.mode;
+    start.refresh();
+    start.run(theta, 1);
+    for (let k = 0; k < mode.size; k++) mode.point[k] = isFinite(start.output(k)) ? start.output(k) : 0;
+    return this.newton.optimise(mode, ROUGH_MODE, null, MOST_STEPS) === Outcome.Converged && isFinite(mode.logMass);
+  }
+
+  private logMean(highest: f64, sum: f64, points: f64, shift: f64): f64 {
+    return sum > 0 ? max(shift + highest + scalar.log(sum / points), this.floor) : this.floor;
+  }
+
+  /** Adds some blocks to the sums, and gives their own estimate. */
+  private take(first: i32, count: i32, shift: f64, mode: Mode | null): f64 {
+    const size = this.record.size;
+    let own: f64 = 0;
+    for (let j = first; j < first + count; j++) {
+      // Blocks that differ in their last bits make up a finer lattice.
+      const highest = this.evaluate(this.firstBlock ^ j, mode);
+      if (highest > this.highest) {
+        const factor = scalar.exp(this.highest - highest);
+        own *= factor;
+        this.sum *= factor;
+        this.squares *= factor * factor;
+        this.highest = highest;
+      }
+      let sum = splat(0);
+      let squares = splat(0);
+      for (let i = 0; i < size && highest > -Infinity; i += 2) {
+        const weight = exp(f64x2.pmax(splat(-300), sub(v128.load(addressOf(this.logs, i)), splat(this.highest))));
+        sum = add(sum, weight);
+        squares = add(squares, mul(weight, weight));
+      }
+      own += sumOfLanes(sum);
+      this.sum += sumOfLanes(sum);
+      this.squares += sumOfLanes(squares);
+    }
+    return this.logMean(this.highest, own, f64(count * size), shift);
+  }
+
+  /** Fills `logs` with a block's log-weights, and gives the greatest. */
+  private evaluate(block: i32, mode: Mode | null): f64 {
+    const record = this.record;
+    const size = record.size;
+    const target = this.target;
+    const program = this.program;
+    for (let k = 0; k < record.coordinates; k++) {
+      const column = addressOf(this.batch, k * Size.Batch);
+      memory.copy(column, addressOf(record.points, (k * this.blocks + block) * size), usize(size) << 3);
+    }
+    if (mode) this.unwhiten(mode);
+    if (program) {
+      program.run(this.batch, size);
+      target.budget -= program.cost(size);
+    } else target.evaluate(size);
+    let highest = -Infinity;
+    for (let i = 0; i < size; i++) {
+      const value = (program ? program.output(0, i) : target.values[i]) + record.logWeights[block * size + i];
+      this.logs[i] = value < Infinity ? value : -Infinity;
+      if (this.logs[i] > highest) highest = this.logs[i];
+    }
+    return highest;
+  }
+
+  private unwhiten(mode: Mode): void {
+    const size = this.record.size;
+    const batch = this.batch;
+    for (let k = 0; k < mode.size; k++) {
+      const column = addressOf(batch, k * Size.Batch);
+      for (let j = 0; j < k; j++)
+        addScaled(column, -mode.factor[k * mode.size + j], addressOf(batch, j * Size.Batch), size);
+      const sd = mode.conditionalSd(k);
+      for (let i = 0; i < size; i++) batch[k * Size.Batch + i] *= sd;
+    }
+    for (let k = 0; k < mode.size; k++) for (let i = 0; i < size; i++) batch[k * Size.Batch + i] += mode.point[k];
+  }
+}
