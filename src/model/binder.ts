@@ -5,10 +5,20 @@ import { componentsOf, constraintsOf, type Law, predictorsOf } from "./distribut
 import { hasOneDensity } from "./distributions/mix.js";
 import { lawOf } from "./distributions/registry.js";
 import { sum } from "./graph/algebra.js";
-import { column, coordinate, dependenceOnAny, hasRow, hasTheta, type Node, nodesOf, Op } from "./graph/node.js";
+import {
+  column,
+  coordinate,
+  dependenceOnAny,
+  hasRow,
+  hasTheta,
+  isConstant,
+  type Node,
+  nodesOf,
+  Op,
+} from "./graph/node.js";
 import { substitution } from "./graph/substitute.js";
 import { expressionOf } from "./notation/expression.js";
-import { type Call, modelError, type Name } from "./notation/syntax.js";
+import { type Call, modelError, type Name, type Syntax } from "./notation/syntax.js";
 import { categoricalOf, isSimplex, readSimplex } from "./simplex.js";
 import { LIKELIHOOD_FIRST, type Roles, stemOf, type Variable } from "./statements.js";
 import type { ColumnSource, Definition, Derived, IndexedParameter, Observed, Parameter } from "./structure.js";
@@ -78,6 +88,8 @@ export function jointLawOf(observed: readonly Observed[]): Law {
 class Binder {
   /** The node of each parameter, definition and observed column so far. */
   private readonly nodes = new Map<string, Node>();
+  /** The parameters and columns that each definition names, which its node may have lost, as 0·a does. */
+  private readonly leavesNamed = new Map<string, Set<Node>>();
   private readonly laws = new Map<Variable, Law>();
   private readonly underway: string[] = [];
   private readonly unknown: readonly Variable[];
@@ -101,11 +113,21 @@ class Binder {
     const definition = this.roles.definitions.get(name);
     this.checkForm(used, unknown, definition !== undefined);
     if (unknown) return this.once(used, () => this.parameterOf(unknown));
-    if (definition) return this.once(used, () => expressionOf(definition, this.scope));
+    if (definition) return this.once(used, () => this.definitionOf(name, definition));
     if (observed && !used.of) return this.once(used, () => this.observe(observed));
     const { lag = 0, equals } = used.of ?? {};
     return this.columns.leafOf(used.name, { name, lag, equals });
   };
+
+  private definitionOf(name: string, syntax: Syntax): Node {
+    const leaves = new Set<Node>();
+    this.leavesNamed.set(name, leaves);
+    return expressionOf(syntax, (used) => {
+      const value = this.scope(used);
+      for (const leaf of this.leavesNamed.get(stemOf(used)) ?? [value]) leaves.add(leaf);
+      return value;
+    });
+  }
 
   /** A parameter must be written as in its prior, and only a column has earlier values or text. */
   private checkForm(used: Name, unknown: Variable | undefined, isDefined: boolean): void {
@@ -240,9 +262,16 @@ class Binder {
   /** Every definition is bound, so that a fault in one shows even if nothing uses it. */
   derived(indexed: readonly IndexedParameter[]): Derived[] {
     const hasLevel = dependenceOnAny(indexed.map(({ leaf }) => leaf));
+    const isDerived = (x: Node): boolean => hasTheta(x) && !hasRow(x) && !hasLevel(x);
+    const namesOnlyScalars = (name: string): boolean => {
+      const leaves = [...(this.leavesNamed.get(name) ?? [])];
+      return leaves.length > 0 && leaves.every(isDerived);
+    };
     return [...this.roles.definitions]
       .map(([name, { place }]) => ({ name, value: this.scope({ kind: "name", name, place }) }))
-      .filter(({ value }) => hasTheta(value) && !hasRow(value) && !hasLevel(value));
+      .filter(({ name, value }) =>
+        isConstant(value) ? Number.isFinite(value.value) && namesOnlyScalars(name) : isDerived(value),
+      );
   }
 }
 

@@ -79,6 +79,8 @@ function integratedPosterior(
   );
   const momentOf = (name: string, moment: "mean" | "sd"): Bounded => {
     const level = levels.get(name);
+    const constant = level ? undefined : named(name).constant;
+    if (constant !== undefined) return { value: moment === "mean" ? constant : 0, error: 0 };
     return (level && ofLevel(level).moments()?.[moment]) ?? moments(named(name).structure)[moment](named(name));
   };
   const each = (moment: "mean" | "sd", field: "value" | "error"): Theta =>
@@ -90,7 +92,10 @@ function integratedPosterior(
     errors: { mean: each("mean", "error"), sd: each("sd", "error") },
     quantile(name, p) {
       const level = levels.get(name);
-      const read = (level ? ofLevel(level) : onNodes(fit)(named(name))).quantile(openProbability(p, "p"));
+      const constant = level ? undefined : named(name).constant;
+      openProbability(p, "p");
+      if (constant !== undefined) return constant;
+      const read = (level ? ofLevel(level) : onNodes(fit)(named(name))).quantile(p);
       return read?.isMet ? read.value : quantileOf(fitOf(held(name).structure), held(name), p, read);
     },
     logDensity(name, value) {

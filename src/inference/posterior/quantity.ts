@@ -6,8 +6,18 @@ import { AsymbayesError } from "../../errors.js";
 import { evaluate } from "../../kernel/programs.js";
 import { componentsOf, hasAtoms } from "../../model/distributions/law.js";
 import { sub, sum } from "../../model/graph/algebra.js";
-import { dependenceOn, type Interval, isConstant, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
+import {
+  coordinate,
+  dependenceOn,
+  type Interval,
+  isConstant,
+  type Node,
+  node,
+  nodesOf,
+  Op,
+} from "../../model/graph/node.js";
 import { rangeOf } from "../../model/graph/range.js";
+import { substitution } from "../../model/graph/substitute.js";
 import { type Model, structureOf } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import type { Structure } from "../../model/structure.js";
@@ -33,6 +43,8 @@ export interface Quantity {
   readonly value: Node;
   readonly range: Interval;
   readonly atoms?: Atoms;
+  /** The value that it has with probability 1, if that is so. */
+  readonly constant?: number;
   /** Whether it is a function of the parameters that no one of them can be solved from. It then cannot be held. */
   readonly isDerived?: boolean;
   /** The place of the parameter that is held in order to hold this quantity. */
@@ -85,17 +97,38 @@ function atomsOf(structure: Structure, value: Node): Atoms | undefined {
   };
 }
 
+/** The value of an expression such as 0ᵏ or a/a, which is constant although it names parameters. */
+function constantOf({ parameters }: Structure, value: Node): number | undefined {
+  // A continuous parameter is never 0, even where its range ends there.
+  const offZero = parameters
+    .filter(({ prior }) => !hasAtoms(prior))
+    .map(({ leaf }): [Node, Node] => {
+      const [lower, upper] = rangeOf(leaf);
+      return [leaf, coordinate(leaf.value, [lower || Number.MIN_VALUE, upper || -Number.MIN_VALUE])];
+    });
+  const ones = nodesOf([value])
+    .filter(({ op, args }) => op === Op.Div && args[0] === args[1])
+    .map((ratio): [Node, Node] => [ratio, node(1)]);
+  const [lower, upper] = rangeOf(substitution(new Map([...offZero, ...ones]))(value));
+  return lower === upper && Number.isFinite(lower) ? lower + 0 : undefined;
+}
+
 /** A function of a model's parameters. */
 export function quantityOf(structure: Structure, name: string, value: Node): Quantity {
   const place = structure.parameters.findIndex(({ leaf }) => leaf === value);
   if (place >= 0) return { ...parameterAt(structure, place), name };
   const program = compile([value]);
+  const constant = constantOf(structure, value);
+  const values =
+    constant === undefined
+      ? { range: rangeOf(value), atoms: atomsOf(structure, value) }
+      : { range: [constant, constant] as const, atoms: { listed: [constant], wholeNumbers: false, only: true } };
   return {
     name,
     structure,
     value,
-    range: rangeOf(value),
-    atoms: atomsOf(structure, value),
+    ...values,
+    constant,
     isDerived: true,
     place: -1,
     holding() {
@@ -104,7 +137,7 @@ export function quantityOf(structure: Structure, name: string, value: Node): Qua
         `${name} is a function of the parameters, whose density is not computed. Use its quantiles or tails.`,
       );
     },
-    at: (thetas) => evaluate(program, { thetas })[0],
+    at: (thetas) => constant ?? evaluate(program, { thetas })[0],
   };
 }
 
@@ -124,7 +157,7 @@ function lastProbability(structure: Structure, name: string, count: number): Qua
 }
 
 /** In the order of a flat θ (src/model/values.ts). */
-export const quantitiesOf = cached((model: Model): Quantity[] => {
+const quantitiesOf = cached((model: Model): Quantity[] => {
   const structure = structureOf(model);
   const parameters = structure.parameters.map((_, place) => parameterAt(structure, place));
   const vectors = model.parameters.map((name) => entriesOf(model, name)).filter(Array.isArray);
