@@ -22,6 +22,19 @@ export function categoricalLimit(symbols: Symbols): { logDeterminant: number; lo
   return { logDeterminant: -logProduct, logPrior };
 }
 
+/** The c of the term c/n, from Stirling's series for each log Γ, and the moments of each count. */
+export function categoricalNextCoefficient({ concentrations, probabilities }: Symbols): number {
+  const stirling = (a: number): number => (a * (a - 1) + 1 / 6) / 2;
+  const terms = probabilities.map(
+    (p, k) => ((1 - p) * ((1 + p) / 12 - (concentrations[k] - 0.5) / 2) + stirling(concentrations[k])) / p,
+  );
+  return terms.reduce((rest, term) => rest - term, stirling(concentrations.reduce((a, b) => a + b)));
+}
+
+/** λ. A symbol that the truth never gives costs its concentration in the place of ½. */
+export const categoricalLearningCoefficient = ({ concentrations, probabilities }: Symbols): number =>
+  probabilities.reduce((lambda, p, k) => lambda + (p > 0 ? 0.5 : concentrations[k]), -0.5);
+
 /** The mean of log(√det I / w) under the Dirichlet itself, where E log p = ψ(a) − ψ(Σa). */
 export function categoricalMeanConstant(concentrations: Float64Array): number {
   const over = symbolsInRows(node(0));

@@ -5,11 +5,8 @@ import { marginalModel } from "../model/hyperparameters.js";
 import type { Model } from "../model/model.js";
 import { namedTheta, type Theta } from "../model/values.js";
 import { readOptions, wholeNumber } from "../options.js";
-import { readSymbols, type Symbols } from "../truth/symbols.js";
-import { errorOfRule, readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
-import { categoricalLimit, withMatrices } from "./categorical.js";
-import { limitOf } from "./limit.js";
-import { nextCoefficientOf } from "./next-term/coefficient.js";
+import { TRUTH_CHECKS, type TruthOptions } from "../truth/truth.js";
+import { type Expandable, readExpandable } from "./expandable.js";
 
 export interface ExpansionOptions extends TruthOptions {
   /** The number of observations, from 1 to 2⁵³. */
@@ -63,19 +60,10 @@ export interface Expansion {
   };
 }
 
-function constantsOf(truth: Truth | Symbols) {
-  if ("source" in truth) {
-    const limit = limitOf(truth);
-    return { ...limit, ...limit.whitening, dimension: truth.theta.length, divergence: truth.divergence };
-  }
-  const dimension = truth.probabilities.length - 1;
-  return { ...categoricalLimit(truth), dimension, divergence: 0, trace: dimension, logMultiplicity: 0 };
-}
-
-export function termsOf(truth: Truth | Symbols, n: number): ExpansionTerms {
-  const { dimension, divergence, logDeterminant, logPrior, trace, logMultiplicity } = constantsOf(truth);
+export function termsOf(truth: Expandable, n: number): ExpansionTerms {
+  const { dimension, logDeterminant, logPrior, trace, logMultiplicity } = truth.constants();
   return {
-    divergence: n * divergence,
+    divergence: n * truth.divergence,
     dimension: 0.5 * dimension * log(n / (2 * Math.PI)),
     information: 0.5 * logDeterminant,
     prior: 0 - logPrior,
@@ -89,7 +77,7 @@ const withNextTerm = lazyFields<Pick<Expansion, "nextTerm">>("nextTerm");
 const sumOf = (terms: ExpansionTerms): number => Object.values(terms).reduceRight((a, b) => a + b);
 
 /** The expansion's value, or null where the theorem does not apply. */
-export function expansionOrNull(truth: Truth | Symbols, n: number): number | null {
+export function expansionOrNull(truth: Expandable, n: number): number | null {
   return n > 0 ? orNull(() => sumOf(termsOf(truth, n)), "CONDITION") : null;
 }
 
@@ -102,33 +90,22 @@ export function expansionOrNull(truth: Truth | Symbols, n: number): number | nul
 export function expansion(whole: Model, options: ExpansionOptions): Expansion {
   const model = marginalModel(whole);
   const checked = readOptions(options, { ...TRUTH_CHECKS, n: wholeNumber(1) });
-  const truth = readSymbols(model, checked.truth) ?? readAbstractTruth(model, checked.truth, checked);
+  const truth = readExpandable(model, checked.truth, checked);
   const terms = termsOf(truth, checked.n);
   const value = sumOf(terms);
   const rounding = 1e-10 + 8 * Number.EPSILON * Math.abs(value);
-  const upperBounds = { smooth: value - terms.equivalents - terms.trace, differentiable: value - terms.equivalents };
-  const next = () => {
-    const coefficient = nextCoefficientOf(truth);
-    return { nextTerm: coefficient === null ? null : coefficient / checked.n };
-  };
-  if (!("source" in truth)) {
-    const theta = namedTheta(model, truth.probabilities);
-    return withMatrices(
-      { value, error: rounding, terms, theta, divergence: 0, equivalents: [], upperBounds, ...next() },
-      truth,
-    );
-  }
-  const { I, J, equivalents, priorError } = limitOf(truth);
-  const result = {
+  const { equivalents, priorError } = truth.constants();
+  const result = truth.withMatrices({
     value,
-    error: rounding + priorError + errorOfRule(truth) + checked.n * truth.divergenceError,
+    error: rounding + priorError + truth.ruleError() + checked.n * truth.divergenceError,
     terms,
     theta: namedTheta(model, truth.theta),
     divergence: truth.divergence,
-    I: I.to2DArray(),
-    J: J.to2DArray(),
     equivalents: equivalents.map((theta) => namedTheta(model, theta)),
-    upperBounds,
-  };
-  return withNextTerm(result, next);
+    upperBounds: { smooth: value - terms.equivalents - terms.trace, differentiable: value - terms.equivalents },
+  });
+  return withNextTerm(result, () => {
+    const coefficient = truth.nextCoefficient();
+    return { nextTerm: coefficient === null ? null : coefficient / checked.n };
+  });
 }

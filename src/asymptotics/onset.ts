@@ -5,11 +5,9 @@ import { log } from "../kernel/math.js";
 import type { Model } from "../model/model.js";
 import { optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
 import { methodCheck, SIMULATION_CHECKS, type SimulationOptions } from "../simulation/options.js";
-import { obstacleToCounts } from "../simulation/sampling.js";
-import { readSymbols } from "../truth/symbols.js";
-import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../truth/truth.js";
+import { TRUTH_CHECKS, type TruthOptions } from "../truth/truth.js";
+import { readExpandable } from "./expandable.js";
 import { termsOf } from "./expansion.js";
-import { nextCoefficientOf } from "./next-term/coefficient.js";
 import { type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
 export interface ExpansionOnsetOptions extends SimulationOptions, Pick<RedundancyOptions, "method">, TruthOptions {
@@ -123,9 +121,8 @@ function notReached(top: CheckedSize, gap: number): AsymbayesError {
  */
 export async function expansionOnset(model: Model, options: ExpansionOnsetOptions): Promise<ExpansionOnset> {
   const { gap, upTo: given, tolerance = gap / 20, ...settings } = readOptions(options, CHECKS);
-  const truth = readSymbols(model, settings.truth) ?? readAbstractTruth(model, settings.truth, settings);
-  const upTo = given ?? ("source" in truth && obstacleToCounts(truth) ? 1e4 : 1e9);
-  const divergenceError = "source" in truth ? truth.divergenceError : 0;
+  const truth = readExpandable(model, settings.truth, settings);
+  const upTo = given ?? (truth.hasCounts() ? 1e9 : 1e4);
 
   async function check(n: number, accuracy = Math.max(tolerance, gap / 4)): Promise<CheckedSize> {
     // n times the divergence stands in both, and so does its error.
@@ -133,7 +130,7 @@ export async function expansionOnset(model: Model, options: ExpansionOnsetOption
     const result = await redundancy(model, { ...settings, n, tolerance: accuracy } as RedundancyOptions);
     const difference = Object.values(terms).reduce((rest, term) => rest - term, result.excess);
     const { standardError, method } = result;
-    const size = { n, difference, standardError, error: result.error - n * divergenceError, method };
+    const size = { n, difference, standardError, error: result.error - n * truth.divergenceError, method };
     const room = gap - Math.abs(difference);
     if (Math.abs(room) > marginOf(size)) return { ...size, within: room > 0 };
     const canRefine = method !== "exact" && accuracy > tolerance && settings.replicates === undefined;
@@ -142,7 +139,7 @@ export async function expansionOnset(model: Model, options: ExpansionOnsetOption
 
   const sizes = [await check(upTo)];
   if (sizes[0].within !== true) throw notReached(sizes[0], gap);
-  const coefficient = nextCoefficientOf(truth);
+  const coefficient = truth.nextCoefficient();
   for (let n = nextSize(sizes, gap, coefficient); n !== undefined; n = nextSize(sizes, gap, coefficient)) {
     sizes.push(await check(n));
     sizes.sort((a, b) => a.n - b.n);

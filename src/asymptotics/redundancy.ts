@@ -26,6 +26,7 @@ import { truthByValues } from "../truth/by-values.js";
 import { readSymbols, type Symbols } from "../truth/symbols.js";
 import { readAbstractTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../truth/truth.js";
 import { exactExcessOnRows, exactRedundancy } from "./exact/redundancy.js";
+import { expandable } from "./expandable.js";
 import { expansionOrNull } from "./expansion.js";
 import { sharedRedundancy } from "./learning/redundancy.js";
 
@@ -200,14 +201,14 @@ async function redundancyAt(
     (await ("source" in truth
       ? simulated(model, asSimulated(model, truth, settings), n, settings)
       : simulatedSymbols(truth, n, settings)));
-  const { divergence, divergenceError } = "source" in truth ? truth : { divergence: 0, divergenceError: 0 };
+  const { divergence, divergenceError } = expandable(truth);
   const value = n * divergence + excess;
   return {
     n,
     value,
     excess,
     error: error + n * divergenceError,
-    expansion: expansionOrNull(truth, n),
+    expansion: expansionOrNull(expandable(truth), n),
     ...rest,
     onTarget: isOnTarget(rest.standardError, settings),
   };

@@ -2,7 +2,7 @@
 
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
-import { posteriorConcentrations, symbolCounts } from "../inference/conjugate/categorical.js";
+import { dirichletMode, posteriorConcentrations, symbolCounts } from "../inference/conjugate/categorical.js";
 import { type Observations, readData } from "../inference/data.js";
 import { levelsByName, reportedQuantity } from "../inference/posterior/levels.js";
 import { type Quantity, quantityNamed } from "../inference/posterior/quantity.js";
@@ -43,14 +43,10 @@ function symbolAsCoin(whole: Model, prior: Float64Array, symbol: number, data: O
     observations: tempered(readData(model, [1, 0], [seen, counted.n - seen]), rate),
     readTruth: (option) => readTruth(model, { p: readTheta(whole, option, "truth")[symbol] }),
     jointMode() {
-      const powers = posteriorConcentrations(prior, points).map((concentration) => concentration - 1);
-      if (powers.some((power) => power < 0)) {
-        const message =
-          "The posterior has no mode: its density is unbounded where an unseen symbol's probability is 0.";
-        throw new AsymbayesError("CONDITION", `${message} ${NO_CENTER}`);
-      }
-      const total = powers.reduce((a, b) => a + b);
-      return total > 0 ? powers[symbol] / total : 1 / prior.length;
+      const mode = dirichletMode(posteriorConcentrations(prior, points));
+      if (mode) return mode[symbol];
+      const message = "The posterior has no mode: its density is unbounded where an unseen symbol's probability is 0.";
+      throw new AsymbayesError("CONDITION", `${message} ${NO_CENTER}`);
     },
   };
 }

@@ -8,8 +8,10 @@ import { isNonNegative } from "./graph/range.js";
 import { substitution } from "./graph/substitute.js";
 import { definitionOf, type Model, modelWith } from "./model.js";
 import type { Parameter, Structure } from "./structure.js";
+import { isVector } from "./values.js";
 
-const nodesUnder = (law: Law, x: Node): Node[] => nodesOf([law.logDensity(x), ...constraintsOf(law, x)]);
+/** Every node that a law reads at x. */
+export const nodesUnder = (law: Law, x: Node): Node[] => nodesOf([law.logDensity(x), ...constraintsOf(law, x)]);
 
 /** The parameters of the likelihood. */
 export const usedParametersOf = cached(({ likelihood, observed, parameters }: Structure): Parameter[] => {
@@ -53,11 +55,11 @@ function marginalStructure(whole: Structure): Structure {
 
 const marginalOf = cached((model: Model): Model => {
   const definition = definitionOf(model);
-  const { structure: whole, simplex } = definition;
+  const { structure: whole } = definition;
   if (!whole || whole.indexed.length > 0 || usedParametersOf(whole).length === whole.parameters.length) return model;
   const structure = marginalStructure(whole);
   const isKept = (name: string): boolean =>
-    name === simplex?.name || structure.parameters.some((parameter) => parameter.name === name);
+    isVector(model, name) || structure.parameters.some((parameter) => parameter.name === name);
   const derived = structure.derived.map(({ name }) => name);
   return modelWith(
     { ...model, parameters: model.parameters.filter(isKept), derived, dimension: structure.parameters.length },

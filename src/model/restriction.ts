@@ -1,12 +1,13 @@
 // The model that is left when some parameters are given values. Its statements are rewritten and bound afresh, so it
 // gets every closed form that the same model would get if it were written out.
-import { constraintsOf, type Law, LOCATION_SCALE as ON_THE_LINE } from "./distributions/law.js";
-import { coordinate, is, type Node, nodesOf } from "./graph/node.js";
+import { LOCATION_SCALE as ON_THE_LINE } from "./distributions/law.js";
+import { coordinate, is, type Node } from "./graph/node.js";
+import { nodesUnder } from "./hyperparameters.js";
 import { definitionOf, type Model, modelFrom } from "./model.js";
 import { expressionOf } from "./notation/expression.js";
 import { type Name, namesIn, type Operator, type Place, type Statement, type Syntax } from "./notation/syntax.js";
 import { rolesOf, stemOf } from "./statements.js";
-import type { Theta } from "./values.js";
+import { hasVector, type Theta } from "./values.js";
 
 /** The families whose last two arguments are a location and a scale. That of `lognormal` is the log's. */
 export const LOCATION_SCALE = [...ON_THE_LINE, "lognormal"];
@@ -95,12 +96,12 @@ function withoutConstants(statements: readonly Statement[]): readonly Statement[
 
 /** The parameters on which the law of the data does not depend, as that of b in a·b does not where a is 0. */
 function idleIn(model: Model): string[] {
-  const { structure, simplex } = definitionOf(model);
-  if (!structure || simplex) return [];
-  const under = (law: Law, x: Node): Node[] => nodesOf([law.logDensity(x), ...constraintsOf(law, x)]);
+  const { structure } = definitionOf(model);
+  if (!structure || hasVector(model)) return [];
   const all = [...structure.parameters, ...structure.indexed];
-  const used = new Set(under(structure.likelihood, structure.observed));
-  for (const x of used) for (const { leaf, prior } of all) if (leaf === x) for (const y of under(prior, x)) used.add(y);
+  const used = new Set(nodesUnder(structure.likelihood, structure.observed));
+  for (const x of used)
+    for (const { leaf, prior } of all) if (leaf === x) for (const y of nodesUnder(prior, x)) used.add(y);
   return all.filter(({ leaf }) => !used.has(leaf)).map(({ name }) => name);
 }
 

@@ -103,6 +103,11 @@ export function thetasInDraws(model: Model, draws: unknown): Theta[] | undefined
   return Array.from(columns[0], (_, i) => Object.fromEntries(parameters.map((name, k) => [name, at(entries[k], i)])));
 }
 
+/** Whether a parameter is a list of numbers. */
+export const isVector = (model: Model, name: string): boolean => name === definitionOf(model).simplex?.name;
+
+export const hasVector = (model: Model): boolean => model.parameters.some((name) => isVector(model, name));
+
 /** The names of the scalars of a parameter that is a vector, such as `p[0]` and `p[1]`. Any other name stays as it is. */
 export function entriesOf(model: Model, name: string): string | string[] {
   const { simplex } = definitionOf(model);

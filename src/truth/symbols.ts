@@ -1,4 +1,5 @@
 // The truth of a categorical model under a fixed Dirichlet prior, which needs no rule and may have any size.
+import { sumOfOthers } from "../inference/conjugate/categorical.js";
 import type { Points } from "../kernel/memory.js";
 import { column, type Node } from "../model/graph/node.js";
 import { definitionOf, type Model } from "../model/model.js";
@@ -21,10 +22,8 @@ export const chanceColumns = (): [p: Node, q: Node] => [column(1, [0, 1]), colum
 
 /** For each symbol its concentration, its probability p, and 1 − p. */
 export function symbolColumns({ concentrations, probabilities }: Symbols): Float64Array[] {
-  // A subtraction would lose the rare symbols beside a common one.
-  const others = (p: number): number => probabilities.reduce((sum, other) => sum + (other === p ? 0 : other), 0);
   const chances = Float64Array.from(probabilities);
-  return [concentrations, chances, chances.map((p) => (p < 0.75 ? 1 - p : others(p)))];
+  return [concentrations, chances, chances.map((p) => sumOfOthers(chances, 1, p))];
 }
 
 /** The same, with one weighted row for each run of equal symbols. */

@@ -9,11 +9,12 @@ import { emit } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
 import { componentsOf } from "../../model/distributions/law.js";
 import { node } from "../../model/graph/node.js";
-import { checkProper, definitionOf, isOneScalar, type Model, structureOf } from "../../model/model.js";
+import { checkProper, isOneScalar, type Model, structureOf } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { applyToEach } from "../../model/program/each.js";
 import type { Structure } from "../../model/structure.js";
 import { hullOf } from "../../model/support.js";
+import { isVector } from "../../model/values.js";
 import { rareOutcomes } from "../../simulation/rare.js";
 import { samplerOf } from "../../simulation/sampling.js";
 import { type Source, sourceInFamily } from "../../truth/source.js";
@@ -137,9 +138,8 @@ export function parametricMarket(
         new Rows(count, columns) as never,
         model.dimension > 1 ? { tolerance: 1e-3 } : {},
       );
-      const simplex = definitionOf(model).simplex?.name;
       return Object.fromEntries(
-        model.parameters.map((name) => [name, name === simplex ? mean[name] : quantile(name, 0.5)]),
+        model.parameters.map((name) => [name, isVector(model, name) ? mean[name] : quantile(name, 0.5)]),
       );
     },
     forecastFor: forecastsOf(model, payoffs, lawsOf(structure, payoffs, risky)),

@@ -11,7 +11,7 @@ import type { Rows } from "../../inference/rows.js";
 import { solve } from "../../inference/solve.js";
 import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import type { Problem } from "../../model/target/problem.js";
-import { namedTheta, type Theta } from "../../model/values.js";
+import { hasVector, namedTheta, type Theta } from "../../model/values.js";
 import type { Composite } from "./composite.js";
 import { integratedFactor } from "./integrated-factor.js";
 import { keepsUnit, scalingOf, shiftsOf } from "./invariance.js";
@@ -107,7 +107,7 @@ export function modeUnderNull({ nullModel, rowsOfNull }: Composite, { rows, coun
 /** Both evidences over the likelihood at the null's mode, in which the terms of size n cancel before they are rounded. */
 function factorAboutMode(composite: Composite, { rows, counts }: Sample, tolerance: number): Factor | null {
   const { model, nullModel, values, rowsOfNull } = composite;
-  if (model.indexed.length > 0 || definitionOf(model).simplex) return null;
+  if (model.indexed.length > 0 || hasVector(model)) return null;
   const mode = modeUnderNull(composite, { rows, counts });
   const at = (name: string): number => (values[name] ?? mode[name] ?? NaN) as number;
   const overMode = (each: Model, data: Rows): Bounded => {

@@ -2,13 +2,16 @@
 // whole path costs one pass. Written in deviances, it has no terms of size n that cancel.
 import { cached } from "../../cached.js";
 import { betaPair, twoSymbols } from "../../inference/conjugate/beta.js";
+import { symbolCounts } from "../../inference/conjugate/categorical.js";
 import { dirichletRegret, type OverSymbols, symbolsInRows } from "../../inference/conjugate/dirichlet.js";
 import { type GammaPrior, gammaUpdate, ratePair } from "../../inference/conjugate/gamma.js";
 import { normalPair } from "../../inference/conjugate/normal.js";
 import { ROUNDING, sizeOf } from "../../inference/conjugate/pair.js";
+import type { Points } from "../../kernel/memory.js";
 import { emit, evaluate } from "../../kernel/programs.js";
 import { abs, add, deviance, div, log1p, max, mul, sqrt, square, sub, sum } from "../../model/graph/algebra.js";
 import { column, input, type Node, node } from "../../model/graph/node.js";
+import { definitionOf, type Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import type { Structure } from "../../model/structure.js";
 import type { Sequence } from "../looks.js";
@@ -159,9 +162,13 @@ const categoricalProgram = cached((_: object) => {
   return compile(withError(dirichletFactor(over, atNull)));
 });
 
-/** log m/p₀ and its error, from the count of each symbol. */
-export function categoricalFactor(prior: Float64Array, atNull: Float64Array, counts: Float64Array): Float64Array {
+/** log m/p₀ and its error, for a model in which the count of each symbol gives it in closed form. */
+export function factorOfCounts(model: Model, atNull: readonly number[], rows: Points): ArrayLike<number> | undefined {
+  const prior = definitionOf(model).simplex?.concentrations;
+  if (!prior) return undefined;
+  const counts = symbolCounts(prior.length, rows);
   const inputs = [counts.reduce((a, b) => a + b)];
-  const points = { count: prior.length, columns: [prior, counts, atNull] };
-  return evaluate(categoricalProgram(categoricalProgram), { inputs, points });
+  const points = { count: prior.length, columns: [prior, counts, Float64Array.from(atNull)] };
+  const factor = evaluate(categoricalProgram(categoricalProgram), { inputs, points });
+  return factor[0] === Infinity ? [Infinity, 0] : factor;
 }

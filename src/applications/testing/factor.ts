@@ -1,12 +1,11 @@
 // log m(xⁿ)/p₀(xⁿ) of observed data, for any model.
 import { AsymbayesError, attempt, withoutEstimate } from "../../errors.js";
-import { symbolCounts } from "../../inference/conjugate/categorical.js";
 import { readData } from "../../inference/data.js";
 import { evidence } from "../../inference/evidence.js";
 import { logLikelihood } from "../../inference/log-likelihood.js";
 import { definitionOf, structureOf } from "../../model/model.js";
 import { type Prefix, prefixesOf, type Sequence } from "../looks.js";
-import { categoricalFactor, conjugateFactors, type Factors } from "./conjugate-factor.js";
+import { conjugateFactors, type Factors, factorOfCounts } from "./conjugate-factor.js";
 import type { Hypothesis } from "./hypothesis.js";
 import { integratedFactor } from "./integrated-factor.js";
 
@@ -15,11 +14,8 @@ function factorOf(hypothesis: Hypothesis, { data, counts }: Prefix, tolerance: n
   const { model, named, theta } = hypothesis;
   const observations = readData(model, data, counts);
   if (observations.n === 0) return [0, 0];
-  const prior = definitionOf(model).simplex?.concentrations;
-  if (prior) {
-    const factor = categoricalFactor(prior, Float64Array.from(theta), symbolCounts(prior.length, observations.points));
-    return factor[0] === Infinity ? [Infinity, 0] : factor;
-  }
+  const ofCounts = factorOfCounts(model, theta, observations.points);
+  if (ofCounts) return ofCounts;
   const atNull = logLikelihood(model, data, { at: named, counts });
   if (atNull > -Infinity) {
     const structure = structureOf(model);

@@ -3,8 +3,9 @@ import { evaluate } from "../../kernel/programs.js";
 import type { Model } from "../../model/model.js";
 import { optional, positiveNumber, readOptions, seed as seedCheck } from "../../options.js";
 import { NEAR, truthByValues } from "../../truth/by-values.js";
-import { readSymbols, type Symbols } from "../../truth/symbols.js";
+import { readSymbols } from "../../truth/symbols.js";
 import { readTruth, TRUTH_CHECKS, type Truth, type TruthOptions } from "../../truth/truth.js";
+import { categoricalLearningCoefficient } from "../categorical.js";
 import { limitOf } from "../limit.js";
 import { type Cell, cellsOf } from "./cell.js";
 import { distanceIn, thetasOf } from "./distance.js";
@@ -41,10 +42,6 @@ const DEVIATIONS = 3.5;
 const DOUBTFUL = 0.03;
 
 const exactly = (lambda: number): LearningCoefficient => ({ lambda, multiplicity: 1, error: 0, method: "exact" });
-
-/** A symbol that the truth never gives costs its concentration in the place of ½. */
-const ofSymbols = ({ concentrations, probabilities }: Symbols): LearningCoefficient =>
-  exactly(probabilities.reduce((sum, p, k) => sum + (p > 0 ? 0.5 : concentrations[k]), -0.5));
 
 /** Whether a cell that leaves no parameter free gives the true law. */
 function isTrue(cell: Cell, residuals: Residuals, truth: readonly number[]): boolean {
@@ -110,7 +107,7 @@ function simulated(truth: Truth, seed: number, tolerance?: number): LearningCoef
 export function learningCoefficient(model: Model, options: LearningCoefficientOptions): LearningCoefficient {
   const checked = readOptions(options, { ...TRUTH_CHECKS, tolerance: optional(positiveNumber), seed: seedCheck });
   const symbols = readSymbols(model, checked.truth);
-  if (symbols) return ofSymbols(symbols);
+  if (symbols) return exactly(categoricalLearningCoefficient(symbols));
   const truth = readTruth(model, checked.truth, checked);
   const limit = truth.divergence === 0 && orNull(() => limitOf(truth), "CONDITION", "CONVERGENCE");
   if (limit) return exactly(limit.J.rows / 2);

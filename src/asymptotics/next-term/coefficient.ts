@@ -11,7 +11,6 @@ import { substitution } from "../../model/graph/substitute.js";
 import { informationAt, packed, whiten } from "../../truth/information.js";
 import { priorAt } from "../../truth/prior.js";
 import { inputsAt, lagsOf } from "../../truth/source.js";
-import type { Symbols } from "../../truth/symbols.js";
 import { type Covering, coveringsOf, meanOf, meanOver } from "../../truth/table.js";
 import type { Truth } from "../../truth/truth.js";
 import { dot } from "../../truth/vectors.js";
@@ -138,16 +137,7 @@ function ofTruth(truth: Truth): number | null {
   return Math.abs(coarse - fine) < 0.02 * (1 + Math.abs(fine)) ? fine : null;
 }
 
-/** From Stirling's series for each log Γ, and the moments of each count. */
-function ofSymbols({ concentrations, probabilities }: Symbols): number {
-  const stirling = (a: number): number => (a * (a - 1) + 1 / 6) / 2;
-  const terms = probabilities.map(
-    (p, k) => ((1 - p) * ((1 + p) / 12 - (concentrations[k] - 0.5) / 2) + stirling(concentrations[k])) / p,
-  );
-  return terms.reduce((rest, term) => rest - term, stirling(concentrations.reduce((a, b) => a + b)));
-}
-
 /** Null where the expansion has no such term, or it cannot be had. */
-export const nextCoefficientOf = cached((truth: Truth | Symbols): number | null =>
-  "source" in truth ? orNull(() => ofTruth(truth), "CONDITION", "CONVERGENCE", "LIMIT") : ofSymbols(truth),
+export const nextCoefficientOf = cached((truth: Truth): number | null =>
+  orNull(() => ofTruth(truth), "CONDITION", "CONVERGENCE", "LIMIT"),
 );

@@ -12,6 +12,7 @@ import { later, readOptions } from "../../options.js";
 import { observablesProgram } from "../../simulation/controls.js";
 import { priorAt } from "../../truth/prior.js";
 import { isPossible, readTruth } from "../../truth/truth.js";
+import { expandable } from "../expandable.js";
 import { termsOf } from "../expansion.js";
 import { type JensenBound, jensenBound } from "./jensen.js";
 import { massWithin } from "./mass-within.js";
@@ -137,7 +138,7 @@ export function laplaceBounds(model: Model, data: Data, options: LaplaceBoundsOp
   });
 
   const d = truth.theta.length;
-  const terms = termsOf(truth, n);
+  const terms = termsOf(expandable(truth), n);
   /** The log of the normal integral in which the information is J times a factor. */
   const laplace = (factor: number): number =>
     (0.5 * square) / factor - 0.5 * d * log(factor) - (terms.dimension + terms.information + terms.prior);

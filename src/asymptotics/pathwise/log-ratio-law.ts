@@ -13,6 +13,7 @@ import { rulesOf, type Sampling } from "../../simulation/sampling.js";
 import { lagsOf } from "../../truth/source.js";
 import { readAbstractTruth, TRUTH_CHECKS, type TruthOptions } from "../../truth/truth.js";
 import { dot } from "../../truth/vectors.js";
+import { expandable } from "../expandable.js";
 import { termsOf } from "../expansion.js";
 import { limitOf } from "../limit.js";
 import { type Redundancy, redundancy } from "../redundancy.js";
@@ -106,7 +107,7 @@ export async function logRatioLaw(model: Model, options: LogRatioLawOptions): Pr
   const { tolerance = DEFAULT_TOLERANCE, sampling } = settings;
   const truth = readAbstractTruth(model, settings.truth, settings);
   const { I, J, whitening, trace } = limitOf(truth);
-  const terms = termsOf(truth, n);
+  const terms = termsOf(expandable(truth), n);
   const constant = terms.dimension + terms.information + terms.prior + terms.equivalents;
   const accuracy = Math.min(accuracyFor(n, I.rows), 0.5 * Math.max(tolerance, 1e-5));
   const plan = await planOf(truth, { n, sampling, order: 1, withScore: true, tolerance: accuracy }, settings);

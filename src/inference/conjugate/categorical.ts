@@ -29,6 +29,18 @@ export function posteriorConcentrations(prior: Float64Array, data: Points): Floa
   return symbolCounts(prior.length, data).map((count, symbol) => count + prior[symbol]);
 }
 
+/** The mode of a Dirichlet. It has none if a concentration is below 1. */
+export function dirichletMode(concentrations: Float64Array): number[] | undefined {
+  if (concentrations.some((a) => a < 1)) return undefined;
+  const exponents = concentrations.reduce((sum, a) => sum + (a - 1), 0);
+  return Array.from(concentrations, (a) => (exponents > 0 ? (a - 1) / exponents : 1 / concentrations.length));
+}
+
+/** The sum of all values but one. A subtraction would lose the rare symbols beside a common one. */
+export function sumOfOthers(values: Float64Array, total: number, own: number): number {
+  return own < 0.75 * total ? total - own : values.reduce((sum, other) => sum + (other === own ? 0 : other), 0);
+}
+
 /** The log-likelihood at each list of probabilities. */
 export function categoricalLogLikelihoods(data: Points, thetas: readonly (readonly number[])[]): number[] {
   if (thetas.length === 0 || data.count === 0) return thetas.map(() => 0);

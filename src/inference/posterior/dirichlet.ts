@@ -7,20 +7,18 @@ import { definitionOf, type Model, model as modelOf } from "../../model/model.js
 import { compile } from "../../model/program/compile.js";
 import { expOfEach } from "../../model/program/each.js";
 import { readSymbol, type Theta } from "../../model/values.js";
-import { posteriorConcentrations } from "../conjugate/categorical.js";
+import { dirichletMode, posteriorConcentrations, sumOfOthers } from "../conjugate/categorical.js";
 import type { Observations } from "../data.js";
 import { readDrawOptions } from "./draws.js";
 import { readRow } from "./predictive.js";
 import type { Posterior } from "./result.js";
 
 function modeOf(name: string, concentrations: Float64Array): number[] {
+  const mode = dirichletMode(concentrations);
+  if (mode) return mode;
   const steep = concentrations.findIndex((a) => a < 1);
-  if (steep >= 0) {
-    const message = `The posterior has no mode: its density rises without bound as ${name}[${steep}] goes to 0.`;
-    throw new AsymbayesError("CONDITION", `${message} Use the mean or the quantiles.`);
-  }
-  const exponents = concentrations.reduce((sum, a) => sum + (a - 1), 0);
-  return Array.from(concentrations, (a) => (exponents > 0 ? (a - 1) / exponents : 1 / concentrations.length));
+  const message = `The posterior has no mode: its density rises without bound as ${name}[${steep}] goes to 0.`;
+  throw new AsymbayesError("CONDITION", `${message} Use the mean or the quantiles.`);
 }
 
 /** Gamma draws over their sum. They are drawn as logs, since at a small concentration all might underflow. */
@@ -50,9 +48,7 @@ export function dirichletPosterior(
   const [name] = model.parameters;
   const size = concentrations.length;
   const strength = concentrations.reduce((a, b) => a + b);
-  // A subtraction would lose the rare symbols beside a common one.
-  const others = (a: number): number =>
-    a < 0.75 * strength ? strength - a : concentrations.reduce((sum, other) => sum + (other === a ? 0 : other), 0);
+  const others = (a: number): number => sumOfOthers(concentrations, strength, a);
   const mean = (a: number): number => a / strength;
   const sd = (a: number): number => Math.sqrt((mean(a) * mean(others(a))) / (strength + 1));
   const roundingOf = (of: typeof mean) => (a: number) => (size + 4) * Number.EPSILON * of(a);
