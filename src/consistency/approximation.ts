@@ -15,6 +15,7 @@ import { differentiator } from "../model/graph/derivative.js";
 import { hasRow, input } from "../model/graph/node.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
+import { beyondSurface } from "./derived-approximation.js";
 
 /** Logs of a tail's probability. Each is NaN where its conditions fail. */
 export interface LaplaceForms {
@@ -22,7 +23,7 @@ export interface LaplaceForms {
   readonly normal: number;
 }
 
-export const NONE: LaplaceForms = { laplace: NaN, normal: NaN };
+const NONE: LaplaceForms = { laplace: NaN, normal: NaN };
 
 /** The slope of the log of likelihood times prior, along the parameter that a quantity holds. */
 const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, place }: Quantity) => {
@@ -32,7 +33,7 @@ const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, 
 });
 
 /** Laplace's approximation of the log of the mass around a mode, in the parameters as written, or NaN. */
-export function logMassOf({ solution, regular, point, logDensity, logMass }: PosteriorMode, fit: Fit): number {
+function logMassOf({ solution, regular, point, logDensity, logMass }: PosteriorMode, fit: Fit): number {
   const { joint, features } = solution.problem;
   if (point.length === 0) return logDensity;
   if (!regular || joint.transforms[0].limits || features.kinks.some(({ value }) => hasRow(value))) return NaN;
@@ -40,7 +41,7 @@ export function logMassOf({ solution, regular, point, logDensity, logMass }: Pos
 }
 
 /** `fall` is how far the log-density at the cut lies below the mode's, and `noise` is the rounding of that. */
-export function withNormalForm(laplace: number, fall: number, noise: number): LaplaceForms {
+function withNormalForm(laplace: number, fall: number, noise: number): LaplaceForms {
   const r = Math.sqrt(2 * fall);
   const logU = -0.5 * r * r - LOG_SQRT_2PI - laplace;
   // Very near the mode, log(u/r)/r is a quotient of rounding errors.
@@ -61,6 +62,10 @@ export function laplaceFormsOf(
   const highest = posteriorModeOf(fit, tail.solutions);
   if (!highest) return NONE;
   if (highest.regular) return { laplace: logMassOf(highest, fit) - whole, normal: NaN };
+  if (quantity.isDerived) {
+    const { logMass, logDensity, noise } = beyondSurface(fit, quantity, highest);
+    return withNormalForm(logMass - whole, mode.logDensity - logDensity, noise);
+  }
 
   const edge = posteriorModeOf(
     fit,

@@ -3,9 +3,8 @@
 // the surface is about e^ℓ·(2π)^((d − 1)/2) / (|λ|·√B), where −B is the determinant of H bordered by ∇q.
 import { LuDecomposition, Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
-import type { Fit, Ratio } from "../inference/posterior/fit.js";
-import type { Side } from "../inference/posterior/marginal.js";
-import { type PosteriorMode, posteriorModeOf } from "../inference/posterior/mode.js";
+import type { Fit } from "../inference/posterior/fit.js";
+import type { PosteriorMode } from "../inference/posterior/mode.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { log } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
@@ -18,7 +17,6 @@ import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
 import { packed } from "../truth/information.js";
 import { dot } from "../truth/vectors.js";
-import { type LaplaceForms, logMassOf, NONE, withNormalForm } from "./approximation.js";
 
 /** For the inputs n and λ, it gives ∇ℓ, ∇q and ∇²(ℓ + λq). */
 const derivativesProgram = cached(({ structure: { likelihood, observed, parameters }, value }: Quantity) => {
@@ -66,24 +64,15 @@ function onSurface({ data }: Fit, quantity: Quantity, start: Float64Array): { ga
   return { gain: NaN, logSlope: NaN };
 }
 
-/** As `laplaceFormsOf`. */
-export function derivedFormsOf(
+/** The log mass beyond the surface, from the highest point of the tail. `noise` is the rounding of `logDensity`. */
+export function beyondSurface(
   fit: Fit,
   quantity: Quantity,
-  mode: PosteriorMode,
-  cut: number,
-  side: Side,
-  tail: Ratio,
-): LaplaceForms {
-  const whole = logMassOf(mode, fit);
-  if (Number.isNaN(whole) || quantity.atoms || side * (cut - quantity.at(mode.theta)) <= 0) return NONE;
-  const highest = posteriorModeOf(fit, tail.solutions);
-  if (!highest) return NONE;
-  if (highest.regular) return { laplace: logMassOf(highest, fit) - whole, normal: NaN };
+  highest: PosteriorMode,
+): { logMass: number; logDensity: number; noise: number } {
   const { theta, solution } = highest;
   const { gain, logSlope } = onSurface(fit, quantity, theta);
   const logDensity = highest.logDensity + gain;
-  const laplace = logDensity + (theta.length - 1) * LOG_SQRT_2PI - logSlope - whole;
   const noise = 4 * Number.EPSILON * (1 + Math.abs(logDensity) + Math.abs(solution.offset));
-  return withNormalForm(laplace, mode.logDensity - logDensity, noise);
+  return { logMass: logDensity + (theta.length - 1) * LOG_SQRT_2PI - logSlope, logDensity, noise };
 }

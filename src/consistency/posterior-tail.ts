@@ -13,7 +13,6 @@ import { finiteNumber, later, optional, positiveNumber, readOptions } from "../o
 import { type CovariatesOptions, readTruth, TRUTH_CHECKS, type TruthOption } from "../truth/truth.js";
 import { laplaceFormsOf } from "./approximation.js";
 import { cutOf } from "./cut.js";
-import { derivedFormsOf } from "./derived-approximation.js";
 import { readQuantity } from "./quantity.js";
 import { NO_CENTER, subjectOf } from "./subject.js";
 import { exponentOf } from "./tail-rate.js";
@@ -123,8 +122,7 @@ export function posteriorTail(whole: Model, data: Data, options: PosteriorTailOp
   const approximate = (tail: Ratio | AsymbayesError, side: Side): TailApproximation => {
     if (!isFound(tail)) return { fuKass: null, laplace: null, normal: null };
     const cut = cutOf(quantity, center, epsilon, side);
-    const formsOf = quantity.isDerived ? derivedFormsOf : laplaceFormsOf;
-    const forms = orNull(() => formsOf(fit, quantity, mode(fit), cut, side, tail), ...REFUSALS);
+    const forms = orNull(() => laplaceFormsOf(fit, quantity, mode(fit), cut, side, tail), ...REFUSALS);
     const exponent = orNull(
       () => {
         const truth = given ?? readTruth(model, namedTheta(model, mode(fit).theta), checked);
