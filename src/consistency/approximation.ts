@@ -8,12 +8,10 @@ import { type PosteriorMode, posteriorModeOf } from "../inference/posterior/mode
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { log, logNormalCdf } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
-import { logDensityAnywhere } from "../model/distributions/law.js";
-import { sum } from "../model/graph/algebra.js";
 import { LOG_SQRT_2PI } from "../model/graph/constants.js";
 import { differentiator } from "../model/graph/derivative.js";
-import { hasRow, input } from "../model/graph/node.js";
-import { total } from "../model/graph/total.js";
+import { hasRow } from "../model/graph/node.js";
+import { logPosteriorOf } from "../model/log-posterior.js";
 import { compile } from "../model/program/compile.js";
 import { beyondSurface } from "./derived-approximation.js";
 
@@ -26,11 +24,9 @@ export interface LaplaceForms {
 const NONE: LaplaceForms = { laplace: NaN, normal: NaN };
 
 /** The slope of the log of likelihood times prior, along the parameter that a quantity holds. */
-const slopeProgram = cached(({ structure: { likelihood, observed, parameters }, place }: Quantity) => {
-  const priors = parameters.map(({ prior, leaf }) => logDensityAnywhere(prior, leaf));
-  const logDensity = sum([total(likelihood.logDensity(observed), input(0, [0, Infinity])), ...priors]);
-  return compile([differentiator(parameters[place].leaf)(logDensity)]);
-});
+const slopeProgram = cached(({ structure, place }: Quantity) =>
+  compile([differentiator(structure.parameters[place].leaf)(logPosteriorOf(structure))]),
+);
 
 /** Laplace's approximation of the log of the mass around a mode, in the parameters as written, or NaN. */
 function logMassOf({ solution, regular, point, logDensity, logMass }: PosteriorMode, fit: Fit): number {

@@ -7,9 +7,9 @@ import { complementOf, Fit, type Ratio, sumOf } from "../inference/posterior/fit
 import { beyond, past, tailOf } from "../inference/posterior/marginal.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { NO_POINTS } from "../kernel/memory.js";
-import { nodesOf } from "../model/graph/node.js";
 import type { Model } from "../model/model.js";
 import { standaloneLaw } from "../model/standalone.js";
+import { withAncestors } from "../model/structure.js";
 import { later, optional, positiveNumber, readOptions, satisfying } from "../options.js";
 import { subjectOf } from "./subject.js";
 
@@ -82,15 +82,11 @@ function splitOf(fit: Fit, quantity: Quantity, lower: number, upper: number): Sp
 /** The prior odds do not depend on an improper prior that the quantity's own does not use, so a proper one may stand in. */
 const underProperPriors = cached((quantity: Quantity): Quantity => {
   const { parameters } = quantity.structure;
-  const used = nodesOf([quantity.value]);
-  for (const _ of parameters)
-    used.push(
-      ...nodesOf(parameters.filter(({ leaf }) => used.includes(leaf)).map(({ leaf, prior }) => prior.logDensity(leaf))),
-    );
+  const used = withAncestors(parameters, [quantity.value]);
   const proper = parameters.map((parameter) => {
     const { name, leaf, prior } = parameter;
     if (!prior.isImproper) return parameter;
-    if (used.includes(leaf))
+    if (used.includes(parameter))
       throw new AsymbayesError(
         "CONDITION",
         `The prior of ${name} is improper, so there are no prior odds. Use posteriorTail.`,

@@ -8,22 +8,19 @@ import type { PosteriorMode } from "../inference/posterior/mode.js";
 import type { Quantity } from "../inference/posterior/quantity.js";
 import { log } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
-import { logDensityAnywhere } from "../model/distributions/law.js";
-import { add, mul, sum } from "../model/graph/algebra.js";
+import { add, mul } from "../model/graph/algebra.js";
 import { LOG_SQRT_2PI } from "../model/graph/constants.js";
 import { derivativesOf } from "../model/graph/derivative.js";
 import { input } from "../model/graph/node.js";
-import { total } from "../model/graph/total.js";
+import { logPosteriorOf } from "../model/log-posterior.js";
 import { compile } from "../model/program/compile.js";
 import { packed } from "../truth/information.js";
 import { dot } from "../truth/vectors.js";
 
 /** For the inputs n and λ, it gives ∇ℓ, ∇q and ∇²(ℓ + λq). */
-const derivativesProgram = cached(({ structure: { likelihood, observed, parameters }, value }: Quantity) => {
-  const leaves = parameters.map(({ leaf }) => leaf);
-  const priors = parameters.map(({ prior, leaf }) => logDensityAnywhere(prior, leaf));
-  const logDensity = sum([total(likelihood.logDensity(observed), input(0, [0, Infinity])), ...priors]);
-  const [ofDensity, ofQuantity] = [logDensity, value].map((f) => derivativesOf(f, leaves));
+const derivativesProgram = cached(({ structure, value }: Quantity) => {
+  const leaves = structure.parameters.map(({ leaf }) => leaf);
+  const [ofDensity, ofQuantity] = [logPosteriorOf(structure), value].map((f) => derivativesOf(f, leaves));
   const multiplier = input(1);
   const hessian = ofDensity.hessian.map((entry, k) => add(entry, mul(multiplier, ofQuantity.hessian[k])));
   return compile([...ofDensity.gradient, ...ofQuantity.gradient, ...hessian]);

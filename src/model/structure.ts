@@ -1,6 +1,6 @@
 // What a model's statements come to once their names are bound: expressions in its parameters and in columns of data.
 import type { Law } from "./distributions/law.js";
-import type { Node } from "./graph/node.js";
+import { type Node, nodesOf } from "./graph/node.js";
 import type { Simplex } from "./simplex.js";
 import type { Support } from "./support.js";
 
@@ -85,3 +85,16 @@ export const unknownsOf = ({ parameters, hyperparameters = [] }: Structure): rea
   ...parameters,
   ...hyperparameters,
 ];
+
+/** The parameters that some expressions use, with those that their priors use in turn. */
+export function withAncestors<Each extends Parameter>(
+  parameters: readonly Each[],
+  expressions: readonly Node[],
+): Each[] {
+  const used = new Set(nodesOf(expressions));
+  for (const x of used) {
+    const prior = parameters.find(({ leaf }) => leaf === x)?.prior;
+    if (prior) for (const y of nodesOf([prior.logDensity(x)])) used.add(y);
+  }
+  return parameters.filter(({ leaf }) => used.has(leaf));
+}

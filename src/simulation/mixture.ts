@@ -8,7 +8,7 @@ import { emit, evaluate } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { abs, add, div, mul, select, square, sub, sum } from "../model/graph/algebra.js";
-import { differentiator } from "../model/graph/derivative.js";
+import { differentiator, outerProduct } from "../model/graph/derivative.js";
 import { input, type Node, nodesOf } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
@@ -132,10 +132,7 @@ function controlsOnRows(
   n: Node,
 ): ControlPrograms {
   const scores = scoresIn(structure, joint);
-  const [squares, products] = [
-    scores.map(square),
-    scores.flatMap((a, i) => scores.slice(0, i + 1).map((b) => mul(a, b))),
-  ];
+  const [squares, products] = [scores.map(square), outerProduct(scores)];
   const means = rows.at(joint.theta).means([...products, ...squares, ...squares.map(square)]);
   const fisher = fisherFrom(
     scores.map((_, k) => input(theta.length + 1 + k)),

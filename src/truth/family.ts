@@ -4,8 +4,8 @@ import { AsymbayesError, attempt } from "../errors.js";
 import type { Points } from "../kernel/memory.js";
 import { predictorsOf } from "../model/distributions/law.js";
 import { variableOn } from "../model/distributions/normalised.js";
-import { log1pSquare, mul, square } from "../model/graph/algebra.js";
-import { differentiator } from "../model/graph/derivative.js";
+import { log1pSquare, square } from "../model/graph/algebra.js";
+import { differentiator, outerProduct } from "../model/graph/derivative.js";
 import { hasRow, type Node, node } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
@@ -127,7 +127,7 @@ export function familyOf(model: Model, covariates: unknown, consequence: string,
     throw covariates === undefined ? new AsymbayesError("CONDITION", `${consequence}. ${rows.message}`) : rows;
   const fisherIn = cached((joint: Joint): Fisher => {
     const scores = scoresIn(structure, joint);
-    const products = scores.flatMap((a, i) => scores.slice(0, i + 1).map((b) => mul(a, b)));
+    const products = outerProduct(scores);
     return fisherFrom(scores, rows.at(joint.theta).means(products));
   });
   return { structure, rows, fisherIn };

@@ -21,6 +21,7 @@ import {
   sub,
   sum,
 } from "../model/graph/algebra.js";
+import { outerProduct } from "../model/graph/derivative.js";
 import { input, type Node, nodesOf, Op } from "../model/graph/node.js";
 import { compile } from "../model/program/compile.js";
 import { hullOf } from "../model/support.js";
@@ -142,7 +143,7 @@ const plainTabulator = cached((source: Source) => {
 function probesOf(source: Source, scales: readonly Node[]): Node[] {
   const { score, hessian } = derivativesOf(source);
   const units = score.map((_, k) => select(neg(scales[k]), 1, sqrt(scales[k])));
-  const pairs = units.flatMap((unit, i) => units.slice(0, i + 1).map((other) => mul(unit, other)));
+  const pairs = outerProduct(units);
   const scaled = score.map((entry, k) => mul(units[k], entry));
   return [
     sub(withGaps(source.law, source.x), source.logDensity),

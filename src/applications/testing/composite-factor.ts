@@ -13,7 +13,7 @@ import { definitionOf, type Model, structureOf } from "../../model/model.js";
 import type { Problem } from "../../model/target/problem.js";
 import { hasVector, namedTheta, type Theta } from "../../model/values.js";
 import type { Composite } from "./composite.js";
-import { integratedFactor } from "./integrated-factor.js";
+import { impossibleData, integratedFactor } from "./integrated-factor.js";
 import { keepsUnit, scalingOf, shiftsOf } from "./invariance.js";
 import { scaleFreeProblems } from "./scale-free.js";
 
@@ -93,8 +93,7 @@ function plainFactor(composite: Composite, { rows, counts }: Sample, tolerance: 
   // Where the null has only a shift and a scale left, they make the model's integral diverge in the same way.
   const above = below === DIVERGENT && isAnytimeValid ? DIVERGENT : evidenceOf(model, rows);
   if (above.value > -Infinity || below.value > -Infinity) return ratioOf(above, below);
-  const cause = "Neither the null nor any value that the priors allow can have produced this data";
-  throw new AsymbayesError("CONDITION", `${cause}, so there is no Bayes factor. Widen the priors, or check the data.`);
+  throw impossibleData();
 }
 
 /** The mode of the null's posterior. */

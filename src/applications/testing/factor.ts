@@ -1,5 +1,5 @@
 // log m(xⁿ)/p₀(xⁿ) of observed data, for any model.
-import { AsymbayesError, attempt, withoutEstimate } from "../../errors.js";
+import { attempt, withoutEstimate } from "../../errors.js";
 import { readData } from "../../inference/data.js";
 import { evidence } from "../../inference/evidence.js";
 import { logLikelihood } from "../../inference/log-likelihood.js";
@@ -7,7 +7,7 @@ import { definitionOf, structureOf } from "../../model/model.js";
 import { type Prefix, prefixesOf, type Sequence } from "../looks.js";
 import { conjugateFactors, type Factors, factorOfCounts } from "./conjugate-factor.js";
 import type { Hypothesis } from "./hypothesis.js";
-import { integratedFactor } from "./integrated-factor.js";
+import { impossibleData, integratedFactor } from "./integrated-factor.js";
 
 /** The log of the factor and its error, or the reason why the model's integral is infinite. */
 function factorOf(hypothesis: Hypothesis, { data, counts }: Prefix, tolerance: number): ArrayLike<number> | Error {
@@ -25,8 +25,7 @@ function factorOf(hypothesis: Hypothesis, { data, counts }: Prefix, tolerance: n
   }
   if (withoutEstimate(() => evidence(model, data, { counts, tolerance: 0.1 })).logEvidence > -Infinity)
     return [Infinity, 0];
-  const cause = "Neither the null nor any value that the priors allow can have produced this data";
-  throw new AsymbayesError("CONDITION", `${cause}, so there is no Bayes factor. Widen the priors, or check the data.`);
+  throw impossibleData();
 }
 
 /** The Bayes factor after each of some rising numbers of rows. */

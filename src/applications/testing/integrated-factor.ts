@@ -124,3 +124,8 @@ export function integratedFactor(
   }
   return [integral.logValue, integral.error];
 }
+
+export function impossibleData(): AsymbayesError {
+  const cause = "Neither the null nor any value that the priors allow can have produced this data";
+  return new AsymbayesError("CONDITION", `${cause}, so there is no Bayes factor. Widen the priors, or check the data.`);
+}

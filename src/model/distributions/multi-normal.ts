@@ -5,7 +5,29 @@ import { substitution } from "../graph/substitute.js";
 import { type Call, modelError } from "../notation/syntax.js";
 import { listOf } from "./discrete.js";
 import { type Family, real } from "./family.js";
+import type { Law } from "./law.js";
 import { normal } from "./normal.js";
+
+/** The law of each entry of a normal vector given the `values` of the earlier ones, from the Cholesky factor. */
+export function conditionalNormals(
+  means: readonly Node[],
+  covariance: (i: number, j: number) => Node,
+  values: readonly Node[],
+): { law: Law; variance: Node }[] {
+  const factor: Node[][] = [];
+  const residuals: Node[] = [];
+  return means.map((mean, i) => {
+    const row: Node[] = [];
+    for (const [j, above] of factor.entries())
+      row.push(div(sub(covariance(i, j), sum(row.map((entry, k) => mul(entry, above[k])))), above[j]));
+    const mu = add(mean, sum(row.map((entry, j) => mul(entry, residuals[j]))));
+    const variance = sub(covariance(i, i), sum(row.map(square)));
+    const sigma = sqrt(variance);
+    factor.push([...row, sigma]);
+    if (i < values.length) residuals.push(div(sub(values[i], mu), sigma));
+    return { law: normal.of({ mu, sigma }), variance };
+  });
+}
 
 /** Whether two expressions agree at a point that is special for neither. */
 function seemEqual(a: Node, b: Node): boolean {
@@ -40,26 +62,16 @@ export const multiNormal: Family = {
     if (!rows.every((row, i) => row.every(({ value }, j) => seemEqual(value, rows[j][i].value))))
       throw modelError(matrix.place, "The covariance matrix must be symmetric.");
 
-    const factor: Node[][] = [];
-    const residuals: Node[] = [];
-    for (let i = 0; ; i++) {
-      const row: Node[] = [];
-      for (const [j, above] of factor.entries())
-        row.push(div(sub(rows[i][j].value, sum(row.map((entry, k) => mul(entry, above[k])))), above[j]));
-      const mu = add(means[i].value, sum(row.map((entry, j) => mul(entry, residuals[j]))));
-      const variance = sub(rows[i][i].value, sum(row.map((entry) => square(entry))));
-      if (!(rangeOf(variance)[1] > 0))
-        throw modelError(matrix.place, "The covariance matrix must be positive definite.");
-      const sigma = sqrt(variance);
-      if (i === earlier.length) {
-        const requirements = [means[i], ...rows[i]].flatMap((each) => each.requirements);
-        return {
-          ...normal.of({ mu, sigma }),
-          requirements: isNonNegative(variance) ? requirements : [...requirements, variance],
-        };
-      }
-      factor.push([...row, sigma]);
-      residuals.push(div(sub(earlier[i], mu), sigma));
-    }
+    const i = earlier.length;
+    const laws = conditionalNormals(
+      means.slice(0, i + 1).map(({ value }) => value),
+      (j, k) => rows[j][k].value,
+      earlier,
+    );
+    if (!laws.every(({ variance }) => rangeOf(variance)[1] > 0))
+      throw modelError(matrix.place, "The covariance matrix must be positive definite.");
+    const { law, variance } = laws[i];
+    const requirements = [means[i], ...rows[i]].flatMap((each) => each.requirements);
+    return { ...law, requirements: isNonNegative(variance) ? requirements : [...requirements, variance] };
   },
 };

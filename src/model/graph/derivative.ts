@@ -110,3 +110,7 @@ export function derivativesOf(f: Node, leaves: readonly Node[]): Derivatives {
   const gradient = by.map((d) => d(f));
   return { gradient, hessian: gradient.flatMap((slope, i) => by.slice(0, i + 1).map((d) => d(slope))) };
 }
+
+/** The lower triangle of v·vᵀ, in the order of a Hessian's. */
+export const outerProduct = (vector: readonly Node[]): Node[] =>
+  vector.flatMap((a, i) => vector.slice(0, i + 1).map((b) => mul(a, b)));

@@ -1,6 +1,6 @@
 // The Fisher information as nodes of the graph, so that it can be integrated over θ.
 import { div, exp, log, max, mul, neg, square, sub, sum } from "../graph/algebra.js";
-import { differentiator } from "../graph/derivative.js";
+import { differentiator, outerProduct } from "../graph/derivative.js";
 import type { Node } from "../graph/node.js";
 import type { Support } from "../support.js";
 import { integrateOut } from "./expectation.js";
@@ -22,7 +22,7 @@ export interface Fisher {
  */
 export function fisherOf(x: Node, support: Support, logDensity: Node, transforms: readonly Transform[]): Fisher {
   const scores = transforms.map(({ coordinate }) => differentiator(coordinate)(logDensity));
-  const products = scores.flatMap((a, i) => scores.slice(0, i + 1).map((b) => mul(a, b)));
+  const products = outerProduct(scores);
   // Near an end a score shrinks with the Jacobian, and would no longer lead the rule to where it is large.
   const guides = transforms.flatMap(({ bounded, logJacobian }, k) =>
     bounded ? [square(mul(scores[k], exp(neg(logJacobian))))] : [],

@@ -9,11 +9,11 @@ import { logistic } from "../distributions/logistic.js";
 import { normal } from "../distributions/normal.js";
 import { studentT } from "../distributions/student-t.js";
 import { add, exp, mul } from "../graph/algebra.js";
-import { coordinate, dependenceOn, dependenceOnAny, type Node, node, nodesOf } from "../graph/node.js";
+import { coordinate, dependenceOn, dependenceOnAny, type Node, node } from "../graph/node.js";
 import { substitution } from "../graph/substitute.js";
 import type { Latent, Levels } from "../marginal/block.js";
 import { areNormal } from "../marginal/normal-levels.js";
-import type { IndexedParameter, Structure } from "../structure.js";
+import { type IndexedParameter, type Structure, withAncestors } from "../structure.js";
 
 const [ZERO, ONE] = [node(0), node(1)];
 
@@ -65,13 +65,7 @@ export const levelsOf = cached((structure: Structure): { likelihood: Law; levels
   const [all, rewrite] = latentsOf(structure.indexed);
   const written = mapped(structure.likelihood, rewrite);
   const perRow = written.logDensity(structure.observed);
-  const used = nodesOf([perRow, ...constraintsOf(written, structure.observed)]);
-  for (const _ of all) {
-    used.push(
-      ...nodesOf(all.filter(({ leaf }) => used.includes(leaf)).map(({ leaf, prior }) => prior.logDensity(leaf))),
-    );
-  }
-  const latents = all.filter(({ leaf }) => used.includes(leaf));
+  const latents = withAncestors(all, [perRow, ...constraintsOf(written, structure.observed)]);
   const likelihood = {
     ...written,
     requirements: [...written.requirements, ...all.flatMap(({ prior }) => prior.requirements)],

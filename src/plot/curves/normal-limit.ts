@@ -7,11 +7,10 @@ import { modeOf } from "../../inference/posterior/mode.js";
 import type { Quantity } from "../../inference/posterior/quantity.js";
 import { hypot } from "../../kernel/math.js";
 import { evaluate } from "../../kernel/programs.js";
-import { logDensityAnywhere } from "../../model/distributions/law.js";
-import { neg, sum } from "../../model/graph/algebra.js";
+import { neg } from "../../model/graph/algebra.js";
 import { differentiator } from "../../model/graph/derivative.js";
-import { hasRow, input } from "../../model/graph/node.js";
-import { total } from "../../model/graph/total.js";
+import { hasRow } from "../../model/graph/node.js";
+import { logPosteriorOf } from "../../model/log-posterior.js";
 import type { Model } from "../../model/model.js";
 import { compile } from "../../model/program/compile.js";
 import { namedTheta } from "../../model/values.js";
@@ -27,10 +26,8 @@ export interface Normal {
 
 /** Minus the Hessian of the log of likelihood times prior. */
 function observedCurvature({ structure, data }: Fit, thetas: Float64Array): Matrix {
-  const { likelihood, observed, parameters } = structure;
-  const along = parameters.map(({ leaf }) => differentiator(leaf));
-  const logPrior = sum(parameters.map(({ prior, leaf }) => logDensityAnywhere(prior, leaf)));
-  const logDensity = sum([total(likelihood.logDensity(observed), input(0, [0, Infinity])), logPrior]);
+  const along = structure.parameters.map(({ leaf }) => differentiator(leaf));
+  const logDensity = logPosteriorOf(structure);
   const entries = along.flatMap((first) => along.map((second) => neg(second(first(logDensity)))));
   const values = evaluate(compile(entries), { inputs: [data.n], points: data.points, thetas });
   return symmetric(along.length, (i, j) => values[i * along.length + j]);

@@ -2,11 +2,11 @@
 import { AsymbayesError } from "../../errors.js";
 import { isList, labelsIn, matchesIn, toDoubles } from "../../inference/rows.js";
 import { LIMITS } from "../../limits.js";
-import { lawOf } from "../../model/distributions/registry.js";
 import { column, type Node, nodesOf } from "../../model/graph/node.js";
 import { expressionOf } from "../../model/notation/expression.js";
 import { parseDistribution, parseModel } from "../../model/notation/parser.js";
 import { modelError, type Name, type Syntax } from "../../model/notation/syntax.js";
+import { lawOutsideModel } from "../../model/standalone.js";
 import { stemOf, type Variable } from "../../model/statements.js";
 import type { ColumnSource, Observed } from "../../model/structure.js";
 import { badOption, isPlainRecord } from "../../options.js";
@@ -137,16 +137,11 @@ class ProcessBinder {
     const { distribution, vector } = variable;
     const earlier = vector.slice(0, vector.indexOf(variable.name)).map(this.scope);
     const own = this.leafOf({ name, lag: 0 });
-    const law = lawOf(distribution, {
+    const law = lawOutsideModel(distribution, {
       scope: this.scope,
       variable: name,
       vector: { size: vector.length, earlier },
-      likelihoodAt({ place }) {
-        throw modelError(place, "jeffreys is a prior, and needs a model.");
-      },
     });
-    const cause = law.isImproper ? `${law.family} is improper, so it can only be a prior` : law.lacksLaw;
-    if (cause) throw modelError(distribution.place, `${cause}.`);
     if (nodesOf([law.draw()]).includes(own))
       throw modelError(distribution.place, `The law of ${name} cannot use ${name} itself.`);
     return law;

@@ -1,8 +1,9 @@
 // A linear series has the state s′ = c + A·s + B·e, with independent noise e. Under normal noise its stationary law is
 // normal, with the mean (1 − A)⁻¹c and the covariance Σ that solves Σ = AΣAᵀ + BBᵀ (Hamilton 1994, section 10.2). That
 // has a positive definite solution just where all the roots of A lie inside the unit circle.
-import { normal } from "../../model/distributions/normal.js";
-import { add, div, mul, sqrt, square, sub, sum } from "../../model/graph/algebra.js";
+
+import { conditionalNormals } from "../../model/distributions/multi-normal.js";
+import { add, mul, sub, sum } from "../../model/graph/algebra.js";
 import { differentiator } from "../../model/graph/derivative.js";
 import { column, hasRow, is, type Node, node, nodesOf, Op } from "../../model/graph/node.js";
 import { substitution } from "../../model/graph/substitute.js";
@@ -72,17 +73,8 @@ export function autoregressionOf(
   const atRest = substitution(new Map([...state, ...noise].map((leaf) => [leaf, node(0)])));
   const means = solved(A.map((row, i) => [...row.map((entry, j) => sub(Number(i === j), entry)), atRest(next[i])]));
   const covariance = covarianceOf(A, B);
-  // The Cholesky factor gives each lag its law given the earlier ones.
-  const [factor, residuals, variances] = [[] as Node[][], [] as Node[], [] as Node[]];
-  const lags = state.map((leaf, i): Observed => {
-    const row: Node[] = [];
-    for (const [j, above] of factor.entries())
-      row.push(div(sub(covariance[packed(i, j)], sum(row.map((entry, k) => mul(entry, above[k])))), above[j]));
-    const mu = add(means[i], sum(row.map((entry, j) => mul(entry, residuals[j]))));
-    const sigma = sqrt(variances[variances.push(sub(covariance[packed(i, i)], sum(row.map(square)))) - 1]);
-    factor.push([...row, sigma]);
-    residuals.push(div(sub(leaf, mu), sigma));
-    return { leaf, law: normal.of({ mu, sigma }) };
-  });
+  const laws = conditionalNormals(means, (i, j) => covariance[packed(i, j)], state);
+  const lags = state.map((leaf, i): Observed => ({ leaf, law: laws[i].law }));
+  const variances = laws.map(({ variance }) => variance);
   return { isNormal: variables.every(({ law }) => law.family === "normal"), lags, variances };
 }
