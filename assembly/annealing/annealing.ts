@@ -121,7 +121,7 @@ export function anneal(tape: usize, seed: f64, stream: f64): usize {
   }
   seedStream(seed, stream);
   const population = new Population(record.starts, dimension, value);
-  const outline = new Outline(axes, record.landmarks);
+  const outline = new Outline(axes, record.likelyValues);
   const moves = new Moves(value, slopes, axes, outline);
   const depths: f64[] = [];
   const means: f64[] = [];

@@ -27,10 +27,10 @@ export class Outline {
   readonly spreads: Doubles;
   private sorted: Doubles = new StaticArray<f64>(SIZE);
 
-  /** A singular point tends to have its coordinates among the `landmarks`, or else round ones. */
+  /** A singular point tends to have its coordinates among the `likelyValues`, or else round ones. */
   constructor(
     private axes: StaticArray<Axis>,
-    private landmarks: Doubles,
+    private likelyValues: Doubles,
   ) {
     this.centers = doubles(axes.length);
     this.spreads = doubles(axes.length);
@@ -55,9 +55,9 @@ export class Outline {
     const middle = sorted[first] + 0.5 * width;
     let center = simplest(middle - 1.5 * width, middle + 1.5 * width);
     let least = 2.5 * width;
-    for (let j = 0; j < countOf(this.landmarks); j++) {
-      if (!(abs(this.landmarks[j] - origin - middle) <= least)) continue;
-      center = this.landmarks[j] - origin;
+    for (let j = 0; j < countOf(this.likelyValues); j++) {
+      if (!(abs(this.likelyValues[j] - origin - middle) <= least)) continue;
+      center = this.likelyValues[j] - origin;
       least = abs(center - middle);
     }
     return center;

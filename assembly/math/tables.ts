@@ -7,7 +7,7 @@ export const SMALLEST_NORMAL: f64 = 2.2250738585072014e-308;
 export const ROUNDER: f64 = 6755399441055744;
 
 /** One double of a table, in both lanes. */
-export function entry(table: usize, index: i32): v128 {
+function entry(table: usize, index: i32): v128 {
   return v128.load64_splat(table + (usize(index) << 3));
 }
 

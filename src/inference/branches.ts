@@ -7,7 +7,7 @@ import type { Goal, Solution } from "./solution.js";
 
 export interface IntegralValue {
   readonly logValue: number;
-  /** A bound on the error of `logValue`, rounding included. */
+  /** The estimated error of `logValue`, rounding included. */
   readonly error: number;
   /** The method of the heaviest branch. */
   readonly method: Method;

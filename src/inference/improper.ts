@@ -5,7 +5,7 @@ import { evaluate } from "../kernel/programs.js";
 import type { Ready } from "./solution.js";
 
 const DISTANCES = [1e25, 1e50, 1e100];
-const LADDER = [1e10, 1e12, 1e14, 1e16, 1e20, 1e25, 1e30, 1e50, 1e100];
+const SEARCH_GRID = [1e10, 1e12, 1e14, 1e16, 1e20, 1e25, 1e30, 1e50, 1e100];
 /** A fall in the log of the mass that counts as none, and the largest log in which doubles would show it. */
 const LEVEL = 1e-6;
 const LARGEST_LOG = 1e8;
@@ -22,7 +22,7 @@ function staysLevel(ready: Ready, pointAt: (distance: number) => Float64Array, i
   let values = valuesAt(ready, distances.map(pointAt));
   if (values.includes(Infinity)) {
     // An exact fit makes a normal integral singular to within rounding. What comes well before that decides.
-    const edge = LADDER[valuesAt(ready, LADDER.map(pointAt)).indexOf(Infinity)];
+    const edge = SEARCH_GRID[valuesAt(ready, SEARCH_GRID.map(pointAt)).indexOf(Infinity)];
     distances = [0.6, 0.7, 0.8].map((share) => exp(share * log(edge)));
     values = valuesAt(ready, distances.map(pointAt));
   }

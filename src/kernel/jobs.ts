@@ -438,7 +438,7 @@ export interface AnnealingRecord {
   /** What is added to a coordinate that has no ends. */
   readonly origins: Doubles;
   /** Values that a parameter may well have at a singular point. */
-  readonly landmarks: Doubles;
+  readonly likelyValues: Doubles;
   /** Draws from the prior, coordinate by coordinate. They fill two batches or more. */
   readonly starts: Doubles;
   readonly firstDepth: number;

@@ -51,22 +51,22 @@ export function checkTails(
           ? end + ((center - end) * width) / distance
           : center + sign * distance,
       );
-    const ladder = [...toward(lower, -1).reverse(), ...toward(upper, 1)].map((x) =>
+    const grid = [...toward(lower, -1).reverse(), ...toward(upper, 1)].map((x) =>
       law.support.discrete ? Math.round(x) : x,
     );
     const columns = rows.columns.map((cells, k) =>
-      Float64Array.from(ladder, (x) => (k === leaf.value ? x : cells[rows.count >> 1])),
+      Float64Array.from(grid, (x) => (k === leaf.value ? x : cells[rows.count >> 1])),
     );
     const program = compile([], { emits: [logDensityAnywhere(law, leaf)] });
     const logDensitiesAt = (inputs: readonly number[]) =>
-      emit(program, 1, { inputs, points: { count: ladder.length, columns } })[0];
+      emit(program, 1, { inputs, points: { count: grid.length, columns } })[0];
     const logTruth = logDensitiesAt(truth);
     const shares = thetas.map((theta) => {
       const logs = logDensitiesAt(theta);
       const isFar = (j: number): boolean =>
         logTruth[j] + Math.log(width) < LOG_RARE && logTruth[j] > -Infinity && logs[j] > logTruth[j] + 1;
-      return ladder.reduce(
-        (sum, x, j) => (j > 0 && isFar(j) ? sum + size * Math.exp(logs[j]) * (x - ladder[j - 1]) : sum),
+      return grid.reduce(
+        (sum, x, j) => (j > 0 && isFar(j) ? sum + size * Math.exp(logs[j]) * (x - grid[j - 1]) : sum),
         0,
       );
     });

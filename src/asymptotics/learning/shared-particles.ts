@@ -110,7 +110,7 @@ export class SharedParticles {
     const depth = log(tempering * this.n);
     const record = {
       ...distance,
-      landmarks: [0, ...this.truth.theta],
+      likelyValues: [0, ...this.truth.theta],
       starts: joined(cell.draw(batches * BATCH, this.seed, 3 * run + 1)),
       firstDepth: Math.min(this.firstDepth, depth),
       depth,

@@ -53,7 +53,7 @@ export class Study {
     const { distance, seed } = this;
     const starts = joined(distance.cell.draw(batches * BATCH, seed, 2 * stream));
     const settings = {
-      landmarks: [0, ...this.truth],
+      likelyValues: [0, ...this.truth],
       starts,
       firstDepth: FIRST_DEPTH,
       depth,

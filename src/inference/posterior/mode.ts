@@ -43,7 +43,7 @@ function comparable(fit: Fit, solutions: readonly Solution[]): Solution[] {
   return highestOf(groups)?.members ?? [];
 }
 
-export const startsOf = (solution: Solution): Float64Array[] => modesOf(solution).map(({ point }) => point);
+const startsOf = (solution: Solution): Float64Array[] => modesOf(solution).map(({ point }) => point);
 
 /**
  * The highest point of the posterior density within some solutions' ranges. Its log-density is infinite where there is

@@ -3,7 +3,7 @@
 /** An end is infinite where the interval reaches that of the range. An empty one has its ends reversed. */
 export type Interval = readonly [lower: number, upper: number];
 
-export const EMPTY: Interval = [Infinity, -Infinity];
+const EMPTY: Interval = [Infinity, -Infinity];
 
 /** The error of an end. */
 export const END_ERROR = 1e-5;

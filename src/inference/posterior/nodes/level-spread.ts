@@ -21,7 +21,7 @@ import { transformOf } from "../../../model/target/transform.js";
 import type { Fit } from "../fit.js";
 import { rowsOfLevel } from "../level-rows.js";
 import type { Level } from "../levels.js";
-import { type Part, thinned } from "./node-set.js";
+import { type Part, withoutLightest } from "./node-set.js";
 import {
   areNormalIn,
   type Centering,
@@ -158,7 +158,7 @@ export function spreadOfLevel(
   return (
     spread && {
       ...spread,
-      lawOn: (part, fineness) => spread.lawOn(fineness > 1 ? thinned(part, tolerance) : part, fineness),
+      lawOn: (part, fineness) => spread.lawOn(fineness > 1 ? withoutLightest(part, tolerance) : part, fineness),
     }
   );
 }

@@ -145,7 +145,7 @@ export const slicesOf = (fit: Fit, refinement: number, gradient: Float64Array): 
   refinement < SLICED_REFINEMENTS ? sampleOf(fit, refinement, gradient) : undefined;
 
 /** A part without its lightest points, which together hold under a hundredth of the tolerance. */
-export const thinned = cached((part: Part, tolerance: number): Part => {
+export const withoutLightest = cached((part: Part, tolerance: number): Part => {
   const { weights, coordinates } = part;
   const sorted = weights.toSorted();
   let [count, lost] = [0, 0];
