@@ -1,89 +1,18 @@
 // Binds the names of a model's statements. Each law and definition is built when it is first used, which finds any cycle.
 import { checkLimit, LIMITS } from "../limits.js";
 import { nearSpelling } from "../spelling.js";
-import { componentsOf, constraintsOf, type Law, predictorsOf } from "./distributions/law.js";
+import { Columns } from "./columns.js";
+import { componentsOf, type Law } from "./distributions/law.js";
 import { hasOneDensity } from "./distributions/mix.js";
 import { lawOf } from "./distributions/registry.js";
-import { sum } from "./graph/algebra.js";
-import {
-  column,
-  coordinate,
-  dependenceOnAny,
-  hasRow,
-  hasTheta,
-  isConstant,
-  type Node,
-  nodesOf,
-  Op,
-} from "./graph/node.js";
-import { substitution } from "./graph/substitute.js";
+import { coordinate, dependenceOnAny, hasRow, hasTheta, isConstant, type Node, nodesOf, Op } from "./graph/node.js";
+import { jointLawOf } from "./joint-law.js";
 import { expressionOf } from "./notation/expression.js";
 import { type Call, modelError, type Name, type Syntax } from "./notation/syntax.js";
 import { categoricalOf, isSimplex, readSimplex } from "./simplex.js";
 import { LIKELIHOOD_FIRST, type Roles, stemOf, type Variable } from "./statements.js";
-import type { ColumnSource, Definition, Derived, IndexedParameter, Observed, Parameter } from "./structure.js";
+import type { Definition, Derived, IndexedParameter, Observed, Parameter } from "./structure.js";
 import { hullOf, wholeNumbers } from "./support.js";
-
-/** The columns that a model reads, each with its leaf. */
-class Columns {
-  readonly names: string[] = [];
-  readonly sources: ColumnSource[] = [];
-  private readonly leaves = new Map<string, Node>();
-
-  constructor(observed: readonly Variable[]) {
-    for (const { name } of observed) this.placeOf(name.name, { name: name.name, lag: 0 });
-  }
-
-  private placeOf(written: string, source: ColumnSource): number {
-    const key = JSON.stringify(source);
-    const place = this.sources.findIndex((known) => JSON.stringify({ ...known, support: undefined }) === key);
-    if (place >= 0) return place;
-    this.names.push(written);
-    return this.sources.push(source) - 1;
-  }
-
-  leafOf(written: string, source: ColumnSource): Node {
-    const key = JSON.stringify(source);
-    const range = source.equals === undefined ? undefined : ([0, 1] as const);
-    if (!this.leaves.has(key)) this.leaves.set(key, column(this.placeOf(written, source), range));
-    return this.leaves.get(key) as Node;
-  }
-
-  /** The leaves in the order of the columns. */
-  all(): Node[] {
-    return [...this.leaves.values()].sort((a, b) => a.value - b.value);
-  }
-
-  /** The leaf of an observed column, whose range is that of the first law that it is given. */
-  observe(place: number, { support }: Law): Node {
-    const key = `${place}`;
-    if (!this.leaves.has(key)) {
-      this.leaves.set(key, column(place, hullOf(support)));
-      this.sources[place] = { ...this.sources[place], support };
-    }
-    return this.leaves.get(key) as Node;
-  }
-}
-
-/** The joint law of the observed columns, as a function of the first. */
-export function jointLawOf(observed: readonly Observed[]): Law {
-  const first = observed.find(({ leaf }) => leaf.value === 0) as Observed;
-  const others = observed.filter((each) => each !== first);
-  if (others.length === 0) return first.law;
-  const { support, requirements, admits, draw } = first.law;
-  const logDensity = sum(observed.map(({ leaf, law }) => law.logDensity(leaf)));
-  return {
-    family: "the observed columns' laws",
-    args: observed.flatMap(({ law }) => predictorsOf(law)),
-    support,
-    requirements: [...requirements, ...others.flatMap(({ leaf, law }) => constraintsOf(law, leaf))],
-    logDensity: (x) => substitution(new Map([[first.leaf, x]]))(logDensity),
-    admits,
-    draw,
-    measure: observed.find(({ law }) => law.measure !== undefined)?.law.measure,
-    lacksLaw: observed.find(({ law }) => law.lacksLaw)?.law.lacksLaw,
-  };
-}
 
 class Binder {
   /** The node of each parameter, definition and observed column so far. */

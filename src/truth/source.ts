@@ -2,7 +2,6 @@
 
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
-import { jointLawOf } from "../model/binder.js";
 import { componentsOf, type Law, logDensityAnywhere } from "../model/distributions/law.js";
 import { hasOneDensity } from "../model/distributions/mix.js";
 import { variableOn } from "../model/distributions/normalised.js";
@@ -22,6 +21,7 @@ import {
 } from "../model/graph/node.js";
 import { withChoicesOutside } from "../model/graph/steps.js";
 import { substitution } from "../model/graph/substitute.js";
+import { jointLawOf } from "../model/joint-law.js";
 import { standaloneLaw } from "../model/standalone.js";
 import type { Structure } from "../model/structure.js";
 import { hullOf } from "../model/support.js";
