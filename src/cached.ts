@@ -10,3 +10,11 @@ export function cached<Owner extends object, Key extends (string | number | bool
     return cache.get(name) as Value;
   };
 }
+
+/** The same for what belongs to no object, and so is kept for good. */
+export function cachedForGood<Key extends (string | number | boolean)[], Value>(
+  compute: (...key: Key) => Value,
+): (...key: Key) => Value {
+  const lookUp = cached((_: object, ...key: Key) => compute(...key));
+  return (...key) => lookUp(compute, ...key);
+}

@@ -1,5 +1,5 @@
 // The chi-square law. The smaller tail is integrated from its edge, so it is right to about 1e-10 of itself at any depth.
-import { cached } from "../cached.js";
+import { cachedForGood } from "../cached.js";
 import { exp, log, log1p, logGamma } from "../kernel/math.js";
 import { evaluate } from "../kernel/programs.js";
 import * as graph from "../model/graph/algebra.js";
@@ -11,7 +11,7 @@ import { integrateOut } from "../model/target/expectation.js";
 export type Tail = "lower" | "upper";
 
 /** With k = d/2 and h = x/2 as inputs, the log of a tail over the density of log χ² at x. */
-const programFor = cached((_: object, tail: Tail) => {
+const programFor = cachedForGood((tail: Tail) => {
   const [k, h] = [input(0, [0, Infinity]), input(1, [0, Infinity])];
   const t = coordinate(-1, [0, Infinity]);
   const step = tail === "upper" ? t : graph.neg(t);
@@ -27,7 +27,7 @@ export function logChiSquareTail(d: number, x: number, tail: Tail): number {
   const smaller = x < d ? "lower" : "upper";
   const logSmaller =
     0.5 * x > 0 && x < Infinity
-      ? logDensityOfLog(d, x) + evaluate(programFor(programFor, smaller), { inputs: [0.5 * d, 0.5 * x] })[0]
+      ? logDensityOfLog(d, x) + evaluate(programFor(smaller), { inputs: [0.5 * d, 0.5 * x] })[0]
       : -Infinity;
   return tail === smaller ? logSmaller : log1p(0 - exp(logSmaller));
 }

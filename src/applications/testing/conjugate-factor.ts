@@ -1,6 +1,6 @@
 // The Bayes factor of a conjugate pair against a simple null. It is a function of a few sums over the rows, so a
 // whole path costs one pass. Written in deviances, it has no terms of size n that cancel.
-import { cached } from "../../cached.js";
+import { cached, cachedForGood } from "../../cached.js";
 import { betaPair, twoSymbols } from "../../inference/conjugate/beta.js";
 import { symbolCounts } from "../../inference/conjugate/categorical.js";
 import { dirichletRegret, type OverSymbols, symbolsInRows } from "../../inference/conjugate/dirichlet.js";
@@ -156,7 +156,7 @@ export function conjugateFactors(
 }
 
 /** On the columns of concentrations, counts and the null's probabilities. Its input is n. */
-const categoricalProgram = cached((_: object) => {
+const categoricalProgram = cachedForGood(() => {
   const over = symbolsInRows(column(1, [0, Infinity]));
   const atNull = over((_, k) => deviance(k, mul(input(0), column(2, [0, 1]))));
   return compile(withError(dirichletFactor(over, atNull)));
@@ -169,6 +169,6 @@ export function factorOfCounts(model: Model, atNull: readonly number[], rows: Po
   const counts = symbolCounts(prior.length, rows);
   const inputs = [counts.reduce((a, b) => a + b)];
   const points = { count: prior.length, columns: [prior, counts, Float64Array.from(atNull)] };
-  const factor = evaluate(categoricalProgram(categoricalProgram), { inputs, points });
+  const factor = evaluate(categoricalProgram(), { inputs, points });
   return factor[0] === Infinity ? [Infinity, 0] : factor;
 }

@@ -1,7 +1,7 @@
 // Quantiles from weighted points. A step function has no accurate sum over a lattice, but the characteristic function φ has,
 // and F(t) = ½ + (t − mean)/L − Σₖ Im(φ(kΔ)·exp(−ikΔt))/(πk) with Δ = 2π/L, where no mass is farther than L from t (Davies
 // 1973). The series is short, since t is the quantity on a scale where its density is smooth and its tails are light.
-import { cached } from "../../../cached.js";
+import { cachedForGood } from "../../../cached.js";
 import { apply, hypot } from "../../../kernel/math.js";
 import { characteristic } from "../../../kernel/rules.js";
 import { abs, add, div, exp, log, mul, select, sqrt, square, sub } from "../../../model/graph/algebra.js";
@@ -26,7 +26,7 @@ function taper(share: number): number {
 }
 
 /** On the line, a value y has the score t = 3·asinh((y − center)/(3·scale)). The inputs are the center and the scale. */
-const scoring = cached((_: object) => {
+const scoring = cachedForGood(() => {
   const [center, scale] = [input(0), input(1)];
   const asinh = (x: Node): Node => mul(select(x, 1, -1), log(add(abs(x), sqrt(add(1, square(x))))));
   return {
@@ -58,7 +58,7 @@ export class FourierSeries {
       .map((law) => heavier(law, negligible))
       .map(({ values, weights }) => ({ values: lineOf(range).toLine(values), weights }));
     this.inputs = momentsOfValues(onLine[onLine.length - 1]).slice(1, 3);
-    const { toScore } = scoring(FourierSeries);
+    const { toScore } = scoring();
     const scores = onLine.map(({ values, weights }) => ({ values: toScore(values, this.inputs), weights }));
     const farthest = Math.max(...scores.map(({ values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), 0)));
     this.period = farthest + Math.min(farthest, 4);
@@ -125,7 +125,7 @@ export class FourierSeries {
     }
     const [offset, error] = [p - found.probability, found.error].map((gap) => gap / Math.max(found.density, 0));
     const scores = Float64Array.of(-1e-3, 0, 1e-3).map((side) => t + offset + side);
-    const [low, value, high] = lineOf(this.range).fromLine(scoring(FourierSeries).fromScore(scores, this.inputs));
+    const [low, value, high] = lineOf(this.range).fromLine(scoring().fromScore(scores, this.inputs));
     const width = 500 * Math.abs(high - low);
     return {
       value,

@@ -1,6 +1,6 @@
 // A quantity that is normal given the coordinates, as a coefficient or a level of a linear model is. Its posterior is a
 // mixture with a component for each node, whose distribution function needs no series.
-import { cached } from "../../../cached.js";
+import { cachedForGood } from "../../../cached.js";
 import { log } from "../../../kernel/math.js";
 import { joined, type Points } from "../../../kernel/memory.js";
 import { evaluate } from "../../../kernel/programs.js";
@@ -25,7 +25,7 @@ export function threePointLaw({ weights }: Part, [means, sds]: Normals): Weighte
 }
 
 /** The mass, the mass below the input, and the density there. */
-const sumsProgram = cached((_: object) => {
+const sumsProgram = cachedForGood(() => {
   const [mean, sd, mass] = [0, 1, 2].map((k) => column(k));
   const z = div(sub(input(0), mean), sd);
   const terms = [node(1), exp(logNormalCdf(z)), div(exp(mul(-0.5, square(z))), mul(Math.sqrt(2 * Math.PI), sd))];
@@ -47,7 +47,7 @@ export class NormalMixture {
 
   /** One part's distribution function and density. */
   private ofPart(points: Points, x: number): number[] {
-    const [mass, ...sums] = evaluate(sumsProgram(NormalMixture), { inputs: [x], points });
+    const [mass, ...sums] = evaluate(sumsProgram(), { inputs: [x], points });
     return sums.map((sum) => sum / mass);
   }
 
