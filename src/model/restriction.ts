@@ -1,6 +1,6 @@
 // The model that is left when some parameters are given values. Its statements are rewritten and bound afresh, so it
 // gets every closed form that the same model would get if it were written out.
-import { LOCATION_SCALE as ON_THE_LINE } from "./distributions/law.js";
+import { LOCATION_SCALE_OR_LOG } from "./distributions/law.js";
 import { coordinate, is, type Node } from "./graph/node.js";
 import { nodesUnder } from "./hyperparameters.js";
 import { definitionOf, type Model, modelFrom } from "./model.js";
@@ -8,9 +8,6 @@ import { expressionOf } from "./notation/expression.js";
 import { type Name, namesIn, type Operator, type Place, type Statement, type Syntax } from "./notation/syntax.js";
 import { rolesOf, stemOf } from "./statements.js";
 import { hasVector, type Theta } from "./values.js";
-
-/** The families whose last two arguments are a location and a scale. That of `lognormal` is the log's. */
-export const LOCATION_SCALE = [...ON_THE_LINE, "lognormal"];
 
 const syntaxOf = (value: number | readonly number[], place: Place): Syntax =>
   typeof value === "number"
@@ -73,7 +70,7 @@ const replaced = (statements: readonly Statement[], name: string, value: Syntax)
 /** The one value of a law whose scale is 0. */
 function constantOf(law: Syntax, definitions: ReadonlyMap<string, Syntax>): Syntax | undefined {
   const isHalf = law.kind === "call" && law.name.startsWith("half_");
-  if (law.kind !== "call" || !(isHalf || LOCATION_SCALE.includes(law.name))) return undefined;
+  if (law.kind !== "call" || !(isHalf || LOCATION_SCALE_OR_LOG.includes(law.name))) return undefined;
   const known = new Map<string, Node>();
   const scope = ({ name }: Name): Node => {
     const definition = definitions.get(name);

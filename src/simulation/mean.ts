@@ -66,7 +66,7 @@ export interface Mean {
 
 /** With fewer, a standard error is not to be trusted. */
 const FEWEST = 256;
-const DEFAULT_MOST = 1e7;
+export const DEFAULT_MOST = 1e7;
 /** Enough for 1% of a probability of 0.05. */
 const PATIENCE = 2e5;
 /** How often a run must expect to see a rare event before its standard error accounts for it. */

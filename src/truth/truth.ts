@@ -65,7 +65,7 @@ export interface Truth {
   readonly values: readonly number[];
   /** θ₀: the true parameters, or those within the prior's support that come closest to the truth. */
   readonly theta: readonly number[];
-  /** D(P ‖ P_θ₀), and a bound on its error. */
+  /** D(P ‖ P_θ₀), and its estimated error. */
   readonly divergence: number;
   readonly divergenceError: number;
   /** For a misspecified model, the lowest minima of the divergence, with θ₀ first. */

@@ -2,7 +2,7 @@
 // of those changes, and the Bayes factor is the likelihood ratio of an invariant of the data (Berger, Pericchi and
 // Varshavsky 1998). So its law is the same at every value of their parameters.
 import { cached } from "../../cached.js";
-import { type Law, predictorsOf } from "../../model/distributions/law.js";
+import { type Law, LOCATION_SCALE_OR_LOG, predictorsOf } from "../../model/distributions/law.js";
 import { log, mul, sum } from "../../model/graph/algebra.js";
 import { differentiator } from "../../model/graph/derivative.js";
 import {
@@ -20,14 +20,13 @@ import {
 import { powerOf } from "../../model/graph/power.js";
 import { substitution } from "../../model/graph/substitute.js";
 import { termsOf } from "../../model/graph/terms.js";
-import { LOCATION_SCALE } from "../../model/restriction.js";
 import type { Parameter, Structure } from "../../model/structure.js";
 import { levelsOf } from "../../model/target/latent.js";
 import type { Theta } from "../../model/values.js";
 
 /** The families whose last argument is a scale to this power. */
 const SCALE_POWERS: Readonly<Record<string, number | undefined>> = {
-  ...Object.fromEntries(LOCATION_SCALE.map((family) => [family, 1])),
+  ...Object.fromEntries(LOCATION_SCALE_OR_LOG.map((family) => [family, 1])),
   half_normal: 1,
   half_cauchy: 1,
   weibull: 1,
@@ -90,7 +89,7 @@ function powerInUnit(powerOfLeaf: (leaf: Node) => number, logScale?: Node): (x: 
 
 /** A law's location, its scale or rate, and its other arguments. */
 function partsOf({ family, args }: Law): { location: Node; scale: Node; shapes: readonly Node[] } {
-  const hasLocation = LOCATION_SCALE.includes(family);
+  const hasLocation = LOCATION_SCALE_OR_LOG.includes(family);
   return {
     location: hasLocation ? args[args.length - 2] : node(0),
     scale: args[args.length - 1],
@@ -137,7 +136,7 @@ function isShifted(structure: Structure): boolean {
   const leaves = shiftsOf(structure).map(({ leaf }) => leaf);
   const { likelihood, levels } = levelsOf(structure);
   if (leaves.length === 0) return true;
-  if (!LOCATION_SCALE.includes(likelihood.family) || structure.sources.some(({ lag }) => lag > 0)) return false;
+  if (!LOCATION_SCALE_OR_LOG.includes(likelihood.family) || structure.sources.some(({ lag }) => lag > 0)) return false;
   const { location, scale, shapes } = partsOf(likelihood);
   const priors = [...structure.parameters, ...(levels?.latents ?? [])].filter(({ prior }) => !prior.isImproper);
   const ofPriors = priors.flatMap(({ prior, leaf }) => [prior.logDensity(leaf), ...predictorsOf(prior)]);

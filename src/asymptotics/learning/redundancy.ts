@@ -4,6 +4,7 @@ import { AsymbayesError } from "../../errors.js";
 import { integrate, Status } from "../../kernel/integral.js";
 import { hasAtoms } from "../../model/distributions/law.js";
 import { unknownsOf } from "../../model/structure.js";
+import { DEFAULT_MOST } from "../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, isLimited, type Settings } from "../../simulation/options.js";
 import { pacer } from "../../simulation/pace.js";
 import { ratioProblems } from "../../simulation/ratio.js";
@@ -34,7 +35,6 @@ const [FEWEST_BATCHES, MOST_BATCHES] = [4, 24];
 /** A first run must show less bias than this, from the rule and from the want of particles. */
 const MOST_BIAS = 0.02;
 const FEWEST_RUNS = 16;
-const DEFAULT_MOST = 1e7;
 /** For each parameter, the operations that bring a particle from the prior to its place. */
 const WORK_OF_MOVES = 2e4;
 

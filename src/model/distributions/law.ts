@@ -103,5 +103,8 @@ export function constraintsOf(law: Law, x: Node): Node[] {
 /** The families on the whole line whose last two arguments are a location and a scale. */
 export const LOCATION_SCALE: readonly string[] = ["normal", "student_t", "cauchy", "logistic", "laplace", "gumbel"];
 
+/** With `lognormal`, whose location and scale are those of the log. */
+export const LOCATION_SCALE_OR_LOG: readonly string[] = [...LOCATION_SCALE, "lognormal"];
+
 export const locationAndScaleOf = ({ family, args }: Law): readonly Node[] | undefined =>
   LOCATION_SCALE.includes(family) ? args.slice(-2) : undefined;

@@ -5,7 +5,7 @@ import { exp } from "../../kernel/math.js";
 import { joined } from "../../kernel/memory.js";
 import { conditionalRules, emit } from "../../kernel/programs.js";
 import type { SimpleFamily } from "../../model/distributions/family.js";
-import { componentsOf, type Law, logDensityAnywhere, withGaps } from "../../model/distributions/law.js";
+import { componentsOf, type Law, LOCATION_SCALE, logDensityAnywhere, withGaps } from "../../model/distributions/law.js";
 import { variableOn } from "../../model/distributions/normalised.js";
 import { FAMILIES } from "../../model/distributions/registry.js";
 import { add, exp as expOf, max, min, mul } from "../../model/graph/algebra.js";
@@ -18,12 +18,6 @@ import { quantileOf, Rule } from "../../model/target/expectation.js";
 import { gaussRule } from "./gauss.js";
 import { type Branches, branched, type Nodes, type Step, withColumn } from "./nodes.js";
 import { hasParts, outOfRange, parentsOf } from "./row-law.js";
-
-/** Families with a location and then a scale, by the place of the location among their arguments. */
-const LOCATIONS: ReadonlyMap<string, number> = new Map([
-  ...["normal", "cauchy", "logistic", "laplace", "gumbel"].map((family) => [family, 0] as const),
-  ["student_t", 1],
-]);
 
 /** A law on no more values is listed, and needs no rule. */
 const MOST_LISTED = 64;
@@ -41,7 +35,7 @@ export function valuesOf({ support: { discrete, values, lower, upper } }: Law): 
 export function standardFormOf(variable: Observed): { location: Node; scale: Node; law: Law } | undefined {
   const { law } = variable;
   if (parentsOf(variable).length === 0) return { location: node(0), scale: node(1), law };
-  const place = LOCATIONS.get(law.family) ?? -1;
+  const place = LOCATION_SCALE.includes(law.family) ? law.args.length - 2 : -1;
   if (place < 0 || law.args.slice(0, place).some(hasRow)) return undefined;
   const family = FAMILIES.get(law.family) as SimpleFamily<string>;
   const args = [...law.args.slice(0, place), node(0), node(1)];
