@@ -41,8 +41,8 @@ export {
   learningCoefficient,
 } from "./asymptotics/learning/coefficient.js";
 export { type Capacity, type CapacityOptions, capacity } from "./asymptotics/minimax/capacity.js";
+export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax/redundancy.js";
 export { type MinimaxRegret, type MinimaxRegretOptions, minimaxRegret } from "./asymptotics/minimax/regret.js";
-export { type Minimax, type MinimaxOptions, minimaxRedundancy } from "./asymptotics/minimax.js";
 export type { MutualInformation, MutualInformationOptions } from "./asymptotics/mutual-information.js";
 export type { ExpansionOnset, ExpansionOnsetOptions } from "./asymptotics/onset.js";
 export type { EventProbabilities, EventProbabilitiesOptions } from "./asymptotics/pathwise/event-probabilities.js";

@@ -5,7 +5,7 @@ import { namedTheta, readTheta, type Theta } from "../model/values.js";
 import { callback, listOf, optional, readOptions, wholeNumber } from "../options.js";
 import type { PointOptions } from "../simulation/options.js";
 import { capacity } from "./minimax/capacity.js";
-import { type MinimaxOptions, minimaxRedundancy } from "./minimax.js";
+import { type MinimaxOptions, minimaxRedundancy } from "./minimax/redundancy.js";
 import { CHECKS, type Redundancy, type RedundancyOptions, redundancy } from "./redundancy.js";
 
 export interface RedundancyProfileOptions extends Omit<RedundancyOptions, "truth">, PointOptions<ProfilePoint> {

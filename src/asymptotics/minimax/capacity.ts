@@ -2,9 +2,9 @@ import { AsymbayesError, orNull } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import type { Model } from "../../model/model.js";
 import { later, optional, positiveNumber, readOptions, wholeNumber } from "../../options.js";
-import { minimaxRedundancy } from "../minimax.js";
 import { leastFavourable } from "./least-favourable.js";
 import { rangeOf } from "./range.js";
+import { minimaxRedundancy } from "./redundancy.js";
 
 export interface CapacityOptions {
   /** The number of observations, from 1 to 2⁵³. */

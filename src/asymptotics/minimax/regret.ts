@@ -12,10 +12,10 @@ import { compile } from "../../model/program/compile.js";
 import { interval } from "../../model/support.js";
 import { integrateOut } from "../../model/target/expectation.js";
 import { readOptions } from "../../options.js";
-import { minimaxExpansion } from "../minimax.js";
 import { type CapacityOptions, CHECKS } from "./capacity.js";
 import { FAMILIES, type Family } from "./families.js";
 import { type Range, rangeOf } from "./range.js";
+import { minimaxExpansion } from "./redundancy.js";
 
 export type MinimaxRegretOptions = CapacityOptions;
 

@@ -1,19 +1,19 @@
 // The least worst-case redundancy, which Jeffreys' prior attains (Clarke and Barron 1990, Section II).
 
-import { cached } from "../cached.js";
-import { AsymbayesError } from "../errors.js";
-import type { Accuracy } from "../inference/branches.js";
-import { defaultTolerance } from "../inference/evidence.js";
-import { Integral } from "../inference/integral.js";
-import { exp, log, logGamma } from "../kernel/math.js";
-import { select, sub } from "../model/graph/algebra.js";
-import type { Node } from "../model/graph/node.js";
-import { marginalModel } from "../model/hyperparameters.js";
-import { definitionOf, type Model } from "../model/model.js";
-import { openEndOf } from "../model/target/ends.js";
-import { later, optional, positiveNumber, readOptions, wholeNumber } from "../options.js";
-import type { Family } from "../truth/family.js";
-import type { CovariatesOptions } from "../truth/truth.js";
+import { cached } from "../../cached.js";
+import { AsymbayesError } from "../../errors.js";
+import type { Accuracy } from "../../inference/branches.js";
+import { defaultTolerance } from "../../inference/evidence.js";
+import { Integral } from "../../inference/integral.js";
+import { exp, log, logGamma } from "../../kernel/math.js";
+import { select, sub } from "../../model/graph/algebra.js";
+import type { Node } from "../../model/graph/node.js";
+import { marginalModel } from "../../model/hyperparameters.js";
+import { definitionOf, type Model } from "../../model/model.js";
+import { openEndOf } from "../../model/target/ends.js";
+import { later, optional, positiveNumber, readOptions, wholeNumber } from "../../options.js";
+import type { Family } from "../../truth/family.js";
+import type { CovariatesOptions } from "../../truth/truth.js";
 import {
   checkStationary,
   constraintsOnTheta,
@@ -24,7 +24,7 @@ import {
   irregularityOf,
   noDataOn,
   regionOf,
-} from "./region.js";
+} from "../region.js";
 
 export interface MinimaxOptions extends CovariatesOptions {
   /** The number of observations, from 1 to 2⁵³. */
