@@ -28,7 +28,7 @@ import {
   SIMULATION_CHECKS,
   type SimulationOptions,
 } from "../simulation/options.js";
-import { readTruth, refuseCovariates, type Truth, type TruthOption } from "../truth/truth.js";
+import { checkOneScalar, readTruth, type Truth, type TruthOption } from "../truth/truth.js";
 import { counterOf, type Distribution, type Metric, massesOf, metricOf } from "./distance.js";
 
 interface CriticalOptions {
@@ -127,7 +127,7 @@ function designOf(n: number, { cuts }: Metric, given: Omit<CriticalOptions, "nul
 
 /** The test compares laws on half-lines, so a row must be one number. */
 function readScalarLaw(model: Model, option: unknown, name: string): Truth {
-  refuseCovariates({ structure: structureOf(model) }, "OPTION", `There can be no ${name} here`);
+  checkOneScalar(structureOf(model), `There can be no ${name} here`);
   const truth = readTruth(model, option, { name });
   if (truth.source.rows) throw badOption(name, "parameter values, or a distribution with no lag", option);
   return truth;

@@ -1,5 +1,5 @@
 import { cached } from "../cached.js";
-import { AsymbayesError, type ErrorCode } from "../errors.js";
+import { AsymbayesError } from "../errors.js";
 import { evaluate } from "../kernel/programs.js";
 import { checkLimit, LIMITS } from "../limits.js";
 import { min } from "../model/graph/algebra.js";
@@ -185,16 +185,8 @@ export function checkHasLaw({ structure }: Pick<Definition, "structure">, conseq
   checkNotIndexed(structure, consequence);
 }
 
-/**
- * Throws for a model that is no law of one scalar under a proper prior. `consequence` says what cannot be done, and `code`
- * is that of the error for covariates.
- */
-export function refuseCovariates(
-  { structure }: Pick<Definition, "structure">,
-  code: ErrorCode,
-  consequence: string,
-): void {
-  if (!structure) return;
+/** Throws for a model that is no law of one scalar under a proper prior. `consequence` says what cannot be done. */
+export function checkOneScalar(structure: Structure, consequence: string): void {
   const { columns, sources } = structure;
   const refusal = (cause: string): AsymbayesError => new AsymbayesError("CONDITION", `${consequence}: ${cause}.`);
   checkHasLaw({ structure }, consequence);
@@ -204,7 +196,7 @@ export function refuseCovariates(
   if (sources.slice(1).some(({ support }) => support)) throw refusal("this analysis takes one observed column");
   if (columns.length === 1) return;
   const cause = `the model gives no law for ${columns.slice(1).join(", ")}, which it takes from the data`;
-  throw new AsymbayesError(code, `${consequence}: ${cause}. Give each a prior if it is a parameter.`);
+  throw new AsymbayesError("OPTION", `${consequence}: ${cause}. Give each a prior if it is a parameter.`);
 }
 
 /** Reads the option `truth`, or another of its kind. With `onAnyScale` its source may be of a function of the observations. */

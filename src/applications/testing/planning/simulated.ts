@@ -6,6 +6,7 @@ import type { EvidenceRecord, TrialRecord } from "../../../kernel/jobs.js";
 import { definitionOf, improperPriorsOf, structureOf } from "../../../model/model.js";
 import type { Problem } from "../../../model/target/problem.js";
 import { type Experiment, trialExperiment } from "../../../simulation/experiment.js";
+import { DEFAULT_MOST } from "../../../simulation/mean.js";
 import { DEFAULT_TOLERANCE, type Settings } from "../../../simulation/options.js";
 import { BLOCK, blocksOf, PILOT, rowsOf } from "../../../simulation/replicates.js";
 import { shareOf } from "../../../simulation/tally.js";
@@ -19,7 +20,7 @@ import type { Chances, Looks, Study } from "./study.js";
 const [PATIENCE, ROUGHEST] = [3e7, 0.005];
 /** A look that takes its integrals costs about as much as this many draws. */
 const DRAWS_PER_LOOK = 4000;
-const [FEWEST, DEFAULT_MOST] = [256, 1e7];
+const FEWEST = 256;
 
 /** What each replicate does, and what that costs in draws. */
 export interface Trials {
