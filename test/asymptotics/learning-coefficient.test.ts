@@ -84,8 +84,8 @@ test.each([
   ["x ~ mix(w, normal(0, 3), normal(0, 1)); w ~ uniform(0, 1)", { w: 0 }, /heavier a tail/],
   [`x ~ normal(m, 1)${normals("m")}`, "laplace(0, 1)", /nats from it/],
   [
-    `x ~ mix(w, density(a * x, 0, 1), uniform(0, 1)); w ~ beta(1, 1)${normals("a")}`,
-    { w: 0.5, a: 0 },
+    `x ~ mix(w, density(a * x + b * x^2, 0, 1), uniform(0, 1)); w ~ beta(1, 1)${normals("ab")}`,
+    { w: 0.5, a: 0, b: 0 },
     /times the work/,
   ],
   [mixture(1)[0], "normal(0, 1.001)", /exactly this truth/],
