@@ -5,6 +5,7 @@ import { NormalLevelsRecord } from "../generated/jobs";
 import { RowField } from "../linear/results";
 import { Triangle } from "../linear/triangle";
 import { countLevels, Groups, levelOfRow } from "./groups";
+import { poolAlike } from "./pooling";
 
 /**
  * Gives places to items that each belong to an index or to none. The items of the main index come first, with one place
@@ -47,6 +48,9 @@ export class Design {
   readonly triangle: Triangle;
   /** The rows of all levels of the main index, one level behind the other. */
   readonly ofLevels: Doubles;
+  /** How many of them are in use, and for how many levels each one's determinant stands. */
+  count: i32 = 0;
+  readonly multiplicities: Doubles;
   private emitted: Doubles;
 
   constructor(
@@ -67,6 +71,7 @@ export class Design {
     this.features = features;
     this.triangle = triangle;
     this.ofLevels = doubles(levels[main] * features.mainEnd * triangle.width);
+    this.multiplicities = doubles(levels[main]);
     this.emitted = doubles((1 + record.featureIndices.length) * points.count);
   }
 
@@ -84,6 +89,11 @@ export class Design {
       for (let i = groups.starts[level]; i < groups.starts[level + 1]; i++) this.absorb(groups.order[i]);
       memory.copy(addressOf(this.ofLevels, level * kept), addressOf(triangle.rows), usize(kept) << 3);
     }
+    this.multiplicities.fill(1);
+    this.count = groups.count;
+    // Rows that move with the parameters would have to be pooled again for each value.
+    if (this.record.operands === 0)
+      this.count = poolAlike(this.ofLevels, this.multiplicities, groups.count, this.features.mainEnd, triangle.size);
   }
 
   private absorb(row: i32): void {

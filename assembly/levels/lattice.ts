@@ -46,7 +46,7 @@ export class LevelLattice {
   constructor(private block: LevelBlock) {}
 
   /** Finds the modes from `centers` on, leaves them there, and gives the sum of Laplace's approximations. */
-  locate(centers: Doubles): f64 {
+  locate(centers: Doubles, multiplicities: Doubles): f64 {
     const block = this.block;
     for (let i = 0; i < block.count; i++) this.centers[i] = centers[block.first + i];
     this.findModes();
@@ -56,7 +56,7 @@ export class LevelLattice {
     for (let i = 0; i < block.count; i++) {
       const logWidth = LOG_SQRT_2PI - 0.5 * scalar.log(-this.curvatures[i]);
       centers[block.first + i] = this.centers[i];
-      sum += this.wholes[i] + (isNaN(logWidth) ? 0 : logWidth);
+      sum += multiplicities[block.first + i] * (this.wholes[i] + (isNaN(logWidth) ? 0 : logWidth));
     }
     return sum;
   }

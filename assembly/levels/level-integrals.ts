@@ -4,6 +4,7 @@ import { Subroutine, SubroutineReader } from "../evaluate/subroutine";
 import { LevelIntegralsRecord } from "../generated/jobs";
 import { exp } from "../math/scalar";
 import { LevelBlock } from "./block";
+import { DistinctLevels } from "./distinct-levels";
 import { Groups } from "./groups";
 import { LevelLattice } from "./lattice";
 import { Level } from "./level";
@@ -25,6 +26,9 @@ export class LevelIntegrals extends Subroutine {
   /** A level's number of observations, then the operands. */
   private inputs: Doubles;
   private groups: Groups | null = null;
+  /** How many levels each group stands for, and how many there are in all. */
+  private multiplicities: Doubles = doubles(0);
+  private levels: f64 = 0;
   private level: Level | null = null;
   private block: LevelBlock | null = null;
   private lattice: LevelLattice | null = null;
@@ -63,9 +67,13 @@ export class LevelIntegrals extends Subroutine {
   }
 
   private prepare(): Groups {
-    const groups = new Groups(this.points, this.record.column);
+    const distinct = new DistinctLevels(this.points, this.record.column, this.record.read);
+    const groups = distinct.groups;
     const lattice = this.record.lattice;
+    this.points = distinct.points;
     this.groups = groups;
+    this.multiplicities = distinct.multiplicities;
+    this.levels = f64(distinct.total);
     if (lattice === null) return groups;
     const block = new LevelBlock(lattice, this.inputs, this.points, groups, this.readSubroutine);
     this.block = block;
@@ -76,7 +84,7 @@ export class LevelIntegrals extends Subroutine {
 
   run(): void {
     const groups = this.groups === null ? this.prepare() : (this.groups as Groups);
-    const tolerance = max(this.allowedError / f64(groups.count), LEAST_TOLERANCE);
+    const tolerance = max(this.allowedError / this.levels, LEAST_TOLERANCE);
     const block = this.block;
     for (let k = 0; k < this.record.operands; k++) this.inputs[1 + k] = this.arguments[k];
     this.logIntegral = this.lost = this.error = 0;
@@ -90,7 +98,7 @@ export class LevelIntegrals extends Subroutine {
     const rest = this.arguments[this.record.operands];
     // Far below the best value so far, Laplace's approximation will do. Its error tells the caller if it does not.
     const depth = this.highest - (laplace + rest) - 2 * this.largestBias;
-    if (depth > FAR_BELOW) this.add(laplace, f64(groups.count));
+    if (depth > FAR_BELOW) this.add(laplace, this.levels, 1);
     else this.addBlocks(block, depth > 0 ? max(tolerance, min(tolerance * exp(depth / 3), ROUGHEST)) : tolerance);
     if (abs(this.logIntegral - laplace) > this.largestBias) this.largestBias = abs(this.logIntegral - laplace);
     if (this.logIntegral + rest > this.highest) this.highest = this.logIntegral + rest;
@@ -104,7 +112,7 @@ export class LevelIntegrals extends Subroutine {
     this.centers.fill(0);
     for (let first = 0; first < (this.groups as Groups).count; first += block.count) {
       block.select(first);
-      sum += (this.lattice as LevelLattice).locate(this.centers);
+      sum += (this.lattice as LevelLattice).locate(this.centers, this.multiplicities);
     }
     return sum;
   }
@@ -115,11 +123,11 @@ export class LevelIntegrals extends Subroutine {
     for (let first = 0; first < (this.groups as Groups).count; first += block.count) {
       if (first !== block.first) {
         block.select(first);
-        lattice.locate(this.centers);
+        lattice.locate(this.centers, this.multiplicities);
       }
       lattice.integrate(tolerance);
       for (let i = 0; i < block.count && this.logIntegral > -Infinity; i++) {
-        if (lattice.isSettled(i, tolerance)) this.add(lattice.logValues[i], lattice.errors[i]);
+        if (lattice.isSettled(i, tolerance)) this.add(lattice.logValues[i], lattice.errors[i], this.multiplicities[first + i]);
         else this.addAlone(first + i, tolerance);
       }
     }
@@ -130,16 +138,16 @@ export class LevelIntegrals extends Subroutine {
       this.level = new Level(this.record, this.points, this.groups as Groups, this.readSubroutine);
     const level = this.level as Level;
     level.integrate(index, this.inputs, tolerance);
-    this.add(level.result.logValue, level.result.error);
+    this.add(level.result.logValue, level.result.error, this.multiplicities[index]);
     this.spent += level.spent;
     level.spent = 0;
   }
 
   /** By Kahan's summation, since there may be a million terms. */
-  private add(logValue: f64, error: f64): void {
-    const term = logValue - this.lost;
+  private add(logValue: f64, error: f64, times: f64): void {
+    const term = times * logValue - this.lost;
     this.lost = this.logIntegral + term - this.logIntegral - term;
     this.logIntegral += term;
-    this.error += error;
+    this.error += times * error;
   }
 }

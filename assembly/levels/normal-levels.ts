@@ -39,6 +39,10 @@ export class NormalLevels extends Subroutine {
     this.program = new Program(record.program, operands, points, readSubroutine);
   }
 
+  get costOfRows(): f64 {
+    return f64(this.points.count * this.record.featureIndices.length) * ROTATION_COST;
+  }
+
   forget(): void {
     this.isCurrent = false;
   }
@@ -88,7 +92,7 @@ class Elimination {
 
   get cost(): f64 {
     const features = this.design.features;
-    return f64(this.design.groups.count * features.mainEnd + features.size) * costOfRow(this.triangle);
+    return f64(this.design.count * features.mainEnd + features.size) * costOfRow(this.triangle);
   }
 
   /** An entry of the rows for β and 1. Each row holds their multiples, its scale and the log of a further one. */
@@ -110,12 +114,12 @@ class Elimination {
     for (let j = kept; j < design.features.size; j++) this.absorb(design.triangle.rows, j * width, j, multipliers);
     let logVolume: f64 = 0;
     let lost: f64 = 0;
-    for (let level = 0; level < design.groups.count; level++) {
+    for (let level = 0; level < design.count; level++) {
       triangle.clear(names);
       for (let j = 0; j < names; j++) triangle.setScale(j, 1);
       for (let j = 0; j < kept; j++) this.absorb(design.ofLevels, (level * kept + j) * width, j, multipliers);
       // Kahan's summation, since there may be a million terms.
-      const term = triangle.logVolume(0, names) - lost;
+      const term = design.multiplicities[level] * triangle.logVolume(0, names) - lost;
       lost = logVolume + term - logVolume - term;
       logVolume += term;
     }

@@ -7,6 +7,8 @@ import { Mode, Modes } from "../optimize/mode";
 import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { AroundModes, SAMPLING_REACH } from "./around-modes";
+import { ConditionalLine } from "./conditional-line";
+import { converge, Rigour } from "./convergence";
 import { Cubature } from "./cubature";
 import { LATTICE_DIMENSIONS } from "./lattice";
 import { Line } from "./line";
@@ -161,6 +163,7 @@ export class ContinuousIntegral {
       this.status = Status.Unsuitable;
       return;
     }
+    if (wanted === Method.Auto && dimension > 2 && this.tryConditionalLine(tolerance, result)) return;
     // Given a nonlinear parameter, three others are within reach of a rule.
     const nestable = CUBATURE_DIMENSIONS + i32(target.axes.length === 1 && target.isSmoothFrom(target.discrete + 1));
     const samples = wanted === Method.Importance || (wanted === Method.Auto && dimension > nestable);
@@ -172,24 +175,19 @@ export class ContinuousIntegral {
       const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
       if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
     }
-    if (samples && wanted === Method.Auto && this.tryConditionally(tolerance, logSlack, result)) return;
     if (samples) this.bySampling(tolerance, result);
     else this.byNestedLines(tolerance, logSlack, result);
   }
 
-  /**
-   * A line along the scale of the levels, with a rule around the modes given it (Rue, Martino and Chopin 2009). That takes
-   * far fewer values than a sample, and each holds an integral for every level.
-   */
-  private tryConditionally(tolerance: f64, logSlack: f64, result: Estimate): bool {
+  /** Where each value holds an integral for every level, fewer values are worth an optimisation at each node of a line. */
+  private tryConditionalLine(tolerance: f64, result: Estimate): bool {
     const target = this.target;
-    if (!target.isInexact || !target.smooth || target.isMultimodal || target.axes.length > 0) return false;
-    const cubature = new Cubature(target, this.search.point, target.discrete, true);
+    const modes = this.search.modes;
+    const isPlain = target.smooth && !target.isMultimodal && target.axes.length === 0;
+    if (!target.isInexact || !isPlain || modes.count > 1 || !modes.at(0).regular) return false;
     const kept = 0.7 * target.budget;
-    cubature.searches = false;
     target.budget -= kept;
-    cubature.integrate(this.search.modes, tolerance, logSlack, result);
-    const isMet = target.budget > 0 && (cubature.line as Line).status === Status.Done && result.error <= tolerance;
+    const isMet = converge(new ConditionalLine(target, modes.at(0), tolerance), tolerance, Rigour.Reported, result);
     target.budget += kept;
     this.used = Method.Adaptive;
     return isMet;

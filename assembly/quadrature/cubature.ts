@@ -47,8 +47,6 @@ export class Cubature extends Integrand {
     target: Target,
     private point: Doubles,
     private coordinate: i32,
-    /** Whether only the first coordinate has a line, and the rest is left to the rules around its conditional modes. */
-    private isConditional: bool = false,
   ) {
     super(target);
     const rule = new KronrodRule();
@@ -57,8 +55,7 @@ export class Cubature extends Integrand {
     this.peaks = new LinePeaks(target, point, coordinate, breaks);
     this.line = new Line(rule, this, this.breaks);
     this.isLogarithmic = target.logarithmic[coordinate] !== 0;
-    if (coordinate + 1 < target.dimension && !(isConditional && coordinate > target.discrete))
-      this.inner = new Cubature(target, point, coordinate + 1, isConditional);
+    if (coordinate + 1 < target.dimension) this.inner = new Cubature(target, point, coordinate + 1);
     let isTame = target.axes.length > 0 && target.isSmoothFrom(coordinate) && coordinate > target.discrete;
     for (let i = 0; i < target.axes.length; i++) {
       const axis = target.axes[i];
@@ -66,8 +63,7 @@ export class Cubature extends Integrand {
       if (axis.isGridded && axis.coordinate === coordinate)
         this.profilePanels = new ProfilePanels(target, axis, this.breaks);
     }
-    if (isTame || (isConditional && coordinate > target.discrete))
-      this.rules = new AroundModes(target, this.peaks.list, coordinate);
+    if (isTame) this.rules = new AroundModes(target, this.peaks.list, coordinate);
   }
 
   /** Follows every line to `reach` in t, unless the density has fallen too far for a plateau to matter. */
@@ -203,13 +199,7 @@ export class Cubature extends Integrand {
     const peaks = this.peaks.list;
     const allowed = min(0.1, max(tolerance, exp(logSlack - peaks.at(0).logMass - 3)));
     rules.unseen.levelsOff = false;
-    if (this.isConditional && rules.integrate(Method.SphericalRadial, allowed, false, result)) return true;
     if (rules.integrate(Method.GaussHermite, allowed, false, result)) return true;
-    if (this.isConditional) {
-      // Laplace's approximation does no harm where there is little mass, and elsewhere its error fails the whole.
-      result.set(peaks.at(0).logMass, 3);
-      return true;
-    }
     return this.inner !== null && rules.integrate(Method.Lattice, allowed, false, result);
   }
 }

@@ -1,4 +1,5 @@
 import { Doubles, doubles, Integers, integers } from "../arrays";
+import { mixed } from "../distinct";
 
 /** The distinct values in the order in which they first came, with their weights. */
 export class Histogram {
@@ -25,7 +26,7 @@ export class Histogram {
     const shift = u64(this.shift);
     for (let i: usize = 0; i < usize(count) << 3; i += 8) {
       const bits = load<u64>(values + i);
-      let slot = i32(((bits ^ (bits >> 32)) * ((u64(0x9e3779b9) << 32) | 0x7f4a7c15)) >> shift);
+      let slot = i32(mixed(0, reinterpret<f64>(bits)) >> shift);
       while (slots[slot] !== 0 && reinterpret<u64>(known[slots[slot] - 1]) !== bits)
         slot = (slot + 1) & (slots.length - 1);
       if (slots[slot] === 0) {

@@ -1,4 +1,6 @@
 // What src/kernel/summary.ts calls.
+import { addressOf, doubles } from "../arrays";
+import { DistinctSequences, evenStarts } from "../distinct";
 import { Points } from "../evaluate/points";
 import { SegmentsRecord, SummandRecord } from "../generated/jobs";
 import { Bins as BinsResult, DistinctValues, MonitorReport, SummaryErrors } from "../generated/results";
@@ -113,4 +115,20 @@ export function newMonitor(
 /** `logValue` is the log of the integral that was found, and ∞ for one that diverges. */
 export function monitorReport(monitor: SummaryMonitor, logValue: f64): usize {
   return handBack<MonitorReport>(monitor.report(logValue));
+}
+
+/** The first of each kind of row, with the weight of that kind. */
+export function distinctRows(points: Points, columns: i32): usize {
+  const cells = doubles(columns * points.count);
+  for (let k = 0; k < columns; k++)
+    for (let row = 0; row < points.count; row++) cells[row * columns + k] = load<f64>(points.column(k) + (usize(row) << 3));
+  const distinct = new DistinctSequences(cells, evenStarts(points.count, columns));
+  const firsts = doubles(distinct.count);
+  const weights = doubles(distinct.count);
+  for (let kind = 0; kind < distinct.count; kind++) firsts[kind] = f64(distinct.firsts[kind]);
+  for (let row = 0; row < points.count; row++) weights[distinct.kinds[row]] += points.weights ? points.weightOf(row) : 1;
+  return handBack<DistinctValues>({
+    values: new Slice(addressOf(firsts), distinct.count),
+    weights: new Slice(addressOf(weights), distinct.count),
+  });
 }

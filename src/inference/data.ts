@@ -12,8 +12,8 @@ import type { Definition, Structure } from "../model/structure.js";
 import { hullOf, type Support } from "../model/support.js";
 import { badOption } from "../options.js";
 import { cellError, dataError, isList, type Levels, memoryOf, type Rows, rowsIn } from "./rows.js";
-import { withoutTies } from "./summary/sketch.js";
 import { errorOfEach, sketchOf } from "./summary/store.js";
+import { merged } from "./ties.js";
 
 export type Column = ArrayLike<number>;
 
@@ -124,15 +124,6 @@ function faultIn({ sources, structure }: Definition, rows: Points, skipped = 0):
 function checkRows(definition: Definition, rows: Rows, sample: Points = rows): void {
   const fault = faultIn(definition, sample) && faultIn(definition, rows, rows.skipped);
   if (fault) throw fault;
-}
-
-/** With fewer rows, looking for ties saves less than it costs. */
-const ROWS_TO_MERGE = { discrete: 48, continuous: 256 };
-
-function merged(definition: Definition, rows: Points): Points {
-  const discrete = definition.sources[0].support?.discrete === true;
-  const merges = rows.columns.length === 1 && rows.count >= ROWS_TO_MERGE[discrete ? "discrete" : "continuous"];
-  return merges ? withoutTies(rows, discrete) : rows;
 }
 
 /**

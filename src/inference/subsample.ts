@@ -9,7 +9,7 @@ const LARGEST_SHARE = 1 / 4;
 const UNITS_PER_COORDINATE = 40;
 const LEAST_ROWS = 256;
 
-export function rowsAt({ columns }: Points, rows: readonly number[]): Points {
+export function rowsAt({ columns }: Points, rows: ArrayLike<number>): Points {
   const picked = columns.map((column) => {
     const values = new Float64Array(rows.length);
     for (let k = 0; k < rows.length; k++) values[k] = column[rows[k]];

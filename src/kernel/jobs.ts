@@ -116,6 +116,8 @@ export interface LevelIntegralsRecord {
   /** The column of the data that holds the levels, and the number of columns that the branches read. */
   readonly column: Integer;
   readonly columns: Integer;
+  /** Those among them that they do read. */
+  readonly read: Integers;
   readonly branches: readonly ProblemRecord[];
   readonly lattice?: LevelLatticeRecord;
   readonly results: Integers;

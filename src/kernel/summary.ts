@@ -39,6 +39,13 @@ export function histogramOf(rows: Points, capacity: number): Points | undefined 
   });
 }
 
+/** The numbers of the rows that differ from all before them, with the weight of each one's kind. */
+export function distinctRowsOf(rows: Points): { values: Float64Array; weights: Float64Array } {
+  return withKernel((kernel) =>
+    readDistinctValues(new TapeReader(kernel, kernel.distinctRows(uploadPoints(kernel, rows), rows.columns.length))),
+  );
+}
+
 /** Where the bins lie (assembly/summary/bins.ts). */
 export interface Frame {
   readonly center: number;

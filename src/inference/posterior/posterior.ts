@@ -48,8 +48,9 @@ function namesOf(model: Model, levels: ReadonlyMap<string, Level>): string[] {
 
 /** An object with an entry for each name, computed when it is read. */
 function byName(model: Model, names: readonly string[], compute: (name: string) => number): Theta {
-  const getters = names.map((name) => [name, { enumerable: true, get: () => gathered(model, name, compute) }]);
-  return Object.freeze(Object.defineProperties({}, Object.fromEntries(getters)));
+  const theta = {};
+  for (const name of names) Object.defineProperty(theta, name, { enumerable: true, get: () => gathered(model, name, compute) });
+  return Object.preventExtensions(theta);
 }
 
 function summaryOf(model: Model, { mean, sd, quantile }: Pick<Posterior, "mean" | "sd" | "quantile">): SummaryRow[] {

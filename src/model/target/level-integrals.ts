@@ -109,6 +109,7 @@ export function withoutLevels(
     inputs: Math.max(...branches.map(({ inputCount }) => inputCount)),
     column: latents[0].index.value,
     columns: Math.max(0, ...columns.map(({ value }) => value + 1)),
+    read: [...new Set(columns.map(({ value }) => value))],
     branches,
     lattice: branches.length === 1 ? latticeOf(branches[0].joint, branches[0].features) : undefined,
   };

@@ -1,6 +1,6 @@
 // The nonlinear parameters of a regression: a rate, a period, a change point. Given these, the others enter linearly.
 import { componentsOf, type Law, predictorsOf } from "../distributions/law.js";
-import { hasRow, hasTheta, is, isMixed, type Node, nodesOf, Op } from "../graph/node.js";
+import { hasRow, hasTheta, is, isMixed, memoised, type Node, nodesOf, Op } from "../graph/node.js";
 import { factorsOf, linearFormOf } from "../graph/terms.js";
 
 /** The places of the parameters in some expressions, in the order in which they are met. */
@@ -8,19 +8,27 @@ export const placesIn = (nodes: readonly Node[]): number[] =>
   nodesOf(nodes).flatMap((x) => (x.op === Op.Coordinate && x.value >= 0 ? [x.value] : []));
 
 /** The places of the parameters that cannot be taken out of the covariates' functions as coefficients. */
-export function placesInFeatures(x: Node): number[] {
-  if (!isMixed(x)) return [];
-  const [, perRow] = factorsOf(x);
-  const isLinear =
-    perRow.op === Op.Add || perRow.op === Op.Sub || (perRow.op === Op.Mul && !perRow.args.every(isMixed));
-  const isChoice = perRow.op === Op.Select && !hasTheta(perRow.args[0]);
-  if (isLinear || isChoice) return perRow.args.flatMap(placesInFeatures);
-  if (perRow.op === Op.Div && !perRow.args.every(isMixed) && isMixed(perRow.args[0]))
-    return placesInFeatures(perRow.args[0]);
-  return placesIn([perRow]);
-}
+export const placesInFeatures = (expression: Node): number[] =>
+  memoised<number[]>((x, of) => {
+    if (!isMixed(x)) return [];
+    const [, perRow] = factorsOf(x);
+    const isLinear =
+      perRow.op === Op.Add || perRow.op === Op.Sub || (perRow.op === Op.Mul && !perRow.args.every(isMixed));
+    const isChoice = perRow.op === Op.Select && !hasTheta(perRow.args[0]);
+    if (isLinear || isChoice) return [...new Set(perRow.args.flatMap((arg) => of(arg)))];
+    if (perRow.op === Op.Div && !perRow.args.every(isMixed) && isMixed(perRow.args[0])) return of(perRow.args[0]);
+    return placesIn([perRow]);
+  })(expression);
 
-const LINKS: ReadonlySet<number> = new Set([Op.Mul, Op.Div, Op.Exp, Op.Expm1, Op.Sigmoid, Op.Softplus]);
+const LINKS: ReadonlySet<number> = new Set([
+  Op.Mul,
+  Op.Div,
+  Op.Exp,
+  Op.Expm1,
+  Op.Sigmoid,
+  Op.Softplus,
+  Op.LogNormalCdf,
+]);
 
 /** A generalised linear model's predictor, without its link and its exposure. */
 function withoutLink(x: Node): Node {
