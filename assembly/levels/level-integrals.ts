@@ -127,7 +127,8 @@ export class LevelIntegrals extends Subroutine {
       }
       lattice.integrate(tolerance);
       for (let i = 0; i < block.count && this.logIntegral > -Infinity; i++) {
-        if (lattice.isSettled(i, tolerance)) this.add(lattice.logValues[i], lattice.errors[i], this.multiplicities[first + i]);
+        if (lattice.isSettled(i, tolerance))
+          this.add(lattice.logValues[i], lattice.errors[i], this.multiplicities[first + i]);
         else this.addAlone(first + i, tolerance);
       }
     }

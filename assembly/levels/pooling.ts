@@ -37,7 +37,11 @@ export function poolAlike(levels: Doubles, multiplicities: Doubles, count: i32, 
   for (let kind = 0; kind < designs.count; kind++) {
     const factor = factors[kind];
     for (let j = 0; factor !== null && j < entries; j++, filled++) {
-      memory.copy(addressOf(levels, filled * kept * width), addressOf(given, designs.firsts[kind] * kept * width), bytes);
+      memory.copy(
+        addressOf(levels, filled * kept * width),
+        addressOf(given, designs.firsts[kind] * kept * width),
+        bytes,
+      );
       multiplicities[filled] = j === 0 ? f64(designs.sizes[kind]) : 0;
       for (let k = 0; k < entries; k++) {
         const entry = k < j ? 0 : k === j ? 1 : factor.at(j, k);

@@ -121,12 +121,14 @@ export function monitorReport(monitor: SummaryMonitor, logValue: f64): usize {
 export function distinctRows(points: Points, columns: i32): usize {
   const cells = doubles(columns * points.count);
   for (let k = 0; k < columns; k++)
-    for (let row = 0; row < points.count; row++) cells[row * columns + k] = load<f64>(points.column(k) + (usize(row) << 3));
+    for (let row = 0; row < points.count; row++)
+      cells[row * columns + k] = load<f64>(points.column(k) + (usize(row) << 3));
   const distinct = new DistinctSequences(cells, evenStarts(points.count, columns));
   const firsts = doubles(distinct.count);
   const weights = doubles(distinct.count);
   for (let kind = 0; kind < distinct.count; kind++) firsts[kind] = f64(distinct.firsts[kind]);
-  for (let row = 0; row < points.count; row++) weights[distinct.kinds[row]] += points.weights ? points.weightOf(row) : 1;
+  for (let row = 0; row < points.count; row++)
+    weights[distinct.kinds[row]] += points.weights ? points.weightOf(row) : 1;
   return handBack<DistinctValues>({
     values: new Slice(addressOf(firsts), distinct.count),
     weights: new Slice(addressOf(weights), distinct.count),

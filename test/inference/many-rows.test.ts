@@ -1,7 +1,7 @@
 // The shortcuts that much data allows: spherical–radial rules, a search on a subsample, and logistic levels as products.
 import { describe, expect, test } from "vitest";
 import { evidence, model, posterior, sample } from "../../src/index.js";
-import { near } from "../expectations.js";
+import { failsWith, near } from "../expectations.js";
 
 const { exp, log, log1p, sqrt, PI } = Math;
 const sum = (values) => values.reduce((a, b) => a + b, 0);
@@ -108,4 +108,33 @@ test("a censored row may have a hazard of 0", () => {
   const m = model("t ~ survival(exponential(l * x), e); l ~ gamma(2, 1)");
   const { logEvidence } = evidence(m, { t: [1, 2, 3, 4], e: [1, 0, 1, 0], x: [1, 0, 2, 1] });
   near(logEvidence, log((2 * 6) / 12 ** 4), 1e-6);
+});
+
+describe("what repeats is merged without changing the evidence", () => {
+  const n = 1200;
+  const counts = sample("poisson(2)", { n, seed: 8 });
+  const noise = sample("normal(0, 1)", { n, seed: 9 });
+  const g = range(n).map((i) => Math.floor(i / 3) - Number(i % 90 === 3));
+  const x = range(n).map((i) => i % 3);
+  const PRIORS = "a ~ normal(0, 3); b ~ normal(0, 3); t ~ half_normal(1)";
+
+  test.each([
+    ["rows", "y ~ neg_binomial(exp(a + b * x), 1 / t)", counts],
+    ["levels with no closed form", "y ~ poisson(exp(a + b * x + u[g])); u[g] ~ normal(0, t)", counts],
+    ["conjugate levels", "y ~ poisson(u[g] * exp(a + b * x)); u[g] ~ gamma(1 / t, 1 / t)", counts],
+    ["random slopes", "y ~ normal(a + u[g] + (b + v[g]) * x, 0.8); u[g] ~ normal(0, t); v[g] ~ normal(0, 0.2)", noise],
+  ])("%s", (_, text, y) => {
+    const m = model(`${text}; ${PRIORS}`);
+    // Differences far below the tolerance keep all rows apart.
+    const apart = evidence(m, { y, g, x: x.map((value, i) => value + 1e-13 * i) }, { tolerance: 1e-5 });
+    const found = evidence(m, { y, g, x }, { tolerance: 1e-5 });
+    near(found.logEvidence, apart.logEvidence, found.error + apart.error + 1e-8);
+  });
+});
+
+test("definitions that each use the last one twice are refused without doubling the work", () => {
+  const steps = range(60).map((k) => `d${k + 1} = 0.5 * d${k} + 0.5 * d${k} * x`);
+  const run = () =>
+    evidence(model(`y ~ normal(d60, 1); d0 = m * x; m ~ normal(0, 1); ${steps.join("; ")}`), { y: [1], x: [1] });
+  failsWith("LIMIT", run);
 });

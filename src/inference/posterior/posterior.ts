@@ -49,7 +49,8 @@ function namesOf(model: Model, levels: ReadonlyMap<string, Level>): string[] {
 /** An object with an entry for each name, computed when it is read. */
 function byName(model: Model, names: readonly string[], compute: (name: string) => number): Theta {
   const theta = {};
-  for (const name of names) Object.defineProperty(theta, name, { enumerable: true, get: () => gathered(model, name, compute) });
+  for (const name of names)
+    Object.defineProperty(theta, name, { enumerable: true, get: () => gathered(model, name, compute) });
   return Object.preventExtensions(theta);
 }
 
@@ -86,11 +87,20 @@ function integratedPosterior(
   };
   const each = (moment: "mean" | "sd", field: "value" | "error"): Theta =>
     byName(model, names, (name) => momentOf(name, moment)[field]);
+  // An object for a million levels takes a second to make.
+  const errorsOf = cached((_: Fit, moment: "mean" | "sd") => each(moment, "error")).bind(null, fit);
   return {
     mode: byName(model, names, (name) => named(name).at(mode(fit))),
     mean: each("mean", "value"),
     sd: each("sd", "value"),
-    errors: { mean: each("mean", "error"), sd: each("sd", "error") },
+    errors: {
+      get mean() {
+        return errorsOf("mean");
+      },
+      get sd() {
+        return errorsOf("sd");
+      },
+    },
     quantile(name, p) {
       const level = levels.get(name);
       const constant = level ? undefined : named(name).constant;
