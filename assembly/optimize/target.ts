@@ -27,6 +27,14 @@ export abstract class ErrorMonitor {
   abstract visit(count: i32): void;
 }
 
+/** Stands in for a target's log-density where it is known to be right. */
+export abstract class Surrogate {
+  /** The work of one value. */
+  abstract get cost(): f64;
+  /** Fills the target's `values` for the first `count` θ of its batch. */
+  abstract evaluate(count: i32): void;
+}
+
 /**
  * A log-density over coordinates, with what the compiler has found out about it. The first `discrete`
  * coordinates are whole numbers, and the rest range over the whole line.
@@ -89,6 +97,7 @@ export class Target {
   /** Where it is a part of a posterior, such as a tail: the log of the whole one's mass. */
   logWhole: f64 = -Infinity;
   monitor: ErrorMonitor | null = null;
+  surrogate: Surrogate | null = null;
   /** Where the points are a summary: far fewer that sum the data roughly. */
   rough: Points | null = null;
   /** The same posterior on a small share of the rows, where the search for modes is cheap. */
@@ -205,7 +214,7 @@ export class Target {
   }
 
   get costOfValue(): f64 {
-    return this.value.costOfPoint;
+    return this.surrogate === null ? this.value.costOfPoint : (this.surrogate as Surrogate).cost;
   }
 
   /** Sets the budget, which grows with the rows: no nearly normal posterior is refused for its size. */
@@ -245,6 +254,12 @@ export class Target {
 
   /** Fills `values` for the first `count` θ of the batch. What doubles cannot express counts as −∞. */
   evaluate(count: i32): void {
+    const surrogate = this.surrogate;
+    if (surrogate !== null) {
+      surrogate.evaluate(count);
+      this.budget -= f64(count) * surrogate.cost;
+      return;
+    }
     this.value.allowance = this.budget;
     this.value.run(this.batch, count);
     this.budget -= this.value.cost(count);

@@ -2,7 +2,7 @@ import { Estimate } from "../estimate";
 import { exp, log, logAddExp } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
-import { converge, ModeRule, Rigour } from "./convergence";
+import { converge, Rigour } from "./convergence";
 import { Hermite } from "./hermite";
 import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
 import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
@@ -24,7 +24,6 @@ export class AroundModes {
   private dimension: i32;
   private nodes: ModeNodes;
   private hermite: Hermite;
-  private interpolant: Interpolant | null = null;
   private lattice: Lattice | null = null;
   private spherical: SphericalRadial | null = null;
   private part: Estimate = new Estimate();
@@ -120,9 +119,8 @@ export class AroundModes {
     const interpolates =
       isAlone && this.dimension > 1 && this.dimension <= INTERPOLANT_DIMENSIONS && this.nodes.edge < 0;
     if (interpolates && target.isExpensive && !this.isTracked) {
-      if (this.interpolant === null)
-        this.interpolant = new Interpolant(target, this.nodes, this.unseen, this.dimension);
-      if (converge(this.interpolant as ModeRule, allowed, rigour, this.part)) return true;
+      const interpolant = new Interpolant(target, hermite, this.unseen, this.nodes.mode);
+      if (converge(interpolant, allowed, rigour, this.part)) return true;
     }
     return converge(hermite, allowed, rigour, this.part);
   }

@@ -25,6 +25,8 @@ const CUBATURE_DIMENSIONS: i32 = 3;
 const LOOSEST_BELIEVED: f64 = 1e-5;
 /** Grids in more frequencies than this cannot be searched together. */
 const MOST_FREQUENCIES: i32 = 2;
+/** The rows whose kinks nested lines in three dimensions can follow within the budget. */
+const MOST_KINKS: i32 = 100;
 
 /** The integral over a target's continuous coordinates, by the cheapest method that meets the tolerance. */
 export class ContinuousIntegral {
@@ -166,7 +168,8 @@ export class ContinuousIntegral {
     if (wanted === Method.Auto && dimension > 2 && this.tryConditionalLine(tolerance, result)) return;
     // Given a nonlinear parameter, three others are within reach of a rule.
     const nestable = CUBATURE_DIMENSIONS + i32(target.axes.length === 1 && target.isSmoothFrom(target.discrete + 1));
-    const samples = wanted === Method.Importance || (wanted === Method.Auto && dimension > nestable);
+    const isTooMuch = dimension > nestable || (dimension === nestable && this.hasKinksToSample(tolerance));
+    const samples = wanted === Method.Importance || (wanted === Method.Auto && isTooMuch);
     if (!samples || (wanted === Method.Auto && tolerance < SAMPLING_REACH && dimension <= LATTICE_DIMENSIONS)) {
       // One line finds its own scale for less than it costs to measure it.
       const measures = dimension > 1 || wanted !== Method.Auto;
@@ -191,6 +194,13 @@ export class ContinuousIntegral {
     target.budget += kept;
     this.used = Method.Adaptive;
     return isMet;
+  }
+
+  /** Nested lines pay for each kink of a median regression, and a sample of so plain a density does not. */
+  private hasKinksToSample(tolerance: f64): bool {
+    const target = this.target;
+    const isPlain = target.isObserved && target.concaveFrom <= target.discrete + 1 && !target.hasSupportIndicator;
+    return isPlain && !target.smooth && (tolerance >= SAMPLING_REACH || target.points.count > MOST_KINKS);
   }
 
   private bySampling(tolerance: f64, result: Estimate): void {

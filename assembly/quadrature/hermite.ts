@@ -109,7 +109,8 @@ export class Hermite extends ModeRule {
     return this.check.beyond(this.nodes.edge < 0 ? reach : min(reach, HIGH_REACH), largestDifference);
   }
 
-  private logSum(order: i32): f64 {
+  /** The rule of one order, or NaN where that has too many nodes. */
+  logSum(order: i32): f64 {
     const nodes = this.nodes;
     const mode = nodes.mode;
     const digits = this.digits;

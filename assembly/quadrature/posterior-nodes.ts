@@ -16,6 +16,7 @@ import { ModeNodes } from "./nodes";
 import { PointList } from "./point-list";
 import { appendDraws, MOST_COORDINATES } from "./rules";
 import { Slices } from "./slices";
+import { checkedPolynomial } from "./surrogate";
 import { UnseenMass } from "./unseen";
 
 /** The far points start at this many standard deviations, each lies this much farther, and they end at this weight. */
@@ -46,8 +47,10 @@ function addFarPoints(target: Target, mode: Mode, logMass: f64, out: PointList):
 function highestMode(integral: Integral, tolerance: f64, budget: f64): Mode | null {
   seedStream(0, 0);
   integral.target.reserveFrom(tolerance);
-  integral.target.budget = budget;
-  return integral.continuous.highest(1e-8);
+  integral.target.grant(budget);
+  const mode = integral.continuous.highest(1e-8);
+  integral.target.surrogate = checkedPolynomial(integral.target, integral.continuous.search.modes, tolerance);
+  return mode;
 }
 
 /** The modes, with the widths that the density has along their axes. */
@@ -62,6 +65,7 @@ function modesOf(integral: Integral, tolerance: f64, budget: f64): Modes {
 function handBackParts(integral: Integral, parts: PointList[], logMass: f64): usize {
   const modes = integral.continuous.search.modes;
   const far = new PointList();
+  integral.target.surrogate = null;
   if (integral.target.budget < 0) parts.length = 0;
   for (let i = 0; i < modes.count && parts.length > 0; i++) addFarPoints(integral.target, modes.at(i), logMass, far);
   const described = new Array<RulePoints>(parts.length);

@@ -65,7 +65,7 @@ function shortfallOf(solutions: readonly Solution[], error: number, tolerance: n
     return `takes more work than one call may spend: ${cause}. Narrow that parameter's prior.`;
   }
   const cause = "it has a spike that doubles cannot resolve, or takes more work than one call may spend";
-  return `did not settle: ${cause}. Keep the priors of scales away from 0, narrow the others, or simplify the model.`;
+  return `did not settle: ${cause}. Raise the tolerance, keep the priors of scales away from 0, or narrow the others.`;
 }
 
 /** The sum of the solutions, right to within its error; or it throws. */

@@ -138,3 +138,28 @@ test("definitions that each use the last one twice are refused without doubling 
     evidence(model(`y ~ normal(d60, 1); d0 = m * x; m ~ normal(0, 1); ${steps.join("; ")}`), { y: [1], x: [1] });
   failsWith("LIMIT", run);
 });
+
+test("a median regression has the evidence of its two-dimensional sections", () => {
+  const [x, y] = [2, 3].map((seed) => sample("normal(0, 1)", { n: 400, seed }));
+  const text = "y ~ laplace(a + b * x, s); a ~ normal(0, 5); b ~ normal(0, 5)";
+  const given = (t) => evidence(model(`${text}; s = ${exp(t)}`), { x, y }, { tolerance: 1e-4 }).logEvidence;
+  const exact = logIntegral((t) => given(t) + logNormal(t, 1), -0.55, 0.1, 0.05);
+  const { logEvidence, error } = evidence(model(`${text}; s ~ lognormal(0, 1)`), { x, y }, { tolerance: 1e-3 });
+  near(logEvidence, exact, error + 1e-4);
+});
+
+test("a table of many rows, which is read from a polynomial, has the moments and tails of the closed form", () => {
+  // The exposures make the rows distinct, and leave the rates independent gammas.
+  const n = 3000;
+  const y = sample("poisson(0.5)", { n, seed: 4 });
+  const [x, t] = [range(n).map((i) => i % 2), range(n).map((i) => 1 + i / n)];
+  const text = "y ~ poisson(exp(a + b * x + log(t))); a ~ normal(0, 1e6); b ~ normal(0, 1e6)";
+  const { mean, sd, lower } = posterior(model(text), { y, x, t }).summary()[0];
+  const [total, exposure] = [y, t].map((column) => sum(column.filter((_, i) => x[i] === 0)));
+  const logDensity = (a) => total * (a + log(exposure)) - exposure * exp(a) - logFactorial(total - 1);
+  const expected = (f) => exp(logIntegral((a) => logDensity(a) + log(f(a)), mean - 9 * sd, mean + 9 * sd, sd / 2));
+  near(expected((a) => a + 3) - 3, mean, 1e-5 * sd);
+  near(sqrt(expected((a) => (a - mean) ** 2)), sd, 1e-5 * sd);
+  const step = sd / 500;
+  near(exp(logIntegral(logDensity, lower - 6 * sd + step / 2, lower - step / 2, step)), 0.025, 1e-6);
+});
