@@ -18,8 +18,7 @@ import { uniform } from "../random";
 import { readSubroutine } from "../subroutines";
 import { RungField } from "./row";
 
-/** How far below its top a mode may be, since it only places points, and the steps that may go into it. */
-const ROUGH_MODE: f64 = 0.3;
+/** The search for a mode is cut short after so many steps. */
 const MOST_STEPS: i32 = 20;
 /** No estimate is taken to be further below what is expected, so that one which misses the posterior is still finite. */
 const DEPTH: f64 = 10;
@@ -58,7 +57,7 @@ export class Ladder {
     const program = record.program;
     const start = record.start;
     this.fields = doubles(record.rungs.length * RungField.Count);
-    this.blocks = countOf(record.logWeights) / record.size;
+    this.blocks = countOf(record.logWeights) / max(record.size, 1);
     this.batch = program ? doubles(record.coordinates * Size.Batch) : target.batch;
     this.newton = new Newton(target);
     this.mode = new Mode(target.dimension);
@@ -83,18 +82,8 @@ export class Ladder {
     if (program) program.refresh();
     else if (!this.findMode(theta ? theta : this.record.theta)) return true;
 
-    const mode: Mode | null = program ? null : this.mode;
-    const shift = fixed + (mode ? mode.logVolume : 0);
-    this.floor = (mode ? fixed + mode.logMass : this.record.least) - DEPTH;
-    for (let k = 0, blocks = 1; k + 1 < rungs.length; k++, blocks *= 4) {
-      const part = max(1, blocks >> 2);
-      let parts = this.top;
-      for (let first = blocks >> 2; first < blocks; first += part) parts += this.take(first, part, shift, mode);
-      const points = f64(blocks * this.record.size);
-      const variance = this.sum > 0 ? this.squares / (this.sum * this.sum) - 1 / points : 1;
-      this.top = this.logMean(this.highest, this.sum, points, shift);
-      this.fields[k * RungField.Count + RungField.Variance] = variance;
-      this.arrive(k, k === 0 ? 0 : this.top - parts / 4);
+    for (let k = 0; k + 1 < rungs.length; k++) {
+      const variance = this.record.size > 0 ? this.sample(k, fixed) : this.approximate(fixed);
       if (k < this.record.lowest) continue;
       // What the next rung changes grows with that variance, and so does the chance of going on.
       const next = rungs[k + 1];
@@ -114,6 +103,29 @@ export class Ladder {
     result.set(this.value, result.error < LARGEST_ERROR ? result.error / this.chance : Infinity);
   }
 
+  /** These two take a rung, and give the relative variance of its estimate. */
+  private approximate(fixed: f64): f64 {
+    this.top = fixed + this.mode.logMass;
+    this.arrive(0, 0);
+    return 0;
+  }
+
+  private sample(k: i32, fixed: f64): f64 {
+    const mode: Mode | null = this.program ? null : this.mode;
+    const shift = fixed + (mode ? mode.logVolume : 0);
+    const blocks = 1 << (2 * k);
+    const part = max(1, blocks >> 2);
+    this.floor = (mode ? fixed + mode.logMass : this.record.least) - DEPTH;
+    let parts = this.top;
+    for (let first = blocks >> 2; first < blocks; first += part) parts += this.take(first, part, shift, mode);
+    const points = f64(blocks * this.record.size);
+    const variance = this.sum > 0 ? this.squares / (this.sum * this.sum) - 1 / points : 1;
+    this.top = this.logMean(this.highest, this.sum, points, shift);
+    this.fields[k * RungField.Count + RungField.Variance] = variance;
+    this.arrive(k, k === 0 ? 0 : this.top - parts / 4);
+    return variance;
+  }
+
   private arrive(k: i32, change: f64): void {
     const usual = this.record.rungs[k].usualChange;
     this.value = k <= this.record.lowest ? this.top : this.value + usual + (change - usual) / this.chance;
@@ -128,7 +140,10 @@ export class Ladder {
     start.refresh();
     start.run(theta, 1);
     for (let k = 0; k < mode.size; k++) mode.point[k] = isFinite(start.output(k)) ? start.output(k) : 0;
-    return this.newton.optimise(mode, ROUGH_MODE, null, MOST_STEPS) === Outcome.Converged && isFinite(mode.logMass);
+    return (
+      this.newton.optimise(mode, this.record.precision, null, MOST_STEPS) === Outcome.Converged &&
+      isFinite(mode.logMass)
+    );
   }
 
   private logMean(highest: f64, sum: f64, points: f64, shift: f64): f64 {

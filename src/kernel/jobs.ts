@@ -326,7 +326,7 @@ export interface MeasurementRecord {
 
 /** For assembly/simulate/ladder.ts. */
 export interface LadderRecord {
-  /** The points in a block, and the coordinates of a point. */
+  /** The points in a block, and the coordinates of a point. With none, the only rung is Laplace's approximation. */
   readonly size: Integer;
   readonly coordinates: Integer;
   /** One coordinate behind the other. Without `program` they are whitened, about the mode of each sample. */
@@ -338,6 +338,8 @@ export interface LadderRecord {
   /** Gives the target's coordinates from a θ: the sample's own if it has one, or else `theta`. The mode is sought from there. */
   readonly start?: ProgramRecord;
   readonly theta: Doubles;
+  /** How far below its top that mode may be. */
+  readonly precision: number;
   /** With `program`, about the least that the log-integral of a sample comes to. */
   readonly least: number;
   /** The last is the integral itself. */

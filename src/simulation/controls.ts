@@ -89,13 +89,21 @@ function secondOrder(table: Table, whitening: Matrix): Forms {
   return { degrees: [1, 3, 3], append };
 }
 
-/** The controls for samples of size n from the law that `table` describes. */
-export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 | 2): Controls {
-  const columns = order === 1 ? table.score : [...table.score, ...table.hessian];
+/** tr H alone, whose mean is known even where the rows are dependent. */
+function traceAlone(whitening: Matrix): Forms {
+  const inverse = inverseOf(whitening);
+  const d = inverse.length;
+  const weights = inverse.flatMap((row, i) => row.slice(0, i + 1).map((entry, j) => (i === j ? 1 : 2) * entry));
+  return { degrees: [1], append: (sums, values) => void values.push(dot(weights, sums.slice(d))) };
+}
+
+/** The controls for samples of size n from the law that `table` describes. With `hasTrace`, order 1 has tr H too. */
+export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 | 2, hasTrace = false): Controls {
+  const columns = order === 1 && !hasTrace ? table.score : [...table.score, ...table.hessian];
   const means = columns.map((entries) => meanOf(table, entries));
   // While the prior still counts, it treats the directions differently.
   const first = firstOrder(whitening, whitening.rows <= 4 && (order === 1 || n < 100));
-  const second = order === 2 ? secondOrder(table, whitening) : undefined;
+  const second = order === 2 ? secondOrder(table, whitening) : hasTrace ? traceAlone(whitening) : undefined;
   const degrees = [...first.degrees, ...(second?.degrees ?? [])];
   const at = (sums: readonly number[]): number[] => {
     const values: number[] = [];

@@ -117,9 +117,16 @@ interface Fit {
 const controlCount = ({ width }: Experiment, { controls }: Estimand): number =>
   controls?.(new Float64Array(width)).length ?? 0;
 
-/** The controls are fitted on a pilot run, which keeps the mean unbiased. */
-export const pilotOf = (experiment: Experiment, estimand: Estimand, settings: Settings): Promise<Float64Array[]> =>
-  rowsOf(experiment, PILOT, Math.max(BLOCK, 16 * controlCount(experiment, estimand)), settings);
+/** The controls are fitted on a pilot run, which keeps the mean unbiased. It has 16 replicates for each, or at least 8. */
+export function pilotOf(
+  experiment: Experiment,
+  estimand: Estimand,
+  settings: Settings,
+  most = Infinity,
+): Promise<Float64Array[]> {
+  const size = controlCount(experiment, estimand);
+  return rowsOf(experiment, PILOT, Math.max(BLOCK, 8 * size, Math.min(16 * size, Math.ceil(most))), settings);
+}
 
 export function fitControls(rows: readonly Float64Array[], estimand: Estimand): Fit {
   const { controls = () => [] } = estimand;

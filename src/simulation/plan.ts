@@ -39,6 +39,7 @@ import {
   chooseForm,
   chooseSampling,
   type Drawing,
+  isUnimodal,
   laplaceFor,
   type PlanOptions,
   type Tracked,
@@ -165,10 +166,12 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const isOrdinary = standardError && order > 0 && events.length === 0 && !replicatesToSee(rareEvents, standardError);
   const isOpenEnded = isOrdinary && options.order === 2 && !settings.replicates;
   const atKinks = isOpenEnded && !dependence ? controlsAtKinks(truth, n, standardError) : undefined;
+  // On a series' paths the other controls of order 2 have no known mean.
+  const hasTrace = Boolean(isOpenEnded && dependence && order === 1 && rules.order === 2 && !isRuledByRarer(n / 4));
   const observables = {
     program: atKinks
       ? sumsProgram(source, atKinks.sums)
-      : observablesProgram(source, againstTruth ? "misfit" : order || (options.withScore ? 1 : 0)),
+      : observablesProgram(source, againstTruth ? "misfit" : hasTrace ? 2 : order || (options.withScore ? 1 : 0)),
     inputs: [...inputsAt(values, theta), n],
   };
   const measuringOn =
@@ -199,7 +202,9 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const controls =
     order === 0 || !rules.whitening
       ? undefined
-      : (richer ?? controlsOf(onPaths?.table ?? drawing.table, rules.whitening, n, order));
+      : (richer ?? controlsOf(onPaths?.table ?? drawing.table, rules.whitening, n, order, hasTrace));
+  const variance = varianceLeft(truth, n, order);
+  const isOnePeak = isUnimodal(branches) && isSmooth(branches[0].problem.features);
   return {
     experiment,
     sampling: drawing.sampling,
@@ -217,8 +222,9 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
       (controls && onPaths ? onPaths.ends / n : 0),
     measuring,
     measurements,
-    variance: varianceLeft(truth, n, order),
+    variance,
     isQuick: isTracked && theta.length <= 3 && !source.kinked && !source.jumps,
+    isNearlyNormal: isTracked && isOnePeak && order === 2 && variance < 0.002 && rareEvents.length === 0,
     theta,
     cover: () => coverOf(truth, n),
   };

@@ -14,6 +14,19 @@ function eliminate(others: readonly number[][], row: readonly number[], node: nu
   }
 }
 
+/** The node at which a row's square times the weight is greatest. */
+function largestAt(row: readonly number[], weights: Float64Array): number {
+  let largest = 0;
+  let at = 0;
+  for (let j = 0; j < row.length; j++) {
+    const size = row[j] * row[j] * weights[j];
+    if (!(size > largest)) continue;
+    largest = size;
+    at = j;
+  }
+  return at;
+}
+
 /**
  * Gauss–Jordan elimination with complete pivoting, until no entry times the root of its weight exceeds 1. Gives rows
  * that span the functions so far, and for each a node at which the others are 0.
@@ -23,20 +36,19 @@ function basisOf(functions: number[][], weights: Float64Array): { rows: number[]
   const nodes: number[] = [];
   for (let left = functions; ; ) {
     let largest = 1;
-    let [pivot, node] = [left[0], -1];
-    left = left.filter((row) => {
-      let own = 0;
-      let at = 0;
-      for (let j = 0; j < row.length; j++) {
-        const size = row[j] * row[j] * weights[j];
-        if (size > own) {
-          own = size;
-          at = j;
-        }
-      }
-      if (own > largest) [largest, pivot, node] = [own, row, at];
-      return own > 1;
-    });
+    let pivot = left[0];
+    let node = -1;
+    const live: number[][] = [];
+    for (const row of left) {
+      const at = largestAt(row, weights);
+      const size = row[at] * row[at] * weights[at];
+      if (size > 1) live.push(row);
+      if (!(size > largest)) continue;
+      largest = size;
+      pivot = row;
+      node = at;
+    }
+    left = live;
     if (node < 0) return { rows, nodes };
     left.splice(left.indexOf(pivot), 1);
     eliminate(rows.concat(left), pivot, node);

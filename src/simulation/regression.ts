@@ -14,7 +14,7 @@ export function regress(values: readonly number[], rows: readonly (readonly numb
   };
   const columns = rows[0].map((_, k) => standardise(rows.map((row) => row[k])));
   const centred = values.map((value) => value - values[0]);
-  const correlations = new Matrix(columns.map((a) => columns.map((b) => dot(a.z, b.z))));
+  const correlations = new Matrix(columns.map(({ z }) => z)).mmulByTranspose();
   const { realEigenvalues, eigenvectorMatrix: axes } = new EigenvalueDecomposition(correlations, {
     assumeSymmetric: true,
   });

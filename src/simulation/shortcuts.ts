@@ -2,6 +2,7 @@
 // observations (./sampling.ts), and a Taylor polynomial about θ₀ replaces the log-likelihood (./ratio.ts). The bias of
 // each is first measured on the population, which is the posterior of n observations that follow the truth exactly.
 import type { Matrix } from "ml-matrix";
+import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import { findModes, integrate, Method, Status, type Tracking } from "../kernel/integral.js";
 import { logSumExp } from "../kernel/math.js";
@@ -82,6 +83,26 @@ function fourthOrderTerm(truth: Truth, n: number, table: Table = rulesOf(truth).
   return 0.25 * meanOver(table, (j) => (squares[j] * squares[j]) / (n + squares[j]));
 }
 
+/** The population's log mass on a rule, by which rules are compared. */
+function massOn(
+  truth: Truth,
+  branches: readonly Tracked[],
+  table: Table,
+  n: number,
+  tolerance: number,
+): [number, number] {
+  // Beyond three parameters an integral is sampled, which on a large rule is slow and shows less than its modes do.
+  const isLarge = truth.source.rows && (truth.theta.length > 3 || rulesOf(truth).fine.weights.length > MOST_INTEGRATED);
+  return (isLarge ? massOfModes : populationIntegral)(branches, table, Math.min(n, COMPARABLE), 0.5 * tolerance);
+}
+
+/** That on the fine rule, which a plan compares with several others. */
+const massOnFine = cached((truth: Truth) =>
+  cached((branches: readonly Tracked[], n: number, tolerance: number) =>
+    massOn(truth, branches, rulesOf(truth).fine, n, tolerance),
+  ),
+);
+
 /** How far counts on a rule move the mean, or why they cannot be used. */
 function biasOfCounts(
   truth: Truth,
@@ -98,14 +119,10 @@ function biasOfCounts(
   const obstacle = obstacleToCounts(truth);
   if (obstacle) return obstacle;
   if (d > 1 && n < 10 * d) return "ties among so few observations would change the evidence";
-  // Beyond three parameters an integral is sampled, which on a large rule is slow and shows less than its modes do.
-  const isLarge = truth.source.rows && (d > 3 || fine.weights.length > MOST_INTEGRATED);
-  const on = (table: Table): [number, number] =>
-    (isLarge ? massOfModes : populationIntegral)(branches, table, Math.min(n, COMPARABLE), 0.5 * tolerance);
   const inTrace = whitening ? Math.abs(traceOf(fine, whitening) - traceOf(rule, whitening)) : 0;
   // A sample's posterior strays further than the population's, to where the rule is worse.
   const bias =
-    4 * differenceBetween(on(fine), on(rule)) +
+    4 * differenceBetween(massOnFine(truth)(branches, n, tolerance), massOn(truth, branches, rule, n, tolerance)) +
     inTrace +
     (rule.accuracy ? rule.accuracy.higher * fourthOrderTerm(truth, n) : 0);
   return bias < tolerance + 1e-5 ? bias + ofLags : "at this n the posterior reaches θ for which the rule does not hold";
@@ -157,6 +174,12 @@ function byInformation(truth: Truth, whitening: Matrix, n: number, allowed: numb
   return bias < 0.8 * allowed && { table, bias };
 }
 
+/** All the large sizes of a curve share one. */
+const reducedRule = cached((truth: Truth, n: number, allowed: number) => {
+  const { coarse, whitening } = rulesOf(truth);
+  return withFewerNodes(truth, coarse, whitening as Matrix, n, allowed);
+});
+
 /**
  * Counts on a rule after node reduction, where that has far fewer nodes and moves the mean log-ratio by next to
  * nothing. `isCheap` says that an integral costs too little to repay the matching of many products.
@@ -180,7 +203,7 @@ export function byNodeReduction(
   const allowed = (isWide ? 1 : 0.2) * tolerance;
   const simple = isWide && byInformation(truth, whitening, n, allowed);
   if (!simple && isCheap) return undefined;
-  const { table, bias } = simple || withFewerNodes(truth, coarse, whitening, Math.min(n, COMPARABLE), allowed);
+  const { table, bias } = simple || reducedRule(truth, Math.min(n, COMPARABLE), allowed);
   // The population's posterior shows whether the rule also holds where the prior pulls it.
   const more = bias < allowed ? biasOfCounts(truth, branches, table, options) : Infinity;
   return typeof more === "number" && bias + more < allowed
@@ -188,7 +211,7 @@ export function byNodeReduction(
     : undefined;
 }
 
-const isUnimodal = ([first, ...others]: readonly Tracked[]): boolean =>
+export const isUnimodal = ([first, ...others]: readonly Tracked[]): boolean =>
   others.length === 0 && first.tracking.starts.length === 1 && !first.problem.joint.transforms[0]?.limits;
 
 /** The Taylor form, where rounding calls for it and it holds; with the bias of the form that is chosen. */

@@ -16,6 +16,8 @@ export interface Course {
   readonly variance: number;
   /** Whether a run of the least length is known to be quick. */
   readonly isQuick: boolean;
+  /** Whether every posterior is one smooth peak of nearly normal shape. */
+  readonly isNearlyNormal?: boolean;
   /** Where the samples' posteriors lie, unless each has a θ of its own. */
   readonly theta: readonly number[];
   /** A population whose posterior covers those of the samples. */
@@ -24,9 +26,8 @@ export interface Course {
 
 /** What a few replicates have shown. */
 export interface Probe {
-  /** The work of a replicate's integrals, that of the rest of it, and that of the first integrand at one θ. */
+  /** The work of a replicate's integrals, and that of the first integrand at one θ. */
   readonly work: number;
-  readonly overhead: number;
   readonly workOfValue: number;
   /** How many rows or nodes a sample has. */
   readonly rows: number;
@@ -44,6 +45,9 @@ const PROBES = 4;
 /** The work of handing in a row and reading it, and that of drawing an observation and summing its score. */
 const [WORK_OF_ROW, WORK_OF_DRAW] = [3000, 40];
 
+/** The work of a replicate beside its integrals. */
+export const overheadOf = ({ draws }: Experiment): number => WORK_OF_ROW + WORK_OF_DRAW * draws;
+
 /** The fields of `SurveyField` for one of a row's measurements. */
 export const surveyOf = ({ surveys, offsets }: Experiment, measurement: number, row: Float64Array): Float64Array =>
   row.subarray(surveys[measurement], offsets[measurement + 1]);
@@ -55,7 +59,6 @@ export async function probeOf({ measuring, measurements }: Course, settings: Set
     rows.reduce((sum, row) => sum + surveyOf(experiment, k, row)[field], 0) / PROBES;
   return {
     work: measurements.reduce((sum, _, k) => sum + mean(k, SurveyField.Work), 0),
-    overhead: WORK_OF_ROW + WORK_OF_DRAW * experiment.draws,
     workOfValue: mean(0, SurveyField.WorkOfValue),
     rows: mean(0, SurveyField.Rows),
     least: Math.min(...rows.map((row) => valueAt(row, experiment.offsets[0]))),

@@ -158,13 +158,21 @@ export function writtenSource(model: Model, text: string, settings: TruthSetting
   return onAnyScale ? unrounded(source) : source;
 }
 
+/** Calls in a row mostly share their truth, and with it its rules and its information. */
+const lastInFamily = new WeakMap<Source, { truth: Truth; onAnyScale: boolean }>();
+
 function truthInFamily(model: Model, option: unknown, settings: TruthSettings, onAnyScale: boolean): Truth {
   const structure = structureOf(model);
   const { theta, margin } = readValues(model, option, settings.name ?? "truth");
   const written = isOneScalar(model) ? sourceInFamily(structure) : rowSourceOf(structure, theta, settings);
+  const last = lastInFamily.get(written);
+  if (last?.onAnyScale === onAnyScale && theta.every((value, k) => Object.is(value, last.truth.theta[k])))
+    return last.truth;
   if (written.rows && margin <= 0 && !hasRule(written, theta)) throw outOfRange();
   const source = onAnyScale && margin > 0 && !written.rows ? unrounded(written, theta) : written;
-  return { source, values: theta, theta, divergence: 0, divergenceError: 0 };
+  const truth = { source, values: theta, theta, divergence: 0, divergenceError: 0 };
+  lastInFamily.set(written, { truth, onAnyScale });
+  return truth;
 }
 
 function misspecifiedTruth(source: Source): Truth {

@@ -43,6 +43,8 @@ function isSingularAndSlow(truth: Truth, n: number): boolean {
   const isSmooth = !minima && !source.kinked && !source.jumps && lagsOf(source).length === 0;
   const hasDensity = unknownsOf(source.structure).every(({ prior }) => !prior.components && !hasAtoms(prior));
   if (!isSmooth || !hasDensity || theta.length < 2 || n < LEAST_N || n > MOST_N) return false;
+  // Controls of the second order need a J that is regular.
+  if (rulesOf(truth).order === 2) return false;
   const information = informationOf(truth);
   // A weight of 0 leaves no I, and its law is that of the singular points.
   if (information?.I && !("flat" in whiteningAt(truth, theta, information))) return false;

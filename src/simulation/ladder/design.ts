@@ -22,6 +22,13 @@ export interface Design {
   readonly variance: number;
 }
 
+/** A run to a standard error, of at least `fewest` replicates and at most `most` work. */
+export interface Run {
+  readonly standardError: number;
+  readonly fewest: number;
+  readonly most: number;
+}
+
 /** A run must expect to reach each rung so often, or its standard error would not show what that rung adds. */
 const VISITS = 32;
 /** A sample with a rough estimate climbs further than the rest, which takes about so many times the work. */
@@ -48,12 +55,12 @@ export function rungsOf(surveyed: readonly Float64Array[]): Rung[] | undefined {
 
 /**
  * The design that reaches a standard error with the least work. `variance` is that of a replicate with an exact integral,
- * and `overhead` its work beside the integral. The run has from `fewest` replicates to `most` work.
+ * and `overhead` its work beside the integral.
  */
 export function designOf(
   surveyed: readonly Rung[],
   { variance, overhead }: { variance: number; overhead: number },
-  { standardError, fewest, most }: { standardError: number; fewest: number; most: number },
+  { standardError, fewest, most }: Run,
 ): Design {
   const lengthOf = (design: Pick<Design, "work" | "variance">): number =>
     Math.max(fewest, Math.min(design.variance / (standardError * standardError), most / design.work));

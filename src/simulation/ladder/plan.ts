@@ -4,9 +4,9 @@ import { SurveyField } from "../../../assembly/simulate/row.js";
 import type { LadderRecord } from "../../kernel/jobs.js";
 import type { Settings } from "../options.js";
 import { rowsOf } from "../replicates.js";
-import { type Course, FEWEST_WITH_PILOT, MOST_WORK, type Probe, SURVEY, surveyOf } from "../work.js";
-import { costOf, type Design, designOf, type Rung, rungsOf } from "./design.js";
-import { fixedPoints, type LadderPoints, pointsAboutMode, SIZE, workOfFixedPoint } from "./points.js";
+import { type Course, FEWEST_WITH_PILOT, MOST_WORK, overheadOf, type Probe, SURVEY, surveyOf } from "../work.js";
+import { costOf, type Design, designOf, type Run, type Rung, rungsOf } from "./design.js";
+import { fixedPoints, type LadderPoints, noPoints, pointsAboutMode, SIZE, workOfFixedPoint } from "./points.js";
 
 export interface Ladder {
   /** For a pilot run: it stops on one rung, so that no rare correction spoils a fit. */
@@ -14,6 +14,8 @@ export interface Ladder {
   /** For a replicate with this variance. */
   designFor(variance: number): { record: LadderRecord; work: number };
 }
+
+type Points = Omit<LadderRecord, "rungs" | "lowest">;
 
 /** The work of a plain run from which points about each mode are tried, and that of a run on those from which fixed ones are. */
 const [WORTH_SURVEYING, WORTH_FIXING] = [2e7, 4e8];
@@ -26,14 +28,14 @@ const within = (value: number, least: number, most: number): number => Math.max(
 /** Lets replicates climb so that each rung gets about the same work. */
 async function survey(
   { measuring, measurements: [measurement] }: Course,
-  points: LadderPoints & { least: number },
+  points: Points,
   works: readonly number[],
   budget: number,
   settings: Settings,
 ): Promise<Rung[] | undefined> {
   const fewest = within(Math.round(budget / works[works.length - 1] / 2), 6, 128);
   const counts = works.map((work) => within(budget / works.length / work, fewest, 1024));
-  const count = Math.ceil(counts[0] / 2);
+  const count = Math.max(fewest, Math.ceil(counts[0] / 2));
   const rungs = counts.map((_, k) => ({
     chance: Math.min(...counts.slice(0, k + 1)) / counts[0],
     usualVariance: 1,
@@ -49,23 +51,51 @@ async function survey(
   return rungsOf(surveyed);
 }
 
-export async function ladderFor(
+/** Whether the samples have one integral, over coordinates that are all continuous, and no quicker way to it. */
+function isClimbable({ measurements: [{ problem, laplaceCorrection, grid }, ...others] }: Course): boolean {
+  const [first] = problem.joint.transforms;
+  return others.length === 0 && first !== undefined && !first.limits && !grid && laplaceCorrection === undefined;
+}
+
+const runTo = (standardError: number): Run => ({ standardError, fewest: FEWEST_WITH_PILOT, most: MOST_WORK });
+
+function ladderOf(course: Course, points: Points, rungs: readonly Rung[], standardError: number): Ladder {
+  const overhead = overheadOf(course.experiment);
+  const designFor: Ladder["designFor"] = (variance) => {
+    const design = designOf(rungs, { variance, overhead }, runTo(standardError));
+    return { record: { ...points, rungs: design.rungs, lowest: design.lowest }, work: design.work };
+  };
+  const { record } = designFor(course.variance);
+  return { rough: { ...record, rungs: record.rungs.map((rung) => ({ ...rung, chance: 0 })) }, designFor };
+}
+
+/** Laplace's approximation as the only rung, where it is off by nearly the same for every sample. */
+export async function laplaceLadder(
+  course: Course,
+  standardError: number,
+  settings: Settings,
+): Promise<Ladder | undefined> {
+  if (!course.isNearlyNormal || !isClimbable(course)) return undefined;
+  const points = { ...noPoints(course.measurements[0].problem, course.theta), least: 0 };
+  const rungs = await survey(course, points, [1, 1], 0, settings);
+  // Nothing tells it which samples are the hard ones, so there must be none.
+  const isSteady = rungs && rungs[1].variance < 100 * standardError * standardError && Math.abs(rungs[1].change) < 0.05;
+  return isSteady ? ladderOf(course, points, rungs, standardError) : undefined;
+}
+
+/** The best ladder of importance samples, if any is better than none. */
+export async function sampledLadder(
   course: Course,
   probe: Probe,
   standardError: number,
   settings: Settings,
 ): Promise<Ladder | undefined> {
-  const [{ problem, laplaceCorrection, grid }, ...others] = course.measurements;
-  const { transforms } = problem.joint;
-  if (others.length > 0 || transforms.length === 0 || transforms[0].limits || grid || laplaceCorrection !== undefined)
-    return undefined;
-  const { overhead, least } = probe;
-  const run = { standardError, fewest: FEWEST_WITH_PILOT, most: MOST_WORK };
+  if (!isClimbable(course)) return undefined;
+  const [{ problem }] = course.measurements;
+  const [overhead, run, { least }] = [overheadOf(course.experiment), runTo(standardError), probe];
   const cost = (design: Pick<Design, "work" | "variance">): number => costOf(design, standardError, run.fewest);
-  let best: { points?: LadderPoints; rungs: Rung[]; cost: number; lowest: number } = {
-    rungs: [],
+  let best: { cost: number; ladder?: Ladder } = {
     cost: cost({ work: overhead + probe.work, variance: course.variance }),
-    lowest: 0,
   };
   if (!(best.cost > WORTH_SURVEYING) || !Number.isFinite(least)) return undefined;
 
@@ -77,14 +107,14 @@ export async function ladderFor(
     const sizes = Array.from({ length: MOST_RUNGS }, (_, k) => SIZE << (2 * k)).filter(
       (size) => size === SIZE || isWorthIt(size),
     );
-    const points = pointsFor(sizes[sizes.length - 1]);
+    const found = pointsFor(sizes[sizes.length - 1]);
     settings.onWork?.();
-    if (!points) return;
+    if (!found) return;
+    const points = { ...found, least };
     const works = [...sizes.map((size) => overhead + size * workOfPoint), overhead + probe.work];
-    const budget = Math.min(SURVEY_SHARE * best.cost, MOST_SURVEYED);
-    const rungs = await survey(course, { ...points, least }, works, budget, settings);
-    const design = rungs && designOf(rungs, { variance: course.variance, overhead }, run);
-    if (design && cost(design) < 0.8 * best.cost) best = { points, rungs, cost: cost(design), lowest: design.lowest };
+    const rungs = await survey(course, points, works, Math.min(SURVEY_SHARE * best.cost, MOST_SURVEYED), settings);
+    const own = rungs ? cost(designOf(rungs, { variance: course.variance, overhead }, run)) : Infinity;
+    if (rungs && own < 0.8 * best.cost) best = { cost: own, ladder: ladderOf(course, points, rungs, standardError) };
   }
 
   const aboutModes = () => consider((count) => pointsAboutMode(problem, course.theta, count), probe.workOfValue);
@@ -97,19 +127,7 @@ export async function ladderFor(
     );
   };
   // Fixed points take longer to prepare, and are mostly the better ones in few dimensions.
-  for (const tried of best.cost > 25 * WORTH_FIXING && transforms.length <= 4
-    ? [fixed, aboutModes]
-    : [aboutModes, fixed])
-    await tried();
-
-  const { points, rungs, lowest } = best;
-  if (!points) return undefined;
-  const never = rungs.map(() => ({ chance: 0, usualVariance: 1, usualChange: 0 }));
-  return {
-    rough: { ...points, least, rungs: never, lowest },
-    designFor(variance) {
-      const { work, variance: _, ...design } = designOf(rungs, { variance, overhead }, run);
-      return { record: { ...points, least, ...design }, work };
-    },
-  };
+  const isFixedFirst = best.cost > 25 * WORTH_FIXING && problem.joint.transforms.length <= 4;
+  for (const tried of isFixedFirst ? [fixed, aboutModes] : [aboutModes, fixed]) await tried();
+  return best.ladder;
 }

@@ -50,8 +50,19 @@ const whitenedLattice = cached((_: Problem, dimension: number, count: number) =>
 export function pointsAboutMode(problem: Problem, theta: readonly number[], count: number): LadderPoints {
   const coordinates = problem.joint.transforms.length;
   const start = startProgram(problem, theta.length);
-  return { size: SIZE, coordinates, ...whitenedLattice(problem, coordinates, count), start, theta };
+  return { size: SIZE, coordinates, ...whitenedLattice(problem, coordinates, count), start, theta, precision: 0.3 };
 }
+
+/** With no points, the only rung is Laplace's approximation. */
+export const noPoints = (problem: Problem, theta: readonly number[]): LadderPoints => ({
+  size: 0,
+  coordinates: 0,
+  points: [],
+  logWeights: [],
+  start: startProgram(problem, theta.length),
+  theta,
+  precision: 1e-3,
+});
 
 /** The target with its parts in θ alone, such as a density's normaliser, as coordinates; and a program for those parts. */
 const splitOf = cached(({ varying, given }: Problem) => {
@@ -135,5 +146,13 @@ export function fixedPoints(
   const columns = columnsOf(evaluate(parts, { inputs, thetas, count }));
   const logMass = modes[0].logMass + log(mass);
   const logWeights = logDensities.map((logDensity) => logMass - logDensity);
-  return { size: SIZE, coordinates: columns.length, points: joined(columns), logWeights, program: rest, theta: [] };
+  return {
+    size: SIZE,
+    coordinates: columns.length,
+    points: joined(columns),
+    logWeights,
+    program: rest,
+    theta: [],
+    precision: 0,
+  };
 }
