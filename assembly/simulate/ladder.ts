@@ -25,6 +25,11 @@ const DEPTH: f64 = 10;
 /** An integral with a larger error has failed. */
 const LARGEST_ERROR: f64 = 0.1;
 
+/** A relative variance nears 1 where a single point has all the weight. */
+function oddsOf(variance: f64): f64 {
+  return variance / (1.001 - variance);
+}
+
 export class Ladder {
   /** For each rung, the fields of `RungField`. */
   readonly fields: Doubles;
@@ -85,9 +90,9 @@ export class Ladder {
     for (let k = 0; k + 1 < rungs.length; k++) {
       const variance = this.record.size > 0 ? this.sample(k, fixed) : this.approximate(fixed);
       if (k < this.record.lowest) continue;
-      // What the next rung changes grows with that variance, and so does the chance of going on.
+      // What the next rung changes grows with the odds of that variance, and so does the chance of going on.
       const next = rungs[k + 1];
-      this.chance = min(this.chance, next.chance * max(1, variance / next.usualVariance));
+      this.chance = min(this.chance, next.chance * max(1, oddsOf(variance) / oddsOf(next.usualVariance)));
       if (this.level < this.chance) continue;
       for (let above = k + 1; above < rungs.length; above++) this.value += rungs[above].usualChange;
       result.set(this.value, 0);
@@ -140,10 +145,21 @@ export class Ladder {
     start.refresh();
     start.run(theta, 1);
     for (let k = 0; k < mode.size; k++) mode.point[k] = isFinite(start.output(k)) ? start.output(k) : 0;
-    return (
-      this.newton.optimise(mode, this.record.precision, null, MOST_STEPS) === Outcome.Converged &&
-      isFinite(mode.logMass)
-    );
+    const precision = this.record.precision;
+    if (!this.target.smooth) this.fitByValues(mode, precision);
+    else if (this.newton.optimise(mode, precision, null, MOST_STEPS) !== Outcome.Converged) return false;
+    return isFinite(mode.logMass);
+  }
+
+  /** The Hessian does not show the curvature that kinks add, so the peak is measured along each coordinate. */
+  private fitByValues(mode: Mode, precision: f64): void {
+    const lineSearch = this.newton.lineSearch;
+    mode.logDensity = this.target.valueAt(mode.point);
+    if (mode.logDensity === -Infinity) return;
+    for (let i = 0; i < mode.size * mode.size; i++) mode.factor[i] = f64(i % (mode.size + 1) === 0);
+    lineSearch.calibrate(mode);
+    lineSearch.optimiseByCoordinate(mode, precision);
+    lineSearch.calibrate(mode);
   }
 
   private logMean(highest: f64, sum: f64, points: f64, shift: f64): f64 {

@@ -11,7 +11,7 @@ import { marginalModel } from "../model/hyperparameters.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { type Checked, later, readOptions, wholeNumber } from "../options.js";
 import { meanOfLogIntegrals } from "../simulation/log-integrals.js";
-import { mixturePlan } from "../simulation/mixture.js";
+import { mixturePlan, OF_INFORMATION } from "../simulation/mixture.js";
 import {
   DEFAULT_TOLERANCE,
   isOnTarget,
@@ -20,7 +20,7 @@ import {
   type SimulationOptions,
 } from "../simulation/options.js";
 import { pacer } from "../simulation/pace.js";
-import { watchOver } from "../simulation/progress.js";
+import { noEstimate, watchOver } from "../simulation/progress.js";
 import { type Family, familyOf } from "../truth/family.js";
 import type { CovariatesOptions } from "../truth/truth.js";
 import { categoricalMeanConstant } from "./categorical.js";
@@ -81,7 +81,7 @@ const meanConstantOf = cached((family: Family): Bounded | null => {
     return {
       terms(joint) {
         const logPrior = add(joint.logPrior, joint.logJacobian);
-        const f = sub(fisherIn(joint).logRoot, logPrior);
+        const f = sub(fisherIn(joint, OF_INFORMATION).logRoot, logPrior);
         return { once: add(logPrior, logOf(sum([mul(above, softplus(f)), mul(below, softplus(neg(f))), one]))) };
       },
     };
@@ -137,6 +137,8 @@ export async function mutualInformationOf(
     const cause = `The mutual information of this model has no exact form to within ${tolerance}`;
     throw new AsymbayesError("CONDITION", `${cause}. Use the method "auto".`);
   }
+  // Over several parameters the constant may take seconds, in one piece.
+  if (!exact && model.dimension > 1) settings.onProgress?.(noEstimate(n));
   const constant = constantOf(model, family);
   const expansion = constant && dimensionTerm(model, n) + constant.value;
   if (exact) return { ...unsampled, ...exact, expansion };

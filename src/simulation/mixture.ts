@@ -8,13 +8,13 @@ import { emit, evaluate } from "../kernel/programs.js";
 import { LIMITS } from "../limits.js";
 import { variableOn } from "../model/distributions/normalised.js";
 import { abs, add, div, mul, select, square, sub, sum } from "../model/graph/algebra.js";
-import { differentiator, outerProduct } from "../model/graph/derivative.js";
+import { outerProduct } from "../model/graph/derivative.js";
 import { input, type Node, nodesOf } from "../model/graph/node.js";
 import { substitution } from "../model/graph/substitute.js";
 import { total } from "../model/graph/total.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
-import { integrateOut } from "../model/target/expectation.js";
+import { scoreMoments } from "../model/target/score-moments.js";
 import { type Fisher, fisherFrom, fisherOf } from "../model/target/fisher.js";
 import { coordinatesOf, type Joint } from "../model/target/joint.js";
 import { type Family, type RowFamily, scoresIn } from "../truth/family.js";
@@ -34,6 +34,9 @@ export interface Regular {
   readonly points: Points;
   readonly meanConstant: number | null;
 }
+
+/** The tolerances of the rules for the information, whose error moves a control's mean, and for the kurtosis, which only damps one. */
+export const [OF_INFORMATION, OF_KURTOSIS] = [1e-7, 1e-3];
 
 /** Emits a draw of each parameter. */
 export const priorProgram = cached(({ parameters }: Structure) => {
@@ -116,9 +119,9 @@ function controlsOnLine(
 ): ControlPrograms {
   const x = variableOn(likelihood.support);
   const logDensity = joint.inCoordinates(likelihood.logDensity(x));
-  const fisher = fisherOf(x, likelihood.support, logDensity, joint.transforms);
-  const squares = joint.transforms.map(({ coordinate }) => square(differentiator(coordinate)(logDensity)));
-  const { means } = integrateOut(x, likelihood.support, logDensity, [...squares, ...squares.map(square)]);
+  const fisher = fisherOf(x, likelihood.support, logDensity, joint.transforms, OF_INFORMATION);
+  const powers = [2, 4].flatMap((count) => joint.transforms.map((_, k) => new Array<number>(count).fill(k)));
+  const { means } = scoreMoments(x, likelihood.support, logDensity, joint.transforms, powers, OF_KURTOSIS);
   const atTheta = substitution(new Map([...coordinatesOf(joint, theta), [x, observed]]));
   return { sums: controlsFrom(joint, fisher, means, [atTheta, (score) => total(score, n)], n) };
 }

@@ -26,7 +26,7 @@ export interface Family {
   /** Unless a row is one plain number. */
   readonly rows?: RowFamily;
   /** The information in a joint's coordinates. For rows it is a sum over a rule for the covariates. */
-  fisherIn(joint: Joint): Fisher;
+  fisherIn(joint: Joint, tolerance?: number): Fisher;
 }
 
 /** A rule for the covariates, and its error in each entry of I. */
@@ -102,9 +102,9 @@ export class RowFamily {
 /** Each rule stays on a joint's nodes for good, so the information is made once for each. */
 const scalarFamilyOf = cached((structure: Structure): Family => {
   const { likelihood } = structure;
-  const fisherIn = cached(({ inCoordinates, transforms }: Joint): Fisher => {
+  const fisherIn = cached(({ inCoordinates, transforms }: Joint, ...tolerance: number[]): Fisher => {
     const x = variableOn(likelihood.support);
-    return fisherOf(x, likelihood.support, inCoordinates(likelihood.logDensity(x)), transforms);
+    return fisherOf(x, likelihood.support, inCoordinates(likelihood.logDensity(x)), transforms, ...tolerance);
   });
   return { structure, fisherIn };
 });

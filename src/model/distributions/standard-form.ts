@@ -12,6 +12,8 @@ export interface Integral {
   readonly support: Support;
   readonly shape: Node;
   readonly logFactor: Node;
+  /** The a·y + b that `variable` stands for, unless it is `y` itself. */
+  readonly standardised?: Node;
 }
 
 /** For an expression that is a·y + b, gives a. */
@@ -48,7 +50,7 @@ export function standardForm(y: Node, support: Support, shape: Node): Integral {
     if (!image || nodesOf([inY], (x) => x === z).includes(y)) continue;
     const variable = coordinate(-1, hullOf(image));
     const logFactor = sum([...terms.filter((term) => !hasY(term)), neg(log(abs(slope)))]);
-    return { variable, support: image, shape: substitution(new Map([[z, variable]]))(inY), logFactor };
+    return { variable, support: image, shape: substitution(new Map([[z, variable]]))(inY), logFactor, standardised: z };
   }
   return { variable: y, support, shape, logFactor: node(0) };
 }

@@ -161,8 +161,9 @@ export function integrateOut(
   support: Support,
   shape: Node,
   functions: readonly Node[] = [],
+  tolerance: number = FINE.tolerance,
 ): { logIntegral: Node; means: Node[] } {
-  const rule = new Rule(y, support, shape, functions);
+  const rule = new Rule(y, support, shape, functions, { tolerance });
   return { logIntegral: make(Op.Call, rule.leaves, 0, rule), means: functions.map((f) => rule.mean(f)) };
 }
 

@@ -1,9 +1,8 @@
 // The Fisher information as nodes of the graph, so that it can be integrated over θ.
-import { div, exp, log, max, mul, neg, square, sub, sum } from "../graph/algebra.js";
-import { differentiator, outerProduct } from "../graph/derivative.js";
+import { div, log, max, mul, sub, sum } from "../graph/algebra.js";
 import type { Node } from "../graph/node.js";
 import type { Support } from "../support.js";
-import { integrateOut } from "./expectation.js";
+import { scoreMoments } from "./score-moments.js";
 import type { Transform } from "./transform.js";
 
 /** I = L·D·Lᵀ, with L unit lower triangular. */
@@ -20,14 +19,9 @@ export interface Fisher {
  * The information of the log-density of `x`, in the coordinates of some transforms. There the distance of a parameter
  * from the end of its range keeps its digits, and Jeffreys' density often has its mass within rounding of that end.
  */
-export function fisherOf(x: Node, support: Support, logDensity: Node, transforms: readonly Transform[]): Fisher {
-  const scores = transforms.map(({ coordinate }) => differentiator(coordinate)(logDensity));
-  const products = outerProduct(scores);
-  // Near an end a score shrinks with the Jacobian, and would no longer lead the rule to where it is large.
-  const guides = transforms.flatMap(({ bounded, logJacobian }, k) =>
-    bounded ? [square(mul(scores[k], exp(neg(logJacobian))))] : [],
-  );
-  const { means } = integrateOut(x, support, logDensity, [...products, ...guides]);
+export function fisherOf(x: Node, support: Support, logDensity: Node, transforms: readonly Transform[], tolerance?: number): Fisher {
+  const pairs = transforms.flatMap((_, i) => Array.from({ length: i + 1 }, (_, j) => [i, j]));
+  const { scores, means } = scoreMoments(x, support, logDensity, transforms, pairs, tolerance);
   return fisherFrom(scores, means);
 }
 
