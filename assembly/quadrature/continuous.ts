@@ -32,6 +32,8 @@ const MOST_KINKS: i32 = 100;
 export class ContinuousIntegral {
   readonly search: Search;
   wanted: Method = Method.Auto;
+  /** Past so many coordinates, sampling takes the place of nested lines. */
+  mostNested: i32 = CUBATURE_DIMENSIONS;
   used: Method = Method.Direct;
   status: Status = Status.Done;
   /** The error in the log that rounding leaves, whatever the method. */
@@ -167,7 +169,7 @@ export class ContinuousIntegral {
     }
     if (wanted === Method.Auto && dimension > 2 && this.tryConditionalLine(tolerance, result)) return;
     // Given a nonlinear parameter, three others are within reach of a rule.
-    const nestable = CUBATURE_DIMENSIONS + i32(target.axes.length === 1 && target.isSmoothFrom(target.discrete + 1));
+    const nestable = this.mostNested + i32(target.axes.length === 1 && target.isSmoothFrom(target.discrete + 1));
     const isTooMuch = dimension > nestable || (dimension === nestable && this.hasKinksToSample(tolerance));
     const samples = wanted === Method.Importance || (wanted === Method.Auto && isTooMuch);
     if (!samples || (wanted === Method.Auto && tolerance < SAMPLING_REACH && dimension <= LATTICE_DIMENSIONS)) {

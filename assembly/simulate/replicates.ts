@@ -42,6 +42,7 @@ class Measurement {
     this.problem = problem;
     const tracking = record.tracking;
     if (tracking) problem.integral.continuous.track(tracking);
+    if (record.avoidsNesting) problem.integral.continuous.mostNested = 2;
     const grid = record.grid;
     if (grid) this.grid = new ShiftedGrid(grid, problem.integral.target, record.tolerance);
     const ladder = record.ladder;

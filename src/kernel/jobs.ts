@@ -320,6 +320,8 @@ export interface MeasurementRecord {
   readonly grid?: GridRecord;
   /** Rough estimates that mostly stand in for the integral, where only the mean over replicates is wanted. */
   readonly ladder?: LadderRecord;
+  /** Whether three coordinates are sampled, and not integrated by nested lines. */
+  readonly avoidsNesting: boolean;
   /** Whether the row goes on with the fields of `SurveyField`. */
   readonly isSurveyed: boolean;
 }

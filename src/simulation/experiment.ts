@@ -48,6 +48,8 @@ export interface Measurement {
   readonly grid?: GridRecord;
   /** Mostly takes rough estimates. That too is right only for the mean, and finds no mode. */
   readonly ladder?: LadderRecord;
+  /** Samples in three coordinates, where nested lines would each have to find an edge. */
+  readonly avoidsNesting?: boolean;
   /** Whether the mode is followed by the fields of `SurveyField`. */
   readonly isSurveyed?: boolean;
   /** Whether the coordinates of the mode are read from the row. With `highest` they are taken to be. */
@@ -132,6 +134,7 @@ function measurementRecord(n: number, measurement: Measurement): MeasurementReco
     grid,
     ladder,
     isSurveyed,
+    avoidsNesting: measurement.avoidsNesting ?? false,
   };
 }
 

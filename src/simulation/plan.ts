@@ -178,9 +178,13 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
     ({ sampling, table }: Drawing): Plan["measuring"] =>
     (measurements, sums = observables) =>
       experimentOf(n, sampling === "counts" ? table : samplerOf(truth, sampling, n), sums, measurements);
+  // Sampling is too slow for the finer tolerance of a run of fixed length.
+  const avoidsNesting =
+    source.jumps && standardError !== undefined && !settings.replicates && !settings.executor?.isOfVersion1;
+  const asked = form.tracked.map((each) => ({ ...each, tolerance, avoidsNesting }));
   const tracking = (only: boolean): Measurement[] =>
-    form.tracked.map((each) => ({ ...each, tolerance, tracking: { ...each.tracking, only } }));
-  const searching = form.tracked.map((each) => ({ ...each, tolerance, tracking: undefined }));
+    asked.map((each) => ({ ...each, tracking: { ...each.tracking, only } }));
+  const searching = asked.map((each) => ({ ...each, tracking: undefined }));
 
   const whole = againstTruth ? byObservations(truth) : usual;
   const onRule = whole.sampling === "counts" && !rules.isExact;

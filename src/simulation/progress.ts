@@ -3,7 +3,13 @@ import type { Progress, Settings } from "./options.js";
 /** Milliseconds of silence after which a caller hears that the work goes on. */
 const SILENCE = 400;
 
-export const noEstimate = (n: number): Progress => ({ n, value: 0, standardError: Infinity, replicates: 0, fraction: 0 });
+export const noEstimate = (n: number): Progress => ({
+  n,
+  value: 0,
+  standardError: Infinity,
+  replicates: 0,
+  fraction: 0,
+});
 
 /**
  * Gives the settings for each size of a call that begins now. Their `onWork` repeats the last estimate after a silence, and

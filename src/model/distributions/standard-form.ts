@@ -1,7 +1,8 @@
 // A density in (y − μ)/σ has a normalising constant that is one number times σ, and needs no quadrature at each θ.
-import { abs, add, div, log, mul, neg, sub, sum } from "../graph/algebra.js";
+import { abs, add, div, exp, log, mul, neg, sub, sum } from "../graph/algebra.js";
+import { growthUnder } from "../graph/homogeneity.js";
 import { coordinate, dependenceOn, is, isLeaf, memoised, type Node, node, nodesOf, Op } from "../graph/node.js";
-import { signOf } from "../graph/range.js";
+import { isNonNegative, signOf } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
 import { termsOf } from "../graph/terms.js";
 import { hullOf, interval, REAL_LINE, type Support } from "../support.js";
@@ -39,7 +40,7 @@ function imageOf(z: Node, slope: Node, y: Node, { lower, upper, discrete }: Supp
 }
 
 /** ∫ exp(shape) dy, in the outermost a·y + b through which alone `y` enters, if there is one with a parameter in it. */
-export function standardForm(y: Node, support: Support, shape: Node): Integral {
+function inLinearForm(y: Node, support: Support, shape: Node): Integral {
   const hasY = dependenceOn(y);
   const slopeOf = slopesIn(y, hasY);
   const terms = [...termsOf(shape)].map(([term, coefficient]) => mul(coefficient, term));
@@ -53,4 +54,38 @@ export function standardForm(y: Node, support: Support, shape: Node): Integral {
     return { variable, support: image, shape: substitution(new Map([[z, variable]]))(inY), logFactor, standardised: z };
   }
   return { variable: y, support, shape, logFactor: node(0) };
+}
+
+/** The powers of a scale that a parameter may be: a standard deviation, a rate, a variance or a precision. */
+const POWERS = [1, -1, 2, -2];
+
+/** Takes out a scale that is written apart from the variable, as in y²/s². */
+function withoutScale(form: Integral): Integral {
+  const { variable, support, shape, logFactor, standardised = variable } = form;
+  const isCone = [support.lower, support.upper].every((end) => is(end, 0) || is(end, Infinity) || is(end, -Infinity));
+  const leaves = nodesOf([shape]).filter((x) => isLeaf(x) && x !== variable && isNonNegative(x));
+  for (const leaf of isCone && !support.discrete ? leaves : []) {
+    for (const power of POWERS) {
+      const growth = growthUnder(
+        new Map([
+          [variable, 1],
+          [leaf, power],
+        ]),
+      )(shape);
+      if (!growth) continue;
+      const logScale = mul(1 / power, log(leaf));
+      return {
+        ...form,
+        shape: substitution(new Map([[leaf, node(1)]]))(shape),
+        logFactor: add(logFactor, mul(add(growth, 1), logScale)),
+        standardised: mul(standardised, exp(neg(logScale))),
+      };
+    }
+  }
+  return form;
+}
+
+/** ∫ exp(shape) dy, with as much of a location and a scale taken out as can be. */
+export function standardForm(y: Node, support: Support, shape: Node): Integral {
+  return withoutScale(inLinearForm(y, support, shape));
 }

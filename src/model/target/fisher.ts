@@ -19,7 +19,13 @@ export interface Fisher {
  * The information of the log-density of `x`, in the coordinates of some transforms. There the distance of a parameter
  * from the end of its range keeps its digits, and Jeffreys' density often has its mass within rounding of that end.
  */
-export function fisherOf(x: Node, support: Support, logDensity: Node, transforms: readonly Transform[], tolerance?: number): Fisher {
+export function fisherOf(
+  x: Node,
+  support: Support,
+  logDensity: Node,
+  transforms: readonly Transform[],
+  tolerance?: number,
+): Fisher {
   const pairs = transforms.flatMap((_, i) => Array.from({ length: i + 1 }, (_, j) => [i, j]));
   const { scores, means } = scoreMoments(x, support, logDensity, transforms, pairs, tolerance);
   return fisherFrom(scores, means);

@@ -51,7 +51,11 @@ function byStandardForm(
   const expand = (product: Product, from: number, located: number): Node =>
     from === product.length
       ? means[functions.indexOf(wanted[from][located])]
-      : sum(shares[product[from]].map((share, k) => (is(share, 0) ? 0 : mul(share, expand(product, from + 1, located + k)))));
+      : sum(
+          shares[product[from]].map((share, k) =>
+            is(share, 0) ? 0 : mul(share, expand(product, from + 1, located + k)),
+          ),
+        );
   return products.map((product) => expand(product, 0, 0));
 }
 

@@ -32,3 +32,20 @@ it.each([
     9,
   );
 });
+
+it.each([
+  ["-0.5 * ((y - m) / s)^2 + log(Phi(a * (y - m) / s))", "-inf, inf", Math.log(3 * Math.sqrt(Math.PI / 2))],
+  ["-(y - m)^2 / (2 * s) + 0 * a", "-inf, inf", 0.5 * Math.log(6 * Math.PI)],
+  ["-s * (y - m)^2 / 2 - a", "-inf, inf", 0.5 * Math.log((2 * Math.PI) / 3) - 1.5],
+  ["a * log(y - m) - s * (y - m)", "m, inf", logGamma(2.5) - 2.5 * Math.log(3)],
+  ["-abs(y - m)^a / s^a", "-inf, inf", Math.log(6) + logGamma(1 + 1 / 1.5)],
+  // Here s is no scale.
+  ["-abs(y - m)^a / s", "-inf, inf", Math.log(2) + Math.log(3) / 1.5 + logGamma(1 + 1 / 1.5)],
+  ["s * log(y - m) - s * (y - m) + 0 * a", "m, inf", logGamma(4) - 4 * Math.log(3)],
+])("a scale is taken out of %s, or left in", (shape, range, logMass) => {
+  const priors = "m ~ normal(0, 1); s ~ lognormal(0, 1); a ~ lognormal(0, 1)";
+  const [whole, part] = [`density(${shape}, ${range})`, `loglik(${shape})`].map((law) =>
+    logLikelihood(model(`y ~ ${law}; ${priors}`), [2], { at: { m: 0.7, s: 3, a: 1.5 } }),
+  );
+  expect(part - whole).toBeCloseTo(logMass, 10);
+});
