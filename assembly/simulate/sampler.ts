@@ -13,7 +13,7 @@ import { multinomial, seedStream } from "../random";
 import { readSubroutine } from "../subroutines";
 import { Tape } from "../tape";
 import { CountsGiven } from "./counts-given";
-import { pickRows, Series } from "./rows";
+import { pickRows, Series, seriesOf } from "./rows";
 
 /** Draws samples of one size into `points`. */
 export abstract class Sampler {
@@ -41,16 +41,19 @@ class Observations extends Sampler {
     const points = Points.ofColumn(values, n, null);
     this.program = new Program(record.program, record.inputs, points, readSubroutine);
     this.points = points;
-    this.program.emitted = addressOf(values);
-    const transition = rows ? rows.transition : null;
-    if (transition) this.series = new Series(transition, record.inputs);
+    const series: Series | null = rows ? seriesOf(rows, record.inputs, points) : null;
+    this.series = series;
+    this.program.emitted = addressOf(series ? series.first : values);
   }
 
   draw(): bool {
     const rows = this.rows;
     const series = this.series;
     if (rows) for (let i = 0; i < rows.listed.length; i++) pickRows(rows.listed[i], this.points);
+    const n = this.points.count;
+    if (series) this.points.count = 1;
     this.program.run(this.program.inputs, 1);
+    this.points.count = n;
     if (series) series.link(this.points);
     return true;
   }

@@ -284,8 +284,17 @@ export interface RowsRecord {
   readonly columns: Integer;
   /** Each fills some columns before the others are emitted. */
   readonly listed: readonly ListedRowsRecord[];
-  /** For a series, it gives a row anew. Its coordinates are the row before, and then this one as it was first drawn. */
+  /** For a series, it gives a row. Its coordinates are the row before, and then this one with its listed columns. */
   readonly transition?: ProgramRecord;
+  /** In the place of that, where a row is linear in the one before. */
+  readonly recursion?: RecursionRecord;
+}
+
+export interface RecursionRecord {
+  /** Emits each row as it would be after a row of zeros. */
+  readonly innovations: ProgramRecord;
+  /** Gives the matrix that the row before is multiplied by, row after row. */
+  readonly matrix: ProgramRecord;
 }
 
 /** A law on finitely many rows. */

@@ -3,7 +3,7 @@
 import { laplaceLadder, sampledLadder } from "./ladder/plan.js";
 import { type Estimand, fitControls, type Mean, meanOf, pilotOf } from "./mean.js";
 import { DEFAULT_TOLERANCE, isLimited, type Settings } from "./options.js";
-import { type Course, MOST_WORK, overheadOf, probeOf } from "./work.js";
+import { type Course, MOST_WORK, overheadOf, probeOf, slownessOf } from "./work.js";
 
 export async function meanOfLogIntegrals(
   course: Course,
@@ -14,7 +14,7 @@ export async function meanOfLogIntegrals(
   const estimand = { ...quantity, tolerance: () => tolerance };
   if (replicates !== undefined || executor?.isOfVersion1) return meanOf(course.experiment, estimand, settings);
   const limited = (work: number): Estimand =>
-    isLimited(settings) ? { ...estimand, mostReplicates: MOST_WORK / work } : estimand;
+    isLimited(settings) ? { ...estimand, mostReplicates: MOST_WORK / (work * slownessOf(course)) } : estimand;
 
   let ladder = await laplaceLadder(course, tolerance, settings);
   if (!ladder) {

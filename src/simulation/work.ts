@@ -1,4 +1,5 @@
 // The work of a replicate, in operations on a value. It is counted by the kernel, and so is the same on every machine.
+import { Op, Size } from "../../assembly/evaluate/op.js";
 import { SurveyField } from "../../assembly/simulate/row.js";
 import type { Population } from "../truth/population.js";
 import type { Experiment, Measurement } from "./experiment.js";
@@ -42,11 +43,23 @@ export const FEWEST_WITH_PILOT = 384;
 /** Surveys take their replicates from here on, apart from those of other pilot runs. */
 export const SURVEY = PILOT + PILOT / 4;
 const PROBES = 4;
+const [SPECIAL, WORK_OF_SPECIAL] = [[Op.LogNormalCdf, Op.LogGamma, Op.FactorialRest], 20];
 /** The work of handing in a row and reading it, and that of drawing an observation and summing its score. */
 const [WORK_OF_ROW, WORK_OF_DRAW] = [3000, 40];
 
 /** The work of a replicate beside its integrals. */
 export const overheadOf = ({ draws }: Experiment): number => WORK_OF_ROW + WORK_OF_DRAW * draws;
+
+/** The kernel counts each operation as 1. This is how much longer those on a row take, where some are special functions. */
+export function slownessOf({ measurements: [{ problem }] }: Course): number {
+  const { code, ends } = problem.target.value;
+  const ops = Array.from(code)
+    .slice(ends[2], ends[3])
+    .filter((_, at) => at % Size.Instruction === 0);
+  return ends.length > 2 && ops.length > 0
+    ? 1 + (WORK_OF_SPECIAL * ops.filter((op) => SPECIAL.includes(op)).length) / ops.length
+    : 1;
+}
 
 /** The fields of `SurveyField` for one of a row's measurements. */
 export const surveyOf = ({ surveys, offsets }: Experiment, measurement: number, row: Float64Array): Float64Array =>

@@ -1,8 +1,9 @@
 // A density in (y − μ)/σ has a normalising constant that is one number times σ, and needs no quadrature at each θ.
-import { abs, add, div, exp, log, mul, neg, sub, sum } from "../graph/algebra.js";
+import { abs, add, exp, log, mul, neg, sum } from "../graph/algebra.js";
 import { growthUnder } from "../graph/homogeneity.js";
-import { coordinate, dependenceOn, is, isLeaf, memoised, type Node, node, nodesOf, Op } from "../graph/node.js";
+import { coordinate, dependenceOn, is, isLeaf, type Node, node, nodesOf } from "../graph/node.js";
 import { isNonNegative, signOf } from "../graph/range.js";
+import { slopesIn } from "../graph/solve.js";
 import { substitution } from "../graph/substitute.js";
 import { termsOf } from "../graph/terms.js";
 import { hullOf, interval, REAL_LINE, type Support } from "../support.js";
@@ -17,20 +18,6 @@ export interface Integral {
   readonly standardised?: Node;
 }
 
-/** For an expression that is a·y + b, gives a. */
-function slopesIn(y: Node, hasY: (x: Node) => boolean): (x: Node) => Node | null {
-  return memoised<Node | null>((x, slopeOf) => {
-    if (x === y || !hasY(x)) return node(x === y ? 1 : 0);
-    const [a, b] = x.args;
-    const isLinear =
-      x.op === Op.Add || x.op === Op.Sub || (x.op === Op.Mul && !x.args.every(hasY)) || (x.op === Op.Div && !hasY(b));
-    const [ofA, ofB] = isLinear ? x.args.map(slopeOf) : [];
-    if (!ofA || !ofB) return null;
-    if (x.op === Op.Add || x.op === Op.Sub) return x.op === Op.Add ? add(ofA, ofB) : sub(ofA, ofB);
-    return x.op === Op.Div ? div(ofA, b) : hasY(a) ? mul(ofA, b) : mul(a, ofB);
-  });
-}
-
 /** The values that z takes on a support, if they are the whole line or a half that ends at 0. */
 function imageOf(z: Node, slope: Node, y: Node, { lower, upper, discrete }: Support): Support | undefined {
   if (discrete || !is(upper, Infinity)) return undefined;
@@ -42,7 +29,7 @@ function imageOf(z: Node, slope: Node, y: Node, { lower, upper, discrete }: Supp
 /** ∫ exp(shape) dy, in the outermost a·y + b through which alone `y` enters, if there is one with a parameter in it. */
 function inLinearForm(y: Node, support: Support, shape: Node): Integral {
   const hasY = dependenceOn(y);
-  const slopeOf = slopesIn(y, hasY);
+  const slopeOf = slopesIn(y);
   const terms = [...termsOf(shape)].map(([term, coefficient]) => mul(coefficient, term));
   const inY = sum(terms.filter(hasY));
   for (const z of nodesOf([inY]).filter(hasY).reverse()) {

@@ -1,6 +1,6 @@
 import { add, div, exp, expm1, log, log1p, logit, mul, neg, sqrt, square, sub } from "./algebra.js";
 import { differentiator } from "./derivative.js";
-import { dependenceOn, is, isConstant, type Node, node, Op } from "./node.js";
+import { dependenceOn, is, isConstant, memoised, type Node, node, Op } from "./node.js";
 import { substitution } from "./substitute.js";
 
 /** Each `abs` or square around the leaf doubles the roots. */
@@ -66,4 +66,19 @@ export function solver(leaf: Node): (expression: Node, value?: Node) => Node[] |
     return depends(d(x)) || is(d(x), 0) ? undefined : [div(sub(y, atZero(x)), d(x))];
   };
   return (expression, value) => (depends(expression) ? solve(expression, value) : []);
+}
+
+/** For an expression that is a·y + b, gives a. */
+export function slopesIn(y: Node): (x: Node) => Node | null {
+  const hasY = dependenceOn(y);
+  return memoised<Node | null>((x, slopeOf) => {
+    if (x === y || !hasY(x)) return node(x === y ? 1 : 0);
+    const [a, b] = x.args;
+    const isLinear =
+      x.op === Op.Add || x.op === Op.Sub || (x.op === Op.Mul && !x.args.every(hasY)) || (x.op === Op.Div && !hasY(b));
+    const [ofA, ofB] = isLinear ? x.args.map(slopeOf) : [];
+    if (!ofA || !ofB) return null;
+    if (x.op === Op.Add || x.op === Op.Sub) return x.op === Op.Add ? add(ofA, ofB) : sub(ofA, ofB);
+    return x.op === Op.Div ? div(ofA, b) : hasY(a) ? mul(ofA, b) : mul(a, ofB);
+  });
 }

@@ -39,9 +39,11 @@ export function substitution(replacements: ReadonlyMap<Node, Node>): (x: Node) =
   });
 }
 
-/** The same expression with its random values drawn at every θ of a batch, and not in every row. */
-export const drawnPerPoint = (expression: Node): Node =>
+/** Gives expressions whose random values are drawn at every θ of a batch, and not in every row. Shared ones stay shared. */
+export const perPointDraws = (): ((x: Node) => Node) =>
   memoised<Node>((x, convert) => {
     const args = x.args.map(convert);
     return x.op === Op.Draw ? draw(x.value, args[0], args[1], Varies.Theta) : withArguments(x, args);
-  })(expression);
+  });
+
+export const drawnPerPoint = (expression: Node): Node => perPointDraws()(expression);

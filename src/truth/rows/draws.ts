@@ -3,8 +3,9 @@ import type { ProgramRecord, RowsRecord } from "../../kernel/jobs.js";
 import { joined } from "../../kernel/memory.js";
 import { emit } from "../../kernel/programs.js";
 import { min } from "../../model/graph/algebra.js";
-import { coordinate, type Node, node } from "../../model/graph/node.js";
-import { drawnPerPoint, substitution } from "../../model/graph/substitute.js";
+import { coordinate, hasRow, hasTheta, type Node, node } from "../../model/graph/node.js";
+import { slopesIn } from "../../model/graph/solve.js";
+import { perPointDraws, substitution } from "../../model/graph/substitute.js";
 import { compile } from "../../model/program/compile.js";
 import type { Observed } from "../../model/structure.js";
 import type { Process } from "./process.js";
@@ -16,14 +17,24 @@ export interface RowDraws {
   readonly rows: RowsRecord;
 }
 
-/** Each row's lags are copied from the row before, and its variables are drawn again. */
-function transitionOf({ leaves, variables, lags }: Process): ProgramRecord {
-  const own = leaves.map((leaf, k) => coordinate(leaves.length + k, leaf.range));
-  const onCoordinates = substitution(new Map(leaves.map((leaf, k) => [leaf, own[k]])));
-  const values = new Map(lags.map(({ leaf, from }) => [own[leaf.value], coordinate(from.value)]));
-  for (const { leaf, law } of variables)
-    values.set(own[leaf.value], substitution(values)(drawnPerPoint(onCoordinates(law.draw()))));
-  return compile(own.map((each) => values.get(each) ?? each));
+/** A row from the one before: its lags are copied, and its variables are drawn. */
+function nextRow({ leaves, variables, lags }: Process, before: readonly Node[]): Node[] {
+  const values = new Map(lags.map(({ leaf, from }) => [leaf, before[from.value]]));
+  for (const { leaf, law } of variables) values.set(leaf, substitution(values)(law.draw()));
+  return leaves.map((leaf) => values.get(leaf) ?? leaf);
+}
+
+function linkOf(process: Process): Pick<RowsRecord, "transition" | "recursion"> {
+  const { leaves } = process;
+  const before = leaves.map((_, k) => coordinate(k));
+  const next = nextRow(process, before);
+  const slopes = next.flatMap((value) => before.map((each) => slopesIn(each)(value)));
+  if (slopes.every((slope) => slope && !hasRow(slope) && !hasTheta(slope))) {
+    const emits = next.map(substitution(new Map(before.map((each) => [each, node(0)]))));
+    return { recursion: { innovations: compile([], { emits }), matrix: compile(slopes as Node[]) } };
+  }
+  const own = substitution(new Map(leaves.map((leaf, k) => [leaf, coordinate(leaves.length + k, leaf.range)])));
+  return { transition: compile(next.map(own).map(perPointDraws())) };
 }
 
 /** Rows from `first`. With the lags of a `process`, only the first row is, and the others follow it. */
@@ -40,7 +51,7 @@ export function drawsOf(first: RowLaw, process: Process): RowDraws {
     rows: {
       columns: first.leaves.length,
       listed,
-      transition: process.lags.length > 0 ? transitionOf(process) : undefined,
+      ...(process.lags.length > 0 && linkOf(process)),
     },
   };
 }
