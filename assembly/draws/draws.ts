@@ -9,6 +9,7 @@ import { Method, Status } from "../quadrature/method";
 import { Panel } from "../quadrature/panel";
 import { Quantiles } from "../quadrature/quantiles";
 import { Sum } from "../quadrature/sum";
+import { checkedPolynomial } from "../quadrature/surrogate";
 import { uniform } from "../random";
 import { Rejection } from "./rejection";
 
@@ -17,6 +18,7 @@ const LINE_TOLERANCE: f64 = 1e-6;
 const PROPOSAL_TOLERANCE: f64 = 3e-3;
 /** Past this error in an integral, nothing is drawn. */
 const COARSEST: f64 = 5e-3;
+const SURROGATE_TOLERANCE: f64 = 3e-4;
 /** Operations that each draw adds to the budget. */
 const ALLOWANCE: f64 = 2e6;
 
@@ -144,6 +146,8 @@ export function drawPoints(integral: Integral, count: i32, budget: f64, out: usi
   if (!isNaN(known)) {
     target.modality = Modality.Concave;
     target.ceiling = highest + 5;
+    if (target.continuous > 1 && integral.continuous.highest(1e-8) !== null)
+      target.surrogate = checkedPolynomial(target, integral.continuous.search.modes, SURROGATE_TOLERANCE);
   }
   if (count > 0 && !new Draws(integral, out, known).draw(integral.outermost, count)) return false;
   if (target.discrete > 0) shuffle(out, count, usize(target.dimension) << 3);

@@ -30,6 +30,8 @@ export class SoftplusSums {
   private weights: Doubles;
   /** The size of every b, or NaN. */
   private commonSlope: f64 = NaN;
+  /** The weight of every row, as under a learning rate, or NaN. */
+  private commonWeight: f64 = 1;
 
   constructor(
     private points: Points,
@@ -60,6 +62,9 @@ export class SoftplusSums {
     this.gather(intercepts, this.intercepts);
     this.gather(slopes, this.slopes);
     if (this.points.weights) this.gather(this.points.weights, this.weights);
+    this.commonWeight = this.points.weights ? this.points.weightOf(0) : 1;
+    for (let row = 1; row < this.points.count && this.points.weights; row++)
+      if (this.points.weightOf(row) !== this.commonWeight) this.commonWeight = NaN;
     this.commonSlope = abs(load<f64>(slopes));
     for (let row = 1; row < this.points.count; row++)
       if (abs(load<f64>(slopes + (usize(row) << 3))) !== this.commonSlope) this.commonSlope = NaN;
@@ -78,7 +83,7 @@ export class SoftplusSums {
       v128.store(addressOf(this.falling, i), div(splat(1), rising));
     }
     for (let i = 0; i < count; i++) this.sums[i] = this.firsts[i] = this.seconds[i] = 0;
-    for (let done = 0, isLeft = !this.points.weights; isLeft; done += RUN) {
+    for (let done = 0, isLeft = !isNaN(this.commonWeight); isLeft; done += RUN) {
       if (isNaN(this.commonSlope)) isLeft = inline.always(this.multiply(first, count, done, false, differentiates));
       else if (differentiates) isLeft = inline.always(this.multiply(first, count, done, true, true));
       else isLeft = inline.always(this.multiply(first, count, done, true, false));
@@ -87,8 +92,12 @@ export class SoftplusSums {
         v128.store(sums, add(v128.load(sums), log(v128.load(addressOf(this.products, i)))));
       }
     }
-    for (let i = 0; i < count; i++)
-      if (this.points.weights || !(this.sums[i] < Infinity)) this.termByTerm(first + i, i);
+    for (let i = 0; i < count; i++) {
+      this.sums[i] *= this.commonWeight;
+      this.firsts[i] *= this.commonWeight;
+      this.seconds[i] *= this.commonWeight;
+      if (!(this.sums[i] < Infinity)) this.termByTerm(first + i, i);
+    }
   }
 
   /** Sets each level's product over the run of rows that follows the first `done`, and says whether any has more. */

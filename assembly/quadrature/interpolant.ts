@@ -6,7 +6,7 @@ import { ModeRule } from "./convergence";
 import { Hermite, ORDERS } from "./hermite";
 import { UnseenMass } from "./unseen";
 
-export const INTERPOLANT_DIMENSIONS: i32 = 3;
+export const INTERPOLANT_DIMENSIONS: i32 = 6;
 const DEGREE: i32 = 8;
 /** Past this difference from Laplace's approximation, the degrees will not converge in time. */
 const NEAR_NORMAL: f64 = 4e-3;

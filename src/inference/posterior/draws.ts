@@ -1,7 +1,7 @@
 // Independent draws from a posterior.
 
 import { AsymbayesError } from "../../errors.js";
-import { drawFrom } from "../../kernel/integral.js";
+import { drawFrom, Method } from "../../kernel/integral.js";
 import { exp } from "../../kernel/math.js";
 import { draw, emit, evaluate } from "../../kernel/programs.js";
 import { LIMITS } from "../../limits.js";
@@ -39,10 +39,18 @@ function branchesOfDraws(logShares: readonly number[], n: number, seed: number, 
   });
 }
 
-/** A summary holds only around the modes. Where the draws cannot keep to those, they are taken on the rows. */
+/** With so many rows, a polynomial around the mode may be quicker than their sum. */
+const MANY_ROWS = 500;
+
+const isNearlyNormal = ({ method, modes, points }: Solution): boolean =>
+  (method === Method.GaussHermite || method === Method.SphericalRadial) &&
+  modes.length === 1 &&
+  points.count > MANY_ROWS;
+
+/** A summary or a polynomial holds only around the modes. Where the draws cannot keep to those, they are taken on the rows. */
 function pointsOf(solution: Solution, count: number, seed: number, stream: number): Float64Array {
   const tracking = { starts: solution.modes.map(({ point }) => point), only: true };
-  const keepsNear = solution.rows && !solution.problem.joint.transforms[0]?.limits;
+  const keepsNear = (solution.rows || isNearlyNormal(solution)) && !solution.problem.joint.transforms[0]?.limits;
   const points =
     (keepsNear &&
       drawFrom({ ...solution, tracking }, count, seed, stream, [solution.logRest, solution.globalMode.logDensity])) ||

@@ -1,5 +1,6 @@
 // Leave-one-out from the posterior's nodes: 1/p(yᵢ given the other rows) is the posterior mean of 1/p(yᵢ given θ).
 import { cached } from "../../../cached.js";
+import { orNull } from "../../../errors.js";
 import { log } from "../../../kernel/math.js";
 import type { Points } from "../../../kernel/memory.js";
 import { evaluate } from "../../../kernel/programs.js";
@@ -11,11 +12,13 @@ import { substitution } from "../../../model/graph/substitute.js";
 import { compile } from "../../../model/program/compile.js";
 import type { Structure } from "../../../model/structure.js";
 import { parametersAt } from "../../coordinates.js";
-import type { Fit } from "../fit.js";
+import { Integral } from "../../integral.js";
+import { Fit } from "../fit.js";
 import { MOST_REFINEMENTS, nodeSetOf, type Part } from "./node-set.js";
 import { outputOf, parametersOn } from "./spread.js";
 
 const FEW_ROWS = 8;
+const ROWS_BY_SHORTCUT = 1000;
 
 /** Its θ are rows of data and its rows are nodes. It gives a row's log-density at the inputs, and Σ weight·p(inputs)/p(node). */
 const programFor = cached(({ likelihood, observed, parameters, leaves }: Structure) => {
@@ -27,11 +30,21 @@ const programFor = cached(({ likelihood, observed, parameters, leaves }: Structu
   return compile([at(input), make(Op.Total, [exp(sub(at(input), at(column))), node(1)])], { batched: true });
 });
 
-/** The identity needs every parameter of a row at the nodes, and a posterior that leaving a row out cannot widen. */
-function isServed({ structure, evidence }: Fit): boolean {
+const jointIntegral = cached((structure: Structure) => new Integral(structure, () => ({})));
+
+/**
+ * The identity needs every parameter of a row at the nodes, and a posterior that leaving a row out cannot widen. Where the
+ * evidence has a shortcut, a few rows are quicker by integrals of their own.
+ */
+function fitForNodes(fit: Fit, rows: number): Fit | null {
+  const { structure, data, tolerance, evidence } = fit;
   const [{ problem }] = evidence.solutions;
-  const moves = constraintsOf(structure.likelihood, structure.observed).some(isMixed);
-  return problem.isPointwise && problem.needsRows && !problem.features.periodic && !moves;
+  if (problem.features.periodic || constraintsOf(structure.likelihood, structure.observed).some(isMixed)) return null;
+  if (problem.isPointwise && problem.needsRows) return fit;
+  if (rows <= ROWS_BY_SHORTCUT || structure.indexed.length > 0) return null;
+  const joint = (): Fit =>
+    new Fit(structure, data, tolerance, jointIntegral(structure).evaluate(data, [], { tolerance }));
+  return orNull(joint, "CONVERGENCE", "LIMIT");
 }
 
 /**
@@ -39,13 +52,14 @@ function isServed({ structure, evidence }: Fit): boolean {
  * multiples `totals`.
  */
 export function leftOutOnNodes(
-  fit: Fit,
+  given: Fit,
   { columns }: Points,
   rows: readonly number[],
   totals: Float64Array,
 ): { terms: Map<number, number>; error: number } {
   const found = { terms: new Map<number, number>(), error: 0 };
-  if (!isServed(fit)) return found;
+  const fit = fitForNodes(given, rows.length);
+  if (!fit) return found;
   const [solution] = fit.evidence.solutions;
   const inputs = parametersAt(solution, solution.globalMode.point);
   for (let refinement = 0, open = rows; open.length > 0 && refinement < MOST_REFINEMENTS; refinement++) {
