@@ -5,9 +5,12 @@ import { Program } from "../evaluate/program";
 import { Subroutine, SubroutineReader, takeArguments } from "../evaluate/subroutine";
 import { RowFactorRecord } from "../generated/jobs";
 import { add, mul, splat, sub, sumOfLanes } from "../math";
+import { Triangle } from "./triangle";
 
 /** A column of which no more than this share is left is a combination of the earlier ones, up to rounding. */
 const DEPENDENT: f64 = 4e-15;
+/** The largest ratio of two rows' scales at which the lighter one keeps half of its digits. */
+const STIFFEST: f64 = 1e8;
 
 function dot(a: usize, b: usize, bytes: usize): f64 {
   let even = splat(0);
@@ -50,6 +53,10 @@ export class RowFactor extends Subroutine {
   private factor: Doubles;
   private entries: StaticArray<i32>;
   private isCurrent: bool = false;
+  /** Of the rows so far, but for those with none. */
+  private leastScale: f64 = Infinity;
+  private greatestScale: f64 = 0;
+  private triangle: Triangle | null = null;
 
   constructor(
     record: RowFactorRecord,
@@ -97,12 +104,40 @@ export class RowFactor extends Subroutine {
     this.isCurrent = true;
     this.program.refresh();
     memory.fill(addressOf(factor), 0, usize(size * size) << 3);
-    for (let first = 0; first < rows; first += Size.Block) {
+    this.leastScale = Infinity;
+    this.greatestScale = 0;
+    for (let first = 0; first < rows && !this.isStiff; first += Size.Block) {
       const count = min<i32>(Size.Block, rows - first);
       this.emit(first, count);
       this.orthogonalise(this.stack(count, first > 0), first + count);
     }
+    if (this.isStiff) this.rotateRows();
     for (let j = 1; j < size; j++) factor[j] += this.origin[j] * factor[0];
+  }
+
+  private get isStiff(): bool {
+    return this.greatestScale > STIFFEST * this.leastScale;
+  }
+
+  /** Rotations keep each row to its own precision. In a column's norm, light rows vanish beside heavy ones. */
+  private rotateRows(): void {
+    const size = this.size;
+    if (this.triangle === null) this.triangle = new Triangle(size);
+    const triangle = this.triangle as Triangle;
+    triangle.clear(size);
+    for (let first = 0; first < this.points.count; first += Size.Block) {
+      const count = min<i32>(Size.Block, this.points.count - first);
+      this.emit(first, count);
+      for (let i = 0; i < count; i++) {
+        triangle.beginRow(this.emitted[i], 0);
+        for (let j = 0; j < size; j++) triangle.row[j] = j === 0 ? 1 : this.emitted[j * count + i] - this.origin[j];
+        triangle.absorb();
+      }
+      this.spent += f64(30 * count * size);
+    }
+    for (let j = 0; j < size; j++)
+      for (let k = j; k < size; k++)
+        this.factor[j * size + k] = triangle.pivotOf(j) * (k === j ? 1 : triangle.at(j, k));
   }
 
   /** Leaves the rows' whole scales in the first emitted column, and sets the origin from the first block's heaviest row. */
@@ -115,6 +150,15 @@ export class RowFactor extends Subroutine {
     this.program.run(this.inputs, 1);
     this.spent += this.program.cost(1) + f64((count + 16) * this.size * (this.size + 4));
     for (let i = 0; i < count && points.weights; i++) emitted[i] *= sqrt(points.weightOf(first + i));
+    let least = this.leastScale;
+    let greatest = this.greatestScale;
+    for (let i = 0; i < count; i++) {
+      const scale = abs(emitted[i]);
+      if (scale > greatest) greatest = scale;
+      if (scale < least && scale > 0) least = scale;
+    }
+    this.leastScale = least;
+    this.greatestScale = greatest;
     if (first > 0) return;
     let heaviest = 0;
     for (let i = 1; i < count; i++) if (abs(emitted[i]) > abs(emitted[heaviest])) heaviest = i;

@@ -163,3 +163,14 @@ test("a table of many rows, which is read from a polynomial, has the moments and
   const step = sd / 500;
   near(exp(logIntegral(logDensity, lower - 6 * sd + step / 2, lower - step / 2, step)), 0.025, 1e-6);
 });
+
+test.each([100, 700, 1499])("a scale that is exponential in a covariate has no false peak far out: %i rows", (n) => {
+  const [x, noise, w] = [2, 3, 4].map((seed) => sample("normal(0, 1)", { n, seed }));
+  const priors = ["a", "b", "c", "d"].map((name) => `${name} ~ normal(0, 5)`).join("; ");
+  const data = { x, w, y: noise.map((each, i) => each + x[i]) };
+  const found = evidence(model(`y ~ normal(a + b * x, exp(c + d * w)); ${priors}`), data);
+  // Student's law with so many degrees of freedom is the normal one, and has no closed form.
+  const joint = evidence(model(`y ~ student_t(1e9, a + b * x, exp(c + d * w)); ${priors}`), data);
+  near(found.logEvidence, joint.logEvidence, found.error + joint.error);
+  expect(found.method).toBe("gauss-hermite");
+});
