@@ -52,7 +52,11 @@ export class Polynomial extends Surrogate {
   }
 
   get cost(): f64 {
-    return f64(3 * this.terms.length);
+    return this.costAt(this.degree);
+  }
+
+  costAt(degree: i32): f64 {
+    return 3 * this.sizeAt(degree);
   }
 
   /** The number of terms at a degree. */

@@ -119,7 +119,7 @@ export class AroundModes {
     const interpolates =
       isAlone && this.dimension > 1 && this.dimension <= INTERPOLANT_DIMENSIONS && this.nodes.edge < 0;
     if (interpolates && target.isExpensive && !this.isTracked) {
-      const interpolant = new Interpolant(target, hermite, this.unseen, this.nodes.mode);
+      const interpolant = new Interpolant(target, hermite, this.unseen, this.nodes.mode, allowed);
       if (converge(interpolant, allowed, rigour, this.part)) return true;
     }
     return converge(hermite, allowed, rigour, this.part);

@@ -72,10 +72,10 @@ export class Hermite extends ModeRule {
     this.mostNodes = mostNodes;
   }
 
-  private affords(order: i32): bool {
+  affords(order: i32, mostNodes: f64 = this.mostNodes): bool {
     let size: f64 = 1;
     for (let k = 0; k < this.dimension; k++) size *= f64(order);
-    return size <= this.mostNodes && (this.nodes.edge < 0 || order <= HIGHEST_AT_EDGE);
+    return size <= mostNodes && (this.nodes.edge < 0 || order <= HIGHEST_AT_EDGE);
   }
 
   /**
@@ -110,11 +110,11 @@ export class Hermite extends ModeRule {
   }
 
   /** The rule of one order, or NaN where that has too many nodes. */
-  logSum(order: i32): f64 {
+  logSum(order: i32, mostNodes: f64 = this.mostNodes): f64 {
     const nodes = this.nodes;
     const mode = nodes.mode;
     const digits = this.digits;
-    if (!this.affords(order)) return NaN;
+    if (!this.affords(order, mostNodes)) return NaN;
     const rule = ruleOf(order);
     const atEdge = nodes.edge < 0 ? rule : (this.edge as Edge).ruleOf(order);
     const last = mode.size - 1;

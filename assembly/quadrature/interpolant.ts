@@ -8,8 +8,12 @@ import { UnseenMass } from "./unseen";
 
 export const INTERPOLANT_DIMENSIONS: i32 = 6;
 const DEGREE: i32 = 8;
-/** Past this difference from Laplace's approximation, the degrees will not converge in time. */
+/** Past this difference from Laplace's approximation, and this many tolerances, the degrees will not converge in time. */
 const NEAR_NORMAL: f64 = 4e-3;
+const NEAR_TOLERANCES: f64 = 60;
+/** A rule on the polynomial may take the work of this many true values, or in any case this many nodes. */
+const MOST_VALUES: f64 = 4000;
+const LEAST_NODES: f64 = 1000;
 
 /**
  * Gauss–Hermite rules on polynomials through an expensive log-density, of total degree 4, 6 and 8. Each step gains a power
@@ -24,6 +28,7 @@ export class Interpolant extends ModeRule {
     private hermite: Hermite,
     private check: UnseenMass,
     mode: Mode,
+    private tolerance: f64,
   ) {
     super();
     this.polynomial = new Polynomial(target, mode);
@@ -34,10 +39,14 @@ export class Interpolant extends ModeRule {
   }
 
   estimate(level: i32, lastDifference: f64): f64 {
-    if (level > 0 && !(lastDifference < NEAR_NORMAL)) return NaN;
-    this.polynomial.raiseTo(4 + 2 * level);
+    const degree = 4 + 2 * level;
+    const order = ORDERS[level + 1];
+    const mostNodes = max(LEAST_NODES, (MOST_VALUES * this.target.costOfValue) / this.polynomial.costAt(degree));
+    const isNear = level === 0 || lastDifference < max(NEAR_NORMAL, NEAR_TOLERANCES * this.tolerance);
+    if (!isNear || !this.hermite.affords(order, mostNodes)) return NaN;
+    this.polynomial.raiseTo(degree);
     this.target.surrogate = this.polynomial;
-    const logSum = this.hermite.logSum(ORDERS[level + 1]);
+    const logSum = this.hermite.logSum(order, mostNodes);
     this.target.surrogate = null;
     return logSum;
   }
