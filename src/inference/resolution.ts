@@ -94,9 +94,11 @@ export function reparametrisationOf(
 
 /** Whether doubles are too coarse around a mode that lies many standard deviations from the origin. */
 export function liesFarOut(solution: Solution, tolerance: number): boolean {
-  const { problem, globalMode, method, error } = solution;
+  const { problem, globalMode, method, error, logRest } = solution;
   // Sampling sees to this itself, and its global mode may be the tip of a funnel, where there is no mass.
   if (method === Method.Importance && (error <= tolerance || !globalMode.regular)) return false;
+  // Nor does a tip matter to a rule that has met the tolerance with a mass that is nothing like the tip's.
+  if (!globalMode.regular && error <= tolerance && globalMode.logMass > logRest + 100) return false;
   return problem.joint.transforms.some(
     ({ bounded, limits }, k) =>
       !bounded && !limits && Math.abs(globalMode.point[k] * inverseSdOf(globalMode, k)) > mostSds(tolerance),

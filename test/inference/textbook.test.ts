@@ -54,3 +54,22 @@ test("the concentration of beta levels under a Pareto prior has no standard devi
   const { text, data } = named("binary trials");
   failsWith("CONDITION", () => posterior(model(text), data).sd.k);
 });
+
+test("a tobit whose line can pass through both uncensored rows has a finite evidence", () => {
+  const m = model("y ~ censor(normal(a + b * x, s), 0, inf); a ~ normal(0, 2); b ~ normal(0, 2); s ~ half_normal(1)");
+  // From SciPy.
+  near(evidence(m, { y: [0, 0, 1, 2.5], x: [0, 1, 2, 3] }).logEvidence, -4.866, 1e-3);
+});
+
+test("a survival probability that comes extremely near 0 has the quantiles of its cumulative hazard", () => {
+  const m =
+    model(`t ~ survival(weibull(k, exp(a + b * x)), seen); k ~ lognormal(0, 0.5); a ~ normal(2, 2); b ~ normal(0, 1)
+    alive = exp(-(60 / exp(a))^k); log_hazard = k * (log(60) - a)`);
+  const found = posterior(m, {
+    x: [1, 1, 1, 1, 1, 0, 0, 0, 0, 0],
+    t: [9, 14, 21, 30, 30, 2, 5, 7, 12, 16],
+    seen: [1, 0, 1, 0, 0, 1, 1, 1, 1, 0],
+  });
+  for (const p of [0.025, 0.5, 0.975])
+    near(Math.log(-Math.log(found.quantile("alive", p))), found.quantile("log_hazard", 1 - p), 1e-4);
+});

@@ -18,6 +18,7 @@ import { looOf } from "./loo.js";
 import { logDensityOf } from "./marginal.js";
 import { modeOf } from "./mode.js";
 import { momentsOf } from "./moments.js";
+import { monotoneFormOf } from "./monotone.js";
 import { figuresOf, onNodes } from "./nodes/figures.js";
 import { spreadOfLevel } from "./nodes/level-spread.js";
 import { predictiveOf } from "./predictive.js";
@@ -64,6 +65,18 @@ function summaryOf(model: Model, { mean, sd, quantile }: Pick<Posterior, "mean" 
   });
 }
 
+/** From the nodes, or else from tail integrals in the form that is easiest to integrate. */
+function quantileOfScalar(fitOf: (structure: Structure) => Fit, quantity: Quantity, p: number): number {
+  if (quantity.constant !== undefined) return quantity.constant;
+  const read = onNodes(fitOf(quantity.structure))(quantity).quantile(p);
+  if (read?.isMet) return read.value;
+  // Below this, 1 − p would have lost the digits of p.
+  const form = quantity.isDerived && !quantity.atoms && p > 1e-9 && monotoneFormOf(quantity);
+  if (form) return form.at(quantileOfScalar(fitOf, form.inner, form.isRising ? p : 1 - p));
+  const held = asParameter(quantity);
+  return quantileOf(fitOf(held.structure), held, p, read);
+}
+
 /** The figures that are ratios of integrals. `fitOf` gives the fit of the model's structure, or of a level's. */
 function integratedPosterior(
   model: Model,
@@ -88,26 +101,26 @@ function integratedPosterior(
   const each = (moment: "mean" | "sd", field: "value" | "error"): Theta =>
     byName(model, names, (name) => momentOf(name, moment)[field]);
   // An object for a million levels takes a second to make.
-  const errorsOf = cached((_: Fit, moment: "mean" | "sd") => each(moment, "error")).bind(null, fit);
+  const errorsOf = cached((_: Fit, moment: "mean" | "sd") => each(moment, "error"));
   return {
     mode: byName(model, names, (name) => named(name).at(mode(fit))),
     mean: each("mean", "value"),
     sd: each("sd", "value"),
     errors: {
       get mean() {
-        return errorsOf("mean");
+        return errorsOf(fit, "mean");
       },
       get sd() {
-        return errorsOf("sd");
+        return errorsOf(fit, "sd");
       },
     },
     quantile(name, p) {
       const level = levels.get(name);
-      const constant = level ? undefined : named(name).constant;
+      const quantity = level ? undefined : named(name);
       openProbability(p, "p");
-      if (constant !== undefined) return constant;
-      const read = (level ? ofLevel(level) : onNodes(fit)(named(name))).quantile(p);
-      return read?.isMet ? read.value : quantileOf(fitOf(held(name).structure), held(name), p, read);
+      if (quantity) return quantileOfScalar(fitOf, quantity, p);
+      const read = ofLevel(level as Level).quantile(p);
+      return read?.isMet ? read.value : quantileOf(fitOf(named(name).structure), named(name), p, read);
     },
     logDensity(name, value) {
       const { logValue, error } = logDensityOf(fitOf(held(name).structure), held(name), finiteNumber(value, "value"));
