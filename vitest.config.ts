@@ -8,7 +8,7 @@ const SLOW = [
   "asymptotics/{learning-coefficient,minimax,mutual-information,redundancy,traps}",
   "background/stoppable",
   "calibration/*",
-  "cli/{analyses,applications,checkpoint,checkpoint-file,commands,covariates,files,flags,manual,model-data,plot,portfolios,rows,set}",
+  "cli/{analyses,applications,checkpoint,checkpoint-file,clock,commands,covariates,files,flags,manual,model-data,plot,portfolios,rows,set}",
   "consistency/uniform-test",
   "inference/{applied,extremes,hard-posteriors,importance,many-peaks,many-rows,nodes,textbook}",
   "kernel/{math,random}",

@@ -4,6 +4,7 @@ import type { RowCount } from "../table/options.js";
 import type { Table } from "../text/table.js";
 import { report } from "./failure.js";
 import { type Inputs, readInputs, type Values } from "./input/input.js";
+import { withClock } from "./output/clock.js";
 import { noPicture, type Plots, picture } from "./output/picture.js";
 import { type Format, print } from "./output/print.js";
 import { Interruption } from "./simulation.js";
@@ -46,7 +47,7 @@ async function execute<Given extends Inputs, Result>(
   });
   if (save) plot?.check?.(values);
   try {
-    const result = await run(values);
+    const result = await withClock(() => run(values));
     // The picture comes first, so that a closed pipe does not cost it. If it fails, the table is still printed.
     if (plot)
       await save?.((plots, size) => plot.draw(plots, result, values, size)).catch((error) => report(error, "--plot: "));
