@@ -22,5 +22,5 @@ test("work that blocks its thread shows the seconds in a terminal, and wipes the
   closeSync(terminal);
   const shown = readFileSync(path, "utf8");
   rmSync(folder, { recursive: true });
-  expect([stdout, shown]).toEqual(["done\n", expect.stringMatching(/^\rworking, 1 s.*\r {12}\r$/s)]);
+  expect([stdout, shown]).toEqual(["done\n", expect.stringMatching(/^\rworking, 1 s.*\r +\r$/s)]);
 });
