@@ -148,6 +148,11 @@ export class Target {
     return this.modality === Modality.Concave;
   }
 
+  /** Whether it is concave in the coordinates from `first` on, with the earlier ones held. */
+  isConcaveFrom(first: i32): bool {
+    return this.isConcave || first >= this.concaveFrom;
+  }
+
   get isMultimodal(): bool {
     return this.modality === Modality.Multimodal;
   }

@@ -165,7 +165,7 @@ export class Cubature extends Integrand {
 
     const nested = k > this.target.discrete;
     // A ridge may fork, or go on where the followed one has died out, with no mode of the whole density to show for it.
-    if (nested && this.searches && !this.target.isConcave && !isBlurred && !this.isFlat) this.peaks.findRidges();
+    if (nested && this.searches && !this.target.isConcaveFrom(k) && !isBlurred && !this.isFlat) this.peaks.findRidges();
     const top = this.peaks.list.at(0);
     const size = abs(top.point[k]);
     if (nested && top.conditionalSd(k) < max(NARROWEST, RESOLUTION * size)) {

@@ -118,7 +118,7 @@ export class UnseenMass {
     this.leastDifference = hasShoulders ? Infinity : shortfall * shortfall;
     this.near = density;
     this.far = 0;
-    if (!target.isObserved || target.isConcave) return;
+    if (!target.isObserved || target.isConcaveFrom(nodes.mode.first)) return;
     for (let times = STRIDE; density > (target.isMultimodal ? 1e-22 : 1e-11) && this.far < 1; times *= STRIDE) {
       this.probe(times * NEAR, times * fromEdge);
       const before = density;
