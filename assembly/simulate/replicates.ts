@@ -16,7 +16,9 @@ import { Ladder } from "./ladder";
 import { EstimateField } from "./row";
 import { samplerOf } from "./sampler";
 
+/** The work that one integral may spend. Past so many rows it grows with them. */
 const BUDGET: f64 = 2e9;
+const ROWS_OF_BUDGET: f64 = 5000;
 
 function appendEstimate(row: f64[], value: f64, error: f64): void {
   const start = row.length;
@@ -61,12 +63,13 @@ class Measurement {
     const estimate = this.estimate;
     const grid = this.grid;
     const ladder = this.ladder;
-    target.budget = BUDGET;
+    const budget = BUDGET * max(1, f64(target.points.count) / ROWS_OF_BUDGET);
+    target.budget = budget;
     this.mode = null;
-    if (grid) grid.integrate(estimate);
-    if (grid && isFinite(estimate.logValue)) estimate.logValue += fixed;
-    else if (!ladder || ladder.climb(fixed, theta, estimate)) {
-      this.integrate(fixed);
+    if (!ladder || ladder.climb(fixed, theta, estimate)) {
+      if (grid) grid.integrate(estimate);
+      if (grid && isFinite(estimate.logValue)) estimate.logValue += fixed;
+      else this.integrate(fixed);
       if (ladder) ladder.finish(estimate);
     }
 
@@ -74,7 +77,7 @@ class Measurement {
     appendEstimate(row, estimate.logValue, estimate.error);
     for (let k = 0; k < target.dimension; k++) row.push(mode ? mode.point[k] : 0);
     if (!this.record.isSurveyed) return;
-    row.push(BUDGET - target.budget + this.problem.statistics.cost(1));
+    row.push(budget - target.budget + this.problem.statistics.cost(1));
     row.push(target.costOfValue);
     row.push(target.points.count);
     for (let i = 0; ladder && i < countOf(ladder.fields); i++) row.push(ladder.fields[i]);

@@ -87,7 +87,13 @@ type Excess = Pick<Redundancy, "standardError" | "error" | "method" | "sampling"
 
 async function planFor(truth: Truth, n: number, settings: Checked<typeof CHECKS>) {
   const { tolerance: standardError = DEFAULT_TOLERANCE, replicates, sampling, controlVariates: order } = settings;
-  const options = { n, order, standardError, tolerance: (replicates ? 0.1 : 0.5) * Math.min(standardError, 0.003) };
+  const options = {
+    n,
+    order,
+    standardError,
+    isForMean: true,
+    tolerance: (replicates ? 0.1 : 0.5) * Math.min(standardError, 0.003),
+  };
   const keepsDraws = settings.executor?.isOfVersion1 && n <= LIMITS.drawnObservations;
   if (sampling === "observations" || sampling === "counts" || (sampling === "auto" && keepsDraws))
     return planOf(truth, { ...options, sampling }, settings);

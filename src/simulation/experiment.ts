@@ -48,7 +48,7 @@ export interface Measurement {
   readonly grid?: GridRecord;
   /** Mostly takes rough estimates. That too is right only for the mean, and finds no mode. */
   readonly ladder?: LadderRecord;
-  /** Samples in three coordinates, where nested lines would each have to find an edge. */
+  /** Samples in three coordinates, where nested lines would each have to find the edges and kinks. */
   readonly avoidsNesting?: boolean;
   /** Whether the mode is followed by the fields of `SurveyField`. */
   readonly isSurveyed?: boolean;

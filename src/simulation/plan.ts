@@ -2,7 +2,7 @@
 // control variates are used.
 
 import { checkResolved } from "../inference/resolution.js";
-import type { ProgramWithInputs } from "../kernel/jobs.js";
+import type { GridRecord, ProgramWithInputs } from "../kernel/jobs.js";
 import { exp, logSumExp } from "../kernel/math.js";
 import { isSmooth } from "../model/target/features.js";
 import type { Problem } from "../model/target/problem.js";
@@ -22,6 +22,7 @@ import {
   sumsProgram,
 } from "./controls.js";
 import { type Experiment, experimentOf, type Measurement } from "./experiment.js";
+import { gridOf } from "./grid.js";
 import { controlsAtKinks } from "./kinks.js";
 import { type Estimand, type RareEvent, replicatesToSee } from "./mean.js";
 import { monomialsOf, wantsMonomials } from "./monomials.js";
@@ -119,6 +120,16 @@ function findCompetingModes(truth: Truth, n: number): ReturnType<typeof modesOn>
   return modesOn(truth, (problem) => (isLarge || n > 1e3 || (isPlain(problem) && n > 30) ? coarse : fine), n);
 }
 
+/** Each row of a median regression has its kink. Lines would follow them all, though together they make a smooth peak. */
+function gridOverKinks(truth: Truth, branches: readonly Tracked[], n: number): GridRecord | undefined {
+  const { source, theta } = truth;
+  const { coarse: table, whitening, order } = rulesOf(truth);
+  const isDense = source.rows && source.kinked && !source.jumps && n >= 100 * theta.length;
+  if (!isDense || !whitening || order === 0 || branches.length > 1 || branches[0].problem.features.hasMixture)
+    return undefined;
+  return gridOf(truth, branches[0], { table, n, whitening, isKinked: () => n < 1000 });
+}
+
 /** A guess at the variance of the log-ratio that controls of an order leave. */
 export function varianceLeft({ theta, source }: Truth, n: number, order: Order): number {
   const d = theta.length;
@@ -180,7 +191,7 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
       experimentOf(n, sampling === "counts" ? table : samplerOf(truth, sampling, n), sums, measurements);
   // Sampling is too slow for the finer tolerance of a run of fixed length.
   const avoidsNesting =
-    source.jumps && standardError !== undefined && !settings.replicates && !settings.executor?.isOfVersion1;
+    (source.jumps || source.kinked) && options.isForMean && !settings.replicates && !settings.executor?.isOfVersion1;
   const asked = form.tracked.map((each) => ({ ...each, tolerance, avoidsNesting }));
   const tracking = (only: boolean): Measurement[] =>
     asked.map((each) => ({ ...each, tracking: { ...each.tracking, only } }));
@@ -188,15 +199,19 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
 
   const whole = againstTruth ? byObservations(truth) : usual;
   const onRule = whole.sampling === "counts" && !rules.isExact;
+  const grid = options.isForMean && events.length === 0 ? gridOverKinks(truth, branches, n) : undefined;
   const isTracked =
-    onRule || form.tracked !== branches || (await tracks(tracking(false), searching, measuringOn(whole), settings));
+    onRule ||
+    grid !== undefined ||
+    form.tracked !== branches ||
+    (await tracks(tracking(false), searching, measuringOn(whole), settings));
   const laplace = isTracked ? laplaceFor(truth, branches, options) : undefined;
   settings.onWork?.();
   const reduced =
     isOrdinary && isTracked ? byNodeReduction(truth, branches, options, laplace !== undefined) : undefined;
   const drawing = reduced ?? whole;
   const integrals = isTracked ? tracking(onRule || drawing === reduced) : searching;
-  const measurements = integrals.map((each) => ({ ...each, laplaceCorrection: laplace?.correction }));
+  const measurements = integrals.map((each) => ({ ...each, grid, laplaceCorrection: laplace?.correction }));
   const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
   const isLong = isOpenEnded && order === 2 && wantsMonomials(truth, n, standardError);

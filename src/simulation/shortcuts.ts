@@ -23,6 +23,8 @@ export interface PlanOptions {
   readonly tolerance: number;
   /** The standard error that is wanted of the log-ratio's mean, where nothing but that mean is wanted. */
   readonly standardError?: number;
+  /** Whether the integrals are read for nothing but that mean either. */
+  readonly isForMean?: boolean;
   readonly sampling?: Sampling | "auto";
   /** The highest order of control variates to use. */
   readonly order?: Order;

@@ -8,7 +8,7 @@ const CASES = [...SCALAR_CASES, ...ROW_CASES, ...LADDER_CASES];
 const IS_FULL = import.meta.env.MODE === "full";
 const SEEDS = IS_FULL ? 200 : 4;
 /** Nothing has been mended against the seeds from here on. After a mend, move it. */
-const FIRST_SEED = 9e7;
+const FIRST_SEED = 12e7;
 /** So loose that most runs end at the fewest replicates, where a standard error is hardest to get right. */
 const TOLERANCE = 0.02;
 

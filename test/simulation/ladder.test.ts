@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { model, mutualInformation, redundancy } from "../../src/index.ts";
-import { fixedPoints, pointsAboutMode } from "../../src/simulation/ladder/points.ts";
+import { fixedPoints, noPoints, pointsAboutMode } from "../../src/simulation/ladder/points.ts";
 import { localExecutor } from "../../src/simulation/local.ts";
 import { planOf } from "../../src/simulation/plan.ts";
 import { rowsOf } from "../../src/simulation/replicates.ts";
@@ -37,6 +37,13 @@ describe("the mean of a ladder is that of the integrals", async () => {
     const { mean, standardError } = await excessOf(points, [1, 0.5, 0.3, 0.2], 0.1);
     expect(standardError).toBeLessThan(0.05);
     expect(Math.abs(mean)).toBeLessThan(3.5 * standardError);
+  });
+
+  it("with Laplace's approximation for its only rung", async () => {
+    const laplace = noPoints(measurement.problem, truth.theta);
+    const [corrected, alone] = [await excessOf(laplace, [1, 0.3], 0), await excessOf(laplace, [1, 0], 0)];
+    expect(Math.abs(corrected.mean)).toBeLessThan(3.5 * corrected.standardError);
+    expect(Math.abs(alone.mean)).toBeGreaterThan(10 * corrected.standardError);
   });
 
   it("though that of its lowest rung is not", async () => {

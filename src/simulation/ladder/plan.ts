@@ -52,9 +52,9 @@ async function survey(
 }
 
 /** Whether the samples have one integral, over coordinates that are all continuous, and no quicker way to it. */
-function isClimbable({ measurements: [{ problem, laplaceCorrection, grid }, ...others] }: Course): boolean {
+function isClimbable({ measurements: [{ problem, laplaceCorrection }, ...others] }: Course): boolean {
   const [first] = problem.joint.transforms;
-  return others.length === 0 && first !== undefined && !first.limits && !grid && laplaceCorrection === undefined;
+  return others.length === 0 && first !== undefined && !first.limits && laplaceCorrection === undefined;
 }
 
 const runTo = (standardError: number): Run => ({ standardError, fewest: FEWEST_WITH_PILOT, most: MOST_WORK });

@@ -5,13 +5,13 @@ import { meanOver, type Table } from "../../truth/table.js";
 import type { Truth } from "../../truth/truth.js";
 import { extremityOf } from "../controls.js";
 import { experimentOf } from "../experiment.js";
+import { gridOf } from "../grid.js";
 import type { Settings } from "../options.js";
 import { chooseEstimator } from "../outliers.js";
 import { modesOn, type Plan, readerOf, varianceLeft } from "../plan.js";
 import { differenceBetween, type PlanOptions, populationIntegral } from "../shortcuts.js";
 import { type Break, breaksAt, breaksOf } from "./breaks.js";
 import { panelControlsOf } from "./controls.js";
-import { gridOf } from "./grid.js";
 import { isJump, panelRuleOf, reachOf } from "./rule.js";
 
 export type MeanPlan = Omit<Plan, "sampling" | "taylor">;
@@ -74,8 +74,11 @@ export function panelPlanOf(
     order: estimator.order,
     standardError: settings.replicates ? undefined : standardError,
   });
+  const isKinked = (place: number): boolean => breaks.some(({ gradient }) => gradient[place] !== 0);
   const grid =
-    own && branches.length === 1 ? gridOf(truth, found, branches[0], { table, n, logMass: own[0] }) : undefined;
+    own && branches.length === 1
+      ? gridOf(truth, branches[0], { table, n, whitening, isKinked, logMass: own[0] })
+      : undefined;
   const measurements = branches.map((each) => ({
     ...each,
     tolerance,
