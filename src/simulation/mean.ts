@@ -3,7 +3,6 @@
 // s² of a short run is too small where rare samples carry the variance, so the run also has a least length, allows for
 // heavy tails, and waits for the rare events that it is told of.
 import { AsymbayesError } from "../errors.js";
-import { dot } from "../truth/vectors.js";
 import type { Experiment } from "./experiment.js";
 import type { Settings } from "./options.js";
 import { regress } from "./regression.js";
@@ -139,8 +138,13 @@ export function fitControls(rows: readonly Float64Array[], estimand: Estimand): 
     plain,
     entries.map((row) => row.slice(0, fitted)),
   );
-  const value = (row: Float64Array): number => checked(estimand, row) - dot(coefficients, controls(row));
-  const variance = varianceOf(tallyOf(rows.map(value)));
+  const explained = (entry: readonly number[]): number => {
+    let sum = 0;
+    for (let k = 0; k < coefficients.length; k++) sum += coefficients[k] * entry[k];
+    return sum;
+  };
+  const value = (row: Float64Array): number => checked(estimand, row) - explained(controls(row));
+  const variance = varianceOf(tallyOf(plain.map((each, i) => each - explained(entries[i]))));
   const isHeavy = (fitted > 0 && fitted < entries[0].length) || variance < 0.05 * varianceOf(tallyOf(plain));
   return { value, variance, unseen: isHeavy ? UNSEEN : 0 };
 }

@@ -58,10 +58,15 @@ export function monomialsOf(table: Table, n: number, isTaken: Choice = UP_TO_ORD
     table.weights.map(() => 1),
   );
 
+  const [sums, products] = [new Float64Array(means.length), new Float64Array(monomials.length)];
   return (row) => {
-    const sums = means.map((mean, k) => (row[k] - n * mean) / root);
+    for (let k = 0; k < sums.length; k++) sums[k] = (row[k] - n * means[k]) / root;
     const values: number[] = [];
-    for (const { parent, factor } of monomials) values.push((parent < 0 ? 1 : values[parent]) * sums[factor]);
-    return values.map((value, i) => value - monomials[i].mean);
+    for (let i = 0; i < monomials.length; i++) {
+      const { parent, factor, mean } = monomials[i];
+      products[i] = (parent < 0 ? 1 : products[parent]) * sums[factor];
+      values.push(products[i] - mean);
+    }
+    return values;
   };
 }

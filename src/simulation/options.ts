@@ -74,8 +74,8 @@ export const isLimited = ({ tolerance, replicates, maxReplicates }: SimulationOp
   (tolerance ?? replicates ?? maxReplicates) === undefined;
 
 export type Settings = Checked<typeof SIMULATION_CHECKS> & {
-  /** To call between pieces of work that give no estimate (./progress.ts). */
-  readonly onWork?: () => void;
+  /** To call between pieces of work that give no estimate (./progress.ts), saying whether the next is a long one. */
+  readonly onWork?: (isLong?: boolean) => void;
 };
 
 export const DEFAULT_TOLERANCE = 1e-3;

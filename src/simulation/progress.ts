@@ -25,6 +25,10 @@ export function watchOver<Given extends Settings>(settings: Given): (n: number) 
       [last, heard] = [progress, performance.now()];
       report(progress);
     };
-    return { ...settings, onProgress, onWork: () => performance.now() - heard > SILENCE && onProgress(last) };
+    return {
+      ...settings,
+      onProgress,
+      onWork: (isLong?: boolean) => (isLong || performance.now() - heard > SILENCE) && onProgress(last),
+    };
   };
 }

@@ -45,7 +45,7 @@ export const SURVEY = PILOT + PILOT / 4;
 const PROBES = 4;
 const [SPECIAL, WORK_OF_SPECIAL] = [[Op.LogNormalCdf, Op.LogGamma, Op.FactorialRest], 20];
 /** The work of handing in a row and reading it, and that of drawing an observation and summing its score. */
-const [WORK_OF_ROW, WORK_OF_DRAW] = [3000, 40];
+const [WORK_OF_ROW, WORK_OF_DRAW] = [9000, 40];
 
 /** The work of a replicate beside its integrals. */
 export const overheadOf = ({ draws }: Experiment): number => WORK_OF_ROW + WORK_OF_DRAW * draws;

@@ -21,6 +21,8 @@ type Points = Omit<LadderRecord, "rungs" | "lowest">;
 const [WORTH_SURVEYING, WORTH_FIXING] = [2e7, 4e8];
 /** The share of a run's work that a survey may take, and the most that it may. */
 const [SURVEY_SHARE, MOST_SURVEYED] = [0.02, 6e8];
+/** Where one integral takes this much, fixed points may take a second to find. */
+const SLOW_INTEGRAL = 1e7;
 const MOST_RUNGS = 5;
 
 const within = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
@@ -121,6 +123,7 @@ export async function sampledLadder(
   const { cover } = course;
   const fixed = async () => {
     if (!cover || best.cost < WORTH_FIXING) return;
+    settings.onWork?.(probe.work > SLOW_INTEGRAL);
     await consider(
       (count) => fixedPoints(problem, cover(), course.theta, count),
       workOfFixedPoint(problem, probe.rows),
