@@ -180,8 +180,8 @@ export class ContinuousIntegral {
       const latticeFirst = dimension > (wanted === Method.Auto ? 1 : CUBATURE_DIMENSIONS);
       if (latticeFirst && this.tryAroundModes(Method.Lattice, tolerance, result)) return;
     }
-    if (samples) this.bySampling(tolerance, result);
-    else this.byNestedLines(tolerance, logSlack, result);
+    if (!samples) this.byNestedLines(tolerance, logSlack, result);
+    if (samples || (wanted === Method.Auto && this.isWorthSampling(result))) this.bySampling(tolerance, result);
   }
 
   /** Where each value holds an integral for every level, fewer values are worth an optimisation at each node of a line. */
@@ -202,7 +202,15 @@ export class ContinuousIntegral {
   private hasKinksToSample(tolerance: f64): bool {
     const target = this.target;
     const isPlain = target.isObserved && target.concaveFrom <= target.discrete + 1 && !target.hasSupportIndicator;
-    return isPlain && !target.smooth && (tolerance >= SAMPLING_REACH || target.points.count > MOST_KINKS);
+    const hasInnerKinks = target.axes.length === 0 && !target.isSmoothFrom(target.discrete + 1);
+    return isPlain && hasInnerKinks && (tolerance >= SAMPLING_REACH || target.points.count > MOST_KINKS);
+  }
+
+  /** A pole on one inner line, as at the moving end of an extreme value law, fails nested lines however plain the peak is. */
+  private isWorthSampling(nested: Estimate): bool {
+    const modes = this.search.modes;
+    const isPlain = this.target.isObserved && this.target.continuous > 1 && modes.count === 1 && modes.at(0).regular;
+    return isPlain && this.status === Status.Done && nested.error === Infinity && this.target.budget > 0;
   }
 
   private bySampling(tolerance: f64, result: Estimate): void {

@@ -2,7 +2,7 @@
 // BUGS examples (Spiegelhalter, Thomas, Best and Gilks 1996, volume 1), and the rest is simulated. Each reference is from
 // randomised quasi-Monte Carlo in SciPy, with the levels integrated by trapezoid sums or in closed form.
 import { test } from "vitest";
-import { evidence, model, posterior, posteriorTail } from "../../src/index.js";
+import { evidence, model, posterior, posteriorTail, sample } from "../../src/index.js";
 import { failsWith, near } from "../expectations.js";
 import CASES from "./textbook-cases.json";
 
@@ -72,4 +72,23 @@ test("a survival probability that comes extremely near 0 has the quantiles of it
   });
   for (const p of [0.025, 0.5, 0.975])
     near(Math.log(-Math.log(found.quantile("alive", p))), found.quantile("log_hazard", 1 - p), 1e-4);
+});
+
+test("a hinge whose coefficients have no closed form keeps the plateau beyond its rows", () => {
+  const m = model(`y ~ normal(log(b0) * (t - q + abs(t - q)) / 2 + log(b1) + log(b2) * t, 1); b0 ~ lognormal(0, 4.74)
+    b1 ~ lognormal(0, 6.21); b2 ~ lognormal(0, 30.8); q ~ normal(2.30309, 4.54582)`);
+  const y = [-0.92775548, -2.7596915, -1.140949, -1.9173816, -2.5869281, -3.4014584, -0.83896951, -2.0165239];
+  const t = [0.03018, 0.2433, 0.461, 0.7224, 0.907, 4.2, 4.468, 4.576];
+  const { logEvidence, error } = evidence(m, { y, t }, { tolerance: 0.01 });
+  // From the calibration's oracle.
+  near(logEvidence, -18.6045447, error);
+});
+
+test("an extreme value law whose density has a pole at its end for some shapes has an evidence", () => {
+  const x = sample("gev(0, 1, 0.1)", { n: 30, seed: 2 });
+  const text = "x ~ gev(mu, s, xi); mu ~ normal(0, 10); s ~ lognormal(0, 1)";
+  // Shapes below −0.99 have the poles, and 4.834e-4 of the prior.
+  const without = evidence(model(`${text}; xi ~ truncate(normal(0, 0.3), -0.99, inf)`), x, { tolerance: 1e-3 });
+  const found = evidence(model(`${text}; xi ~ normal(0, 0.3)`), x, { tolerance: 1e-3 });
+  near(found.logEvidence, without.logEvidence + Math.log1p(-4.834e-4), found.error + without.error + 2e-4);
 });

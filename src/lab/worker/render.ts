@@ -58,8 +58,8 @@ export function renderTable(table: Table): ShownTable {
   };
 }
 
-const describe = ({ n, value, standardError: error }: Progress): string =>
-  `n = ${plain(n)}: ${measured({ value, error }).join(" ± ")}`;
+const describe = ({ n, value, standardError: error, replicates }: Progress): string =>
+  `n = ${plain(n)}: ${replicates > 0 ? measured({ value, error }).join(" ± ") : "planning"}`;
 
 export function renderPicture(picture: Picture, width: number): ShownPicture {
   const svg = picture({ width, document: parseHTML("<html></html>").document });
