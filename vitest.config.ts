@@ -16,7 +16,7 @@ const SLOW = [
   "model/graph/expressions",
   "model/model",
   "robustness/{arguments,names,state}",
-  "simulation/{kinks,ladder,long-runs,singular}",
+  "simulation/{kinks,multilevel,long-runs,singular}",
   "stored/stored",
   "truth/{rows,series}",
   "threads/{address-space,threads}",

@@ -12,7 +12,7 @@ import { readSubroutine } from "../subroutines";
 import { Tape } from "../tape";
 import { trialOf } from "../trial/trial";
 import { ShiftedGrid } from "./grid";
-import { Ladder } from "./ladder";
+import { Multilevel } from "./multilevel";
 import { EstimateField } from "./row";
 import { samplerOf } from "./sampler";
 
@@ -32,7 +32,7 @@ class Measurement {
   private problem: RepeatedIntegral;
   private estimate: Estimate = new Estimate();
   private grid: ShiftedGrid | null = null;
-  private ladder: Ladder | null = null;
+  private multilevel: Multilevel | null = null;
   /** The highest mode that the last estimate has found. */
   private mode: Mode | null = null;
 
@@ -47,13 +47,13 @@ class Measurement {
     if (record.avoidsNesting) problem.integral.continuous.mostNested = 2;
     const grid = record.grid;
     if (grid) this.grid = new ShiftedGrid(grid, problem.integral.target, record.tolerance);
-    const ladder = record.ladder;
-    if (ladder) this.ladder = new Ladder(ladder, problem.integral.target);
+    const multilevel = record.multilevel;
+    if (multilevel) this.multilevel = new Multilevel(multilevel, problem.integral.target);
   }
 
   /** Whether it goes on with the replicate's random stream, and so is no function of the sample alone. */
   get isRandom(): bool {
-    return this.grid !== null || this.ladder !== null;
+    return this.grid !== null || this.multilevel !== null;
   }
 
   /** Appends the log of the integral, its error (infinite where it failed), and the highest mode. */
@@ -62,15 +62,15 @@ class Measurement {
     const fixed = this.problem.load();
     const estimate = this.estimate;
     const grid = this.grid;
-    const ladder = this.ladder;
+    const multilevel = this.multilevel;
     const budget = BUDGET * max(1, f64(target.points.count) / ROWS_OF_BUDGET);
     target.budget = budget;
     this.mode = null;
-    if (!ladder || ladder.climb(fixed, theta, estimate)) {
+    if (!multilevel || multilevel.estimate(fixed, theta, estimate)) {
       if (grid) grid.integrate(estimate);
       if (grid && isFinite(estimate.logValue)) estimate.logValue += fixed;
       else this.integrate(fixed);
-      if (ladder) ladder.finish(estimate);
+      if (multilevel) multilevel.finish(estimate);
     }
 
     const mode = this.mode;
@@ -80,7 +80,7 @@ class Measurement {
     row.push(budget - target.budget + this.problem.statistics.cost(1));
     row.push(target.costOfValue);
     row.push(target.points.count);
-    for (let i = 0; ladder && i < countOf(ladder.fields); i++) row.push(ladder.fields[i]);
+    for (let i = 0; multilevel && i < countOf(multilevel.fields); i++) row.push(multilevel.fields[i]);
   }
 
   private integrate(fixed: f64): void {

@@ -14,12 +14,12 @@ export enum SurveyField {
   Work,
   WorkOfValue,
   Rows,
-  /** The first field of a ladder's first rung. The integral itself counts as one more rung. */
-  Rungs,
+  /** The first field of a multilevel estimator's first level. The integral itself counts as one more level. */
+  Levels,
 }
 
-/** What a survey tells of each rung of a ladder (./ladder.ts). All are 0 for one that is not reached. */
-export enum RungField {
+/** What a survey tells of each level of an estimator (./multilevel.ts). All are 0 for one that is not reached. */
+export enum LevelField {
   /** Its estimate less the mean of those of its four parts. */
   Change,
   /** The relative variance that the mean of the weights would have, if the points were independent. */

@@ -328,16 +328,16 @@ export interface MeasurementRecord {
   /** A grid to sum over, where only the mean over replicates is wanted. The usual rules serve where it fails. */
   readonly grid?: GridRecord;
   /** Rough estimates that mostly stand in for the integral, where only the mean over replicates is wanted. */
-  readonly ladder?: LadderRecord;
+  readonly multilevel?: MultilevelRecord;
   /** Whether three coordinates are sampled, and not integrated by nested lines. */
   readonly avoidsNesting: boolean;
   /** Whether the row goes on with the fields of `SurveyField`. */
   readonly isSurveyed: boolean;
 }
 
-/** For assembly/simulate/ladder.ts. */
-export interface LadderRecord {
-  /** The points in a block, and the coordinates of a point. With none, the only rung is Laplace's approximation. */
+/** For assembly/simulate/multilevel.ts. */
+export interface MultilevelRecord {
+  /** The points in a block, and the coordinates of a point. With none, the only level is Laplace's approximation. */
   readonly size: Integer;
   readonly coordinates: Integer;
   /** One coordinate behind the other. Without `program` they are whitened, about the mode of each sample. */
@@ -354,13 +354,13 @@ export interface LadderRecord {
   /** With `program`, about the least that the log-integral of a sample comes to. */
   readonly least: number;
   /** The last is the integral itself. */
-  readonly rungs: readonly RungRecord[];
-  /** The rung that every replicate gets to. */
+  readonly levels: readonly EstimatorLevelRecord[];
+  /** The level that every replicate gets to. */
   readonly lowest: Integer;
 }
 
-export interface RungRecord {
-  /** The chance of getting here, where the weights on the rung below vary no more than `usualVariance`. */
+export interface EstimatorLevelRecord {
+  /** The chance of getting here, where the weights on the level below vary no more than `usualVariance`. */
   readonly chance: number;
   readonly usualVariance: number;
   /** Every replicate gets this, and one that comes here adds only the difference. */

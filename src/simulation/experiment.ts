@@ -1,10 +1,10 @@
-import { EstimateField, RungField, SurveyField } from "../../assembly/simulate/row.js";
+import { EstimateField, LevelField, SurveyField } from "../../assembly/simulate/row.js";
 import { TrialField } from "../../assembly/trial/edge.js";
 import type {
   GridRecord,
   InvestorRecord,
-  LadderRecord,
   MeasurementRecord,
+  MultilevelRecord,
   ProgramRecord,
   ProgramWithInputs,
   RowsRecord,
@@ -47,7 +47,7 @@ export interface Measurement {
   /** Sums over this grid, with random shifts. That is right only for the mean over replicates, and finds no mode. */
   readonly grid?: GridRecord;
   /** Mostly takes rough estimates. That too is right only for the mean, and finds no mode. */
-  readonly ladder?: LadderRecord;
+  readonly multilevel?: MultilevelRecord;
   /** Samples in three coordinates, where nested lines would each have to find the edges and kinks. */
   readonly avoidsNesting?: boolean;
   /** Whether the mode is followed by the fields of `SurveyField`. */
@@ -116,7 +116,7 @@ function measurementRecord(n: number, measurement: Measurement): MeasurementReco
     tolerance,
     tracking,
     grid,
-    ladder,
+    multilevel,
     isSurveyed = false,
     highest = false,
     laplaceCorrection,
@@ -132,7 +132,7 @@ function measurementRecord(n: number, measurement: Measurement): MeasurementReco
     problem: { firstStatistic, statistics, target },
     tracking,
     grid,
-    ladder,
+    multilevel,
     isSurveyed,
     avoidsNesting: measurement.avoidsNesting ?? false,
   };
@@ -154,11 +154,11 @@ export function experimentOf(
   });
   let width = observables.program.outputs.length;
   const surveys: number[] = [];
-  const offsets = measurements.map(({ problem, ladder, isSurveyed }) => {
+  const offsets = measurements.map(({ problem, multilevel, isSurveyed }) => {
     const offset = width;
     width += EstimateField.Mode + problem.joint.transforms.length;
     surveys.push(width);
-    if (isSurveyed) width += SurveyField.Rungs + RungField.Count * (ladder?.rungs.length ?? 0);
+    if (isSurveyed) width += SurveyField.Levels + LevelField.Count * (multilevel?.levels.length ?? 0);
     return offset;
   });
   const tolerances = measurements.map(({ tolerance }) => tolerance);

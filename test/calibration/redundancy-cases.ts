@@ -174,7 +174,7 @@ export const CASES = Object.entries(GROUPS).flatMap(([group, models]) =>
 );
 
 /** At these tolerances a run is long enough to take rough estimates of most integrals. */
-export const LADDER_CASES = [
+export const MULTILEVEL_CASES = [
   ["x ~ laplace(mu, b)", 3, 0.008],
   ["x ~ laplace(mu, b)", 30, 0.005],
   [TREE, 3, 0.004],

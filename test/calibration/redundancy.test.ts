@@ -1,10 +1,10 @@
 // How often D_n misses its true value. `npm run calibrate:redundancy` takes many more seeds, and prints the figures.
 import { afterAll, expect, it } from "vitest";
 import { model, redundancy } from "../../src/index.ts";
-import { LADDER_CASES, CASES as SCALAR_CASES } from "./redundancy-cases.js";
+import { MULTILEVEL_CASES, CASES as SCALAR_CASES } from "./redundancy-cases.js";
 import { ROW_CASES } from "./redundancy-rows.js";
 
-const CASES = [...SCALAR_CASES, ...ROW_CASES, ...LADDER_CASES];
+const CASES = [...SCALAR_CASES, ...ROW_CASES, ...MULTILEVEL_CASES];
 const IS_FULL = import.meta.env.MODE === "full";
 const SEEDS = IS_FULL ? 200 : 4;
 /** Nothing has been mended against the seeds from here on. After a mend, move it. */

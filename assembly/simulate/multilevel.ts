@@ -1,13 +1,13 @@
-// The log of an integral, right only in the mean: randomised multilevel Monte Carlo (Rhee and Glynn 2015). Each rung is
-// importance sampling on four times the points of the one below, and above the top one stands the integral itself. A
-// replicate climbs to a rung with some chance, and adds what that rung changes divided by the chance. So the mean is the
-// integral's, however poor the rungs are. The change is taken against the mean of the rung's four parts, which cancels
-// its noise to first order (Giles and Goda 2019).
+// The log of an integral, right only in the mean: randomised multilevel Monte Carlo (Rhee and Glynn 2015). Each level
+// is importance sampling on four times the points of the one below, and above the top one stands the integral itself. A
+// replicate goes on to a level with some chance, and adds what that level changes divided by the chance. So the mean is
+// the integral's, however poor the levels are. The change is taken against the mean of the level's four parts, which
+// cancels its noise to first order (Giles and Goda 2019).
 import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { Size } from "../evaluate/op";
 import { Program } from "../evaluate/program";
-import { LadderRecord } from "../generated/jobs";
+import { MultilevelRecord } from "../generated/jobs";
 import { add, exp, mul, splat, sub, sumOfLanes } from "../math";
 import * as scalar from "../math/scalar";
 import { Mode } from "../optimize/mode";
@@ -16,7 +16,7 @@ import { Target } from "../optimize/target";
 import { addScaled } from "../portfolio/vectors";
 import { uniform } from "../random";
 import { readSubroutine } from "../subroutines";
-import { RungField } from "./row";
+import { LevelField } from "./row";
 
 /** The search for a mode is cut short after so many steps. */
 const MOST_STEPS: i32 = 20;
@@ -30,19 +30,19 @@ function oddsOf(variance: f64): f64 {
   return variance / (1.001 - variance);
 }
 
-export class Ladder {
-  /** For each rung, the fields of `RungField`. */
+export class Multilevel {
+  /** For each level, the fields of `LevelField`. */
   readonly fields: Doubles;
-  /** The estimate so far, and that of the highest rung reached. */
+  /** The estimate so far, and that of the highest level reached. */
   private value: f64 = 0;
   private top: f64 = 0;
-  /** The chance of getting as far as this replicate has. It climbs while that is above `level`. */
+  /** The chance of getting as far as this replicate has. It goes on while that is above `threshold`. */
   private chance: f64 = 1;
-  private level: f64 = 0;
+  private threshold: f64 = 0;
   private floor: f64 = 0;
   private blocks: i32;
   private firstBlock: i32 = 0;
-  /** The target's budget when the last rung was finished. */
+  /** The target's budget when the last level was finished. */
   private budget: f64 = 0;
   private program: Program | null = null;
   private start: Program | null = null;
@@ -56,12 +56,12 @@ export class Ladder {
   private squares: f64 = 0;
 
   constructor(
-    private record: LadderRecord,
+    private record: MultilevelRecord,
     private target: Target,
   ) {
     const program = record.program;
     const start = record.start;
-    this.fields = doubles(record.rungs.length * RungField.Count);
+    this.fields = doubles(record.levels.length * LevelField.Count);
     this.blocks = countOf(record.logWeights) / max(record.size, 1);
     this.batch = program ? doubles(record.coordinates * Size.Batch) : target.batch;
     this.newton = new Newton(target);
@@ -74,10 +74,10 @@ export class Ladder {
    * Says whether the replicate gets to the integral itself. If not, `result` is final. `fixed` is the part of the
    * log-density that the target leaves out, and `theta` the sample's own θ.
    */
-  climb(fixed: f64, theta: Doubles | null, result: Estimate): bool {
-    const rungs = this.record.rungs;
+  estimate(fixed: f64, theta: Doubles | null, result: Estimate): bool {
+    const levels = this.record.levels;
     const program = this.program;
-    this.level = uniform();
+    this.threshold = uniform();
     this.firstBlock = i32(uniform() * f64(this.blocks));
     this.budget = this.target.budget;
     this.fields.fill(0);
@@ -87,14 +87,14 @@ export class Ladder {
     if (program) program.refresh();
     else if (!this.findMode(theta ? theta : this.record.theta)) return true;
 
-    for (let k = 0; k + 1 < rungs.length; k++) {
+    for (let k = 0; k + 1 < levels.length; k++) {
       const variance = this.record.size > 0 ? this.sample(k, fixed) : this.approximate(fixed);
       if (k < this.record.lowest) continue;
-      // What the next rung changes grows with the odds of that variance, and so does the chance of going on.
-      const next = rungs[k + 1];
+      // What the next level changes grows with the odds of that variance, and so does the chance of going on.
+      const next = levels[k + 1];
       this.chance = min(this.chance, next.chance * max(1, oddsOf(variance) / oddsOf(next.usualVariance)));
-      if (this.level < this.chance) continue;
-      for (let above = k + 1; above < rungs.length; above++) this.value += rungs[above].usualChange;
+      if (this.threshold < this.chance) continue;
+      for (let above = k + 1; above < levels.length; above++) this.value += levels[above].usualChange;
       result.set(this.value, 0);
       return false;
     }
@@ -103,12 +103,12 @@ export class Ladder {
 
   /** Turns the integral itself into the replicate's estimate. */
   finish(result: Estimate): void {
-    if (this.fields[RungField.Work] === 0) return;
-    this.arrive(this.record.rungs.length - 1, result.logValue - this.top);
+    if (this.fields[LevelField.Work] === 0) return;
+    this.arrive(this.record.levels.length - 1, result.logValue - this.top);
     result.set(this.value, result.error < LARGEST_ERROR ? result.error / this.chance : Infinity);
   }
 
-  /** These two take a rung, and give the relative variance of its estimate. */
+  /** These two take a level, and give the relative variance of its estimate. */
   private approximate(fixed: f64): f64 {
     this.top = fixed + this.mode.logMass;
     this.arrive(0, 0);
@@ -126,16 +126,16 @@ export class Ladder {
     const points = f64(blocks * this.record.size);
     const variance = this.sum > 0 ? this.squares / (this.sum * this.sum) - 1 / points : 1;
     this.top = this.logMean(this.highest, this.sum, points, shift);
-    this.fields[k * RungField.Count + RungField.Variance] = variance;
+    this.fields[k * LevelField.Count + LevelField.Variance] = variance;
     this.arrive(k, k === 0 ? 0 : this.top - parts / 4);
     return variance;
   }
 
   private arrive(k: i32, change: f64): void {
-    const usual = this.record.rungs[k].usualChange;
+    const usual = this.record.levels[k].usualChange;
     this.value = k <= this.record.lowest ? this.top : this.value + usual + (change - usual) / this.chance;
-    this.fields[k * RungField.Count + RungField.Change] = change;
-    this.fields[k * RungField.Count + RungField.Work] = this.budget - this.target.budget;
+    this.fields[k * LevelField.Count + LevelField.Change] = change;
+    this.fields[k * LevelField.Count + LevelField.Work] = this.budget - this.target.budget;
     this.budget = this.target.budget;
   }
 

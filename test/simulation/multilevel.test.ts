@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { model, mutualInformation, redundancy } from "../../src/index.ts";
-import { fixedPoints, noPoints, pointsAboutMode } from "../../src/simulation/ladder/points.ts";
 import { localExecutor } from "../../src/simulation/local.ts";
+import { fixedPoints, noPoints, pointsAboutMode } from "../../src/simulation/multilevel/points.ts";
 import { planOf } from "../../src/simulation/plan.ts";
 import { rowsOf } from "../../src/simulation/replicates.ts";
 import { tallyOf, varianceOf } from "../../src/simulation/tally.ts";
@@ -10,17 +10,17 @@ import { readAbstractTruth } from "../../src/truth/truth.ts";
 const CAUCHY = model("x ~ cauchy(mu, s); mu ~ normal(0, 10); s ~ lognormal(0, 1)");
 const settings = { seed: 1, workers: 1 };
 
-describe("the mean of a ladder is that of the integrals", async () => {
+describe("the mean of a multilevel estimator is that of the integrals", async () => {
   const truth = readAbstractTruth(CAUCHY, { mu: 1, s: 2 });
   const plan = await planOf(truth, { n: 8, tolerance: 1e-3 }, settings);
   const [measurement] = plan.measurements;
   const aboutMode = pointsAboutMode(measurement.problem, truth.theta, 512);
   const fixed = fixedPoints(measurement.problem, plan.cover(), truth.theta, 512);
 
-  /** The mean by which the ladder's estimates exceed the integrals of the same samples, and its standard error. */
+  /** The mean by which the multilevel estimates exceed the integrals of the same samples, and its standard error. */
   async function excessOf(points, chances, usualChange) {
-    const rungs = chances.map((chance) => ({ chance, usualVariance: 0.02, usualChange }));
-    const rough = plan.measuring([{ ...measurement, ladder: { ...points, least: -4, rungs, lowest: 0 } }]);
+    const levels = chances.map((chance) => ({ chance, usualVariance: 0.02, usualChange }));
+    const rough = plan.measuring([{ ...measurement, multilevel: { ...points, least: -4, levels, lowest: 0 } }]);
     const [estimates, integrals] = await Promise.all(
       [rough, plan.experiment].map((each) => rowsOf(each, 0, 4000, settings)),
     );
@@ -39,14 +39,14 @@ describe("the mean of a ladder is that of the integrals", async () => {
     expect(Math.abs(mean)).toBeLessThan(3.5 * standardError);
   });
 
-  it("with Laplace's approximation for its only rung", async () => {
+  it("with Laplace's approximation for its only level", async () => {
     const laplace = noPoints(measurement.problem, truth.theta);
     const [corrected, alone] = [await excessOf(laplace, [1, 0.3], 0), await excessOf(laplace, [1, 0], 0)];
     expect(Math.abs(corrected.mean)).toBeLessThan(3.5 * corrected.standardError);
     expect(Math.abs(alone.mean)).toBeGreaterThan(10 * corrected.standardError);
   });
 
-  it("though that of its lowest rung is not", async () => {
+  it("though that of its lowest level is not", async () => {
     const { mean, standardError } = await excessOf(fixed, [1, 0, 0, 0], 0);
     expect(mean).toBeLessThan(-5 * standardError);
     expect(mean).toBeGreaterThan(-0.1);

@@ -1,9 +1,9 @@
-// The points on which a ladder's rungs are taken (assembly/simulate/ladder.ts). They come in blocks, of which each covers
-// the posterior evenly, and any four that differ in their last two bits do so more finely. Poor points cost time, and
-// never the mean.
+// The points on which a multilevel estimator's levels are taken (assembly/simulate/multilevel.ts). They come in blocks,
+// of which each covers the posterior evenly, and any four that differ in their last two bits do so more finely. Poor
+// points cost time, and never the mean.
 import { Size } from "../../../assembly/evaluate/op.js";
 import { cached } from "../../cached.js";
-import type { LadderRecord } from "../../kernel/jobs.js";
+import type { MultilevelRecord } from "../../kernel/jobs.js";
 import { log, logSumExp } from "../../kernel/math.js";
 import { joined } from "../../kernel/memory.js";
 import { evaluate, latticePoints } from "../../kernel/programs.js";
@@ -17,7 +17,7 @@ import type { Problem } from "../../model/target/problem.js";
 import { modesOf, type Population } from "../../truth/population.js";
 import { startProgram, startsAt } from "../ratio.js";
 
-export type LadderPoints = Omit<LadderRecord, "least" | "rungs" | "lowest">;
+export type MultilevelPoints = Omit<MultilevelRecord, "least" | "levels" | "lowest">;
 
 /** The points in a block. */
 export const SIZE = 32;
@@ -47,14 +47,14 @@ const whitenedLattice = cached((_: Problem, dimension: number, count: number) =>
 });
 
 /** Points about the mode of each sample's posterior, which is sought from `theta` or from the sample's own θ. */
-export function pointsAboutMode(problem: Problem, theta: readonly number[], count: number): LadderPoints {
+export function pointsAboutMode(problem: Problem, theta: readonly number[], count: number): MultilevelPoints {
   const coordinates = problem.joint.transforms.length;
   const start = startProgram(problem, theta.length);
   return { size: SIZE, coordinates, ...whitenedLattice(problem, coordinates, count), start, theta, precision: 0.3 };
 }
 
-/** With no points, the only rung is Laplace's approximation. */
-export const noPoints = (problem: Problem, theta: readonly number[]): LadderPoints => ({
+/** With no points, the only level is Laplace's approximation. */
+export const noPoints = (problem: Problem, theta: readonly number[]): MultilevelPoints => ({
   size: 0,
   coordinates: 0,
   points: [],
@@ -93,7 +93,7 @@ function alongCurve(coordinates: ArrayLike<number>, dimension: number): Uint32Ar
   return order.sort((a, b) => keys[a] - keys[b]);
 }
 
-/** Which of `count` points along the curve is the i-th of a ladder: a block has one from each of its equal stretches. */
+/** Which of `count` points along the curve is the i-th of an estimator: a block has one from each of its equal stretches. */
 function placeOnCurve(i: number, count: number): number {
   const [blocks, stretch] = [count / SIZE, i % SIZE];
   let reversed = 0;
@@ -110,7 +110,7 @@ export function fixedPoints(
   population: Population,
   theta: readonly number[],
   count: number,
-): LadderPoints | undefined {
+): MultilevelPoints | undefined {
   const dimension = problem.joint.transforms.length;
   const modes = modesOf(population, startsAt(population, theta));
   if (!Number.isFinite(modes[0]?.logMass)) return undefined;

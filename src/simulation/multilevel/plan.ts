@@ -1,21 +1,22 @@
-// Finds out on pilot runs whether a ladder of rough estimates (assembly/simulate/ladder.ts) reaches a mean sooner than an
-// integral of every sample does, and which. Work is counted and not timed, so the choice is the same on every machine.
+// Finds out on pilot runs whether a multilevel estimator (assembly/simulate/multilevel.ts) reaches a mean sooner than
+// an integral of every sample does, and which. Work is counted and not timed, so the choice is the same on every
+// machine.
 import { SurveyField } from "../../../assembly/simulate/row.js";
-import type { LadderRecord } from "../../kernel/jobs.js";
+import type { MultilevelRecord } from "../../kernel/jobs.js";
 import type { Settings } from "../options.js";
 import { rowsOf } from "../replicates.js";
 import { type Course, FEWEST_WITH_PILOT, MOST_WORK, overheadOf, type Probe, SURVEY, surveyOf } from "../work.js";
-import { costOf, type Design, designOf, type Run, type Rung, rungsOf } from "./design.js";
-import { fixedPoints, type LadderPoints, noPoints, pointsAboutMode, SIZE, workOfFixedPoint } from "./points.js";
+import { costOf, type Design, designOf, type Level, levelsOf, type Run } from "./design.js";
+import { fixedPoints, type MultilevelPoints, noPoints, pointsAboutMode, SIZE, workOfFixedPoint } from "./points.js";
 
-export interface Ladder {
-  /** For a pilot run: it stops on one rung, so that no rare correction spoils a fit. */
-  readonly rough: LadderRecord;
+export interface Multilevel {
+  /** For a pilot run: it stops on one level, so that no rare correction spoils a fit. */
+  readonly rough: MultilevelRecord;
   /** For a replicate with this variance. */
-  designFor(variance: number): { record: LadderRecord; work: number };
+  designFor(variance: number): { record: MultilevelRecord; work: number };
 }
 
-type Points = Omit<LadderRecord, "rungs" | "lowest">;
+type Points = Omit<MultilevelRecord, "levels" | "lowest">;
 
 /** The work of a plain run from which points about each mode are tried, and that of a run on those from which fixed ones are. */
 const [WORTH_SURVEYING, WORTH_FIXING] = [2e7, 4e8];
@@ -23,90 +24,94 @@ const [WORTH_SURVEYING, WORTH_FIXING] = [2e7, 4e8];
 const [SURVEY_SHARE, MOST_SURVEYED] = [0.02, 6e8];
 /** Where one integral takes this much, fixed points may take a second to find. */
 const SLOW_INTEGRAL = 1e7;
-const MOST_RUNGS = 5;
+const MOST_LEVELS = 5;
 
 const within = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 
-/** Lets replicates climb so that each rung gets about the same work. */
+/** Lets replicates go on so that each level gets about the same work. */
 async function survey(
   { measuring, measurements: [measurement] }: Course,
   points: Points,
   works: readonly number[],
   budget: number,
   settings: Settings,
-): Promise<Rung[] | undefined> {
+): Promise<Level[] | undefined> {
   const fewest = within(Math.round(budget / works[works.length - 1] / 2), 6, 128);
   const counts = works.map((work) => within(budget / works.length / work, fewest, 1024));
   const count = Math.max(fewest, Math.ceil(counts[0] / 2));
-  const rungs = counts.map((_, k) => ({
+  const levels = counts.map((_, k) => ({
     chance: Math.min(...counts.slice(0, k + 1)) / counts[0],
     usualVariance: 1,
     usualChange: 0,
   }));
-  const experiment = measuring([{ ...measurement, ladder: { ...points, rungs, lowest: 0 }, isSurveyed: true }]);
+  const experiment = measuring([{ ...measurement, multilevel: { ...points, levels, lowest: 0 }, isSurveyed: true }]);
   const surveyed: Float64Array[] = [];
   const atTop = (): number => surveyed.filter((fields) => fields[fields.length - 1] > 0).length;
   for (let round = 0; round < 8 && atTop() < 0.75 * fewest; round++) {
     const rows = await rowsOf(experiment, SURVEY + round * count, count, settings);
-    surveyed.push(...rows.map((row) => surveyOf(experiment, 0, row).subarray(SurveyField.Rungs)));
+    surveyed.push(...rows.map((row) => surveyOf(experiment, 0, row).subarray(SurveyField.Levels)));
   }
-  return rungsOf(surveyed);
+  return levelsOf(surveyed);
 }
 
 /** Whether the samples have one integral, over coordinates that are all continuous, and no quicker way to it. */
-function isClimbable({ measurements: [{ problem, laplaceCorrection }, ...others] }: Course): boolean {
+function allowsMultilevel({ measurements: [{ problem, laplaceCorrection }, ...others] }: Course): boolean {
   const [first] = problem.joint.transforms;
   return others.length === 0 && first !== undefined && !first.limits && laplaceCorrection === undefined;
 }
 
 const runTo = (standardError: number): Run => ({ standardError, fewest: FEWEST_WITH_PILOT, most: MOST_WORK });
 
-function ladderOf(course: Course, points: Points, rungs: readonly Rung[], standardError: number): Ladder {
+function multilevelOf(course: Course, points: Points, levels: readonly Level[], standardError: number): Multilevel {
   const overhead = overheadOf(course.experiment);
-  const designFor: Ladder["designFor"] = (variance) => {
-    const design = designOf(rungs, { variance, overhead }, runTo(standardError));
-    return { record: { ...points, rungs: design.rungs, lowest: design.lowest }, work: design.work };
+  const designFor: Multilevel["designFor"] = (variance) => {
+    const design = designOf(levels, { variance, overhead }, runTo(standardError));
+    return { record: { ...points, levels: design.levels, lowest: design.lowest }, work: design.work };
   };
   const { record } = designFor(course.variance);
-  return { rough: { ...record, rungs: record.rungs.map((rung) => ({ ...rung, chance: 0 })) }, designFor };
+  return { rough: { ...record, levels: record.levels.map((level) => ({ ...level, chance: 0 })) }, designFor };
 }
 
-/** Laplace's approximation as the only rung, where it is off by nearly the same for every sample. */
-export async function laplaceLadder(
+/** Laplace's approximation as the only level, where it is off by nearly the same for every sample. */
+export async function laplaceMultilevel(
   course: Course,
   standardError: number,
   settings: Settings,
-): Promise<Ladder | undefined> {
-  if (!course.isNearlyNormal || !isClimbable(course)) return undefined;
+): Promise<Multilevel | undefined> {
+  if (!course.isNearlyNormal || !allowsMultilevel(course)) return undefined;
   const points = { ...noPoints(course.measurements[0].problem, course.theta), least: 0 };
-  const rungs = await survey(course, points, [1, 1], 0, settings);
+  const levels = await survey(course, points, [1, 1], 0, settings);
   // Nothing tells it which samples are the hard ones, so there must be none.
-  const isSteady = rungs && rungs[1].variance < 100 * standardError * standardError && Math.abs(rungs[1].change) < 0.05;
-  return isSteady ? ladderOf(course, points, rungs, standardError) : undefined;
+  const isSteady =
+    levels && levels[1].variance < 100 * standardError * standardError && Math.abs(levels[1].change) < 0.05;
+  return isSteady ? multilevelOf(course, points, levels, standardError) : undefined;
 }
 
-/** The best ladder of importance samples, if any is better than none. */
-export async function sampledLadder(
+/** The best estimator from importance samples, if any is better than none. */
+export async function sampledMultilevel(
   course: Course,
   probe: Probe,
   standardError: number,
   settings: Settings,
-): Promise<Ladder | undefined> {
-  if (!isClimbable(course)) return undefined;
+): Promise<Multilevel | undefined> {
+  if (!allowsMultilevel(course)) return undefined;
   const [{ problem }] = course.measurements;
   const [overhead, run, { least }] = [overheadOf(course.experiment), runTo(standardError), probe];
   const cost = (design: Pick<Design, "work" | "variance">): number => costOf(design, standardError, run.fewest);
-  let best: { cost: number; ladder?: Ladder } = {
+  let best: { cost: number; multilevel?: Multilevel } = {
     cost: cost({ work: overhead + probe.work, variance: course.variance }),
   };
   if (!(best.cost > WORTH_SURVEYING) || !Number.isFinite(least)) return undefined;
 
-  /** Surveys some points, unless even their lowest rung would cost more than the best so far. */
-  async function consider(pointsFor: (count: number) => LadderPoints | undefined, workOfPoint: number): Promise<void> {
+  /** Surveys some points, unless even their lowest level would cost more than the best so far. */
+  async function consider(
+    pointsFor: (count: number) => MultilevelPoints | undefined,
+    workOfPoint: number,
+  ): Promise<void> {
     if (cost({ work: overhead + SIZE * workOfPoint, variance: course.variance }) > 0.7 * best.cost) return;
     const isWorthIt = (size: number): boolean =>
       size * workOfPoint < probe.work && size * probe.workOfValue < Math.min(0.1 * best.cost, 2 * MOST_SURVEYED);
-    const sizes = Array.from({ length: MOST_RUNGS }, (_, k) => SIZE << (2 * k)).filter(
+    const sizes = Array.from({ length: MOST_LEVELS }, (_, k) => SIZE << (2 * k)).filter(
       (size) => size === SIZE || isWorthIt(size),
     );
     const found = pointsFor(sizes[sizes.length - 1]);
@@ -114,9 +119,10 @@ export async function sampledLadder(
     if (!found) return;
     const points = { ...found, least };
     const works = [...sizes.map((size) => overhead + size * workOfPoint), overhead + probe.work];
-    const rungs = await survey(course, points, works, Math.min(SURVEY_SHARE * best.cost, MOST_SURVEYED), settings);
-    const own = rungs ? cost(designOf(rungs, { variance: course.variance, overhead }, run)) : Infinity;
-    if (rungs && own < 0.8 * best.cost) best = { cost: own, ladder: ladderOf(course, points, rungs, standardError) };
+    const levels = await survey(course, points, works, Math.min(SURVEY_SHARE * best.cost, MOST_SURVEYED), settings);
+    const own = levels ? cost(designOf(levels, { variance: course.variance, overhead }, run)) : Infinity;
+    if (levels && own < 0.8 * best.cost)
+      best = { cost: own, multilevel: multilevelOf(course, points, levels, standardError) };
   }
 
   const aboutModes = () => consider((count) => pointsAboutMode(problem, course.theta, count), probe.workOfValue);
@@ -132,5 +138,5 @@ export async function sampledLadder(
   // Fixed points take longer to prepare, and are mostly the better ones in few dimensions.
   const isFixedFirst = best.cost > 25 * WORTH_FIXING && problem.joint.transforms.length <= 4;
   for (const tried of isFixedFirst ? [fixed, aboutModes] : [aboutModes, fixed]) await tried();
-  return best.ladder;
+  return best.multilevel;
 }
