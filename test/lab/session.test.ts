@@ -71,7 +71,7 @@ it("shows estimates and rows before the end, with a share of the work that ends 
   vi.spyOn(performance, "now").mockImplementation(() => (clock += 200));
   const model = "x ~ cauchy(mu, 1); mu ~ normal(0, 10)";
   const { news } = await runSetup({ ...curve, model, truth: "mu=0", sizes: "1e4, 1e5", tolerance: "0.01" });
-  const first = news.find(({ preview, step }) => preview && !step.endsWith("Infinity"));
+  const first = news.find(({ preview, step }) => preview && !step.endsWith("planning"));
   expect(first).toMatchObject({ step: expect.stringMatching(/^n = 10000: [\d.]+ ± /), table: undefined });
   expect(await first.preview.svg.text()).toMatch(/Clarke–Barron expansion.*± 2 s\.e\./);
   expect(news.flatMap(({ table }) => (table ? [table.rows.length] : []))).toEqual([1, 2]);
