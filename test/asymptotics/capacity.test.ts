@@ -38,6 +38,11 @@ describe("the capacity", () => {
     near(two.prior.weights[1], 2 / 17, 1e-6);
   });
 
+  test("refuses a tolerance below rounding, with the best that it can reach", () => {
+    const refusal = expect.objectContaining({ code: "CONVERGENCE", estimate: expect.closeTo(Math.log(17 / 8), 11) });
+    expect(() => capacity(coin, { n: 2, tolerance: 1e-300 })).toThrow(refusal);
+  });
+
   test.each(LAWS)("of %s at n = %d lies between the bounds that its prior gives", (text, n, from, to, lawAt) => {
     const { value, error, prior } = capacity(model(text), { n });
     const laws = prior.points.map(lawAt);

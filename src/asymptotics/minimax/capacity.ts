@@ -33,6 +33,9 @@ export interface Capacity {
   readonly n: number;
 }
 
+/** Nearer to rounding, its ripples would pass for peaks and swell the grid without end. */
+const FINEST = 1e-12;
+
 /** A model with covariates is refused for what it is, and not for giving their law. */
 export const CHECKS = { n: wholeNumber(1), tolerance: optional(positiveNumber, 1e-6), covariates: later };
 
@@ -51,7 +54,7 @@ export function capacity(model: Model, options: CapacityOptions): Capacity {
     const cause = `The range of ${range.name} is ${length.toPrecision(3)} standard errors wide, and the laws in it need more than the ${LIMITS.capacityWidth} steps that capacity takes`;
     throw new AsymbayesError("LIMIT", `${cause}. The expansion from minimaxRedundancy is close to it there.`);
   }
-  const { prior, lower, upper } = leastFavourable(range, 2 * Math.min(tolerance, 1e-4));
+  const { prior, lower, upper } = leastFavourable(range, 2 * Math.min(Math.max(tolerance, FINEST), 1e-4));
   const [value, error] = [Math.max(0, 0.5 * (lower + upper)), 0.5 * (upper - lower) + range.rounding];
   if (!(error <= tolerance)) {
     const message = `The bounds on the capacity leave an error of ${error.toPrecision(2)}. Raise the tolerance.`;
