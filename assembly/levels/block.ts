@@ -4,6 +4,7 @@ import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { SubroutineReader } from "../evaluate/subroutine";
 import { LevelLatticeRecord } from "../generated/jobs";
+import { add, mul, splat, sub } from "../math";
 import { Groups } from "./groups";
 import { LevelColumn, LevelOutput } from "./results";
 import { SoftplusSums } from "./softplus-sums";
@@ -113,11 +114,19 @@ export class LevelBlock {
   private sumSoftplus(offset: f64, differentiates: bool): SoftplusSums | null {
     const softplus = this.softplus;
     if (softplus === null) return null;
-    for (let i = 0; i < this.count; i++)
-      softplus.positions[i] =
-        this.entry(LevelColumn.Center, i) + (differentiates ? 0 : offset * this.entry(LevelColumn.Scale, i));
-    softplus.evaluate(this.first, this.count, differentiates);
-    for (let i = 0; i < this.count; i++) this.emitted[i] -= softplus.sums[i];
+    const count = this.count;
+    for (let i = 0; i < count; i += 2) {
+      const step = differentiates ? splat(0) : mul(splat(offset), this.pairIn(LevelColumn.Scale, i));
+      v128.store(addressOf(softplus.positions, i), add(this.pairIn(LevelColumn.Center, i), step));
+    }
+    softplus.positions[count] = 0;
+    softplus.evaluate(this.first, count, differentiates);
+    // The next output follows the last level's value.
+    softplus.sums[count] = 0;
+    for (let i = 0; i < count; i += 2) {
+      const values = addressOf(this.emitted, i);
+      v128.store(values, sub(v128.load(values), v128.load(addressOf(softplus.sums, i))));
+    }
     return softplus;
   }
 
@@ -126,8 +135,8 @@ export class LevelBlock {
   }
 
   @inline
-  private entry(column: LevelColumn, row: i32): f64 {
-    return load<f64>(this.rows.column(column) + (usize(row) << 3));
+  private pairIn(column: LevelColumn, row: i32): v128 {
+    return v128.load(this.rows.column(column) + (usize(row) << 3));
   }
 
   /** Keeps the shares of the last `differentiate`. Later values count from them, so that their sums keep their digits. */
@@ -147,6 +156,10 @@ export class LevelBlock {
   sumByLevel(output: LevelOutput, sums: Doubles): void {
     const starts = this.starts;
     let at = addressOf(this.emitted, output * this.rows.count);
+    if (this.record.isSummed) {
+      memory.copy(addressOf(sums), at, usize(this.count) << 3);
+      return;
+    }
     for (let level = 0, row = starts[this.first]; level < this.count; level++) {
       let sum: f64 = 0;
       for (const end = starts[this.first + level + 1]; row < end; row++, at += 8) sum += load<f64>(at);
