@@ -41,9 +41,20 @@ export class Breaks {
     }
   }
 
-  anyWithin(lower: f64, upper: f64): bool {
-    for (let i = 0; i < this.count; i++) if (this.positions[i] > lower && this.positions[i] < upper) return true;
-    return false;
+  get hasJumps(): bool {
+    return this.jumps > 0;
+  }
+
+  countWithin(lower: f64, upper: f64): i32 {
+    let within = 0;
+    for (let i = 0; i < this.count; i++) within += i32(this.positions[i] > lower) & i32(this.positions[i] < upper);
+    return within;
+  }
+
+  countIn(panel: Panel): i32 {
+    const first = panel.positions[0];
+    const last = panel.positions[panel.count - 1];
+    return this.countWithin(min(first, last), max(first, last));
   }
 
   /** The multiple of a panel's mass that may hide between its nodes, where jumps that it holds rise and fall again. */

@@ -232,6 +232,7 @@ export class ContinuousIntegral {
     const mayLevelOff = dimension === 1 || (!target.isConcave && (dimension === 2 || this.rules.unseen.levelsOff));
     if (target.hasPrior && mayLevelOff) cubature.reachOut(target.isObserved ? 20 : dimension === 1 ? 2 : 0);
     cubature.searches = !this.trackedOnly;
+    cubature.keepsPanels = this.wanted !== Method.Auto;
     cubature.traced = profiles.length > 0 && profiles[0].axis.coordinate === target.discrete ? profiles[0] : null;
     cubature.integrate(this.search.modes, 0.7 * tolerance, logSlack, result);
     this.used = Method.Adaptive;
@@ -255,7 +256,7 @@ export class ContinuousIntegral {
     for (let k = mode.first; level !== null; k++, level = level.inner) {
       const reach = 12 * mode.marginalSd(k);
       level.breaks.locate(mode.point);
-      if (level.breaks.anyWithin(mode.point[k] - reach, mode.point[k] + reach)) return true;
+      if (level.breaks.countWithin(mode.point[k] - reach, mode.point[k] + reach) > 0) return true;
     }
     return false;
   }

@@ -6,6 +6,7 @@ import { Profile } from "../optimize/profile";
 import { Target } from "../optimize/target";
 import { AroundModes } from "./around-modes";
 import { Breaks } from "./breaks";
+import { DenseKinks } from "./dense-kinks";
 import { Integrand } from "./integrand";
 import { KronrodRule } from "./kronrod";
 import { Line } from "./line";
@@ -35,6 +36,9 @@ export class Cubature extends Integrand {
   private profilePanels: ProfilePanels | null = null;
   /** Below a nonlinear parameter the rest is often close to normal, and a rule around its modes is tried first. */
   private rules: AroundModes | null = null;
+  private denseKinks: DenseKinks | null = null;
+  /** Whether the caller reads the lines' panels afterwards. */
+  keepsPanels: bool = true;
   /** Whether inner lines look for peaks of their own. */
   searches: bool = true;
   private isFlat: bool = false;
@@ -64,6 +68,8 @@ export class Cubature extends Integrand {
         this.profilePanels = new ProfilePanels(target, axis, this.breaks);
     }
     if (isTame) this.rules = new AroundModes(target, this.peaks.list, coordinate);
+    const isPlain = target.isConcaveFrom(coordinate) && !target.hasSupportIndicator && !target.hiddenKinks;
+    if (isPlain && this.inner === null) this.denseKinks = new DenseKinks(target, point, coordinate, breaks);
   }
 
   /** Follows every line to `reach` in t, unless the density has fallen too far for a plateau to matter. */
@@ -97,6 +103,7 @@ export class Cubature extends Integrand {
     for (let i = 0; i < count; i++) {
       this.point[this.coordinate] = positions[i];
       inner.searches = this.searches;
+      inner.keepsPanels = this.keepsPanels;
       const profilePanels = this.profilePanels;
       const near =
         profilePanels && profilePanels.isPrepared
@@ -145,7 +152,7 @@ export class Cubature extends Integrand {
       const scale = 2 * max(sd, max(NARROWEST, RESOLUTION * abs(center)));
       // An optimiser that stopped at an overflow has left that cliff at the center, where no panel would see it.
       const shift = min(0.1 * scale, 0.5 * (upper - center));
-      if (!peaks.at(i).regular && !this.breaks.anyWithin(center - shift, center + shift)) center += shift;
+      if (!peaks.at(i).regular && this.breaks.countWithin(center - shift, center + shift) === 0) center += shift;
       line.addSide(center, scale, upper, max(span, min(upper, highest) - center));
       line.addSide(center, -scale, lower, max(span, center - max(lower, lowest)));
     }
@@ -185,6 +192,7 @@ export class Cubature extends Integrand {
       return;
     }
     this.addSides(line);
+    line.boundsKinks = this.target.isObserved && this.target.continuous === 1;
     const noise = nested ? (ROUNDING * size) / top.conditionalSd(k) : 0;
     const blur = top.logDensity > -Infinity ? ROUNDING * abs(top.logDensity) : 0;
     this.peaks.list.count = peakCount;
@@ -195,9 +203,11 @@ export class Cubature extends Integrand {
 
   private tryRules(tolerance: f64, logSlack: f64, result: Estimate): bool {
     const rules = this.rules;
+    const denseKinks = this.denseKinks;
+    const peak = this.peaks.list.at(0);
+    const allowed = min(0.1, max(tolerance, exp(logSlack - peak.logMass - 3)));
+    if (denseKinks !== null && !this.keepsPanels && denseKinks.integrate(peak, allowed, result)) return true;
     if (rules === null) return false;
-    const peaks = this.peaks.list;
-    const allowed = min(0.1, max(tolerance, exp(logSlack - peaks.at(0).logMass - 3)));
     rules.unseen.levelsOff = false;
     if (rules.integrate(Method.GaussHermite, allowed, false, result)) return true;
     return this.inner !== null && rules.integrate(Method.Lattice, allowed, false, result);

@@ -5,6 +5,7 @@ import * as scalar from "../math/scalar";
 import { Breaks } from "./breaks";
 import { divergesAt } from "./divergence";
 import { Integrand } from "./integrand";
+import { kinkBound } from "./kink-bound";
 import { Status } from "./method";
 import { NODES, Panel, PanelRule, Side } from "./panel";
 
@@ -30,6 +31,8 @@ export class Line {
   mass: f64 = 0;
   /** Whether a panel may hold a kink or a cliff. The largest error then counts several times. */
   isSharp: bool = false;
+  /** Whether the kinks within a panel count at their worst. Over many inner lines their errors even out. */
+  boundsKinks: bool = false;
   /** How far in t each side is followed, however small the integrand. */
   leastReach: f64 = 0;
   /** Whether that holds even where the density has fallen too far for a shoulder to matter. */
@@ -291,6 +294,8 @@ export class Line {
       if (isSpike && top > 5 + max(logValues[i - 1], logValues[i + 1])) panel.spike = this.rule.abscissae[i];
     }
     this.findCliffs(panel);
+    if (this.boundsKinks && this.breaks.countIn(panel) > 0)
+      panel.error = max(panel.error, kinkBound(panel.positions, logValues, panel.terms, count));
     if (panel.mass > 0) panel.error = max(panel.error, panel.mass * this.breaks.hiddenShare(panel));
   }
 
