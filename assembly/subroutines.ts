@@ -1,3 +1,4 @@
+import { Distances } from "./evaluate/distances";
 import { Points } from "./evaluate/points";
 import { Subroutine } from "./evaluate/subroutine";
 import { Tails } from "./evaluate/tails";
@@ -16,6 +17,8 @@ export function readSubroutine(record: SubroutineRecord, arity: i32, points: Poi
   const levelIntegrals = record.levelIntegrals;
   if (normalLevels) return new NormalLevels(normalLevels, arity, points, readSubroutine);
   if (levelIntegrals) return new LevelIntegrals(levelIntegrals, arity, points, readSubroutine);
+  const distances = record.distances;
+  if (distances) return new Distances(distances, arity, points, readSubroutine);
   const tails = record.tails;
   if (tails) return new Tails(tails, arity);
   if (rowFactor) return new RowFactor(rowFactor, arity, points, readSubroutine);

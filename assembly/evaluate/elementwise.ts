@@ -66,12 +66,11 @@ function arithmetic(op: Op, a: v128, b: v128, c: v128): v128 {
   if (op === Op.Div) return div(a, b);
   if (op === Op.Max) return f64x2.pmax(a, b);
   if (op === Op.Min) return f64x2.pmin(a, b);
-  if (op === Op.Affine) return mul(sub(a, b), c);
-  return add(mul(a, b), c);
+  return mul(sub(a, b), c);
 }
 
 /** Inlined with constants for all but `step`, which leaves one tight loop for each combination. */
-function arithmeticLines(op: Op, step: Step, aRepeats: bool, bRepeats: bool, cRepeats: bool): void {
+function arithmeticLines(op: Op, step: Step, aRepeats: bool, bRepeats: bool): void {
   const bytes = step.bytes;
   let out = step.out;
   let a = step.a.address;
@@ -82,13 +81,7 @@ function arithmeticLines(op: Op, step: Step, aRepeats: bool, bRepeats: bool, cRe
     const y = v128.load64_splat(b);
     const z = v128.load64_splat(c);
     for (let i: usize = 0; i < bytes; i += 16) {
-      const result = arithmetic(
-        op,
-        aRepeats ? x : v128.load(a + i),
-        bRepeats ? y : v128.load(b + i),
-        cRepeats ? z : v128.load(c + i),
-      );
-      v128.store(out + i, result);
+      v128.store(out + i, arithmetic(op, aRepeats ? x : v128.load(a + i), bRepeats ? y : v128.load(b + i), z));
     }
     out += bytes;
     a += step.a.lineStep;
@@ -137,14 +130,9 @@ export function applyRun(at: usize, end: usize, registers: usize, bytes: usize, 
 }
 
 function binaryLines(op: Op, step: Step): void {
-  if (step.b.repeats) inline.always(arithmeticLines(op, step, false, true, true));
-  else if (step.a.repeats) inline.always(arithmeticLines(op, step, true, false, true));
-  else inline.always(arithmeticLines(op, step, false, false, true));
-}
-
-function mulAddLines(step: Step): void {
-  if (step.c.repeats) inline.always(arithmeticLines(Op.MulAdd, step, false, true, true));
-  else inline.always(arithmeticLines(Op.MulAdd, step, false, true, false));
+  if (step.b.repeats) inline.always(arithmeticLines(op, step, false, true));
+  else if (step.a.repeats) inline.always(arithmeticLines(op, step, true, false));
+  else inline.always(arithmeticLines(op, step, false, false));
 }
 
 /** In the order of `Op`. As functions of their own, only those that a model uses are ever optimised. */
@@ -155,8 +143,7 @@ const ARITHMETIC: StaticArray<(step: Step) => void> = [
   (step) => inline.always(binaryLines(Op.Div, step)),
   (step) => inline.always(binaryLines(Op.Max, step)),
   (step) => inline.always(binaryLines(Op.Min, step)),
-  (step) => inline.always(arithmeticLines(Op.Affine, step, false, true, true)),
-  mulAddLines,
+  (step) => inline.always(arithmeticLines(Op.Affine, step, false, true)),
 ];
 
 function general(op: Op, a: v128, b: v128, c: v128): v128 {
@@ -187,7 +174,7 @@ function applySelect(step: Step): void {
   inline.always(applyGeneral(Op.Select, step));
 }
 
-/** Applies an operation up to `Op.Deviance` to every value of a step. */
+/** Applies an operation up to `Op.Deviance`, but for `Op.MulAdd`, to every value of a step. */
 export function applyElementwise(op: Op, step: Step): void {
   if (op < Op.Add) applyFunction(op, step.out, step.a.address, step.bytes * usize(step.lines));
   else if (op < Op.Select) ARITHMETIC[op - Op.Add](step);

@@ -34,6 +34,8 @@ export enum Op {
   Affine,
   /** a·b + c, with b constant along the line. */
   MulAdd,
+  /** The same, where the result is only the c of the next instruction, and so need not be stored. */
+  MulAddOn,
 
   // Any operands.
   /** b where a ≥ 0, else c. */
@@ -66,6 +68,8 @@ export enum Op {
   TotalDistance,
   /** Σ log(1 + eᵃ) */
   TotalSoftplus,
+  /** Σ log(eᵃ + eᵇ) */
+  TotalLogAddExp,
   /** Σ log(1 + a), for a ≥ 0. */
   TotalLog1p,
   /** Σ log(1 + ((a − b)·c)²) */
@@ -90,6 +94,8 @@ export enum Size {
   Block = 256,
   /** The most θ in a batch. */
   Batch = 128,
+  /** The most products that one pass adds up. */
+  Terms = 4,
   /** Fields of an instruction: the operation, its result and three operands. */
   Instruction = 5,
 }

@@ -1,6 +1,7 @@
 import { addressOf, countOf, Doubles, Integers, SLACK } from "../arrays";
 import { ProgramRecord } from "../generated/jobs";
 import { fillDraws } from "../random";
+import { combine, Terms } from "./combination";
 import { applyElementwise, applyRun } from "./elementwise";
 import { Op, Shape, Size } from "./op";
 import { Operand, Step } from "./operand";
@@ -10,11 +11,16 @@ import { Subroutine, SubroutineReader } from "./subroutine";
 
 /** A subroutine, with the registers that hold its arguments and those that take its results. */
 class Call {
+  /** The arguments that differ from value to value. */
+  readonly varying: i32[] = [];
+
   constructor(
     readonly operands: Integers,
     readonly results: Integers,
     readonly subroutine: Subroutine,
-  ) {}
+  ) {
+    for (let k = 0; k < operands.length; k++) if ((operands[k] & 3) !== Shape.Scalar) this.varying.push(k);
+  }
 }
 
 /** Past so many rows, loops made for each kind of operand repay their setting up. */
@@ -52,6 +58,7 @@ export class Program {
   private registers: usize;
   private calls: StaticArray<Call>;
   private step: Step = new Step();
+  private terms: Terms = new Terms();
   private stale: bool = true;
   /** The cost of the subroutines in the last run. */
   private callCost: f64 = 0;
@@ -192,8 +199,24 @@ export class Program {
     for (let at = code + usize(start << 2); ; at += 4 * Size.Instruction) {
       if (short) at = applyRun(at, last, this.registers, step.bytes, varying);
       if (at >= last) return;
-      this.perform(at, shape);
+      const op = load<Op>(at);
+      if (op === Op.MulAdd || op === Op.MulAddOn) at = this.addProducts(at, shape);
+      else this.perform(at, shape);
     }
+  }
+
+  /** Runs the instructions from an address to the next `Op.MulAdd` in one pass, and gives the address of that. */
+  private addProducts(at: usize, shape: Shape): usize {
+    const terms = this.terms;
+    this.locate(this.step.c, load<i32>(at, 16), shape);
+    for (terms.count = 0; ; at += 4 * Size.Instruction) {
+      this.locate(terms.a[terms.count], load<i32>(at, 8), shape);
+      this.locate(terms.b[terms.count++], load<i32>(at, 12), shape);
+      if (load<Op>(at) === Op.MulAdd) break;
+    }
+    this.step.out = this.addressOf(load<i32>(at, 4));
+    combine(this.step, terms);
+    return at;
   }
 
   /** Runs the instruction at an address. */
@@ -250,16 +273,34 @@ export class Program {
     else for (let i: usize = 0; i < bytes; i += 8) store<f64>(out + i, load<f64>(from.address));
   }
 
+  /** Says whether the subroutine has taken the whole batch at once. */
+  private callOver(call: Call): bool {
+    const subroutine = call.subroutine;
+    const last = subroutine.arity - 1;
+    const width = this.step.width;
+    const out = this.addressOf(call.results[0]);
+    if (call.varying.length !== 1 || call.varying[0] !== last) return false;
+    if (!subroutine.runOver(this.addressOf(call.operands[last]), width, out)) return false;
+    loadLine(out, out, width & 1 ? width : 0);
+    this.callCost += subroutine.spent;
+    subroutine.spent = 0;
+    return true;
+  }
+
   private call(call: Call, shape: Shape): void {
     const step = this.step;
     const subroutine = call.subroutine;
+    const varying = call.varying;
+    const given = subroutine.arguments;
+    for (let k = 0; k < subroutine.arity; k++) given[k] = load<f64>(this.addressOf(call.operands[k]));
+    if (shape === Shape.PerPoint && this.callOver(call)) return;
     for (let line = 0; line < step.lines; line++) {
       for (let i = 0; i < step.width; i++) {
         const offset = usize(line) * step.bytes + (usize(i) << 3);
         const isAllowed = this.callCost <= this.allowance || shape === Shape.Scalar;
-        for (let k = 0; k < subroutine.arity; k++) {
-          this.locate(step.a, call.operands[k], shape);
-          subroutine.arguments[k] = load<f64>(step.a.line(line) + (step.a.repeats ? 0 : usize(i) << 3));
+        for (let j = 0; j < varying.length; j++) {
+          this.locate(step.a, call.operands[varying[j]], shape);
+          given[varying[j]] = load<f64>(step.a.line(line) + (step.a.repeats ? 0 : usize(i) << 3));
         }
         if (isAllowed) subroutine.run();
         for (let k = 0; k < call.results.length; k++) {

@@ -1,7 +1,7 @@
 import { firstLane } from "../math";
 import { Op } from "./op";
 import { Step } from "./operand";
-import { SUMS, sumDistances, sumLogs } from "./staged";
+import { SUMS, sumLogs } from "./staged";
 import { carefulSum, plainSum } from "./sums";
 
 /** Adds to a sum, and keeps what rounding took from it (Knuth's two-sum). */
@@ -15,9 +15,8 @@ function accumulate(sum: usize, lost: usize, value: f64): void {
 
 function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void {
   const width = step.width;
-  const isStaged = op === Op.TotalDistance ? step.lines > 4 && step.a.lineStep === 0 : op >= Op.TotalSoftplus;
-  if (op >= Op.TotalSoftplus) inline.always(sumLogs(op, step, weights));
-  else if (isStaged) sumDistances(step, weights);
+  const isStaged = op >= Op.TotalSoftplus;
+  if (isStaged) inline.always(sumLogs(op, step, weights));
   for (let line = 0; line < step.lines; line++) {
     let sum = isStaged ? load<f64>(SUMS + (usize(line) << 3)) : NaN;
     if (isNaN(sum)) {
@@ -52,6 +51,7 @@ const REDUCTIONS: StaticArray<(step: Step, weights: usize, lostOffset: usize) =>
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalProduct, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalDistance, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalSoftplus, step, weights, lostOffset)),
+  (step, weights, lostOffset) => inline.always(totalLines(Op.TotalLogAddExp, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalLog1p, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalLog1pSquare, step, weights, lostOffset)),
   largestOfLines,

@@ -25,6 +25,11 @@ export abstract class Subroutine {
   /** Does the work for the present arguments. */
   abstract run(): void;
 
+  /** Says whether it can take many values of its last argument at once. If so, it has written its result for each. */
+  runOver(_values: usize, _count: i32, _out: usize): bool {
+    return false;
+  }
+
   /** One of the results of the last run. */
   abstract result(index: i32): f64;
 

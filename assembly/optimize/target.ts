@@ -249,6 +249,7 @@ export class Target {
     const rough = this.rough as Points;
     this.rough = new Points(points.count, points.columns, points.stride, points.weights);
     points.assign(rough);
+    this.value.refresh();
   }
 
   /** Makes `point` the i-th θ of the batch. */

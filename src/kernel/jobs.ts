@@ -35,6 +35,8 @@ export interface SubroutineRecord {
   readonly normalLevels?: NormalLevelsRecord;
   readonly levelIntegrals?: LevelIntegralsRecord;
   readonly tabulatedLaw?: TabulatedLawRecord;
+  /** Emits the values for assembly/evaluate/distances.ts. */
+  readonly distances?: ProgramRecord;
 }
 
 /** For assembly/quadrature/tabulated-law.ts. */

@@ -17,6 +17,10 @@ export interface CompileOptions {
 const isSameCall = (a: Node, b: Node): boolean =>
   a.subroutine === b.subroutine && a.args.every((argument, k) => same(argument, b.args[k]));
 
+/** Whether a node only adds one more product to a sum of products. */
+const addsTo = (x: Node, sum?: Node): boolean =>
+  x.op === Op.MulAdd && sum?.op === Op.MulAdd && x.args.indexOf(sum) === 2;
+
 class Assembler {
   readonly code: number[] = [];
   readonly ends: number[] = [];
@@ -27,7 +31,12 @@ class Assembler {
   /** Emits one part of the code. `isDone` says which arguments have no use after a step. */
   part(nodes: readonly Node[], isDone: (argument: Node, user: Node) => boolean = () => false): void {
     const waiting = new Set(nodes.filter((x) => x.subroutine));
-    for (const x of nodes) {
+    let terms = 0;
+    for (const [index, x] of nodes.entries()) {
+      const last = nodes[index - 1];
+      const goesOn = addsTo(x, last) && isDone(last, x) && terms < Size.Terms;
+      if (goesOn) this.code[this.code.length - Size.Instruction] = Op.MulAddOn;
+      terms = goesOn ? terms + 1 : 1;
       if (!x.subroutine) this.instruction(x);
       else if (waiting.has(x)) this.call(x.subroutine, x, waiting);
       for (const argument of new Set(x.args)) if (isDone(argument, x)) this.registers.release(argument);

@@ -1,5 +1,5 @@
 // Turns a graph into the kernel's own operations, and fuses steps that would each cost a pass over a tile.
-import { add, sub } from "../graph/algebra.js";
+import { add, neg, sub } from "../graph/algebra.js";
 import { hasRow, hasTheta, make, memoised, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { withArguments } from "../graph/substitute.js";
@@ -24,6 +24,7 @@ function lowerTotal(f: Node, lower: (x: Node) => Node): Node {
   if (f.op === Op.Abs && inner.op === Op.Sub && !hasRow(inner.args[1]))
     return reduction(Op.TotalDistance, ...inner.args);
   if (f.op === Symbolic.LogAddExp) {
+    if (f.args.every(hasRow)) return reduction(Op.TotalLogAddExp, ...f.args);
     const [top, excess] = logSumParts(f);
     return add(reduction(Op.Total, top), reduction(Op.TotalLog1p, excess));
   }
@@ -37,16 +38,30 @@ function fuse(roots: readonly Node[]): Node[] {
   const uses = new Map<Node, number>();
   for (const used of [...roots, ...nodesOf(roots).flatMap((x) => x.args)]) uses.set(used, (uses.get(used) ?? 0) + 1);
   // Both steps must run over the same values, or fusing would repeat the first for every θ.
-  const fusable = (x: Node, op: Op, into: Node): boolean =>
+  const fusable = (x: Node, op: Node["op"], into: Node): boolean =>
     x.op === op && uses.get(x) === 1 && hasRow(x) && hasTheta(x) === hasTheta(into);
 
   const fused = memoised<Node>((x, recurse) => {
     if (x.op === Op.Mul && !hasRow(x.args[0]) && fusable(x.args[1], Op.Sub, x) && !hasRow(x.args[1].args[1])) {
       return make(Op.Affine, affineParts(x).map(recurse));
     }
-    const product = x.op === Op.Add && x.args.find((arg) => fusable(arg, Op.Mul, x) && !hasRow(arg.args[0]));
-    if (!product) return withArguments(x, x.args.map(recurse));
-    return make(Op.MulAdd, [product.args[1], product.args[0], x.args[1 - x.args.indexOf(product)]].map(recurse));
+    if (x.op !== Op.Add && x.op !== Op.Sub) return withArguments(x, x.args.map(recurse));
+    const signed = (k: number, value: Node): Node => (x.op === Op.Sub && k === 1 ? neg(value) : value);
+    for (const [k, term] of x.args.entries()) {
+      const other = x.args[1 - k];
+      // A negation must not cost a pass of its own.
+      if (x.op === Op.Sub && k === 0 && hasRow(other)) continue;
+      if (fusable(term, Op.Mul, x) && !hasRow(term.args[0])) {
+        const [factor, a] = term.args.map(recurse);
+        return make(Op.MulAdd, [a, signed(k, factor), signed(1 - k, recurse(other))]);
+      }
+      if (!fusable(term, term.op, x) || hasRow(other) || recurse(term).op !== Op.MulAdd) continue;
+      // The product is rounded already, so adding two constants first costs no digits.
+      const [a, factor, constant] = recurse(term).args;
+      if (!hasRow(constant))
+        return make(Op.MulAdd, [a, signed(k, factor), add(signed(k, constant), signed(1 - k, recurse(other)))]);
+    }
+    return withArguments(x, x.args.map(recurse));
   });
   return roots.map(fused);
 }

@@ -5,6 +5,7 @@ import { neg, select, sum } from "../graph/algebra.js";
 import { derivativesOf } from "../graph/derivative.js";
 import { hasRow, hasTheta, is, make, type Node, node, nodesOf } from "../graph/node.js";
 import { compile } from "../program/compile.js";
+import { withSortedDistances } from "./distances.js";
 import type { Features } from "./features.js";
 import type { LabelPermutation } from "./label-permutations.js";
 import type { Root } from "./root.js";
@@ -107,7 +108,10 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     cheapRestarts,
     hasPrior: draws !== undefined,
     labelPermutations: labelPermutations.flat(),
-    value: compile(target.error ? [logDensity, target.error] : [logDensity], { batched: true, given }),
+    value: compile([withSortedDistances(logDensity), ...(target.error ? [target.error] : [])], {
+      batched: true,
+      given,
+    }),
     slope: compile(slope, { given }),
     limits: compile([...limits, ...(features.hasSupportIndicator ? [violationsOf(logDensity)] : [])], { given }),
     prior: compile([], { emits: draws, given }),
