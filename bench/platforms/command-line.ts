@@ -21,7 +21,7 @@ const FILES: Record<string, (n: number) => string | Uint8Array> = {
 };
 
 /** Commands that serve until they are stopped, or compute nothing. */
-const ENDLESS = ["worker", "help"];
+const UNTIMED = ["worker", "checkpoint", "help"];
 
 /** The large size where it is not 1e5. This example takes an evidence after every row. */
 const LARGE: Record<string, number> = { "predictive-loss": 1000 };
@@ -45,7 +45,7 @@ function commandCase(command: string, n?: number): Case {
 }
 
 export const COMMANDS: Case[] = [...help().matchAll(/^ {2}([a-z][a-z-]*) (\[options\] \[file\])?/gm)]
-  .filter(([, command]) => !ENDLESS.includes(command))
+  .filter(([, command]) => !UNTIMED.includes(command))
   .flatMap(([, command, reads]) =>
     (reads && command !== "bayes-portfolio" ? [30, LARGE[command] ?? 1e5] : [undefined]).map((n) =>
       commandCase(command, n),
