@@ -38,30 +38,29 @@ function fuse(roots: readonly Node[]): Node[] {
   const uses = new Map<Node, number>();
   for (const used of [...roots, ...nodesOf(roots).flatMap((x) => x.args)]) uses.set(used, (uses.get(used) ?? 0) + 1);
   // Both steps must run over the same values, or fusing would repeat the first for every θ.
-  const fusable = (x: Node, op: Node["op"], into: Node): boolean =>
-    x.op === op && uses.get(x) === 1 && hasRow(x) && hasTheta(x) === hasTheta(into);
+  const fusable = (x: Node, into: Node): boolean => uses.get(x) === 1 && hasRow(x) && hasTheta(x) === hasTheta(into);
+
+  /** A sum or a difference as a·b + c, with the product taken from its k-th term. */
+  function asMulAdd(x: Node, k: number): Node | undefined {
+    const [term, other] = [x.args[k], x.args[1 - k]];
+    const signed = (place: number, value: Node): Node => (x.op === Op.Sub && place === 1 ? neg(value) : value);
+    // A negation must not cost a pass of its own.
+    if (!fusable(term, x) || (x.op === Op.Sub && k === 0 && hasRow(other))) return undefined;
+    const rest = signed(1 - k, fused(other));
+    if (term.op === Op.Mul && !hasRow(term.args[0]))
+      return make(Op.MulAdd, [fused(term.args[1]), signed(k, fused(term.args[0])), rest]);
+    const { op, args } = fused(term);
+    if (op !== Op.MulAdd || hasRow(args[2]) || hasRow(rest)) return undefined;
+    // The product is rounded already, so adding the two constants first costs no digits.
+    return make(Op.MulAdd, [args[0], signed(k, args[1]), add(signed(k, args[2]), rest)]);
+  }
 
   const fused = memoised<Node>((x, recurse) => {
-    if (x.op === Op.Mul && !hasRow(x.args[0]) && fusable(x.args[1], Op.Sub, x) && !hasRow(x.args[1].args[1])) {
+    const [scale, shifted] = x.op === Op.Mul ? x.args : [];
+    if (shifted?.op === Op.Sub && !hasRow(scale) && fusable(shifted, x) && !hasRow(shifted.args[1]))
       return make(Op.Affine, affineParts(x).map(recurse));
-    }
-    if (x.op !== Op.Add && x.op !== Op.Sub) return withArguments(x, x.args.map(recurse));
-    const signed = (k: number, value: Node): Node => (x.op === Op.Sub && k === 1 ? neg(value) : value);
-    for (const [k, term] of x.args.entries()) {
-      const other = x.args[1 - k];
-      // A negation must not cost a pass of its own.
-      if (x.op === Op.Sub && k === 0 && hasRow(other)) continue;
-      if (fusable(term, Op.Mul, x) && !hasRow(term.args[0])) {
-        const [factor, a] = term.args.map(recurse);
-        return make(Op.MulAdd, [a, signed(k, factor), signed(1 - k, recurse(other))]);
-      }
-      if (!fusable(term, term.op, x) || hasRow(other) || recurse(term).op !== Op.MulAdd) continue;
-      // The product is rounded already, so adding two constants first costs no digits.
-      const [a, factor, constant] = recurse(term).args;
-      if (!hasRow(constant))
-        return make(Op.MulAdd, [a, signed(k, factor), add(signed(k, constant), signed(1 - k, recurse(other)))]);
-    }
-    return withArguments(x, x.args.map(recurse));
+    const isSum = x.op === Op.Add || x.op === Op.Sub;
+    return (isSum && (asMulAdd(x, 0) ?? asMulAdd(x, 1))) || withArguments(x, x.args.map(recurse));
   });
   return roots.map(fused);
 }
