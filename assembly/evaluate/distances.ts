@@ -1,4 +1,4 @@
-import { addressOf, Doubles, doubles } from "../arrays";
+import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { ProgramRecord } from "../generated/jobs";
 import { Points } from "./points";
 import { Program } from "./program";
@@ -18,8 +18,7 @@ export class Distances extends Subroutine {
   private inputs: Doubles;
   private program: Program;
   private isCurrent: bool = false;
-  private count: i32 = 0;
-  private sorted: Float64Array = new Float64Array(0);
+  private sorted: f64[] = [];
   /** The sum at each sorted x, and its slope just below. The last slope is that above all. */
   private sums: Doubles = doubles(0);
   private slopes: Doubles = doubles(0);
@@ -60,7 +59,10 @@ export class Distances extends Subroutine {
       const rank = this.rankOf(center);
       // From the neighbour that is nearer to the median, nothing cancels.
       const from = rank - i32(rank > this.median);
-      store<f64>(out + at, this.sums[from] + this.slopes[rank] * (center - this.sorted[from]));
+      store<f64>(
+        out + at,
+        this.sorted.length > 0 ? this.sums[from] + this.slopes[rank] * (center - this.sorted[from]) : 0,
+      );
     }
     this.spent += SUM_COST * f64(count);
     return true;
@@ -71,7 +73,7 @@ export class Distances extends Subroutine {
   private rankOf(center: f64): i32 {
     const sorted = this.sorted;
     let lower = 0;
-    let upper = this.count;
+    let upper = sorted.length;
     if (upper > MANY_ROWS) {
       if (this.rank > NEAR && sorted[this.rank - NEAR - 1] < center) lower = this.rank - NEAR;
       if (this.rank + NEAR < upper && !(sorted[this.rank + NEAR] < center)) upper = this.rank + NEAR;
@@ -85,11 +87,14 @@ export class Distances extends Subroutine {
   private tabulate(): void {
     const points = this.points;
     const count = points.count;
-    if (count >= this.sorted.length) {
-      this.sorted = new Float64Array(count + (count >> 2) + 1);
-      this.sums = doubles(this.sorted.length);
-      this.slopes = doubles(this.sorted.length);
+    // The heap is not collected within a job, so the arrays only ever grow.
+    if (count >= countOf(this.sums)) {
+      const capacity = count + (count >> 2) + 1;
+      this.sorted = new Array<f64>(capacity);
+      this.sums = doubles(capacity);
+      this.slopes = doubles(capacity);
     }
+    this.sorted.length = count;
     // Until the end, `sums` holds the x in the order of the rows, and `slopes` the weights of the sorted ones.
     const sorted = this.sorted;
     const sums = this.sums;
@@ -99,10 +104,9 @@ export class Distances extends Subroutine {
     this.program.run(this.inputs, 1);
     this.spent += this.program.cost(1) + SORT_COST * f64(count);
     this.isCurrent = true;
-    this.count = count;
     this.rank = 0;
     memory.copy(sorted.dataStart, addressOf(sums), usize(count) << 3);
-    sorted.subarray(0, count).sort();
+    sorted.sort();
     slopes.fill(points.weights ? 0 : 1, 0, count);
     for (let row = 0; row < count && points.weights; row++) slopes[this.rankOf(sums[row])] += points.weightOf(row);
 
@@ -128,13 +132,13 @@ export class Distances extends Subroutine {
     const median = this.median;
     let least: f64 = 0;
     let lost: f64 = 0;
-    for (let i = 0; i < this.count; i++) {
+    for (let i = 0; i < sorted.length; i++) {
       const term = 0.5 * (slopes[i + 1] - slopes[i]) * abs(sorted[i] - sorted[median]) - lost;
       lost = least + term - least - term;
       least += term;
     }
     sums[median] = least;
-    for (let i = median + 1, rise: f64 = 0; i < this.count; i++) {
+    for (let i = median + 1, rise: f64 = 0; i < sorted.length; i++) {
       rise += slopes[i] * (sorted[i] - sorted[i - 1]);
       sums[i] = least + rise;
     }
