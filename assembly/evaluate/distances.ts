@@ -1,31 +1,60 @@
 import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { ProgramRecord } from "../generated/jobs";
+import { Op, Size } from "./op";
 import { Points } from "./points";
 import { Program } from "./program";
 import { Subroutine, SubroutineReader, takeArguments } from "./subroutine";
+import { plainSum } from "./sums";
 
-/** The work of sorting a row, and of one sum, in operations on a value. */
-const SORT_COST: f64 = 200;
+/** The work of partitioning a row, and of one sum, in operations on a value. */
+const PARTITION_COST: f64 = 10;
 const SUM_COST: f64 = 25;
-const MANY_ROWS: i32 = 256;
-const NEAR: i32 = 4;
+/** So many rows are summed one by one. */
+const FEW: i32 = 16;
+const PIVOT = memory.data(16, 16);
+
+/** The rows beyond one end of a span: their weight, and their distances from that end. */
+class Outside {
+  end: f64 = 0;
+  weight: f64 = 0;
+  distances: f64 = 0;
+
+  @inline
+  distancesFrom(center: f64): f64 {
+    return this.distances + this.weight * abs(center - this.end);
+  }
+
+  set(end: f64, weight: f64, distances: f64): void {
+    this.end = end;
+    this.weight = weight;
+    this.distances = distances;
+  }
+}
+
+/** An interval of the line, which holds `count` rows from `first` on. Once it is split, it has two halves. */
+class Span {
+  first: i32 = 0;
+  count: i32 = 0;
+  readonly below: Outside = new Outside();
+  readonly above: Outside = new Outside();
+  lower: Span | null = null;
+  upper: Span | null = null;
+}
 
 /**
- * Σ wᵢ·|xᵢ − c| at many centers c, for the x that a program emits. The sum is straight between neighbouring x, so after
- * one sort each center takes only a search. The last argument is c.
+ * Σ wᵢ·|xᵢ − c| at many centers c, for the x that a program emits. The last argument is c. The rows are partitioned as by
+ * quicksort, but only where a center falls. The rows on one side of it then add up to a straight line, and nothing cancels.
  */
 export class Distances extends Subroutine {
   private inputs: Doubles;
   private program: Program;
-  private isCurrent: bool = false;
-  private sorted: f64[] = [];
-  /** The sum at each sorted x, and its slope just below. The last slope is that above all. */
-  private sums: Doubles = doubles(0);
-  private slopes: Doubles = doubles(0);
-  /** The place of the least sum. */
-  private median: i32 = 0;
-  /** How many x lie below the last center. */
-  private rank: i32 = 0;
+  private values: Doubles = doubles(0);
+  private weights: Doubles = doubles(0);
+  /** The heap is not collected within a job, so spans are used again. The first is the whole line. */
+  private spans: Span[] = [];
+  private used: i32 = 0;
+  /** That of the last center, since they often come in order. */
+  private last: Span | null = null;
   private sum: Doubles = doubles(1);
 
   constructor(
@@ -41,7 +70,7 @@ export class Distances extends Subroutine {
   }
 
   forget(): void {
-    this.isCurrent = false;
+    this.last = null;
   }
 
   result(_index: i32): f64 {
@@ -53,98 +82,121 @@ export class Distances extends Subroutine {
   }
 
   runOver(centers: usize, count: i32, out: usize): bool {
-    if (takeArguments(this, this.inputs, this.arity - 1) || !this.isCurrent) this.tabulate();
+    const isStale = takeArguments(this, this.inputs, this.arity - 1) || this.last === null;
+    let span = isStale ? this.load() : (this.last as Span);
     for (let at: usize = 0; at < usize(count) << 3; at += 8) {
       const center = load<f64>(centers + at);
-      const rank = this.rankOf(center);
-      // From the neighbour that is nearer to the median, nothing cancels.
-      const from = rank - i32(rank > this.median);
-      store<f64>(
-        out + at,
-        this.sorted.length > 0 ? this.sums[from] + this.slopes[rank] * (center - this.sorted[from]) : 0,
-      );
+      if (!(center >= span.below.end && center <= span.above.end)) span = this.spans[0];
+      while (span.count > FEW) {
+        if (span.lower === null) this.split(span);
+        span = (center <= (span.lower as Span).above.end ? span.lower : span.upper) as Span;
+      }
+      const values = addressOf(this.values, span.first);
+      const weights = addressOf(this.weights, span.first);
+      const rows = span.count;
+      const within = inline.always(plainSum(Op.TotalDistance, values, centers + at, weights, rows));
+      store<f64>(out + at, span.below.distancesFrom(center) + span.above.distancesFrom(center) + within);
     }
+    this.last = span;
     this.spent += SUM_COST * f64(count);
     return true;
   }
 
-  /** Among many rows, the search first tries a few places around the last, since centers often come in order. */
-  @inline
-  private rankOf(center: f64): i32 {
-    const sorted = this.sorted;
-    let lower = 0;
-    let upper = sorted.length;
-    if (upper > MANY_ROWS) {
-      if (this.rank > NEAR && sorted[this.rank - NEAR - 1] < center) lower = this.rank - NEAR;
-      if (this.rank + NEAR < upper && !(sorted[this.rank + NEAR] < center)) upper = this.rank + NEAR;
-    }
-    for (let length = upper - lower; length > 0; length >>= 1)
-      lower += select(length - (length >> 1), 0, sorted[lower + (length >> 1)] < center);
-    this.rank = lower;
-    return lower;
-  }
-
-  private tabulate(): void {
+  private load(): Span {
     const points = this.points;
     const count = points.count;
-    // The heap is not collected within a job, so the arrays only ever grow.
-    if (count >= countOf(this.sums)) {
-      const capacity = count + (count >> 2) + 1;
-      this.sorted = new Array<f64>(capacity);
-      this.sums = doubles(capacity);
-      this.slopes = doubles(capacity);
+    if (count > countOf(this.values)) {
+      this.values = doubles(count + (count >> 2));
+      this.weights = doubles(count + (count >> 2));
     }
-    this.sorted.length = count;
-    // Until the end, `sums` holds the x in the order of the rows, and `slopes` the weights of the sorted ones.
-    const sorted = this.sorted;
-    const sums = this.sums;
-    const slopes = this.slopes;
-    this.program.emitted = addressOf(sums);
+    this.program.emitted = addressOf(this.values);
     this.program.refresh();
     this.program.run(this.inputs, 1);
-    this.spent += this.program.cost(1) + SORT_COST * f64(count);
-    this.isCurrent = true;
-    this.rank = 0;
-    memory.copy(sorted.dataStart, addressOf(sums), usize(count) << 3);
-    sorted.sort();
-    slopes.fill(points.weights ? 0 : 1, 0, count);
-    for (let row = 0; row < count && points.weights; row++) slopes[this.rankOf(sums[row])] += points.weightOf(row);
-
-    let slope: f64 = 0;
-    for (let i = 0; i < count; i++) slope -= slopes[i];
-    let median = 0;
-    for (let i = 0; i < count; i++) {
-      const weight = slopes[i];
-      slopes[i] = slope;
-      if (slope < 0) median = i;
-      slope += 2 * weight;
-    }
-    slopes[count] = slope;
-    this.median = median;
-    this.accumulate();
+    this.spent += this.program.cost(1);
+    if (points.weights) memory.copy(addressOf(this.weights), points.weights, usize(count) << 3);
+    else this.weights.fill(1, 0, count);
+    this.used = 0;
+    const whole = this.newSpan(0, count);
+    whole.below.set(-f64.MAX_VALUE, 0, 0);
+    whole.above.set(f64.MAX_VALUE, 0, 0);
+    return whole;
   }
 
-  /** The rises from the median are added up apart from the far larger sum there, so that they keep their digits. */
-  private accumulate(): void {
-    const sorted = this.sorted;
-    const sums = this.sums;
-    const slopes = this.slopes;
-    const median = this.median;
-    let least: f64 = 0;
-    let lost: f64 = 0;
-    for (let i = 0; i < sorted.length; i++) {
-      const term = 0.5 * (slopes[i + 1] - slopes[i]) * abs(sorted[i] - sorted[median]) - lost;
-      lost = least + term - least - term;
-      least += term;
-    }
-    sums[median] = least;
-    for (let i = median + 1, rise: f64 = 0; i < sorted.length; i++) {
-      rise += slopes[i] * (sorted[i] - sorted[i - 1]);
-      sums[i] = least + rise;
-    }
-    for (let i = median, rise: f64 = 0; i > 0; i--) {
-      rise -= slopes[i] * (sorted[i] - sorted[i - 1]);
-      sums[i - 1] = least + rise;
-    }
+  private newSpan(first: i32, count: i32): Span {
+    if (this.used === this.spans.length) this.spans.push(new Span());
+    const span = this.spans[this.used++];
+    span.first = first;
+    span.count = count;
+    span.lower = null;
+    return span;
   }
+
+  /** Rows that equal the pivot are in neither half, so ties cannot stall it. */
+  private split(span: Span): void {
+    const first = span.first;
+    const end = first + span.count;
+    const pivot = this.pivotOf(span);
+    const tied = this.moveForward(first, end, pivot, false);
+    const higher = this.moveForward(tied, end, pivot, true);
+    const lower = this.newSpan(first, tied - first);
+    const upper = this.newSpan(higher, end - higher);
+    const below = span.below;
+    const above = span.above;
+    store<f64>(PIVOT, pivot);
+    lower.below.set(below.end, below.weight, below.distances);
+    upper.above.set(above.end, above.weight, above.distances);
+    this.extend(lower.above, above, tied, end);
+    this.extend(upper.below, below, first, higher);
+    span.lower = lower;
+    span.upper = upper;
+    this.spent += PARTITION_COST * f64(span.count);
+  }
+
+  /** The median of three rows, at places that no regular order of the data favours. */
+  private pivotOf(span: Span): f64 {
+    const a = this.values[span.first + i32(0.17 * f64(span.count))];
+    const b = this.values[span.first + i32(0.53 * f64(span.count))];
+    const c = this.values[span.first + i32(0.79 * f64(span.count))];
+    return max(min(a, b), min(max(a, b), c));
+  }
+
+  /** Lomuto's partition, with no branch. It moves the rows below the pivot, or those not above it, and gives their end. */
+  @inline
+  private moveForward(first: i32, end: i32, pivot: f64, takesTies: bool): i32 {
+    const values = this.values;
+    const weights = this.weights;
+    let next = first;
+    for (let i = first; i < end; i++) {
+      const value = values[i];
+      const weight = weights[i];
+      values[i] = values[next];
+      weights[i] = weights[next];
+      values[next] = value;
+      weights[next] = weight;
+      next += i32(takesTies ? !(value > pivot) : value < pivot);
+    }
+    return next;
+  }
+
+  /** Makes `side` all that lies beyond the pivot: what was `outside` before, and the rows from `first` to `end`. */
+  private extend(side: Outside, outside: Outside, first: i32, end: i32): void {
+    const pivot = load<f64>(PIVOT);
+    const values = addressOf(this.values, first);
+    const weights = addressOf(this.weights, first);
+    const distances = pairwiseSum(Op.TotalDistance, values, weights, end - first);
+    side.set(
+      pivot,
+      outside.weight + pairwiseSum(Op.Total, weights, 0, end - first),
+      outside.distancesFrom(pivot) + distances,
+    );
+  }
+}
+
+/** Halving keeps the rounding of a long sum small. Distances are from `PIVOT`. */
+function pairwiseSum(op: Op, values: usize, weights: usize, count: i32): f64 {
+  if (count <= Size.Block) return plainSum(op, values, PIVOT, weights, count);
+  const half = count >> 1;
+  const bytes = usize(half) << 3;
+  const second = pairwiseSum(op, values + bytes, weights ? weights + bytes : 0, count - half);
+  return pairwiseSum(op, values, weights, half) + second;
 }

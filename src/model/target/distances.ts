@@ -13,8 +13,8 @@ function distancesFrom(row: Node, center: Node): Node {
   return make(Op.Call, [...given.keys(), center], 0, subroutine);
 }
 
-/** Leaves each sum of the rows' distances from a point in θ to assembly/evaluate/distances.ts, which sorts them once. */
-export const withSortedDistances = (logDensity: Node): Node =>
+/** Leaves each sum of the rows' distances from a point in θ to assembly/evaluate/distances.ts, which partitions them once. */
+export const withPartitionedDistances = (logDensity: Node): Node =>
   memoised<Node>((x, recurse) => {
     if (!hasTheta(x)) return x;
     const difference = x.op === Op.Total && x.args[0].op === Op.Abs ? x.args[0].args[0] : undefined;

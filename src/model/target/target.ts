@@ -5,7 +5,7 @@ import { neg, select, sum } from "../graph/algebra.js";
 import { derivativesOf } from "../graph/derivative.js";
 import { hasRow, hasTheta, is, make, type Node, node, nodesOf } from "../graph/node.js";
 import { compile } from "../program/compile.js";
-import { withSortedDistances } from "./distances.js";
+import { withPartitionedDistances } from "./distances.js";
 import type { Features } from "./features.js";
 import type { LabelPermutation } from "./label-permutations.js";
 import type { Root } from "./root.js";
@@ -108,7 +108,7 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     cheapRestarts,
     hasPrior: draws !== undefined,
     labelPermutations: labelPermutations.flat(),
-    value: compile([withSortedDistances(logDensity), ...(target.error ? [target.error] : [])], {
+    value: compile([withPartitionedDistances(logDensity), ...(target.error ? [target.error] : [])], {
       batched: true,
       given,
     }),
