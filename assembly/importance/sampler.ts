@@ -21,6 +21,8 @@ export class Sampler {
   private logUnit: f64 = 0;
   /** The sum of the weights of the points in each stratum that doubles barely resolve. */
   private unresolved: Doubles = doubles(MOST_COMPONENTS);
+  /** The number of points in each stratum at which the density could not be computed. */
+  private lost: Doubles = doubles(MOST_COMPONENTS);
   private block: Columns;
   private largest: Doubles = doubles(TAIL + 1);
 
@@ -41,7 +43,7 @@ export class Sampler {
     this.logUnit = -f64.MAX_VALUE;
     for (let c = 0; c < proposal.count; c++) {
       proposal.at(c).sequence.restart();
-      this.unresolved[c] = 0;
+      this.unresolved[c] = this.lost[c] = 0;
       for (let shift = 0; shift < SHIFTS; shift++) proposal.at(c).sums[shift] = 0;
     }
     for (let c = 0; c < proposal.count; c++) {
@@ -93,7 +95,9 @@ export class Sampler {
     const block = this.block;
     while (this.pool.isFull) this.pool.subsample(this.logUnit + log(this.total()));
     component.sequence.next(block.at(0));
+    const before = proposal.target.undefinedValues;
     proposal.weigh(component, this.fixed, block.at(0), block.at(0, proposal.dimension));
+    this.lost[stratum] += proposal.target.undefinedValues - before;
     for (let i = 0; i < BLOCK; i++) {
       const logWeight = block.get(i, proposal.dimension);
       if (logWeight > this.logUnit + 100) this.changeUnit(logWeight);
@@ -165,6 +169,14 @@ export class Sampler {
     return (max(largest[0], largest[TAIL] * exp(index * log(TAIL))) * index) / (1 - index);
   }
 
+  /** The fitted components lie where the mass does, so their points that have no value stand for mass that is cut off. */
+  private get lostShare(): f64 {
+    const proposal = this.proposal;
+    let share: f64 = 0;
+    for (let c = proposal.defensive; c < proposal.count; c++) share += proposal.at(c).pointShare * this.lost[c];
+    return proposal.target.hasSupportIndicator ? 0 : share;
+  }
+
   /** The error is some three standard errors, more where few strata carry the variance, and the unseen tail. */
   estimate(result: Estimate): void {
     const total = this.total();
@@ -182,7 +194,7 @@ export class Sampler {
     const quantile = 3 + (variance > 0 ? (7 * squares) / (variance * variance * (SHIFTS - 1)) : 0);
     this.unresolvedShare = unresolved / total;
     // What lies beyond the resolution of doubles cannot be drawn, and may be many times what lies at its limit.
-    const error = quantile * sqrt(variance) + this.unseen() / total + 20 * this.unresolvedShare;
+    const error = quantile * sqrt(variance) + this.unseen() / total + 20 * this.unresolvedShare + this.lostShare;
     result.set(this.logUnit + log(total), error < 1 ? -log1p(-error) : Infinity);
   }
 }

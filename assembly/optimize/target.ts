@@ -87,6 +87,8 @@ export class Target {
   readonly values: Doubles = doubles(Size.Batch);
   /** Operations that may still be spent before the job gives up. */
   budget: f64 = Infinity;
+  /** How many values so far could not be computed. */
+  undefinedValues: f64 = 0;
   /** A value from here on is taken for a fault of the points, and counts as −∞. */
   ceiling: f64 = Infinity;
   /**
@@ -272,6 +274,7 @@ export class Target {
     for (let i = 0; i < count; i++) {
       const value = this.value.output(0, i);
       this.values[i] = value < this.ceiling ? value : -Infinity;
+      this.undefinedValues += f64(!(value < Infinity));
     }
     for (let i = 0; i < count && this.isInexact; i++) {
       if (this.values[i] === -Infinity) continue;

@@ -77,10 +77,14 @@ export function withoutGammaOrBeta({ perRow, once }: LogDensity, parameter: Elim
   const { leaf, conjugacy, power } = parameter;
   const isGamma = conjugacy === "gamma";
   const [ofRow, ofRest] = [perRow, once].map((part) => shapeIn(part, leaf, power) as Shape);
-  const multiple = (k: number): Node => add(total(ofRow[k], count), ofRest[k]);
+  const multiple = (k: number, more = 0): Node => {
+    // A prior's a − 1 must get its 1 back exactly, or a tiny a is lost.
+    const terms = termsOf(add(ofRest[k], more), () => false);
+    return add(total(ofRow[k], count), sum([...terms].map(([term, share]) => mul(share, term))));
+  };
   // The Jacobian of u adds to the powers.
-  const a = add(multiple(0), power);
-  const b = isGamma ? neg(multiple(2)) : add(multiple(1), 1);
+  const a = multiple(0, power);
+  const b = isGamma ? neg(multiple(2)) : multiple(1, 1);
   const valueAt = (u: Node): Node => (isGamma ? exp(mul(power, u)) : sigmoid(u));
   const center = valueAt(sub(log(a), log(b)));
   const jacobian = isGamma ? [center] : [center, sub(1, center)];

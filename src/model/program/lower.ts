@@ -1,5 +1,5 @@
 // Turns a graph into the kernel's own operations, and fuses steps that would each cost a pass over a tile.
-import { add, neg, sub } from "../graph/algebra.js";
+import { abs, add, neg, sub } from "../graph/algebra.js";
 import { hasRow, hasTheta, make, memoised, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { withArguments } from "../graph/substitute.js";
@@ -15,6 +15,13 @@ function affineParts(z: Node): [Node, Node, Node] {
   const [scale, rest] = z.op === Op.Mul && !hasRow(z.args[0]) ? z.args : [node(1), z];
   const shifted = rest.op === Op.Sub && !hasRow(rest.args[1]);
   return shifted ? [rest.args[0], rest.args[1], scale] : [rest, node(0), scale];
+}
+
+/** A parameter is its lower end plus eᵘ. Where that end is 0, its log is u, long after eᵘ has underflowed. */
+function logPastUnderflow(x: Node): Node {
+  const plain = make(Op.Log, [x]);
+  const place = x.op === Op.Add ? x.args.findIndex(({ op }) => op === Op.Exp) : -1;
+  return place < 0 ? plain : make(Op.Select, [neg(abs(x.args[1 - place])), x.args[place].args[0], plain]);
 }
 
 function lowerTotal(f: Node, lower: (x: Node) => Node): Node {
@@ -71,6 +78,7 @@ export function lower(roots: readonly Node[], given: ReadonlyMap<Node, Node>): N
     const replacement = given.get(x);
     if (replacement) return replacement;
     if (x.op === Op.Total) return lowerTotal(x.args[0], recurse);
+    if (x.op === Op.Log && !hasRow(x)) return logPastUnderflow(recurse(x.args[0]));
     if (x.op !== Symbolic.LogAddExp) return withArguments(x, x.args.map(recurse));
     const [top, excess] = logSumParts(x);
     return make(Op.Add, [recurse(top), make(Op.Log1p, [recurse(excess)])]);
