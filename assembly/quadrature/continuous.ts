@@ -3,6 +3,7 @@ import { Estimate } from "../estimate";
 import { Tracking } from "../generated/jobs";
 import { Importance } from "../importance/importance";
 import { exp, log } from "../math/scalar";
+import { Cell } from "../optimize/cells";
 import { Mode, Modes } from "../optimize/mode";
 import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
@@ -27,6 +28,7 @@ const LOOSEST_BELIEVED: f64 = 1e-5;
 const MOST_FREQUENCIES: i32 = 2;
 /** The rows whose kinks nested lines in three dimensions can follow within the budget. */
 const MOST_KINKS: i32 = 100;
+const FEW_ROWS: i32 = 30;
 
 /** The integral over a target's continuous coordinates, by the cheapest method that meets the tolerance. */
 export class ContinuousIntegral {
@@ -168,8 +170,7 @@ export class ContinuousIntegral {
       return;
     }
     if (wanted === Method.Auto && dimension > 2 && this.tryConditionalLine(tolerance, result)) return;
-    // Given a nonlinear parameter, three others are within reach of a rule.
-    const nestable = this.mostNested + i32(target.axes.length === 1 && target.isSmoothFrom(target.discrete + 1));
+    const nestable = this.nestableAt(tolerance);
     const isTooMuch = dimension > nestable || (dimension === nestable && this.hasKinksToSample(tolerance));
     const samples = wanted === Method.Importance || (wanted === Method.Auto && isTooMuch);
     if (!samples || (wanted === Method.Auto && tolerance < SAMPLING_REACH && dimension <= LATTICE_DIMENSIONS)) {
@@ -182,6 +183,33 @@ export class ContinuousIntegral {
     }
     if (!samples) this.byNestedLines(tolerance, logSlack, result);
     if (samples || (wanted === Method.Auto && this.isWorthSampling(result))) this.bySampling(tolerance, result);
+  }
+
+  /**
+   * The most coordinates for nested lines. Given a nonlinear parameter, three others are within reach of a rule. Four are
+   * worth it for a hinge among few rows, where a sample would lose a plateau beyond them.
+   */
+  private nestableAt(tolerance: f64): i32 {
+    const target = this.target;
+    if (target.axes.length !== 1 || !target.isSmoothFrom(target.discrete + 1)) return this.mostNested;
+    const hasFewRows = target.isObserved && target.points.count <= FEW_ROWS;
+    return this.mostNested + (hasFewRows && this.shareBeyondKinks() > tolerance ? 2 : 1);
+  }
+
+  /** The share of the profile's mass that has all the rows' kinks on one side. */
+  private shareBeyondKinks(): f64 {
+    const traced = this.search.profiles.traced;
+    if (traced.length === 0 || traced[0].axis.breakpoints.length === 0) return 0;
+    const cells = traced[0].cells;
+    const breaks = this.cubature().breaks;
+    breaks.locate(this.search.modes.at(0).point);
+    let share: f64 = 0;
+    for (let cell = 0; cell < cells.count; cell++) {
+      const position = cells.get(cell, Cell.Position);
+      const isBeyond = min(breaks.countWithin(-Infinity, position), breaks.countWithin(position, Infinity)) === 0;
+      if (isBeyond) share += exp(cells.logMassOf(cell) - traced[0].logMass);
+    }
+    return share;
   }
 
   /** Where each value holds an integral for every level, fewer values are worth an optimisation at each node of a line. */

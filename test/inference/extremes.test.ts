@@ -1,6 +1,7 @@
 // Posteriors at the edge of what a search or a double can do. Each value is a closed form or the oracle's.
 import { describe, expect, it } from "vitest";
 import { evidence, model, posteriorTail, redundancy } from "../../src/index.ts";
+import { near } from "../expectations.js";
 import HARD_CASES from "./hard-cases.json";
 
 const { exp, log, PI } = Math;
@@ -234,14 +235,14 @@ it("counts the digits of ε that a far center swallows", () => {
 });
 
 // The two references are from the calibration's oracle.
-test("a beta law of groups keeps the mass of a vague prior where its shapes are below rounding", () => {
+it("a beta law of groups keeps the mass of a vague prior where its shapes are below rounding", () => {
   const m = model("y ~ binomial(t, u[g]); u[g] ~ beta(k * p, k * (1 - p)); k ~ gamma(0.01, 0.00917); p = 0.0711");
   const data = { y: [0, 0, 0, 0, 0, 0, 0], t: [21, 27, 6, 14, 31, 32, 7], g: [3, 4, 2, 2, 4, 1, 0] };
   const { logEvidence, error } = evidence(m, data, { tolerance: 0.05 });
   near(logEvidence, -0.41550839, error);
 });
 
-test("an intercept that the rows bound below keeps the mass of a vague prior where it underflows", () => {
+it("an intercept that the rows bound below keeps the mass of a vague prior where it underflows", () => {
   const m = model("y ~ poisson(a + b * lag(y)); b ~ uniform(0, 1); a ~ gamma(0.001, 0.000365)");
   const { logEvidence, error } = evidence(m, { y: [1, 1, 3, 5, 6, 6, 3] }, { tolerance: 1e-3 });
   near(logEvidence, -13.97995965, error);

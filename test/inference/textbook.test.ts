@@ -92,3 +92,16 @@ test("an extreme value law whose density has a pole at its end for some shapes h
   const found = evidence(model(`${text}; xi ~ normal(0, 0.3)`), x, { tolerance: 1e-3 });
   near(found.logEvidence, without.logEvidence + Math.log1p(-4.834e-4), found.error + without.error + 2e-4);
 });
+
+test("a hinge with a free noise keeps its plateaus too", () => {
+  const m = model(`y ~ normal(log(b0) * (t - q + abs(t - q)) / 2 + log(b1) + log(b2) * t, s); b0 ~ lognormal(0, 1.39)
+    b1 ~ lognormal(0, 20.6); b2 ~ lognormal(0, 29.6); q ~ uniform(-144.3, 331.5); s ~ gamma(0.001, 0.001)`);
+  const y = [
+    7.0228382, 6.3108253, 7.5638115, 6.4851764, 3.9866328, 6.6515932, 10.80257, 11.67907, 12.618105, 15.795992,
+    17.296241, 17.855854,
+  ];
+  const t = [14.3, 27.16, 31.65, 34.89, 43.54, 54.17, 94.04, 105.7, 128, 143.5, 163.2, 172.9];
+  const { logEvidence, error } = evidence(m, { y, t }, { tolerance: 0.01 });
+  // From the calibration's oracle.
+  near(logEvidence, -40.4890584, error);
+});
