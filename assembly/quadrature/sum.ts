@@ -112,6 +112,7 @@ export class Sum extends Integrand {
     const upper = floor(target.limits.output(2 * this.coordinate + 1));
     this.tolerance = tolerance;
     line.followsRise = true;
+    line.isSharp = target.isObserved;
     line.clear();
     if (target.listed[this.coordinate] !== 0) {
       for (let first = lower; first <= upper; first += 16) line.addSide(first, 1, min(first + 15, upper));

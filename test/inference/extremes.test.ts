@@ -234,7 +234,7 @@ it("counts the digits of ε that a far center swallows", () => {
   expect(far.error).toBeLessThan(0.002);
 });
 
-// The two references are from the calibration's oracle.
+// The three references below are from the calibration's oracle.
 it("a beta law of groups keeps the mass of a vague prior where its shapes are below rounding", () => {
   const m = model("y ~ binomial(t, u[g]); u[g] ~ beta(k * p, k * (1 - p)); k ~ gamma(0.01, 0.00917); p = 0.0711");
   const data = { y: [0, 0, 0, 0, 0, 0, 0], t: [21, 27, 6, 14, 31, 32, 7], g: [3, 4, 2, 2, 4, 1, 0] };
@@ -246,4 +246,10 @@ it("an intercept that the rows bound below keeps the mass of a vague prior where
   const m = model("y ~ poisson(a + b * lag(y)); b ~ uniform(0, 1); a ~ gamma(0.001, 0.000365)");
   const { logEvidence, error } = evidence(m, { y: [1, 1, 3, 5, 6, 6, 3] }, { tolerance: 1e-3 });
   near(logEvidence, -13.97995965, error);
+});
+
+it("a sum whose terms rise steeply to a bound is right where its two rules nearly agree", () => {
+  const m = model("x ~ poisson(n * p); n ~ poisson(27.9); p ~ uniform(0.1, 0.8)");
+  const { logEvidence, error } = evidence(m, [60, 150, 0, 30, 90], { counts: [31, 11, 26, 14, 18] });
+  near(logEvidence, -2561.3301421027, error);
 });
