@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import * as stoppable from "../../src/background/stoppable.js";
 import * as exported from "../../src/index.js";
 import { localExecutor } from "../../src/simulation/local.js";
+import { onNewEstimate } from "../progress.js";
 
 const library = { ...exported };
 const { AsymbayesError, model, redundancy, redundancyCurve } = library;
@@ -48,7 +49,11 @@ test("every call that may simulate can be stopped, and is tried here", () => {
 test.each(CALLS)("%s gives the same result and progress with a signal as without", async (name, subject, options) => {
   const run = async (signal) => {
     const estimates = [];
-    const result = await library[name](subject, { ...options, signal, onProgress: (each) => estimates.push(each) });
+    const result = await library[name](subject, {
+      ...options,
+      signal,
+      onProgress: onNewEstimate((each) => estimates.push(each)),
+    });
     return { result, estimates };
   };
   expect(await run(unused())).toStrictEqual(await run());
@@ -73,9 +78,13 @@ test("an abort arrives within a computation that never gives way, and ends its t
 
 test("an abort spares the calls beside it, and ends its own progress", async () => {
   const [controller, estimates] = [new AbortController(), []];
-  const onProgress = (estimate) => estimates.push(estimate) === 3 && controller.abort("stop");
+  const onProgress = onNewEstimate((estimate) => estimates.push(estimate) === 3 && controller.abort("stop"));
   const [options, beside] = [{ ...JOB, replicates: 8192, workers: 1 }, []];
-  const spared = redundancy(CAUCHY, { ...options, signal: unused(), onProgress: (each) => beside.push(each) });
+  const spared = redundancy(CAUCHY, {
+    ...options,
+    signal: unused(),
+    onProgress: onNewEstimate((each) => beside.push(each)),
+  });
   await expect(redundancy(CAUCHY, { ...JOB, replicates: 1e9, onProgress, signal: controller.signal })).rejects.toBe(
     "stop",
   );

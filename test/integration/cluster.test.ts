@@ -12,6 +12,7 @@ import { Redis } from "ioredis";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { messageOf } from "../../src/cluster/message.js";
 import { folder, start } from "../cli/run.js";
+import { onNewEstimate } from "../progress.js";
 import { CAUCHY, FLAGS, JOB } from "./job.js";
 
 const PASSWORD = "open-sesame";
@@ -108,7 +109,7 @@ test("the bits are those of one thread, though one of two workers is killed in m
   const [victim] = await Promise.all([workerProcess("killed"), workerProcess("killed")]);
   const [executor, [queue, events]] = [await closing(connect(url, { queue: "killed" })), await inspect("killed")];
   const [controller, estimates] = [new AbortController(), []];
-  const onProgress = ({ value }) => estimates.push(value);
+  const onProgress = onNewEstimate(({ value }) => estimates.push(value));
   const run = redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor, onProgress, signal: controller.signal });
   const ended = expect(run).rejects.toBe("enough");
 
@@ -130,7 +131,7 @@ test("the bits are those of one thread, though one of two workers is killed in m
 
   const alone = [];
   const options = { ...JOB, replicates: 64 * estimates.length, workers: 1 };
-  await redundancy(model(CAUCHY), { ...options, onProgress: ({ value }) => alone.push(value) });
+  await redundancy(model(CAUCHY), { ...options, onProgress: onNewEstimate(({ value }) => alone.push(value)) });
   expect(estimates).toEqual(alone);
 });
 
@@ -229,7 +230,7 @@ test("a run goes on beside a worker of the first release, which refuses every ba
 test("a call whose only worker is stopped in mid-run ends, and names it", async () => {
   const worker = await workerProcess("stopped");
   const executor = await closing(connect(url, { queue: "stopped", patience: 3 }));
-  const onProgress = () => worker.kill("SIGSTOP");
+  const onProgress = onNewEstimate(() => worker.kill("SIGSTOP"));
   const run = redundancy(model(CAUCHY), { ...JOB, replicates: 1e9, executor, onProgress });
   await expect(run).rejects.toThrow(`${hostOf(worker)} has stopped answering`);
 });
@@ -237,7 +238,11 @@ test("a call whose only worker is stopped in mid-run ends, and names it", async 
 test("a run goes on without a worker that is stopped", async () => {
   const [sleeper] = await Promise.all([workerProcess("asleep"), workerProcess("asleep")]);
   const executor = await closing(connect(url, { queue: "asleep" }));
-  const result = await redundancy(model(CAUCHY), { ...SHORT, executor, onProgress: () => sleeper.kill("SIGSTOP") });
+  const result = await redundancy(model(CAUCHY), {
+    ...SHORT,
+    executor,
+    onProgress: onNewEstimate(() => sleeper.kill("SIGSTOP")),
+  });
   expect(result).toEqual(await redundancy(model(CAUCHY), SHORT));
 });
 

@@ -385,7 +385,7 @@ test("shows progress, and after Cancel draws only the points of the table", asyn
   await until("estimate", "n = 10:");
   await until("elapsed", /\d s/);
   // Each point has a dot in both subplots.
-  expect(await dots()).toBe(4);
+  await expect.poll(dots, { timeout: 30_000, interval: 500 }).toBe(4);
   await press("Cancel");
   expect([await dots(), await page.locator("#table tbody tr").count()]).toEqual([2, 1]);
 });

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { afterAll, describe, expect, test } from "vitest";
 import { background, model, redundancy } from "../../src/index.js";
 import { Pool } from "../../src/threads/pool.js";
+import { onNewEstimate } from "../progress.js";
 
 const TEXT = "x ~ cauchy(mu, sigma); mu ~ normal(0, 10); sigma ~ lognormal(0, 1)";
 const CAUCHY = model(TEXT);
@@ -28,13 +29,20 @@ async function trace(options, midway = () => {}) {
     isPastHalf = true;
     midway();
   };
-  await expect(redundancy(CAUCHY, { ...ENDLESS, ...options, onProgress })).rejects.toBe("enough");
+  await expect(redundancy(CAUCHY, { ...ENDLESS, ...options, onProgress: onNewEstimate(onProgress) })).rejects.toBe(
+    "enough",
+  );
   return estimates;
 }
 
 async function inlineTrace(blocks) {
   const estimates = [];
-  await redundancy(CAUCHY, { ...JOB, replicates: 64 * blocks, workers: 1, onProgress: (p) => estimates.push(p.value) });
+  await redundancy(CAUCHY, {
+    ...JOB,
+    replicates: 64 * blocks,
+    workers: 1,
+    onProgress: onNewEstimate((p) => estimates.push(p.value)),
+  });
   return estimates;
 }
 
