@@ -62,8 +62,8 @@ function beginLogs(bytes: usize): void {
   for (let i: usize = 0; i < bytes; i += 16) v128.store(PARTS + i, beginLog1p(v128.load(PARTS + i), RESTS + i));
 }
 
-function factorAt(op: Op, a: usize, offset: usize, center: v128, scale: v128): v128 {
-  return add(splat(1), excess(op, operandAt(op, a, a, offset, center, scale)));
+function factorAt(op: Op, a: usize, b: usize, offset: usize, center: v128, scale: v128): v128 {
+  return add(splat(1), excess(op, operandAt(op, a, b, offset, center, scale)));
 }
 
 /**
@@ -81,17 +81,17 @@ function multiply(op: Op, a: usize, b: usize, c: usize, width: i32, slot: usize)
   let rest = splat(0);
   let i: usize = 0;
   for (; !inline.always(hasRemainder(op)) && i + 64 <= bytes; i += 64) {
-    p = mul(p, factorAt(op, a, i, center, scale));
-    q = mul(q, factorAt(op, a, i + 16, center, scale));
-    r = mul(r, factorAt(op, a, i + 32, center, scale));
-    s = mul(s, factorAt(op, a, i + 48, center, scale));
+    p = mul(p, factorAt(op, a, b, i, center, scale));
+    q = mul(q, factorAt(op, a, b, i + 16, center, scale));
+    r = mul(r, factorAt(op, a, b, i + 32, center, scale));
+    s = mul(s, factorAt(op, a, b, i + 48, center, scale));
   }
   for (; i + 16 <= bytes; i += 16) {
-    p = mul(p, add(splat(1), excess(op, operandAt(op, a, b, i, center, scale))));
+    p = mul(p, factorAt(op, a, b, i, center, scale));
     rest = withRemainder(op, rest, a, b, i);
   }
   if (i < bytes) {
-    p = mul(p, f64x2.replace_lane(add(splat(1), excess(op, operandAt(op, a, b, i, center, scale))), 1, 1));
+    p = mul(p, f64x2.replace_lane(factorAt(op, a, b, i, center, scale), 1, 1));
     rest = add(rest, f64x2.replace_lane(withRemainder(op, splat(0), a, b, i), 1, 0));
   }
   const product = mul(mul(p, q), mul(r, s));

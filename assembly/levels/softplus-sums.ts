@@ -92,10 +92,13 @@ export class SoftplusSums {
   evaluate(first: i32, count: i32, differentiates: bool): void {
     const common = splat(this.commonSlope);
     const weight = splat(this.commonWeight);
-    for (let i = 0; i < count; i += 2) {
-      v128.store(addressOf(this.rising, i), exp(mul(common, v128.load(addressOf(this.positions, i)))));
-      this.setSums(i, splat(0), splat(0), splat(0));
+    if (isNaN(this.commonWeight)) {
+      for (let i = 0; i < count; i += 2) this.termByTerm(first, i);
+      return;
     }
+    for (let i = 0; i < count && !isNaN(this.commonSlope); i += 2)
+      v128.store(addressOf(this.rising, i), exp(mul(common, v128.load(addressOf(this.positions, i)))));
+    for (let i = 0; i < count; i += 2) this.setSums(i, splat(0), splat(0), splat(0));
     for (let done: usize = 0, isLeft = true; isLeft; done += RUN) {
       if (isNaN(this.commonSlope)) isLeft = inline.always(this.multiply(first, count, done, false, differentiates));
       else if (differentiates) isLeft = inline.always(this.multiply(first, count, done, true, true));

@@ -69,7 +69,8 @@ export class Cubature extends Integrand {
     }
     if (isTame) this.rules = new AroundModes(target, this.peaks.list, coordinate);
     const isPlain = target.isConcaveFrom(coordinate) && !target.hasSupportIndicator && !target.hiddenKinks;
-    if (isPlain && this.inner === null) this.denseKinks = new DenseKinks(target, point, coordinate, breaks);
+    if (isPlain && this.inner === null && !target.isSmoothFrom(coordinate))
+      this.denseKinks = new DenseKinks(target, point, coordinate, breaks);
   }
 
   /** Follows every line to `reach` in t, unless the density has fallen too far for a plateau to matter. */
