@@ -82,7 +82,9 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
       projected > 0.3 * tolerance
     )
       return false;
-    expected = difference * max(rule.leastRatio, 3 * min(max(ratio, largestDifference), 1));
+    // A difference that was surprisingly small may have been luck, and so may the next.
+    const believed = max(difference, expected / SURPRISE);
+    expected = believed * max(rule.leastRatio, 3 * min(max(ratio, largestDifference), 1));
     previousDifference = difference;
   }
   return false;

@@ -253,3 +253,16 @@ it("a sum whose terms rise steeply to a bound is right where its two rules nearl
   const { logEvidence, error } = evidence(m, [60, 150, 0, 30, 90], { counts: [31, 11, 26, 14, 18] });
   near(logEvidence, -2561.3301421027, error);
 });
+
+it("three Gauss–Hermite orders that share an error by chance are not believed", () => {
+  const m = model("x ~ cauchy(m, 1e-6); m ~ normal(-1.4e-6, 7.64e-7)");
+  const { logEvidence, error } = evidence(m, [4.957630114749386e-5, 1.4277542526825199e-6]);
+  near(logEvidence, 15.487878221774015, error);
+});
+
+it.each([1e-3, 1e-6])("a line that starts on a spike keeps the mass between its far nodes, to %f", (tolerance) => {
+  const m = model("x ~ laplace(m, s); m ~ logistic(0, 0.003); s ~ exponential(981)");
+  const options = { parameter: "s", center: 0.000426, epsilon: 0.00017, tolerance };
+  const { logLower, error } = posteriorTail(m, [0.000157527734726164], options);
+  near(logLower, -1.445135006139127, error + 1.6e-8);
+});
