@@ -10,7 +10,7 @@ export * from "./host";
 export { latticePoints } from "./importance/sequence";
 export { carryFund, invest, optimalWeights } from "./portfolio/host";
 export { characteristic } from "./quadrature/characteristic";
-export { latticeNodes, sampledNodes, slicedNodes } from "./quadrature/posterior-nodes";
+export * from "./quadrature/posterior-nodes";
 export { alsoCover, panelNodes, weightedPoints } from "./quadrature/rules";
 export { seedStream } from "./random";
 export { conditionalRules } from "./simulate/conditional";

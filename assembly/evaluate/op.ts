@@ -66,6 +66,10 @@ export enum Op {
   TotalProduct,
   /** Σ |a − b| */
   TotalDistance,
+  /** Σ exp((a − b)·c) */
+  TotalExp,
+  /** Σ `Deviance`, where all three differ from row to row. */
+  TotalDeviance,
   /** Σ log(1 + eᵃ) */
   TotalSoftplus,
   /** Σ log(eᵃ + eᵇ) */

@@ -2,7 +2,7 @@ import { firstLane } from "../math";
 import { Op } from "./op";
 import { Step } from "./operand";
 import { SUMS, sumLogs } from "./staged";
-import { carefulSum, plainSum } from "./sums";
+import { carefulSum, plainSum, sumOfDeviances, sumOfExponentials } from "./sums";
 
 /** Adds to a sum, and keeps what rounding took from it (Knuth's two-sum). */
 function accumulate(sum: usize, lost: usize, value: f64): void {
@@ -18,16 +18,15 @@ function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void
   const isStaged = op >= Op.TotalSoftplus;
   if (isStaged) inline.always(sumLogs(op, step, weights));
   for (let line = 0; line < step.lines; line++) {
-    let sum = isStaged ? load<f64>(SUMS + (usize(line) << 3)) : NaN;
-    if (isNaN(sum)) {
-      const a = step.a.line(line);
-      const b = step.b.line(line);
-      const c = step.c.line(line);
-      sum =
-        op < Op.TotalSoftplus
-          ? inline.always(plainSum(op, a, b, weights, width))
-          : carefulSum(op, a, b, c, weights, width);
-    }
+    const a = step.a.line(line);
+    const b = step.b.line(line);
+    const c = step.c.line(line);
+    let sum: f64;
+    if (isStaged) sum = load<f64>(SUMS + (usize(line) << 3));
+    else if (op === Op.TotalExp) sum = sumOfExponentials(a, b, c, weights, width);
+    else if (op === Op.TotalDeviance) sum = sumOfDeviances(a, b, c, weights, width);
+    else sum = inline.always(plainSum(op, a, b, weights, width));
+    if (op >= Op.TotalExp && isNaN(sum)) sum = carefulSum(op, a, b, c, weights, width);
     const out = step.out + (usize(line) << 3);
     if (lostOffset) inline.always(accumulate(out, out + lostOffset, sum));
     else store<f64>(out, sum);
@@ -50,6 +49,8 @@ const REDUCTIONS: StaticArray<(step: Step, weights: usize, lostOffset: usize) =>
   (step, weights, lostOffset) => inline.always(totalLines(Op.Total, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalProduct, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalDistance, step, weights, lostOffset)),
+  (step, weights, lostOffset) => inline.always(totalLines(Op.TotalExp, step, weights, lostOffset)),
+  (step, weights, lostOffset) => inline.always(totalLines(Op.TotalDeviance, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalSoftplus, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalLogAddExp, step, weights, lostOffset)),
   (step, weights, lostOffset) => inline.always(totalLines(Op.TotalLog1p, step, weights, lostOffset)),

@@ -4,10 +4,8 @@ import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { SubroutineReader } from "../evaluate/subroutine";
 import { LevelLatticeRecord } from "../generated/jobs";
-import { add, mul, splat, sub } from "../math";
 import { Groups } from "./groups";
 import { LevelColumn, LevelOutput } from "./results";
-import { SoftplusSums } from "./softplus-sums";
 
 /** The rows of a run of levels, on which the log-densities of all those levels are evaluated at once. */
 export class LevelBlock {
@@ -26,7 +24,6 @@ export class LevelBlock {
   /** Where each level's rows begin among those that the programs see. */
   private starts: Integers;
   private offset: Doubles = doubles(1);
-  private softplus: SoftplusSums | null = null;
 
   constructor(
     private record: LevelLatticeRecord,
@@ -40,7 +37,7 @@ export class LevelBlock {
     for (let level = 0; level <= groups.count && record.isSummed; level++) starts[level] = level;
     this.starts = starts;
     const rows = new Points(0, addressOf(doubles(stride * (LevelColumn.Features + record.featureCount))), stride, 0);
-    const allFeatures = doubles((record.featureCount + 2 * i32(record.hasSoftplus)) * points.count);
+    const allFeatures = doubles(record.featureCount * points.count);
     const emitted = doubles(LevelOutput.Count * stride);
     this.rows = rows;
     this.allFeatures = allFeatures;
@@ -50,7 +47,6 @@ export class LevelBlock {
     this.slope = new Program(record.slope, inputs, rows, readSubroutine);
     this.features.emitted = addressOf(allFeatures);
     this.value.emitted = this.slope.emitted = addressOf(emitted);
-    if (record.hasSoftplus) this.softplus = new SoftplusSums(points, groups);
   }
 
   /** Must be called after a change to the inputs. */
@@ -60,9 +56,6 @@ export class LevelBlock {
     this.features.refresh();
     this.features.run(this.offset, 1);
     this.spent += this.features.cost(1);
-    const count = this.points.count;
-    const intercepts = addressOf(this.allFeatures, this.record.featureCount * count);
-    if (this.softplus !== null) (this.softplus as SoftplusSums).load(intercepts, intercepts + (usize(count) << 3));
   }
 
   /** Takes as many levels from `first` on as fit, and at least one. */
@@ -97,46 +90,7 @@ export class LevelBlock {
   /** Evaluates every `LevelOutput`. */
   differentiate(): void {
     this.slope.run(this.offset, 1);
-    this.spent += this.slope.cost(1) + f64(8 * this.rows.count + 4 * this.softplusRows);
-    const softplus = this.sumSoftplus(0, true);
-    const emitted = this.emitted;
-    const count = this.count;
-    for (let i = 0; softplus !== null && i < count; i++) {
-      emitted[LevelOutput.Slope * count + i] -= softplus.firsts[i];
-      emitted[LevelOutput.Curvature * count + i] -= softplus.seconds[i];
-      emitted[LevelOutput.Whole * count + i] -= softplus.sums[i];
-      emitted[LevelOutput.Size * count + i] +=
-        softplus.sums[i] + f64(this.groups.rowsIn(this.first + i, this.first + i + 1));
-    }
-  }
-
-  /** Takes any softplus terms off the values that have just been emitted, one for each level. */
-  private sumSoftplus(offset: f64, differentiates: bool): SoftplusSums | null {
-    const softplus = this.softplus;
-    if (softplus === null) return null;
-    const count = this.count;
-    for (let i = 0; i < count; i += 2) {
-      const step = differentiates ? splat(0) : mul(splat(offset), this.pairIn(LevelColumn.Scale, i));
-      v128.store(addressOf(softplus.positions, i), add(this.pairIn(LevelColumn.Center, i), step));
-    }
-    softplus.positions[count] = 0;
-    softplus.evaluate(this.first, count, differentiates);
-    // The next output follows the last level's value.
-    softplus.sums[count] = 0;
-    for (let i = 0; i < count; i += 2) {
-      const values = addressOf(this.emitted, i);
-      v128.store(values, sub(v128.load(values), v128.load(addressOf(softplus.sums, i))));
-    }
-    return softplus;
-  }
-
-  private get softplusRows(): i32 {
-    return this.softplus === null ? 0 : this.groups.rowsIn(this.first, this.first + this.count);
-  }
-
-  @inline
-  private pairIn(column: LevelColumn, row: i32): v128 {
-    return v128.load(this.rows.column(column) + (usize(row) << 3));
+    this.spent += this.slope.cost(1) + f64(8 * this.rows.count);
   }
 
   /** Keeps the shares of the last `differentiate`. Later values count from them, so that their sums keep their digits. */
@@ -148,8 +102,7 @@ export class LevelBlock {
   evaluate(offset: f64): void {
     this.offset[0] = offset;
     this.value.run(this.offset, 1);
-    this.spent += this.value.cost(1) + f64(6 * this.rows.count + 3 * this.softplusRows);
-    this.sumSoftplus(offset, false);
+    this.spent += this.value.cost(1) + f64(6 * this.rows.count);
   }
 
   /** Adds up an output of the last evaluation for each level. */

@@ -1,13 +1,14 @@
 import { Doubles, doubles } from "../arrays";
 import { Points } from "../evaluate/points";
 import { Subroutine, SubroutineReader } from "../evaluate/subroutine";
-import { LevelIntegralsRecord } from "../generated/jobs";
+import { LevelIntegralsRecord, LevelLatticeRecord } from "../generated/jobs";
 import { exp } from "../math/scalar";
 import { LevelBlock } from "./block";
 import { DistinctLevels } from "./distinct-levels";
 import { Groups } from "./groups";
 import { LevelLattice } from "./lattice";
 import { Level } from "./level";
+import { LogisticNormal } from "./logistic-normal";
 import { LevelResult } from "./results";
 
 /** The least error that one level is asked for. */
@@ -32,6 +33,7 @@ export class LevelIntegrals extends Subroutine {
   private level: Level | null = null;
   private block: LevelBlock | null = null;
   private lattice: LevelLattice | null = null;
+  private logistic: LogisticNormal | null = null;
   private logIntegral: f64 = 0;
   /** What the rounding of that sum has lost. */
   private lost: f64 = 0;
@@ -67,43 +69,82 @@ export class LevelIntegrals extends Subroutine {
   }
 
   private prepare(): Groups {
-    const distinct = new DistinctLevels(this.points, this.record.column, this.record.read);
+    const record = this.record;
+    const distinct = new DistinctLevels(this.points, record.column, record.read);
+    const points = distinct.points;
     const groups = distinct.groups;
-    const lattice = this.record.lattice;
-    this.points = distinct.points;
+    const logistic = record.logistic;
+    const weight = points.commonWeight;
+    this.points = points;
     this.groups = groups;
     this.multiplicities = distinct.multiplicities;
     this.levels = f64(distinct.total);
-    if (lattice === null) return groups;
-    const block = new LevelBlock(lattice, this.inputs, this.points, groups, this.readSubroutine);
-    this.block = block;
-    this.centers = doubles(groups.count);
-    this.lattice = new LevelLattice(block);
+    if (logistic !== null && weight > 0)
+      this.logistic = new LogisticNormal(
+        logistic,
+        this.inputs,
+        points,
+        groups,
+        record.read,
+        weight,
+        this.readSubroutine,
+      );
     return groups;
   }
 
   run(): void {
     const groups = this.groups === null ? this.prepare() : (this.groups as Groups);
     const tolerance = max(this.allowedError / this.levels, LEAST_TOLERANCE);
-    const block = this.block;
+    const rest = this.arguments[this.record.operands];
     for (let k = 0; k < this.record.operands; k++) this.inputs[1 + k] = this.arguments[k];
     this.logIntegral = this.lost = this.error = 0;
-    if (block === null) {
+    if (this.record.lattice === null) {
       for (let level = 0; level < groups.count && this.logIntegral > -Infinity; level++)
         this.addAlone(level, tolerance);
       return;
     }
+    let laplace = this.addLogistic(tolerance);
+    if (isNaN(laplace)) laplace = this.addOnLattice(tolerance, rest);
+    if (abs(this.logIntegral - laplace) > this.largestBias) this.largestBias = abs(this.logIntegral - laplace);
+    if (this.logIntegral + rest > this.highest) this.highest = this.logIntegral + rest;
+  }
+
+  /** These two add all levels, and give the sum of Laplace's approximations. This one gives NaN where it does not serve. */
+  private addLogistic(tolerance: f64): f64 {
+    const logistic = this.logistic;
+    if (logistic === null) return NaN;
+    const serves = logistic.integrate(tolerance);
+    let laplace: f64 = serves ? 0 : NaN;
+    for (let level = 0; serves && level < (this.groups as Groups).count; level++) {
+      this.add(logistic.logValues[level], logistic.errors[level], this.multiplicities[level]);
+      laplace += this.multiplicities[level] * logistic.laplaces[level];
+    }
+    this.spent += logistic.spent;
+    logistic.spent = 0;
+    return laplace;
+  }
+
+  private addOnLattice(tolerance: f64, rest: f64): f64 {
+    const block = this.block === null ? this.prepareLattice() : (this.block as LevelBlock);
     block.refresh();
     const laplace = this.locate(block);
-    const rest = this.arguments[this.record.operands];
     // Far below the best value so far, Laplace's approximation will do. Its error tells the caller if it does not.
     const depth = this.highest - (laplace + rest) - 2 * this.largestBias;
     if (depth > FAR_BELOW) this.add(laplace, this.levels, 1);
     else this.addBlocks(block, depth > 0 ? max(tolerance, min(tolerance * exp(depth / 3), ROUGHEST)) : tolerance);
-    if (abs(this.logIntegral - laplace) > this.largestBias) this.largestBias = abs(this.logIntegral - laplace);
-    if (this.logIntegral + rest > this.highest) this.highest = this.logIntegral + rest;
     this.spent += block.spent;
     block.spent = 0;
+    return laplace;
+  }
+
+  private prepareLattice(): LevelBlock {
+    const groups = this.groups as Groups;
+    const record = this.record.lattice as LevelLatticeRecord;
+    const block = new LevelBlock(record, this.inputs, this.points, groups, this.readSubroutine);
+    this.block = block;
+    this.centers = doubles(groups.count);
+    this.lattice = new LevelLattice(block);
+    return block;
   }
 
   /** Finds every level's mode, and gives the sum of Laplace's approximations. */

@@ -35,3 +35,9 @@ export enum LevelOutput {
   Size,
   Count,
 }
+
+/** What is needed of a level's normal prior, once its parameter counts from the mean. */
+export enum PriorOutput {
+  LogPeak,
+  Precision,
+}

@@ -9,7 +9,7 @@ const STEP_SHIFT: i32 = 43;
 const LN2_HIGH: f64 = 0.6931471803691238;
 const LN2_LOW: f64 = 1.9082149292705877e-10;
 /** Up to this |x|, eˣ and the last bit of it are normal numbers. */
-const ORDINARY: f64 = 670;
+export const ORDINARY: f64 = 670;
 
 // Entry j holds the bits of 2^(j/512) less j << 43, so that adding k << 43 gives those of 2^(k/512).
 const POWERS = memory.data(STEPS * 8, 16);
@@ -41,10 +41,15 @@ function extremeExp(x: v128): Outlined {
   return mul(shiftedExp(clamped, rounder), v128.andnot(scale, f64x2.lt(x, splat(-746))));
 }
 
+/** eˣ for |x| ≤ `ORDINARY`, unchecked. */
+export function ordinaryExp(x: v128): v128 {
+  return shiftedExp(x, splat(ROUNDER));
+}
+
 /** eˣ. Worst error 1.1 ULP. */
 export function exp(x: v128): v128 {
   if (inEither(f64x2.gt(f64x2.abs(x), splat(ORDINARY)))) return extremeExp(x);
-  return shiftedExp(x, splat(ROUNDER));
+  return ordinaryExp(x);
 }
 
 /** exp(−|x|), but at least e⁻⁶⁷⁰, which needs no test. It is that for NaN too. */

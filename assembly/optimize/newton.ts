@@ -5,6 +5,11 @@ import { LineSearch } from "./line-search";
 import { Mode, Modes } from "./mode";
 import { Target } from "./target";
 
+/** The decrement up to which a full step is tried before any line search, unless the start is known to be good. */
+export const TRUSTED: f64 = 16;
+/** The share by which the Hessian of an expensive posterior may differ from that at its mode. */
+const STALE: f64 = 1e-5;
+
 export enum Outcome {
   /** The density is zero at the start. */
   Impossible,
@@ -20,6 +25,7 @@ export enum Outcome {
  */
 export class Newton {
   readonly lineSearch: LineSearch;
+  trusted: f64 = TRUSTED;
   private step: Doubles;
   private previous: Doubles;
   private definite: bool = false;
@@ -98,6 +104,12 @@ export class Newton {
     return target.valueAt(mode.point) > mode.logDensity - 0.1 - 1e-13 * abs(mode.logDensity);
   }
 
+  /** Where the convergence is quadratic, the next step changes the Hessian by about the ratio of the last two decrements. */
+  private isSettled(decrement: f64, last: f64): bool {
+    const target = this.target;
+    return target.isObserved && target.isExpensive && last < Infinity && decrement < min(STALE * last, 0.1);
+  }
+
   /** Whether the step is too small to change the point. */
   private atResolution(mode: Mode): bool {
     for (let k = mode.first; k < mode.size; k++) if (!(abs(this.step[k]) <= 4e-16 * abs(mode.point[k]))) return false;
@@ -121,9 +133,9 @@ export class Newton {
       const decrement = this.aim(mode);
       const start = mode.logDensity;
       const rounding = 1e-15 * abs(start);
-      if (this.definite && (decrement < 16 || this.atResolution(mode))) {
+      if (this.definite && (decrement < this.trusted || this.atResolution(mode))) {
         const stuck = this.atResolution(mode) || (decrement < 1e-6 + rounding && decrement > 0.5 * lastDecrement);
-        const arrived = decrement < 2 * precision || stuck;
+        const arrived = decrement < 2 * precision || stuck || this.isSettled(decrement, lastDecrement);
         this.takeStep(mode);
         mode.regular = true;
         if (known !== null || arrived) mode.measure();
@@ -138,6 +150,7 @@ export class Newton {
         if (mode.logDensity > start + 0.1 * decrement - 8 * rounding) continue;
         // Rounding hides a small gain, but on a smooth density the next decrement will show it.
         if (isSmooth && decrement < 1e-6 && mode.logDensity > start - 1e-6) continue;
+        lastDecrement = Infinity;
         copy(mode.point, this.previous, mode.size);
         mode.logDensity = start;
       }

@@ -94,7 +94,8 @@ export class AroundModes {
   }
 
   private bySpheres(allowed: f64, rigour: Rigour): bool {
-    if (this.spherical === null) this.spherical = new SphericalRadial(this.nodes, this.unseen, this.dimension);
+    if (this.spherical === null)
+      this.spherical = new SphericalRadial(this.target, this.nodes, this.unseen, this.dimension);
     const rule = this.spherical as SphericalRadial;
     this.unseen.measure(0);
     if (this.isFirstMode) this.unseen.tally(false);

@@ -17,7 +17,7 @@ const LEAST_NODES: f64 = 1000;
 
 /**
  * Gauss–Hermite rules on polynomials through an expensive log-density, of total degree 4, 6 and 8. Each step gains a power
- * of n, as a step in the rules' own order does, but in three dimensions it takes 35, 84 and 165 values in all, for their
+ * of n, as a step in the rules' own order does, but in three dimensions it takes 35, 66 and 135 values in all, for their
  * 72, 415 and 1,415.
  */
 export class Interpolant extends ModeRule {
@@ -44,7 +44,9 @@ export class Interpolant extends ModeRule {
     const mostNodes = max(LEAST_NODES, (MOST_VALUES * this.target.costOfValue) / this.polynomial.costAt(degree));
     const isNear = level === 0 || lastDifference < max(NEAR_NORMAL, NEAR_TOLERANCES * this.tolerance);
     if (!isNear || !this.hermite.affords(order, mostNodes)) return NaN;
-    this.polynomial.raiseTo(degree);
+    // The first level only serves to judge the second, which needs all its terms.
+    if (level === 0) this.polynomial.raiseTo(degree);
+    else this.polynomial.raiseForMeanTo(degree);
     this.target.surrogate = this.polynomial;
     const logSum = this.hermite.logSum(order, mostNodes);
     this.target.surrogate = null;

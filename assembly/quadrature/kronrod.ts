@@ -42,6 +42,20 @@ function fillExtrapolation(): void {
   }
 }
 
+/** The least ratio of a spike's density to its neighbours', and the most that it is credited with. */
+const SPIKE: f64 = 150;
+const STEEPEST: f64 = 1e30;
+
+/** Where a node towers over both neighbours, the density may go on rising as steeply for most of the way to the next. */
+function hiddenBesideSpikes(terms: Doubles, densities: Doubles): f64 {
+  let hidden: f64 = 0;
+  for (let i = 1; i < NODES - 1; i++) {
+    const beside = max(densities[i - 1], densities[i + 1]);
+    if (densities[i] > SPIKE * beside) hidden += terms[i] * min(densities[i] / beside, STEEPEST);
+  }
+  return hidden;
+}
+
 /** Beyond this t, sinh overflows. */
 const FARTHEST: f64 = 690;
 
@@ -97,5 +111,6 @@ export class KronrodRule extends PanelRule {
       last += toEnd * densities[NODES - 1 - i];
     }
     panel.error = half * max(abs(difference), 0.2 * (abs(first) + abs(last)));
+    panel.error = max(panel.error, hiddenBesideSpikes(panel.terms, densities));
   }
 }

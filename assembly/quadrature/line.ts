@@ -16,9 +16,6 @@ const PANEL_COST: f64 = 6;
 const ROUGH_PANELS: i32 = 60;
 /** Across one kink or cliff a panel's real error is up to 7.5 times its estimate. Over many panels that evens out. */
 const WORST_MARGIN: f64 = 7;
-/** The least ratio of a spike's density to its neighbours', and the most that it is credited with. */
-const SPIKE: f64 = 150;
-const STEEPEST: f64 = 1e30;
 
 /**
  * Globally adaptive quadrature in one dimension, as in QUADPACK (Piessens et al. 1983). The integral is a sum over panels,
@@ -294,25 +291,12 @@ export class Line {
       panel.mass += panel.terms[i];
       if (panel.terms[i] > 0) panel.inherited += panel.terms[i] * integrand.errors[i];
       const isSpike = i > 0 && i + 1 < count && logValues[i] === top;
-      if (isSpike && top > scalar.log(SPIKE) + max(logValues[i - 1], logValues[i + 1]))
-        panel.spike = this.rule.abscissae[i];
+      if (isSpike && top > 5 + max(logValues[i - 1], logValues[i + 1])) panel.spike = this.rule.abscissae[i];
     }
     this.findCliffs(panel);
-    panel.error = max(panel.error, this.hiddenBesideSpike(panel));
     if (this.boundsKinks && this.breaks.countIn(panel) > 0)
       panel.error = max(panel.error, kinkBound(panel.positions, logValues, panel.terms, count));
     if (panel.mass > 0) panel.error = max(panel.error, panel.mass * this.breaks.hiddenShare(panel));
-  }
-
-  /** Where a node towers over both neighbours, the density may go on rising as steeply for most of the way to the next. */
-  private hiddenBesideSpike(panel: Panel): f64 {
-    const densities = this.densities;
-    let hidden: f64 = 0;
-    for (let i = 1; i + 1 < panel.count; i++) {
-      const rise = densities[i] / max(densities[i - 1], densities[i + 1]);
-      if (rise > SPIKE) hidden += panel.terms[i] * min(rise, STEEPEST);
-    }
-    return hidden;
   }
 
   /** Notes the density beside the nodes at which it could not be computed. */

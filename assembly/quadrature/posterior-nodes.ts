@@ -16,7 +16,7 @@ import { ModeNodes } from "./nodes";
 import { PointList } from "./point-list";
 import { appendDraws, MOST_COORDINATES } from "./rules";
 import { Slices } from "./slices";
-import { checkedPolynomial } from "./surrogate";
+import { checkedPolynomial, describePolynomial, polynomialFrom } from "./surrogate";
 import { UnseenMass } from "./unseen";
 
 /** The far points start at this many standard deviations, each lies this much farther, and they end at this weight. */
@@ -44,46 +44,51 @@ function addFarPoints(target: Target, mode: Mode, logMass: f64, out: PointList):
   }
 }
 
-function highestMode(integral: Integral, tolerance: f64, budget: f64): Mode | null {
+/** Finds the modes, which each of these jobs needs first. */
+export function locateModes(integral: Integral, tolerance: f64, budget: f64): void {
   seedStream(0, 0);
   integral.target.reserveFrom(tolerance);
   integral.target.grant(budget);
-  const mode = integral.continuous.highest(1e-8);
-  integral.target.surrogate = checkedPolynomial(integral.target, integral.continuous.search.modes, tolerance);
-  return mode;
+  integral.continuous.highest(1e-8);
+}
+
+/** A polynomial that may stand for the log-density, for `usePolynomial`. */
+export function fitPolynomial(integral: Integral, tolerance: f64): f64[] {
+  return describePolynomial(checkedPolynomial(integral.target, integral.continuous.search.modes, tolerance));
+}
+
+export function usePolynomial(integral: Integral, description: usize): void {
+  const target = integral.target;
+  target.surrogate = polynomialFrom(new Tape(description).doubles(), target, integral.continuous.search.modes);
 }
 
 /** The modes, with the widths that the density has along their axes. */
-function modesOf(integral: Integral, tolerance: f64, budget: f64): Modes {
+function modesOf(integral: Integral): Modes {
   const search = integral.continuous.search;
-  highestMode(integral, tolerance, budget);
   for (let i = 0; i < search.modes.count; i++)
     if (search.modes.at(i).regular) search.newton.lineSearch.calibrate(search.modes.at(i));
   return search.modes;
 }
 
-function handBackParts(integral: Integral, parts: PointList[], logMass: f64): usize {
-  const modes = integral.continuous.search.modes;
+/** Points far out in the tails, with rough weights. */
+export function farPoints(integral: Integral, logMass: f64): usize {
+  const modes = modesOf(integral);
   const far = new PointList();
-  integral.target.surrogate = null;
+  for (let i = 0; i < modes.count; i++) addFarPoints(integral.target, modes.at(i), logMass, far);
+  return handBack<RulePoints>(far.describe());
+}
+
+function handBackParts(integral: Integral, parts: PointList[]): usize {
   if (integral.target.budget < 0) parts.length = 0;
-  for (let i = 0; i < modes.count && parts.length > 0; i++) addFarPoints(integral.target, modes.at(i), logMass, far);
   const described = new Array<RulePoints>(parts.length);
   for (let i = 0; i < parts.length; i++) described[i] = parts[i].describe();
-  return handBack<PosteriorNodes>({ parts: described, far: far.describe(), modes: describeAll(modes) });
+  return handBack<PosteriorNodes>({ parts: described, modes: describeAll(integral.continuous.search.modes) });
 }
 
 /** One part: a lattice around each mode, which leaves out about `cutOff` of the mass. No part where that fails. */
-export function latticeNodes(
-  integral: Integral,
-  logMass: f64,
-  tolerance: f64,
-  budget: f64,
-  spacing: f64,
-  cutOff: f64,
-): usize {
+export function latticeNodes(integral: Integral, logMass: f64, spacing: f64, cutOff: f64): usize {
   const target = integral.target;
-  const modes = modesOf(integral, tolerance, budget);
+  const modes = modesOf(integral);
   const nodes = new ModeNodes(target, modes);
   const lattice = new Lattice(target, nodes, new UnseenMass(target, nodes, modes), target.dimension);
   const out = new PointList();
@@ -92,15 +97,15 @@ export function latticeNodes(
   lattice.tolerance = cutOff;
   for (let i = 0; i < modes.count; i++) {
     nodes.mode = modes.at(i);
-    if (!nodes.mode.regular || isNaN(lattice.logSumAt(spacing))) return handBackParts(integral, [], logMass);
+    if (!nodes.mode.regular || isNaN(lattice.logSumAt(spacing))) return handBackParts(integral, []);
   }
-  return handBackParts(integral, [out], logMass);
+  return handBackParts(integral, [out]);
 }
 
 /** An importance sample, `multiple` times as large as a rough integral takes, with a part for each randomisation. */
-export function sampledNodes(integral: Integral, logMass: f64, tolerance: f64, budget: f64, multiple: i32): usize {
-  const modes = modesOf(integral, tolerance, budget);
-  if (modes.count === 0) return handBackParts(integral, [], logMass);
+export function sampledNodes(integral: Integral, logMass: f64, tolerance: f64, multiple: i32): usize {
+  const modes = modesOf(integral);
+  if (modes.count === 0) return handBackParts(integral, []);
   const importance = integral.continuous.importance();
   importance.integrate(modes, [], 4 * tolerance, new Estimate());
   const size = f64(multiple) * importance.sampler.size;
@@ -109,7 +114,7 @@ export function sampledNodes(integral: Integral, logMass: f64, tolerance: f64, b
   for (let i = 0; i < SHIFTS; i++) parts[i] = new PointList();
   if (size * target.costOfValue > target.budget || size * f64(target.dimension) > MOST_COORDINATES) parts.length = 0;
   else appendDraws(integral, logMass, multiple, parts);
-  return handBackParts(integral, parts, logMass);
+  return handBackParts(integral, parts);
 }
 
 /** Points for the quantity that has the given gradient at the only mode. Each part pools `multiple` draws of the rule. */
@@ -117,22 +122,21 @@ export function slicedNodes(
   integral: Integral,
   logMass: f64,
   tolerance: f64,
-  budget: f64,
   multiple: i32,
   spacing: f64,
   gradient: usize,
 ): usize {
-  const mode = highestMode(integral, tolerance, budget);
-  if (mode === null || !mode.regular) return handBackParts(integral, [], logMass);
-  const nodes = new ModeNodes(integral.target, integral.continuous.search.modes);
-  nodes.mode = mode;
+  const modes = integral.continuous.search.modes;
+  if (modes.count === 0 || !modes.at(0).regular) return handBackParts(integral, []);
+  const nodes = new ModeNodes(integral.target, modes);
+  nodes.mode = modes.at(0);
   const slices = new Slices(integral.target, nodes, new Tape(gradient).doubles());
   const logUnit = logMass + log(f64(SLICED_PARTS * multiple));
   const parts: PointList[] = [];
   for (let draw = 0; draw < SLICED_PARTS * multiple && integral.target.budget > 0; draw++) {
     if (draw < SLICED_PARTS) parts.push(new PointList());
     if (!slices.append(spacing, 0.03 * tolerance, logUnit, parts[draw % SLICED_PARTS]))
-      return handBackParts(integral, [], logMass);
+      return handBackParts(integral, []);
   }
-  return handBackParts(integral, parts, logMass);
+  return handBackParts(integral, parts);
 }

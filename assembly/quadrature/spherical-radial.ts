@@ -3,6 +3,8 @@ import { Size } from "../evaluate/op";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { Recurrence } from "../math/gauss";
 import { exp, log } from "../math/scalar";
+import { Polynomial, TERM_COST, termsOfPolynomial } from "../optimize/polynomial";
+import { Target } from "../optimize/target";
 import { ModeRule } from "./convergence";
 import { ModeNodes } from "./nodes";
 import { SphereRule } from "./sphere";
@@ -16,6 +18,10 @@ const FIRST_SHARE: f64 = 0.6;
 const LATER_SHARE: f64 = 0.25;
 /** How far out along any one axis the random directions are taken to reach. */
 const REACH: f64 = 3;
+const FEW_DIRECTIONS: i32 = 6;
+/** A polynomial of this degree serves as a control variate where it is so many times cheaper than the density. */
+const CONTROL_DEGREE: i32 = 4;
+const CONTROL_GAIN: f64 = 4;
 
 /** The mean of some values, with its error. */
 class Sample {
@@ -54,6 +60,9 @@ export class SphericalRadial extends ModeRule {
   /** The present level's pairs of t and weight. They apply to r less `center`, its value at the mode. */
   private radial: Doubles = doubles(2 * MOST_RADII);
   private radii: i32 = 0;
+  private values: Doubles = doubles(Size.Batch / 2);
+  /** If given, each value counts from what this gives. */
+  private control: Polynomial | null = null;
   private center: f64 = 1;
   private ratio: f64 = 1;
   private squaredError: f64 = 0;
@@ -62,6 +71,7 @@ export class SphericalRadial extends ModeRule {
   private firstSpread: f64 = 0;
 
   constructor(
+    private target: Target,
     private nodes: ModeNodes,
     private check: UnseenMass,
     private dimension: i32,
@@ -92,53 +102,106 @@ export class SphericalRadial extends ModeRule {
     }
   }
 
-  /** Applies the rule on the sphere in a new orientation, and adds the value of each direction to `directions`. */
-  private overSphere(directions: Sample): f64 {
+  /** Adds `sign` times the value of each direction from `first` up to `end` to `values`. They must fit one batch. */
+  private addDirections(first: i32, end: i32, sign: f64): void {
     const nodes = this.nodes;
-    const sphere = this.sphere;
     const radial = this.radial;
+    for (let index = first; index < end; index++) {
+      for (let i = 0; i < 2 * this.radii; i++) {
+        const t = radial[i & ~1];
+        this.sphere.write(index, i & 1 ? sqrt(2 * t) : -sqrt(2 * t), nodes.z, nodes.mode.first);
+        nodes.push(t);
+      }
+    }
+    nodes.evaluate();
+    for (let index = first, node = 0; index < end; index++)
+      for (let i = 0; i < 2 * this.radii; i++)
+        this.values[index - first] += sign * 0.5 * radial[i | 1] * (nodes.terms[node++] - this.center);
+  }
+
+  /** Turns the sphere's rule, applies its first `size` directions, and adds the value of each to `directions`. */
+  private overSphere(size: i32, directions: Sample): f64 {
     const perBatch = Size.Batch / (2 * this.radii);
     let mean: f64 = 0;
-    sphere.turn();
-    for (let first = 0; first < sphere.size; first += perBatch) {
-      const end = min(first + perBatch, sphere.size);
-      for (let index = first; index < end; index++) {
-        for (let i = 0; i < 2 * this.radii; i++) {
-          const t = radial[i & ~1];
-          sphere.write(index, i & 1 ? sqrt(2 * t) : -sqrt(2 * t), nodes.z, nodes.mode.first);
-          nodes.push(t);
-        }
+    this.sphere.turn();
+    for (let first = 0; first < size; first += perBatch) {
+      const end = min(first + perBatch, size);
+      this.values.fill(0);
+      this.addDirections(first, end, 1);
+      if (this.control !== null) {
+        this.target.surrogate = this.control;
+        this.addDirections(first, end, -1);
+        this.target.surrogate = null;
       }
-      nodes.evaluate();
-      for (let index = first, node = 0; index < end; index++) {
-        let value: f64 = 0;
-        for (let i = 0; i < 2 * this.radii; i++) value += 0.5 * radial[i | 1] * (nodes.terms[node++] - this.center);
-        directions.add(value);
-        mean += sphere.weightOf(index) * value;
+      for (let index = first; index < end; index++) {
+        directions.add(this.values[index - first]);
+        mean += this.sphere.weightOf(index) * this.values[index - first];
       }
     }
     return mean;
   }
 
-  /** Adds the level's mean over the sphere to `ratio`, unless an error of `allowed` would take over `mostNodes` values. */
-  private average(allowed: f64, hasMidpoints: bool, mostNodes: f64): bool {
+  private accept(mean: f64, error: f64, directions: Sample): void {
+    this.ratio += mean;
+    this.squaredError += error * error;
+    this.spread = max(this.spread, sqrt(directions.variance + directions.mean * directions.mean));
+  }
+
+  /**
+   * These four add the level's mean over the sphere to `ratio`, with an error of `allowed`, and say whether they could. A
+   * later level is often so small that a few directions show it.
+   */
+  private byFewDirections(allowed: f64): bool {
+    const directions = new Sample();
+    this.sphere.hasMidpoints = false;
+    this.overSphere(FEW_DIRECTIONS, directions);
+    if (directions.error <= allowed) this.accept(directions.mean, directions.error, directions);
+    return directions.error <= allowed;
+  }
+
+  private byTurns(allowed: f64, hasMidpoints: bool, mostNodes: f64): bool {
     const turns = new Sample();
     const directions = new Sample();
     this.sphere.hasMidpoints = hasMidpoints;
     const mostTurns = mostNodes / f64(2 * this.radii * this.sphere.size);
     while (turns.count < mostTurns) {
-      turns.add(this.overSphere(directions));
+      turns.add(this.overSphere(this.sphere.size, directions));
       // A simplex does better than as many independent directions, whose error is known much sooner.
       const error = hasMidpoints ? turns.error : min(turns.error, directions.error);
       if (error <= allowed) {
-        this.ratio += turns.mean;
-        this.squaredError += error * error;
-        this.spread = sqrt(directions.variance + directions.mean * directions.mean);
+        this.accept(turns.mean, error, directions);
         return true;
       }
       if (turns.count > 1 && !(12 * turns.variance < allowed * allowed * mostTurns)) return false;
     }
     return false;
+  }
+
+  private byEitherRule(allowed: f64, mostNodes: f64): bool {
+    const ofFourTurns = f64(4 * this.radii * (this.dimension + 1) * (this.dimension + 2));
+    return this.byTurns(allowed, false, ofFourTurns) || this.byTurns(allowed, true, mostNodes);
+  }
+
+  /** A polynomial through the log-density takes the many turns, and the density's difference from it needs only a few. */
+  private byControl(allowed: f64, polynomial: Polynomial): bool {
+    polynomial.raiseTo(CONTROL_DEGREE);
+    this.target.surrogate = polynomial;
+    let isMet = this.byTurns(0.8 * allowed, true, CONTROL_GAIN * this.mostNodes);
+    this.target.surrogate = null;
+    this.control = polynomial;
+    isMet = isMet && this.byEitherRule(0.6 * allowed, this.mostNodes);
+    this.control = null;
+    return isMet;
+  }
+
+  private takeFirstLevel(allowed: f64): bool {
+    const polynomialSize = termsOfPolynomial(this.dimension, CONTROL_DEGREE);
+    const isWorthwhile = CONTROL_GAIN * TERM_COST * polynomialSize < this.target.costOfValue;
+    if (!isWorthwhile || 4 * polynomialSize > this.mostNodes) return this.byEitherRule(allowed, this.mostNodes);
+    return (
+      this.byEitherRule(allowed, 3 * polynomialSize) ||
+      this.byControl(allowed, new Polynomial(this.target, this.nodes.mode))
+    );
   }
 
   estimate(level: i32, _lastDifference: f64): f64 {
@@ -155,8 +218,12 @@ export class SphericalRadial extends ModeRule {
     this.radii = 0;
     this.addRadii(level, 1);
     if (level > 0) this.addRadii(level - 1, -1);
-    const ofFourTurns = f64(4 * this.radii * (this.dimension + 1) * (this.dimension + 2));
-    const met = this.average(allowed, false, ofFourTurns) || this.average(allowed, true, this.mostNodes);
+    this.spread = 0;
+    const hasMany = this.dimension >= 2 * FEW_DIRECTIONS - 2;
+    const met =
+      level === 0
+        ? this.takeFirstLevel(allowed)
+        : (hasMany && this.byFewDirections(allowed)) || this.byEitherRule(allowed, this.mostNodes);
     if (level === 0) this.firstSpread = this.spread;
     return met ? this.start + log(this.ratio) : NaN;
   }

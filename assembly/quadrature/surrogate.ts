@@ -1,15 +1,15 @@
 // A polynomial that stands for an expensive log-density at the many nodes of a posterior's table.
-import { addressOf, doubles } from "../arrays";
+import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { exp, log } from "../math/scalar";
 import { Modes } from "../optimize/mode";
-import { PLACES, Polynomial } from "../optimize/polynomial";
+import { PLACES, Polynomial, TERM_COST } from "../optimize/polynomial";
 import { Target } from "../optimize/target";
 import { Draw, fillDraws } from "../random";
 
 const CHECKS: i32 = 48;
 const MOST_TERMS: f64 = 3000;
-/** A term takes about this share of the work that would make it no quicker than the density itself. */
-const TERM_COST: f64 = 8;
+/** It must be this many times quicker than the density itself. */
+const LEAST_GAIN: f64 = 2;
 /** A density that is this many times the normal one anywhere may have mass beyond the polynomial's reach. */
 const HEAVIEST: f64 = 300;
 
@@ -27,7 +27,7 @@ export function checkedPolynomial(target: Target, modes: Modes, tolerance: f64):
   if (modes.count !== 1 || !modes.at(0).regular) return null;
   const size = target.dimension;
   const polynomial = new Polynomial(target, modes.at(0));
-  const mostTerms = min(MOST_TERMS, target.costOfValue / TERM_COST);
+  const mostTerms = min(MOST_TERMS, target.costOfValue / (LEAST_GAIN * TERM_COST));
   if (polynomial.sizeAt(4) > mostTerms) return null;
   let reach = f64(size);
   while (massBeyond(reach, size) * HEAVIEST > 0.3 * tolerance) reach++;
@@ -50,7 +50,8 @@ export function checkedPolynomial(target: Target, modes: Modes, tolerance: f64):
     ratios[i] = exp(target.values[i] - polynomial.mode.logDensity + 0.5 * squares[i]);
     if (!(ratios[i] < HEAVIEST)) return null;
   }
-  for (let degree = 4, last = Infinity; degree < PLACES.length && polynomial.sizeAt(degree) <= mostTerms; degree += 2) {
+  let lastEven = Infinity;
+  for (let degree = 4; degree < PLACES.length && polynomial.sizeAt(degree) <= mostTerms; degree++) {
     polynomial.raiseTo(degree);
     for (let i = 0; i < CHECKS; i++) target.place(i, points[i]);
     polynomial.evaluate(CHECKS);
@@ -63,8 +64,23 @@ export function checkedPolynomial(target: Target, modes: Modes, tolerance: f64):
       polynomial.reach = reach;
       return polynomial;
     }
-    if (!(worst < 0.3 * last)) break;
-    last = worst;
+    if (degree & 1) continue;
+    if (!(worst < 0.3 * lastEven)) break;
+    lastEven = worst;
   }
   return null;
+}
+
+/** Its degree, its reach and its coefficients; or nothing. */
+export function describePolynomial(polynomial: Polynomial | null): f64[] {
+  return polynomial === null ? [] : [f64(polynomial.degree), polynomial.reach].concat(polynomial.coefficients);
+}
+
+/** The same polynomial again, in a later job that has found the same mode. */
+export function polynomialFrom(description: Doubles, target: Target, modes: Modes): Polynomial | null {
+  if (countOf(description) === 0) return null;
+  const polynomial = new Polynomial(target, modes.at(0));
+  polynomial.reach = description[1];
+  polynomial.restore(i32(description[0]), description.slice<Doubles>(2));
+  return polynomial;
 }

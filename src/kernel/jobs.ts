@@ -122,6 +122,8 @@ export interface LevelIntegralsRecord {
   readonly read: Integers;
   readonly branches: readonly ProblemRecord[];
   readonly lattice?: LevelLatticeRecord;
+  /** For binary rows under a logit link and a normal prior: gives the `PriorOutput`, and emits each row's line. */
+  readonly logistic?: ProgramRecord;
   readonly results: Integers;
 }
 
@@ -130,8 +132,6 @@ export interface LevelLatticeRecord {
   readonly featureCount: Integer;
   /** Whether each level has one row, with the sums of its rows' features. */
   readonly isSummed: boolean;
-  /** Whether each row also subtracts log(1 + exp(a + b·z)). Its a and b are then emitted after the features. */
-  readonly hasSoftplus: boolean;
   /** Emits the features from the data. The other two run on the columns of `LevelColumn`. */
   readonly features: ProgramRecord;
   readonly value: ProgramRecord;

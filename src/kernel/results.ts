@@ -53,8 +53,6 @@ export interface RulePoints {
 
 export interface PosteriorNodes {
   readonly parts: RulePoints[];
-  /** Points far out in the tails, with rough weights. */
-  readonly far: RulePoints;
   readonly modes: Mode[];
 }
 

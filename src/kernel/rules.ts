@@ -1,9 +1,10 @@
 // The points and weights behind an integral (assembly/quadrature/rules.ts).
 import { readIntegralWithPoints, readPosteriorNodes, readRulePoints } from "./generated/results.js";
-import { withKernel } from "./instance.js";
+import { type Kernel, withKernel } from "./instance.js";
 import { BUDGET, type Loaded, Method, withIntegral } from "./integral.js";
 import { log } from "./math.js";
 import { download, joined, type Points, uploadPoints } from "./memory.js";
+import type { Pointer } from "./pointer.js";
 import type { PosteriorNodes, RulePoints } from "./results.js";
 import { TapeReader, uploadDoubles } from "./tape.js";
 
@@ -68,16 +69,44 @@ export type NodeDesign =
   | { readonly multiple: number }
   | { readonly multiple: number; readonly spacing: number; readonly gradient: Float64Array };
 
-/** Points around a target's tracked modes, weighted by their share of its mass (assembly/quadrature/posterior-nodes.ts). */
-export function posteriorNodes(loaded: Loaded, logMass: number, tolerance: number, design: NodeDesign): PosteriorNodes {
+function withModes<Result>(
+  loaded: Loaded,
+  tolerance: number,
+  job: (kernel: Kernel, integral: Pointer) => Result,
+): Result {
   return withIntegral(loaded, (kernel, integral) => {
-    const job = [integral, logMass, tolerance, BUDGET] as const;
+    kernel.locateModes(integral, tolerance, BUDGET);
+    return job(kernel, integral);
+  });
+}
+
+/** A polynomial that can stand for an expensive log-density around its only tracked mode. It is empty if there is none. */
+export const polynomialOf = (loaded: Loaded, tolerance: number): Float64Array =>
+  withModes(loaded, tolerance, (kernel, integral) => download(kernel, kernel.fitPolynomial(integral, tolerance)));
+
+/** Points ever farther from the tracked modes, with a rough share of the mass for each. */
+export const farPoints = (loaded: Loaded, logMass: number, tolerance: number): RulePoints =>
+  withModes(loaded, tolerance, (kernel, integral) =>
+    readRulePoints(new TapeReader(kernel, kernel.farPoints(integral, logMass))),
+  );
+
+/** Points around a target's tracked modes, weighted by their share of its mass (assembly/quadrature/posterior-nodes.ts). */
+export function posteriorNodes(
+  loaded: Loaded,
+  logMass: number,
+  tolerance: number,
+  design: NodeDesign,
+  polynomial = polynomialOf(loaded, tolerance),
+): PosteriorNodes {
+  return withModes(loaded, tolerance, (kernel, integral) => {
+    kernel.usePolynomial(integral, uploadDoubles(kernel, polynomial));
+    const job = [integral, logMass, tolerance] as const;
     const found =
       "gradient" in design
         ? kernel.slicedNodes(...job, design.multiple, design.spacing, uploadDoubles(kernel, design.gradient))
         : "multiple" in design
           ? kernel.sampledNodes(...job, design.multiple)
-          : kernel.latticeNodes(...job, design.spacing, design.cutOff);
+          : kernel.latticeNodes(integral, logMass, design.spacing, design.cutOff);
     return readPosteriorNodes(new TapeReader(kernel, found));
   });
 }

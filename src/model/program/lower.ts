@@ -24,7 +24,7 @@ function logPastUnderflow(x: Node): Node {
   return place < 0 ? plain : make(Op.Select, [neg(abs(x.args[1 - place])), x.args[place].args[0], plain]);
 }
 
-function lowerTotal(f: Node, lower: (x: Node) => Node): Node {
+function lowerTotal(f: Node, lower: (x: Node) => Node, isUsedAgain: (x: Node) => boolean): Node {
   const reduction = (op: Op, ...args: Node[]): Node => make(op, args.map(lower));
   if (f.op === Op.Softplus) return reduction(Op.TotalSoftplus, f.args[0]);
   const [inner] = f.args;
@@ -36,14 +36,21 @@ function lowerTotal(f: Node, lower: (x: Node) => Node): Node {
     return add(reduction(Op.Total, top), reduction(Op.TotalLog1p, excess));
   }
   if (f.op === Op.Log1pSquare) return reduction(Op.TotalLog1pSquare, ...affineParts(f.args[0]));
+  if (f.op === Op.Exp && !isUsedAgain(f)) return reduction(Op.TotalExp, ...affineParts(f.args[0]));
+  if (f.op === Op.Deviance && f.args.every(hasRow)) return reduction(Op.TotalDeviance, ...f.args);
   if (f.op === Op.Log1p && isNonNegative(f.args[0])) return reduction(Op.TotalLog1p, f.args[0]);
   if (f.op === Op.Square) return reduction(Op.TotalProduct, f.args[0], f.args[0]);
   return f.op === Op.Mul && f.args.every(hasRow) ? reduction(Op.TotalProduct, ...f.args) : reduction(Op.Total, f);
 }
 
-function fuse(roots: readonly Node[]): Node[] {
+function usesIn(roots: readonly Node[]): Map<Node, number> {
   const uses = new Map<Node, number>();
   for (const used of [...roots, ...nodesOf(roots).flatMap((x) => x.args)]) uses.set(used, (uses.get(used) ?? 0) + 1);
+  return uses;
+}
+
+function fuse(roots: readonly Node[]): Node[] {
+  const uses = usesIn(roots);
   // Both steps must run over the same values, or fusing would repeat the first for every θ.
   const fusable = (x: Node, into: Node): boolean => uses.get(x) === 1 && hasRow(x) && hasTheta(x) === hasTheta(into);
 
@@ -74,10 +81,15 @@ function fuse(roots: readonly Node[]): Node[] {
 
 /** `given` replaces nodes whose values the program is handed. */
 export function lower(roots: readonly Node[], given: ReadonlyMap<Node, Node>): Node[] {
+  let uses: Map<Node, number> | undefined;
+  const isUsedAgain = (x: Node): boolean => {
+    uses ??= usesIn(roots);
+    return uses.get(x) !== 1;
+  };
   const lowered = memoised<Node>((x, recurse) => {
     const replacement = given.get(x);
     if (replacement) return replacement;
-    if (x.op === Op.Total) return lowerTotal(x.args[0], recurse);
+    if (x.op === Op.Total) return lowerTotal(x.args[0], recurse, isUsedAgain);
     if (x.op === Op.Log && !hasRow(x)) return logPastUnderflow(recurse(x.args[0]));
     if (x.op !== Symbolic.LogAddExp) return withArguments(x, x.args.map(recurse));
     const [top, excess] = logSumParts(x);

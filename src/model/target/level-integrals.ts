@@ -28,7 +28,7 @@ import { REAL_LINE } from "../support.js";
 import type { Features } from "./features.js";
 import { Inputs } from "./inputs.js";
 import { branchesOf, type Joint, jointOf } from "./joint.js";
-import { latticeOf } from "./level-lattice.js";
+import { latticeOf, logisticNormalOf } from "./level-lattice.js";
 
 /** What is needed of a level's compiled problem. The compiler is handed in, since it calls this file. */
 type Problem = ProblemRecord & { readonly joint: Joint; readonly features: Features; readonly inputCount: number };
@@ -104,6 +104,7 @@ export function withoutLevels(
   const operands = operandsOf(levels, inner);
   const branches = branchesOfLevel(levels, inner, operands, compileProblem);
   const columns = nodesOf([inner, ...levels.constraints]).filter(({ op }) => op === Op.Column);
+  const lattice = branches.length === 1 ? latticeOf(branches[0].joint, branches[0].features) : undefined;
   const layout = {
     operands: operands.length,
     inputs: Math.max(...branches.map(({ inputCount }) => inputCount)),
@@ -111,7 +112,8 @@ export function withoutLevels(
     columns: Math.max(0, ...columns.map(({ value }) => value + 1)),
     read: [...new Set(columns.map(({ value }) => value))],
     branches,
-    lattice: branches.length === 1 ? latticeOf(branches[0].joint, branches[0].features) : undefined,
+    lattice,
+    logistic: lattice && logisticNormalOf(branches[0].joint),
   };
   const subroutine: Subroutine = {
     id: newId(),

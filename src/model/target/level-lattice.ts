@@ -1,14 +1,13 @@
 // A level's log-density for assembly/levels/lattice.ts, which integrates many levels at once.
 import { LevelColumn } from "../../../assembly/levels/results.js";
-import type { LevelLatticeRecord } from "../../kernel/jobs.js";
-import { abs, add, mul, sub, sum } from "../graph/algebra.js";
+import type { LevelLatticeRecord, ProgramRecord } from "../../kernel/jobs.js";
+import { abs, add, div, mul, neg, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
 import {
   column,
   coordinate,
   hasRow,
   hasTheta,
-  isMixed,
   type Node,
   node,
   nodesOf,
@@ -35,8 +34,6 @@ interface Likelihood {
   readonly plain: Node;
   /** The size of the terms that are rounded. */
   readonly size: Node;
-  /** The a and b of a further term −log(1 + exp(a + b·z)) in each row, which the kernel sums by itself. */
-  readonly softplus?: readonly [Node, Node];
 }
 
 const columnsFor = (features: readonly Node[]): Node[] =>
@@ -67,16 +64,6 @@ function byLevel(logLikelihood: Node, z: Node): Likelihood | undefined {
   return { features, isSummed: true, whole: add(plain, constant), plain, size: sum([size, ...products.map(abs)]) };
 }
 
-/** The same beside a softplus of a line in z, as under a logistic link. */
-function withSoftplus(logLikelihood: Node, z: Node): Likelihood | undefined {
-  const terms = [...termsOf(logLikelihood)];
-  const [found] = terms.find(([term, share]) => term.op === Op.Softplus && share === -1 && isMixed(term)) ?? [];
-  const slope = found && differentiator(z)(found.args[0]);
-  if (!slope || hasTheta(slope)) return undefined;
-  const rest = byLevel(sum(terms.flatMap(([term, share]) => (term === found ? [] : mul(share, term)))), z);
-  return rest && { ...rest, softplus: [substitution(new Map([[z, node(0)]]))(found.args[0]), slope] };
-}
-
 /** There is none unless the level is smooth and concave in one parameter with no closed form. */
 export function latticeOf(joint: Joint, features: Features): LevelLatticeRecord | undefined {
   const { transforms, eliminated, logLikelihood, logJacobian } = joint;
@@ -84,7 +71,7 @@ export function latticeOf(joint: Joint, features: Features): LevelLatticeRecord 
   const isPlain = features.concave && isSmooth(features) && !features.hasSupportIndicator;
   if (!isAlone || !isPlain || nodesOf([logLikelihood, logJacobian]).some(readsRows)) return undefined;
   const z = transforms[0].coordinate;
-  const likelihood = byLevel(logLikelihood, z) ?? withSoftplus(logLikelihood, z) ?? byRow(logLikelihood);
+  const likelihood = byLevel(logLikelihood, z) ?? byRow(logLikelihood);
   const prior = mul(column(LevelColumn.PriorShare), sum([joint.logPrior, logJacobian, joint.logIndicator]));
   const [plain, whole] = [likelihood.plain, likelihood.whole].map((each) => add(each, prior));
   const d = differentiator(z);
@@ -94,9 +81,22 @@ export function latticeOf(joint: Joint, features: Features): LevelLatticeRecord 
   return {
     featureCount: likelihood.features.length,
     isSummed: likelihood.isSummed,
-    hasSoftplus: likelihood.softplus !== undefined,
-    features: compile([], { emits: [...likelihood.features, ...(likelihood.softplus ?? [])] }),
+    features: compile([], { emits: likelihood.features }),
     value: compile([], { emits: [sub(atNode, column(LevelColumn.Baseline))] }),
     slope: compile([], { emits: [plain, d(plain), d(d(plain)), whole, likelihood.size].map(at(center)) }),
   };
+}
+
+/** The program of assembly/levels/logistic-normal.ts, if a level that has a lattice is of that form. */
+export function logisticNormalOf({ transforms, logLikelihood, ...joint }: Joint): ProgramRecord | undefined {
+  const z = transforms[0].coordinate;
+  const d = differentiator(z);
+  const at = (value: Node, x: Node): Node => substitution(new Map([[z, value]]))(x);
+  const [[term, share], ...others] = termsOf(logLikelihood);
+  if (others.length > 0 || term.op !== Op.Softplus || share !== -1) return undefined;
+  const prior = sum([joint.logPrior, joint.logJacobian, joint.logIndicator]);
+  const [slope, precision] = [d(term.args[0]), neg(d(d(prior)))];
+  if (hasTheta(slope) || hasTheta(precision)) return undefined;
+  const mean = div(at(node(0), d(prior)), precision);
+  return compile([at(mean, prior), precision], { emits: [at(mean, term.args[0]), slope] });
 }

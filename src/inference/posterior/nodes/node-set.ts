@@ -5,7 +5,7 @@ import { Method } from "../../../kernel/integral.js";
 import { exp, expm1, hypot } from "../../../kernel/math.js";
 import { joined } from "../../../kernel/memory.js";
 import type { Mode, PosteriorNodes } from "../../../kernel/results.js";
-import { type NodeDesign, posteriorNodes } from "../../../kernel/rules.js";
+import { farPoints, type NodeDesign, polynomialOf, posteriorNodes } from "../../../kernel/rules.js";
 import { isSmooth } from "../../../model/target/features.js";
 import { modesOf } from "../../coordinates.js";
 import type { Solution } from "../../solution.js";
@@ -53,19 +53,33 @@ const standardErrorsFor = (parts: number): number => Math.sqrt((parts - 1) * exp
 const spacingOf = (tolerance: number, refinement: number): number =>
   Math.min(1.1, 6.4 / (2 + Math.ceil(-Math.log10(tolerance)))) * REFINEMENT ** refinement;
 
-function nodesBy({ evidence, tolerance }: Fit, design: NodeDesign): PosteriorNodes {
-  const [solution] = evidence.solutions;
-  if (solution.target.dimension === 0) {
-    const at = (...weights: number[]) => ({ weights: Float64Array.from(weights), coarse: NONE, coordinates: NONE });
-    return { parts: [at(1)], far: at(), modes: [] };
-  }
-  const tracking = { starts: modesOf(solution).map(({ point }) => point), only: true };
-  return posteriorNodes({ ...solution, tracking }, solution.logRest, tolerance, design);
+const trackedOf = cached(
+  ({
+    evidence: {
+      solutions: [solution],
+    },
+  }: Fit) => ({
+    ...solution,
+    tracking: { starts: modesOf(solution).map(({ point }) => point), only: true },
+  }),
+);
+
+const sharedPolynomial = cached((fit: Fit) => polynomialOf(trackedOf(fit), fit.tolerance));
+
+const farPointsOf = cached((fit: Fit) => farPoints(trackedOf(fit), trackedOf(fit).logRest, fit.tolerance));
+
+function nodesBy(fit: Fit, design: NodeDesign): PosteriorNodes {
+  const [solution] = fit.evidence.solutions;
+  if (solution.target.dimension === 0)
+    return { parts: [{ weights: Float64Array.of(1), coarse: NONE, coordinates: NONE }], modes: [] };
+  return posteriorNodes(trackedOf(fit), solution.logRest, fit.tolerance, design, sharedPolynomial(fit));
 }
 
 /** The kernel's far points that are fainter than `faint`, and the modes that were too faint for the evidence. */
-function farPart(solution: Solution, { far }: PosteriorNodes, faint: number): Part {
+function farPart(fit: Fit, faint: number): Part {
+  const [solution] = fit.evidence.solutions;
   const { dimension } = solution.target;
+  const far = dimension > 0 ? farPointsOf(fit) : { weights: NONE, coordinates: NONE };
   const places = [...far.weights.keys()].filter((i) => far.weights[i] < faint);
   const modes = solution.faintModes.filter(({ logMass }) => Number.isFinite(logMass));
   return {
@@ -84,7 +98,7 @@ const latticeOf = cached((fit: Fit, refinement: number): { part: Part; far: Part
   const [spacing, cutOff] = [spacingOf(fit.tolerance, refinement), fit.tolerance / 10 ** (1 + refinement)];
   const nodes = nodesBy(fit, { spacing, cutOff });
   const [points] = nodes.parts;
-  return points && { part: { ...points, solution, spacing }, far: farPart(solution, nodes, cutOff / 10) };
+  return points && { part: { ...points, solution, spacing }, far: farPart(fit, cutOff / 10) };
 });
 
 function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
@@ -115,7 +129,7 @@ function sampleOf(fit: Fit, refinement: number, gradient?: Float64Array): NodeSe
       normal: hasControl ? { mode, weights: whole(coarse) } : undefined,
     })),
     shares: nodes.parts.map(() => 1 / length),
-    far: farPart(solution, nodes, 1 / (length * nodes.parts[0].weights.length)),
+    far: farPart(fit, 1 / (length * nodes.parts[0].weights.length)),
     errorOf: (distances) => (standardErrorsFor(length) * hypot(...distances)) / Math.sqrt(length * (length - 1)),
   };
 }
