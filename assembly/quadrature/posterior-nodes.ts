@@ -12,6 +12,7 @@ import { seedStream } from "../random";
 import { handBack, Tape } from "../tape";
 import { Integral } from "./integral";
 import { Lattice } from "./lattice";
+import { Layers } from "./layers";
 import { ModeNodes } from "./nodes";
 import { PointList } from "./point-list";
 import { appendDraws, MOST_COORDINATES } from "./rules";
@@ -24,6 +25,8 @@ const NEAREST: f64 = 6;
 const GROWTH: f64 = 1.5;
 const FAINTEST: f64 = 1e-100;
 const SLICED_PARTS: i32 = 8;
+/** The spacing of layers, in standard deviations, where the quantity varies within each. */
+const WIDEST_LAYERS: f64 = 1;
 
 /** Points ever farther out along each axis of a mode and of the coordinates, with a rough share of the mass for each. */
 function addFarPoints(target: Target, mode: Mode, logMass: f64, out: PointList): void {
@@ -117,7 +120,10 @@ export function sampledNodes(integral: Integral, logMass: f64, tolerance: f64, m
   return handBackParts(integral, parts);
 }
 
-/** Points for the quantity that has the given gradient at the only mode. Each part pools `multiple` draws of the rule. */
+/**
+ * Points for the quantity that has the given gradient, around each mode or `inLayers` through the only one. Each part pools
+ * `multiple` draws of the rule.
+ */
 export function slicedNodes(
   integral: Integral,
   logMass: f64,
@@ -125,18 +131,26 @@ export function slicedNodes(
   multiple: i32,
   spacing: f64,
   gradient: usize,
+  inLayers: bool,
 ): usize {
+  const target = integral.target;
   const modes = integral.continuous.search.modes;
-  if (modes.count === 0 || !modes.at(0).regular) return handBackParts(integral, []);
-  const nodes = new ModeNodes(integral.target, modes);
-  nodes.mode = modes.at(0);
-  const slices = new Slices(integral.target, nodes, new Tape(gradient).doubles());
+  const cutOff = 0.03 * tolerance;
+  let serves = modes.count > 0;
+  for (let i = 0; i < modes.count; i++) serves = serves && modes.at(i).regular;
+  const layers = serves && inLayers ? new Layers(target, modes.at(0), cutOff) : null;
+  if (layers !== null) serves = layers.isWhole;
+  const slices = new Slices(target, new ModeNodes(target, modes), new Tape(gradient).doubles(), i32(inLayers));
   const logUnit = logMass + log(f64(SLICED_PARTS * multiple));
   const parts: PointList[] = [];
-  for (let draw = 0; draw < SLICED_PARTS * multiple && integral.target.budget > 0; draw++) {
+  for (let draw = 0; draw < SLICED_PARTS * multiple && serves && target.budget > 0; draw++) {
     if (draw < SLICED_PARTS) parts.push(new PointList());
-    if (!slices.append(spacing, 0.03 * tolerance, logUnit, parts[draw % SLICED_PARTS]))
-      return handBackParts(integral, []);
+    const part = parts[draw % SLICED_PARTS];
+    if (layers !== null)
+      serves = layers.append(slices, slices.hasLine ? WIDEST_LAYERS : spacing, spacing, logUnit, part);
+    else
+      for (let i = 0; i < modes.count && serves; i++)
+        serves = slices.append(modes.at(i), spacing, cutOff, logUnit, part);
   }
-  return handBackParts(integral, parts);
+  return handBackParts(integral, serves ? parts : []);
 }

@@ -2,6 +2,7 @@ import { addressOf, Doubles, doubles } from "../arrays";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp } from "../math/scalar";
 import { divideByTranspose } from "../optimize/cholesky";
+import { Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { Draw, fillDraws, uniform } from "../random";
 import { ModeNodes } from "./nodes";
@@ -17,6 +18,8 @@ const FARTHEST: f64 = 24;
  * radius (Genz and Monahan 1999). The sum is unbiased. All slices share one rule, so most of its error cancels in the law.
  */
 export class Slices {
+  /** Whether the quantity changes with the coordinates from `first` on. If not, a single slice takes them all. */
+  readonly hasLine: bool;
   private sphere: SphereRule;
   /** The unit normal of the mirror that takes the first whitened axis to the line of the gradient. */
   private mirror: Doubles;
@@ -24,34 +27,45 @@ export class Slices {
   private shape: Doubles = doubles(1);
   private drawn: Doubles = doubles(1);
 
+  /** It serves modes over the coordinates from `first` on. */
   constructor(
     private target: Target,
     private nodes: ModeNodes,
-    gradient: Doubles,
+    private gradient: Doubles,
+    private first: i32,
   ) {
-    const size = target.dimension;
-    this.sphere = new SphereRule(size - 1);
-    this.mirror = gradient;
-    this.shape[0] = 0.5 * f64(size + 1);
-    divideByTranspose(nodes.mode.factor, size, 0, gradient);
+    let hasLine = false;
+    for (let k = first; k < target.dimension; k++) hasLine = hasLine || gradient[k] !== 0;
+    const across = target.dimension - first - i32(hasLine);
+    this.sphere = new SphereRule(across);
+    this.mirror = doubles(target.dimension);
+    this.hasLine = hasLine;
+    this.shape[0] = 0.5 * f64(across + 2);
+  }
+
+  private aimMirror(): void {
+    const mirror = this.mirror;
+    const first = this.first;
+    for (let k = first; k < this.target.dimension; k++) mirror[k] = this.gradient[k];
+    divideByTranspose(this.nodes.mode.factor, this.target.dimension, first, mirror);
     this.normaliseMirror();
-    gradient[0] += gradient[0] < 0 ? -1 : 1;
+    mirror[first] += mirror[first] < 0 ? -1 : 1;
     this.normaliseMirror();
   }
 
   private normaliseMirror(): void {
     let squares: f64 = 0;
-    for (let k = 0; k < this.target.dimension; k++) squares += this.mirror[k] * this.mirror[k];
-    for (let k = 0; k < this.target.dimension; k++) this.mirror[k] /= sqrt(squares);
+    for (let k = this.first; k < this.target.dimension; k++) squares += this.mirror[k] * this.mirror[k];
+    for (let k = this.first; k < this.target.dimension; k++) this.mirror[k] /= sqrt(squares);
   }
 
   private push(position: f64, direction: i32, radius: f64): void {
     const z = this.nodes.z;
     let overlap: f64 = 0;
-    z[0] = position;
-    this.sphere.write(direction, radius, z, 1);
-    for (let k = 0; k < this.target.dimension; k++) overlap += this.mirror[k] * z[k];
-    for (let k = 0; k < this.target.dimension; k++) z[k] -= 2 * overlap * this.mirror[k];
+    z[this.first] = position;
+    this.sphere.write(direction, radius, z, this.first + i32(this.hasLine));
+    for (let k = this.first; k < this.target.dimension; k++) overlap += this.mirror[k] * z[k];
+    for (let k = this.first; k < this.target.dimension; k++) z[k] -= 2 * overlap * this.mirror[k];
     this.nodes.push(0.5 * radius * radius);
   }
 
@@ -70,14 +84,17 @@ export class Slices {
   }
 
   /**
-   * Appends a new draw of the rule, with weights in units of exp(`logUnit`), and says whether the density has fallen to
-   * `cutOff` times that at the mode on both sides.
+   * Appends a new draw of the rule around a mode, with weights in units of exp(`logUnit`), and says whether the density has
+   * fallen to `cutOff` times that at the mode on both sides.
    */
-  append(spacing: f64, cutOff: f64, logUnit: f64, out: PointList): bool {
-    const unit = spacing * exp(this.nodes.mode.logMass - LOG_SQRT_2PI - logUnit);
+  append(mode: Mode, spacing: f64, cutOff: f64, logUnit: f64, out: PointList): bool {
     const shift = spacing * uniform();
+    this.nodes.mode = mode;
     this.sphere.turn();
     fillDraws(Draw.Gamma, addressOf(this.drawn), 1, addressOf(this.shape), 0, 0, 0);
+    if (!this.hasLine) return isFinite(this.appendSlice(0, exp(mode.logMass - logUnit), out));
+    const unit = spacing * exp(mode.logMass - LOG_SQRT_2PI - logUnit);
+    this.aimMirror();
     for (let side = 0; side < 2; side++) {
       const step = side ? -spacing : spacing;
       for (let position = shift + min(step, 0); this.appendSlice(position, unit, out) > cutOff; position += step)

@@ -67,7 +67,12 @@ export function sharedRule([first, ...others]: readonly Loaded[], tolerance: num
 export type NodeDesign =
   | { readonly spacing: number; readonly cutOff: number }
   | { readonly multiple: number }
-  | { readonly multiple: number; readonly spacing: number; readonly gradient: Float64Array };
+  | {
+      readonly multiple: number;
+      readonly spacing: number;
+      readonly gradient: Float64Array;
+      readonly inLayers: boolean;
+    };
 
 function withModes<Result>(
   loaded: Loaded,
@@ -103,7 +108,13 @@ export function posteriorNodes(
     const job = [integral, logMass, tolerance] as const;
     const found =
       "gradient" in design
-        ? kernel.slicedNodes(...job, design.multiple, design.spacing, uploadDoubles(kernel, design.gradient))
+        ? kernel.slicedNodes(
+            ...job,
+            design.multiple,
+            design.spacing,
+            uploadDoubles(kernel, design.gradient),
+            design.inLayers,
+          )
         : "multiple" in design
           ? kernel.sampledNodes(...job, design.multiple)
           : kernel.latticeNodes(integral, logMass, design.spacing, design.cutOff);

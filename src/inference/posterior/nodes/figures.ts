@@ -2,16 +2,25 @@
 // the tolerance. Where one does not, there is none here, and it takes integrals of its own.
 import type { Bounded } from "../../../bounded.js";
 import { cached } from "../../../cached.js";
+import type { Mode } from "../../../kernel/integral.js";
 import { hypot } from "../../../kernel/math.js";
 import type { Interval } from "../../../model/graph/node.js";
 import type { Fit } from "../fit.js";
 import type { Quantity } from "../quantity.js";
 import { withControl } from "./control.js";
 import { FourierSeries } from "./fourier.js";
-import { MOST_REFINEMENTS, type NodeSet, nodeSetOf, type Part, slicesOf, suitsSlices } from "./node-set.js";
+import {
+  MOST_REFINEMENTS,
+  type NodeSet,
+  nodeSetOf,
+  type Part,
+  sharedSlicesOf,
+  slicesOf,
+  suitsSlices,
+} from "./node-set.js";
 import { NormalMixture, type Normals, threePointLaw } from "./normal-mixture.js";
 import { type Spread, spreadOfQuantity } from "./spread.js";
-import { tangentOf } from "./tangent.js";
+import { stretchesAround, tangentOf } from "./tangent.js";
 import { momentsOfValues, type Reading, type WeightedValues } from "./weighted-values.js";
 
 export interface Moments {
@@ -88,15 +97,26 @@ function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
     const far = set.far.weights.length > 0 ? forMoments(set.far) : undefined;
     return momentsOn(fit, set, withControl(set.parts, forMoments, range), far);
   });
+  const [solution] = fit.evidence.solutions;
+  const tangentAt = cached((mode: Mode) => tangentOf(solution, mode, forMoments, range));
   const seriesAt = cached((set: NodeSet) => {
     const laws = withControl(set.parts, (part) => lawOn(part, FINENESS), range);
     const sd = momentsOn(fit, set, laws)?.sd.value;
-    return sd && { sd, series: new FourierSeries(set, laws, range, 1e-3 * fit.tolerance) };
+    if (!sd) return undefined;
+    const stretches = stretchesAround(solution.modes.length > 1 ? solution.modes.map((mode) => tangentAt(mode)) : []);
+    return {
+      sd,
+      series: stretches.map((stretch) => new FourierSeries(set, laws, range, stretch, 1e-3 * fit.tolerance)),
+    };
   });
   const ownSetOf = cached((_: Fit, refinement: number): NodeSet | undefined => {
-    const [solution] = fit.evidence.solutions;
-    const tangent = suitsSlices(fit) && tangentOf(solution, solution.modes[0], forMoments, range);
-    return tangent && tangent.sd > 0 ? slicesOf(fit, refinement, tangent.gradient) : undefined;
+    if (!suitsSlices(fit)) return undefined;
+    const tangent = tangentAt(solution.modes[0]);
+    return tangent
+      ? tangent.sd > 0
+        ? slicesOf(fit, refinement, tangent.gradient)
+        : undefined
+      : sharedSlicesOf(fit, refinement);
   });
   const refinedOn = <T>(setOf: typeof nodeSetOf, read: Reader<T>): Figure<T> | undefined => {
     const errors = [Infinity, Infinity];
@@ -134,7 +154,7 @@ function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
   };
   const ofSeries = (set: NodeSet, p: number): Figure<Guess> | undefined => {
     const found = seriesAt(set);
-    const reading = found ? found.series.quantile(p) : undefined;
+    const reading = found?.series.find((series) => series.holds(p))?.quantile(p);
     return found && reading ? judged(reading, found.sd, reading.width) : undefined;
   };
   return {

@@ -18,6 +18,7 @@ const LENGTHENING = 1.3;
 const SAFETY = 4;
 const SHORTEST = 5;
 const MOST_STEPS = 16;
+const LEAST_TAIL = 0.004;
 
 /** Fades the last terms of a series smoothly, so that a cusp in the density spoils F only near itself. */
 function taper(share: number): number {
@@ -35,13 +36,32 @@ const scoring = cachedForGood(() => {
   };
 });
 
-/** One part's mean score, and φ at the multiples of Δ as real and imaginary parts. */
+/** One part's probabilities below the stretch and in it. Then, over the stretch: the mean score, and φ at the multiples of Δ. */
 interface Spectrum {
+  readonly below: number;
+  readonly share: number;
   readonly mean: number;
+  /** Real and imaginary parts. */
   readonly terms: Float64Array;
 }
 
-/** A quantity's distribution function on a set of nodes. It keeps no points. */
+/** Keeps a law's values in a stretch, in place, and gives the weight below that and the whole law's. */
+function within(
+  { values, weights }: WeightedValues,
+  [start, end]: Interval,
+): WeightedValues & { below: number; mass: number } {
+  let [below, mass, count] = [0, 0, 0];
+  for (let i = 0; i < values.length; i++) {
+    mass += weights[i];
+    if (values[i] < start) below += weights[i];
+    if (values[i] < start || values[i] > end) continue;
+    values[count] = values[i];
+    weights[count++] = weights[i];
+  }
+  return { values: values.subarray(0, count), weights: weights.subarray(0, count), below, mass };
+}
+
+/** A quantity's distribution function on a set of nodes, in one stretch of the line that its range is mapped to. It keeps no points. */
 export class FourierSeries {
   private readonly inputs: number[];
   private readonly period: number;
@@ -52,40 +72,56 @@ export class FourierSeries {
     private readonly set: NodeSet,
     laws: readonly WeightedValues[],
     private readonly range: Interval,
+    stretch: Interval,
     private readonly negligible: number,
   ) {
     const onLine = laws
       .map((law) => heavier(law, negligible))
-      .map(({ values, weights }) => ({ values: lineOf(range).toLine(values), weights }));
+      .map(({ values, weights }) => within({ values: lineOf(range).toLine(values), weights }, stretch));
     this.inputs = momentsOfValues(onLine[onLine.length - 1]).slice(1, 3);
     const { toScore } = scoring();
     const scores = onLine.map(({ values, weights }) => ({ values: toScore(values, this.inputs), weights }));
     const farthest = Math.max(...scores.map(({ values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), 0)));
     this.period = farthest + Math.min(farthest, 4);
     const count = Math.ceil((HIGHEST_FREQUENCY * this.period) / (2 * Math.PI));
-    this.parts = scores.map((law) => {
-      const [mass, mean] = momentsOfValues(law);
+    this.parts = scores.map((law, part) => {
+      const { below, mass } = onLine[part];
+      const [inside, mean] = momentsOfValues(law);
+      const share = inside / mass;
       const sums = count < 1000 ? characteristic(law.values, law.weights, (2 * Math.PI) / this.period, count) : [];
-      return { mean, terms: Float64Array.from(sums, (sum) => sum / mass) };
+      return { below: below / mass, share, mean: share * mean, terms: Float64Array.from(sums, (sum) => sum / mass) };
     });
     const pooled = (of: (part: Spectrum) => number): number =>
       this.parts.reduce((sum, part, k) => sum + set.shares[k] * of(part), 0);
     this.whole = {
+      below: pooled(({ below }) => below),
+      share: pooled(({ share }) => share),
       mean: pooled(({ mean }) => mean),
       terms: this.parts[0].terms.map((_, k) => pooled(({ terms }) => terms[k])),
     };
   }
 
   /** From the terms below `length`: F(t), the conjugate series, and the density. */
-  private sumOf({ mean, terms }: Spectrum, t: number, [cos, sin]: readonly number[], length: number): number[] {
-    let [x, y, probability, conjugate, density] = [1, 0, 0.5 + (t - mean) / this.period, 0, 1];
+  private sumOf(
+    { below, share, mean, terms }: Spectrum,
+    t: number,
+    [cos, sin]: readonly number[],
+    length: number,
+  ): number[] {
+    let [x, y, probability, conjugate, density] = [
+      1,
+      0,
+      below + 0.5 * share + (share * t - mean) / this.period,
+      0,
+      share,
+    ];
     for (let k = 1; k < length; k++) {
       const turned = x * cos - y * sin;
       y = x * sin + y * cos;
       x = turned;
-      const share = taper(k / length);
-      const real = share * (terms[2 * k - 2] * x - terms[2 * k - 1] * y);
-      probability -= (share * (terms[2 * k - 2] * y + terms[2 * k - 1] * x)) / (Math.PI * k);
+      const fade = taper(k / length);
+      const real = fade * (terms[2 * k - 2] * x - terms[2 * k - 1] * y);
+      probability -= (fade * (terms[2 * k - 2] * y + terms[2 * k - 1] * x)) / (Math.PI * k);
       conjugate += real / (Math.PI * k);
       density += 2 * real;
     }
@@ -110,6 +146,12 @@ export class FourierSeries {
       if (error < best.error) best = { probability, density, error };
     }
     return best;
+  }
+
+  /** Whether the p quantile lies well within the stretch. */
+  holds(p: number): boolean {
+    const { below, share } = this.whole;
+    return Math.min(p - below, below + share - p) > LEAST_TAIL * share;
   }
 
   /** The p quantile, and the width there that one standard deviation of the score has. */

@@ -114,7 +114,8 @@ function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
 function sampleOf(fit: Fit, refinement: number, gradient?: Float64Array): NodeSet | undefined {
   const [solution] = fit.evidence.solutions;
   const spacing = spacingOf(fit.tolerance, gradient ? 2 + refinement / 2 : 1 + refinement);
-  const nodes = nodesBy(fit, { multiple: 4 ** refinement, ...(gradient && { gradient, spacing }) });
+  const inLayers = solution.method !== Method.SphericalRadial;
+  const nodes = nodesBy(fit, { multiple: 4 ** refinement, ...(gradient && { gradient, spacing, inLayers }) });
   if (nodes.parts.length === 0) return undefined;
   const { length } = nodes.parts;
   const [mode] = nodes.modes;
@@ -147,25 +148,35 @@ export const nodeSetOf = cached((fit: Fit, refinement: number): NodeSet | undefi
   return isSampled ? sampleOf(fit, refinement) : latticePair(fit, refinement);
 });
 
-/** Whether the posterior is so nearly normal that slices are worth a try, and has too many dimensions for a lattice. */
+/**
+ * Whether slices are worth a try. They are where the posterior has many dimensions and is nearly normal, or may be so given
+ * its first scale.
+ */
 export function suitsSlices({ evidence: { solutions } }: Fit): boolean {
-  const [{ method, modes, target, rows }] = solutions;
-  const isAlone = solutions.length === 1 && modes.length === 1 && target.discrete === 0 && !rows;
-  return isAlone && method === Method.SphericalRadial && target.dimension > LATTICE_DIMENSIONS;
+  const [{ method, modes, target, rows, problem }] = solutions;
+  if (solutions.length > 1 || target.discrete > 0 || rows || target.dimension < LATTICE_DIMENSIONS) return false;
+  const hasLayers = modes.length === 1 && problem.joint.transforms[0].bounded && isSmooth(problem.features);
+  return method === Method.SphericalRadial || (hasLayers && target.axes.length === 0);
 }
 
 /** A set for the one quantity that has this gradient at the mode. It needs far fewer points than a sample. */
 export const slicesOf = (fit: Fit, refinement: number, gradient: Float64Array): NodeSet | undefined =>
   refinement < SLICED_REFINEMENTS ? sampleOf(fit, refinement, gradient) : undefined;
 
+/** For the quantities that are spread at each node, and so are smooth in every direction. */
+export const sharedSlicesOf = cached((fit: Fit, refinement: number): NodeSet | undefined => {
+  const alongFirst = Float64Array.from(fit.evidence.solutions[0].globalMode.point, (_, k) => Number(k === 0));
+  return slicesOf(fit, refinement, alongFirst);
+});
+
 /** A part without its lightest points, which together hold under a hundredth of the tolerance. */
 export const withoutLightest = cached((part: Part, tolerance: number): Part => {
   const { weights, coordinates } = part;
-  const sorted = weights.toSorted();
+  const sorted = weights.map(Math.abs).sort();
   let [count, lost] = [0, 0];
   while (count < sorted.length - 1 && lost + sorted[count] < 0.01 * tolerance) lost += sorted[count++];
   const size = coordinates.length / weights.length;
-  const isKept = (point: number): boolean => weights[point] >= sorted[count];
+  const isKept = (point: number): boolean => Math.abs(weights[point]) >= sorted[count];
   return {
     ...part,
     weights: weights.filter((_, i) => isKept(i)),

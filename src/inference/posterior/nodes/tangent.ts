@@ -39,3 +39,17 @@ export function tangentOf(
   );
   return { center: near[2 * size], gradient, sd: hypot(...slopes) };
 }
+
+/** Two peaks are apart if the gap between them is this many times the sum of their standard deviations. */
+const APART = 6;
+
+/** Cuts the line between those peaks of a quantity's law that lie far apart, as under a mixture's labels. */
+export function stretchesAround(tangents: readonly (Tangent | undefined)[]): Interval[] {
+  const peaks = tangents.flatMap((tangent) => tangent ?? []).sort((a, b) => a.center - b.center);
+  const cuts = peaks.slice(1).flatMap((_, k) => {
+    const end = Math.max(...peaks.slice(0, k + 1).map(({ center, sd }) => center + APART * sd));
+    const start = Math.min(...peaks.slice(k + 1).map(({ center, sd }) => center - APART * sd));
+    return end < start ? 0.5 * (end + start) : [];
+  });
+  return [-Infinity, ...cuts].map((start, k) => [start, cuts[k] ?? Infinity]);
+}
