@@ -31,12 +31,6 @@ export class Points {
     return load<f64>(this.weights + (usize(row) << 3));
   }
 
-  /** The weight that every row has, or NaN. */
-  get commonWeight(): f64 {
-    for (let row = 1; row < this.count && this.weights; row++) if (this.weightOf(row) !== this.weightOf(0)) return NaN;
-    return this.weights ? this.weightOf(0) : 1;
-  }
-
   column(index: i32): usize {
     return this.columns + ((usize(index) * usize(this.stride)) << 3);
   }

@@ -74,21 +74,12 @@ export class LevelIntegrals extends Subroutine {
     const points = distinct.points;
     const groups = distinct.groups;
     const logistic = record.logistic;
-    const weight = points.commonWeight;
     this.points = points;
     this.groups = groups;
     this.multiplicities = distinct.multiplicities;
     this.levels = f64(distinct.total);
-    if (logistic !== null && weight > 0)
-      this.logistic = new LogisticNormal(
-        logistic,
-        this.inputs,
-        points,
-        groups,
-        record.read,
-        weight,
-        this.readSubroutine,
-      );
+    if (logistic !== null)
+      this.logistic = new LogisticNormal(logistic, this.inputs, points, groups, record.read, this.readSubroutine);
     return groups;
   }
 
@@ -119,8 +110,8 @@ export class LevelIntegrals extends Subroutine {
       this.add(logistic.logValues[level], logistic.errors[level], this.multiplicities[level]);
       laplace += this.multiplicities[level] * logistic.laplaces[level];
     }
-    this.spent += logistic.spent;
-    logistic.spent = 0;
+    this.spent += logistic.factors.spent;
+    logistic.factors.spent = 0;
     return laplace;
   }
 

@@ -8,8 +8,8 @@ export class LevelPairs {
   readonly points: Points;
   /** The byte of a column at which each pair begins, and then that at which the last one ends. */
   readonly starts: Integers;
-  /** 1 for a row, and 0 for padding. */
-  readonly isRow: Doubles;
+  /** Each row's weight, which is 0 for padding. */
+  readonly weights: Doubles;
 
   /** Only the columns that are `read` are copied. */
   constructor(points: Points, groups: Groups, read: StaticArray<i32>) {
@@ -22,12 +22,12 @@ export class LevelPairs {
       );
     const size = starts[count] >> 3;
     const sources = integers(size);
-    const isRow = doubles(size);
+    const weights = doubles(size);
     for (let level = 0; level < groups.count; level++) {
       let place = (starts[level >> 1] >> 3) + (level & 1);
       for (let i = groups.starts[level]; i < groups.starts[level + 1]; i++, place += 2) {
         sources[place] = groups.order[i];
-        isRow[place] = 1;
+        weights[place] = points.weights ? points.weightOf(groups.order[i]) : 1;
       }
     }
     let columns = 0;
@@ -41,6 +41,6 @@ export class LevelPairs {
     this.count = count;
     this.points = paired;
     this.starts = starts;
-    this.isRow = isRow;
+    this.weights = weights;
   }
 }

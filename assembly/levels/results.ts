@@ -41,3 +41,13 @@ export enum PriorOutput {
   LogPeak,
   Precision,
 }
+
+/** What a row with the log-likelihood α + βz − w·log(1 + exp(a + bz)) emits. A binary row has only the first two. */
+export enum LogisticColumn {
+  A,
+  B,
+  W,
+  Alpha,
+  Beta,
+  Count,
+}

@@ -122,8 +122,7 @@ export interface LevelIntegralsRecord {
   readonly read: Integers;
   readonly branches: readonly ProblemRecord[];
   readonly lattice?: LevelLatticeRecord;
-  /** For binary rows under a logit link and a normal prior: gives the `PriorOutput`, and emits each row's line. */
-  readonly logistic?: ProgramRecord;
+  readonly logistic?: LogisticNormalRecord;
   readonly results: Integers;
 }
 
@@ -136,6 +135,14 @@ export interface LevelLatticeRecord {
   readonly features: ProgramRecord;
   readonly value: ProgramRecord;
   readonly slope: ProgramRecord;
+}
+
+/** For assembly/levels/logistic-normal.ts. */
+export interface LogisticNormalRecord {
+  /** Whether w is 1, and α and β are 0. */
+  readonly isBinary: boolean;
+  /** Gives the `PriorOutput`, and emits the `LogisticColumn`. */
+  readonly program: ProgramRecord;
 }
 
 /** A target with the program that fills its last inputs from the rows. */

@@ -28,7 +28,8 @@ import { REAL_LINE } from "../support.js";
 import type { Features } from "./features.js";
 import { Inputs } from "./inputs.js";
 import { branchesOf, type Joint, jointOf } from "./joint.js";
-import { latticeOf, logisticNormalOf } from "./level-lattice.js";
+import { latticeOf } from "./level-lattice.js";
+import { logisticNormalOf } from "./logistic-normal.js";
 
 /** What is needed of a level's compiled problem. The compiler is handed in, since it calls this file. */
 type Problem = ProblemRecord & { readonly joint: Joint; readonly features: Features; readonly inputCount: number };

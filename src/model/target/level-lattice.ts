@@ -1,25 +1,13 @@
 // A level's log-density for assembly/levels/lattice.ts, which integrates many levels at once.
 import { LevelColumn } from "../../../assembly/levels/results.js";
-import type { LevelLatticeRecord, ProgramRecord } from "../../kernel/jobs.js";
-import { abs, add, div, mul, neg, sub, sum } from "../graph/algebra.js";
+import type { LevelLatticeRecord } from "../../kernel/jobs.js";
+import { abs, add, mul, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
-import {
-  column,
-  coordinate,
-  hasRow,
-  hasTheta,
-  type Node,
-  node,
-  nodesOf,
-  Op,
-  readsRows,
-  weight,
-} from "../graph/node.js";
+import { column, coordinate, hasRow, hasTheta, type Node, node, nodesOf, readsRows, weight } from "../graph/node.js";
 import { withPlainDeviances } from "../graph/plain-deviance.js";
 import { rangeOf } from "../graph/range.js";
 import { separated } from "../graph/separate.js";
 import { substitution } from "../graph/substitute.js";
-import { termsOf } from "../graph/terms.js";
 import { compile } from "../program/compile.js";
 import { type Features, isSmooth } from "./features.js";
 import type { Joint } from "./joint.js";
@@ -85,18 +73,4 @@ export function latticeOf(joint: Joint, features: Features): LevelLatticeRecord 
     value: compile([], { emits: [sub(atNode, column(LevelColumn.Baseline))] }),
     slope: compile([], { emits: [plain, d(plain), d(d(plain)), whole, likelihood.size].map(at(center)) }),
   };
-}
-
-/** The program of assembly/levels/logistic-normal.ts, if a level that has a lattice is of that form. */
-export function logisticNormalOf({ transforms, logLikelihood, ...joint }: Joint): ProgramRecord | undefined {
-  const z = transforms[0].coordinate;
-  const d = differentiator(z);
-  const at = (value: Node, x: Node): Node => substitution(new Map([[z, value]]))(x);
-  const [[term, share], ...others] = termsOf(logLikelihood);
-  if (others.length > 0 || term.op !== Op.Softplus || share !== -1) return undefined;
-  const prior = sum([joint.logPrior, joint.logJacobian, joint.logIndicator]);
-  const [slope, precision] = [d(term.args[0]), neg(d(d(prior)))];
-  if (hasTheta(slope) || hasTheta(precision)) return undefined;
-  const mean = div(at(node(0), d(prior)), precision);
-  return compile([at(mean, prior), precision], { emits: [at(mean, term.args[0]), slope] });
 }
