@@ -3,14 +3,14 @@ import { add, mul } from "../math";
 import { Operand, Step } from "./operand";
 
 /** Up to `Size.Terms` terms aₖ·bₖ of a sum, where each b is constant along a line. */
-export class Terms {
+export class Combination {
   count: i32 = 0;
   readonly a: StaticArray<Operand> = [new Operand(), new Operand(), new Operand(), new Operand()];
   readonly b: StaticArray<Operand> = [new Operand(), new Operand(), new Operand(), new Operand()];
 }
 
 /** Inlined with constants for `count` and `cRepeats`. */
-function combineLines(step: Step, terms: Terms, count: i32, cRepeats: bool): void {
+function combineLines(step: Step, terms: Combination, count: i32, cRepeats: bool): void {
   const bytes = step.bytes;
   for (let line = 0; line < step.lines; line++) {
     const out = step.out + usize(line) * bytes;
@@ -34,12 +34,12 @@ function combineLines(step: Step, terms: Terms, count: i32, cRepeats: bool): voi
   }
 }
 
-function combineSo(step: Step, terms: Terms, count: i32): void {
+function combineSo(step: Step, terms: Combination, count: i32): void {
   if (step.c.repeats) inline.always(combineLines(step, terms, count, true));
   else inline.always(combineLines(step, terms, count, false));
 }
 
-const BY_COUNT: StaticArray<(step: Step, terms: Terms) => void> = [
+const BY_COUNT: StaticArray<(step: Step, terms: Combination) => void> = [
   (step, terms) => inline.always(combineSo(step, terms, 1)),
   (step, terms) => inline.always(combineSo(step, terms, 2)),
   (step, terms) => inline.always(combineSo(step, terms, 3)),
@@ -47,6 +47,6 @@ const BY_COUNT: StaticArray<(step: Step, terms: Terms) => void> = [
 ];
 
 /** Writes the step's c plus the terms. */
-export function combine(step: Step, terms: Terms): void {
+export function combine(step: Step, terms: Combination): void {
   BY_COUNT[terms.count - 1](step, terms);
 }

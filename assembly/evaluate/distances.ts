@@ -1,5 +1,6 @@
 import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { ProgramRecord } from "../generated/jobs";
+import { add, mul, splat } from "../math";
 import { Op, Size } from "./op";
 import { Points } from "./points";
 import { Program } from "./program";
@@ -11,6 +12,8 @@ const PARTITION_COST: f64 = 10;
 const SUM_COST: f64 = 25;
 /** So many rows are summed one by one. */
 const FEW: i32 = 16;
+/** The rows are partitioned once so many centers have been asked for. */
+const FEW_CENTERS: i32 = 8;
 const PIVOT = memory.data(16, 16);
 
 /** The rows beyond one end of a span: their weight, and their distances from that end. */
@@ -42,18 +45,25 @@ class Span {
 }
 
 /**
- * Σ wᵢ·|xᵢ − c| at many centers c, for the x that a program emits. The last argument is c. The rows are partitioned as by
- * quicksort, but only where a center falls. The rows on one side of it then add up to a straight line, and nothing cancels.
+ * Σ wᵢ·|uᵢ + vᵢ·c| at many centers c, for the u and v that a program emits. The last argument is c. It is a weighted sum of
+ * distances from the roots −u/v. Those are partitioned as by quicksort, but only where a center falls. The rows on one side of
+ * it then add up to a straight line, and nothing cancels.
  */
 export class Distances extends Subroutine {
   private inputs: Doubles;
   private program: Program;
+  /** All u, then all v. */
+  private lines: Doubles = doubles(0);
   private values: Doubles = doubles(0);
   private weights: Doubles = doubles(0);
   /** The heap is not collected within a job, so spans are used again. The first is the whole line. */
   private spans: Span[] = [];
   private used: i32 = 0;
-  /** That of the last center, since they often come in order. */
+  /** The centers since the rows were emitted, or −1 before that. */
+  private centers: i32 = -1;
+  /** The sum over the rows that have no root. */
+  private constant: f64 = 0;
+  /** Once the rows are partitioned, the span of the last center, since centers often come in order. */
   private last: Span | null = null;
   private sum: Doubles = doubles(1);
 
@@ -65,12 +75,13 @@ export class Distances extends Subroutine {
   ) {
     super(arity);
     const inputs = doubles(arity);
+    this.takesLines = true;
     this.inputs = inputs;
     this.program = new Program(record, inputs, points, readSubroutine);
   }
 
   forget(): void {
-    this.last = null;
+    this.centers = -1;
   }
 
   result(_index: i32): f64 {
@@ -81,9 +92,29 @@ export class Distances extends Subroutine {
     this.runOver(addressOf(this.arguments, this.arity - 1), 1, addressOf(this.sum));
   }
 
-  runOver(centers: usize, count: i32, out: usize): bool {
-    const isStale = takeArguments(this, this.inputs, this.arity - 1) || this.last === null;
-    let span = isStale ? this.load() : (this.last as Span);
+  runOver(centers: usize, count: i32, out: usize): void {
+    if (takeArguments(this, this.inputs, this.arity - 1) || this.centers < 0) this.emit();
+    this.centers = min(this.centers + count, FEW_CENTERS);
+    if (this.centers === FEW_CENTERS) this.sumBySpans(centers, count, out);
+    else
+      for (let at: usize = 0; at < usize(count) << 3; at += 8)
+        store<f64>(out + at, this.sumByRows(load<f64>(centers + at)));
+  }
+
+  private sumByRows(center: f64): f64 {
+    const count = this.points.count;
+    const offsets = addressOf(this.lines);
+    const slopes = addressOf(this.lines, count);
+    const residuals = addressOf(this.values);
+    for (let at: usize = 0; at < usize(count) << 3; at += 16)
+      v128.store(residuals + at, add(v128.load(offsets + at), mul(v128.load(slopes + at), splat(center))));
+    store<f64>(PIVOT, 0);
+    this.spent += f64(2 * count);
+    return pairwiseSum(Op.TotalDistance, residuals, this.points.weights, count);
+  }
+
+  private sumBySpans(centers: usize, count: i32, out: usize): void {
+    let span = this.last === null ? this.findRoots() : (this.last as Span);
     for (let at: usize = 0; at < usize(count) << 3; at += 8) {
       const center = load<f64>(centers + at);
       if (!(center >= span.below.end && center <= span.above.end)) span = this.spans[0];
@@ -95,26 +126,46 @@ export class Distances extends Subroutine {
       const weights = addressOf(this.weights, span.first);
       const rows = span.count;
       const within = inline.always(plainSum(Op.TotalDistance, values, centers + at, weights, rows));
-      store<f64>(out + at, span.below.distancesFrom(center) + span.above.distancesFrom(center) + within);
+      store<f64>(
+        out + at,
+        span.below.distancesFrom(center) + span.above.distancesFrom(center) + within + this.constant,
+      );
     }
     this.last = span;
     this.spent += SUM_COST * f64(count);
-    return true;
   }
 
-  private load(): Span {
-    const points = this.points;
-    const count = points.count;
+  private emit(): void {
+    const count = this.points.count;
     if (count > countOf(this.values)) {
-      this.values = doubles(count + (count >> 2));
-      this.weights = doubles(count + (count >> 2));
+      const room = count + (count >> 2);
+      this.lines = doubles(2 * room);
+      this.values = doubles(room);
+      this.weights = doubles(room);
     }
-    this.program.emitted = addressOf(this.values);
+    this.program.emitted = addressOf(this.lines);
     this.program.refresh();
     this.program.run(this.inputs, 1);
     this.spent += this.program.cost(1);
-    if (points.weights) memory.copy(addressOf(this.weights), points.weights, usize(count) << 3);
-    else this.weights.fill(1, 0, count);
+    this.centers = 0;
+    this.last = null;
+  }
+
+  /** Gives the span of the whole line. */
+  private findRoots(): Span {
+    const points = this.points;
+    let count = 0;
+    this.constant = 0;
+    for (let row = 0; row < points.count; row++) {
+      const offset = this.lines[row];
+      const slope = this.lines[points.count + row];
+      const weight = points.weights ? points.weightOf(row) : 1;
+      this.values[count] = -offset / slope;
+      this.weights[count] = weight * abs(slope);
+      if (isFinite(this.values[count])) count++;
+      else this.constant += weight * abs(offset + slope);
+    }
+    this.spent += PARTITION_COST * f64(count);
     this.used = 0;
     const whole = this.newSpan(0, count);
     whole.below.set(-f64.MAX_VALUE, 0, 0);
@@ -194,7 +245,10 @@ export class Distances extends Subroutine {
 
 /** Halving keeps the rounding of a long sum small. Distances are from `PIVOT`. */
 function pairwiseSum(op: Op, values: usize, weights: usize, count: i32): f64 {
-  if (count <= Size.Block) return plainSum(op, values, PIVOT, weights, count);
+  if (count <= Size.Block)
+    return op === Op.Total
+      ? inline.always(plainSum(Op.Total, values, PIVOT, weights, count))
+      : inline.always(plainSum(Op.TotalDistance, values, PIVOT, weights, count));
   const half = count >> 1;
   const bytes = usize(half) << 3;
   const second = pairwiseSum(op, values + bytes, weights ? weights + bytes : 0, count - half);

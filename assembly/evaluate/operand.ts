@@ -1,3 +1,5 @@
+import { Shape } from "./op";
+
 /** Where an instruction finds one operand, as it works through lines of values. */
 export class Operand {
   address: usize = 0;
@@ -5,6 +7,16 @@ export class Operand {
   lineStep: usize = 0;
   /** Whether one value serves the whole line. */
   repeats: bool = false;
+
+  /** Points it at a register, for a result of some shape whose lines of `bytes` begin at the θ `firstPoint`. */
+  @inline
+  locate(registers: usize, register: i32, shape: Shape, firstPoint: i32, bytes: usize): void {
+    const own = register & 3;
+    const perLine = own === Shape.PerPoint && shape === Shape.Tile;
+    this.address = registers + usize(register & ~3) + select<usize>(usize(firstPoint) << 3, 0, perLine);
+    this.lineStep = select<usize>(8, select<usize>(bytes, 0, own === Shape.Tile), perLine);
+    this.repeats = perLine || own === Shape.Scalar;
+  }
 
   @inline
   line(index: i32): usize {

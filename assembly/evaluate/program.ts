@@ -1,27 +1,14 @@
 import { addressOf, countOf, Doubles, Integers, SLACK } from "../arrays";
 import { ProgramRecord } from "../generated/jobs";
 import { fillDraws } from "../random";
-import { combine, Terms } from "./combination";
+import { Call } from "./call";
+import { Combination, combine } from "./combination";
 import { applyElementwise, applyRun } from "./elementwise";
 import { Op, Shape, Size } from "./op";
 import { Operand, Step } from "./operand";
 import { Points } from "./points";
 import { reduce } from "./reduce";
-import { Subroutine, SubroutineReader } from "./subroutine";
-
-/** A subroutine, with the registers that hold its arguments and those that take its results. */
-class Call {
-  /** The arguments that differ from value to value. */
-  readonly varying: i32[] = [];
-
-  constructor(
-    readonly operands: Integers,
-    readonly results: Integers,
-    readonly subroutine: Subroutine,
-  ) {
-    for (let k = 0; k < operands.length; k++) if ((operands[k] & 3) !== Shape.Scalar) this.varying.push(k);
-  }
-}
+import { SubroutineReader } from "./subroutine";
 
 /** Past so many rows, loops made for each kind of operand repay their setting up. */
 const SHORT: i32 = 64;
@@ -58,7 +45,7 @@ export class Program {
   private registers: usize;
   private calls: StaticArray<Call>;
   private step: Step = new Step();
-  private terms: Terms = new Terms();
+  private terms: Combination = new Combination();
   private stale: bool = true;
   /** The cost of the subroutines in the last run. */
   private callCost: f64 = 0;
@@ -81,7 +68,12 @@ export class Program {
     const calls = new StaticArray<Call>(record.calls.length);
     for (let i = 0; i < calls.length; i++) {
       const call = record.calls[i];
-      calls[i] = new Call(call.operands, call.results, readSubroutine(call.subroutine, call.operands.length, points));
+      calls[i] = new Call(
+        registers,
+        call.operands,
+        call.results,
+        readSubroutine(call.subroutine, call.operands.length, points),
+      );
     }
     this.registers = registers;
     this.calls = calls;
@@ -179,14 +171,9 @@ export class Program {
     }
   }
 
-  /** Points `operand` at a register, for an instruction whose result has the given shape. */
   @inline
   private locate(operand: Operand, register: i32, shape: Shape): void {
-    const own = register & 3;
-    const perLine = own === Shape.PerPoint && shape === Shape.Tile;
-    operand.address = this.addressOf(register) + select<usize>(usize(this.firstPoint) << 3, 0, perLine);
-    operand.lineStep = select<usize>(8, select<usize>(this.step.bytes, 0, own === Shape.Tile), perLine);
-    operand.repeats = perLine || own === Shape.Scalar;
+    operand.locate(this.registers, register, shape, this.firstPoint, this.step.bytes);
   }
 
   /** Runs a part of the code. If it is `short`, it has one line, and what is repeated along that fills a vector. */
@@ -247,7 +234,7 @@ export class Program {
     } else if (op === Op.Emit) {
       this.emit(second);
     } else {
-      this.call(this.calls[first], shape);
+      this.callCost += this.calls[first].run(step, shape, this.firstPoint, this.allowance - this.callCost);
     }
   }
 
@@ -271,47 +258,5 @@ export class Program {
     const bytes = usize(this.step.width) << 3;
     if (!from.repeats) memory.copy(out, from.address, bytes);
     else for (let i: usize = 0; i < bytes; i += 8) store<f64>(out + i, load<f64>(from.address));
-  }
-
-  /** Says whether the subroutine has taken the whole batch at once. */
-  private callOver(call: Call): bool {
-    const subroutine = call.subroutine;
-    const last = subroutine.arity - 1;
-    const width = this.step.width;
-    const out = this.addressOf(call.results[0]);
-    if (call.varying.length !== 1 || call.varying[0] !== last) return false;
-    if (!subroutine.runOver(this.addressOf(call.operands[last]), width, out)) return false;
-    loadLine(out, out, width & 1 ? width : 0);
-    this.callCost += subroutine.spent;
-    subroutine.spent = 0;
-    return true;
-  }
-
-  private call(call: Call, shape: Shape): void {
-    const step = this.step;
-    const subroutine = call.subroutine;
-    const varying = call.varying;
-    const given = subroutine.arguments;
-    for (let k = 0; k < subroutine.arity; k++) given[k] = load<f64>(this.addressOf(call.operands[k]));
-    if (shape === Shape.PerPoint && this.callOver(call)) return;
-    for (let line = 0; line < step.lines; line++) {
-      for (let i = 0; i < step.width; i++) {
-        const offset = usize(line) * step.bytes + (usize(i) << 3);
-        const isAllowed = this.callCost <= this.allowance || shape === Shape.Scalar;
-        for (let j = 0; j < varying.length; j++) {
-          this.locate(step.a, call.operands[varying[j]], shape);
-          given[varying[j]] = load<f64>(step.a.line(line) + (step.a.repeats ? 0 : usize(i) << 3));
-        }
-        if (isAllowed) subroutine.run();
-        for (let k = 0; k < call.results.length; k++) {
-          const out = this.addressOf(call.results[k]) + offset;
-          // A line is padded to a whole vector with its last value.
-          store<f64>(out, isAllowed ? subroutine.result(k) : NaN);
-          if ((i & 1) === 0) store<f64>(out, load<f64>(out), 8);
-        }
-        this.callCost += subroutine.spent;
-        subroutine.spent = 0;
-      }
-    }
   }
 }

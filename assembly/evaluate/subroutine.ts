@@ -11,6 +11,7 @@ export abstract class Subroutine {
   spent: f64 = 0;
   /** The error that is allowed in the log of an integral that it takes for the caller's. */
   allowedError: f64 = 1e-7;
+  takesLines: bool = false;
 
   constructor(arity: i32) {
     this.arity = arity;
@@ -25,10 +26,8 @@ export abstract class Subroutine {
   /** Does the work for the present arguments. */
   abstract run(): void;
 
-  /** Says whether it can take many values of its last argument at once. If so, it has written its result for each. */
-  runOver(_values: usize, _count: i32, _out: usize): bool {
-    return false;
-  }
+  /** If it `takesLines`: writes its result for each of many values of its last argument. */
+  runOver(_values: usize, _count: i32, _out: usize): void {}
 
   /** One of the results of the last run. */
   abstract result(index: i32): f64;

@@ -62,6 +62,7 @@ export class LevelIntegrals extends Subroutine {
   forget(): void {
     this.highest = -Infinity;
     this.largestBias = 0;
+    if (this.logistic !== null) (this.logistic as LogisticNormal).centers.fill(0);
   }
 
   result(index: i32): f64 {
@@ -105,6 +106,7 @@ export class LevelIntegrals extends Subroutine {
     const logistic = this.logistic;
     if (logistic === null) return NaN;
     const serves = logistic.integrate(tolerance);
+    if (!serves) logistic.centers.fill(0);
     let laplace: f64 = serves ? 0 : NaN;
     for (let level = 0; serves && level < (this.groups as Groups).count; level++) {
       this.add(logistic.logValues[level], logistic.errors[level], this.multiplicities[level]);

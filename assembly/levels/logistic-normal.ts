@@ -41,6 +41,8 @@ export class LogisticNormal {
   private priorSlope: v128 = splat(0);
   private center: v128 = splat(0);
   private nodes: i32 = 0;
+  /** Where the next search for each level begins, from the prior's mean. */
+  readonly centers: Doubles;
 
   constructor(
     record: LogisticNormalRecord,
@@ -55,6 +57,7 @@ export class LogisticNormal {
     this.factors = factors;
     this.pairs = pairs.count;
     this.logValues = doubles(groups.count);
+    this.centers = doubles(groups.count);
     this.errors = doubles(groups.count);
     this.laplaces = doubles(groups.count);
     this.program = new Program(record.program, inputs, pairs.points, readSubroutine);
@@ -92,9 +95,9 @@ export class LogisticNormal {
     return add(this.precision, this.factors.curvature);
   }
 
-  /** Newton's method from the prior's mean, with bisection where a step leaves the bracket. */
+  /** Newton's method from the last center, with bisection where a step leaves the bracket. */
   private findCenter(pair: i32): bool {
-    let center = splat(0);
+    let center = v128.load(addressOf(this.centers, 2 * pair));
     let lower = splat(-Infinity);
     let upper = splat(Infinity);
     for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
@@ -159,6 +162,7 @@ export class LogisticNormal {
     const rounding = add(add(this.factors.size, splat(f64(this.nodes))), f64x2.abs(value));
     const gain = div(mul(splat(0.5), mul(this.slope, this.slope)), this.curvature);
     const logWidth = mul(splat(0.5), log(div(splat(2 * Math.PI), this.curvature)));
+    v128.store(addressOf(this.centers, level), this.center);
     v128.store(addressOf(this.logValues, level), add(value, log(width)));
     v128.store(addressOf(this.errors, level), add(splat(0.9 * tolerance), mul(splat(EPSILON), rounding)));
     v128.store(addressOf(this.laplaces, level), add(value, add(gain, logWidth)));

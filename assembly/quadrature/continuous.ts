@@ -26,8 +26,6 @@ const CUBATURE_DIMENSIONS: i32 = 3;
 const LOOSEST_BELIEVED: f64 = 1e-5;
 /** Grids in more frequencies than this cannot be searched together. */
 const MOST_FREQUENCIES: i32 = 2;
-/** The rows whose kinks nested lines in three dimensions can follow within the budget. */
-const MOST_KINKS: i32 = 100;
 const FEW_ROWS: i32 = 30;
 
 /** The integral over a target's continuous coordinates, by the cheapest method that meets the tolerance. */
@@ -231,7 +229,7 @@ export class ContinuousIntegral {
     const target = this.target;
     const isPlain = target.isObserved && target.concaveFrom <= target.discrete + 1 && !target.hasSupportIndicator;
     const hasInnerKinks = target.axes.length === 0 && !target.isSmoothFrom(target.discrete + 1);
-    return isPlain && hasInnerKinks && (tolerance >= SAMPLING_REACH || target.points.count > MOST_KINKS);
+    return isPlain && hasInnerKinks && tolerance >= SAMPLING_REACH;
   }
 
   /** A pole on one inner line, as at the moving end of an extreme value law, fails nested lines however plain the peak is. */

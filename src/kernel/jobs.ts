@@ -35,7 +35,7 @@ export interface SubroutineRecord {
   readonly normalLevels?: NormalLevelsRecord;
   readonly levelIntegrals?: LevelIntegralsRecord;
   readonly tabulatedLaw?: TabulatedLawRecord;
-  /** Emits the values for assembly/evaluate/distances.ts. */
+  /** Emits the u and v of assembly/evaluate/distances.ts. */
   readonly distances?: ProgramRecord;
 }
 

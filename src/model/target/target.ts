@@ -108,7 +108,7 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     cheapRestarts,
     hasPrior: draws !== undefined,
     labelPermutations: labelPermutations.flat(),
-    value: compile([withPartitionedDistances(logDensity), ...(target.error ? [target.error] : [])], {
+    value: compile([withPartitionedDistances(logDensity, transforms.length), ...(target.error ? [target.error] : [])], {
       batched: true,
       given,
     }),
