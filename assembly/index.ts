@@ -8,6 +8,7 @@ export { drawPoints } from "./draws/draws";
 export { apply } from "./evaluate/apply";
 export * from "./host";
 export { latticePoints } from "./importance/sequence";
+export { gram } from "./linear/gram";
 export { carryFund, invest, optimalWeights } from "./portfolio/host";
 export { characteristic } from "./quadrature/characteristic";
 export * from "./quadrature/posterior-nodes";

@@ -26,6 +26,8 @@ const CUBATURE_DIMENSIONS: i32 = 3;
 const LOOSEST_BELIEVED: f64 = 1e-5;
 /** Grids in more frequencies than this cannot be searched together. */
 const MOST_FREQUENCIES: i32 = 2;
+/** Past so many values on a conditional line, a sample is as quick. */
+const VALUES_ON_LINE: f64 = 3e4;
 const FEW_ROWS: i32 = 30;
 
 /** The integral over a target's continuous coordinates, by the cheapest method that meets the tolerance. */
@@ -210,13 +212,18 @@ export class ContinuousIntegral {
     return share;
   }
 
-  /** Where each value holds an integral for every level, fewer values are worth an optimisation at each node of a line. */
+  /**
+   * Fewer values are worth an optimisation at each node of a line where each holds an integral for every level, or where
+   * they would otherwise be sampled.
+   */
   private tryConditionalLine(tolerance: f64, result: Estimate): bool {
     const target = this.target;
     const modes = this.search.modes;
     const isPlain = target.smooth && !target.isMultimodal && target.axes.length === 0;
-    if (!target.isInexact || !isPlain || modes.count > 1 || !modes.at(0).regular) return false;
-    const kept = 0.7 * target.budget;
+    const isSampled =
+      target.isObserved && target.continuous > CUBATURE_DIMENSIONS && target.logarithmic[target.discrete] !== 0;
+    if (!(target.isInexact || isSampled) || !isPlain || modes.count > 1 || !modes.at(0).regular) return false;
+    const kept = max(0.7 * target.budget, target.isInexact ? 0 : target.budget - VALUES_ON_LINE * target.costOfValue);
     target.budget -= kept;
     const isMet = converge(new ConditionalLine(target, modes.at(0), tolerance), tolerance, Rigour.Reported, result);
     target.budget += kept;

@@ -56,6 +56,7 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
   let previousDifference = Infinity;
   let largestDifference: f64 = 0;
   let expected: f64 = 0;
+  let feared: f64 = 0;
   for (let level = 0; level < rule.levels; level++) {
     const value = rule.estimate(level, previousDifference);
     if (!isFinite(value)) return false;
@@ -66,7 +67,7 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
     const unseen = rule.unseen(largestDifference);
     let error = max(errorFromDifferences(difference, previousDifference), isChecked ? expected / SURPRISE : 0);
     if (isChecked && error + unseen <= tolerance) {
-      const check = SURPRISE * expected + unseen > tolerance ? 1.5 * abs(rule.neighbour() - value) : NaN;
+      const check = SURPRISE * feared + unseen > tolerance ? 1.5 * abs(rule.neighbour() - value) : NaN;
       error = max(error, isNaN(check) ? expected : check);
     }
     result.set(value, error + unseen);
@@ -82,9 +83,10 @@ export function converge(rule: ModeRule, tolerance: f64, rigour: Rigour, result:
       projected > 0.3 * tolerance
     )
       return false;
+    const expectedRatio = max(rule.leastRatio, 3 * min(max(ratio, largestDifference), 1));
     // A difference that was surprisingly small may have been luck, and so may the next.
-    const believed = max(difference, expected / SURPRISE);
-    expected = believed * max(rule.leastRatio, 3 * min(max(ratio, largestDifference), 1));
+    feared = max(difference, expected) * expectedRatio;
+    expected = difference * expectedRatio;
     previousDifference = difference;
   }
   return false;

@@ -33,6 +33,8 @@ class Measurement {
   private estimate: Estimate = new Estimate();
   private grid: ShiftedGrid | null = null;
   private multilevel: Multilevel | null = null;
+  /** The same integral on the first rows, where the search for modes is cheap. */
+  private subsample: RepeatedIntegral | null = null;
   /** The highest mode that the last estimate has found. */
   private mode: Mode | null = null;
 
@@ -45,6 +47,14 @@ class Measurement {
     const tracking = record.tracking;
     if (tracking) problem.integral.continuous.track(tracking);
     if (record.avoidsNesting) problem.integral.continuous.mostNested = 2;
+    if (record.subsampleRows > 0) {
+      const inputs = record.inputs.slice<Doubles>();
+      const rows = new Points(record.subsampleRows, points.columns, points.stride, 0);
+      inputs[0] = f64(rows.count);
+      const subsample = new RepeatedIntegral(record.problem, inputs, rows, readSubroutine);
+      problem.integral.target.subsample = subsample.integral.target;
+      this.subsample = subsample;
+    }
     const grid = record.grid;
     if (grid) this.grid = new ShiftedGrid(grid, problem.integral.target, record.tolerance);
     const multilevel = record.multilevel;
@@ -89,6 +99,7 @@ class Measurement {
     const estimate = this.estimate;
     // The search's starts are the same for every sample.
     seedStream(0, 0);
+    if (this.subsample !== null) (this.subsample as RepeatedIntegral).load();
     if (record.highest) {
       const mode = integral.continuous.highest(1e-3 * record.tolerance);
       this.mode = mode;

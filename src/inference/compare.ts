@@ -4,7 +4,7 @@ import { definitionOf, improperPriorsOf, type Model } from "../model/model.js";
 import { badOption, isRecord, later, listOf, optional, positiveNumber, readOptions, show } from "../options.js";
 import type { Data, DataOptions } from "./data.js";
 import { type Evidence, type EvidenceOptions, integratedLikelihood } from "./evidence.js";
-import { memoryOf, rowsIn } from "./rows.js";
+import { columnsIn, memoryOf, type Rows, rowsIn } from "./rows.js";
 
 export interface CompareOptions extends DataOptions {
   /** The models' probabilities beforehand, or weights in proportion to them, in the models' order. Default: all equal. */
@@ -56,9 +56,23 @@ function checkComparable(entries: readonly Entry[], data: Data): void {
   }
 }
 
-function evidenceOf([label, model]: Entry, data: Data, skipped: number, options: EvidenceOptions): Evidence {
+/** Models that read the same columns get the same rows, and so share the pass that summarises them. */
+function rowReader(data: Data, skipped: number): (model: Model) => Rows {
+  const known = new Map<string, Rows>();
+  return (model) => {
+    const key = JSON.stringify(
+      definitionOf(model).sources.map(({ name, lag, isIndex, equals }) => [name, lag, isIndex, equals]),
+    );
+    // Each model checks the columns' names for itself.
+    if (known.has(key)) columnsIn(model, data);
+    else known.set(key, rowsIn(model, data, skipped));
+    return known.get(key) as Rows;
+  };
+}
+
+function evidenceOf([label, model]: Entry, rowsFor: (model: Model) => Rows, options: EvidenceOptions): Evidence {
   try {
-    return integratedLikelihood(model, rowsIn(model, data, skipped), options);
+    return integratedLikelihood(model, rowsFor(model), options);
   } catch (error) {
     if (error instanceof AsymbayesError && error.code !== "OPTION") error.message = `Model ${label}: ${error.message}`;
     throw error;
@@ -98,7 +112,8 @@ export function compare(models: object, data: Data, options?: CompareOptions): o
   const skipped = Math.max(...entries.map(([, model]) => memoryOf(model)));
   if (skipped > 0 && shared.counts !== undefined)
     throw badOption("counts", "left out where a model has a lag", shared.counts);
-  const evidences = entries.map((entry) => evidenceOf(entry, data, skipped, shared as EvidenceOptions));
+  const rowsFor = rowReader(data, skipped);
+  const evidences = entries.map((entry) => evidenceOf(entry, rowsFor, shared as EvidenceOptions));
   const best = evidences.reduce((top, { logEvidence }) => Math.max(top, logEvidence), -Infinity);
   if (best === -Infinity) {
     throw new AsymbayesError("CONDITION", "None of the models can have produced this data, so none is the best.");

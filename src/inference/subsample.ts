@@ -18,15 +18,28 @@ export function rowsAt({ columns }: Points, rows: ArrayLike<number>): Points {
   return { count: rows.length, columns: picked };
 }
 
-function pick(count: number, least: number): number[] | undefined {
-  const size = Math.ceil(Math.max(least, LEAST_SHARE * count));
-  return size <= LARGEST_SHARE * count ? stratifiedRows(count, size) : undefined;
+/**
+ * How many of `count` rows or levels to take. It is 0 where values are cheap, or where a parameter's whole range must be
+ * searched on all of them.
+ */
+export function subsampleSizeOf({ joint: { levels }, target, needsRows, isPointwise }: Problem, count: number): number {
+  const byLevels = levels && !levels.areNormal;
+  if (!needsRows || target.discrete > 0 || target.axes.length > 0 || !(byLevels || isPointwise)) return 0;
+  const size = Math.ceil(
+    Math.max(UNITS_PER_COORDINATE * target.dimension, byLevels ? 0 : LEAST_ROWS, LEAST_SHARE * count),
+  );
+  return size <= LARGEST_SHARE * count ? size : 0;
+}
+
+function pick(problem: Problem, count: number): number[] | undefined {
+  const size = subsampleSizeOf(problem, count);
+  return size > 0 ? stratifiedRows(count, size) : undefined;
 }
 
 /** All rows of some levels, which are numbered anew. */
-function someLevels(points: Points, column: number, least: number): Points | undefined {
+function someLevels(problem: Problem, points: Points, column: number): Points | undefined {
   const codes = points.columns[column];
-  const levels = pick(1 + codes.reduce((most, code) => Math.max(most, code), 0), least);
+  const levels = pick(problem, 1 + codes.reduce((most, code) => Math.max(most, code), 0));
   if (!levels) return undefined;
   const newCodes = new Map(levels.map((code, k) => [code, k]));
   const rows = [...codes.keys()].filter((row) => newCodes.has(codes[row]));
@@ -40,14 +53,10 @@ function someLevels(points: Points, column: number, least: number): Points | und
   };
 }
 
-/** There is none where values are cheap, or where a parameter's whole range must be searched on all the rows. */
-export function subsampleOf(
-  { joint: { levels }, target, needsRows, isPointwise }: Problem,
-  points: Points,
-): Points | undefined {
-  if (points.weights || !needsRows || target.discrete > 0 || target.axes.length > 0) return undefined;
-  const least = UNITS_PER_COORDINATE * target.dimension;
-  if (levels && !levels.areNormal) return someLevels(points, levels.latents[0].index.value, least);
-  const rows = isPointwise ? pick(points.count, Math.max(least, LEAST_ROWS)) : undefined;
+export function subsampleOf(problem: Problem, points: Points): Points | undefined {
+  const { levels } = problem.joint;
+  if (points.weights) return undefined;
+  if (levels && !levels.areNormal) return someLevels(problem, points, levels.latents[0].index.value);
+  const rows = pick(problem, points.count);
   return rows && rowsAt(points, rows);
 }

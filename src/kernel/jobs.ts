@@ -340,6 +340,8 @@ export interface MeasurementRecord {
   readonly multilevel?: MultilevelRecord;
   /** Whether three coordinates are sampled, and not integrated by nested lines. */
   readonly avoidsNesting: boolean;
+  /** The first rows of a sample, on which modes are searched for; or 0. */
+  readonly subsampleRows: Integer;
   /** Whether the row goes on with the fields of `SurveyField`. */
   readonly isSurveyed: boolean;
 }

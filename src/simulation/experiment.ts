@@ -1,5 +1,6 @@
 import { EstimateField, LevelField, SurveyField } from "../../assembly/simulate/row.js";
 import { TrialField } from "../../assembly/trial/edge.js";
+import { subsampleSizeOf } from "../inference/subsample.js";
 import type {
   GridRecord,
   InvestorRecord,
@@ -109,7 +110,7 @@ export function samplerRecord(n: number, sampler: Sampler): SamplerRecord {
   return { n, nodeCounts: { columns, conditional: conditionals(weights, order) } };
 }
 
-function measurementRecord(n: number, measurement: Measurement): MeasurementRecord {
+function measurementRecord(n: number, draws: number, measurement: Measurement): MeasurementRecord {
   const {
     problem,
     values,
@@ -135,6 +136,7 @@ function measurementRecord(n: number, measurement: Measurement): MeasurementReco
     multilevel,
     isSurveyed,
     avoidsNesting: measurement.avoidsNesting ?? false,
+    subsampleRows: tracking || problem.joint.levels ? 0 : subsampleSizeOf(problem, draws),
   };
 }
 
@@ -146,10 +148,11 @@ export function experimentOf(
   measurements: readonly Measurement[],
   investor?: InvestorRecord,
 ): Experiment {
+  const draws = "program" in sampler ? n : 0;
   const job = simulationJob({
     sampler: samplerRecord(n, sampler),
     observables,
-    measurements: measurements.map((measurement) => measurementRecord(n, measurement)),
+    measurements: measurements.map((measurement) => measurementRecord(n, draws, measurement)),
     investor,
   });
   let width = observables.program.outputs.length;
@@ -164,7 +167,6 @@ export function experimentOf(
   const tolerances = measurements.map(({ tolerance }) => tolerance);
   const usesModes = measurements.some(({ highest, usesMode }) => highest || usesMode);
   if (investor) width += EstimateField.Mode;
-  const draws = "program" in sampler ? n : 0;
   return { n, job, draws, width, offsets, surveys, tolerances, usesModes, hasInvestor: Boolean(investor) };
 }
 

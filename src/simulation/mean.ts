@@ -134,10 +134,7 @@ export function fitControls(rows: readonly Float64Array[], estimand: Estimand): 
   const entries = rows.map(controls);
   const distinct = new Set(entries.map((row) => row.reduce((key, entry) => 0.7 * key + Math.fround(1 + entry), 0)));
   const fitted = Math.floor(distinct.size / 3);
-  const coefficients = regress(
-    plain,
-    entries.map((row) => row.slice(0, fitted)),
-  );
+  const coefficients = regress(plain, entries, Math.min(fitted, entries[0].length));
   const explained = (entry: readonly number[]): number => {
     let sum = 0;
     for (let k = 0; k < coefficients.length; k++) sum += coefficients[k] * entry[k];

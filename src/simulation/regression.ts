@@ -1,24 +1,33 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
+import { gramOf } from "../kernel/gram.js";
 import { dot } from "../truth/vectors.js";
-import { tallyOf } from "./tally.js";
 
-/** Least-squares coefficients of `values` on the columns of `rows`, beside a constant. What is collinear gets none. */
-export function regress(values: readonly number[], rows: readonly (readonly number[])[]): number[] {
-  const size = rows[0].length;
+/** Centres a column and brings it to length 1, in place, and gives the factor. */
+function standardise(column: Float64Array): number {
+  const first = column[0];
+  let [sum, squares] = [0, 0];
+  for (let i = 0; i < column.length; i++) sum += column[i] - first;
+  const mean = first + sum / column.length;
+  for (let i = 0; i < column.length; i++) squares += (column[i] - mean) * (column[i] - mean);
+  const unit = squares > 0 ? 1 / Math.sqrt(squares) : 0;
+  // A column that has overflowed becomes 0, since ml-matrix cannot decompose a matrix with NaN.
+  for (let i = 0; i < column.length; i++) column[i] = unit && (column[i] - mean) * unit;
+  return unit;
+}
+
+/** Least-squares coefficients of `values` on the first `size` columns of `rows`, beside a constant. What is collinear gets none. */
+export function regress(values: readonly number[], rows: readonly (readonly number[])[], size: number): number[] {
   if (size === 0) return [];
-  const standardise = (column: readonly number[]): { unit: number; z: number[] } => {
-    const { mean, squares } = tallyOf(column);
-    const unit = squares > 0 ? 1 / Math.sqrt(squares) : 0;
-    // A column that has overflowed becomes 0, since ml-matrix cannot decompose a matrix with NaN.
-    return { unit, z: column.map((entry) => unit && (entry - mean) * unit) };
-  };
-  const columns = rows[0].map((_, k) => standardise(rows.map((row) => row[k])));
-  const centred = values.map((value) => value - values[0]);
-  const correlations = new Matrix(columns.map(({ z }) => z)).mmulByTranspose();
-  const { realEigenvalues, eigenvectorMatrix: axes } = new EigenvalueDecomposition(correlations, {
-    assumeSymmetric: true,
-  });
-  const moments = columns.map(({ z }) => dot(z, centred));
+  const columns = Array.from({ length: size }, () => new Float64Array(rows.length));
+  for (const [i, row] of rows.entries()) for (let k = 0; k < size; k++) columns[k][i] = row[k];
+  const units = columns.map(standardise);
+  const products = gramOf([...columns, Float64Array.from(values, (value) => value - values[0])]);
+  const rowOf = (k: number): number[] => Array.from(products.subarray(k * (size + 1), k * (size + 1) + size));
+  const { realEigenvalues, eigenvectorMatrix: axes } = new EigenvalueDecomposition(
+    new Matrix(units.map((_, k) => rowOf(k))),
+    { assumeSymmetric: true },
+  );
+  const moments = rowOf(size);
   const alongAxes = realEigenvalues.map((value, k) => (value > 1e-6 ? dot(axes.getColumn(k), moments) / value : 0));
-  return columns.map(({ unit }, k) => unit * dot(axes.getRow(k), alongAxes));
+  return units.map((unit, k) => unit * dot(axes.getRow(k), alongAxes));
 }

@@ -82,6 +82,10 @@ export class Sketch {
     return first > 0 && last < 2 * this.side - 1 ? Float64Array.of(least, most) : undefined;
   }
 
+  hasFrame({ center, scale, octave }: Frame): boolean {
+    return center === this.frame.center && scale === this.frame.scale && octave === this.octave;
+  }
+
   weightOf(bin: number): number {
     return this.bins.moments[(bin - this.bins.first) * Layout.Moments];
   }

@@ -30,7 +30,9 @@ export function sketchOf(structure: Structure, rows: Points, error: number): Ske
   if (rows.columns.length > 1 || rows.count < ROWS_FOR_SUMMARY || structure.likelihood.admits) return undefined;
   if (store.get(rows)?.structure !== structure) {
     const frame = frameOf(rows, octaveFor(rows, error), domainOf(structure)?.[0]);
-    store.set(rows, { structure, sketch: new Sketch(rows, frame) });
+    // Models that are compared on the same rows mostly choose the same bins.
+    const known = store.get(rows)?.sketch;
+    store.set(rows, { structure, sketch: known?.hasFrame(frame) ? known : new Sketch(rows, frame) });
   }
   return store.get(rows)?.sketch;
 }
