@@ -3,6 +3,7 @@ import { exp, log, logAddExp } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Target } from "../optimize/target";
 import { converge, Rigour } from "./convergence";
+import { Edge } from "./edge";
 import { Hermite } from "./hermite";
 import { INTERPOLANT_DIMENSIONS, Interpolant } from "./interpolant";
 import { LATTICE_DIMENSIONS, Lattice } from "./lattice";
@@ -21,11 +22,15 @@ export class AroundModes {
   readonly unseen: UnseenMass;
   /** Whether the modes are near known ones, as in a replicate. Their values are then too cheap to interpolate. */
   isTracked: bool = false;
+  /** Whether the last spherical rules had an edge. */
+  hasEdge: bool = false;
   private dimension: i32;
   private nodes: ModeNodes;
   private hermite: Hermite;
+  private edge: Edge | null = null;
   private lattice: Lattice | null = null;
-  private spherical: SphericalRadial | null = null;
+  /** Without an edge, and with one. */
+  private spheres: StaticArray<SphericalRadial | null> = new StaticArray<SphericalRadial | null>(2);
   private part: Estimate = new Estimate();
 
   constructor(
@@ -53,6 +58,7 @@ export class AroundModes {
     // Laplace's masses only guide how the tolerance is shared out, so several modes need a margin.
     const each = modes.count > 1 ? (0.9 * tolerance) / f64(modes.count) : tolerance;
     result.set(-Infinity, 0);
+    this.hasEdge = false;
     for (let i = 0; i < modes.count; i++) {
       const mode = modes.at(i);
       const allowed = min(0.3, each * exp(logWhole - mode.logMass));
@@ -84,6 +90,16 @@ export class AroundModes {
     return this.nodes.mode === this.modes.at(0);
   }
 
+  /** An edge's rule has no node in the many powers of ten near the end, where a nonlinear parameter may do anything. */
+  private findEdge(): Edge | null {
+    const mode = this.nodes.mode;
+    let mayHaveOne = false;
+    for (let k = mode.first; k < mode.size; k++) mayHaveOne = mayHaveOne || mode.mayBeEdge(k);
+    if (!mayHaveOne || this.unseen.profiles.length > 0) return null;
+    if (this.edge === null) this.edge = new Edge(this.nodes);
+    return (this.edge as Edge).isFound() ? this.edge : null;
+  }
+
   private byLattice(allowed: f64, rigour: Rigour): bool {
     if (this.lattice === null) this.lattice = new Lattice(this.target, this.nodes, this.unseen, this.dimension);
     const lattice = this.lattice as Lattice;
@@ -94,13 +110,16 @@ export class AroundModes {
   }
 
   private bySpheres(allowed: f64, rigour: Rigour): bool {
-    if (this.spherical === null)
-      this.spherical = new SphericalRadial(this.target, this.nodes, this.unseen, this.dimension);
-    const rule = this.spherical as SphericalRadial;
-    this.unseen.measure(0);
+    const edge = this.findEdge();
+    const spheres = this.spheres;
+    const kind = i32(edge !== null);
+    if (spheres[kind] === null)
+      spheres[kind] = new SphericalRadial(this.target, this.nodes, this.unseen, this.dimension, edge);
+    const rule = spheres[kind] as SphericalRadial;
+    this.hasEdge = this.hasEdge || edge !== null;
+    this.unseen.measure(edge ? edge.farthest : 0);
     if (this.isFirstMode) this.unseen.tally(false);
-    rule.tolerance = allowed;
-    rule.mostNodes = min(SPHERICAL_NODES, (0.2 * this.target.budget) / this.target.costOfValue);
+    rule.prepare(allowed, min(SPHERICAL_NODES, (0.2 * this.target.budget) / this.target.costOfValue));
     return this.unseen.beyond(3, Infinity) < allowed && converge(rule, allowed, rigour, this.part);
   }
 
@@ -108,9 +127,8 @@ export class AroundModes {
     const target = this.target;
     const hermite = this.hermite;
     const isAlone = this.modes.count === 1;
-    // An edge's rule has no node in the many powers of ten near the end, where a nonlinear parameter may do anything.
     hermite.prepare(
-      isAlone && this.unseen.profiles.length === 0,
+      isAlone ? this.findEdge() : null,
       allowed,
       rigour === Rigour.Forced ? 2e6 : this.mostNodes(tolerance),
     );

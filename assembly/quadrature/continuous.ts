@@ -278,7 +278,7 @@ export class ContinuousIntegral {
     for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i))) return false;
     const strict = max(this.strictness * tolerance, min(8 * this.noise, tolerance));
     if (this.hasNarrowFeatures() || !this.rules.integrate(method, strict, this.wanted === method, result)) return false;
-    this.used = method;
+    this.used = this.rules.hasEdge ? Method.SphericalAtEdge : method;
     return true;
   }
 

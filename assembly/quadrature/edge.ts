@@ -36,8 +36,14 @@ export class Edge {
     return -y * (1 - this.bend + 0.5 * this.bend * y);
   }
 
-  /** Whether the mode's density runs into an end along this coordinate. If so, the nodes are set to count from there. */
-  fits(coordinate: i32): bool {
+  /** Whether the density of `nodes.mode` runs into an end along some coordinate. If so, the nodes are set to count from there. */
+  isFound(): bool {
+    const mode = this.nodes.mode;
+    for (let k = mode.first; k < mode.size; k++) if (mode.mayBeEdge(k) && this.fits(k)) return true;
+    return false;
+  }
+
+  private fits(coordinate: i32): bool {
     const nodes = this.nodes;
     const mode = nodes.mode;
     const sd = mode.conditionalSd(coordinate);

@@ -57,15 +57,9 @@ export class Hermite extends ModeRule {
     return this.nodes.mode.size - this.nodes.mode.first;
   }
 
-  /** Looks around `nodes.mode`. If it `mayHaveEdge`, it first looks for a coordinate along which it runs into an end. */
-  prepare(mayHaveEdge: bool, tolerance: f64, mostNodes: f64): void {
-    const mode = this.nodes.mode;
-    for (let k = mode.first; k < mode.size && mayHaveEdge; k++) {
-      if (!mode.mayBeEdge(k)) continue;
-      if (this.edge === null) this.edge = new Edge(this.nodes);
-      if ((this.edge as Edge).fits(k)) break;
-    }
-    const edge = this.nodes.edge >= 0 ? this.edge : null;
+  /** Looks around `nodes.mode`, which may run into an `edge`. */
+  prepare(edge: Edge | null, tolerance: f64, mostNodes: f64): void {
+    this.edge = edge;
     this.check.measure(edge ? edge.farthest : 0);
     this.start = f64(this.dimension) * LOG_SQRT_2PI + (edge ? edge.logExcess : 0);
     this.tolerance = tolerance;

@@ -9,6 +9,7 @@ export enum Method {
   Adaptive,
   Importance,
   SphericalRadial,
+  SphericalAtEdge,
 }
 
 export enum Status {

@@ -77,11 +77,11 @@ export class ModeNodes {
     this.count += order;
   }
 
-  /** Adds the node that differs from the mode in one z alone, with weight 1. */
-  pushOnAxis(coordinate: i32, position: f64): void {
+  /** Adds the node that differs from the mode in one z alone. */
+  pushOnAxis(coordinate: i32, position: f64, logWeight: f64 = 0): void {
     for (let k = this.mode.first; k < this.mode.size; k++)
       this.z[k] = k === coordinate ? position : f64(k === this.edge);
-    this.push(0);
+    this.push(logWeight);
   }
 
   /** Evaluates and clears the nodes added so far, and gives the sum of their terms. */

@@ -1,18 +1,16 @@
-import { addressOf, Doubles, doubles } from "../arrays";
+import { Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
 import { LOG_SQRT_2PI } from "../math/gamma";
-import { Recurrence } from "../math/gauss";
 import { exp, log } from "../math/scalar";
 import { Polynomial, TERM_COST, termsOfPolynomial } from "../optimize/polynomial";
 import { Target } from "../optimize/target";
 import { ModeRule } from "./convergence";
+import { Edge } from "./edge";
 import { ModeNodes } from "./nodes";
+import { Radii } from "./radii";
 import { SphereRule } from "./sphere";
 import { UnseenMass } from "./unseen";
 
-/** The terms in n⁻ʲ have degree 3j in t, so each of these numbers of radii gains a power of n. */
-const RADII: StaticArray<i32> = [1, 3, 5, 7];
-const MOST_RADII: i32 = 12;
 /** The shares of the tolerance for the scatter of the first level, and of each later one. They add in squares. */
 const FIRST_SHARE: f64 = 0.6;
 const LATER_SHARE: f64 = 0.25;
@@ -50,21 +48,22 @@ class Sample {
  * afford. With r the ratio of the density to the mode's normal approximation, the integral is Laplace's times the mean of
  * r(√(2t)·s), where s is uniform on the sphere and t is gamma with shape d/2. A Gauss rule takes the mean over t, and
  * randomly turned rules the one over s, whose scatter gives the error. Each level adds the mean of the difference between
- * two rules in t. That is small, so a few directions are enough for it.
+ * two rules in t. That is small, so a few directions are enough for it. Along an edge, its own rules serve (edge.ts).
  */
 export class SphericalRadial extends ModeRule {
-  tolerance: f64 = 0;
+  private tolerance: f64 = 0;
   /** The values that one level may take. */
-  mostNodes: f64 = 0;
+  private mostNodes: f64 = 0;
+  /** That of the spheres, which leave out the coordinate of an edge. */
+  private dimension: i32;
   private sphere: SphereRule;
-  /** The present level's pairs of t and weight. They apply to r less `center`, its value at the mode. */
-  private radial: Doubles = doubles(2 * MOST_RADII);
-  private radii: i32 = 0;
+  private radii: Radii;
   private values: Doubles = doubles(Size.Batch / 2);
   /** If given, each value counts from what this gives. */
   private control: Polynomial | null = null;
-  private center: f64 = 1;
+  /** The integral over that of the mode's normal approximation, whose log is `logNormal`. */
   private ratio: f64 = 1;
+  private logNormal: f64;
   private squaredError: f64 = 0;
   /** The root mean square of a single direction's value, in the last level and in the first. */
   private spread: f64 = 0;
@@ -74,54 +73,52 @@ export class SphericalRadial extends ModeRule {
     private target: Target,
     private nodes: ModeNodes,
     private check: UnseenMass,
-    private dimension: i32,
+    dimension: i32,
+    private edge: Edge | null,
   ) {
     super();
-    this.sphere = new SphereRule(dimension);
-    this.start = f64(dimension) * LOG_SQRT_2PI;
-    this.levels = RADII.length;
+    const across = dimension - i32(edge !== null);
+    this.dimension = across;
+    this.sphere = new SphereRule(across);
+    this.radii = new Radii(nodes, across, edge);
+    this.logNormal = f64(dimension) * LOG_SQRT_2PI;
+    this.levels = this.radii.levels;
   }
 
-  /**
-   * Appends a level's Gauss–Laguerre rule. At the mode r is known, and level as well, so the first rule can take a factor
-   * t² into its weight function. The later ones take only t, and so put the Hessian to the test.
-   */
-  private addRadii(level: i32, sign: f64): void {
-    const order = RADII[level];
-    const half = 0.5 * f64(this.dimension);
-    const shape = half + (level === 0 ? 2 : 1);
-    const recurrence = new Recurrence(order);
-    for (let k = 0; k < order; k++) {
-      recurrence.a[k] = f64(2 * k) + shape;
-      recurrence.b[k + 1] = sqrt(f64(k + 1) * (f64(k) + shape));
+  prepare(tolerance: f64, mostNodes: f64): void {
+    const edge = this.edge;
+    this.tolerance = tolerance;
+    this.mostNodes = mostNodes;
+    this.start = this.logNormal + (edge ? edge.logExcess : 0);
+  }
+
+  private push(direction: i32, radius: i32, sign: f64): void {
+    const nodes = this.nodes;
+    const first = nodes.mode.first;
+    const t = this.radii.rule[2 * radius];
+    this.sphere.write(direction, sign * sqrt(2 * t), nodes.z, first);
+    if (nodes.edge >= 0) {
+      nodes.z[nodes.mode.size - 1] = nodes.z[nodes.edge];
+      nodes.z[nodes.edge] = this.radii.distances[radius];
     }
-    recurrence.writeRule(order, addressOf(this.radial, 2 * this.radii));
-    for (let k = 0; k < order; k++, this.radii++) {
-      const t = this.radial[2 * this.radii];
-      this.radial[2 * this.radii + 1] *= ((sign * half) / t) * (level === 0 ? (half + 1) / t : 1);
-    }
+    nodes.push(t + this.radii.logWeights[radius]);
   }
 
   /** Adds `sign` times the value of each direction from `first` up to `end` to `values`. They must fit one batch. */
   private addDirections(first: i32, end: i32, sign: f64): void {
-    const nodes = this.nodes;
-    const radial = this.radial;
-    for (let index = first; index < end; index++) {
-      for (let i = 0; i < 2 * this.radii; i++) {
-        const t = radial[i & ~1];
-        this.sphere.write(index, i & 1 ? sqrt(2 * t) : -sqrt(2 * t), nodes.z, nodes.mode.first);
-        nodes.push(t);
-      }
-    }
-    nodes.evaluate();
+    const terms = this.nodes.terms;
+    const radii = this.radii;
+    for (let index = first; index < end; index++)
+      for (let i = 0; i < 2 * radii.count; i++) this.push(index, i >> 1, i & 1 ? 1 : -1);
+    this.nodes.evaluate();
     for (let index = first, node = 0; index < end; index++)
-      for (let i = 0; i < 2 * this.radii; i++)
-        this.values[index - first] += sign * 0.5 * radial[i | 1] * (nodes.terms[node++] - this.center);
+      for (let i = 0; i < 2 * radii.count; i++)
+        this.values[index - first] += sign * 0.5 * radii.rule[i | 1] * (terms[node++] - radii.centers[i >> 1]);
   }
 
   /** Turns the sphere's rule, applies its first `size` directions, and adds the value of each to `directions`. */
   private overSphere(size: i32, directions: Sample): f64 {
-    const perBatch = Size.Batch / (2 * this.radii);
+    const perBatch = Size.Batch / (2 * this.radii.count);
     let mean: f64 = 0;
     this.sphere.turn();
     for (let first = 0; first < size; first += perBatch) {
@@ -163,7 +160,7 @@ export class SphericalRadial extends ModeRule {
     const turns = new Sample();
     const directions = new Sample();
     this.sphere.hasMidpoints = hasMidpoints;
-    const mostTurns = mostNodes / f64(2 * this.radii * this.sphere.size);
+    const mostTurns = mostNodes / f64(2 * this.radii.count * this.sphere.size);
     while (turns.count < mostTurns) {
       turns.add(this.overSphere(this.sphere.size, directions));
       // A simplex does better than as many independent directions, whose error is known much sooner.
@@ -178,7 +175,7 @@ export class SphericalRadial extends ModeRule {
   }
 
   private byEitherRule(allowed: f64, mostNodes: f64): bool {
-    const ofFourTurns = f64(4 * this.radii * (this.dimension + 1) * (this.dimension + 2));
+    const ofFourTurns = f64(4 * this.radii.count * (this.dimension + 1) * (this.dimension + 2));
     return this.byTurns(allowed, false, ofFourTurns) || this.byTurns(allowed, true, mostNodes);
   }
 
@@ -196,7 +193,7 @@ export class SphericalRadial extends ModeRule {
 
   private takeFirstLevel(allowed: f64): bool {
     const polynomialSize = termsOfPolynomial(this.dimension, CONTROL_DEGREE);
-    const isWorthwhile = CONTROL_GAIN * TERM_COST * polynomialSize < this.target.costOfValue;
+    const isWorthwhile = this.edge === null && CONTROL_GAIN * TERM_COST * polynomialSize < this.target.costOfValue;
     if (!isWorthwhile || 4 * polynomialSize > this.mostNodes) return this.byEitherRule(allowed, this.mostNodes);
     return (
       this.byEitherRule(allowed, 3 * polynomialSize) ||
@@ -207,25 +204,23 @@ export class SphericalRadial extends ModeRule {
   estimate(level: i32, _lastDifference: f64): f64 {
     const allowed = (level === 0 ? FIRST_SHARE : LATER_SHARE) * this.tolerance;
     if (level === 0) {
-      this.nodes.pushOnAxis(-1, 0);
-      this.ratio = this.center = this.nodes.evaluate();
-      this.squaredError = 0;
+      this.ratio = this.squaredError = 0;
     } else if (this.spread < allowed) {
       // What the last level added in any direction was within the tolerance, and this one would add less.
       this.squaredError += this.spread * this.spread;
-      return this.start + log(this.ratio);
+      return this.logNormal + log(this.ratio);
     }
-    this.radii = 0;
-    this.addRadii(level, 1);
-    if (level > 0) this.addRadii(level - 1, -1);
-    this.spread = 0;
+    const expected = level === 0 ? exp(this.start - this.logNormal) : 0;
+    this.radii.setLevel(level);
+    this.ratio += this.radii.central;
+    this.spread = this.edge === null ? 0 : abs(this.radii.central - expected);
     const hasMany = this.dimension >= 2 * FEW_DIRECTIONS - 2;
     const met =
       level === 0
         ? this.takeFirstLevel(allowed)
         : (hasMany && this.byFewDirections(allowed)) || this.byEitherRule(allowed, this.mostNodes);
     if (level === 0) this.firstSpread = this.spread;
-    return met ? this.start + log(this.ratio) : NaN;
+    return met ? this.logNormal + log(this.ratio) : NaN;
   }
 
   neighbour(): f64 {

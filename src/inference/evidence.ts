@@ -52,6 +52,7 @@ const NAMES: Record<Method, EvidenceMethod> = {
   [Method.Adaptive]: "adaptive",
   [Method.Importance]: "importance",
   [Method.SphericalRadial]: "importance",
+  [Method.SphericalAtEdge]: "importance",
 };
 
 const CHECKS = {
