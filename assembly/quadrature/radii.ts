@@ -7,7 +7,8 @@ import { ModeNodes } from "./nodes";
 
 /** The terms in n⁻ʲ have degree 3j in t, so each of these numbers of radii gains a power of n. */
 const RADII: StaticArray<i32> = [1, 3, 5, 7];
-/** The orders of an edge's rule. With a further one, a direction would not fit a batch. */
+/** The same beside an edge, and the orders of its rule. With a further level, a direction would not fit a batch. */
+const EDGE_RADII: StaticArray<i32> = [2, 3, 5];
 const EDGE_ORDERS: StaticArray<i32> = [3, 4, 6];
 
 /**
@@ -47,29 +48,29 @@ export class Radii {
     const nodes = this.nodes;
     const edge = this.edge;
     const order = edge ? EDGE_ORDERS[level] : 1;
+    const radii = edge ? EDGE_RADII[level] : RADII[level];
     for (let j = 0, rule: usize = edge ? edge.ruleOf(order) : 0; j < order; j++, rule += 16) {
       const distance = edge ? load<f64>(rule) : 0;
       const logWeight = edge ? load<f64>(rule, 8) - LOG_SQRT_2PI : 0;
       nodes.pushOnAxis(nodes.edge, distance, logWeight);
       const center = nodes.evaluate();
       this.central += sign * center;
-      for (let i = this.count; i < this.count + RADII[level]; i++) {
+      for (let i = this.count; i < this.count + radii; i++) {
         this.centers[i] = center;
         this.distances[i] = distance;
         this.logWeights[i] = logWeight;
       }
-      this.addLaguerre(level, sign);
+      this.addLaguerre(radii, sign);
     }
   }
 
   /**
-   * At the mode the ratio to the normal density is known, and level as well, so the first rule can take a factor t² into its
-   * weight function. The later ones take only t, and so put the Hessian to the test.
+   * At the mode the ratio to the normal density is known, and level as well, so a single radius can take a factor t² into its
+   * weight function. More take only t, and so put the Hessian to the test.
    */
-  private addLaguerre(level: i32, sign: f64): void {
-    const order = RADII[level];
+  private addLaguerre(order: i32, sign: f64): void {
     const half = 0.5 * f64(this.dimension);
-    const isLevel = level === 0 && this.edge === null;
+    const isLevel = order === 1;
     const shape = half + (isLevel ? 2 : 1);
     const recurrence = new Recurrence(order);
     for (let k = 0; k < order; k++) {
