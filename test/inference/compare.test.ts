@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compare, model } from "../../src/index.js";
+import { compare, evidence, model, sample } from "../../src/index.js";
 import { failsWith } from "../expectations.js";
 
 const flat = model("x ~ bernoulli(p); p ~ uniform(0, 1)");
@@ -36,4 +36,13 @@ test("models of different things are refused", () => {
 
 test("an error names its model", () => {
   expect(() => compare({ counts: model("x ~ poisson(2)"), flat }, [2])).toThrow(/^Model flat: Row 1/);
+});
+
+test("gives models that share the pass over long data the evidences that they have alone", () => {
+  const x = sample("logistic(1, 2)", { n: 6000, seed: 1 });
+  const models = ["cauchy(m, s)", "logistic(m, s)", "laplace(m, s)"].map((law) =>
+    model(`x ~ ${law}; m ~ normal(0, 10); s ~ lognormal(0, 1)`),
+  );
+  const alone = models.map((each) => evidence(each, x).logEvidence);
+  expect(compare(models, x).map(({ logEvidence }) => logEvidence)).toEqual(alone);
 });

@@ -1,6 +1,6 @@
 // The shortcuts that much data allows: spherical–radial rules, a search on a subsample, and logistic levels as products.
 import { describe, expect, test } from "vitest";
-import { evidence, model, posterior, sample } from "../../src/index.js";
+import { evidence, model, posterior, posteriorTail, sample } from "../../src/index.js";
 import { failsWith, near } from "../expectations.js";
 
 const { exp, log, log1p, sqrt, PI } = Math;
@@ -102,6 +102,45 @@ describe("logistic levels", () => {
     const { logEvidence, error } = evidence(m, { y, x, g });
     near(logEvidence, exact, error + 1e-8);
   });
+
+  const softplus = (t) => Math.max(t, 0) + log1p(exp(-Math.abs(t)));
+  const logChoose = (n, k) => sum(range(k).map((i) => log((n - i) / (i + 1))));
+  const binomial = (eta, k, n) => logChoose(n, k) + k * eta - n * softplus(eta);
+  const counted = { g: [0, 0, 1, 2, 2, 2, 3, 4], x: [1, -1, 0, 2, 0.5, -2, 1, 0], k: [0, 0, 3, 9, 4, 1, 12, 30] };
+  const few = [4, 9, 5, 9, 7, 8, 12, 70];
+
+  test.each([
+    ["few trials", "k ~ binomial(n, inv_logit(a + x + u[g]))", few, binomial, 1, 1],
+    ["a learning rate", "k ~ binomial(n, inv_logit(a + x + u[g]))", few, binomial, 1, 0.3],
+    ["a prior far wider than a row's step", "k ~ binomial(n, inv_logit(a + x + u[g]))", few, binomial, 60, 1],
+    [
+      "rare events",
+      "k ~ binomial(n, inv_logit(a + x + u[g] - 11))",
+      few.map((n) => 1e5 * n),
+      (eta, k, n) => binomial(eta - 11, k, n),
+      1,
+      1,
+    ],
+    [
+      "negative binomial counts",
+      "k ~ neg_binomial(exp(a + x + u[g]), n)",
+      few,
+      (eta, k, n) => logChoose(k + n - 1, k) + k * (eta - log(n)) - (k + n) * softplus(eta - log(n)),
+      1,
+      1,
+    ],
+  ])("are summed rightly for %s", (_, text, n, ofRow, sd, learningRate) => {
+    const { g, x, k } = counted;
+    const ofLevel = (a, level) => {
+      const rows = range(g.length).filter((i) => g[i] === level);
+      const likelihood = (u) => learningRate * sum(rows.map((i) => ofRow(a + x[i] + u, k[i], n[i])));
+      return logIntegral((u) => logNormal(u, sd) + likelihood(u), -7 * sd - 3, 7 * sd + 3, 0.12);
+    };
+    const exact = logIntegral((a) => logNormal(a, 1) + sum(range(5).map((level) => ofLevel(a, level))), -7, 7, 0.35);
+    const m = model(`${text}; u[g] ~ normal(0, ${sd}); a ~ normal(0, 1)`);
+    const { logEvidence, error } = evidence(m, { ...counted, n }, { tolerance: 1e-6, learningRate });
+    near(logEvidence, exact, error + 1e-8);
+  });
 });
 
 test("a censored row may have a hazard of 0", () => {
@@ -173,4 +212,42 @@ test.each([100, 700, 1499])("a scale that is exponential in a covariate has no f
   const joint = evidence(model(`y ~ student_t(1e9, a + b * x, exp(c + d * w)); ${priors}`), data);
   near(found.logEvidence, joint.logEvidence, found.error + joint.error);
   expect(found.method).toBe("gauss-hermite");
+});
+
+test.each([0.02, 0.3])("a tail beyond %f among six Poisson rates is that of its gamma law", (epsilon) => {
+  const rows = 150;
+  const { m, data, totals } = poissonGroups(6, rows, 11);
+  const center = log(totals[0] / rows);
+  const logDensity = (a) => totals[0] * (a + log(rows)) - rows * exp(a) - logFactorial(totals[0] - 1);
+  // In the log of the distance from the edge, the trapezoid rule converges geometrically.
+  const beyond = (side) => logIntegral((t) => logDensity(center + side * (epsilon + exp(t))) + t, -30, 1, 0.1);
+  const { logLower, logUpper, error } = posteriorTail(m, data, { parameter: "b0", center, epsilon });
+  near(logLower, beyond(-1), error);
+  near(logUpper, beyond(1), error);
+});
+
+test.each([
+  ["x * b", (x) => x],
+  ["x * b, which is 0 in most rows", (x) => Number(x > 0.5)],
+])("a median regression on %s has the evidence of a sum between its kinks", (_, covariate) => {
+  const x = sample("normal(0, 1)", { n: 60, seed: 2 }).map(covariate);
+  const y = sample("laplace(0, 1)", { n: 60, seed: 3 }).map((noise, i) => noise + x[i]);
+  const logLikelihood = (b) => -sum(y.map((value, i) => Math.abs(value - b * x[i]) + log(2)));
+  const roots = range(60).flatMap((i) => (x[i] !== 0 && Math.abs(y[i] / x[i]) < 9 ? y[i] / x[i] : []));
+  const ends = [-9, ...roots.sort((a, b) => a - b), 9];
+  const pieces = ends.slice(1).map((end, i) => {
+    const [low, high] = [logLikelihood(ends[i]), logLikelihood(end)];
+    return (end - ends[i]) * exp(low) * (Math.abs(high - low) < 1e-12 ? 1 : Math.expm1(high - low) / (high - low));
+  });
+  const { logEvidence, error } = evidence(model("y ~ laplace(x * b, 1); b ~ uniform(-9, 9)"), { x, y });
+  near(logEvidence, log(sum(pieces) / 18), error + 1e-11);
+});
+
+test("a scale beside a median has the evidence of its sections", () => {
+  const x = sample("laplace(1, 2)", { n: 900, seed: 5 });
+  const text = "x ~ laplace(m, s); m ~ normal(0, 10)";
+  const given = (t) => evidence(model(`${text}; s = ${exp(t)}`), x, { tolerance: 1e-8 }).logEvidence;
+  const exact = logIntegral((t) => given(t) + logNormal(t, 1), 0.35, 1.05, 0.025);
+  const { logEvidence, error } = evidence(model(`${text}; s ~ lognormal(0, 1)`), x);
+  near(logEvidence, exact, error + 1e-8);
 });

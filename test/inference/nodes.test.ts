@@ -98,3 +98,30 @@ test("draws go into logLikelihood as they come", () => {
   const at = { mu: draws.mu[5], s: draws.s[5] };
   near(logLikelihood(m, [1, 2, 4], { at: draws })[5], logLikelihood(m, [1, 2, 4], { at }), 1e-11);
 });
+
+function expectTails(m, data, found, parameter) {
+  const [lower, upper] = [0.025, 0.975].map((p) => found.quantile(parameter, p));
+  const interval = { parameter, center: (lower + upper) / 2, epsilon: (upper - lower) / 2, tolerance: 6e-3 };
+  const { logLower, logUpper } = posteriorTail(m, data, interval);
+  near(logLower, log(0.025), 0.03);
+  near(logUpper, log(0.025), 0.03);
+}
+
+test("the intervals of a mixture whose labels can be swapped leave the right tails", () => {
+  const m = model(`x ~ mix(w, normal(m1, s1), normal(m2, s2)); w ~ beta(2, 2)
+    m1 ~ normal(0, 5); m2 ~ normal(0, 5); s1 ~ lognormal(0, 1); s2 ~ lognormal(0, 1)`);
+  const x = normals(300, 4).map((z, i) => (i % 3 === 0 ? 0.7 * z - 3 : z + 2));
+  const found = posterior(m, x);
+  for (const parameter of ["w", "m1"]) expectTails(m, x, found, parameter);
+});
+
+test("the intervals of a small mixed model, which are read from layers, leave the right tails", () => {
+  const m = model(`y ~ bernoulli(inv_logit(a + b * x + c * w + u[g])); u[g] ~ normal(0, tau)
+    a ~ normal(0, 2); b ~ normal(0, 2); c ~ normal(0, 2); tau ~ half_normal(1)`);
+  const [x, w, effects] = [normals(120, 1), normals(120, 2), normals(8, 3)];
+  const g = x.map((_, i) => i % 8);
+  const y = sample("logistic(0, 1)", { n: 120, seed: 5 }).map((noise, i) => Number(noise < x[i] + effects[g[i]]));
+  const data = { y, x, w, g };
+  const found = posterior(m, data);
+  for (const parameter of ["tau", "a", "u[2]"]) expectTails(m, data, found, parameter);
+});

@@ -28,10 +28,13 @@ export function termsOf(expression: Node, keepsWhole: (x: Node) => boolean = isR
   return terms;
 }
 
+/** A sum with its like terms gathered. */
+export const gathered = (x: Node): Node => sum([...termsOf(x, () => false)].map(([term, share]) => mul(share, term)));
+
 /** a − b, without the terms that they share: (m + s) − (m − s) is 2s, however large m is. */
 export function difference(a: Node, b: Node): Node {
-  const terms = [...termsOf(sub(a, b), () => false)];
-  return terms.some(([, share]) => share === 0) ? sum(terms.map(([term, share]) => mul(share, term))) : sub(a, b);
+  const plain = sub(a, b);
+  return [...termsOf(plain, () => false).values()].includes(0) ? gathered(plain) : plain;
 }
 
 /** A sum as its part that is free of θ, and the rest. */

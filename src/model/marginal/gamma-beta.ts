@@ -7,7 +7,7 @@ import { dependenceOn, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { coefficientOf, powerOf } from "../graph/power.js";
 import { isBranch, sidesOf } from "../graph/steps.js";
 import { drawnPerPoint, substitution } from "../graph/substitute.js";
-import { termsOf } from "../graph/terms.js";
+import { gathered, termsOf } from "../graph/terms.js";
 import { total } from "../graph/total.js";
 import type { Conjugate, Eliminated, LogDensity, Marginal } from "./block.js";
 
@@ -77,11 +77,8 @@ export function withoutGammaOrBeta({ perRow, once }: LogDensity, parameter: Elim
   const { leaf, conjugacy, power } = parameter;
   const isGamma = conjugacy === "gamma";
   const [ofRow, ofRest] = [perRow, once].map((part) => shapeIn(part, leaf, power) as Shape);
-  const multiple = (k: number, more = 0): Node => {
-    // A prior's a − 1 must get its 1 back exactly, or a tiny a is lost.
-    const terms = termsOf(add(ofRest[k], more), () => false);
-    return add(total(ofRow[k], count), sum([...terms].map(([term, share]) => mul(share, term))));
-  };
+  // A prior's a − 1 must get its 1 back exactly, or a tiny a is lost.
+  const multiple = (k: number, more = 0): Node => add(total(ofRow[k], count), gathered(add(ofRest[k], more)));
   // The Jacobian of u adds to the powers.
   const a = multiple(0, power);
   const b = isGamma ? neg(multiple(2)) : multiple(1, 1);
