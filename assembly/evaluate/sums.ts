@@ -85,7 +85,6 @@ export function sumOfExponentials(a: usize, b: usize, c: usize, weights: usize, 
 
 /** By the textbook formula, which takes no logarithm here. NaN where more cancels than for counts of about 15. */
 export function sumOfDeviances(xs: usize, means: usize, logRatios: usize, weights: usize, width: i32): f64 {
-  let size = splat(0);
   let sum = splat(0);
   let last = splat(0);
   for (let i: usize = 0; i < usize(width) << 3; i += 16) {
@@ -93,10 +92,10 @@ export function sumOfDeviances(xs: usize, means: usize, logRatios: usize, weight
     const mean = v128.load(means + i);
     const isCounted = v128.or(f64x2.ne(x, splat(0)), f64x2.lt(mean, splat(0)));
     const product = v128.and(mul(x, v128.load(logRatios + i)), isCounted);
-    size = add(size, weighed(x, weights, i));
     sum = add(sum, last);
     last = weighed(add(sub(mean, x), product), weights, i);
   }
   const total = sumOfLanes(add(sum, unpadded(last, width)));
-  return sumOfLanes(size) <= 32 * total && total < Infinity ? total : NaN;
+  const size = inline.always(plainSum(Op.Total, xs, xs, weights, width));
+  return size <= 32 * total && total < Infinity ? total : NaN;
 }

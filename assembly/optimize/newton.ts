@@ -6,8 +6,8 @@ import { Mode, Modes } from "./mode";
 import { Target } from "./target";
 
 /** The decrement up to which a full step is tried before any line search, unless the start is known to be good. */
-export const TRUSTED: f64 = 16;
-/** The share by which the Hessian of an expensive posterior may differ from that at its mode. */
+const TRUSTED: f64 = 16;
+/** The share by which the Hessian may differ from that at the mode, where each step is expensive. */
 const STALE: f64 = 1e-5;
 
 export enum Outcome {
@@ -25,7 +25,8 @@ export enum Outcome {
  */
 export class Newton {
   readonly lineSearch: LineSearch;
-  trusted: f64 = TRUSTED;
+  /** Whether the start is the mode of a cheaper form of the target, from where the convergence is quadratic. */
+  startsNear: bool = false;
   private step: Doubles;
   private previous: Doubles;
   private definite: bool = false;
@@ -104,10 +105,9 @@ export class Newton {
     return target.valueAt(mode.point) > mode.logDensity - 0.1 - 1e-13 * abs(mode.logDensity);
   }
 
-  /** Where the convergence is quadratic, the next step changes the Hessian by about the ratio of the last two decrements. */
+  /** From a near start, the next step changes the Hessian by about the ratio of the last two decrements. */
   private isSettled(decrement: f64, last: f64): bool {
-    const target = this.target;
-    return target.isObserved && target.isExpensive && last < Infinity && decrement < min(STALE * last, 0.1);
+    return this.startsNear && this.target.isExpensive && last < Infinity && decrement < min(STALE * last, 0.1);
   }
 
   /** Whether the step is too small to change the point. */
@@ -133,7 +133,7 @@ export class Newton {
       const decrement = this.aim(mode);
       const start = mode.logDensity;
       const rounding = 1e-15 * abs(start);
-      if (this.definite && (decrement < this.trusted || this.atResolution(mode))) {
+      if (this.definite && (decrement < TRUSTED || this.startsNear || this.atResolution(mode))) {
         const stuck = this.atResolution(mode) || (decrement < 1e-6 + rounding && decrement > 0.5 * lastDecrement);
         const arrived = decrement < 2 * precision || stuck || this.isSettled(decrement, lastDecrement);
         this.takeStep(mode);

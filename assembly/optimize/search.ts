@@ -4,7 +4,7 @@ import { exp } from "../math/scalar";
 import { Cell } from "./cells";
 import { GridSearch } from "./grid-search";
 import { Mode, Modes } from "./mode";
-import { Newton, Outcome, TRUSTED } from "./newton";
+import { Newton, Outcome } from "./newton";
 import { NEGLIGIBLE } from "./profile";
 import { Profiles } from "./profiles";
 import { Roots } from "./roots";
@@ -179,9 +179,9 @@ export class Search {
     for (let i = 0; i < guesses.count; i++) {
       const guess = guesses.at(i);
       if (!guess.regular) return false;
-      this.newton.trusted = Infinity;
+      this.newton.startsNear = true;
       this.optimiseFrom(guess.point);
-      this.newton.trusted = TRUSTED;
+      this.newton.startsNear = false;
       if (this.modes.count !== i + 1 || !trial.regular) return false;
       if (this.target.isConcave) return true;
       if (!(guess.distanceSquared(trial.point) < reach)) return false;
