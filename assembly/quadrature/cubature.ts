@@ -46,6 +46,7 @@ export class Cubature extends Integrand {
   keepsPanels: bool = true;
   /** Whether inner lines look for peaks of their own. */
   searches: bool = true;
+  private rule: KronrodRule;
   private isFlat: bool = false;
   private innerResult: Estimate = new Estimate();
   tolerance: f64 = 0;
@@ -60,6 +61,7 @@ export class Cubature extends Integrand {
     super(target);
     const rule = new KronrodRule();
     const breaks = new Breaks(target, coordinate, rule);
+    this.rule = rule;
     this.breaks = breaks;
     this.peaks = new LinePeaks(target, point, coordinate, breaks);
     this.line = new Line(rule, this, this.breaks);
@@ -205,7 +207,8 @@ export class Cubature extends Integrand {
     const noise = nested ? (ROUNDING * size) / top.conditionalSd(k) : 0;
     const blur = top.logDensity > -Infinity ? ROUNDING * abs(top.logDensity) : 0;
     this.peaks.list.count = peakCount;
-    line.integrate(max(max(tolerance, noise), blur > 0.01 ? 4 * blur : 0), logSlack, result);
+    this.rule.isBlurred = blur > 0.01;
+    line.integrate(max(max(tolerance, noise), this.rule.isBlurred ? 4 * blur : 0), logSlack, result);
     // A scale that was measured through the blur may be so large that every node misses the peak.
     if (isBlurred) result.logValue = max(result.logValue, top.logDensity + min(top.logVolume, 0));
   }

@@ -61,6 +61,9 @@ const FARTHEST: f64 = 690;
 
 /** Gauss–Kronrod in t, where x = center + scale·sinh t: even near the peak and geometric in the tails. */
 export class KronrodRule extends PanelRule {
+  /** Whether rounding alone may make spikes. */
+  isBlurred: bool = false;
+
   constructor() {
     super();
     if (load<f64>(TO_END, 8) === 0) fillExtrapolation();
@@ -111,6 +114,6 @@ export class KronrodRule extends PanelRule {
       last += toEnd * densities[NODES - 1 - i];
     }
     panel.error = half * max(abs(difference), 0.2 * (abs(first) + abs(last)));
-    panel.error = max(panel.error, hiddenBesideSpikes(panel.terms, densities));
+    if (!this.isBlurred) panel.error = max(panel.error, hiddenBesideSpikes(panel.terms, densities));
   }
 }

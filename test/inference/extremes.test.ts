@@ -266,3 +266,11 @@ it.each([1e-3, 1e-6])("a line that starts on a spike keeps the mass between its 
   const { logLower, error } = posteriorTail(m, [0.000157527734726164], options);
   near(logLower, -1.445135006139127, error + 1.6e-8);
 });
+
+it("a tail so deep that rounding makes spikes still settles", () => {
+  const m = model("x ~ gumbel(m, s); m ~ gumbel(208, 5); s ~ weibull(2.35, 3)");
+  const options = { parameter: "m", center: 0.712, epsilon: 0.499 };
+  const { logLower } = posteriorTail(m, [0.7336733892092476, 5.333097955487398], options);
+  // The prior's own tail is all that shows at this size.
+  near(logLower / -Math.exp((208 - 0.213) / 5), 1, 1e-11);
+});
