@@ -4,6 +4,8 @@
 export enum Modality {
   /** It is provably concave, and so has one. */
   Concave,
+  /** It is so in other coordinates. */
+  Unimodal,
   /** It may have a few wide ones. */
   Smooth,
   /** They may be many and narrow: it holds a mixture, a sine, or a sign that a residual hides. */

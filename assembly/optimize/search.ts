@@ -3,6 +3,7 @@ import { Size } from "../evaluate/op";
 import { exp } from "../math/scalar";
 import { Cell } from "./cells";
 import { GridSearch } from "./grid-search";
+import { Modality } from "./modality";
 import { Mode, Modes } from "./mode";
 import { Newton, Outcome } from "./newton";
 import { NEGLIGIBLE } from "./profile";
@@ -196,13 +197,14 @@ export class Search {
     const modes = this.modes;
     this.starts.rewind();
     for (let tries = 0; tries < 64 && (tries === 0 || modes.count === 0); tries++) this.optimiseFromBestStart(tries);
-    if (modes.count === 0 || target.isConcave) return;
+    if (modes.count === 0 || target.isConcave || this.hasOnlyMode) return;
     this.followProfiles();
     // The more modes there are, the smaller the basin of one that is still missing.
     for (let misses = 0; misses < target.restarts * min(modes.count, 8) && target.budget > 0; ) {
       this.starts.next(this.trial.point);
       this.settleConcavePart();
       misses = this.optimiseFrom(this.trial.point) ? 0 : misses + 1;
+      if (this.hasOnlyMode) return;
     }
     for (let searches = 0; searches < MOST_MODES && target.budget > 0 && this.takeUnsearched(); searches++) {
       for (let k = target.discrete; k < this.concaveFrom && searches < MOST_GRID_SEARCHES; k++) this.searchAlong(k);
@@ -210,6 +212,10 @@ export class Search {
       this.visitPeriodicImages();
     }
     this.followProfiles();
+  }
+
+  private get hasOnlyMode(): bool {
+    return this.target.modality === Modality.Unimodal && this.modes.at(0).regular;
   }
 
   /** An irregular mode may be on the way up a spike, whose tip only a value from the data hits. */

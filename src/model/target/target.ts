@@ -18,6 +18,8 @@ export interface Target {
   readonly features: Features;
   /** The error of `logDensity`, where that holds integrals that are not exact. */
   readonly error?: Node;
+  /** Whether it is known to have one mode, though its form does not show that. */
+  readonly isUnimodal?: boolean;
   /** Whether indexed parameters have been integrated out of it. */
   readonly hasLevels?: boolean;
   /** A draw of each continuous coordinate from the prior, if there is one. */
@@ -102,7 +104,7 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     hasSupportIndicator: features.hasSupportIndicator,
     hiddenKinks: features.hiddenKinks,
     hasSteps: features.hasSteps,
-    modality: modalityOf(features),
+    modality: target.isUnimodal && !features.concave ? Modality.Unimodal : modalityOf(features),
     concaveFrom: features.concaveFrom,
     restarts,
     cheapRestarts,
