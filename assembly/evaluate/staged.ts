@@ -4,7 +4,7 @@ import { flooredDecay } from "../math/exp";
 import { beginLog1p, logOfRatio, ordinaryLog } from "../math/log";
 import { Op, Size } from "./op";
 import { Step } from "./operand";
-import { largerAt, operandAt } from "./sums";
+import { largerAt, operandAt, unpadded } from "./sums";
 
 /** Room for a block of values, or a vector for each line of a batch, between two stages. */
 const PARTS = memory.data(8 * 256, 16);
@@ -53,7 +53,7 @@ function weighLogs(op: Op, step: Step, first: i32, end: i32, weights: usize): vo
       sum = add(sum, last);
       last = mul(withRemainder(op, log, a, b, i), v128.load(weights + i));
     }
-    const total = sumOfLanes(add(sum, step.width & 1 ? f64x2.replace_lane(last, 1, 0) : last));
+    const total = sumOfLanes(add(sum, unpadded(last, step.width)));
     store<f64>(SUMS + (usize(line) << 3), abs(total) > 1e-250 ? total : NaN);
   }
 }

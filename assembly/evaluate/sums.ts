@@ -63,7 +63,7 @@ export function plainSum(op: Op, a: usize, b: usize, weights: usize, width: i32)
 }
 
 /** A line's last vector, without its padding. */
-function unpadded(last: v128, width: i32): v128 {
+export function unpadded(last: v128, width: i32): v128 {
   return width & 1 ? f64x2.replace_lane(last, 1, 0) : last;
 }
 

@@ -7,9 +7,8 @@ import { Target } from "../optimize/target";
 import { AroundModes } from "./around-modes";
 import { ModeRule } from "./convergence";
 import { Method } from "./method";
+import { stretchAt, stretched } from "./stretch";
 
-/** Within about this many standard deviations of the mode the nodes are evenly spaced, and beyond it they thin out. */
-const EVEN_REACH: f64 = 3;
 const COARSEST: f64 = 1.4;
 const FARTHEST: f64 = 60;
 /** The first level goes on until a term is this small, so that no wide plateau is left out. */
@@ -57,16 +56,15 @@ export class ConditionalLine extends ModeRule {
   /** Adds the node at t, and gives its term; or NaN where it has mass and no rule serves. */
   private addNode(t: f64): f64 {
     const search = this.search;
-    const grow = exp(t / EVEN_REACH);
     const sd = this.mode.marginalSd(this.coordinate);
-    search.point[this.coordinate] = this.mode.point[this.coordinate] + 0.5 * EVEN_REACH * (grow - 1 / grow) * sd;
+    search.point[this.coordinate] = this.mode.point[this.coordinate] + stretched(t) * sd;
     search.clear();
     search.optimiseFrom(this.last);
     if (search.modes.count === 0 || this.target.budget < 0) return NaN;
     const top = search.modes.at(0);
     copy(this.last, top.point, top.size);
     if (isNaN(this.logUnit)) this.logUnit = top.logMass;
-    const stretch = 0.5 * (grow + 1 / grow);
+    const stretch = stretchAt(t);
     let term = stretch * exp(top.logMass - this.logUnit);
     let error = LAPLACE_ERROR;
     const allowed = (INNER_SHARE * this.tolerance) / sqrt(min(term, 1));

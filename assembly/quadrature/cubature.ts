@@ -216,9 +216,10 @@ export class Cubature extends Integrand {
   /** Integrating over many slight kinks leaves a smooth line, unless it has breaks of its own. */
   private tryOuterHermite(peak: Mode, allowed: f64, result: Estimate): bool {
     const rule = this.outerHermite;
-    const k = this.coordinate;
+    if (rule === null || this.keepsPanels || this.target.observations < MANY_KINKS) return false;
     const isAlone = this.peaks.list.count === 1 && this.breaks.countWithin(-Infinity, Infinity) === 0;
-    if (rule === null || this.keepsPanels || !isAlone || this.target.observations < MANY_KINKS) return false;
+    if (!isAlone) return false;
+    const k = this.coordinate;
     const rigour = this.target.isObserved ? Rigour.Reported : Rigour.Replicate;
     return rule.integrate(peak.point[k], peak.conditionalSd(k), peak.logMass, allowed, rigour, result);
   }

@@ -1,12 +1,11 @@
 import { Doubles, doubles } from "../arrays";
-import { exp, log } from "../math/scalar";
+import { log } from "../math/scalar";
 import { Target } from "../optimize/target";
 import { ModeRule } from "./convergence";
 import { ModeNodes } from "./nodes";
+import { EVEN_REACH, stretchAt, stretched } from "./stretch";
 import { UnseenMass } from "./unseen";
 
-/** Within about this many standard deviations of the mode the nodes are evenly spaced, and beyond it they thin out. */
-const EVEN_REACH: f64 = 3;
 const COARSEST: f64 = 1.15;
 const REFINEMENT: f64 = 0.72;
 
@@ -53,9 +52,9 @@ export class Lattice extends ModeRule {
   private tabulate(steps: i32): void {
     const middle = 1 << (this.bits - 1);
     for (; this.tabulated <= steps; this.tabulated++) {
-      const grow = exp((f64(this.tabulated) * this.spacing) / EVEN_REACH);
-      const position = 0.5 * EVEN_REACH * (grow - 1 / grow);
-      const logWeight = log(0.5 * this.spacing * (grow + 1 / grow));
+      const t = f64(this.tabulated) * this.spacing;
+      const position = stretched(t);
+      const logWeight = log(this.spacing * stretchAt(t));
       this.positions[middle + this.tabulated] = position;
       this.positions[middle - this.tabulated] = -position;
       this.logWeights[middle + this.tabulated] = logWeight;

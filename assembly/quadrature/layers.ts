@@ -6,9 +6,8 @@ import { Target } from "../optimize/target";
 import { uniform } from "../random";
 import { PointList } from "./point-list";
 import { Slices } from "./slices";
+import { stretchAt, stretched } from "./stretch";
 
-/** Within about this many standard deviations the layers are evenly spaced, and beyond it they thin out. */
-const EVEN_REACH: f64 = 3;
 /** The step in t between two conditional modes, and the most steps on a side. */
 const STEP: f64 = 1;
 const MOST_STEPS: i32 = 24;
@@ -35,14 +34,12 @@ export class Layers {
   }
 
   private positionAt(t: f64): f64 {
-    const grow = exp(t / EVEN_REACH);
-    return this.mode.point[0] + 0.5 * EVEN_REACH * (grow - 1 / grow) * this.mode.conditionalSd(0);
+    return this.mode.point[0] + stretched(t) * this.mode.conditionalSd(0);
   }
 
   /** The log of dθ/dt. */
   private logStretchAt(t: f64): f64 {
-    const grow = exp(t / EVEN_REACH);
-    return log(0.5 * (grow + 1 / grow) * this.mode.conditionalSd(0));
+    return log(stretchAt(t) * this.mode.conditionalSd(0));
   }
 
   private follow(step: f64, found: Mode[]): bool {

@@ -41,7 +41,6 @@ export class OuterHermite extends ModeRule {
     this.integrand.evaluate(this.positions, PROBES.length, this.logPeak);
     for (let i = 0; i < PROBES.length; i++) if (!(logValues[i] < this.logPeak - FALLS[i])) return false;
     this.logSlack = this.logPeak + log(0.2 * tolerance);
-    this.start = NaN;
     return converge(this, tolerance, rigour, result);
   }
 

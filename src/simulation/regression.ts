@@ -1,14 +1,11 @@
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { gramOf } from "../kernel/gram.js";
 import { dot } from "../truth/vectors.js";
+import { tallyOf } from "./tally.js";
 
 /** Centres a column and brings it to length 1, in place, and gives the factor. */
 function standardise(column: Float64Array): number {
-  const first = column[0];
-  let [sum, squares] = [0, 0];
-  for (let i = 0; i < column.length; i++) sum += column[i] - first;
-  const mean = first + sum / column.length;
-  for (let i = 0; i < column.length; i++) squares += (column[i] - mean) * (column[i] - mean);
+  const { mean, squares } = tallyOf(column);
   const unit = squares > 0 ? 1 / Math.sqrt(squares) : 0;
   // A column that has overflowed becomes 0, since ml-matrix cannot decompose a matrix with NaN.
   for (let i = 0; i < column.length; i++) column[i] = unit && (column[i] - mean) * unit;

@@ -10,10 +10,13 @@ export interface Tally {
 
 export const EMPTY: Tally = { count: 0, mean: 0, squares: 0 };
 
-export function tallyOf(values: readonly number[]): Tally {
-  const count = values.length;
-  const mean = values[0] + values.reduce((sum, value) => sum + (value - values[0]), 0) / count;
-  return { count, mean, squares: values.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) };
+export function tallyOf(values: ArrayLike<number>): Tally {
+  const [count, first] = [values.length, values[0]];
+  let [sum, squares] = [0, 0];
+  for (let i = 0; i < count; i++) sum += values[i] - first;
+  const mean = first + sum / count;
+  for (let i = 0; i < count; i++) squares += (values[i] - mean) * (values[i] - mean);
+  return { count, mean, squares };
 }
 
 export function merge(a: Tally, b: Tally): Tally {

@@ -112,11 +112,8 @@ function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
   const ownSetOf = cached((_: Fit, refinement: number): NodeSet | undefined => {
     if (!suitsSlices(fit)) return undefined;
     const tangent = tangentAt(solution.modes[0]);
-    return tangent
-      ? tangent.sd > 0
-        ? slicesOf(fit, refinement, tangent.gradient)
-        : undefined
-      : sharedSlicesOf(fit, refinement);
+    if (!tangent) return sharedSlicesOf(fit, refinement);
+    return tangent.sd > 0 ? slicesOf(fit, refinement, tangent.gradient) : undefined;
   });
   const refinedOn = <T>(setOf: typeof nodeSetOf, read: Reader<T>): Figure<T> | undefined => {
     const errors = [Infinity, Infinity];
