@@ -3,10 +3,11 @@ import { copy, countOf, doubles, SLACK } from "./arrays";
 import { Estimate } from "./estimate";
 import { Points } from "./evaluate/points";
 import { Program } from "./evaluate/program";
-import { LawRecord, ProgramRecord, TargetRecord, Tracking } from "./generated/jobs";
+import { LawRecord, ProgramRecord, ProjectionRecord, TargetRecord, Tracking } from "./generated/jobs";
 import { FoundModes, Integration, LawRule } from "./generated/results";
 import { describe, describeAll } from "./optimize/describe";
 import { Target } from "./optimize/target";
+import { Projection } from "./projection/projection";
 import { Integral } from "./quadrature/integral";
 import { Law } from "./quadrature/law";
 import { Method } from "./quadrature/method";
@@ -88,6 +89,14 @@ export function addSubsample(integral: Integral, record: usize, inputs: usize, p
   const target = new Target(TargetRecord.read(new Tape(record)), new Tape(inputs).doubles(), points, readSubroutine);
   target.isObserved = true;
   integral.target.subsample = target;
+}
+
+export function addProjection(integral: Integral, record: usize): void {
+  integral.continuous.projection = new Projection(
+    ProjectionRecord.read(new Tape(record)),
+    integral.target,
+    readSubroutine,
+  );
 }
 
 export function track(integral: Integral, tracking: usize): void {

@@ -29,6 +29,7 @@ const LAYERS = {
     "evaluate",
     "linear",
     "optimize",
+    "projection",
     "importance",
     "quadrature",
     "levels",

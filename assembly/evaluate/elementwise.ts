@@ -1,63 +1,7 @@
-import {
-  add,
-  choose,
-  cos,
-  decay,
-  deviance,
-  div,
-  exp,
-  expm1,
-  factorialRest,
-  firstLane,
-  log,
-  log1p,
-  log1pSquare,
-  logGamma,
-  logNormalCdf,
-  mul,
-  sigmoid,
-  sin,
-  softplus,
-  splat,
-  sub,
-} from "../math";
+import { add, choose, deviance, div, factorialRest, firstLane, logGamma, mul, splat, sub } from "../math";
+import { applyFunction } from "./functions";
 import { Op, Size } from "./op";
 import { lanesAt, Step } from "./operand";
-
-/** z/(1 + z²). Past 1e150 it is 1/z, where the square would overflow. */
-function damp(z: v128): v128 {
-  const huge = f64x2.gt(f64x2.abs(z), splat(1e150));
-  return div(choose(huge, splat(1), z), choose(huge, z, add(splat(1), mul(z, z))));
-}
-
-function rareFunction(op: Op, x: v128): v128 {
-  if (op === Op.Sqrt) return f64x2.sqrt(x);
-  if (op === Op.Floor) return f64x2.floor(x);
-  if (op === Op.Expm1) return expm1(x);
-  if (op === Op.Sin) return sin(x);
-  if (op === Op.Cos) return cos(x);
-  if (op === Op.Log1pSquare) return log1pSquare(x);
-  return logNormalCdf(x);
-}
-
-function square(x: v128): v128 {
-  return mul(x, x);
-}
-
-/** The operand of a function has the shape of its result, so the lines run together. */
-function applyFunction(op: Op, out: usize, a: usize, bytes: usize): void {
-  let i: usize = 0;
-  if (op === Op.Square) for (; i < bytes; i += 16) v128.store(out + i, square(v128.load(a + i)));
-  else if (op === Op.Exp) for (; i < bytes; i += 16) v128.store(out + i, exp(v128.load(a + i)));
-  else if (op === Op.Abs) for (; i < bytes; i += 16) v128.store(out + i, f64x2.abs(v128.load(a + i)));
-  else if (op === Op.Log) for (; i < bytes; i += 16) v128.store(out + i, log(v128.load(a + i)));
-  else if (op === Op.Decay) for (; i < bytes; i += 16) v128.store(out + i, decay(v128.load(a + i)));
-  else if (op === Op.Damp) for (; i < bytes; i += 16) v128.store(out + i, damp(v128.load(a + i)));
-  else if (op === Op.Sigmoid) for (; i < bytes; i += 16) v128.store(out + i, sigmoid(v128.load(a + i)));
-  else if (op === Op.Softplus) for (; i < bytes; i += 16) v128.store(out + i, softplus(v128.load(a + i)));
-  else if (op === Op.Log1p) for (; i < bytes; i += 16) v128.store(out + i, log1p(v128.load(a + i)));
-  else for (; i < bytes; i += 16) v128.store(out + i, rareFunction(op, v128.load(a + i)));
-}
 
 function arithmetic(op: Op, a: v128, b: v128, c: v128): v128 {
   if (op === Op.Add) return add(a, b);

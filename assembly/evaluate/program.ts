@@ -3,11 +3,12 @@ import { ProgramRecord } from "../generated/jobs";
 import { fillDraws } from "../random";
 import { Call } from "./call";
 import { Combination, combine } from "./combination";
+import { dotAt, dots } from "./dots";
 import { applyElementwise, applyRun } from "./elementwise";
 import { Op, Shape, Size } from "./op";
 import { Operand, Step } from "./operand";
 import { Points } from "./points";
-import { reduce } from "./reduce";
+import { addToTotal, reduce } from "./reduce";
 import { SubroutineReader } from "./subroutine";
 
 /** Past so many rows, loops made for each kind of operand repay their setting up. */
@@ -182,14 +183,33 @@ export class Program {
     const last = code + usize(end << 2);
     const varying: i32 = shape <= Shape.PerPoint ? Shape.PerPoint : Shape.PerRow;
     const step = this.step;
+    const takesDots = lines === 1 && (width & 3) === 0 && !this.points.weights;
     step.setExtent(lines, width);
     for (let at = code + usize(start << 2); ; at += 4 * Size.Instruction) {
       if (short) at = applyRun(at, last, this.registers, step.bytes, varying);
       if (at >= last) return;
       const op = load<Op>(at);
       if (op === Op.MulAdd || op === Op.MulAddOn) at = this.addProducts(at, shape);
+      else if (op === Op.TotalProduct && takesDots) at = this.totalProducts(at, last);
       else this.perform(at, shape);
     }
+  }
+
+  /** Runs the sums of products from an address on that share their second factor, and gives the address of the last. */
+  private totalProducts(at: usize, end: usize): usize {
+    const size: usize = 4 * Size.Instruction;
+    const shared = load<i32>(at, 12);
+    let count = 1;
+    let last = at;
+    for (; count < Size.Terms && last + size < end; last += size, count++)
+      if (load<Op>(last + size) !== Op.TotalProduct || load<i32>(last + size, 12) !== shared) break;
+    const a = this.addressOf(load<i32>(at, 8));
+    const b = this.addressOf(load<i32>(min(at + size, last), 8));
+    const c = this.addressOf(load<i32>(min(at + 2 * size, last), 8));
+    dots(this.addressOf(shared), a, b, c, this.addressOf(load<i32>(last, 8)), this.step.bytes, count);
+    for (let k = 0; k < count; k++, at += size)
+      addToTotal(this.addressOf(load<i32>(at, 4)) + (usize(this.firstPoint) << 3), this.lostOffset, dotAt(k));
+    return last;
   }
 
   /** Runs the instructions from an address to the next `Op.MulAdd` in one pass, and gives the address of that. */

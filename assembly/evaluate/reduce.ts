@@ -13,6 +13,11 @@ function accumulate(sum: usize, lost: usize, value: f64): void {
   if (isFinite(after)) store<f64>(lost, load<f64>(lost) + (before - (after - added) + (value - added)));
 }
 
+export function addToTotal(total: usize, lostOffset: usize, ofBlock: f64): void {
+  if (lostOffset) inline.always(accumulate(total, total + lostOffset, ofBlock));
+  else store<f64>(total, ofBlock);
+}
+
 function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void {
   const width = step.width;
   const isStaged = op >= Op.TotalSoftplus;
@@ -28,8 +33,7 @@ function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void
     else sum = inline.always(plainSum(op, a, b, weights, width));
     if (op >= Op.TotalExp && isNaN(sum)) sum = carefulSum(op, a, b, c, weights, width);
     const out = step.out + (usize(line) << 3);
-    if (lostOffset) inline.always(accumulate(out, out + lostOffset, sum));
-    else store<f64>(out, sum);
+    inline.always(addToTotal(out, lostOffset, sum));
   }
 }
 

@@ -7,7 +7,7 @@ const STEPS: i32 = 256;
 const STEP_SHIFT: i32 = 44;
 /** Mantissas from this step (about √2) count as below 1, so that nothing cancels near x = 1. */
 const FOLD: i32 = 106;
-const LARGEST_ORDINARY: f64 = 1e308;
+export const LARGEST_ORDINARY: f64 = 1e308;
 const TWO_TO_52: f64 = 4503599627370496;
 /** The exponent's bias, as it is read from the low bits of 2⁵². */
 const BIAS: f64 = TWO_TO_52 + 1023;

@@ -9,7 +9,11 @@ export function softplus(x: v128): v128 {
 
 /** 1 / (1 + e⁻ˣ). Worst error 2.1 ULP, in the lower tail too. */
 export function sigmoid(x: v128): v128 {
-  const small = decay(x);
+  return sigmoidOfDecay(x, decay(x));
+}
+
+/** The same, given exp(−|x|). */
+export function sigmoidOfDecay(x: v128, small: v128): v128 {
   // A NaN fails the comparison and passes through pmin.
   const numerator = choose(f64x2.lt(x, splat(0)), small, f64x2.pmin(add(x, splat(1)), splat(1)));
   return div(numerator, add(splat(1), small));

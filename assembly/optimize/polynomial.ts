@@ -1,56 +1,22 @@
 import { addressOf, Doubles, doubles, Integers, integers } from "../arrays";
 import { Size } from "../evaluate/op";
 import { add, mul, splat, sub } from "../math";
+import { Horner, RUN, TERM_COST, termsOfPolynomial } from "./horner";
 import { Mode } from "./mode";
 import { Surrogate, Target } from "./target";
 
 /** The whitened places at which the log-density is taken along each axis. Those of a low degree come first. */
 export const PLACES: StaticArray<f64> = [0, 1.75, -1.75, 3.25, -3.25, 0.875, -0.875, 4.5, -4.5, 2.5, -2.5, 5.5, -5.5];
-/** The points that are evaluated together, so that all terms' values stay in the cache. */
-const RUN: i32 = 8;
-
-/** The work of a term, in operations on a value. */
-export const TERM_COST: f64 = 2;
-
-export function termsOfPolynomial(dimension: i32, degree: i32): f64 {
-  let size: f64 = 1;
-  for (let k = 1; k <= degree; k++) size *= f64(dimension + k) / f64(k);
-  return size;
-}
-
-/** A product of factors (zₖ − place), as an earlier product times one more. */
-class Term {
-  coefficient: f64 = 0;
-  /** The terms that have one more factor. */
-  firstChild: i32 = i32.MAX_VALUE;
-  endOfChildren: i32 = 0;
-  isSolved: bool = false;
-
-  /** `power` counts its factors along `axis`, which is its last axis. Along `oddAxes` axes it is an odd function. */
-  constructor(
-    readonly parent: i32,
-    readonly axis: i32,
-    readonly power: i32,
-    readonly oddAxes: i32,
-  ) {}
-}
 
 /**
  * With much data the log-density is nearly a parabola around its mode, and each value of it is expensive. This is that
  * parabola plus the polynomial of some total degree through the rest, in Newton's form. Each degree gains a factor √n.
  */
 export class Polynomial extends Surrogate {
-  degree: i32 = 0;
   /** Beyond this |z|² it is the parabola alone. */
   reach: f64 = Infinity;
   readonly mode: Mode;
-  /** In order of degree. Those of the highest begin at `lastDegree`. */
-  private terms: Term[] = [new Term(0, 0, 0, 0)];
-  private lastDegree: i32 = 0;
-  /** For a run of points: each zₖ − place, and what each term is multiplied by. */
-  private factors: Doubles;
-  private sums: Doubles = doubles(RUN);
-  private z: Doubles;
+  private form: Horner;
   private point: Doubles;
   private waiting: Integers = integers(Size.Batch);
   private exact: Doubles = doubles(Size.Batch);
@@ -63,10 +29,14 @@ export class Polynomial extends Surrogate {
     const mode = new Mode(around.size);
     mode.assign(around);
     this.mode = mode;
-    this.z = doubles(RUN * around.size);
-    this.factors = doubles(RUN * around.size * PLACES.length);
+    const form = new Horner(around.first, around.size, PLACES);
+    this.form = form;
     this.point = doubles(around.size);
-    this.terms[0].coefficient = target.valueAt(mode.point) - mode.logDensity;
+    form.terms[0].coefficient = target.valueAt(mode.point) - mode.logDensity;
+  }
+
+  get degree(): i32 {
+    return this.form.degree;
   }
 
   get cost(): f64 {
@@ -83,7 +53,7 @@ export class Polynomial extends Surrogate {
   }
 
   get coefficients(): f64[] {
-    return this.terms.map<f64>((term) => term.coefficient);
+    return this.form.terms.map<f64>((term) => term.coefficient);
   }
 
   /** Adds the terms up to a degree. Each takes one value, at the point where all others of its degree are 0. */
@@ -96,38 +66,21 @@ export class Polynomial extends Surrogate {
   raiseForMeanTo(degree: i32): void {
     while (this.degree < degree) {
       this.solve(true);
-      this.addDegree();
+      this.form.addDegree();
     }
     this.solve(false);
   }
 
   restore(degree: i32, coefficients: Doubles): void {
-    while (this.degree < degree) this.addDegree();
-    for (let j = 0; j < this.terms.length; j++) this.terms[j].coefficient = coefficients[j];
-  }
-
-  private addDegree(): void {
-    const terms = this.terms;
-    const known = terms.length;
-    for (let index = this.lastDegree; index < known; index++) {
-      const parent = terms[index];
-      parent.firstChild = terms.length;
-      for (let axis = max(parent.axis, this.mode.first); axis < this.mode.size; axis++) {
-        const power = axis === parent.axis ? parent.power + 1 : 1;
-        terms.push(new Term(index, axis, power, parent.oddAxes + (power & 1 ? 1 : -1)));
-      }
-      parent.endOfChildren = terms.length;
-    }
-    this.sums = doubles(RUN * known);
-    this.lastDegree = known;
-    this.degree++;
+    while (this.degree < degree) this.form.addDegree();
+    for (let j = 0; j < this.form.terms.length; j++) this.form.terms[j].coefficient = coefficients[j];
   }
 
   /** Finds the missing coefficients of the last degree. */
   private solve(takesOdd: bool): void {
-    const terms = this.terms;
+    const terms = this.form.terms;
     let count = 0;
-    for (let j = max(this.lastDegree, 1); j < terms.length; j++) {
+    for (let j = max(this.form.lastDegree, 1); j < terms.length; j++) {
       if (!terms[j].isSolved && (takesOdd || terms[j].oddAxes === 0)) this.waiting[count++] = j;
       if (count < Size.Batch && j + 1 < terms.length) continue;
       if (count > 0) this.solveWaiting(count);
@@ -140,8 +93,8 @@ export class Polynomial extends Surrogate {
     const z = this.point;
     let product: f64 = 1;
     z.fill(NaN);
-    for (; term > 0; term = this.terms[term].parent) {
-      const factor = this.terms[term];
+    for (; term > 0; term = this.form.terms[term].parent) {
+      const factor = this.form.terms[term];
       if (isNaN(z[factor.axis])) z[factor.axis] = PLACES[factor.power];
       product *= z[factor.axis] - PLACES[factor.power - 1];
     }
@@ -157,68 +110,31 @@ export class Polynomial extends Surrogate {
     for (let i = 0; i < count; i++) divisors[i] = this.placePointOf(this.waiting[i], i);
     this.target.evaluate(count);
     for (let i = 0; i < count; i++) this.exact[i] = values[i];
-    this.sumTerms(count, this.lastDegree);
+    this.sumTerms(count, this.form.lastDegree);
     for (let i = 0; i < count; i++) {
-      const term = this.terms[this.waiting[i]];
+      const term = this.form.terms[this.waiting[i]];
       term.coefficient = (this.exact[i] - values[i]) / divisors[i];
       term.isSolved = true;
     }
   }
 
   evaluate(count: i32): void {
-    this.sumTerms(count, this.terms.length);
+    this.sumTerms(count, this.form.terms.length);
   }
 
-  /** Fills the target's values from its batch, with the terms before `end`, by Horner's scheme. */
+  /** Fills the target's values from its batch, with the terms before `end`. */
   private sumTerms(count: i32, end: i32): void {
     const mode = this.mode;
     for (let first = 0; first < count; first += RUN) {
       this.whiten(first);
-      this.setFactors();
-      for (let j = this.terms[end - 1].parent; j >= 0; j--) this.gather(j, end);
+      this.form.sumUpTo(end);
       for (let i = 0; i < min(RUN, count - first); i++) {
         let square: f64 = 0;
-        for (let k = mode.first; k < mode.size; k++) square += this.z[k * RUN + i] * this.z[k * RUN + i];
-        this.target.values[first + i] = mode.logDensity + ((square > this.reach ? 0 : this.sums[i]) - 0.5 * square);
+        for (let k = mode.first; k < mode.size; k++) square += this.form.z[k * RUN + i] * this.form.z[k * RUN + i];
+        this.target.values[first + i] =
+          mode.logDensity + ((square > this.reach ? 0 : this.form.sums[i]) - 0.5 * square);
       }
     }
-  }
-
-  private setFactors(): void {
-    let to = addressOf(this.factors);
-    for (let power = 0; power < this.degree; power++) {
-      const place = splat(PLACES[power]);
-      const end = addressOf(this.z, RUN * this.mode.size);
-      for (let from = addressOf(this.z); from < end; from += 16, to += 16) v128.store(to, sub(v128.load(from), place));
-    }
-  }
-
-  /** Sets a term's sum: its coefficient, plus each child's factor times the child's sum. */
-  @inline
-  private gather(index: i32, end: i32): void {
-    const terms = this.terms;
-    const term = terms[index];
-    const last = min(term.endOfChildren, end);
-    const hasSums = term.firstChild < last && terms[term.firstChild].firstChild < end;
-    let a = splat(term.coefficient);
-    let b = a;
-    let c = a;
-    let d = a;
-    for (let j = term.firstChild; j < last; j++) {
-      const child = terms[j];
-      const factor = addressOf(this.factors, RUN * ((child.power - 1) * this.mode.size + child.axis));
-      const sum = addressOf(this.sums, RUN * j);
-      const coefficient = splat(child.coefficient);
-      a = add(a, mul(v128.load(factor), hasSums ? v128.load(sum) : coefficient));
-      b = add(b, mul(v128.load(factor, 16), hasSums ? v128.load(sum, 16) : coefficient));
-      c = add(c, mul(v128.load(factor, 32), hasSums ? v128.load(sum, 32) : coefficient));
-      d = add(d, mul(v128.load(factor, 48), hasSums ? v128.load(sum, 48) : coefficient));
-    }
-    const out = addressOf(this.sums, RUN * index);
-    v128.store(out, a);
-    v128.store(out, b, 16);
-    v128.store(out, c, 32);
-    v128.store(out, d, 48);
   }
 
   private whiten(first: i32): void {
@@ -230,7 +146,7 @@ export class Polynomial extends Surrogate {
           const step = sub(v128.load(addressOf(this.target.batch, j * Size.Batch + first + i)), splat(mode.point[j]));
           sum = add(sum, mul(splat(mode.factor[k * mode.size + j]), step));
         }
-        v128.store(addressOf(this.z, k * RUN + i), sum);
+        v128.store(addressOf(this.form.z, k * RUN + i), sum);
       }
     }
   }

@@ -15,6 +15,8 @@ import { Target } from "./target";
 const MOST_MODES: i32 = 400;
 /** Optimisations that end on a plateau or in noise all seem to find a mode of their own. */
 const MOST_IRREGULAR: i32 = 24;
+/** Any start leads to the mode of a concave log-density, and a good one only shortens the way. */
+const STARTS_IF_CONCAVE: i32 = 8;
 const MOST_GRID_SEARCHES: i32 = 16;
 const MOST_NESTED_GRID_SEARCHES: i32 = 3;
 /** The highest peaks of a profile that serve as starts. If more matter, no rule around modes will serve. */
@@ -29,6 +31,8 @@ export class Search {
   readonly newton: Newton;
   readonly modes: Modes;
   precision: f64 = 1e-8;
+  /** That of an optimisation which can lead to only one mode, where a rough one will do until it is polished. */
+  roughPrecision: f64 = 0;
   readonly profiles: Profiles;
   /** The log mass of the heaviest mode for which there was no room. */
   private dropped: f64 = -Infinity;
@@ -82,8 +86,10 @@ export class Search {
     const modes = this.modes;
     trial.first = this.first;
     for (let k = 0; k < trial.size; k++) trial.point[k] = k < trial.first ? this.point[k] : start[k];
+    const isSure = this.target.isConcave || this.newton.startsNear;
+    const precision = max(this.precision, isSure ? this.roughPrecision : 0);
     if (
-      this.newton.optimise(trial, this.precision, modes.count > 0 ? modes : null, this.isWhole ? 200 : 30) !==
+      this.newton.optimise(trial, precision, modes.count > 0 ? modes : null, this.isWhole ? 200 : 30) !==
       Outcome.Converged
     )
       return false;
@@ -109,6 +115,18 @@ export class Search {
     modes.count = MOST_MODES;
     this.dropped = max(this.dropped, modes.at(MOST_MODES).logMass);
     return false;
+  }
+
+  /** Optimises again from each mode, to the full precision. */
+  polish(): void {
+    const rough = this.modes.copy();
+    this.roughPrecision = 0;
+    this.modes.count = 0;
+    for (let i = 0; i < rough.count; i++) {
+      this.newton.startsNear = rough.at(i).regular;
+      this.optimiseFrom(rough.at(i).point);
+    }
+    this.newton.startsNear = false;
   }
 
   /** Adds to `modes` all that it can find. */
@@ -309,7 +327,10 @@ export class Search {
   private optimiseFromBestStart(failures: i32): void {
     const target = this.target;
     const start = this.trial.point;
-    const count = min<i32>(4 + 4 * target.continuous, Size.Batch);
+    const count = min<i32>(
+      4 + 4 * target.continuous,
+      target.isConcave && failures === 0 ? STARTS_IF_CONCAVE : Size.Batch,
+    );
     for (let i = 0; i < count; i++) {
       this.starts.next(start);
       if (i === 0) for (let k = target.discrete; k < target.dimension; k++) start[k] = 0;

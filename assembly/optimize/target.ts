@@ -166,7 +166,7 @@ export class Target {
 
   /** Whether to look for the narrow features of single rows. */
   get mayHaveNarrowFeatures(): bool {
-    return this.isObserved && (this.isMultimodal || this.hasSteps);
+    return this.isObserved && this.surrogate === null && (this.isMultimodal || (this.hasSteps && !this.isConcave));
   }
 
   /** The first input of a posterior. Other targets have no prior. */
@@ -176,12 +176,13 @@ export class Target {
 
   /** Whether a value of the log-density takes a sum over many rows, or an integral. */
   get isExpensive(): bool {
+    if (this.surrogate !== null) return false;
     return this.value.hasCalls || (this.value.sweeps && this.points.count >= MANY_ROWS);
   }
 
   /** Whether `slope` gives derivatives. If not, they are found by differences. */
   get hasSlope(): bool {
-    return this.slope.outputs.length > 0;
+    return this.slope.outputs.length > 0 && this.surrogate === null;
   }
 
   get smooth(): bool {

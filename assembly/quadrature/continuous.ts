@@ -2,8 +2,10 @@ import { Estimate } from "../estimate";
 import { Tracking } from "../generated/jobs";
 import { exp, log } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
+import { Newton } from "../optimize/newton";
+import { Projection } from "../projection/projection";
 import { Method, Status } from "./method";
-import { MethodChoice } from "./method-choice";
+import { CUBATURE_DIMENSIONS, MethodChoice } from "./method-choice";
 
 const EPSILON: f64 = 2.3e-16;
 /**
@@ -13,6 +15,9 @@ const EPSILON: f64 = 2.3e-16;
 const LOOSEST_BELIEVED: f64 = 1e-5;
 /** Grids in more frequencies than this cannot be searched together. */
 const MOST_FREQUENCIES: i32 = 2;
+/** The share of the tolerance for the error of a projection, and the share by which the Hessian that it starts from may be off. */
+const PROJECTION_SHARE: f64 = 0.6;
+const STALE: f64 = 0.003;
 
 /** The integral over a target's continuous coordinates. It finds the modes, and leaves the rest to the choice of a method. */
 export class ContinuousIntegral extends MethodChoice {
@@ -20,6 +25,7 @@ export class ContinuousIntegral extends MethodChoice {
   private tracked: Modes | null = null;
   /** How many modes the last search found, the negligible ones included. */
   modesFound: i32 = 0;
+  projection: Projection | null = null;
 
   track(tracking: Tracking): void {
     this.trackedOnly = tracking.only;
@@ -48,7 +54,13 @@ export class ContinuousIntegral extends MethodChoice {
         modes.count > 0 && this.wanted === Method.Auto && (this.trackedOnly || this.target.axes.length === 0);
       if (tries && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result)) return;
     }
+    // The Hessian of a rough mode is off by about √(precision/n), and a projection corrects that.
+    if (this.projection !== null) search.roughPrecision = min(1, STALE * STALE * this.target.observations);
     if (modes.count === 0 || (!this.target.isConcave && !this.trackedOnly)) search.run();
+    if (this.projection !== null && modes.count > 0) {
+      if (this.tryProjection(this.projection as Projection, this.prepare(tolerance, logSlack), result)) return;
+      search.polish();
+    }
     const monitor = this.target.monitor;
     if (modes.count === 0 || (monitor !== null && !monitor.approves())) {
       result.set(-Infinity, 0);
@@ -58,6 +70,22 @@ export class ContinuousIntegral extends MethodChoice {
     result.error += search.shareLeftOut;
     if (this.status === Status.Done && search.profiles.isCutShort && !(result.error <= tolerance))
       this.status = Status.TooFine;
+  }
+
+  /** Applies a rule to a projection around the one mode, and says whether that met the tolerance. */
+  private tryProjection(projection: Projection, tolerance: f64, result: Estimate): bool {
+    const target = this.target;
+    const mode = this.search.modes.at(0);
+    if (this.search.modes.count > 1 || !mode.regular) return false;
+    const error = projection.fit(mode, PROJECTION_SHARE * tolerance);
+    if (!(error <= PROJECTION_SHARE * tolerance)) return false;
+    target.surrogate = projection;
+    new Newton(target).optimise(mode, 1e-5);
+    const method = target.continuous > CUBATURE_DIMENSIONS ? Method.SphericalRadial : Method.GaussHermite;
+    const isMet = this.tryAroundModes(method, tolerance - error, result);
+    target.surrogate = null;
+    result.error += error + this.search.shareLeftOut;
+    return isMet;
   }
 
   private get frequencies(): i32 {

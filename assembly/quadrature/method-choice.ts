@@ -16,7 +16,7 @@ import { Method, Status } from "./method";
 import { MOST_NARROW_FEATURES } from "./narrow-features";
 import { measureNoise } from "./noise";
 
-const CUBATURE_DIMENSIONS: i32 = 3;
+export const CUBATURE_DIMENSIONS: i32 = 3;
 /** Past so many values on a conditional line, a sample is as quick. */
 const VALUES_ON_LINE: f64 = 3e4;
 const FEW_ROWS: i32 = 30;

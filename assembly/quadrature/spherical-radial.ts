@@ -2,7 +2,8 @@ import { Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
 import { LOG_SQRT_2PI } from "../math/gamma";
 import { exp, log } from "../math/scalar";
-import { Polynomial, TERM_COST, termsOfPolynomial } from "../optimize/polynomial";
+import { TERM_COST, termsOfPolynomial } from "../optimize/horner";
+import { Polynomial } from "../optimize/polynomial";
 import { Target } from "../optimize/target";
 import { ModeRule } from "./convergence";
 import { Edge } from "./edge";
@@ -126,9 +127,10 @@ export class SphericalRadial extends ModeRule {
       this.values.fill(0);
       this.addDirections(first, end, 1);
       if (this.control !== null) {
+        const outer = this.target.surrogate;
         this.target.surrogate = this.control;
         this.addDirections(first, end, -1);
-        this.target.surrogate = null;
+        this.target.surrogate = outer;
       }
       for (let index = first; index < end; index++) {
         directions.add(this.values[index - first]);
@@ -181,10 +183,11 @@ export class SphericalRadial extends ModeRule {
 
   /** A polynomial through the log-density takes the many turns, and the density's difference from it needs only a few. */
   private byControl(allowed: f64, polynomial: Polynomial): bool {
+    const outer = this.target.surrogate;
     polynomial.raiseTo(CONTROL_DEGREE);
     this.target.surrogate = polynomial;
     let isMet = this.byTurns(0.8 * allowed, true, CONTROL_GAIN * this.mostNodes);
-    this.target.surrogate = null;
+    this.target.surrogate = outer;
     this.control = polynomial;
     isMet = isMet && this.byEitherRule(0.6 * allowed, this.mostNodes);
     this.control = null;

@@ -1,8 +1,9 @@
 // A polynomial that stands for an expensive log-density at the many nodes of a posterior's table.
 import { addressOf, countOf, Doubles, doubles } from "../arrays";
 import { exp, log } from "../math/scalar";
+import { TERM_COST } from "../optimize/horner";
 import { Modes } from "../optimize/mode";
-import { PLACES, Polynomial, TERM_COST } from "../optimize/polynomial";
+import { PLACES, Polynomial } from "../optimize/polynomial";
 import { Target } from "../optimize/target";
 import { Draw, fillDraws } from "../random";
 

@@ -120,6 +120,8 @@ export class UnseenMass {
     this.far = 0;
     if (!target.isObserved || target.isConcaveFrom(nodes.mode.first)) return;
     for (let times = STRIDE; density > (target.isMultimodal ? 1e-22 : 1e-11) && this.far < 1; times *= STRIDE) {
+      // A polynomial tells nothing of what lies so far out.
+      if (target.surrogate !== null) this.far = Infinity;
       this.probe(times * NEAR, times * fromEdge);
       const before = density;
       density = nodes.evaluate();

@@ -1,11 +1,11 @@
 import { cached } from "../cached.js";
 import { AsymbayesError } from "../errors.js";
 import type { Points } from "../kernel/memory.js";
-import { emit } from "../kernel/programs.js";
+import { emit, evaluate } from "../kernel/programs.js";
 import type { Allowance } from "../kernel/summary.js";
 import { checkLimit, LIMITS } from "../limits.js";
 import { constraintsOf } from "../model/distributions/law.js";
-import { hasRow, hasTheta } from "../model/graph/node.js";
+import { hasRow, hasTheta, make, node, Op } from "../model/graph/node.js";
 import { definitionOf, type Model } from "../model/model.js";
 import { compile } from "../model/program/compile.js";
 import type { Definition, Structure } from "../model/structure.js";
@@ -71,16 +71,19 @@ function faultInColumn(
   return undefined;
 }
 
-/** A program for the constraints that hold or fail in a row whatever θ is. */
+/** The constraints that hold or fail in a row whatever θ is, with programs that count their violations and list them. */
 const rowConstraints = cached(({ likelihood, observed }: Structure) => {
-  const emits = constraintsOf(likelihood, observed).filter((constraint) => hasRow(constraint) && !hasTheta(constraint));
-  return emits.map((constraint) => compile([], { emits: [constraint] }));
+  const all = constraintsOf(likelihood, observed).filter((constraint) => hasRow(constraint) && !hasTheta(constraint));
+  return all.map((constraint) => ({
+    violations: compile([make(Op.Total, [make(Op.Select, [constraint, node(0), node(1)]), node(1)])]),
+    margins: compile([], { emits: [constraint] }),
+  }));
 });
 
 function faultInRows(structure: Structure, points: Points, skipped: number): AsymbayesError | undefined {
-  for (const program of rowConstraints(structure)) {
-    const row = emit(program, 1, { points })[0].findIndex((margin) => !(margin >= 0));
-    if (row < 0) continue;
+  for (const { violations, margins } of rowConstraints(structure)) {
+    if (evaluate(violations, { points })[0] === 0) continue;
+    const row = emit(margins, 1, { points })[0].findIndex((margin) => !(margin >= 0));
     const cells = structure.columns.map((name, k) => `${name} = ${points.columns[k][row]}`).join(", ");
     return dataError(
       `Row ${skipped + row + 1} (${cells}) is impossible under ${structure.likelihood.family}, whatever the parameters.`,

@@ -1,7 +1,8 @@
 // One integral over θ, on the shortest form of the data that is right for it.
 
+import { BLOCK_ROWS } from "../../assembly/projection/layout.js";
 import { cached } from "../cached.js";
-import { type Integration, integrate, optimiseFrom, Status } from "../kernel/integral.js";
+import { type Integration, integrate, Method, optimiseFrom, Status } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check, integrateMonitored } from "../kernel/summary.js";
@@ -11,6 +12,7 @@ import { termsOf } from "../model/graph/terms.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
+import { projectionOf } from "../model/target/projection.js";
 import { rowsForClosedForms } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import { divergesFrom } from "./improper.js";
@@ -28,6 +30,8 @@ const ATTEMPTS = 10;
 const REFINEMENTS = 7;
 /** This many rows are enough to give a search its starting values. */
 const ROWS_FOR_STARTS = 128;
+/** With fewer rows a posterior is seldom normal enough for a projection, and its values are cheap. */
+const ROWS_TO_PROJECT = 3 * BLOCK_ROWS;
 
 const summandOf = cached(({ perRow }: Problem) =>
   compileSummand(
@@ -108,6 +112,14 @@ function solveOnSummary(
   return undefined;
 }
 
+/** A line takes too few values to gain, and a tail mostly ends at an edge, where it is far from normal. */
+const isWorthProjecting = ({ problem, points }: Ready, { method = Method.Auto, logWhole }: Goal): boolean =>
+  problem.needsRows &&
+  points.count >= ROWS_TO_PROJECT &&
+  problem.target.dimension > 1 &&
+  method === Method.Auto &&
+  logWhole === undefined;
+
 function checked(solution: Solution): Solution {
   const { logValue, globalMode, rows = solution.points } = solution;
   const isInfinite = logValue === Infinity || divergesFrom({ ...solution, points: rows }, globalMode.point);
@@ -144,5 +156,8 @@ export function solve(
   const few = starts || statistics ? undefined : subsampleOf(problem, rows);
   const subsample = few && load(problem, given.with(0, few.count), few);
   const tracking = starts && { starts, only: false };
-  return checked(solutionOf(loaded, integrate({ ...part, tracking, subsample }, goal.tolerance, goal.method)));
+  const projection = !starts && isWorthProjecting(loaded, goal) ? projectionOf(problem) : undefined;
+  return checked(
+    solutionOf(loaded, integrate({ ...part, tracking, subsample, projection }, goal.tolerance, goal.method)),
+  );
 }

@@ -3,9 +3,9 @@ import type { Points } from "../kernel/memory.js";
 import type { Problem } from "../model/target/problem.js";
 import { stratifiedRows } from "./summary/sketch.js";
 
-/** A subsample is between a 32nd and a quarter of the rows, and has enough of them, or of levels, for each coordinate. */
+/** A subsample is between a 32nd and half of the rows, and has enough of them, or of levels, for each coordinate. */
 const LEAST_SHARE = 1 / 32;
-const LARGEST_SHARE = 1 / 4;
+const LARGEST_SHARE = 1 / 2;
 const UNITS_PER_COORDINATE = 40;
 const LEAST_ROWS = 256;
 

@@ -1,8 +1,8 @@
 import { Method, Status } from "../../assembly/quadrature/method.js";
-import { writeTargetRecord, writeTracking } from "./generated/jobs.js";
+import { writeProjectionRecord, writeTargetRecord, writeTracking } from "./generated/jobs.js";
 import { readFoundModes, readIntegration } from "./generated/results.js";
 import { type Kernel, withKernel } from "./instance.js";
-import type { TargetRecord, Tracking } from "./jobs.js";
+import type { ProjectionRecord, TargetRecord, Tracking } from "./jobs.js";
 import { doublesAt, type Points, upload, uploadPoints } from "./memory.js";
 import type { Pointer } from "./pointer.js";
 import type { Integration, Mode } from "./results.js";
@@ -19,6 +19,8 @@ export interface Loaded {
   readonly tracking?: Tracking;
   /** The inputs and points of a small share of the rows, on which the search for modes may run. */
   readonly subsample?: Pick<Loaded, "inputs" | "points">;
+  /** The same target with polynomials for its sums, which may serve the integral. */
+  readonly projection?: ProjectionRecord;
   /** Where the target is a part of a posterior, the log of the whole one's mass in the same units. */
   readonly logWhole?: number;
   /** The operations that an integral may spend. Default `BUDGET`. */
@@ -30,7 +32,7 @@ export const BUDGET = 2e10;
 
 /** Loads a target for one job. */
 export function withIntegral<Result>(
-  { target, inputs, points, tracking, subsample }: Loaded,
+  { target, inputs, points, tracking, subsample, projection }: Loaded,
   job: (kernel: Kernel, integral: Pointer) => Result,
 ): Result {
   return withKernel((kernel) => {
@@ -44,6 +46,7 @@ export function withIntegral<Result>(
         uploadDoubles(kernel, subsample.inputs),
         uploadPoints(kernel, subsample.points),
       );
+    if (projection) kernel.addProjection(integral, uploadCompiled(kernel, writeProjectionRecord, projection));
     return job(kernel, integral);
   });
 }

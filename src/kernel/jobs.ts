@@ -180,6 +180,28 @@ export interface TargetRecord {
   readonly axes: readonly AxisRecord[];
 }
 
+/** For assembly/projection/projection.ts. All its programs have the inputs of a target. */
+export interface ProjectionRecord {
+  readonly sums: readonly PredictorSumRecord[];
+  /** The sums over the rows that are free of θ. */
+  readonly totals: ProgramRecord;
+  /** Those of each sum's predictor, one sum behind the other. */
+  readonly coefficients: ProgramRecord;
+  /** Gives the target's log-density and its slope in each sum, from θ, the sums and the totals. */
+  readonly logDensity: ProgramRecord;
+}
+
+/** A sum over the rows of a function of a linear predictor. */
+export interface PredictorSumRecord {
+  readonly features: Integer;
+  /** How many functions of the row the summand has beside its predictor. */
+  readonly parts: Integer;
+  /** Emits those parts, and then the features. */
+  readonly columns: ProgramRecord;
+  /** Emits the summand at so many standard deviations of the predictor, from the columns of `SummandColumn`. */
+  readonly summand: ProgramRecord;
+}
+
 /** The values of one coordinate at which an expression is zero, given the others. */
 export interface RootsRecord {
   readonly coordinate: Integer;

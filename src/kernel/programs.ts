@@ -27,7 +27,8 @@ const PIECE = 4096;
 
 function load(kernel: Kernel, program: ProgramRecord, inputs: ArrayLike<number>, points: Points): Pointer {
   const record = uploadCompiled(kernel, writeProgramRecord, program);
-  return kernel.newProgram(record, uploadDoubles(kernel, inputs), uploadPoints(kernel, points));
+  const readsRows = program.ends.length > 2 || program.calls.length > 0;
+  return kernel.newProgram(record, uploadDoubles(kernel, inputs), uploadPoints(kernel, readsRows ? points : NO_POINTS));
 }
 
 function start(kernel: Kernel, program: ProgramRecord, given: ProgramArguments, emitted: Pointer): Pointer {

@@ -1,3 +1,4 @@
+import { cached } from "../../cached.js";
 import {
   add,
   cos,
@@ -17,7 +18,8 @@ import {
   sum,
 } from "./algebra.js";
 import { LOG_SQRT_2PI } from "./constants.js";
-import { is, memoised, type Node, node, Op, Symbolic } from "./node.js";
+import { hasRow, is, isMixed, memoised, type Node, node, nodesOf, Op, Symbolic } from "./node.js";
+import { isSum, linearFormOf } from "./terms.js";
 import { total } from "./total.js";
 
 /** The derivative of a function of one argument `a`, whose value is `x`. */
@@ -58,12 +60,46 @@ function outerSlope(x: Node, a: Node): Node {
   }
 }
 
+type Differentiator = (x: Node) => Node;
+
+const featureCountOf = cached((x: Node) => linearFormOf(x)?.coefficients.size ?? 0);
+const isPredictor = (x: Node): boolean => isSum(x) && isMixed(x) && featureCountOf(x) > 1;
+
+/** The largest sums in an expression that are linear in several features of the row. */
+const predictorsIn = cached((x: Node) =>
+  nodesOf([x], (part) => !isMixed(part) || isPredictor(part)).filter(isPredictor),
+);
+
+const partialsBy = cached((_: Node) => new Map<string, Differentiator>());
+
+/** Differentiates by a node while the predictors stay as they are. All terms of a Hessian share what this finds. */
+function partialOf(by: Node, predictors: readonly Node[]): Differentiator {
+  const [known, key] = [partialsBy(by), predictors.map(({ id }) => id).join()];
+  if (!known.has(key)) known.set(key, holding(predictors, by));
+  return known.get(key) as Differentiator;
+}
+
+/**
+ * The chain rule through a summand's linear predictors. The work on a row is then done once for each predictor, and each
+ * coefficient only multiplies that by its feature.
+ */
+function throughPredictors(summand: Node, leaf: Node, d: Differentiator): Node {
+  const predictors = predictorsIn(summand);
+  if (predictors.length === 0 || hasRow(leaf)) return d(summand);
+  const partial = (by: Node): Node => partialOf(by, predictors)(summand);
+  return sum([partial(leaf), ...predictors.map((each) => (is(d(each), 0) ? 0 : mul(partial(each), d(each))))]);
+}
+
 /** A function that differentiates by one leaf. At a kink it gives the slope on one side. */
-export function differentiator(leaf: Node): (x: Node) => Node {
+export const differentiator = (leaf: Node): Differentiator => holding([], leaf);
+
+function holding(held: readonly Node[], leaf: Node): Differentiator {
   const zero = node(0);
   return memoised((x, d) => {
     if (x === leaf) return node(1);
-    if ((x.varies & leaf.varies) === 0 || x.args.every((arg) => is(d(arg), 0))) return zero;
+    if (held.includes(x) || (x.varies & leaf.varies) === 0) return zero;
+    if (x.op === Op.Total) return total(throughPredictors(x.args[0], leaf, d), x.args[1]);
+    if (x.args.every((arg) => is(d(arg), 0))) return zero;
     const [a, b, c] = x.args;
     switch (x.op) {
       case Op.Add:
@@ -87,8 +123,6 @@ export function differentiator(leaf: Node): (x: Node) => Node {
         return add(mul(c, d(a)), mul(sub(b, a), d(log(b))));
       case Symbolic.LogAddExp:
         return add(mul(sigmoid(sub(a, b)), d(a)), mul(sigmoid(sub(b, a)), d(b)));
-      case Op.Total:
-        return total(d(a), b);
       case Op.Call:
         return sum(
           x.args.map((arg, k) => (is(d(arg), 0) ? 0 : mul(d(arg), x.subroutine?.slope?.(x.value, k, x.args) ?? NaN))),

@@ -93,7 +93,9 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     program: compile([], { emits: [value], given }),
   });
   const limits = discrete.flatMap((transform) => transform.limits ?? []);
-  const [restarts, cheapRestarts] = restartsFor(target).map((each) => each * transforms.length);
+  // The coordinates in which the density is concave have one best place, and so count as one.
+  const searched = Math.min(transforms.length, features.concaveFrom + 1);
+  const [restarts, cheapRestarts] = restartsFor(target).map((each) => each * searched);
   return {
     dimension: transforms.length,
     discrete: discrete.length,

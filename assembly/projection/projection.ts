@@ -1,0 +1,191 @@
+import { addressOf, Doubles, doubles } from "../arrays";
+import { Size } from "../evaluate/op";
+import { Points } from "../evaluate/points";
+import { Program } from "../evaluate/program";
+import { SubroutineReader } from "../evaluate/subroutine";
+import { ProjectionRecord } from "../generated/jobs";
+import { RUN, TERM_COST, termsOfPolynomial } from "../optimize/horner";
+import { Mode } from "../optimize/mode";
+import { Surrogate, Target } from "../optimize/target";
+import { Draw, fillDraws } from "../random";
+import { PredictorSum } from "./predictor-sum";
+import { RowRule } from "./row-rule";
+
+const LEAST_DEGREE: i32 = 2;
+const MOST_DEGREE: i32 = 6;
+/** Past so many terms, the moments cost more than the values that they save. */
+const MOST_TERMS: f64 = 7000;
+/** The pairs of opposite points at which the departure from the normal law is measured. */
+const DIRECTIONS: i32 = 24;
+/** Past this departure, the posterior reaches to where the rows have not been examined. */
+const MOST_DEPARTURE: f64 = 0.5;
+
+/**
+ * The log-density of a regression, with each sum over the rows replaced by its projection on polynomials under the mode's
+ * normal approximation. What that leaves out is orthogonal to those polynomials. So it changes the integral only through its
+ * square, and through its product with the posterior's own terms of high degree. It serves the integral, and no single value.
+ */
+export class Projection extends Surrogate {
+  private sums: PredictorSum[] = [];
+  private totals: Program;
+  private coefficients: Program;
+  /** Its coordinates are θ, the sums and the totals. */
+  private logDensity: Program;
+  private coordinates: Doubles;
+  private degree: i32 = 0;
+  /** The root mean squares of the two parts of the log-density's difference from the normal one. */
+  private odd: f64 = 0;
+  private even: f64 = 0;
+
+  constructor(
+    private record: ProjectionRecord,
+    private target: Target,
+    private readSubroutine: SubroutineReader,
+  ) {
+    super();
+    this.totals = new Program(record.totals, target.inputs, target.points, readSubroutine);
+    this.coefficients = new Program(record.coefficients, target.inputs, Points.none(), readSubroutine);
+    this.logDensity = new Program(record.logDensity, target.inputs, Points.none(), readSubroutine);
+    this.coordinates = doubles((target.dimension + record.sums.length + record.totals.outputs.length) * Size.Batch);
+  }
+
+  get cost(): f64 {
+    return TERM_COST * this.termsAt(this.degree) + this.coefficients.cost(1) + this.logDensity.cost(1);
+  }
+
+  private termsAt(degree: i32): f64 {
+    let terms: f64 = 0;
+    for (let j = 0; j < this.record.sums.length; j++) terms += termsOfPolynomial(this.record.sums[j].features, degree);
+    return terms;
+  }
+
+  private affords(degree: i32): bool {
+    return degree <= MOST_DEGREE && this.termsAt(degree) <= min(MOST_TERMS, f64(this.target.points.count));
+  }
+
+  /** Projects around a mode, at rising degrees until the error in the log of the integral is `allowed`. It gives that error. */
+  fit(mode: Mode, allowed: f64): f64 {
+    const target = this.target;
+    // Each degree gains about this factor.
+    const gain = f64(target.dimension * target.dimension) / target.observations;
+    let degree = LEAST_DEGREE;
+    for (let guess = gain; guess > allowed && this.affords(degree + 1); guess *= gain) degree++;
+    this.fillTotals();
+    let error = Infinity;
+    for (let last = Infinity; this.affords(degree); last = error, degree++) {
+      error = this.projectAt(mode, degree);
+      if (!(error > allowed && error < min(0.3 * last, 1000 * allowed))) break;
+    }
+    return error;
+  }
+
+  private fillTotals(): void {
+    const totals = this.totals;
+    totals.run(this.coordinates, 1);
+    for (let k = 0; k < totals.outputs.length; k++) {
+      const first = (this.target.dimension + this.record.sums.length + k) * Size.Batch;
+      this.coordinates.fill(totals.output(k), first, first + Size.Batch);
+    }
+  }
+
+  private projectAt(mode: Mode, degree: i32): f64 {
+    const target = this.target;
+    const rule = new RowRule(degree);
+    const z = doubles(mode.size);
+    for (let i = 0; i <= 2 * mode.size; i++) {
+      for (let k = 0; k < mode.size; k++) z[k] = k === i >> 1 ? f64(1 - 2 * (i & 1)) : 0;
+      mode.unwhiten(z);
+      target.place(i, z);
+    }
+    this.coefficients.run(target.batch, 2 * mode.size + 1);
+    this.degree = degree;
+    this.sums.length = 0;
+    for (let j = 0, output = 0; j < this.record.sums.length; j++) {
+      const record = this.record.sums[j];
+      const sum = new PredictorSum(record, target.points, target.inputs, mode.size, rule, this.readSubroutine);
+      for (let a = 0; a < record.features; a++, output++) {
+        sum.center[a] = this.coefficients.output(output, 2 * mode.size);
+        for (let k = 0; k < mode.size; k++)
+          sum.axes[k][a] =
+            0.5 * (this.coefficients.output(output, 2 * k) - this.coefficients.output(output, 2 * k + 1));
+      }
+      target.budget -= sum.project();
+      this.sums.push(sum);
+    }
+    return this.errorAround(mode);
+  }
+
+  /** By the Cauchy–Schwarz inequality, degree by degree. The posterior's terms fall by a factor √n with every third degree. */
+  private errorAround(mode: Mode): f64 {
+    let leading: f64 = 0;
+    let next: f64 = 0;
+    let rest: f64 = 0;
+    this.target.place(0, mode.point);
+    this.evaluate(1);
+    for (let j = 0; j < this.sums.length; j++) {
+      const slope = abs(this.logDensity.output(1 + j));
+      leading += slope * this.sums[j].leading;
+      next += slope * this.sums[j].next;
+      rest += slope * this.sums[j].rest;
+    }
+    this.measureDeparture(mode);
+    const ofEven = this.even + this.odd * this.odd;
+    if (!(ofEven < MOST_DEPARTURE)) return Infinity;
+    const ofOdd = this.odd * (this.degree < 3 ? 1 : 2 * ofEven);
+    const products = this.degree & 1 ? leading * ofEven + next * ofOdd : leading * ofOdd + next * ofEven;
+    return products + (leading + next) * (leading + next) + rest;
+  }
+
+  /**
+   * Sets `odd` and `even`, on a sphere that is wider than most draws, where a cubic has more than its mean square.
+   */
+  private measureDeparture(mode: Mode): void {
+    const target = this.target;
+    const atCenter = target.values[0];
+    const square = f64(mode.size + 4);
+    const z = doubles(mode.size);
+    const point = doubles(mode.size);
+    for (let i = 0; i < 2 * DIRECTIONS; i++) {
+      if ((i & 1) === 0) fillDraws(Draw.Normal, addressOf(z), mode.size, 0, 0, 0, 0);
+      let length: f64 = 0;
+      for (let k = 0; k < mode.size; k++) length += z[k] * z[k];
+      for (let k = 0; k < mode.size; k++) point[k] = (i & 1 ? -z[k] : z[k]) * sqrt(square / length);
+      mode.unwhiten(point);
+      target.place(i, point);
+    }
+    this.evaluate(2 * DIRECTIONS);
+    let odd: f64 = 0;
+    let even: f64 = 0;
+    for (let i = 0; i < 2 * DIRECTIONS; i += 2) {
+      const half = 0.5 * (target.values[i] - target.values[i + 1]);
+      const mean = target.values[i] - half - atCenter + 0.5 * square;
+      odd += (half * half) / f64(DIRECTIONS);
+      even += (mean * mean) / f64(DIRECTIONS);
+    }
+    this.odd = sqrt(odd);
+    this.even = sqrt(even);
+  }
+
+  evaluate(count: i32): void {
+    const target = this.target;
+    for (let k = 0; k < target.dimension; k++)
+      for (let i = k * Size.Batch; i < k * Size.Batch + count; i++) this.coordinates[i] = target.batch[i];
+    this.coefficients.run(target.batch, count);
+    for (let j = 0, output = 0; j < this.sums.length; output += this.record.sums[j++].features)
+      for (let first = 0; first < count; first += RUN) this.sumRun(j, output, first);
+    this.logDensity.run(this.coordinates, count);
+    for (let i = 0; i < count; i++) target.values[i] = this.logDensity.output(0, i);
+  }
+
+  /** Evaluates one sum, whose coefficients begin at an output, at the run of θ from `first` on. */
+  private sumRun(j: i32, output: i32, first: i32): void {
+    const sum = this.sums[j];
+    const polynomial = sum.polynomial;
+    for (let a = 0; a < this.record.sums[j].features; a++)
+      for (let i = 0; i < RUN; i++)
+        polynomial.z[a * RUN + i] = this.coefficients.output(output + a, first + i) - sum.center[a];
+    polynomial.sumUpTo(polynomial.terms.length);
+    for (let i = 0; i < RUN; i++)
+      this.coordinates[(this.target.dimension + j) * Size.Batch + first + i] = polynomial.sums[i];
+  }
+}
