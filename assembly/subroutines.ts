@@ -2,6 +2,7 @@ import { Distances } from "./evaluate/distances";
 import { Points } from "./evaluate/points";
 import { Subroutine } from "./evaluate/subroutine";
 import { Tails } from "./evaluate/tails";
+import { TiedSums } from "./evaluate/tied-sums";
 import { LawRecord, SubroutineRecord } from "./generated/jobs";
 import { LevelIntegrals } from "./levels/level-integrals";
 import { NormalLevels } from "./levels/normal-levels";
@@ -19,6 +20,8 @@ export function readSubroutine(record: SubroutineRecord, arity: i32, points: Poi
   if (levelIntegrals) return new LevelIntegrals(levelIntegrals, arity, points, readSubroutine);
   const distances = record.distances;
   if (distances) return new Distances(distances, arity, points, readSubroutine);
+  const tiedSums = record.tiedSums;
+  if (tiedSums) return new TiedSums(tiedSums, arity, points, readSubroutine);
   const tails = record.tails;
   if (tails) return new Tails(tails, arity);
   if (rowFactor) return new RowFactor(rowFactor, arity, points, readSubroutine);

@@ -1,4 +1,5 @@
 import { add, choose, deviance, div, factorialRest, firstLane, logGamma, mul, splat, sub } from "../math";
+import { sigmoidOfDecay } from "../math/logistic";
 import { applyFunction } from "./functions";
 import { Op, Size } from "./op";
 import { lanesAt, Step } from "./operand";
@@ -10,6 +11,7 @@ function arithmetic(op: Op, a: v128, b: v128, c: v128): v128 {
   if (op === Op.Div) return div(a, b);
   if (op === Op.Max) return f64x2.pmax(a, b);
   if (op === Op.Min) return f64x2.pmin(a, b);
+  if (op === Op.SigmoidOfDecay) return sigmoidOfDecay(a, b);
   return mul(sub(a, b), c);
 }
 
@@ -87,6 +89,7 @@ const ARITHMETIC: StaticArray<(step: Step) => void> = [
   (step) => inline.always(binaryLines(Op.Div, step)),
   (step) => inline.always(binaryLines(Op.Max, step)),
   (step) => inline.always(binaryLines(Op.Min, step)),
+  (step) => inline.always(arithmeticLines(Op.SigmoidOfDecay, step, false, false)),
   (step) => inline.always(arithmeticLines(Op.Affine, step, false, true)),
 ];
 

@@ -73,13 +73,15 @@ function takeExponentials(out: usize, a: usize, bytes: usize, sign: f64): bool {
   return inBoth(fits);
 }
 
-function takeSquares(out: usize, a: usize, bytes: usize): bool {
-  let sum = splat(0);
+/** Copies the values, or writes their squares. */
+function takeExcesses(out: usize, a: usize, bytes: usize, squares: bool): bool {
+  let fits = i64x2.splat(-1);
   for (let i: usize = 0; i < bytes; i += 16) {
-    v128.store(out + i, square(v128.load(a + i)));
-    sum = add(sum, v128.load(out + i));
+    const excess = squares ? square(v128.load(a + i)) : v128.load(a + i);
+    fits = v128.and(fits, v128.and(f64x2.ge(excess, splat(0)), f64x2.le(excess, splat(LARGEST_ORDINARY))));
+    v128.store(out + i, excess);
   }
-  return inBoth(f64x2.le(sum, splat(LARGEST_ORDINARY)));
+  return inBoth(fits);
 }
 
 /** Replaces each t by log(1 + t). */
@@ -96,9 +98,10 @@ function takeLogs(out: usize, bytes: usize): void {
 function applyInStages(op: Op, out: usize, a: usize, bytes: usize): bool {
   if (op === Op.Exp) return takeExponentials(out, a, bytes, 0);
   const decays = op === Op.Decay || op === Op.Sigmoid || op === Op.Softplus;
-  if (!(decays ? takeExponentials(out, a, bytes, -0.0) : op === Op.Log1pSquare && takeSquares(out, a, bytes)))
+  const isLog = op === Op.Log1p || op === Op.Log1pSquare;
+  if (!(decays ? takeExponentials(out, a, bytes, -0.0) : isLog && takeExcesses(out, a, bytes, op !== Op.Log1p)))
     return false;
-  if (op === Op.Softplus || op === Op.Log1pSquare) takeLogs(out, bytes);
+  if (op === Op.Softplus || isLog) takeLogs(out, bytes);
   let i: usize = 0;
   if (op === Op.Sigmoid)
     for (; i < bytes; i += 16) v128.store(out + i, sigmoidOfDecay(v128.load(a + i), v128.load(out + i)));

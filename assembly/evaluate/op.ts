@@ -30,6 +30,8 @@ export enum Op {
   /** The larger operand, or the first where one is NaN. */
   Max,
   Min,
+  /** The sigmoid of a, given b = exp(−|a|). */
+  SigmoidOfDecay,
   /** (a − b)·c, with b and c constant along the line. */
   Affine,
   /** a·b + c, with b constant along the line. */
@@ -68,7 +70,7 @@ export enum Op {
   TotalDistance,
   /** Σ exp((a − b)·c) */
   TotalExp,
-  /** Σ `Deviance`, where all three differ from row to row. */
+  /** Σ `Deviance`, where b and c differ from row to row. */
   TotalDeviance,
   /** Σ log(1 + eᵃ) */
   TotalSoftplus,

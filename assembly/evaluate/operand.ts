@@ -47,3 +47,8 @@ export class Step {
 export function lanesAt(line: usize, offset: usize, repeats: bool): v128 {
   return repeats ? v128.load64_splat(line) : v128.load(line + offset);
 }
+
+/** Writes a value `count` times, or once more to fill the last vector. */
+export function fill(out: usize, count: i32, value: f64): void {
+  for (let i = 0; i < count; i += 2) v128.store(out + (usize(i) << 3), f64x2.splat(value));
+}

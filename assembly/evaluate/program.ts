@@ -6,7 +6,7 @@ import { Combination, combine } from "./combination";
 import { dotAt, dots } from "./dots";
 import { applyElementwise, applyRun } from "./elementwise";
 import { Op, Shape, Size } from "./op";
-import { Operand, Step } from "./operand";
+import { fill, Operand, Step } from "./operand";
 import { Points } from "./points";
 import { addToTotal, reduce } from "./reduce";
 import { SubroutineReader } from "./subroutine";
@@ -19,10 +19,6 @@ function loadLine(out: usize, from: usize, count: i32): void {
   const bytes = usize(count) << 3;
   for (let i: usize = 0; i < bytes; i += 16) v128.store(out + i, v128.load(from + i));
   if (count & 1) store<f64>(out + bytes, load<f64>(from + bytes - 8));
-}
-
-function fill(out: usize, count: i32, value: f64): void {
-  for (let i = 0; i < count; i += 2) v128.store(out + (usize(i) << 3), f64x2.splat(value));
 }
 
 /**

@@ -1,8 +1,11 @@
 import { firstLane } from "../math";
 import { Op } from "./op";
-import { Step } from "./operand";
+import { fill, Step } from "./operand";
 import { SUMS, sumLogs } from "./staged";
 import { carefulSum, plainSum, sumOfDeviances, sumOfExponentials } from "./sums";
+
+/** A line of one value, for a sum that takes only whole lines. */
+const REPEATED = memory.data(8 * 256, 16);
 
 /** Adds to a sum, and keeps what rounding took from it (Knuth's two-sum). */
 function accumulate(sum: usize, lost: usize, value: f64): void {
@@ -23,7 +26,9 @@ function totalLines(op: Op, step: Step, weights: usize, lostOffset: usize): void
   const isStaged = op >= Op.TotalSoftplus;
   if (isStaged) inline.always(sumLogs(op, step, weights));
   for (let line = 0; line < step.lines; line++) {
-    const a = step.a.line(line);
+    const isRepeated = op === Op.TotalDeviance && step.a.repeats;
+    if (isRepeated) fill(REPEATED, width, load<f64>(step.a.line(line)));
+    const a = isRepeated ? REPEATED : step.a.line(line);
     const b = step.b.line(line);
     const c = step.c.line(line);
     let sum: f64;

@@ -3,6 +3,10 @@ import { Mode } from "./mode";
 import { Target } from "./target";
 
 const TRIALS: i32 = 8;
+/** A line's maximum is found to this share of what the line has gained. More can wait until the gains are small. */
+const ROUGHNESS: f64 = 0.05;
+/** A peak that is this much narrower than its Hessian says has its curvature from kinks, if there are any. */
+const KINKED_WIDTH: f64 = 0.2;
 
 /** Looks along straight lines with values alone, for where derivatives mislead: kinks, edges, flat tops. */
 export class LineSearch {
@@ -80,12 +84,13 @@ export class LineSearch {
       for (let j = 0; j < mode.size; j++) direction[j] = 0;
       const sd = mode.conditionalSd(k);
       direction[k] = sd > 0 && sd < 1e20 ? sd : 1;
+      const before = mode.logDensity;
       let length = this.advance(mode, direction);
       if (length === 0) {
         direction[k] = -direction[k];
         length = this.advance(mode, direction);
       }
-      if (length > 0) this.refine(mode, direction, 3 * length, precision);
+      if (length > 0) this.refine(mode, direction, 3 * length, max(precision, ROUGHNESS * (mode.logDensity - before)));
     }
   }
 
@@ -117,7 +122,7 @@ export class LineSearch {
   /** Rescales the mode's axes to the scales that the density really has. */
   calibrate(mode: Mode): void {
     const direction = this.direction;
-    for (let k = mode.first; k < mode.size; k++) {
+    for (let k = mode.size - 1; k >= mode.first; k--) {
       if (k === mode.held) continue;
       mode.axis(k, direction);
       const up = this.reach(mode, direction, 1);
@@ -125,7 +130,9 @@ export class LineSearch {
       // Both sides have a say in the scale, unless one is an edge.
       const width = max(sqrt(up * down), 0.25 * max(up, down)) / 1.7;
       if (!(width > 0 && width < Infinity)) continue;
-      for (let j = mode.first; j <= k; j++) mode.factor[k * mode.size + j] /= width;
+      // Curvature that kinks hold adds to the diagonal alone. The ridge then leans less, which the earlier axes must follow.
+      const isOfKinks = width < KINKED_WIDTH && !this.target.isSmoothFrom(k) && !this.target.hasSupportIndicator;
+      for (let j = mode.first; j <= k; j++) mode.factor[k * mode.size + j] /= isOfKinks && j < k ? 1 / width : width;
     }
     mode.measure();
   }

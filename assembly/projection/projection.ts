@@ -45,7 +45,7 @@ export class Projection extends Surrogate {
     super();
     this.totals = new Program(record.totals, target.inputs, target.points, readSubroutine);
     this.coefficients = new Program(record.coefficients, target.inputs, Points.none(), readSubroutine);
-    this.logDensity = new Program(record.logDensity, target.inputs, Points.none(), readSubroutine);
+    this.logDensity = new Program(record.logDensity, target.inputs, target.points, readSubroutine);
     this.coordinates = doubles((target.dimension + record.sums.length + record.totals.outputs.length) * Size.Batch);
   }
 

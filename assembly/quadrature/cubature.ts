@@ -24,7 +24,7 @@ const NARROWEST: f64 = 1e-150;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
 /** With fewer observations an outer line is too far from normal for a Gauss–Hermite rule. */
-const MANY_KINKS: f64 = 400;
+const MANY_KINKS: f64 = 80;
 
 /**
  * Adaptive cubature as an iterated integral, ∫(∫f(θ₁, θ₂, …)dθ₂…)dθ₁. This is the one over a coordinate and all later ones.

@@ -9,7 +9,7 @@ import { NODES } from "./panel";
 
 /** The standard deviations at which the density is probed, and the log by which it must have fallen there. */
 const PROBES: StaticArray<f64> = [-14, 14, -6, 6];
-const FALLS: StaticArray<f64> = [60, 60, 15, 15];
+const FALLS: StaticArray<f64> = [50, 50, 14, 14];
 
 /**
  * Gauss–Hermite rules along a line whose values are inner integrals. Where it is all but normal, a dozen values do the work
@@ -27,7 +27,7 @@ export class OuterHermite extends ModeRule {
 
   constructor(private integrand: Integrand) {
     super();
-    this.levels = 4;
+    this.levels = 5;
   }
 
   /** Says whether the line is of that kind and the tolerance is met. The peak's place, width and mass need only be rough. */

@@ -37,6 +37,14 @@ export interface SubroutineRecord {
   readonly tabulatedLaw?: TabulatedLawRecord;
   /** Emits the u and v of assembly/evaluate/distances.ts. */
   readonly distances?: ProgramRecord;
+  readonly tiedSums?: TiedSumsRecord;
+}
+
+/** For assembly/evaluate/tied-sums.ts. */
+export interface TiedSumsRecord {
+  readonly column: Integer;
+  /** Gives the sums, with the arguments as its inputs. */
+  readonly program: ProgramRecord;
 }
 
 /** For assembly/quadrature/tabulated-law.ts. */

@@ -1,13 +1,35 @@
 // Turns a graph into the kernel's own operations, and fuses steps that would each cost a pass over a tile.
 import { abs, add, neg, sub } from "../graph/algebra.js";
-import { hasRow, hasTheta, make, memoised, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
+import { hasRow, hasTheta, is, make, memoised, type Node, node, nodesOf, Op, Symbolic } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { withArguments } from "../graph/substitute.js";
 
-/** log(eᵃ + eᵇ) as its larger argument, and the t that adds log(1 + t). */
+/** One expression for both z and −z. */
+function upToSign(z: Node): Node {
+  if (z.op === Op.Mul && is(z.args[0], -1)) return upToSign(z.args[1]);
+  return z.op === Op.Sub && z.args[0].id > z.args[1].id ? make(Op.Sub, z.args.toReversed()) : z;
+}
+
+/** The exp(−|z|) that a sigmoid, a softplus or a log(eᵃ + eᵇ) is made from. */
+function decayOf({ op, args: [a, b] }: Node): Node | undefined {
+  if (op === Op.Sigmoid || op === Op.Softplus) return make(Op.Decay, [upToSign(a)]);
+  return op === Symbolic.LogAddExp ? make(Op.Decay, [upToSign(sub(a, b))]) : undefined;
+}
+
+/** A softplus or a log(eᵃ + eᵇ) as its larger argument, and the t that adds log(1 + t). */
 function logSumParts(x: Node): [top: Node, excess: Node] {
-  const [a, b] = x.args;
-  return [make(Op.Max, [a, b]), make(Op.Decay, [sub(a, b)])];
+  const [a, b = node(0)] = x.args;
+  return [make(Op.Max, [a, b]), decayOf(x) as Node];
+}
+
+/** The functions of the row that have their exponential in common with another, as a term and its derivatives have. */
+function sharingDecays(roots: readonly Node[]): Set<Node> {
+  const users = new Map<Node, Node[]>();
+  for (const x of nodesOf(roots)) {
+    const decay = hasRow(x) && decayOf(x);
+    if (decay) users.set(decay, [...(users.get(decay) ?? []), x]);
+  }
+  return new Set([...users.values()].filter(({ length }) => length > 1).flat());
 }
 
 /** Reads z as (a − b)·c, where only a differs from row to row. */
@@ -24,20 +46,20 @@ function logPastUnderflow(x: Node): Node {
   return place < 0 ? plain : make(Op.Select, [neg(abs(x.args[1 - place])), x.args[place].args[0], plain]);
 }
 
-function lowerTotal(f: Node, lower: (x: Node) => Node, isUsedAgain: (x: Node) => boolean): Node {
+function lowerTotal(f: Node, lower: (x: Node) => Node, isUsedAgain: (x: Node) => boolean, shares: boolean): Node {
   const reduction = (op: Op, ...args: Node[]): Node => make(op, args.map(lower));
-  if (f.op === Op.Softplus) return reduction(Op.TotalSoftplus, f.args[0]);
+  if (f.op === Op.Softplus && !shares) return reduction(Op.TotalSoftplus, f.args[0]);
   const [inner] = f.args;
   if (f.op === Op.Abs && inner.op === Op.Sub && !hasRow(inner.args[1]))
     return reduction(Op.TotalDistance, ...inner.args);
-  if (f.op === Symbolic.LogAddExp) {
-    if (f.args.every(hasRow)) return reduction(Op.TotalLogAddExp, ...f.args);
+  if (f.op === Symbolic.LogAddExp || f.op === Op.Softplus) {
+    if (!shares && f.args.every(hasRow)) return reduction(Op.TotalLogAddExp, ...f.args);
     const [top, excess] = logSumParts(f);
     return add(reduction(Op.Total, top), reduction(Op.TotalLog1p, excess));
   }
   if (f.op === Op.Log1pSquare) return reduction(Op.TotalLog1pSquare, ...affineParts(f.args[0]));
   if (f.op === Op.Exp && !isUsedAgain(f)) return reduction(Op.TotalExp, ...affineParts(f.args[0]));
-  if (f.op === Op.Deviance && f.args.every(hasRow)) return reduction(Op.TotalDeviance, ...f.args);
+  if (f.op === Op.Deviance && f.args.slice(1).every(hasRow)) return reduction(Op.TotalDeviance, ...f.args);
   if (f.op === Op.Log1p && isNonNegative(f.args[0])) return reduction(Op.TotalLog1p, f.args[0]);
   if (f.op === Op.Square) return reduction(Op.TotalProduct, f.args[0], f.args[0]);
   return f.op === Op.Mul && f.args.every(hasRow) ? reduction(Op.TotalProduct, ...f.args) : reduction(Op.Total, f);
@@ -86,12 +108,15 @@ export function lower(roots: readonly Node[], given: ReadonlyMap<Node, Node>): N
     uses ??= usesIn(roots);
     return uses.get(x) !== 1;
   };
+  const sharing = sharingDecays(roots);
   const lowered = memoised<Node>((x, recurse) => {
     const replacement = given.get(x);
     if (replacement) return replacement;
-    if (x.op === Op.Total) return lowerTotal(x.args[0], recurse, isUsedAgain);
+    if (x.op === Op.Total) return lowerTotal(x.args[0], recurse, isUsedAgain, sharing.has(x.args[0]));
     if (x.op === Op.Log && !hasRow(x)) return logPastUnderflow(recurse(x.args[0]));
-    if (x.op !== Symbolic.LogAddExp) return withArguments(x, x.args.map(recurse));
+    if (x.op === Op.Sigmoid && sharing.has(x))
+      return make(Op.SigmoidOfDecay, [x.args[0], decayOf(x) as Node].map(recurse));
+    if (x.op !== Symbolic.LogAddExp && !sharing.has(x)) return withArguments(x, x.args.map(recurse));
     const [top, excess] = logSumParts(x);
     return make(Op.Add, [recurse(top), make(Op.Log1p, [recurse(excess)])]);
   });

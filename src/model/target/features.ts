@@ -1,7 +1,7 @@
 // What the shape of a log-density's graph says about where its modes and kinks lie.
 
 import { hasAtoms } from "../distributions/law.js";
-import { add, neg, square, sub } from "../graph/algebra.js";
+import { add, mul, neg, square, sub, sum } from "../graph/algebra.js";
 import { isConcave } from "../graph/curvature.js";
 import {
   dependenceOn,
@@ -19,6 +19,7 @@ import {
 import { rangeOf, signOf } from "../graph/range.js";
 import { solver } from "../graph/solve.js";
 import { substitution } from "../graph/substitute.js";
+import { termsOf } from "../graph/terms.js";
 import { type Axis, axesOf, type Scope } from "./axes.js";
 import type { Root } from "./root.js";
 import type { Transform } from "./transform.js";
@@ -36,6 +37,8 @@ export interface Features {
   readonly concave: boolean;
   /** The first coordinate from which it is provably concave, given the earlier ones. */
   readonly concaveFrom: number;
+  /** The same for its terms that depend on the row. */
+  readonly rowsConcaveFrom: number;
   readonly hasMixture: boolean;
   /** Whether a residual hides the sign of something in θ, so that there may be modes for either sign. */
   readonly isSignSymmetric: boolean;
@@ -105,6 +108,9 @@ function concaveFromOf(pointwise: Node, transforms: readonly Transform[]): numbe
   return transforms.length;
 }
 
+const termsOfRow = (x: Node): Node =>
+  sum([...termsOf(x, (part) => !hasRow(part))].flatMap(([term, share]) => (hasRow(term) ? mul(share, term) : [])));
+
 /** `pointwise` is the log-density before it is summed over the rows, and before any parameter is integrated out. */
 export function featuresOf(pointwise: Node, transforms: readonly Transform[], scope: Scope = {}): Features {
   const { latents = [] } = scope;
@@ -136,6 +142,7 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
   const steps = nodesOf(residuals).flatMap((x) => (x.op === Op.Sigmoid && hasRow(x) && hasTheta(x) ? x.args : []));
   const hasNormalLevels = latents.every(({ prior }) => prior.family === "normal");
   const concave = hasNormalLevels && isConcave(pointwise);
+  const concaveFrom = hasNormalLevels ? concaveFromOf(pointwise, transforms) : transforms.length;
   // The expressions that can make the density multimodal. A count's deviance and a prior's own terms cannot.
   const turning = nodes
     .filter((x) => (hasRow(x) ? x.op !== Op.Deviance : EVEN.has(x.op)))
@@ -161,7 +168,9 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
     hiddenKinks,
     hasSupportIndicator,
     concave,
-    concaveFrom: hasNormalLevels ? concaveFromOf(pointwise, transforms) : transforms.length,
+    concaveFrom,
+    rowsConcaveFrom:
+      hasNormalLevels && concaveFrom > 1 ? concaveFromOf(termsOfRow(pointwise), transforms) : concaveFrom,
     hasSteps: continuous.some(({ depends }) => steps.some(depends)),
     multimodalIntegers: transforms.map(isMultimodalInteger),
     hasMixture: mixtures.length > 0,

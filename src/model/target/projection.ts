@@ -25,6 +25,7 @@ import { type LinearForm, linearFormOf, termsOf } from "../graph/terms.js";
 import { compile } from "../program/compile.js";
 import { isSmooth } from "./features.js";
 import type { Problem } from "./problem.js";
+import { withTiedSums } from "./tied-sums.js";
 
 /** Puts other nodes in the place of some, and leaves the rest as it stands. */
 const replaced = (x: Node, replacements: ReadonlyMap<Node, Node>): Node =>
@@ -67,10 +68,13 @@ function isPlain({ features, target, marginal }: Problem): boolean {
 export const projectionOf = cached((problem: Problem): ProjectionRecord | undefined => {
   if (!isPlain(problem)) return undefined;
   const { varying, given, count, target } = problem;
-  const whole = withOneTotal(replaced(varying, given), count);
+  const onInputs = replaced(varying, given);
+  const isPlainSum = (x: Node): boolean => x.op === Op.Total && !nodesOf(x.args).some(readsRows);
+  if (!nodesOf([onInputs]).filter(readsRows).every(isPlainSum)) return undefined;
+  const whole = withOneTotal(withTiedSums([onInputs])[0], count);
   const partsByTotal = new Map<Node, Part[]>();
-  for (const total of nodesOf([whole]).filter(readsRows)) {
-    const parts = total.op === Op.Total && nodesOf(total.args).every((x) => !readsRows(x)) && partsOf(total.args[0]);
+  for (const total of nodesOf([whole]).filter(({ op }) => op === Op.Total)) {
+    const parts = partsOf(total.args[0]);
     if (!parts) return undefined;
     partsByTotal.set(total, gatheredParts(parts));
   }

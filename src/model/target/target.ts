@@ -9,6 +9,7 @@ import { withPartitionedDistances } from "./distances.js";
 import type { Features } from "./features.js";
 import type { LabelPermutation } from "./label-permutations.js";
 import type { Root } from "./root.js";
+import { withTiedSums } from "./tied-sums.js";
 import type { Transform } from "./transform.js";
 
 /** A log-density over the coordinates of some transforms, of which the discrete ones come first. */
@@ -93,9 +94,10 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     program: compile([], { emits: [value], given }),
   });
   const limits = discrete.flatMap((transform) => transform.limits ?? []);
-  // The coordinates in which the density is concave have one best place, and so count as one.
-  const searched = Math.min(transforms.length, features.concaveFrom + 1);
+  // The coordinates in which the likelihood is log-concave count as one, since only their priors can add modes.
+  const searched = Math.min(transforms.length, features.rowsConcaveFrom + 1);
   const [restarts, cheapRestarts] = restartsFor(target).map((each) => each * searched);
+  const values = [withPartitionedDistances(logDensity, transforms.length), ...(target.error ? [target.error] : [])];
   return {
     dimension: transforms.length,
     discrete: discrete.length,
@@ -112,11 +114,11 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     cheapRestarts,
     hasPrior: draws !== undefined,
     labelPermutations: labelPermutations.flat(),
-    value: compile([withPartitionedDistances(logDensity, transforms.length), ...(target.error ? [target.error] : [])], {
+    value: compile(withTiedSums(values), {
       batched: true,
       given,
     }),
-    slope: compile(slope, { given }),
+    slope: compile(withTiedSums(slope), { given }),
     limits: compile([...limits, ...(features.hasSupportIndicator ? [violationsOf(logDensity)] : [])], { given }),
     prior: compile([], { emits: draws, given }),
     startsFromData: features.startsFromData.map(compileRoots),

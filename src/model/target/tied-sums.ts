@@ -1,0 +1,45 @@
+import {
+  hasRow,
+  hasTheta,
+  make,
+  memoised,
+  type Node,
+  newId,
+  node,
+  nodesOf,
+  Op,
+  type Subroutine,
+} from "../graph/node.js";
+import { withArguments } from "../graph/substitute.js";
+import { operandsIn } from "../marginal/routines.js";
+import { compile } from "../program/compile.js";
+
+/** The columns that some summands read row by row. */
+const columnsOf = (summands: readonly Node[]): Node[] =>
+  nodesOf(summands, (x) => !hasRow(x)).filter(({ op }) => op === Op.Column);
+
+const isGammaOfRow = (x: Node): boolean => (x.op === Op.FactorialRest || x.op === Op.LogGamma) && hasRow(x);
+
+/**
+ * In a regression of counts, the gamma functions cost more than all the rest, and often read nothing of a row but its count.
+ * This leaves the sums that read only that column to assembly/evaluate/tied-sums.ts.
+ */
+export function withTiedSums(roots: readonly Node[]): readonly Node[] {
+  const totals = nodesOf(roots, (x) => !hasTheta(x)).filter((x) => x.op === Op.Total && hasTheta(x));
+  const summands = totals.map(({ args }) => args[0]);
+  const ofGammas = columnsOf(nodesOf(summands, (x) => !hasTheta(x)).filter((x) => hasTheta(x) && isGammaOfRow(x)));
+  if (ofGammas.length !== 1 || columnsOf(summands).length === 1) return roots;
+  const tied = totals.filter(({ args }) => columnsOf([args[0]]).every((each) => each === ofGammas[0]));
+  const given = operandsIn(tied.map(({ args }) => args[0]));
+  const sumAt = (k: number): Node => make(Op.Total, [tied[k].args[0], node(1)]);
+  const subroutine: Subroutine = {
+    id: newId(),
+    readsRows: true,
+    record: (results) => ({ tiedSums: { column: ofGammas[0].value, program: compile(results.map(sumAt), { given }) } }),
+  };
+  const replace = memoised<Node>((x, recurse) => {
+    if (tied.includes(x)) return make(Op.Call, [...given.keys()], tied.indexOf(x), subroutine);
+    return hasTheta(x) ? withArguments(x, x.args.map(recurse)) : x;
+  });
+  return roots.map(replace);
+}
