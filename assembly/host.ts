@@ -46,13 +46,15 @@ export function runProgram(program: Program, thetas: usize, count: i32, dimensio
   const capacity = program.capacity;
   const batch = doubles(dimension * capacity);
   const tape = new Tape(thetas);
-  const outputs: f64[] = [];
+  const width = program.outputs.length;
+  const outputs = new Array<f64>(count * width);
   program.emitted = emitted;
   for (let first = 0; first < count; first += capacity) {
     const size = min(capacity, count - first);
     for (let i = 0; i < size; i++) for (let k = 0; k < dimension; k++) batch[k * capacity + i] = tape.double();
     program.run(batch, size);
-    for (let i = 0; i < size; i++) for (let k = 0; k < program.outputs.length; k++) outputs.push(program.output(k, i));
+    for (let i = 0; i < size; i++)
+      for (let k = 0; k < width; k++) outputs[(first + i) * width + k] = program.output(k, i);
   }
   return outputs;
 }

@@ -67,6 +67,28 @@ export class Slice {
   }
 }
 
+/** A long list for a result. Unlike an array's, its `push` is no call. */
+export class List {
+  length: i32 = 0;
+  private values: Doubles = doubles(0);
+
+  @inline
+  push(value: f64): void {
+    if (this.length === this.values.length) this.grow();
+    this.values[this.length++] = value;
+  }
+
+  get slice(): Slice {
+    return Slice.first(this.length, this.values);
+  }
+
+  private grow(): void {
+    const longer = doubles(2 * this.length);
+    memory.copy(addressOf(longer), addressOf(this.values), usize(this.length) << 3);
+    this.values = longer;
+  }
+}
+
 /** Writes a result. */
 export class ResultTape {
   readonly values: f64[] = [];

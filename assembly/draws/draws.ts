@@ -9,7 +9,7 @@ import { Method, Status } from "../quadrature/method";
 import { Panel } from "../quadrature/panel";
 import { Quantiles } from "../quadrature/quantiles";
 import { Sum } from "../quadrature/sum";
-import { checkedPolynomial } from "../quadrature/surrogate";
+import { surrogateOf } from "../quadrature/surrogate";
 import { uniform } from "../random";
 import { Rejection } from "./rejection";
 
@@ -147,7 +147,7 @@ export function drawPoints(integral: Integral, count: i32, budget: f64, out: usi
     target.modality = Modality.Concave;
     target.ceiling = highest + 5;
     if (target.continuous > 1 && integral.continuous.highest(1e-8) !== null)
-      target.surrogate = checkedPolynomial(target, integral.continuous.search.modes, SURROGATE_TOLERANCE);
+      target.surrogate = surrogateOf(integral.continuous, SURROGATE_TOLERANCE, SURROGATE_TOLERANCE);
   }
   if (count > 0 && !new Draws(integral, out, known).draw(integral.outermost, count)) return false;
   if (target.discrete > 0) shuffle(out, count, usize(target.dimension) << 3);

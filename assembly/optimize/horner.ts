@@ -1,5 +1,6 @@
 import { addressOf, Doubles, doubles } from "../arrays";
 import { add, mul, splat, sub } from "../math";
+import { Tape } from "../tape";
 
 /** The points that are evaluated together, so that all terms' values stay in the cache. */
 export const RUN: i32 = 8;
@@ -70,10 +71,23 @@ export class Horner {
     this.degree++;
   }
 
+  /** Its degree and its coefficients. */
+  describe(): f64[] {
+    return [f64(this.degree)].concat(this.terms.map<f64>((term) => term.coefficient));
+  }
+
+  restore(description: Tape): void {
+    for (const degree = description.integer(); this.degree < degree; ) this.addDegree();
+    for (let j = 0; j < this.terms.length; j++) this.terms[j].coefficient = description.double();
+  }
+
   /** Adds up the terms before `end`, at the run of points in `z`. */
   sumUpTo(end: i32): void {
     this.setFactors();
-    for (let j = this.terms[end - 1].parent; j >= 0; j--) this.gather(j, end);
+    const terms = this.terms;
+    let j = terms[end - 1].parent;
+    for (; j >= 0 && terms[terms[j].firstChild].firstChild >= end; j--) inline.always(this.gather(j, end, false));
+    for (; j >= 0; j--) inline.always(this.gather(j, end, true));
   }
 
   private setFactors(): void {
@@ -85,22 +99,21 @@ export class Horner {
     }
   }
 
-  /** Sets a term's sum: its coefficient, plus each child's factor times the child's sum. */
-  @inline
-  private gather(index: i32, end: i32): void {
+  /** Sets a term's sum: its coefficient, plus each child's factor times the child's sum or, without `hasSums`, coefficient. */
+  private gather(index: i32, end: i32, hasSums: bool): void {
     const terms = this.terms;
     const term = terms[index];
     const last = min(term.endOfChildren, end);
-    const hasSums = term.firstChild < last && terms[term.firstChild].firstChild < end;
     let a = splat(term.coefficient);
     let b = a;
     let c = a;
     let d = a;
-    for (let j = term.firstChild; j < last; j++) {
-      const child = terms[j];
-      const factor = addressOf(this.factors, RUN * ((child.power - 1) * this.size + child.axis));
-      const sum = addressOf(this.sums, RUN * j);
-      const coefficient = splat(child.coefficient);
+    // Only the first child has an earlier factor along its axis.
+    let plain = addressOf(this.factors, RUN * max(term.axis, this.first));
+    let factor = plain + usize(8 * RUN * term.power * this.size);
+    let sum = addressOf(this.sums, RUN * term.firstChild);
+    for (let j = term.firstChild; j < last; j++, plain += 8 * RUN, factor = plain, sum += 8 * RUN) {
+      const coefficient = splat(terms[j].coefficient);
       a = add(a, mul(v128.load(factor), hasSums ? v128.load(sum) : coefficient));
       b = add(b, mul(v128.load(factor, 16), hasSums ? v128.load(sum, 16) : coefficient));
       c = add(c, mul(v128.load(factor, 32), hasSums ? v128.load(sum, 32) : coefficient));

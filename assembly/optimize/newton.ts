@@ -9,6 +9,8 @@ import { Target } from "./target";
 const TRUSTED: f64 = 16;
 /** The share by which the Hessian may differ from that at the mode, where each step is expensive. */
 const STALE: f64 = 1e-5;
+/** No width makes up for a log-density so far below the log of the best mode's mass. */
+const HOPELESS: f64 = 100;
 
 export enum Outcome {
   /** The density is zero at the start. */
@@ -163,11 +165,12 @@ export class Newton {
       }
       const gain = mode.logDensity - start;
       if (!(gain > precision + rounding) || target.budget < 0) break;
-      if (known !== null && iteration > 10 && mode.logDensity + 50 * gain < known.leader().logMass - 100)
+      if (known !== null && iteration > 10 && mode.logDensity + 50 * gain < known.leader().logMass - HOPELESS)
         return Outcome.Futile;
       mode.logDensity = this.differentiate(mode);
     }
 
+    if (known !== null && mode.logDensity < known.leader().logMass - HOPELESS) return Outcome.Futile;
     if (!this.definite) this.useAxes(mode);
     this.lineSearch.calibrate(mode);
     return Outcome.Converged;

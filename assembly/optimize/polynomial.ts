@@ -1,6 +1,7 @@
 import { addressOf, Doubles, doubles, Integers, integers } from "../arrays";
 import { Size } from "../evaluate/op";
 import { add, mul, splat, sub } from "../math";
+import { Tape } from "../tape";
 import { Horner, RUN, TERM_COST, termsOfPolynomial } from "./horner";
 import { Mode } from "./mode";
 import { Surrogate, Target } from "./target";
@@ -13,8 +14,6 @@ export const PLACES: StaticArray<f64> = [0, 1.75, -1.75, 3.25, -3.25, 0.875, -0.
  * parabola plus the polynomial of some total degree through the rest, in Newton's form. Each degree gains a factor √n.
  */
 export class Polynomial extends Surrogate {
-  /** Beyond this |z|² it is the parabola alone. */
-  reach: f64 = Infinity;
   readonly mode: Mode;
   private form: Horner;
   private point: Doubles;
@@ -52,10 +51,6 @@ export class Polynomial extends Surrogate {
     return termsOfPolynomial(this.mode.size - this.mode.first, degree);
   }
 
-  get coefficients(): f64[] {
-    return this.form.terms.map<f64>((term) => term.coefficient);
-  }
-
   /** Adds the terms up to a degree. Each takes one value, at the point where all others of its degree are 0. */
   raiseTo(degree: i32): void {
     this.raiseForMeanTo(degree);
@@ -71,9 +66,12 @@ export class Polynomial extends Surrogate {
     this.solve(false);
   }
 
-  restore(degree: i32, coefficients: Doubles): void {
-    while (this.degree < degree) this.form.addDegree();
-    for (let j = 0; j < this.form.terms.length; j++) this.form.terms[j].coefficient = coefficients[j];
+  describe(): f64[] {
+    return this.form.describe();
+  }
+
+  restore(description: Tape): void {
+    this.form.restore(description);
   }
 
   /** Finds the missing coefficients of the last degree. */

@@ -5,6 +5,7 @@ import { Program } from "../evaluate/program";
 import { SubroutineReader } from "../evaluate/subroutine";
 import { TargetRecord } from "../generated/jobs";
 import { exp, log } from "../math/scalar";
+import { Tape } from "../tape";
 import { Axis } from "./axis";
 import { Modality } from "./modality";
 import { Mode } from "./mode";
@@ -29,10 +30,17 @@ export abstract class ErrorMonitor {
 
 /** Stands in for a target's log-density where it is known to be right. */
 export abstract class Surrogate {
+  /** Beyond this |z|² it is the mode's normal approximation. */
+  reach: f64 = Infinity;
+  /** How far it may move what is read from it. */
+  error: f64 = 0;
   /** The work of one value. */
   abstract get cost(): f64;
   /** Fills the target's `values` for the first `count` θ of its batch. */
   abstract evaluate(count: i32): void;
+  /** What a later job needs to make it again, around the same mode. */
+  abstract describe(): f64[];
+  abstract restore(description: Tape): void;
 }
 
 /**

@@ -7,6 +7,7 @@ import { PredictorSumRecord } from "../generated/jobs";
 import { Columns } from "../linear/columns";
 import { add, splat, sumOfLanes } from "../math";
 import { Horner } from "../optimize/horner";
+import { Tape } from "../tape";
 import { BLOCK_ROWS } from "./layout";
 import { RowBlock } from "./row-block";
 import { Residual, RowRule } from "./row-rule";
@@ -28,6 +29,8 @@ export class PredictorSum {
   leading: f64 = 0;
   next: f64 = 0;
   rest: f64 = 0;
+  /** A bound on the part of those two degrees' terms that depends on one axis alone. */
+  alongEdge: f64 = 0;
   private size: i32;
   private block: RowBlock;
   private moments: Doubles;
@@ -59,8 +62,8 @@ export class PredictorSum {
     this.products = new Columns(BLOCK_ROWS, rule.degree);
   }
 
-  /** Makes the one pass over the rows, and gives its work. */
-  project(): f64 {
+  /** Makes the one pass over the rows, and gives its work. `edge` is an axis along which the law is not normal, or −1. */
+  project(edge: i32): f64 {
     const block = this.block;
     const column = this.products.at(0);
     let work: f64 = 0;
@@ -73,13 +76,22 @@ export class PredictorSum {
         for (let k = 0; k < power; k++) block.inverseSds.multiply(column, 0, column);
         this.addMoments(0, 0, power);
       }
-      this.addResiduals();
+      this.addResiduals(edge);
       work += block.cost + f64(BLOCK_ROWS * this.polynomial.terms.length);
     }
     this.leading = this.boundOnLeading();
     this.setCoefficients(0, 0, 1, 1);
     this.rest += EPSILON * sqrt(f64(this.points.count / BLOCK_ROWS)) * abs(this.moments[0]);
     return work;
+  }
+
+  describe(): f64[] {
+    return this.center.slice<f64[]>(0, this.size).concat(this.polynomial.describe());
+  }
+
+  restore(description: Tape): void {
+    for (let a = 0; a < this.size; a++) this.center[a] = description.double();
+    this.polynomial.restore(description);
   }
 
   /** Adds to the moments of one degree among the descendants of a term, whose own product is that at `depth`. */
@@ -108,13 +120,16 @@ export class PredictorSum {
     return sumOfLanes(sum);
   }
 
-  private addResiduals(): void {
+  private addResiduals(edge: i32): void {
     const block = this.block;
     const column = this.products.at(0);
     const product = this.products.at(1);
+    if (edge >= 0) block.correlate(this.axes[edge], this.rule.degree + 1, product);
     this.next += this.sizeOf(Residual.Next);
+    if (edge >= 0) this.alongEdge += plainSum(Op.TotalProduct, column, product, 0, BLOCK_ROWS);
     this.rest += this.sizeOf(Residual.CliffAbove) + this.sizeOf(Residual.CliffBelow);
     this.sizeOf(Residual.Leading);
+    if (edge >= 0) this.alongEdge += plainSum(Op.TotalProduct, column, product, 0, BLOCK_ROWS);
     for (let k = 0; k < 2; k++) block.inverseSds.multiply(column, 0, column);
     for (let a = 0; a < this.size; a++) {
       block.columns.multiply(column, block.firstFeature + a, product);

@@ -90,6 +90,18 @@ export class RowBlock {
     }
   }
 
+  /** Writes a power of the size of each predictor's correlation with one axis. */
+  correlate(axis: Doubles, power: i32, out: usize): void {
+    this.columns.combine(this.firstFeature, this.end, addressOf(axis), out);
+    this.inverseSds.multiply(out, 0, out);
+    for (let i: usize = 0; i < this.columns.bytes; i += 16) {
+      const size = f64x2.abs(v128.load(out + i));
+      let product = size;
+      for (let k = 1; k < power; k++) product = mul(product, size);
+      v128.store(out + i, product);
+    }
+  }
+
   /** Writes each row's weight times a combination of its values, whose coefficients lie at an address. */
   weigh(coefficients: usize, out: usize): void {
     this.values.combine(0, this.rule.size, coefficients, out);

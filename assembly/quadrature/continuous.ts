@@ -55,10 +55,12 @@ export class ContinuousIntegral extends MethodChoice {
       if (tries && this.tryAroundModes(Method.GaussHermite, this.prepare(tolerance, logSlack), result)) return;
     }
     // The Hessian of a rough mode is off by about √(precision/n), and a projection corrects that.
-    if (this.projection !== null) search.roughPrecision = min(1, STALE * STALE * this.target.observations);
+    const projection: Projection | null =
+      this.wanted === Method.Auto && this.target.surrogate === null ? this.projection : null;
+    if (projection !== null) search.roughPrecision = min(1, STALE * STALE * this.target.observations);
     if (modes.count === 0 || (!this.target.isConcave && !this.trackedOnly)) search.run();
-    if (this.projection !== null && modes.count > 0) {
-      if (this.tryProjection(this.projection as Projection, this.prepare(tolerance, logSlack), result)) return;
+    if (projection !== null && modes.count > 0) {
+      if (this.tryProjection(projection, this.prepare(tolerance, logSlack), result)) return;
       search.polish();
     }
     const monitor = this.target.monitor;

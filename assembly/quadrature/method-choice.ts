@@ -40,7 +40,7 @@ export class MethodChoice {
   /** The share of the tolerance that a rule around the modes must meet. */
   protected strictness: f64 = 1;
 
-  constructor(protected target: Target) {
+  constructor(readonly target: Target) {
     const search = new Search(target, doubles(target.dimension), target.discrete);
     this.search = search;
     this.rules = new AroundModes(target, search.modes, target.discrete);

@@ -1,13 +1,13 @@
 import { Doubles } from "../arrays";
 import { Size } from "../evaluate/op";
 import { RulePoints } from "../generated/results";
-import { Slice } from "../tape";
+import { List } from "../tape";
 
 /** Collects the points of a rule. */
 export class PointList {
-  readonly weights: f64[] = [];
-  readonly coarse: f64[] = [];
-  readonly coordinates: f64[] = [];
+  readonly weights: List = new List();
+  readonly coarse: List = new List();
+  readonly coordinates: List = new List();
 
   /** Adds point `i` of a target's batch, unless it has no weight. */
   addFrom(batch: Doubles, i: i32, dimension: i32, weight: f64): void {
@@ -17,10 +17,6 @@ export class PointList {
   }
 
   describe(): RulePoints {
-    return {
-      weights: Slice.all(this.weights),
-      coarse: Slice.all(this.coarse),
-      coordinates: Slice.all(this.coordinates),
-    };
+    return { weights: this.weights.slice, coarse: this.coarse.slice, coordinates: this.coordinates.slice };
   }
 }

@@ -1,5 +1,5 @@
 // Weighted points that stand for a posterior whose modes and mass are known. Each weight is a share of that mass.
-import { doubles } from "../arrays";
+import { Doubles, doubles } from "../arrays";
 import { Estimate } from "../estimate";
 import { PosteriorNodes, RulePoints } from "../generated/results";
 import { SHIFTS } from "../importance/sequence";
@@ -17,7 +17,7 @@ import { ModeNodes } from "./nodes";
 import { PointList } from "./point-list";
 import { appendDraws, MOST_COORDINATES } from "./rules";
 import { Slices } from "./slices";
-import { checkedPolynomial, describePolynomial, polynomialFrom } from "./surrogate";
+import { describeSurrogate, surrogateFrom, surrogateOf } from "./surrogate";
 import { UnseenMass } from "./unseen";
 
 /** The far points start at this many standard deviations, each lies this much farther, and they end at this weight. */
@@ -31,19 +31,27 @@ const WIDEST_LAYERS: f64 = 1;
 /** Points ever farther out along each axis of a mode and of the coordinates, with a rough share of the mass for each. */
 function addFarPoints(target: Target, mode: Mode, logMass: f64, out: PointList): void {
   const dimension = target.dimension;
-  const step = doubles(dimension);
   const point = doubles(dimension);
+  let steps: Doubles[] = [];
   for (let ray = 0; ray < 4 * dimension; ray++) {
-    const axis = ray >> 2;
-    mode.axis(axis, step);
-    for (let k = axis + 1; k < dimension && ray & 2; k++) step[k] = 0;
-    for (let z = NEAREST, weight: f64 = 1; weight > FAINTEST && z < 1 / FAINTEST; z *= GROWTH) {
-      for (let k = 0; k < dimension; k++) point[k] = mode.point[k] + (ray & 1 ? z : -z) * step[k];
-      target.place(0, point);
-      target.evaluate(1);
-      weight = (GROWTH - 1) * z * exp(target.values[0] - mode.logDensity + mode.logMass - logMass - LOG_SQRT_2PI);
-      out.addFrom(target.batch, 0, dimension, weight);
+    const step = doubles(dimension);
+    mode.axis(ray >> 2, step);
+    for (let k = 0; k < dimension; k++) step[k] = k > ray >> 2 && ray & 2 ? 0 : ray & 1 ? step[k] : -step[k];
+    steps.push(step);
+  }
+  for (let z = NEAREST; steps.length > 0 && z < 1 / FAINTEST; z *= GROWTH) {
+    for (let i = 0; i < steps.length; i++) {
+      for (let k = 0; k < dimension; k++) point[k] = mode.point[k] + z * steps[i][k];
+      target.place(i, point);
     }
+    target.evaluate(steps.length);
+    const going: Doubles[] = [];
+    for (let i = 0; i < steps.length; i++) {
+      const weight = (GROWTH - 1) * z * exp(target.values[i] - mode.logDensity + mode.logMass - logMass - LOG_SQRT_2PI);
+      out.addFrom(target.batch, i, dimension, weight);
+      if (weight > FAINTEST) going.push(steps[i]);
+    }
+    steps = going;
   }
 }
 
@@ -55,14 +63,13 @@ export function locateModes(integral: Integral, tolerance: f64, budget: f64): vo
   integral.continuous.highest(1e-8);
 }
 
-/** A polynomial that may stand for the log-density, for `usePolynomial`. */
-export function fitPolynomial(integral: Integral, tolerance: f64): f64[] {
-  return describePolynomial(checkedPolynomial(integral.target, integral.continuous.search.modes, tolerance));
+/** What may stand for the log-density, for `useSurrogate`. It may move a figure by `allowed` standard deviations. */
+export function fitSurrogate(integral: Integral, tolerance: f64, allowed: f64): f64[] {
+  return describeSurrogate(surrogateOf(integral.continuous, tolerance, allowed));
 }
 
-export function usePolynomial(integral: Integral, description: usize): void {
-  const target = integral.target;
-  target.surrogate = polynomialFrom(new Tape(description).doubles(), target, integral.continuous.search.modes);
+export function useSurrogate(integral: Integral, description: usize): void {
+  integral.target.surrogate = surrogateFrom(new Tape(description), integral.continuous);
 }
 
 /** The modes, with the widths that the density has along their axes. */
@@ -73,9 +80,9 @@ function modesOf(integral: Integral): Modes {
   return search.modes;
 }
 
-/** Points far out in the tails, with rough weights. */
+/** Points far out in the tails, with rough weights. With many rows, a mode's own widths are good enough for that. */
 export function farPoints(integral: Integral, logMass: f64): usize {
-  const modes = modesOf(integral);
+  const modes = integral.target.isExpensive ? integral.continuous.search.modes : modesOf(integral);
   const far = new PointList();
   for (let i = 0; i < modes.count; i++) addFarPoints(integral.target, modes.at(i), logMass, far);
   return handBack<RulePoints>(far.describe());

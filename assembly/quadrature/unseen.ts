@@ -119,14 +119,16 @@ export class UnseenMass {
     this.near = density;
     this.far = 0;
     if (!target.isObserved || target.isConcaveFrom(nodes.mode.first)) return;
+    // A polynomial tells nothing of what lies so far out.
+    const surrogate = target.surrogate;
+    target.surrogate = null;
     for (let times = STRIDE; density > (target.isMultimodal ? 1e-22 : 1e-11) && this.far < 1; times *= STRIDE) {
-      // A polynomial tells nothing of what lies so far out.
-      if (target.surrogate !== null) this.far = Infinity;
       this.probe(times * NEAR, times * fromEdge);
       const before = density;
       density = nodes.evaluate();
       this.far += density * times * NEAR * STRIDE;
       if (STRIDE * density > before && before < 1e-6) this.levelsOff = true;
     }
+    target.surrogate = surrogate;
   }
 }

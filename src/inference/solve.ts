@@ -1,8 +1,7 @@
 // One integral over θ, on the shortest form of the data that is right for it.
 
-import { BLOCK_ROWS } from "../../assembly/projection/layout.js";
 import { cached } from "../cached.js";
-import { type Integration, integrate, Method, optimiseFrom, Status } from "../kernel/integral.js";
+import { type Integration, integrate, optimiseFrom, Status } from "../kernel/integral.js";
 import type { Points } from "../kernel/memory.js";
 import { evaluate } from "../kernel/programs.js";
 import { check, integrateMonitored } from "../kernel/summary.js";
@@ -12,10 +11,10 @@ import { termsOf } from "../model/graph/terms.js";
 import { compile } from "../model/program/compile.js";
 import type { Structure } from "../model/structure.js";
 import type { Problem } from "../model/target/problem.js";
-import { projectionOf } from "../model/target/projection.js";
 import { rowsForClosedForms } from "./coordinates.js";
 import type { Observations } from "./data.js";
 import { divergesFrom } from "./improper.js";
+import { projectionFor } from "./projection.js";
 import type { Goal, Ready, Solution } from "./solution.js";
 import { rowsAt, subsampleOf } from "./subsample.js";
 import { stratifiedRows } from "./summary/sketch.js";
@@ -30,8 +29,6 @@ const ATTEMPTS = 10;
 const REFINEMENTS = 7;
 /** This many rows are enough to give a search its starting values. */
 const ROWS_FOR_STARTS = 128;
-/** With fewer rows a posterior is seldom normal enough for a projection, and its values are cheap. */
-const ROWS_TO_PROJECT = 3 * BLOCK_ROWS;
 
 const summandOf = cached(({ perRow }: Problem) =>
   compileSummand(
@@ -112,14 +109,6 @@ function solveOnSummary(
   return undefined;
 }
 
-/** A line takes too few values to gain, and a tail mostly ends at an edge, where it is far from normal. */
-const isWorthProjecting = ({ problem, points }: Ready, { method = Method.Auto, logWhole }: Goal): boolean =>
-  problem.needsRows &&
-  points.count >= ROWS_TO_PROJECT &&
-  problem.target.dimension > 1 &&
-  method === Method.Auto &&
-  logWhole === undefined;
-
 function checked(solution: Solution): Solution {
   const { logValue, globalMode, rows = solution.points } = solution;
   const isInfinite = logValue === Infinity || divergesFrom({ ...solution, points: rows }, globalMode.point);
@@ -156,7 +145,7 @@ export function solve(
   const few = starts || statistics ? undefined : subsampleOf(problem, rows);
   const subsample = few && load(problem, given.with(0, few.count), few);
   const tracking = starts && { starts, only: false };
-  const projection = !starts && isWorthProjecting(loaded, goal) ? projectionOf(problem) : undefined;
+  const projection = starts ? undefined : projectionFor(loaded);
   return checked(
     solutionOf(loaded, integrate({ ...part, tracking, subsample, projection }, goal.tolerance, goal.method)),
   );

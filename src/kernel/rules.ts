@@ -85,9 +85,20 @@ function withModes<Result>(
   });
 }
 
-/** A polynomial that can stand for an expensive log-density around its only tracked mode. It is empty if there is none. */
-export const polynomialOf = (loaded: Loaded, tolerance: number): Float64Array =>
-  withModes(loaded, tolerance, (kernel, integral) => download(kernel, kernel.fitPolynomial(integral, tolerance)));
+/** What stands for an expensive log-density, and the standard deviations by which it may move a figure. */
+export interface Surrogate {
+  /** It is empty where nothing does. */
+  readonly description: Float64Array;
+  readonly error: number;
+}
+
+/** A surrogate around a target's only tracked mode, whose error is at most `allowed`. */
+export function surrogateOf(loaded: Loaded, tolerance: number, allowed: number): Surrogate {
+  const description = withModes(loaded, tolerance, (kernel, integral) =>
+    download(kernel, kernel.fitSurrogate(integral, tolerance, allowed)),
+  );
+  return { description, error: description[0] ?? 0 };
+}
 
 /** Points ever farther from the tracked modes, with a rough share of the mass for each. */
 export const farPoints = (loaded: Loaded, logMass: number, tolerance: number): RulePoints =>
@@ -101,10 +112,10 @@ export function posteriorNodes(
   logMass: number,
   tolerance: number,
   design: NodeDesign,
-  polynomial = polynomialOf(loaded, tolerance),
+  surrogate: Surrogate = surrogateOf(loaded, tolerance, tolerance),
 ): PosteriorNodes {
   return withModes(loaded, tolerance, (kernel, integral) => {
-    kernel.usePolynomial(integral, uploadDoubles(kernel, polynomial));
+    kernel.useSurrogate(integral, uploadDoubles(kernel, surrogate.description));
     const job = [integral, logMass, tolerance] as const;
     const found =
       "gradient" in design

@@ -38,7 +38,7 @@ export const observablesProgram = cached((source: Source, order: Order | "misfit
 });
 
 /** Polynomials in the centred sums of a sample. */
-interface Forms {
+export interface Forms {
   readonly degrees: readonly number[];
   /** Appends their values. It runs for every replicate, so it makes no arrays of its own. */
   append(sums: readonly number[], values: number[]): void;
@@ -63,7 +63,7 @@ function firstOrder(whitening: Matrix, apart: boolean): Forms {
 }
 
 /** tr H, SᵀHS and the mean third derivative at S. */
-function secondOrder(table: Table, whitening: Matrix): Forms {
+export function secondOrder(table: Table, whitening: Matrix): Forms {
   const d = table.score.length;
   const inverse = inverseOf(whitening);
   const third = table.third.map((entries) => meanOf(table, entries));
@@ -97,8 +97,22 @@ function traceAlone(whitening: Matrix): Forms {
   return { degrees: [1], append: (sums, values) => void values.push(dot(weights, sums.slice(d))) };
 }
 
-/** The controls for samples of size n from the law that `table` describes. With `hasTrace`, order 1 has tr H too. */
-export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 | 2, hasTrace = false): Controls {
+/** For the paths of a series. */
+export interface OnPaths {
+  /** Whether order 1 has tr H too. */
+  readonly hasTrace?: boolean;
+  /** √n times the mean of each form of `secondOrder`. */
+  readonly secondMeans?: readonly number[];
+}
+
+/** The controls for samples of size n from the law that `table` describes. */
+export function controlsOf(
+  table: Table,
+  whitening: Matrix,
+  n: number,
+  order: 1 | 2,
+  { hasTrace, secondMeans }: OnPaths = {},
+): Controls {
   const columns = order === 1 && !hasTrace ? table.score : [...table.score, ...table.hessian];
   const means = columns.map((entries) => meanOf(table, entries));
   // While the prior still counts, it treats the directions differently.
@@ -117,7 +131,8 @@ export function controlsOf(table: Table, whitening: Matrix, n: number, order: 1 
   const atNodes = Array.from(table.weights, (_, j) => at(columns.map((entries, k) => entries[j] - means[k])));
   const forms = degrees.flatMap((degree, k) => {
     const isRounding = meanOver(table, (j) => atNodes[j][k] * atNodes[j][k]) < 1e-16;
-    const mean = degree === 1 ? 0 : meanOver(table, (j) => atNodes[j][k]) / (degree === 3 ? root : 1);
+    const ofOne = secondMeans?.[k - first.degrees.length] ?? meanOver(table, (j) => atNodes[j][k]);
+    const mean = degree === 1 ? 0 : ofOne / (degree === 3 ? root : 1);
     return isRounding ? [] : [{ k, mean }];
   });
   const sums = [...means];

@@ -33,7 +33,7 @@ import { affinityProblems, ratioProblems, startsAt } from "./ratio.js";
 import { PILOT, rowsOf } from "./replicates.js";
 import { errorAt, valueAt } from "./row.js";
 import { rulesOf, type Sampling, samplerOf } from "./sampling.js";
-import { dependenceOf } from "./series.js";
+import { biasOnPaths, cubicsOf, dependenceOf } from "./series.js";
 import {
   byNodeReduction,
   byObservations,
@@ -147,6 +147,13 @@ function coverOf(truth: Truth, n: number): Population {
   return populationOf(problem, coarse, truth.minima ? n / 4 : n, truth.theta);
 }
 
+/** Along a series the means of the controls are known only as n grows, but for |S|² and tr H in a model that is right. */
+function orderOnPaths(truth: Truth, { n, tolerance, isForMean }: PlanOptions, { replicates }: Settings): Order {
+  if (!dependenceOf(truth)) return 2;
+  const holds = (order: Order): boolean => biasOnPaths(truth, n, order) < 0.5 * tolerance;
+  return !holds(1) ? 0 : isForMean && !replicates && holds(2) ? 2 : 1;
+}
+
 export async function planOf(truth: Truth, options: PlanOptions, settings: Settings): Promise<Plan> {
   const { n, tolerance, standardError } = options;
   const { source, theta, values } = truth;
@@ -165,9 +172,8 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   // direction, which the kurtosis over all directions would not show.
   const isRuledByRarer = (count: number): boolean =>
     kurtosis > count || meanOver(rules.fine, (j) => (squares[j] > Math.max(count, RARE) ? squares[j] : 0)) > 0.5;
-  // Along a series only the second moments of the score's sum are known, and if the model is misspecified only for large n.
   const dependence = dependenceOf(truth);
-  const ofSeries = !dependence || usual.sampling === "counts" ? 2 : Number(dependence.ends / n < 0.5 * tolerance);
+  const ofSeries = usual.sampling === "counts" ? 2 : orderOnPaths(truth, options, settings);
   const highest = isRuledByRarer(4 * n)
     ? 0
     : (Math.min(ofSeries, rules.order, options.order ?? 2, isRuledByRarer(n / 4) ? 1 : 2) as Order);
@@ -177,7 +183,7 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const isOrdinary = standardError && order > 0 && events.length === 0 && !replicatesToSee(rareEvents, standardError);
   const isOpenEnded = isOrdinary && options.order === 2 && !settings.replicates;
   const atKinks = isOpenEnded && !dependence ? controlsAtKinks(truth, n, standardError) : undefined;
-  // On a series' paths the other controls of order 2 have no known mean.
+  // On a series' short paths the other controls of order 2 have no known mean.
   const hasTrace = Boolean(isOpenEnded && dependence && order === 1 && rules.order === 2 && !isRuledByRarer(n / 4));
   const observables = {
     program: atKinks
@@ -214,14 +220,15 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
   const measurements = integrals.map((each) => ({ ...each, grid, laplaceCorrection: laplace?.correction }));
   const measuring = measuringOn(drawing);
   const experiment = measuring(measurements);
-  const isLong = isOpenEnded && order === 2 && wantsMonomials(truth, n, standardError);
-  const richer = isLong ? monomialsOf(drawing.table, n) : atKinks?.controls;
   const onPaths = drawing.sampling === "observations" ? dependence : undefined;
+  const isLong = isOpenEnded && order === 2 && !onPaths && wantsMonomials(truth, n, standardError);
+  const richer = isLong ? monomialsOf(drawing.table, n) : atKinks?.controls;
   const shift = onPaths ? 0 : (dependence?.shift ?? 0);
+  const secondMeans = onPaths && order === 2 ? cubicsOf(truth)?.means : undefined;
   const controls =
     order === 0 || !rules.whitening
       ? undefined
-      : (richer ?? controlsOf(onPaths?.table ?? drawing.table, rules.whitening, n, order, hasTrace));
+      : (richer ?? controlsOf(onPaths?.table ?? drawing.table, rules.whitening, n, order, { hasTrace, secondMeans }));
   const variance = varianceLeft(truth, n, order);
   const isOnePeak = isUnimodal(branches) && isSmooth(branches[0].problem.features);
   return {
@@ -238,7 +245,7 @@ export async function planOf(truth: Truth, options: PlanOptions, settings: Setti
       form.bias +
       (laplace?.bias ?? 0) +
       errorOfRule(truth) +
-      (controls && onPaths ? onPaths.ends / n : 0),
+      (controls && onPaths ? biasOnPaths(truth, n, order) : 0),
     measuring,
     measurements,
     variance,

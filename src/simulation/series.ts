@@ -5,9 +5,9 @@ import { cached } from "../cached.js";
 import { packed } from "../truth/information.js";
 import { incrementsOf } from "../truth/series/long-run.js";
 import { lagsOf } from "../truth/source.js";
-import { meanOver, type Table } from "../truth/table.js";
+import { meanOf, meanOver, type Table } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
-import { squaredScores, traceOf } from "./controls.js";
+import { type Order, secondOrder, squaredScores, traceOf } from "./controls.js";
 import { rulesOf } from "./sampling.js";
 
 export interface Dependence {
@@ -47,3 +47,58 @@ export const dependenceOf = cached((truth: Truth): Dependence | undefined => {
     ends,
   };
 });
+
+/** Past so many parameters, the means of the cubic controls take longer to find than they save. */
+const MOST_FOR_CUBICS = 3;
+
+/** What the control variates of order 2 need on a series' paths. */
+export interface Cubics {
+  /** √n times the mean of each, as n grows. */
+  readonly means: readonly number[];
+  /** Over n and over n², bounds on how far the error of those moves the mean log-ratio. */
+  readonly errors: readonly [number, number];
+}
+
+/**
+ * The sums of the score and the Hessian are those of their martingale increments m, but for the two ends. A cubic form F in
+ * such sums has the mean E F(m) + Σ E[mₖ·(the sum over the later rows of ∂ₖF(m))], over √n.
+ */
+export const cubicsOf = cached((truth: Truth): Cubics | undefined => {
+  const { fine, whitening, order } = rulesOf(truth);
+  const dependence = dependenceOf(truth);
+  if (!dependence || !whitening || order < 2 || truth.theta.length > MOST_FOR_CUBICS) return undefined;
+  const lags = lagsOf(truth.source);
+  const sums = incrementsOf(fine, lags, [...fine.score, ...fine.hessian]);
+  const meanSquare = (f: Float64Array): number => meanOver(fine, (j) => f[j] * f[j]);
+  const units = sums.increments.map((m) => Math.sqrt(meanSquare(m)));
+  const atNodes = Array.from(fine.weights, (_, j) => sums.increments.map((m) => m[j]));
+  const { degrees, append } = secondOrder(fine, whitening);
+  const found = degrees.map((degree, place) => {
+    if (degree < 3) return { mean: 0, error: 0 };
+    const form = (at: readonly number[]): number => {
+      const values: number[] = [];
+      append(at, values);
+      return values[place];
+    };
+    // A central difference is off by a constant, which centring takes away.
+    const slopes = units.map((unit, k) =>
+      Float64Array.from(
+        atNodes,
+        (m) => (form(m.with(k, m[k] + unit)) - form(m.with(k, m[k] - unit))) / (2 * unit) || 0,
+      ),
+    );
+    const { increments, error } = incrementsOf(fine, lags, slopes);
+    const ofLater = sums.increments.map((m, k) => meanOver(fine, (j) => m[j] * (increments[k][j] - slopes[k][j])));
+    return { mean: ofLater.reduce((a, b) => a + b, meanOf(fine, atNodes.map(form))), error };
+  });
+  // The rows over which the series remembers a function, about.
+  const memory = 1 + 2 * Math.max(...sums.potentials.map((g, k) => meanSquare(g) / (units[k] * units[k]) || 0));
+  const inexact = Math.max(sums.error, ...found.map(({ error }) => error));
+  return { means: found.map(({ mean }) => mean), errors: [inexact * dependence.rest, memory * dependence.rest] };
+});
+
+/** How far the controls of an order may move the mean log-ratio on paths of n rows. */
+export function biasOnPaths(truth: Truth, n: number, order: Order): number {
+  const [first, second] = order < 2 ? [0, 0] : (cubicsOf(truth)?.errors ?? [Infinity, 0]);
+  return ((dependenceOf(truth)?.ends ?? 0) + first + second / n) / n;
+}

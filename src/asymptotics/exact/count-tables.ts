@@ -40,9 +40,10 @@ function tablesOf(
         tables.set(grown, (tables.get(grown) ?? 0) + chance * probability);
       }
     }
-    // No later row takes fewer steps than this one.
-    if (steps > STEPS * effort || next.some(({ size }) => size > effort || size * (n - row) > STEPS * effort))
-      return undefined;
+    // No later row takes fewer steps than this one, or adds under half as many tables.
+    const [size, before] = [next, byState].map((states) => Math.max(...states.map(({ size }) => size)));
+    const atEnd = size + 0.5 * (size - before) * (n - row - 1);
+    if (steps > STEPS * effort || Math.max(size, atEnd) > effort || size * (n - row) > STEPS * effort) return undefined;
     byState = next;
   }
   return byState[0];

@@ -16,6 +16,7 @@ import { type Draws, gathered } from "../../model/values.js";
 import { readOptions, seed as seedCheck, wholeNumber } from "../../options.js";
 import { rowsForClosedForms } from "../coordinates.js";
 import { farFromModes } from "../maxima/objective.js";
+import { projectionFor } from "../projection.js";
 import type { Solution } from "../solution.js";
 import type { Fit } from "./fit.js";
 import { quantityNamed } from "./quantity.js";
@@ -53,7 +54,10 @@ function pointsOf(solution: Solution, count: number, seed: number, stream: numbe
   const keepsNear = (solution.rows || isNearlyNormal(solution)) && !solution.problem.joint.transforms[0]?.limits;
   const points =
     (keepsNear &&
-      drawFrom({ ...solution, tracking }, count, seed, stream, [solution.logRest, solution.globalMode.logDensity])) ||
+      drawFrom({ ...solution, tracking, projection: projectionFor(solution) }, count, seed, stream, [
+        solution.logRest,
+        solution.globalMode.logDensity,
+      ])) ||
     drawFrom(farFromModes(solution), count, seed, stream);
   if (points) return points;
   const message =

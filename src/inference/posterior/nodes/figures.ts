@@ -10,6 +10,7 @@ import type { Quantity } from "../quantity.js";
 import { withControl } from "./control.js";
 import { FourierSeries } from "./fourier.js";
 import {
+  biasOfNodes,
   MOST_REFINEMENTS,
   type NodeSet,
   nodeSetOf,
@@ -72,10 +73,10 @@ function momentsOn(fit: Fit, set: NodeSet, laws: readonly WeightedValues[], far?
       distances.map((own) => hypot(...own.with(k, 0))),
     );
   // The evidence has had the checks for mass that lies elsewhere.
-  if (!(Math.abs(mass - 1) <= 2 * fit.tolerance + scatterOf(0) / sd)) return undefined;
+  if (!(Math.abs(mass - 1) <= 2 * fit.tolerance + biasOfNodes(fit) + scatterOf(0) / sd)) return undefined;
   const beyond =
     far?.weights.reduce((sum, weight, i) => sum + (weight && weight * (far.values[i] - mean) ** 2), 0) ?? 0;
-  const rest = beyond / sd + sd * fit.denominator.error + Number.EPSILON * Math.abs(mean);
+  const rest = beyond / sd + sd * (fit.denominator.error + biasOfNodes(fit)) + Number.EPSILON * Math.abs(mean);
   return { mean: { value: mean, error: scatterOf(1) + rest }, sd: { value: sd, error: scatterOf(2) + rest } };
 }
 
@@ -121,10 +122,12 @@ function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
     for (let refinement = 0; refinement < MOST_REFINEMENTS && !isMet(fit, best); refinement++) {
       const set = setOf(fit, refinement);
       const found = set && read(set);
-      if (!found) break;
+      // The smallest set may have missed the mass by chance.
+      if (!found && !(set && refinement === 0)) break;
+      errors.push(found?.error ?? Infinity);
+      if (!found) continue;
       if (!best || found.error < best.error) best = found;
       if (refinement > 1 && !(found.error < PROGRESS * errors[refinement])) break;
-      errors.push(found.error);
     }
     return best;
   };
@@ -139,7 +142,7 @@ function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
   // Heavy tails make any width too large, so the probability is held to that of a normal law as well.
   const judged = (reading: Reading, sd: number, width: number): Figure<Guess> => ({
     found: { ...reading, sd },
-    error: Math.max(reading.error / Math.min(width, sd), reading.missed * Math.sqrt(2 * Math.PI)),
+    error: Math.max(reading.error / Math.min(width, sd), reading.missed * Math.sqrt(2 * Math.PI)) + biasOfNodes(fit),
   });
   const ofMixture = (set: NodeSet, p: number): Figure<Guess> | undefined => {
     const found = normalsOn && momentsAt(set);

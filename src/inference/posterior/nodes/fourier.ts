@@ -26,6 +26,18 @@ function taper(share: number): number {
   return x * x * x * (10 - 15 * x + 6 * x * x);
 }
 
+/** For ever shorter lengths of a series of so many terms: the taper over πk, for each term k below that length. */
+const cutsOf = cachedForGood((count: number) => {
+  const lengths = [count];
+  while (lengths[0] > SHORTEST) lengths.unshift(lengths[0] / LENGTHENING);
+  const fadesFor = (length: number): number[] =>
+    Array.from({ length: Math.ceil(length) - 1 }, (_, k) => taper((k + 1) / length) / (Math.PI * (k + 1)));
+  return lengths.reverse().map(fadesFor);
+});
+
+/** From one of those lists: F(t), the conjugate series, and the density. */
+type Series = (fades: readonly number[]) => { probability: number; conjugate: number; density: number };
+
 /** On the line, a value y has the score t = 3·asinh((y − center)/(3·scale)). The inputs are the center and the scale. */
 const scoring = cachedForGood(() => {
   const [center, scale] = [input(0), input(1)];
@@ -101,46 +113,42 @@ export class FourierSeries {
     };
   }
 
-  /** From the terms below `length`: F(t), the conjugate series, and the density. */
-  private sumOf(
-    { below, share, mean, terms }: Spectrum,
-    t: number,
-    [cos, sin]: readonly number[],
-    length: number,
-  ): number[] {
-    let [x, y, probability, conjugate, density] = [
-      1,
-      0,
-      below + 0.5 * share + (share * t - mean) / this.period,
-      0,
-      share,
-    ];
-    for (let k = 1; k < length; k++) {
-      const turned = x * cos - y * sin;
+  /** A spectrum's series at t, whose angle has this cosine and sine. */
+  private seriesAt({ below, share, mean, terms }: Spectrum, t: number, [cos, sin]: readonly number[]): Series {
+    const turned = new Array<number>(terms.length);
+    for (let k = 0, x = cos, y = sin; k < terms.length; k += 2) {
+      turned[k] = terms[k] * x - terms[k + 1] * y;
+      turned[k + 1] = terms[k] * y + terms[k + 1] * x;
+      const next = x * cos - y * sin;
       y = x * sin + y * cos;
-      x = turned;
-      const fade = taper(k / length);
-      const real = fade * (terms[2 * k - 2] * x - terms[2 * k - 1] * y);
-      probability -= (fade * (terms[2 * k - 2] * y + terms[2 * k - 1] * x)) / (Math.PI * k);
-      conjugate += real / (Math.PI * k);
-      density += 2 * real;
+      x = next;
     }
-    return [probability, conjugate, density / this.period];
+    return (fades) => {
+      let [probability, conjugate, density] = [below + 0.5 * share + (share * t - mean) / this.period, 0, share];
+      for (let k = 0; k < fades.length; k++) {
+        probability -= fades[k] * turned[2 * k + 1];
+        conjugate += fades[k] * turned[2 * k];
+        density += 2 * Math.PI * (k + 1) * fades[k] * turned[2 * k];
+      }
+      return { probability, conjugate, density: density / this.period };
+    };
   }
 
   /** F(t) and the density, from the length of series that has the least error. */
   private at(t: number): { probability: number; density: number; error: number } {
     const turn = [Op.Cos, Op.Sin].map((op) => apply(op, (-2 * Math.PI * t) / this.period));
+    const cuts = cutsOf(this.whole.terms.length / 2);
+    const [whole, ...ofParts] = [this.whole, ...this.parts].map((spectrum) => this.seriesAt(spectrum, t, turn));
+    const sums = cuts.map(whole);
     let best = { probability: NaN, density: NaN, error: Infinity };
-    for (let length = this.whole.terms.length / 2; length > SHORTEST; length /= LENGTHENING) {
-      const [probability, conjugate, density] = this.sumOf(this.whole, t, turn, length);
-      const shorter = this.sumOf(this.whole, t, turn, length / LENGTHENING);
-      const truncation = SAFETY * hypot(shorter[0] - probability, shorter[1] - conjugate);
+    for (let cut = 0; cut + 1 < cuts.length; cut++) {
+      const [{ probability, conjugate, density }, shorter] = [sums[cut], sums[cut + 1]];
+      const truncation = SAFETY * hypot(shorter.probability - probability, shorter.conjugate - conjugate);
       if (!(truncation < best.error)) continue;
-      const parts = this.parts.map((part) => this.sumOf(part, t, turn, length));
+      const parts = ofParts.map((series) => series(cuts[cut]));
       const scatter = this.set.errorOf(
-        parts.map((own) => own[0] - probability),
-        parts.map((own) => own[1] - conjugate),
+        parts.map((own) => own.probability - probability),
+        parts.map((own) => own.conjugate - conjugate),
       );
       const error = truncation + scatter + this.negligible;
       if (error < best.error) best = { probability, density, error };

@@ -14,7 +14,7 @@ import type { Structure } from "../../../model/structure.js";
 import { parametersAt } from "../../coordinates.js";
 import { Integral } from "../../integral.js";
 import { Fit } from "../fit.js";
-import { MOST_REFINEMENTS, nodeSetOf, type Part } from "./node-set.js";
+import { biasOfNodes, MOST_REFINEMENTS, nodeSetOf, type Part } from "./node-set.js";
 import { outputOf, parametersOn } from "./spread.js";
 
 const FEW_ROWS = 8;
@@ -65,6 +65,7 @@ export function leftOutOnNodes(
   for (let refinement = 0, open = rows; open.length > 0 && refinement < MOST_REFINEMENTS; refinement++) {
     const set = nodeSetOf(fit, refinement);
     if (!set) break;
+    if (refinement === 0) found.error += biasOfNodes(fit);
     const thetas = open.flatMap((row) => columns.map((cells) => cells[row]));
     const on = (part: Part): Float64Array => {
       const { weights } = part;

@@ -5,9 +5,10 @@ import { Method } from "../../../kernel/integral.js";
 import { exp, expm1, hypot } from "../../../kernel/math.js";
 import { joined } from "../../../kernel/memory.js";
 import type { Mode, PosteriorNodes } from "../../../kernel/results.js";
-import { farPoints, type NodeDesign, polynomialOf, posteriorNodes } from "../../../kernel/rules.js";
+import { farPoints, type NodeDesign, posteriorNodes, surrogateOf } from "../../../kernel/rules.js";
 import { isSmooth } from "../../../model/target/features.js";
 import { modesOf } from "../../coordinates.js";
+import { projectionFor } from "../../projection.js";
 import type { Solution } from "../../solution.js";
 import type { Fit } from "../fit.js";
 
@@ -45,6 +46,8 @@ const REFINEMENT = 0.75;
 const MOST_TO_REFINE = 6e4;
 /** Slices serve with this many sizes, or else their quantity is too far from linear. */
 const SLICED_REFINEMENTS = 4;
+/** The tolerances by which a surrogate for the log-density may move a figure. */
+const SURROGATE_SHARE = 2.5;
 
 /** The standard errors that Student's law exceeds about once in 700 times: 3.9 with 16 parts, and 4.9 with 8. */
 const standardErrorsFor = (parts: number): number => Math.sqrt((parts - 1) * expm1(10.5 / (parts - 1)));
@@ -60,11 +63,18 @@ const trackedOf = cached(
     },
   }: Fit) => ({
     ...solution,
+    projection: projectionFor(solution),
     tracking: { starts: modesOf(solution).map(({ point }) => point), only: true },
   }),
 );
 
-const sharedPolynomial = cached((fit: Fit) => polynomialOf(trackedOf(fit), fit.tolerance));
+const sharedSurrogate = cached((fit: Fit) =>
+  surrogateOf(trackedOf(fit), fit.tolerance, SURROGATE_SHARE * fit.tolerance),
+);
+
+/** The standard deviations by which a figure from any set may be off, beside the error of the set itself. */
+export const biasOfNodes = (fit: Fit): number =>
+  fit.evidence.solutions[0].target.dimension > 0 ? sharedSurrogate(fit).error : 0;
 
 const farPointsOf = cached((fit: Fit) => farPoints(trackedOf(fit), trackedOf(fit).logRest, fit.tolerance));
 
@@ -72,7 +82,7 @@ function nodesBy(fit: Fit, design: NodeDesign): PosteriorNodes {
   const [solution] = fit.evidence.solutions;
   if (solution.target.dimension === 0)
     return { parts: [{ weights: Float64Array.of(1), coarse: NONE, coordinates: NONE }], modes: [] };
-  return posteriorNodes(trackedOf(fit), solution.logRest, fit.tolerance, design, sharedPolynomial(fit));
+  return posteriorNodes(trackedOf(fit), solution.logRest, fit.tolerance, design, sharedSurrogate(fit));
 }
 
 /** The kernel's far points that are fainter than `faint`, and the modes that were too faint for the evidence. */
