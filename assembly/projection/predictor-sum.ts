@@ -4,7 +4,7 @@ import { Points } from "../evaluate/points";
 import { SubroutineReader } from "../evaluate/subroutine";
 import { plainSum } from "../evaluate/sums";
 import { PredictorSumRecord } from "../generated/jobs";
-import { Columns } from "../linear/columns";
+import { ColumnMatrix } from "../linear/column-matrix";
 import { add, splat, sumOfLanes } from "../math";
 import { Horner } from "../optimize/horner";
 import { Tape } from "../tape";
@@ -37,7 +37,7 @@ export class PredictorSum {
   /** Σ |a|·x·xᵀ/sd², for each row's leading residual a. Only its upper triangle is filled. */
   private residuals: Doubles;
   /** A product of features for each degree. */
-  private products: Columns;
+  private products: ColumnMatrix;
 
   constructor(
     record: PredictorSumRecord,
@@ -59,7 +59,7 @@ export class PredictorSum {
     this.block = new RowBlock(record, points, inputs, rule, readSubroutine);
     this.moments = doubles(polynomial.terms.length);
     this.residuals = doubles(size * size);
-    this.products = new Columns(BLOCK_ROWS, rule.degree);
+    this.products = new ColumnMatrix(BLOCK_ROWS, rule.degree);
   }
 
   /** Makes the one pass over the rows, and gives its work. `edge` is an axis along which the law is not normal, or −1. */

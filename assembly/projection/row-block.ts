@@ -3,7 +3,7 @@ import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { SubroutineReader } from "../evaluate/subroutine";
 import { PredictorSumRecord } from "../generated/jobs";
-import { Columns } from "../linear/columns";
+import { ColumnMatrix } from "../linear/column-matrix";
 import { add, div, mul, splat } from "../math";
 import { BLOCK_ROWS, SummandColumn } from "./layout";
 import { RowRule } from "./row-rule";
@@ -14,14 +14,14 @@ import { RowRule } from "./row-rule";
  */
 export class RowBlock {
   /** Those of `SummandColumn`. The features are the last, from `firstFeature` up to `end`. */
-  readonly columns: Columns;
+  readonly columns: ColumnMatrix;
   readonly firstFeature: i32;
   readonly end: i32;
   /** One over the standard deviation of η, or 0 where that is 0. */
-  readonly inverseSds: Columns = new Columns(BLOCK_ROWS, 1);
+  readonly inverseSds: ColumnMatrix = new ColumnMatrix(BLOCK_ROWS, 1);
   readonly cost: f64;
-  private weights: Columns = new Columns(BLOCK_ROWS, 1);
-  private values: Columns;
+  private weights: ColumnMatrix = new ColumnMatrix(BLOCK_ROWS, 1);
+  private values: ColumnMatrix;
   private rows: Points;
   private emitter: Program;
   private summand: Program;
@@ -35,7 +35,7 @@ export class RowBlock {
     readSubroutine: SubroutineReader,
   ) {
     const firstFeature = SummandColumn.Parts + record.parts;
-    const columns = new Columns(BLOCK_ROWS, firstFeature + record.features);
+    const columns = new ColumnMatrix(BLOCK_ROWS, firstFeature + record.features);
     const rows = new Points(BLOCK_ROWS, 0, points.stride, 0);
     const emitter = new Program(record.columns, inputs, rows, readSubroutine);
     const ownRows = new Points(BLOCK_ROWS, columns.at(0), BLOCK_ROWS, 0);
@@ -44,7 +44,7 @@ export class RowBlock {
     this.columns = columns;
     this.firstFeature = firstFeature;
     this.end = firstFeature + record.features;
-    this.values = new Columns(BLOCK_ROWS, rule.size);
+    this.values = new ColumnMatrix(BLOCK_ROWS, rule.size);
     this.rows = rows;
     this.emitter = emitter;
     this.summand = summand;

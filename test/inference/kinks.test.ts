@@ -45,8 +45,9 @@ test.each(Object.entries(SHAPES))("the error holds on values that are %s", (_, v
   }
 });
 
-test("a free scale is integrated over the same lines", () => {
-  const values = draws(5000);
+// With an odd number of rows the peak lies on a kink.
+test.each([5000, 5001])("a free scale is integrated over the same lines, for %i rows", (n) => {
+  const values = draws(n);
   const logs = range(41)
     .map((k) => log(2) + 0.008 * (k - 20))
     .map((t) => logEvidenceAt(values, exp(t)) - 0.5 * t * t);

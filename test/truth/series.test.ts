@@ -102,6 +102,18 @@ test("D_n of a short autoregression starts from the stationary law", async () =>
   near(value, 1.886245764004, 4 * standardError);
 });
 
+test.each([
+  ["an autoregression", FIRST, { r: 0.7 }, 600],
+  ["a chain", modelOf("y ~ bernoulli(inv_logit(a + b * lag(y)))", "a", "b"), { a: -1, b: 2 }, 2000],
+])("the cubic controls on the paths of %s leave the mean where it is", async (_, m, truth, n) => {
+  const options = { truth, n, sampling: "observations", workers: 1 };
+  const controlled = await redundancy(m, { ...options, tolerance: 0.002 });
+  // A fixed number of replicates takes only the controls whose means are exact.
+  const plain = await redundancy(m, { ...options, replicates: 8000 });
+  expect(controlled.standardError ** 2 * controlled.replicates).toBeLessThan(0.75 * plain.standardError ** 2 * 8000);
+  near(controlled.value, plain.value, 4 * Math.hypot(controlled.standardError, plain.standardError));
+});
+
 test("independent rows stand for a series only in the mean", async () => {
   const options = { truth: { r: 0.6 }, n: 1e9, workers: 1 };
   await expect(library.logRatioLaw(FIRST, options)).rejects.toMatchObject({ code: "LIMIT" });

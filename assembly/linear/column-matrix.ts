@@ -4,7 +4,7 @@ import { Size } from "../evaluate/op";
 import { add, mul, splat } from "../math";
 
 /** A matrix that is kept column by column, with its products with vectors. Its height is a multiple of 8. */
-export class Columns {
+export class ColumnMatrix {
   /** Of one column. */
   readonly bytes: usize;
   private start: usize;
