@@ -22,7 +22,7 @@ import { solve } from "./solve.js";
  */
 export type Integrand = (
   inputs: Inputs,
-) => Pick<Restrictions, "constraints" | "held" | "eliminates"> & { terms?(joint: Joint): Terms };
+) => Pick<Restrictions, "constraints" | "held" | "shear" | "eliminates"> & { terms?(joint: Joint): Terms };
 
 /** How an integral is compiled. */
 interface Form extends Pick<Restrictions, "indicatesRows" | "reparametrisation"> {
@@ -61,9 +61,9 @@ export class Integral {
       this.compiled.get(key) ??
       branchesOf(structure).map((branch) => {
         const inputs = new Inputs();
-        const { terms, constraints, held, eliminates } = this.integrand(inputs);
+        const { terms, constraints, held, shear, eliminates } = this.integrand(inputs);
         const origins = anchored ? unknownsOf(structure).map(() => inputs.add()) : undefined;
-        const restrictions = { constraints, held, priorOnly, origins, indicatesRows, reparametrisation };
+        const restrictions = { constraints, held, shear, priorOnly, origins, indicatesRows, reparametrisation };
         const joint = jointOf(structure, branch, { ...restrictions, eliminates: marginal ? eliminates : undefined });
         return compileProblem(joint, inputs, terms?.(joint));
       });

@@ -14,6 +14,7 @@ import type { Ready, Solution } from "../solution.js";
 import { complementOf, type Fit, type Ratio } from "./fit.js";
 import { rangeOfCut, tailRegion } from "./pieces.js";
 import type { Quantity, Side } from "./quantity.js";
+import { shearOf, slopesOn } from "./shear.js";
 
 /** Its inputs are the value, and 1 for the branches in which the quantity is discrete or −1 for the others. */
 export const heldIntegral = cached(
@@ -57,10 +58,12 @@ function hasUnimodalTails({ structure, place, value }: Quantity): boolean {
   return isPlain && features.concave && value === structure.parameters[place]?.leaf;
 }
 
+/** Its inputs are the cut, and the slopes of any shear. */
 const tailIntegral = cached(
   (quantity: Quantity, side: Side) =>
     new Integral(quantity.structure, (inputs) => ({
       constraints: [beyond(quantity, inputs.add(), side)],
+      shear: shearOf(quantity, inputs),
       eliminates: () => true,
       terms: () => ({ isUnimodal: hasUnimodalTails(quantity) }),
     })),
@@ -115,7 +118,8 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, is
   const inPieces = quantity.isDerived
     ? orNull(() => byPieces(fit, quantity, cut, side, subject), "CONVERGENCE", "LIMIT")
     : null;
-  const tail = inPieces ?? fit.evaluate(tailIntegral(quantity, side), [cut], subject, isReported);
+  const tail =
+    inPieces ?? fit.evaluate(tailIntegral(quantity, side), [cut, ...slopesOn(fit, quantity)], subject, isReported);
   return { ...tail, logValue: Math.min(tail.logValue, 0) };
 }
 

@@ -8,7 +8,7 @@ import {
   mapped,
   predictorsOf,
 } from "../distributions/law.js";
-import { add, floor, max, min, neg, select, sum } from "../graph/algebra.js";
+import { add, floor, max, min, mul, neg, select, sum } from "../graph/algebra.js";
 import { dependenceOn, dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
@@ -34,6 +34,8 @@ export interface Restrictions {
   readonly held?: ReadonlyMap<number, Node>;
   /** For parameters on the whole line, the values from which their coordinates count. */
   readonly origins?: readonly Node[];
+  /** Without origins, those after the parameter at `place` count from a multiple of it. The slopes are by place. */
+  readonly shear?: { readonly place: number; readonly slopes: readonly Node[] };
   readonly reparametrisation?: Reparametrisation;
   /**
    * Leaves the constraints whose slope is a covariate to the indicator of the support. As ends they fail where it is 0
@@ -155,7 +157,7 @@ function transformAll(
   branch: Branch,
   places: readonly number[],
   supports: readonly Support[],
-  { held = new Map(), origins, reparametrisation }: Restrictions,
+  { held = new Map(), origins, shear, reparametrisation }: Restrictions,
 ): { transforms: Transform[]; inCoordinates: (x: Node) => Node } {
   const values = new Map<Node, Node>([...held].map(([place, value]) => [parameters[place].leaf, value]));
   // Coordinates that a label permutation swaps must count from one origin, or the swap would not lead to the mirror
@@ -169,7 +171,8 @@ function transformAll(
     return first === index ? index : leaderOf(first);
   };
   const transforms = places.map((place, index) => {
-    const origin = origins?.[places[leaderOf(index)]];
+    const leading = shear && values.get(parameters[shear.place].leaf);
+    const origin = origins?.[places[leaderOf(index)]] ?? (leading && mul(shear.slopes[place], leading));
     const known = substitution(values);
     const { lower, upper } = supports[index];
     const support = { ...supports[index], lower: known(lower), upper: known(upper) };

@@ -25,7 +25,7 @@ import { type LinearForm, linearFormOf, termsOf } from "../graph/terms.js";
 import { compile } from "../program/compile.js";
 import { isSmooth } from "./features.js";
 import type { Problem } from "./problem.js";
-import { withTiedSums } from "./tied-sums.js";
+import { readsOnly, tiedColumnOf, withTiedSums } from "./tied-sums.js";
 
 /** Puts other nodes in the place of some, and leaves the rest as it stands. */
 const replaced = (x: Node, replacements: ReadonlyMap<Node, Node>): Node =>
@@ -71,7 +71,8 @@ export const projectionOf = cached((problem: Problem): ProjectionRecord | undefi
   const onInputs = replaced(varying, given);
   const isPlainSum = (x: Node): boolean => x.op === Op.Total && !nodesOf(x.args).some(readsRows);
   if (!nodesOf([onInputs]).filter(readsRows).every(isPlainSum)) return undefined;
-  const whole = withOneTotal(withTiedSums([onInputs])[0], count);
+  const tied = tiedColumnOf([onInputs]);
+  const whole = withOneTotal(withTiedSums([onInputs], tied)[0], count);
   const partsByTotal = new Map<Node, Part[]>();
   for (const total of nodesOf([whole]).filter(({ op }) => op === Op.Total)) {
     const parts = partsOf(total.args[0]);
@@ -79,10 +80,12 @@ export const projectionOf = cached((problem: Problem): ProjectionRecord | undefi
     partsByTotal.set(total, gatheredParts(parts));
   }
   const all = [...partsByTotal.values()].flat();
-  const sums = all.filter((part): part is Required<Part> => part.predictor !== undefined);
+  // A sum over the distinct counts is as quick as a polynomial, and exact.
+  const isTied = ({ summand }: Part): boolean => tied !== undefined && readsOnly(summand, tied);
+  const sums = all.filter((part): part is Required<Part> => part.predictor !== undefined && !isTied(part));
   const totals = all.filter(({ predictor }) => !predictor);
   const leaves = new Map([...sums, ...totals].map((part, k) => [part, coordinate(target.dimension + k)]));
-  const termOf = (part: Part): Node => mul(part.multiplier, leaves.get(part) as Node);
+  const termOf = (part: Part): Node => mul(part.multiplier, leaves.get(part) ?? make(Op.Total, [part.summand, count]));
   const logDensity = replaced(
     whole,
     new Map([...partsByTotal].map(([total, parts]) => [total, sum(parts.map(termOf))])),
@@ -95,6 +98,6 @@ export const projectionOf = cached((problem: Problem): ProjectionRecord | undefi
       totals.map(({ summand }) => (hasRow(summand) ? make(Op.Total, [summand, count]) : mul(count, summand))),
     ),
     coefficients: compile(coefficients, { batched: true }),
-    logDensity: compile([logDensity, ...slopes], { batched: true }),
+    logDensity: compile(withTiedSums([logDensity, ...slopes], tied), { batched: true }),
   };
 });

@@ -20,22 +20,28 @@ const columnsOf = (summands: readonly Node[]): Node[] =>
 
 const isGammaOfRow = (x: Node): boolean => (x.op === Op.FactorialRest || x.op === Op.LogGamma) && hasRow(x);
 
-/**
- * In a regression of counts, the gamma functions cost more than all the rest, and often read nothing of a row but its count.
- * This leaves the sums that read only that column to assembly/evaluate/tied-sums.ts.
- */
-export function withTiedSums(roots: readonly Node[]): readonly Node[] {
-  const totals = nodesOf(roots, (x) => !hasTheta(x)).filter((x) => x.op === Op.Total && hasTheta(x));
-  const summands = totals.map(({ args }) => args[0]);
+const totalsIn = (roots: readonly Node[]): Node[] =>
+  nodesOf(roots, (x) => !hasTheta(x)).filter((x) => x.op === Op.Total && hasTheta(x));
+
+/** In a regression of counts, the gamma functions cost more than all the rest, and often read only this column. */
+export function tiedColumnOf(roots: readonly Node[]): Node | undefined {
+  const summands = totalsIn(roots).map(({ args }) => args[0]);
   const ofGammas = columnsOf(nodesOf(summands, (x) => !hasTheta(x)).filter((x) => hasTheta(x) && isGammaOfRow(x)));
-  if (ofGammas.length !== 1 || columnsOf(summands).length === 1) return roots;
-  const tied = totals.filter(({ args }) => columnsOf([args[0]]).every((each) => each === ofGammas[0]));
+  return ofGammas.length === 1 && columnsOf(summands).length > 1 ? ofGammas[0] : undefined;
+}
+
+export const readsOnly = (summand: Node, column: Node): boolean => columnsOf([summand]).every((x) => x === column);
+
+/** Leaves the sums that read only one column to assembly/evaluate/tied-sums.ts. */
+export function withTiedSums(roots: readonly Node[], column = tiedColumnOf(roots)): readonly Node[] {
+  if (!column) return roots;
+  const tied = totalsIn(roots).filter(({ args }) => readsOnly(args[0], column));
   const given = operandsIn(tied.map(({ args }) => args[0]));
   const sumAt = (k: number): Node => make(Op.Total, [tied[k].args[0], node(1)]);
   const subroutine: Subroutine = {
     id: newId(),
     readsRows: true,
-    record: (results) => ({ tiedSums: { column: ofGammas[0].value, program: compile(results.map(sumAt), { given }) } }),
+    record: (results) => ({ tiedSums: { column: column.value, program: compile(results.map(sumAt), { given }) } }),
   };
   const replace = memoised<Node>((x, recurse) => {
     if (tied.includes(x)) return make(Op.Call, [...given.keys()], tied.indexOf(x), subroutine);
