@@ -1,14 +1,17 @@
 import { Doubles, doubles } from "../arrays";
 import { Size } from "../evaluate/op";
+import { Shear } from "./shear";
 import { Target } from "./target";
 
 /** The second difference to aim for. Near a mode its step is a fiftieth of a standard deviation. */
 const CURVATURE: f64 = 4e-4;
 const MOST_TRIALS: i32 = 12;
+const MOST_SHEARS: i32 = 3;
 
 /**
  * The gradient and the Hessian by central differences, for a log-density that has no derivatives on the graph. Each
- * coordinate keeps its step for as long as the second difference stays well above rounding and well below 1.
+ * coordinate keeps its step for as long as the second difference stays well above rounding and well below 1. Differences
+ * across a thin ridge would drown the curvature along it, so they are taken in coordinates that follow the ridge.
  */
 export class Differences {
   /** In the order of a target's `slope`: the value, the gradient, and the Hessian's lower triangle. */
@@ -16,6 +19,10 @@ export class Differences {
   private steps: Doubles;
   /** For each coordinate, the second difference over its step. */
   private seconds: Doubles;
+  private gradient: Doubles;
+  private hessian: Doubles;
+  private shear: Shear;
+  private move: Doubles;
 
   constructor(private target: Target) {
     const size = target.continuous;
@@ -24,15 +31,21 @@ export class Differences {
     this.outputs = doubles(1 + size + (size * (size + 1)) / 2);
     this.steps = steps;
     this.seconds = doubles(target.dimension);
+    this.gradient = doubles(target.dimension);
+    this.hessian = doubles(target.dimension * target.dimension);
+    this.shear = new Shear(target.dimension);
+    this.move = doubles(target.dimension);
   }
 
   /** Places the point moved by the steps along j and k, and its mirror image, in the batch from `at` on. */
   private placePair(at: i32, point: Doubles, j: i32, k: i32): void {
     const batch = this.target.batch;
-    for (let side = 0; side < 2; side++) {
-      this.target.place(at + side, point);
-      batch[j * Size.Batch + at + side] = point[j] + (side ? -this.steps[j] : this.steps[j]);
-      batch[k * Size.Batch + at + side] = point[k] + (side ? -this.steps[k] : this.steps[k]);
+    const move = this.move;
+    for (let i = 0; i < this.target.dimension; i++) move[i] = i === j || i === k ? this.steps[i] : 0;
+    this.shear.pushForward(move);
+    for (let i = 0; i < this.target.dimension; i++) {
+      batch[i * Size.Batch + at] = point[i] + move[i];
+      batch[i * Size.Batch + at + 1] = point[i] - move[i];
     }
   }
 
@@ -65,23 +78,43 @@ export class Differences {
     return slope;
   }
 
-  /** Differentiates in the coordinates from `from` on, but for `held`, and gives the log-density. */
-  at(point: Doubles, from: i32, held: i32): f64 {
+  /** Sets `gradient` and `hessian`, in the sheared coordinates. */
+  private measure(point: Doubles, from: i32, held: i32, logDensity: f64): void {
     const target = this.target;
-    const outputs = this.outputs;
-    const first = target.discrete;
-    const logDensity = target.valueAt(point);
-    for (let k = from; k < target.dimension && logDensity > -Infinity; k++) {
+    const size = target.dimension;
+    const hessian = this.hessian;
+    for (let k = from; k < size; k++) {
       if (k === held) continue;
-      const row = 1 + target.continuous + (((k - first) * (k - first + 1)) >> 1) - first;
-      outputs[1 + k - first] = this.along(point, k, logDensity);
-      outputs[row + k] = this.seconds[k] / (this.steps[k] * this.steps[k]);
+      this.gradient[k] = this.along(point, k, logDensity);
+      hessian[k * size + k] = this.seconds[k] / (this.steps[k] * this.steps[k]);
       for (let j = from; j < k; j++) this.placePair(2 * (j - from), point, j === held ? k : j, k);
       if (k > from) target.evaluate(2 * (k - from));
       for (let j = from; j < k; j++) {
         const both = target.values[2 * (j - from)] - logDensity + (target.values[2 * (j - from) + 1] - logDensity);
-        outputs[row + j] = (both - this.seconds[j] - this.seconds[k]) / (2 * this.steps[j] * this.steps[k]);
+        hessian[k * size + j] = (both - this.seconds[j] - this.seconds[k]) / (2 * this.steps[j] * this.steps[k]);
+        hessian[j * size + k] = hessian[k * size + j];
       }
+    }
+  }
+
+  /** Differentiates in the coordinates from `from` on, but for `held`, and gives the log-density. */
+  at(point: Doubles, from: i32, held: i32): f64 {
+    const target = this.target;
+    const shear = this.shear;
+    const size = target.dimension;
+    const first = target.discrete;
+    const logDensity = target.valueAt(point);
+    if (!(logDensity > -Infinity)) return logDensity;
+    shear.restrict(from, held);
+    this.measure(point, from, held, logDensity);
+    for (let i = 0; i < MOST_SHEARS && shear.follow(this.hessian); i++) this.measure(point, from, held, logDensity);
+    shear.pullBack(this.gradient, 0, 1);
+    for (let k = from; k < size; k++) shear.pullBack(this.hessian, k, size);
+    for (let k = from; k < size; k++) {
+      const row = 1 + target.continuous + (((k - first) * (k - first + 1)) >> 1) - first;
+      shear.pullBack(this.hessian, k * size, 1);
+      this.outputs[1 + k - first] = this.gradient[k];
+      for (let j = from; j <= k; j++) this.outputs[row + j] = this.hessian[k * size + j];
     }
     return logDensity;
   }

@@ -58,7 +58,7 @@ function hasUnimodalTails({ structure, place, value }: Quantity): boolean {
   return isPlain && features.concave && value === structure.parameters[place]?.leaf;
 }
 
-/** Its inputs are the cut, and the slopes of any shear. */
+/** The inputs of a tail and of its pieces are the cut, and the slopes of any shear. */
 const tailIntegral = cached(
   (quantity: Quantity, side: Side) =>
     new Integral(quantity.structure, (inputs) => ({
@@ -74,6 +74,7 @@ const pieceIntegrals = cached((quantity: Quantity, side: Side, sign: number) =>
     (wallsAt) =>
       new Integral(quantity.structure, (inputs) => ({
         constraints: wallsAt(inputs.add(rangeOfCut(sign))),
+        shear: shearOf(quantity, inputs),
         eliminates: () => true,
       })),
   ),
@@ -83,25 +84,26 @@ const pieceIntegrals = cached((quantity: Quantity, side: Side, sign: number) =>
 const NEGLIGIBLE = 50;
 
 /** Laplace's approximation of an integral's log, or infinity where no mode is found. */
-function logMassOfModes(fit: Fit, integral: Integral, cut: number): number {
+function logMassOfModes(fit: Fit, integral: Integral, inputs: readonly number[]): number {
   const starts = (ready: Ready): ArrayLike<number>[] => [
     ...findModes(ready, [], { search: true, precision: 1e-3 }).map(({ point }) => point),
     new Float64Array(ready.target.dimension),
   ];
   const goal = { tolerance: Infinity, starts, optimisesOnly: true };
-  const logMass = orNull(() => integral.evaluate(fit.data, [cut], goal).logValue, "CONVERGENCE");
+  const logMass = orNull(() => integral.evaluate(fit.data, inputs, goal).logValue, "CONVERGENCE");
   return Number.isFinite(logMass) ? (logMass as number) : Infinity;
 }
 
 /** A derived quantity's tail, as a sum over its smooth pieces. */
 function byPieces(fit: Fit, quantity: Quantity, cut: number, side: Side, subject: string): Ratio {
+  const inputs = [cut, ...slopesOn(fit, quantity)];
   const pieces = pieceIntegrals(quantity, side, Math.sign(cut))
-    .map((integral, _, { length }) => ({ integral, logMass: length > 1 ? logMassOfModes(fit, integral, cut) : 0 }))
+    .map((integral, _, { length }) => ({ integral, logMass: length > 1 ? logMassOfModes(fit, integral, inputs) : 0 }))
     .sort((a, b) => b.logMass - a.logMass || 0);
   const solutions: Solution[] = [];
   for (const { integral, logMass } of pieces) {
     if (solutions.some(({ logValue }) => logValue > logMass + NEGLIGIBLE)) break;
-    solutions.push(...fit.evaluate(integral, [cut], subject).solutions);
+    solutions.push(...fit.evaluate(integral, inputs, subject).solutions);
   }
   return fit.shareOf(solutions);
 }

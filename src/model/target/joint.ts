@@ -25,6 +25,13 @@ import { type Reparametrisation, standardTransform, type Transform, transformOf 
 /** One component of each parameter's prior. A mixed prior is integrated branch by branch. */
 export type Branch = readonly Component[];
 
+export interface Shear {
+  /** The parameters that the others follow. */
+  readonly places: readonly number[];
+  /** For each of those, the slope of every parameter on it. */
+  readonly slopes: readonly (readonly Node[])[];
+}
+
 export interface Restrictions {
   /** Leaves the likelihood out, as for no data. */
   readonly priorOnly?: boolean;
@@ -34,8 +41,8 @@ export interface Restrictions {
   readonly held?: ReadonlyMap<number, Node>;
   /** For parameters on the whole line, the values from which their coordinates count. */
   readonly origins?: readonly Node[];
-  /** Without origins, those after the parameter at `place` count from a multiple of it. The slopes are by place. */
-  readonly shear?: { readonly place: number; readonly slopes: readonly Node[] };
+  /** Without origins, they may count from a linear function of some others. */
+  readonly shear?: Shear;
   readonly reparametrisation?: Reparametrisation;
   /**
    * Leaves the constraints whose slope is a covariate to the indicator of the support. As ends they fail where it is 0
@@ -122,16 +129,16 @@ function isVast(support: Support): boolean {
 }
 
 /**
- * Discrete parameters first, then the `outer` ones, bounded ones, those that a cut bounds, and the rest, each after those
- * that its ends depend on. In this order the inner integrals of a funnel or a ridge are unimodal.
+ * Discrete parameters first, then the `outer` ones, bounded ones, those that a cut bounds or a shear follows, and the rest,
+ * each after those that its ends depend on. In this order the inner integrals of a funnel or a ridge are unimodal.
  */
 function coordinateOrder(
   parameters: readonly Parameter[],
   supports: readonly Support[],
-  given: readonly Node[],
+  { constraints = [], shear }: Restrictions,
   outer: readonly number[],
 ): number[] {
-  const cut = given
+  const cut = constraints
     .map((x) => nodesOf([x]).filter(({ op }) => op === Op.Coordinate))
     .filter(({ length }) => length === 1)
     .flat();
@@ -145,9 +152,8 @@ function coordinateOrder(
   const all = [...parameters.keys()];
   const discrete = all.filter((place) => supports[place].discrete);
   const bounded = all.filter((place) => hullOf(supports[place]).some(Number.isFinite));
-  [...discrete, ...outer, ...bounded, ...all.filter((place) => cut.includes(parameters[place].leaf)), ...all].forEach(
-    visit,
-  );
+  const followed = shear?.places ?? all.filter((place) => cut.includes(parameters[place].leaf));
+  [...discrete, ...outer, ...bounded, ...followed, ...all].forEach(visit);
   return order;
 }
 
@@ -170,9 +176,12 @@ function transformAll(
     );
     return first === index ? index : leaderOf(first);
   };
+  const shearAt = (place: number): Node | undefined =>
+    shear && !shear.places.includes(place)
+      ? sum(shear.places.map((other, k) => mul(shear.slopes[k][place], values.get(parameters[other].leaf) ?? 0)))
+      : undefined;
   const transforms = places.map((place, index) => {
-    const leading = shear && values.get(parameters[shear.place].leaf);
-    const origin = origins?.[places[leaderOf(index)]] ?? (leading && mul(shear.slopes[place], leading));
+    const origin = origins?.[places[leaderOf(index)]] ?? shearAt(place);
     const known = substitution(values);
     const { lower, upper } = supports[index];
     const support = { ...supports[index], lower: known(lower), upper: known(upper) };
@@ -224,7 +233,7 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
   // Given the nonlinear parameters and the scale of any levels, the rest is often nearly normal.
   const scales = placesIn(structure.indexed.flatMap(({ prior }) => locationAndScaleOf(prior)?.[1] ?? []));
   const outer = [...nonlinear, ...scales.filter((place) => place < parameters.length)];
-  const free = coordinateOrder(parameters, supports, given, outer).filter((place) => !held?.has(place));
+  const free = coordinateOrder(parameters, supports, restrictions, outer).filter((place) => !held?.has(place));
   const variableAt = (place: number): Variable => ({ leaf: parameters[place].leaf, support: supports[place] });
   const plain = transformAll(
     structure,
