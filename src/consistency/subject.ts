@@ -56,7 +56,7 @@ export function subjectOf(model: Model, parameter: unknown, observations: Observ
   if (!simplex?.concentrations) {
     const levels = levelsByName(structureOf(model), observations);
     const written = reportedQuantity(model, levels, parameter, "parameter");
-    const quantity = levels.has(written.name) ? written : asParameter(written);
+    const quantity = levels.has(written.name) ? written : asParameter(written, false);
     return {
       model,
       quantity,

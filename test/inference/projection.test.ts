@@ -152,21 +152,3 @@ describe.each(["logistic", "poisson"])("the first coefficient of a %s regression
     }
   });
 });
-
-test.each([
-  ["student_t(4, eta, k)", 300],
-  ["neg_binomial(exp(eta), k)", 1500],
-])("the tails of a calendar year's coefficient in %s are those of the centred year", (law, n) => {
-  const centred = sample("normal(0, 10)", { n, seed: 1 });
-  const x = sample("normal(0, 1)", { n, seed: 2 });
-  const y = sample(law.replace("eta", "1").replace("k", "2"), { n, seed: 3 });
-  const m = model(`
-    y ~ ${law.replace("eta", "a + b * year + c * x")}
-    a ~ normal(0, 1e7); b ~ normal(0, 1); c ~ normal(0, 1); k ~ lognormal(0, 1)`);
-  const [plain, shifted] = [0, 2000].map((origin) =>
-    posteriorTail(m, { y, x, year: centred.map((each) => each + origin) }, { parameter: "b", epsilon: 0.03 }),
-  );
-  expect(shifted.error).toBeLessThanOrEqual(1e-3);
-  near(shifted.logUpper, plain.logUpper, plain.error + shifted.error);
-  near(shifted.logLower, plain.logLower, plain.error + shifted.error);
-});

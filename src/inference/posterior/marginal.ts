@@ -4,6 +4,7 @@
 import { cached } from "../../cached.js";
 import { AsymbayesError, attempt, orNull } from "../../errors.js";
 import { findModes } from "../../kernel/integral.js";
+import { exp } from "../../kernel/math.js";
 import { floor, mul, sub, sum } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
 import { logIndicatorOf } from "../../model/target/joint.js";
@@ -82,6 +83,9 @@ const pieceIntegrals = cached((quantity: Quantity, side: Side, sign: number) =>
 
 /** A piece whose modes hold this much less log mass than another is left out, as its integral may be slow to settle. */
 const NEGLIGIBLE = 50;
+/** A light piece may take this share of the error that the heavier ones have left, since its mass is only a guess. */
+const SPARE_SHARE = 0.2;
+const ROUGHEST = 0.01;
 
 /** Laplace's approximation of an integral's log, or infinity where no mode is found. */
 function logMassOfModes(fit: Fit, integral: Integral, inputs: readonly number[]): number {
@@ -103,7 +107,10 @@ function byPieces(fit: Fit, quantity: Quantity, cut: number, side: Side, subject
   const solutions: Solution[] = [];
   for (const { integral, logMass } of pieces) {
     if (solutions.some(({ logValue }) => logValue > logMass + NEGLIGIBLE)) break;
-    solutions.push(...fit.evaluate(integral, inputs, subject).solutions);
+    const { logValue, error } = fit.shareOf(solutions);
+    const spare = Math.max(0, fit.tolerance - error) * exp(logValue + fit.evidence.logValue - logMass) || 0;
+    const tolerance = Math.max(fit.tolerance, Math.min(ROUGHEST, SPARE_SHARE * spare));
+    solutions.push(...fit.within(tolerance).evaluate(integral, inputs, subject).solutions);
   }
   return fit.shareOf(solutions);
 }

@@ -27,6 +27,8 @@ function outlineAt(quantity: Quantity, solution: Solution, mode: Mode): Outline 
   const run = { inputs: solution.inputs, points: rowsForClosedForms(solution), thetas: mode.point };
   const theta = parametersAt(solution, mode.point);
   const center = quantity.at(theta);
+  // The mode may lie on the pole of a ratio.
+  if (!Number.isFinite(center)) return { center: 0, scale: 1 };
   const deviations = eliminated.length > 0 ? evaluate(deviationsProgram(solution.problem), run) : [];
   const within = quantity.isDerived
     ? Array.from(deviations, (sd, place) => (sd > 0 ? quantity.at(theta.with(place, theta[place] + sd)) - center : 0))

@@ -73,8 +73,10 @@ function quantileOfScalar(fitOf: (structure: Structure) => Fit, quantity: Quanti
   // Below this, 1 − p would have lost the digits of p.
   const form = quantity.isDerived && !quantity.atoms && p > 1e-9 && monotoneFormOf(quantity);
   if (form) return form.at(quantileOfScalar(fitOf, form.inner, form.isRising ? p : 1 - p));
-  const held = asParameter(quantity);
-  return quantileOf(fitOf(held.structure), held, p, read);
+  // In place of a parameter, a ratio has a kink at its pole. Its pieces are quicker, once the nodes have said where to look.
+  const [first, second] = [read !== undefined, false].map((isRegular) => asParameter(quantity, isRegular));
+  const by = (form: Quantity): number => quantileOf(fitOf(form.structure), form, p, read);
+  return first.isDerived && first !== second ? (orNull(() => by(first), "CONVERGENCE") ?? by(second)) : by(first);
 }
 
 /** The figures that are ratios of integrals. `fitOf` gives the fit of the model's structure, or of a level's. */
@@ -86,7 +88,8 @@ function integratedPosterior(
   const levels = levelsByName(fit.structure, fit.data);
   const names = namesOf(model, levels);
   const named = (name: unknown): Quantity => reportedQuantity(model, levels, name, "name");
-  const held = (name: unknown): Quantity => (levels.has(name as string) ? named(name) : asParameter(named(name)));
+  const held = (name: unknown): Quantity =>
+    levels.has(name as string) ? named(name) : asParameter(named(name), false);
   const mode = cached((_: Fit) => modeOf(fit, "Use the mean or the quantiles.").theta);
   const moments = cached((structure: Structure) => momentsOf(fitOf(structure)));
   const ofLevel = cached((level: Level) =>

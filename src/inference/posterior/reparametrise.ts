@@ -6,7 +6,7 @@ import { hasAtoms, type Law, mapped } from "../../model/distributions/law.js";
 import { abs, add, div, exp, log, logit, mul, sqrt, square, sub } from "../../model/graph/algebra.js";
 import { differentiator } from "../../model/graph/derivative.js";
 import { coordinate, dependenceOn, type Node, Op } from "../../model/graph/node.js";
-import { isNonNegative } from "../../model/graph/range.js";
+import { isNonNegative, signOf } from "../../model/graph/range.js";
 import { substitution } from "../../model/graph/substitute.js";
 import type { Parameter } from "../../model/structure.js";
 import { hullOf, interval, margins } from "../../model/support.js";
@@ -34,11 +34,17 @@ function inverseOf(x: Node, leaf: Node, target: Node): Node | undefined {
   return next ? inverseOf(inner, leaf, next) : undefined;
 }
 
-function inPlaceOf({ structure, name, value, range }: Quantity, { leaf, prior }: Parameter): Quantity | undefined {
+function inPlaceOf(
+  { structure, name, value, range }: Quantity,
+  { leaf, prior }: Parameter,
+  isRegular: boolean,
+): Quantity | undefined {
   const own = coordinate(leaf.value, range);
   const inverse = inverseOf(value, leaf, own);
   if (!inverse || prior.components || prior.admits) return undefined;
-  const logDensity = add(prior.logDensity(inverse), log(abs(differentiator(own)(inverse))));
+  const jacobian = differentiator(own)(inverse);
+  if (isRegular && signOf(jacobian) === 0) return undefined;
+  const logDensity = add(prior.logDensity(inverse), log(abs(jacobian)));
   const law: Law = {
     family: "derived",
     args: [],
@@ -60,8 +66,11 @@ function inPlaceOf({ structure, name, value, range }: Quantity, { leaf, prior }:
   );
 }
 
-/** The quantity as a parameter, if it can be one. A parameter on the whole line is the first to give way. */
-export const asParameter = cached((quantity: Quantity): Quantity => {
+/**
+ * The quantity as a parameter, if it can be one. A parameter on the whole line is the first to give way. If the change
+ * `isRegular`, its Jacobian keeps one sign, which that of a ratio does not.
+ */
+export const asParameter = cached((quantity: Quantity, isRegular: boolean): Quantity => {
   if (!quantity.isDerived || quantity.atoms) return quantity;
   const { parameters } = quantity.structure;
   const used = parameters.filter(({ leaf }) => dependenceOn(leaf)(quantity.value));
@@ -74,7 +83,7 @@ export const asParameter = cached((quantity: Quantity): Quantity => {
   for (const parameter of used
     .filter((each) => !hasAtoms(each.prior) && !isParent(each))
     .sort((a, b) => endsOf(a) - endsOf(b))) {
-    const found = inPlaceOf(quantity, parameter);
+    const found = inPlaceOf(quantity, parameter, isRegular);
     if (found) return found;
   }
   return quantity;
