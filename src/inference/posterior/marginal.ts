@@ -99,8 +99,8 @@ function logMassOfModes(fit: Fit, integral: Integral, inputs: readonly number[])
 }
 
 /** A derived quantity's tail, as a sum over its smooth pieces. */
-function byPieces(fit: Fit, quantity: Quantity, cut: number, side: Side, subject: string): Ratio {
-  const inputs = [cut, ...slopesOn(fit, quantity)];
+function byPieces(fit: Fit, quantity: Quantity, inputs: readonly number[], side: Side, subject: string): Ratio {
+  const [cut] = inputs;
   const pieces = pieceIntegrals(quantity, side, Math.sign(cut))
     .map((integral, _, { length }) => ({ integral, logMass: length > 1 ? logMassOfModes(fit, integral, inputs) : 0 }))
     .sort((a, b) => b.logMass - a.logMass || 0);
@@ -124,11 +124,11 @@ function integrateTail(fit: Fit, quantity: Quantity, cut: number, side: Side, is
   const room = side * (quantity.range[side > 0 ? 1 : 0] - cut);
   if (!(room > 0 || (room === 0 && quantity.atoms))) return fit.shareOf([]);
   const subject = `the probability that ${quantity.name} is ${side > 0 ? "above" : "below"} ${cut}`;
+  const inputs = [cut, ...slopesOn(fit, quantity)];
   const inPieces = quantity.isDerived
-    ? orNull(() => byPieces(fit, quantity, cut, side, subject), "CONVERGENCE", "LIMIT")
+    ? orNull(() => byPieces(fit, quantity, inputs, side, subject), "CONVERGENCE", "LIMIT")
     : null;
-  const tail =
-    inPieces ?? fit.evaluate(tailIntegral(quantity, side), [cut, ...slopesOn(fit, quantity)], subject, isReported);
+  const tail = inPieces ?? fit.evaluate(tailIntegral(quantity, side), inputs, subject, isReported);
   return { ...tail, logValue: Math.min(tail.logValue, 0) };
 }
 

@@ -28,6 +28,10 @@ export function withArguments(x: Node, args: readonly Node[]): Node {
   return make(x.op, args, x.value, x.subroutine);
 }
 
+/** A function that puts other expressions in the place of some nodes, and leaves the rest as it stands. */
+export const replacing = (replacements: ReadonlyMap<Node, Node>): ((x: Node) => Node) =>
+  memoised<Node>((x, replace) => replacements.get(x) ?? withArguments(x, x.args.map(replace)));
+
 /** A function that puts other expressions in the place of some nodes, and simplifies what results. */
 export function substitution(replacements: ReadonlyMap<Node, Node>): (x: Node) => Node {
   return memoised((x, substitute) => {

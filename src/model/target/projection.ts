@@ -11,7 +11,6 @@ import {
   hasTheta,
   is,
   make,
-  memoised,
   type Node,
   node,
   nodesOf,
@@ -20,16 +19,12 @@ import {
 } from "../graph/node.js";
 import { gatheredParts, type Part, partsOf } from "../graph/predictors.js";
 import { rangeOf } from "../graph/range.js";
-import { withArguments } from "../graph/substitute.js";
+import { replacing } from "../graph/substitute.js";
 import { type LinearForm, linearFormOf, termsOf } from "../graph/terms.js";
 import { compile } from "../program/compile.js";
 import { isSmooth } from "./features.js";
 import type { Problem } from "./problem.js";
 import { readsOnly, tiedColumnOf, withTiedSums } from "./tied-sums.js";
-
-/** Puts other nodes in the place of some, and leaves the rest as it stands. */
-const replaced = (x: Node, replacements: ReadonlyMap<Node, Node>): Node =>
-  memoised<Node>((part, recurse) => replacements.get(part) ?? withArguments(part, part.args.map(recurse)))(x);
 
 /** Pairs of a feature and its coefficient. */
 function termsOfPredictor(predictor: Node): [Node, Node][] {
@@ -46,7 +41,7 @@ function compileSum(summand: Node, predictor: Node): PredictorSumRecord {
     features: features.length,
     parts: parts.length,
     columns: compile([], { emits: [...parts, ...features] }),
-    summand: compile([], { emits: [replaced(summand, new Map([[predictor, atNode], ...columns]))] }),
+    summand: compile([], { emits: [replacing(new Map([[predictor, atNode], ...columns]))(summand)] }),
   };
 }
 
@@ -68,7 +63,7 @@ function isPlain({ features, target, marginal }: Problem): boolean {
 export const projectionOf = cached((problem: Problem): ProjectionRecord | undefined => {
   if (!isPlain(problem)) return undefined;
   const { varying, given, count, target } = problem;
-  const onInputs = replaced(varying, given);
+  const onInputs = replacing(given)(varying);
   const isPlainSum = (x: Node): boolean => x.op === Op.Total && !nodesOf(x.args).some(readsRows);
   if (!nodesOf([onInputs]).filter(readsRows).every(isPlainSum)) return undefined;
   const tied = tiedColumnOf([onInputs]);
@@ -86,10 +81,8 @@ export const projectionOf = cached((problem: Problem): ProjectionRecord | undefi
   const totals = all.filter(({ predictor }) => !predictor);
   const leaves = new Map([...sums, ...totals].map((part, k) => [part, coordinate(target.dimension + k)]));
   const termOf = (part: Part): Node => mul(part.multiplier, leaves.get(part) ?? make(Op.Total, [part.summand, count]));
-  const logDensity = replaced(
-    whole,
-    new Map([...partsByTotal].map(([total, parts]) => [total, sum(parts.map(termOf))])),
-  );
+  const byParts = new Map([...partsByTotal].map(([total, parts]) => [total, sum(parts.map(termOf))]));
+  const logDensity = replacing(byParts)(whole);
   const slopes = sums.map((part) => differentiator(leaves.get(part) as Node)(logDensity));
   const coefficients = sums.flatMap(({ predictor }) => termsOfPredictor(predictor).map(([, each]) => each));
   return {

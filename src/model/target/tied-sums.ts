@@ -1,16 +1,5 @@
-import {
-  hasRow,
-  hasTheta,
-  make,
-  memoised,
-  type Node,
-  newId,
-  node,
-  nodesOf,
-  Op,
-  type Subroutine,
-} from "../graph/node.js";
-import { withArguments } from "../graph/substitute.js";
+import { hasRow, hasTheta, make, type Node, newId, node, nodesOf, Op, type Subroutine } from "../graph/node.js";
+import { replacing } from "../graph/substitute.js";
 import { operandsIn } from "../marginal/routines.js";
 import { compile } from "../program/compile.js";
 
@@ -43,9 +32,6 @@ export function withTiedSums(roots: readonly Node[], column = tiedColumnOf(roots
     readsRows: true,
     record: (results) => ({ tiedSums: { column: column.value, program: compile(results.map(sumAt), { given }) } }),
   };
-  const replace = memoised<Node>((x, recurse) => {
-    if (tied.includes(x)) return make(Op.Call, [...given.keys()], tied.indexOf(x), subroutine);
-    return hasTheta(x) ? withArguments(x, x.args.map(recurse)) : x;
-  });
-  return roots.map(replace);
+  const calls = tied.map((total, k) => [total, make(Op.Call, [...given.keys()], k, subroutine)] as const);
+  return roots.map(replacing(new Map(calls)));
 }
