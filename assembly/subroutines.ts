@@ -7,6 +7,7 @@ import { LawRecord, SubroutineRecord } from "./generated/jobs";
 import { LevelIntegrals } from "./levels/level-integrals";
 import { NormalLevels } from "./levels/normal-levels";
 import { NormalIntegral } from "./linear/normal-integral";
+import { PencilIntegral } from "./linear/pencil-integral";
 import { RowFactor } from "./linear/row-factor";
 import { Law } from "./quadrature/law";
 import { TabulatedLaw } from "./quadrature/tabulated-law";
@@ -25,6 +26,7 @@ export function readSubroutine(record: SubroutineRecord, arity: i32, points: Poi
   const tails = record.tails;
   if (tails) return new Tails(tails, arity);
   if (rowFactor) return new RowFactor(rowFactor, arity, points, readSubroutine);
+  if (normalIntegral && normalIntegral.pencilRows.length > 0) return new PencilIntegral(normalIntegral, arity);
   if (normalIntegral) return new NormalIntegral(normalIntegral, arity);
   const tabulated = record.tabulatedLaw;
   if (tabulated) return new TabulatedLaw(tabulated.law, tabulated.isPositive, readSubroutine);

@@ -16,7 +16,7 @@ const LARGEST_EXPONENT: f64 = 1e8;
  * With the rows brought to a triangle, it is (2π)^(k/2)·exp(−r²/2)/Πdⱼ.
  */
 export class NormalIntegral extends Subroutine {
-  private size: i32;
+  protected size: i32;
   private rows: i32;
   /** How many of the last rows come from a factorisation, whose rounding does not shrink with their residuals. */
   private factored: i32;
@@ -26,13 +26,16 @@ export class NormalIntegral extends Subroutine {
   private places: Integers;
   private results: Integers;
   /** The rows, and one more: a shift for each coefficient in units of 1/d, then the ends of the interval. */
-  private matrix: Doubles;
-  private triangle: Triangle;
+  protected matrix: Doubles;
+  protected triangle: Triangle;
   private means: Doubles;
   private hasMeans: bool = false;
   private confined: TruncatedNormal = new TruncatedNormal();
   private hasConfined: bool = false;
-  private logIntegral: f64 = 0;
+  protected logIntegral: f64 = 0;
+  /** r², and the log of the factor before exp(−r²/2). */
+  protected squares: f64 = 0;
+  protected logVolume: f64 = 0;
   /** The change in `logIntegral` if each constant that enters a residual is off by its own size. */
   private sensitivity: f64 = 0;
 
@@ -61,13 +64,13 @@ export class NormalIntegral extends Subroutine {
 
   run(): void {
     const size = this.size;
-    for (let i = 0; i < this.arity; i++) this.matrix[this.places[i]] = this.arguments[i];
+    for (let i = 0; i < this.places.length; i++) this.matrix[this.places[i]] = this.arguments[i];
     this.triangle.clear(size);
     this.hasMeans = this.hasConfined = false;
-    this.sensitivity = 0;
-    this.logIntegral = f64(size) * LOG_SQRT_2PI;
+    this.sensitivity = this.squares = 0;
     for (let i = 0; i < this.rows; i++) this.absorb(i);
-    this.logIntegral -= this.triangle.logVolume(0, size);
+    this.logVolume = f64(size) * LOG_SQRT_2PI - this.triangle.logVolume(0, size);
+    this.logIntegral = this.logVolume - 0.5 * this.squares;
     if (this.mayBeSingular && this.isSingular()) this.logIntegral = Infinity;
     if (this.isBounded) this.confine();
     this.spent += f64(10 * this.arity + size * (size * (size / 5 + 60) + 150));
@@ -85,19 +88,19 @@ export class NormalIntegral extends Subroutine {
     return false;
   }
 
-  /** Rotates a row into the triangle, and takes the square of what is left of it out of the integral. */
+  /** Rotates a row into the triangle, and adds the square of what is left of it to r². */
   private absorb(index: i32): void {
     const size = this.size;
     const row = this.triangle.row;
     for (let l = 0, first = index * this.width; l < this.width; l++) row[l] = this.matrix[first + l];
-    if (abs(row[size + RowField.LogScale]) > LARGEST_EXPONENT) this.logIntegral = NaN;
+    if (abs(row[size + RowField.LogScale]) > LARGEST_EXPONENT) this.squares = NaN;
     this.triangle.absorb();
     const scale = row[size + RowField.Scale];
     const logScale = row[size + RowField.LogScale];
     if (scale === 0 || row[size] === 0) return;
     const weight = logScale === 0 ? scale : scale * exp(logScale);
     const residual = weight * abs(row[size]);
-    this.logIntegral -= 0.5 * residual * residual;
+    this.squares += residual * residual;
     this.sensitivity += residual * weight * this.triangle.constantSize;
   }
 

@@ -4,30 +4,14 @@ import { Points } from "../evaluate/points";
 import { Program } from "../evaluate/program";
 import { Subroutine, SubroutineReader, takeArguments } from "../evaluate/subroutine";
 import { RowFactorRecord } from "../generated/jobs";
-import { add, mul, splat, sub, sumOfLanes } from "../math";
+import { mul, splat, sub } from "../math";
 import { Triangle } from "./triangle";
+import { dot, paddedBytes, subtractMultiple } from "./vectors";
 
 /** A column of which no more than this share is left is a combination of the earlier ones, up to rounding. */
 const DEPENDENT: f64 = 4e-15;
 /** The largest ratio of two rows' scales at which the lighter one keeps half of its digits. */
 const STIFFEST: f64 = 1e8;
-
-function dot(a: usize, b: usize, bytes: usize): f64 {
-  let even = splat(0);
-  let odd = splat(0);
-  for (let i: usize = 0; i < bytes; i += 32) {
-    even = add(even, mul(v128.load(a + i), v128.load(b + i)));
-    odd = add(odd, mul(v128.load(a + i, 16), v128.load(b + i, 16)));
-  }
-  return sumOfLanes(add(even, odd));
-}
-
-function subtractMultiple(from: usize, column: usize, multiple: f64, bytes: usize): void {
-  const factor = splat(multiple);
-  for (let i: usize = 0; i < bytes; i += 16) {
-    v128.store(from + i, sub(v128.load(from + i), mul(factor, v128.load(column + i))));
-  }
-}
 
 /**
  * The triangular factor R of the matrix whose row i is √weightᵢ·sᵢ·(1, f₁, …, f_m), for the scale s and the features f
@@ -170,7 +154,7 @@ export class RowFactor extends Subroutine {
     const size = this.size;
     const columns = this.columns;
     const height = continues ? count + size : count;
-    const bytes = usize((height + 3) & ~3) << 3;
+    const bytes = paddedBytes(height);
     const scales = addressOf(this.emitted);
     for (let j = 0; j < size; j++) {
       const start = j * this.stride;

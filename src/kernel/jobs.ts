@@ -96,6 +96,8 @@ export interface NormalIntegralRecord {
   readonly mayBeSingular: boolean;
   /** The place of each argument in the matrix of rows. */
   readonly places: Integers;
+  /** For assembly/linear/pencil-integral.ts, or empty. */
+  readonly pencilRows: Integers;
   readonly results: Integers;
 }
 

@@ -1,7 +1,9 @@
 // The kernel's linear algebra (assembly/linear/), as nodes of the graph.
 import { NormalResult, RowField } from "../../../assembly/linear/results.js";
+import { abs, log, sum } from "../graph/algebra.js";
 import {
   hasRow,
+  hasTheta,
   input,
   is,
   isConstant,
@@ -12,6 +14,7 @@ import {
   nodesOf,
   Op,
   type Subroutine,
+  same,
 } from "../graph/node.js";
 import { rangeOf } from "../graph/range.js";
 import { compile } from "../program/compile.js";
@@ -63,6 +66,20 @@ export interface NormalIntegral {
   result(kind: NormalResult, coefficient?: number): Node;
 }
 
+/** With fewer coefficients, rotations are as quick as a pencil. */
+const LEAST_SIZE_OF_PENCIL = 3;
+
+/** The θ-dependent part of a row's log weight. */
+const logWeightOf = ({ scale, logScale }: Row): Node => sum([log(abs(scale)), logScale].filter(hasTheta));
+
+/** Where θ changes only the weights of two sets of rows: the rows of the first set, and the log weights of both. */
+function pencilOf(rows: readonly Row[]): { rows: number[]; logWeights: Node[] } | undefined {
+  const ofRows = rows.map(logWeightOf);
+  const logWeights = ofRows.filter((own, i) => ofRows.findIndex((other) => same(own, other)) === i);
+  if (logWeights.length !== 2 || rows.some(({ entries }) => entries.some(hasTheta))) return undefined;
+  return { rows: [...rows.keys()].filter((i) => same(ofRows[i], logWeights[0])), logWeights };
+}
+
 /** The integral over the coefficients. With a standard normal draw for each as `shifts`, its means are a joint draw. */
 export function normalIntegralOf(
   { size, factored, plain, ends, mayBeSingular }: LeastSquares,
@@ -82,12 +99,18 @@ export function normalIntegralOf(
     isBounded: ends !== undefined,
     places,
   };
+  const pencil =
+    size >= LEAST_SIZE_OF_PENCIL && !ends && !matrix.some(hasRow) ? pencilOf([...plain, ...factored]) : undefined;
+  const args = [...operands, ...(pencil?.logWeights ?? [])];
   const subroutine: Subroutine = {
     id: newId(),
-    record: (results) => ({ normalIntegral: { ...layout, results } }),
+    record(results) {
+      const pencilRows = pencil && results.every((result) => result === NormalResult.LogIntegral) ? pencil.rows : [];
+      return { normalIntegral: { ...layout, pencilRows, results } };
+    },
   };
   return {
     operands,
-    result: (kind, coefficient = 0) => make(Op.Call, operands, kind + NormalResult.Kinds * coefficient, subroutine),
+    result: (kind, coefficient = 0) => make(Op.Call, args, kind + NormalResult.Kinds * coefficient, subroutine),
   };
 }
