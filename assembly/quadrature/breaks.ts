@@ -8,8 +8,8 @@ const MOST_FORCED: i32 = 64;
 /** The kinks and jumps along one coordinate, given the others. */
 export class Breaks {
   /** Jumps come first. */
-  private positions: Doubles = doubles(0);
-  private count: i32 = 0;
+  positions: Doubles = doubles(0);
+  count: i32 = 0;
   private jumps: i32 = 0;
 
   constructor(

@@ -1,21 +1,20 @@
 import { Doubles } from "../arrays";
 import { Estimate } from "../estimate";
-import { exp } from "../math/scalar";
+import { exp, log } from "../math/scalar";
 import { Mode, Modes } from "../optimize/mode";
 import { Profile } from "../optimize/profile";
 import { Target } from "../optimize/target";
 import { AroundModes } from "./around-modes";
 import { Breaks } from "./breaks";
-import { Rigour } from "./convergence";
-import { DenseKinks } from "./dense-kinks";
 import { Integrand } from "./integrand";
+import { KinkedLine } from "./kinked-line";
 import { KronrodRule } from "./kronrod";
 import { Line } from "./line";
 import { LinePeaks } from "./line-peaks";
 import { Method } from "./method";
 import { MOST_NARROW_FEATURES } from "./narrow-features";
-import { OuterHermite } from "./outer-hermite";
 import { ProfilePanels } from "./profile-panels";
+import { Trapezoid } from "./trapezoid";
 
 /** A peak narrower than this share of its position is beyond what doubles can sample. */
 const RESOLUTION: f64 = 1e-13;
@@ -23,8 +22,6 @@ const RESOLUTION: f64 = 1e-13;
 const NARROWEST: f64 = 1e-150;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
-/** With fewer observations an outer line is too far from normal for a Gauss–Hermite rule. */
-const MANY_KINKS: f64 = 80;
 
 /**
  * Adaptive cubature as an iterated integral, ∫(∫f(θ₁, θ₂, …)dθ₂…)dθ₁. This is the one over a coordinate and all later ones.
@@ -40,8 +37,9 @@ export class Cubature extends Integrand {
   private profilePanels: ProfilePanels | null = null;
   /** Below a nonlinear parameter the rest is often close to normal, and a rule around its modes is tried first. */
   private rules: AroundModes | null = null;
-  private denseKinks: DenseKinks | null = null;
-  private outerHermite: OuterHermite | null = null;
+  private kinkedLine: KinkedLine | null = null;
+  /** Integrating over kinks leaves lines that are smooth enough for it. */
+  private trapezoid: Trapezoid | null = null;
   /** Whether the caller reads the lines' panels afterwards. */
   keepsPanels: bool = true;
   /** Whether inner lines look for peaks of their own. */
@@ -77,10 +75,10 @@ export class Cubature extends Integrand {
     if (isTame) this.rules = new AroundModes(target, this.peaks.list, coordinate);
     const isPlain = target.isConcaveFrom(coordinate) && !target.hasSupportIndicator && !target.hiddenKinks;
     if (isPlain && this.inner === null && !target.isSmoothFrom(coordinate))
-      this.denseKinks = new DenseKinks(target, point, coordinate, breaks);
+      this.kinkedLine = new KinkedLine(target, point, coordinate, breaks);
     const inner = this.inner;
-    if (inner !== null && inner.denseKinks !== null && target.axes.length === 0)
-      this.outerHermite = new OuterHermite(this);
+    const holdsKinks = inner !== null && (inner.kinkedLine !== null || inner.trapezoid !== null);
+    if (holdsKinks && target.axes.length === 0) this.trapezoid = new Trapezoid(this);
   }
 
   /** Follows every line to `reach` in t, unless the density has fallen too far for a plateau to matter. */
@@ -213,24 +211,20 @@ export class Cubature extends Integrand {
     if (isBlurred) result.logValue = max(result.logValue, top.logDensity + min(top.logVolume, 0));
   }
 
-  /** Integrating over many slight kinks leaves a smooth line, unless it has breaks of its own. */
-  private tryOuterHermite(peak: Mode, allowed: f64, result: Estimate): bool {
-    const rule = this.outerHermite;
-    if (rule === null || this.keepsPanels || this.target.observations < MANY_KINKS) return false;
-    const isAlone = this.peaks.list.count === 1 && this.breaks.countWithin(-Infinity, Infinity) === 0;
-    if (!isAlone) return false;
-    const k = this.coordinate;
-    const rigour = this.target.isObserved ? Rigour.Reported : Rigour.Replicate;
-    return rule.integrate(peak.point[k], peak.conditionalSd(k), peak.logMass, allowed, rigour, result);
+  private tryTrapezoid(peak: Mode, allowed: f64, result: Estimate): bool {
+    const rule = this.trapezoid;
+    if (rule === null || this.keepsPanels || this.peaks.list.count > 1 || this.breaks.count > 0) return false;
+    const sd = peak.conditionalSd(this.coordinate);
+    return rule.integrate(peak.point[this.coordinate], sd, peak.logMass - log(sd), allowed, result);
   }
 
   private tryRules(tolerance: f64, logSlack: f64, result: Estimate): bool {
     const rules = this.rules;
-    const denseKinks = this.denseKinks;
+    const kinkedLine = this.kinkedLine;
     const peak = this.peaks.list.at(0);
     const allowed = min(0.1, max(tolerance, exp(logSlack - peak.logMass - 3)));
-    if (denseKinks !== null && !this.keepsPanels && denseKinks.integrate(peak, allowed, result)) return true;
-    if (this.tryOuterHermite(peak, allowed, result)) return true;
+    if (kinkedLine !== null && !this.keepsPanels && kinkedLine.integrate(peak, allowed, result)) return true;
+    if (this.tryTrapezoid(peak, allowed, result)) return true;
     if (rules === null) return false;
     rules.unseen.levelsOff = false;
     if (rules.integrate(Method.GaussHermite, allowed, false, result)) return true;

@@ -9,7 +9,6 @@ import { floor, mul, sub, sum } from "../../model/graph/algebra.js";
 import type { Node } from "../../model/graph/node.js";
 import { logIndicatorOf } from "../../model/target/joint.js";
 import { parametersAt } from "../coordinates.js";
-import { evidenceIntegral } from "../evidence.js";
 import { Integral } from "../integral.js";
 import type { Ready, Solution } from "../solution.js";
 import { complementOf, type Fit, type Ratio } from "./fit.js";
@@ -49,16 +48,6 @@ export type { Side };
 export const beyond = ({ value }: Quantity, cut: Node, side: Side): Node =>
   side > 0 ? sub(value, cut) : sub(cut, value);
 
-/** A log-concave posterior stays so when one of its unbounded parameters is cut, and it is multiplied by the distance from there. */
-function hasUnimodalTails({ structure, place, value }: Quantity): boolean {
-  const [{ joint, features }, ...others] = evidenceIntegral(structure).problems(false, { marginal: true });
-  const isPlain =
-    others.length === 0 &&
-    joint.eliminated.length === 0 &&
-    joint.transforms.every(({ bounded, limits }) => !bounded && !limits);
-  return isPlain && features.concave && value === structure.parameters[place]?.leaf;
-}
-
 /** The inputs of a tail and of its pieces are the cut, and the slopes of any shear. */
 const tailIntegral = cached(
   (quantity: Quantity, side: Side) =>
@@ -66,7 +55,6 @@ const tailIntegral = cached(
       constraints: [beyond(quantity, inputs.add(), side)],
       shear: shearOf(quantity, inputs),
       eliminates: () => true,
-      terms: () => ({ isUnimodal: hasUnimodalTails(quantity) }),
     })),
 );
 

@@ -1,9 +1,10 @@
 // What the shape of a log-density's graph says about where its modes and kinks lie.
 
 import { hasAtoms } from "../distributions/law.js";
-import { add, mul, neg, square, sub, sum } from "../graph/algebra.js";
+import { add, exp, mul, neg, sigmoid, square, sub, sum } from "../graph/algebra.js";
 import { isConcave } from "../graph/curvature.js";
 import {
+  coordinate,
   dependenceOn,
   dependenceOnAny,
   hasRow,
@@ -35,7 +36,7 @@ export interface Features {
   readonly hasSupportIndicator: boolean;
   /** Whether it is provably concave, and so has one mode. */
   readonly concave: boolean;
-  /** The first coordinate from which it is provably concave, given the earlier ones. */
+  /** The first coordinate from which it is provably concave given the earlier ones, in the coordinates or as written. */
   readonly concaveFrom: number;
   /** The same for its terms that depend on the row. */
   readonly rowsConcaveFrom: number;
@@ -99,10 +100,27 @@ function startsFromDataOf(residuals: readonly Node[], transforms: readonly Trans
 /** A regression has few parameters beside its coefficients, and they come first. */
 const MOST_HELD = 3;
 
+/**
+ * The log-density in the bounded parameters themselves, up to a linear map, as far as it can be written so. The Jacobian of
+ * either transform is log-concave in its parameter, so a density that is log-concave in them has one mode in the coordinates.
+ */
+function withoutTransforms(pointwise: Node, transforms: readonly Transform[]): Node {
+  return transforms.reduce((density, { coordinate: u, bounded, isInterval, logJacobian }) => {
+    if (!bounded) return density;
+    const plain = sum([...termsOf(sub(density, logJacobian))].map(([term, share]) => mul(share, term)));
+    const parameter = coordinate(u.value, [0, Infinity]);
+    const rewritten = substitution(new Map([[isInterval ? sigmoid(u) : exp(u), parameter]]))(plain);
+    return dependenceOn(u)(rewritten) ? density : rewritten;
+  }, pointwise);
+}
+
 function concaveFromOf(pointwise: Node, transforms: readonly Transform[]): number {
   const held = new Map<Node, Node>();
   for (const [k, { coordinate }] of transforms.slice(0, MOST_HELD + 1).entries()) {
-    if (isConcave(substitution(held)(pointwise))) return k;
+    const isConcaveGiven = (density: Node): boolean => isConcave(substitution(held)(density));
+    const later = transforms.slice(k);
+    if (isConcaveGiven(pointwise)) return k;
+    if (later.some(({ bounded }) => bounded) && isConcaveGiven(withoutTransforms(pointwise, later))) return k;
     held.set(coordinate, input(-1 - k, rangeOf(coordinate)));
   }
   return transforms.length;

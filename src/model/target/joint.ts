@@ -9,7 +9,19 @@ import {
   predictorsOf,
 } from "../distributions/law.js";
 import { add, floor, max, min, mul, neg, select, sum } from "../graph/algebra.js";
-import { dependenceOn, dependenceOnAny, hasRow, hasTheta, type Node, node, nodesOf, Op } from "../graph/node.js";
+import { differentiator } from "../graph/derivative.js";
+import {
+  dependenceOn,
+  dependenceOnAny,
+  hasRow,
+  hasTheta,
+  is,
+  isMixed,
+  type Node,
+  node,
+  nodesOf,
+  Op,
+} from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
 import type { Eliminated, Levels } from "../marginal/block.js";
@@ -17,6 +29,7 @@ import { conjugatesIn, type Eliminable } from "../marginal/marginal.js";
 import { type Parameter, type Structure, unknownsOf } from "../structure.js";
 import { hullOf, interval, margins, REAL_LINE, type Support } from "../support.js";
 import { narrow, type Variable } from "./bounds.js";
+import { switchOf } from "./features.js";
 import { type LabelPermutation, labelPermutationsOf } from "./label-permutations.js";
 import { levelsOf } from "./latent.js";
 import { nonlinearPlaces, placesIn } from "./nonlinear.js";
@@ -130,13 +143,14 @@ function isVast(support: Support): boolean {
 
 /**
  * Discrete parameters first, then the `outer` ones, bounded ones, those that a cut bounds or a shear follows, and the rest,
- * each after those that its ends depend on. In this order the inner integrals of a funnel or a ridge are unimodal.
+ * each after those that its ends depend on. In this order the inner integrals of a funnel or a ridge are unimodal. The `innermost` comes last.
  */
 function coordinateOrder(
   parameters: readonly Parameter[],
   supports: readonly Support[],
   { constraints = [], shear }: Restrictions,
   outer: readonly number[],
+  innermost: number | undefined,
 ): number[] {
   const cut = constraints
     .map((x) => nodesOf([x]).filter(({ op }) => op === Op.Coordinate))
@@ -153,8 +167,25 @@ function coordinateOrder(
   const discrete = all.filter((place) => supports[place].discrete);
   const bounded = all.filter((place) => hullOf(supports[place]).some(Number.isFinite));
   const followed = shear?.places ?? all.filter((place) => cut.includes(parameters[place].leaf));
-  [...discrete, ...outer, ...bounded, ...followed, ...all].forEach(visit);
+  const free = [...bounded, ...followed, ...all].filter(
+    (place) => place !== innermost || shear?.places.includes(place),
+  );
+  [...discrete, ...outer, ...free, ...all].forEach(visit);
   return order;
+}
+
+/** The place of a parameter that moves every row's kink alike. Integrated first, it smooths them all out. */
+function interceptOfKinks(perRow: Node, parameters: readonly Parameter[]): number | undefined {
+  const tests = nodesOf([perRow])
+    .flatMap((x) => (x.op !== Op.Select && switchOf(x)) || [])
+    .filter(isMixed);
+  const place = parameters.findIndex(({ leaf }) =>
+    tests.every((test) => {
+      const slope = differentiator(leaf)(test);
+      return !hasRow(slope) && !is(slope, 0) && !dependenceOn(leaf)(slope);
+    }),
+  );
+  return tests.length > 0 && place >= 0 ? place : undefined;
 }
 
 /** Transforms the parameters in turn, so that the ends of each may depend on the earlier ones. */
@@ -233,7 +264,11 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
   // Given the nonlinear parameters and the scale of any levels, the rest is often nearly normal.
   const scales = placesIn(structure.indexed.flatMap(({ prior }) => locationAndScaleOf(prior)?.[1] ?? []));
   const outer = [...nonlinear, ...scales.filter((place) => place < parameters.length)];
-  const free = coordinateOrder(parameters, supports, restrictions, outer).filter((place) => !held?.has(place));
+  const perRow = priorOnly ? node(0) : likelihood.logDensity(observed);
+  const innermost = interceptOfKinks(perRow, parameters);
+  const free = coordinateOrder(parameters, supports, restrictions, outer, innermost).filter(
+    (place) => !held?.has(place),
+  );
   const variableAt = (place: number): Variable => ({ leaf: parameters[place].leaf, support: supports[place] });
   const plain = transformAll(
     structure,
@@ -256,7 +291,6 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
     : constraintsOf(likelihood, observed).filter((c) => hasTheta(c) && !dependenceOnAny(latents)(c));
   const constraints = [...ofPriors, ...ofLikelihood, ...given].filter((c) => !isNonNegative(plain.inCoordinates(c)));
 
-  const perRow = priorOnly ? node(0) : likelihood.logDensity(observed);
   const logPrior = sum(
     branch.map(({ logWeight, law }, place) => add(logWeight, law.logDensity(parameters[place].leaf))),
   );

@@ -50,8 +50,6 @@ export interface Terms {
   readonly perRow?: Node;
   /** What is added once. By default the log-prior with its Jacobian. */
   readonly once?: Node;
-  /** Whether the integrand is known to have one mode. */
-  readonly isUnimodal?: boolean;
   /** The log of a further factor, from the mean and the standard deviation of a parameter given the coordinates. */
   logFactor?(momentsOf: (value: Node) => [mean: Node, standardDeviation: Node]): Node;
 }
@@ -101,7 +99,6 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
     logDensity: varying,
     error: marginal.error,
     hasLevels: levels !== undefined,
-    isUnimodal: terms.isUnimodal,
     features,
     draws,
     labelPermutations,

@@ -19,8 +19,6 @@ export interface Target {
   readonly features: Features;
   /** The error of `logDensity`, where that holds integrals that are not exact. */
   readonly error?: Node;
-  /** Whether it is known to have one mode, though its form does not show that. */
-  readonly isUnimodal?: boolean;
   /** Whether indexed parameters have been integrated out of it. */
   readonly hasLevels?: boolean;
   /** A draw of each continuous coordinate from the prior, if there is one. */
@@ -38,8 +36,9 @@ export function slopeOf({ transforms, logDensity }: Target): Node[] {
   return [logDensity, ...gradient, ...hessian];
 }
 
-function modalityOf({ concave, isSignSymmetric, hasMixture, periodic }: Features): Modality {
+function modalityOf({ concave, concaveFrom, isSignSymmetric, hasMixture, periodic }: Features): Modality {
   if (concave) return Modality.Concave;
+  if (concaveFrom === 0) return Modality.Unimodal;
   return isSignSymmetric || hasMixture || periodic ? Modality.Multimodal : Modality.Smooth;
 }
 
@@ -108,7 +107,7 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     hasSupportIndicator: features.hasSupportIndicator,
     hiddenKinks: features.hiddenKinks,
     hasSteps: features.hasSteps,
-    modality: target.isUnimodal && !features.concave ? Modality.Unimodal : modalityOf(features),
+    modality: modalityOf(features),
     concaveFrom: features.concaveFrom,
     restarts,
     cheapRestarts,

@@ -5,23 +5,29 @@ import * as lanes from "../math";
 import { exp, log } from "../math/scalar";
 import { Mode } from "../optimize/mode";
 import { Target } from "../optimize/target";
+import { BetweenKinks } from "./between-kinks";
 import { Breaks } from "./breaks";
 import { kinkBound } from "./kink-bound";
-import { NODES } from "./panel";
 
 /** Within about this many standard deviations the nodes are evenly spaced, and beyond it they thin out. */
 const EVEN_REACH: f64 = 1.5;
 const FIRST_SPACING: f64 = 0.15;
+const FINEST_SPACING: f64 = 5e-5;
 /** The t at which the search for each end begins and gives up, and its step. */
 const NEAREST_END: f64 = 2.4;
 const FARTHEST_END: f64 = 6;
 const END_STEP: f64 = 0.3;
-/** With fewer kinks within a standard deviation of the peak, panels that end at them are as quick. */
-const LEAST_KINKS: i32 = 16;
 const PASSES: i32 = 3;
+/** The spacing in t of the edges that are not kinks, which keeps the gaps short where kinks are few. */
+const EDGE_SPACING: f64 = 0.5;
+const MOST_KINKS: i32 = 2000;
 
-/** The trapezoid rule along a log-concave line with many slight kinks, such as a median's. Its error falls as h². */
-export class DenseKinks {
+/**
+ * A line that is log-concave in its parameter and has kinks, such as a median's. It is integrated from kink to kink, or where
+ * they are very dense by the trapezoid rule, whose error then falls as h².
+ */
+export class KinkedLine {
+  private between: BetweenKinks;
   private positions: Doubles = doubles(Size.Batch);
   private stretches: Doubles = doubles(Size.Batch);
   private terms: Doubles = doubles(Size.Batch);
@@ -35,28 +41,56 @@ export class DenseKinks {
     private point: Doubles,
     private coordinate: i32,
     private breaks: Breaks,
-  ) {}
+  ) {
+    this.between = new BetweenKinks(target, point, coordinate);
+  }
 
-  /** Says whether the line is of that kind, and the rule has met the tolerance with fewer values than panels would take. */
+  /** Says whether the line is of that kind, and a rule has met the tolerance. */
   integrate(peak: Mode, tolerance: f64, result: Estimate): bool {
-    const center = peak.point[this.coordinate];
-    const sd = peak.conditionalSd(this.coordinate);
-    const kinks = this.breaks.countWithin(center - sd, center + sd);
-    if (kinks < LEAST_KINKS || this.breaks.hasJumps) return false;
-    this.center = center;
-    this.sd = sd;
+    if (this.breaks.hasJumps) return false;
+    this.center = peak.point[this.coordinate];
+    this.sd = peak.conditionalSd(this.coordinate);
     this.logPeak = peak.logDensity;
     const cutOff = min(0.02 * tolerance, 1e-4);
     const first = this.findEnd(-1, cutOff);
     const last = this.findEnd(1, cutOff);
-    const finest = 1 / f64(2 * NODES * kinks);
-    for (let pass = 0, spacing = FIRST_SPACING; pass < PASSES && spacing > finest && last > first; pass++) {
-      this.sumBetween(first, last, spacing, result);
-      result.error += cutOff;
-      if (result.error <= tolerance && isFinite(result.logValue)) return true;
+    if (!(last > first)) return false;
+    const kinks = this.breaks.countWithin(this.positionAt(first), this.positionAt(last));
+    // The work of each rule, in values. Sorting by insertion adds a little for each pair of kinks.
+    const evenly = (last - first) / min(FIRST_SPACING, sqrt(10 * tolerance));
+    const byKinks = f64(kinks) * (2 + f64(kinks) / 200) + (2 * (last - first)) / EDGE_SPACING;
+    if (kinks > MOST_KINKS || evenly < byKinks) this.sumEvenly(first, last, tolerance - cutOff, result);
+    else this.sumByKinks(first, last, kinks, tolerance - cutOff, result);
+    result.error += cutOff;
+    return result.error <= tolerance && isFinite(result.logValue);
+  }
+
+  private sumEvenly(first: f64, last: f64, tolerance: f64, result: Estimate): void {
+    result.error = Infinity;
+    for (let pass = 0, spacing = FIRST_SPACING; pass < PASSES && spacing > FINEST_SPACING; pass++) {
+      this.sumAtSpacing(first, last, spacing, result);
+      if (result.error <= tolerance) return;
       spacing *= sqrt((0.9 * tolerance) / result.error);
     }
-    return false;
+  }
+
+  private sumByKinks(first: f64, last: f64, kinks: i32, tolerance: f64, result: Estimate): void {
+    const between = this.between;
+    const steps = i32(ceil((last - first) / EDGE_SPACING));
+    const lower = this.positionAt(first);
+    const upper = this.positionAt(last);
+    between.begin(kinks + steps + 1);
+    for (let i = 0; i <= steps; i++) between.addEdge(this.positionAt(first + ((last - first) * f64(i)) / f64(steps)));
+    for (let i = 0; i < this.breaks.count; i++) {
+      const kink = this.breaks.positions[i];
+      if (kink > lower && kink < upper) between.addEdge(kink);
+    }
+    between.integrate(this.logPeak, tolerance, result);
+  }
+
+  private positionAt(t: f64): f64 {
+    this.place(0, exp(t / EVEN_REACH));
+    return this.positions[0];
   }
 
   /** A t at which the density is below a share of the peak's, or NaN. By concavity, less than that lies beyond. */
@@ -77,7 +111,7 @@ export class DenseKinks {
     this.stretches[index] = 0.5 * (grown + shrunk);
   }
 
-  private sumBetween(first: f64, last: f64, spacing: f64, result: Estimate): void {
+  private sumAtSpacing(first: f64, last: f64, spacing: f64, result: Estimate): void {
     const positions = this.positions;
     const values = this.values;
     const terms = this.terms;
