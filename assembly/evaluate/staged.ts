@@ -1,7 +1,7 @@
 // Sums of logs, which take all lines of a tile through a few stages together, and leave their results in `SUMS`.
 import { add, inBoth, mul, Outlined, splat, sumOfLanes } from "../math";
 import { flooredDecay } from "../math/exp";
-import { beginLog1p, logOfRatio, ordinaryLog } from "../math/log";
+import { beginLog1p, logOfRatio, ordinaryLog, ordinaryLog1p } from "../math/log";
 import { Op, Size } from "./op";
 import { Step } from "./operand";
 import { largerAt, operandAt, unpadded } from "./sums";
@@ -11,6 +11,8 @@ const PARTS = memory.data(8 * 256, 16);
 const RESTS = memory.data(8 * 256, 16);
 /** The sum of each line, or NaN where it has to be taken with more care. */
 export const SUMS = memory.data(8 * 128, 16);
+/** Below this, the floor of `flooredDecay` would show. */
+const LEAST_SUM: f64 = 1e-250;
 
 function hasRemainder(op: Op): bool {
   return op === Op.TotalSoftplus || op === Op.TotalLogAddExp;
@@ -54,7 +56,7 @@ function weighLogs(op: Op, step: Step, first: i32, end: i32, weights: usize): vo
       last = mul(withRemainder(op, log, a, b, i), v128.load(weights + i));
     }
     const total = sumOfLanes(add(sum, unpadded(last, step.width)));
-    store<f64>(SUMS + (usize(line) << 3), abs(total) > 1e-250 ? total : NaN);
+    store<f64>(SUMS + (usize(line) << 3), abs(total) > LEAST_SUM ? total : NaN);
   }
 }
 
@@ -66,6 +68,12 @@ function factorAt(op: Op, a: usize, b: usize, offset: usize, center: v128, scale
   return add(splat(1), excess(op, operandAt(op, a, b, offset, center, scale)));
 }
 
+/** With a remainder the product is kept less 1, since all its factors may be near that, as those of rare events are. */
+function timesFactor(op: Op, product: v128, t: v128): v128 {
+  const multiplied = mul(product, add(splat(1), t));
+  return inline.always(hasRemainder(op)) ? add(multiplied, t) : multiplied;
+}
+
 /**
  * Begins a sum of logs as the log of a product: one multiplication a term. It writes each lane's product at `slot`
  * of `PARTS`, and what the sum has beside its log in `RESTS`.
@@ -74,7 +82,7 @@ function multiply(op: Op, a: usize, b: usize, c: usize, width: i32, slot: usize)
   const center = v128.load64_splat(b);
   const scale = v128.load64_splat(c);
   const bytes = usize(width) << 3;
-  let p = splat(1);
+  let p = splat(f64(!inline.always(hasRemainder(op))));
   let q = splat(1);
   let r = splat(1);
   let s = splat(1);
@@ -87,11 +95,11 @@ function multiply(op: Op, a: usize, b: usize, c: usize, width: i32, slot: usize)
     s = mul(s, factorAt(op, a, b, i + 48, center, scale));
   }
   for (; i + 16 <= bytes; i += 16) {
-    p = mul(p, factorAt(op, a, b, i, center, scale));
+    p = timesFactor(op, p, excess(op, operandAt(op, a, b, i, center, scale)));
     rest = withRemainder(op, rest, a, b, i);
   }
   if (i < bytes) {
-    p = mul(p, f64x2.replace_lane(factorAt(op, a, b, i, center, scale), 1, 1));
+    p = timesFactor(op, p, f64x2.replace_lane(excess(op, operandAt(op, a, b, i, center, scale)), 1, 0));
     rest = add(rest, f64x2.replace_lane(withRemainder(op, splat(0), a, b, i), 1, 0));
   }
   const product = mul(mul(p, q), mul(r, s));
@@ -106,10 +114,11 @@ function logOfParts(p: v128, q: v128, r: v128, s: v128): Outlined {
 }
 
 /** Ends the sums of logs that `multiply` has begun. NaN where the terms' low digits are gone. */
-function takeLogs(lines: i32): void {
+function takeLogs(areLessOne: bool, lines: i32): void {
   for (let i: usize = 0; i < usize(lines) << 4; i += 16) {
-    const total = sumOfLanes(add(ordinaryLog(v128.load(PARTS + i)), v128.load(RESTS + i)));
-    store<f64>(SUMS + (i >> 1), abs(total) > 0.25 ? total : NaN);
+    const product = v128.load(PARTS + i);
+    const total = sumOfLanes(add(areLessOne ? ordinaryLog1p(product) : ordinaryLog(product), v128.load(RESTS + i)));
+    store<f64>(SUMS + (i >> 1), abs(total) > (areLessOne ? LEAST_SUM : 0.25) ? total : NaN);
   }
 }
 
@@ -129,5 +138,5 @@ export function sumLogs(op: Op, step: Step, weights: usize): void {
     const c = step.c.line(line);
     inline.always(multiply(op, a, b, c, width, usize(line) << 4));
   }
-  takeLogs(step.lines);
+  takeLogs(hasRemainder(op), step.lines);
 }

@@ -65,7 +65,7 @@ export function laplaceFormsOf(
 
   const edge = posteriorModeOf(
     fit,
-    fit.evaluate(heldIntegral(quantity), [cut, -1], `the density of ${quantity.name}`).solutions,
+    fit.evaluate(heldIntegral(quantity, false), [cut, -1], `the density of ${quantity.name}`).solutions,
   );
   const noise = 4 * Number.EPSILON * (1 + Math.abs(highest.logDensity) + Math.abs(edge?.solution.offset ?? 0));
   if (!edge || !(edge.logDensity >= highest.logDensity - 1e-6 - 8 * noise)) return NONE;

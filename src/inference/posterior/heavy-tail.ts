@@ -103,7 +103,7 @@ export function tailPowerOf(fit: Fit, quantity: Quantity): number {
   // In other models quadrature follows a ridge itself.
   if (structure.parameters.length <= 3 && !isHierarchical(structure)) return onAxes;
 
-  const problems = heldIntegral(quantity).problems(data.n === 0, { marginal: true });
+  const problems = heldIntegral(quantity, false).problems(data.n === 0, { marginal: true });
   const onRidges = (rows: Observations): number =>
     least(
       directions.flatMap((direction) =>

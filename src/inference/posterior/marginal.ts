@@ -16,11 +16,14 @@ import { rangeOfCut, tailRegion } from "./pieces.js";
 import type { Quantity, Side } from "./quantity.js";
 import { shearOf, slopesOn } from "./shear.js";
 
-/** Its inputs are the value, and 1 for the branches in which the quantity is discrete or −1 for the others. */
+/**
+ * Its inputs are the value, and 1 for the branches in which the quantity is discrete or −1 for the others. That the value
+ * `isInside` the quantity's range may show the integrand to be concave.
+ */
 export const heldIntegral = cached(
-  ({ structure, place, holding }: Quantity) =>
+  ({ structure, place, range, holding }: Quantity, isInside: boolean) =>
     new Integral(structure, (inputs) => {
-      const [value, kind] = [inputs.add(), inputs.add()];
+      const [value, kind] = [inputs.add(isInside ? range : undefined), inputs.add()];
       return {
         held: new Map([[place, holding(value)]]),
         eliminates: () => true,
@@ -35,9 +38,9 @@ export const heldIntegral = cached(
 
 /** The log of the marginal density, or of the probability at a value that has one. */
 export function logDensityOf(fit: Fit, quantity: Quantity, value: number): Ratio {
-  const { name, atoms } = quantity;
-  const integralOf = (kind: number): Ratio =>
-    fit.evaluate(heldIntegral(quantity), [value, kind], `the density of ${name}`, true);
+  const { name, atoms, range } = quantity;
+  const integral = heldIntegral(quantity, value > range[0] && value < range[1]);
+  const integralOf = (kind: number): Ratio => fit.evaluate(integral, [value, kind], `the density of ${name}`, true);
   const atom = atoms && integralOf(1);
   return atom && (atoms.only || atom.logValue > -Infinity) ? atom : integralOf(-1);
 }

@@ -10,7 +10,8 @@ import { dependenceOn } from "../../model/graph/node.js";
 import { Integral } from "../integral.js";
 import type { Fit } from "./fit.js";
 import { tailPowerOf } from "./heavy-tail.js";
-import { type Moments, onNodes } from "./nodes/figures.js";
+import type { Moments } from "./nodes/figure.js";
+import { onNodes } from "./nodes/figures.js";
 import { type Outline, outlineOf } from "./outline.js";
 import type { Quantity } from "./quantity.js";
 

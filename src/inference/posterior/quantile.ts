@@ -2,7 +2,8 @@ import { orNull } from "../../errors.js";
 import { exp, expm1, log, log1p, logNormalCdf } from "../../kernel/math.js";
 import { type Fit, logComplement } from "./fit.js";
 import { past, type Side, tailOf } from "./marginal.js";
-import { ALLOWED, type Guess, onNodes } from "./nodes/figures.js";
+import { ALLOWED, type Guess } from "./nodes/figure.js";
+import { onNodes } from "./nodes/figures.js";
 import { type Outline, outlineOf } from "./outline.js";
 import type { Atoms, Quantity } from "./quantity.js";
 

@@ -1,6 +1,6 @@
 // A quantity's mean, standard deviation and quantiles from the posterior's nodes, which are refined until a figure meets
 // the tolerance. Where one does not, there is none here, and it takes integrals of its own.
-import type { Bounded } from "../../../bounded.js";
+
 import { cached } from "../../../cached.js";
 import type { Mode } from "../../../kernel/integral.js";
 import { hypot } from "../../../kernel/math.js";
@@ -8,9 +8,10 @@ import type { Interval } from "../../../model/graph/node.js";
 import type { Fit } from "../fit.js";
 import type { Quantity } from "../quantity.js";
 import { withControl } from "./control.js";
+import { type Figure, type Guess, isMet, judged, LEAST_TAIL, type Moments, type NodeFigures } from "./figure.js";
 import { FourierSeries } from "./fourier.js";
+import { hasMarginalLattice, marginalFiguresOf } from "./marginal-lattice.js";
 import {
-  biasOfNodes,
   MOST_REFINEMENTS,
   type NodeSet,
   nodeSetOf,
@@ -22,42 +23,14 @@ import {
 import { NormalMixture, type Normals, threePointLaw } from "./normal-mixture.js";
 import { type Spread, spreadOfQuantity } from "./spread.js";
 import { stretchesAround, tangentOf } from "./tangent.js";
-import { momentsOfValues, type Reading, type WeightedValues } from "./weighted-values.js";
-
-export interface Moments {
-  readonly mean: Bounded;
-  readonly sd: Bounded;
-}
-
-export interface Guess extends Reading {
-  readonly sd: number;
-}
-
-export interface NodeFigures {
-  moments(): Moments | undefined;
-  /** One that does not meet the tolerance still tells an integral where to look. */
-  quantile(p: number): (Guess & { readonly isMet: boolean }) | undefined;
-}
-
-/** What was found, and its error in standard deviations. */
-interface Figure<T> {
-  readonly found: T;
-  readonly error: number;
-}
+import { momentsOfValues, type WeightedValues } from "./weighted-values.js";
 
 type Reader<T> = (set: NodeSet) => Figure<T> | undefined;
 
-/** A figure's error may be this many tolerances of a standard deviation. */
-export const ALLOWED = 8;
 /** Two refinements must bring an error down by this factor. */
 const PROGRESS = 0.5;
 /** For quantiles a lattice in a further variable is this much finer, which costs less than finer nodes. */
 const FINENESS = 1.6;
-/** A tail with less probability may lie where the evidence had no need to look. */
-const LEAST_TAIL = 0.005;
-
-const isMet = ({ tolerance }: Fit, figure?: Figure<unknown>): boolean =>
-  figure !== undefined && figure.error <= ALLOWED * tolerance;
 
 function momentsOn(fit: Fit, set: NodeSet, laws: readonly WeightedValues[], far?: WeightedValues): Moments | undefined {
   const parts = laws.map(momentsOfValues);
@@ -73,10 +46,10 @@ function momentsOn(fit: Fit, set: NodeSet, laws: readonly WeightedValues[], far?
       distances.map((own) => hypot(...own.with(k, 0))),
     );
   // The evidence has had the checks for mass that lies elsewhere.
-  if (!(Math.abs(mass - 1) <= 2 * fit.tolerance + biasOfNodes(fit) + scatterOf(0) / sd)) return undefined;
+  if (!(Math.abs(mass - 1) <= 2 * fit.tolerance + set.bias + scatterOf(0) / sd)) return undefined;
   const beyond =
     far?.weights.reduce((sum, weight, i) => sum + (weight && weight * (far.values[i] - mean) ** 2), 0) ?? 0;
-  const rest = beyond / sd + sd * (fit.denominator.error + biasOfNodes(fit)) + Number.EPSILON * Math.abs(mean);
+  const rest = beyond / sd + sd * (fit.denominator.error + set.bias) + Number.EPSILON * Math.abs(mean);
   return { mean: { value: mean, error: scatterOf(1) + rest }, sd: { value: sd, error: scatterOf(2) + rest } };
 }
 
@@ -139,23 +112,21 @@ function figuresBy(fit: Fit, spread: Spread, range: Interval): NodeFigures {
     const found = momentsAt(set);
     return found && { found, error: Math.max(found.mean.error, found.sd.error) / found.sd.value };
   };
-  // Heavy tails make any width too large, so the probability is held to that of a normal law as well.
-  const judged = (reading: Reading, sd: number, width: number): Figure<Guess> => ({
-    found: { ...reading, sd },
-    error: Math.max(reading.error / Math.min(width, sd), reading.missed * Math.sqrt(2 * Math.PI)) + biasOfNodes(fit),
-  });
   const ofMixture = (set: NodeSet, p: number): Figure<Guess> | undefined => {
     const found = normalsOn && momentsAt(set);
     if (!found) return undefined;
     const mixture = new NormalMixture(set, set.parts.map(normalsOn));
     const reading = mixture.quantile(p, found.mean.value, found.sd.value, fit.tolerance);
     // The width is that of a logistic law with the same density.
-    return reading && judged(reading, found.sd.value, (1.6 * p * (1 - p)) / reading.density);
+    return reading && judged(set.bias, reading, found.sd.value, (1.6 * p * (1 - p)) / reading.density);
   };
   const ofSeries = (set: NodeSet, p: number): Figure<Guess> | undefined => {
     const found = seriesAt(set);
-    const reading = found?.series.find((series) => series.holds(p))?.quantile(p);
-    return found && reading ? judged(reading, found.sd, reading.width) : undefined;
+    if (!found) return undefined;
+    const reading = found.series.find((series) => series.holds(p))?.quantile(p);
+    if (reading) return judged(set.bias, reading, found.sd, reading.width);
+    const gaps = found.series.slice(1).map((series) => judged(set.bias, series.startAsQuantile(p), found.sd, found.sd));
+    return gaps.find((gap) => isMet(fit, gap));
   };
   return {
     moments() {
@@ -181,7 +152,9 @@ export const onNodes = cached((fit: Fit) =>
   cached((quantity: Quantity) => {
     const { problem, target } = fit.evidence.solutions[0];
     // With nothing left to integrate, each figure has a closed form.
-    const spread = target.dimension > 0 ? spreadOfQuantity(quantity)(problem) : undefined;
-    return figuresOf(fit, spread, quantity.range);
+    if (target.dimension === 0) return NO_FIGURES;
+    if (hasMarginalLattice(fit, quantity) && !suitsSlices(fit) && !nodeSetOf(fit, 0))
+      return marginalFiguresOf(fit, quantity);
+    return figuresOf(fit, spreadOfQuantity(quantity)(problem), quantity.range);
   }),
 );

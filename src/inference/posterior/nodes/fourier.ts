@@ -1,14 +1,14 @@
-// Quantiles from weighted points. A step function has no accurate sum over a lattice, but the characteristic function φ has,
-// and F(t) = ½ + (t − mean)/L − Σₖ Im(φ(kΔ)·exp(−ikΔt))/(πk) with Δ = 2π/L, where no mass is farther than L from t (Davies
-// 1973). The series is short, since t is the quantity on a scale where its density is smooth and its tails are light.
+// Quantiles from weighted points. A step function has no accurate sum over a lattice, but the characteristic function has
+// (spectrum.ts). Its series is short, since t is the quantity on a scale where its density is smooth and its tails are light.
 import { cachedForGood } from "../../../cached.js";
-import { apply, hypot } from "../../../kernel/math.js";
+import { hypot } from "../../../kernel/math.js";
 import { characteristic } from "../../../kernel/rules.js";
 import { abs, add, div, exp, log, mul, select, sqrt, square, sub } from "../../../model/graph/algebra.js";
-import { type Interval, input, type Node, Op } from "../../../model/graph/node.js";
+import { type Interval, input, type Node } from "../../../model/graph/node.js";
 import { onEach } from "../../../model/program/each.js";
 import { lineOf } from "./line.js";
 import type { NodeSet } from "./node-set.js";
+import { type Probability, type Spectrum, scoreOf, seriesAt } from "./spectrum.js";
 import { heavier, momentsOfValues, type Reading, type WeightedValues } from "./weighted-values.js";
 
 /** The highest angular frequency, for each standard deviation, that any lattice within reach resolves. */
@@ -17,7 +17,6 @@ const HIGHEST_FREQUENCY = 32;
 const LENGTHENING = 1.3;
 const SAFETY = 4;
 const SHORTEST = 5;
-const MOST_STEPS = 16;
 const LEAST_TAIL = 0.004;
 
 /** Fades the last terms of a series smoothly, so that a cusp in the density spoils F only near itself. */
@@ -35,9 +34,6 @@ const cutsOf = cachedForGood((count: number) => {
   return lengths.reverse().map(fadesFor);
 });
 
-/** From one of those lists: F(t), the conjugate series, and the density. */
-type Series = (fades: readonly number[]) => { probability: number; conjugate: number; density: number };
-
 /** On the line, a value y has the score t = 3·asinh((y − center)/(3·scale)). The inputs are the center and the scale. */
 const scoring = cachedForGood(() => {
   const [center, scale] = [input(0), input(1)];
@@ -47,15 +43,6 @@ const scoring = cachedForGood(() => {
     fromScore: onEach((t) => add(center, mul(mul(1.5, scale), sub(exp(div(t, 3)), exp(div(t, -3)))))),
   };
 });
-
-/** One part's probabilities below the stretch and in it. Then, over the stretch: the mean score, and φ at the multiples of Δ. */
-interface Spectrum {
-  readonly below: number;
-  readonly share: number;
-  readonly mean: number;
-  /** Real and imaginary parts. */
-  readonly terms: Float64Array;
-}
 
 /** Keeps a law's values in a stretch, in place, and gives the weight below that and the whole law's. */
 function within(
@@ -84,7 +71,7 @@ export class FourierSeries {
     private readonly set: NodeSet,
     laws: readonly WeightedValues[],
     private readonly range: Interval,
-    stretch: Interval,
+    private readonly stretch: Interval,
     private readonly negligible: number,
   ) {
     const onLine = laws
@@ -113,32 +100,10 @@ export class FourierSeries {
     };
   }
 
-  /** A spectrum's series at t, whose angle has this cosine and sine. */
-  private seriesAt({ below, share, mean, terms }: Spectrum, t: number, [cos, sin]: readonly number[]): Series {
-    const turned = new Array<number>(terms.length);
-    for (let k = 0, x = cos, y = sin; k < terms.length; k += 2) {
-      turned[k] = terms[k] * x - terms[k + 1] * y;
-      turned[k + 1] = terms[k] * y + terms[k + 1] * x;
-      const next = x * cos - y * sin;
-      y = x * sin + y * cos;
-      x = next;
-    }
-    return (fades) => {
-      let [probability, conjugate, density] = [below + 0.5 * share + (share * t - mean) / this.period, 0, share];
-      for (let k = 0; k < fades.length; k++) {
-        probability -= fades[k] * turned[2 * k + 1];
-        conjugate += fades[k] * turned[2 * k];
-        density += 2 * Math.PI * (k + 1) * fades[k] * turned[2 * k];
-      }
-      return { probability, conjugate, density: density / this.period };
-    };
-  }
-
   /** F(t) and the density, from the length of series that has the least error. */
-  private at(t: number): { probability: number; density: number; error: number } {
-    const turn = [Op.Cos, Op.Sin].map((op) => apply(op, (-2 * Math.PI * t) / this.period));
+  private at(t: number): Probability {
     const cuts = cutsOf(this.whole.terms.length / 2);
-    const [whole, ...ofParts] = [this.whole, ...this.parts].map((spectrum) => this.seriesAt(spectrum, t, turn));
+    const [whole, ...ofParts] = [this.whole, ...this.parts].map((spectrum) => seriesAt(spectrum, this.period, t));
     const sums = cuts.map(whole);
     let best = { probability: NaN, density: NaN, error: Infinity };
     for (let cut = 0; cut + 1 < cuts.length; cut++) {
@@ -162,27 +127,36 @@ export class FourierSeries {
     return Math.min(p - below, below + share - p) > LEAST_TAIL * share;
   }
 
-  /** The p quantile, and the width there that one standard deviation of the score has. */
-  quantile(p: number): Reading & { width: number } {
-    let [t, below, above] = [0, -4, 4];
-    let found = this.at(t);
-    for (let step = 0; step < MOST_STEPS && !(Math.abs(p - found.probability) < 0.1 * found.error); step++) {
-      if (found.probability < p) below = t;
-      else above = t;
-      const next = t + (p - found.probability) / found.density;
-      t = next > below && next < above ? next : 0.5 * (below + above);
-      found = this.at(t);
-    }
-    const [offset, error] = [p - found.probability, found.error].map((gap) => gap / Math.max(found.density, 0));
-    const scores = Float64Array.of(-1e-3, 0, 1e-3).map((side) => t + offset + side);
-    const [low, value, high] = lineOf(this.range).fromLine(scoring().fromScore(scores, this.inputs));
-    const width = 500 * Math.abs(high - low);
-    return {
-      value,
-      width,
-      density: found.density / width,
-      missed: found.error,
-      error: width * (error + Math.abs(offset)) + Number.EPSILON * Math.abs(value),
-    };
+  /** The start of the stretch as the p quantile. Between two peaks any value is as good as another, and only p can be missed. */
+  startAsQuantile(p: number): Reading {
+    const { below } = this.whole;
+    const distances = this.parts.map((part) => part.below - below);
+    const missed = Math.abs(below - p) + this.set.errorOf(distances, [0]) + this.negligible;
+    return { value: lineOf(this.range).fromLine(Float64Array.of(this.stretch[0]))[0], error: 0, missed, density: 0 };
   }
+
+  quantile(p: number): Reading & { width: number } {
+    return quantileBy((t) => this.at(t), p, this.range, this.inputs);
+  }
+}
+
+/** The p quantile, and the width there that one standard deviation of the score has. `frame` is the center and the scale. */
+export function quantileBy(
+  at: (t: number) => Probability,
+  p: number,
+  range: Interval,
+  frame: readonly number[],
+): Reading & { width: number } {
+  const { t, ...found } = scoreOf(p, at);
+  const [offset, error] = [p - found.probability, found.error].map((gap) => gap / Math.max(found.density, 0));
+  const scores = Float64Array.of(-1e-3, 0, 1e-3).map((side) => t + offset + side);
+  const [low, value, high] = lineOf(range).fromLine(scoring().fromScore(scores, frame));
+  const width = 500 * Math.abs(high - low);
+  return {
+    value,
+    width,
+    density: found.density / width,
+    missed: found.error,
+    error: width * (error + Math.abs(offset)) + Number.EPSILON * Math.abs(value),
+  };
 }

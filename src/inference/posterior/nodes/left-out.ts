@@ -14,11 +14,13 @@ import type { Structure } from "../../../model/structure.js";
 import { parametersAt } from "../../coordinates.js";
 import { Integral } from "../../integral.js";
 import { Fit } from "../fit.js";
-import { biasOfNodes, MOST_REFINEMENTS, nodeSetOf, type Part } from "./node-set.js";
+import { MOST_REFINEMENTS, nodeSetOf, type Part } from "./node-set.js";
 import { outputOf, parametersOn } from "./spread.js";
 
 const FEW_ROWS = 8;
-const ROWS_BY_SHORTCUT = 1000;
+/** Up to so many rows take integrals of their own where the evidence needs only statistics, and where it sums over the rows. */
+const ROWS_BY_STATISTICS = 1000;
+const ROWS_BY_SUMS = 100;
 
 /** Its θ are rows of data and its rows are nodes. It gives a row's log-density at the inputs, and Σ weight·p(inputs)/p(node). */
 const programFor = cached(({ likelihood, observed, parameters, leaves }: Structure) => {
@@ -41,7 +43,7 @@ function fitForNodes(fit: Fit, rows: number): Fit | null {
   const [{ problem }] = evidence.solutions;
   if (problem.features.periodic || constraintsOf(structure.likelihood, structure.observed).some(isMixed)) return null;
   if (problem.isPointwise && problem.needsRows) return fit;
-  if (rows <= ROWS_BY_SHORTCUT || structure.indexed.length > 0) return null;
+  if (rows <= (problem.needsRows ? ROWS_BY_SUMS : ROWS_BY_STATISTICS) || structure.indexed.length > 0) return null;
   const joint = (): Fit =>
     new Fit(structure, data, tolerance, jointIntegral(structure).evaluate(data, [], { tolerance }));
   return orNull(joint, "CONVERGENCE", "LIMIT");
@@ -65,7 +67,7 @@ export function leftOutOnNodes(
   for (let refinement = 0, open = rows; open.length > 0 && refinement < MOST_REFINEMENTS; refinement++) {
     const set = nodeSetOf(fit, refinement);
     if (!set) break;
-    if (refinement === 0) found.error += biasOfNodes(fit);
+    if (refinement === 0) found.error += set.bias;
     const thetas = open.flatMap((row) => columns.map((cells) => cells[row]));
     const on = (part: Part): Float64Array => {
       const { weights } = part;

@@ -31,6 +31,8 @@ export interface NodeSet {
   readonly shares: readonly number[];
   /** Points too faint to be among the parts. What they would add to a moment counts as its error. */
   readonly far: Part;
+  /** The standard deviations by which the errors of the weights may move a figure. */
+  readonly bias: number;
   /**
    * A bound on the error of an estimate, from each part's distance from it. Two lattices may agree on one figure by
    * chance, so for them the distances in `related` figures count too.
@@ -72,9 +74,7 @@ const sharedSurrogate = cached((fit: Fit) =>
   surrogateOf(trackedOf(fit), fit.tolerance, SURROGATE_SHARE * fit.tolerance),
 );
 
-/** The standard deviations by which a figure from any set may be off, beside the error of the set itself. */
-export const biasOfNodes = (fit: Fit): number =>
-  fit.evidence.solutions[0].target.dimension > 0 ? sharedSurrogate(fit).error : 0;
+const biasOf = (fit: Fit): number => (fit.evidence.solutions[0].target.dimension > 0 ? sharedSurrogate(fit).error : 0);
 
 const farPointsOf = cached((fit: Fit) => farPoints(trackedOf(fit), trackedOf(fit).logRest, fit.tolerance));
 
@@ -118,7 +118,7 @@ function latticePair(fit: Fit, refinement: number): NodeSet | undefined {
   // At a kink the errors fall slowly, and so are larger than their difference.
   const safety = isSmooth(coarse.part.solution.problem.features) ? 2 : 8;
   const errorOf: NodeSet["errorOf"] = ([own], [related]) => safety * hypot(own, related);
-  return { parts: [coarse.part, fine.part], shares: [0, 1], far: fine.far, errorOf };
+  return { parts: [coarse.part, fine.part], shares: [0, 1], far: fine.far, bias: biasOf(fit), errorOf };
 }
 
 function sampleOf(fit: Fit, refinement: number, gradient?: Float64Array): NodeSet | undefined {
@@ -141,19 +141,19 @@ function sampleOf(fit: Fit, refinement: number, gradient?: Float64Array): NodeSe
     })),
     shares: nodes.parts.map(() => 1 / length),
     far: farPart(fit, 1 / (length * nodes.parts[0].weights.length)),
+    bias: biasOf(fit),
     errorOf: (distances) => (standardErrorsFor(length) * hypot(...distances)) / Math.sqrt(length * (length - 1)),
   };
 }
 
 /**
- * The set for a fit, finer at each refinement. There is none for a discrete parameter or a mixed prior, for a summary
- * of the data, which does not hold in the tails, where rounding blurs the density, or where the work would be too much.
+ * The set for a fit, finer at each refinement. There is none for a discrete parameter or a mixed prior, where rounding blurs
+ * the density, or where the work would be too much. A summary of the data has been checked out to where the nodes end.
  */
 export const nodeSetOf = cached((fit: Fit, refinement: number): NodeSet | undefined => {
   const [solution, ...others] = fit.evidence.solutions;
-  const { target, rows, method } = solution;
-  if (others.length > 0 || target.discrete > 0 || rows || !(fit.denominator.error < 2 * fit.tolerance))
-    return undefined;
+  const { target, method } = solution;
+  if (others.length > 0 || target.discrete > 0 || !(fit.denominator.error < 2 * fit.tolerance)) return undefined;
   const isSampled = target.dimension > LATTICE_DIMENSIONS || (method === Method.Importance && !latticeOf(fit, 0));
   return isSampled ? sampleOf(fit, refinement) : latticePair(fit, refinement);
 });
@@ -163,8 +163,8 @@ export const nodeSetOf = cached((fit: Fit, refinement: number): NodeSet | undefi
  * its first scale.
  */
 export function suitsSlices({ evidence: { solutions } }: Fit): boolean {
-  const [{ method, modes, target, rows, problem }] = solutions;
-  if (solutions.length > 1 || target.discrete > 0 || rows || target.dimension < LATTICE_DIMENSIONS) return false;
+  const [{ method, modes, target, problem }] = solutions;
+  if (solutions.length > 1 || target.discrete > 0 || target.dimension < LATTICE_DIMENSIONS) return false;
   const hasLayers = modes.length === 1 && problem.joint.transforms[0].bounded && isSmooth(problem.features);
   return method === Method.SphericalRadial || (hasLayers && target.axes.length === 0);
 }
