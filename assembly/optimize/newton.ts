@@ -4,6 +4,7 @@ import { Differences } from "./differences";
 import { LineSearch } from "./line-search";
 import { Mode, Modes } from "./mode";
 import { Target } from "./target";
+import { WideNewton } from "./wide-newton";
 
 /** The decrement up to which a full step is tried before any line search, unless the start is known to be good. */
 const TRUSTED: f64 = 16;
@@ -33,6 +34,7 @@ export class Newton {
   private previous: Doubles;
   private definite: bool = false;
   private differences: Differences | null = null;
+  private wide: WideNewton | null = null;
 
   constructor(private target: Target) {
     this.lineSearch = new LineSearch(target);
@@ -173,6 +175,10 @@ export class Newton {
     if (known !== null && mode.logDensity < known.leader().logMass - HOPELESS) return Outcome.Futile;
     if (!this.definite) this.useAxes(mode);
     this.lineSearch.calibrate(mode);
+    if (mode.held < 0 && target.hasKinkedRidgeFrom(mode.first)) {
+      if (this.wide === null) this.wide = new WideNewton(target, this.lineSearch);
+      (this.wide as WideNewton).run(mode);
+    }
     return Outcome.Converged;
   }
 

@@ -94,7 +94,7 @@ export class Search {
     )
       return false;
     if (!trial.isResolved()) trial.regular = false;
-    const known = this.indexOfPeak(trial);
+    const known = modes.indexOf(trial);
     if (modes.count === 0) this.irregular = 0;
     if (known >= 0) {
       if (modes.at(known).regular || (!trial.regular && trial.logDensity <= modes.at(known).logDensity)) return false;
@@ -115,25 +115,6 @@ export class Search {
     modes.count = MOST_MODES;
     this.dropped = max(this.dropped, modes.at(MOST_MODES).logMass);
     return false;
-  }
-
-  /**
-   * The known mode that is the same peak, or −1. An optimiser may stall anywhere on the kinked flank of a density that is
-   * log-concave but for one scale. Two such places are of one peak if there is no dip between them.
-   */
-  private indexOfPeak(found: Mode): i32 {
-    const target = this.target;
-    const modes = this.modes;
-    const index = modes.indexOf(found);
-    if (index >= 0 || target.smooth || !target.isConcaveFrom(this.first + 1)) return index;
-    for (let i = 0; i < modes.count; i++) {
-      const known = modes.at(i);
-      for (let k = 0; k < found.size; k++) target.batch[k * Size.Batch] = 0.5 * (known.point[k] + found.point[k]);
-      target.evaluate(1);
-      const isNear = abs(known.point[this.first] - found.point[this.first]) < 3 * known.marginalSd(this.first);
-      if (isNear && target.values[0] >= min(known.logDensity, found.logDensity)) return i;
-    }
-    return -1;
   }
 
   /** Optimises again from each mode, to the full precision. */

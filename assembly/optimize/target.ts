@@ -66,6 +66,8 @@ export class Target {
   modality: Modality;
   /** The first coordinate from which the log-density is concave, given the earlier ones. */
   readonly concaveFrom: i32;
+  /** The same for its terms that depend on the row. */
+  private rowsConcaveFrom: i32;
   /** How many optimisations in a row must find nothing new before a search ends. */
   restarts: i32;
   /** How many more there are for observed data, where it has few rows or a summary. */
@@ -133,6 +135,7 @@ export class Target {
     this.hasSteps = record.hasSteps;
     this.modality = record.modality;
     this.concaveFrom = max(record.concaveFrom, record.discrete);
+    this.rowsConcaveFrom = record.rowsConcaveFrom;
     this.restarts = record.restarts;
     this.cheapRestarts = record.cheapRestarts;
     this.hasPrior = record.hasPrior;
@@ -201,6 +204,17 @@ export class Target {
   isSmoothFrom(first: i32): bool {
     for (let i = 0; i < this.kinks.length; i++) if (this.kinks[i].coordinate >= first) return false;
     return !this.hiddenKinks;
+  }
+
+  /** Whether the rows' terms are concave in the coordinates from `first` on, and have kinks there. */
+  hasConcaveKinksFrom(first: i32): bool {
+    const isPlain = !this.hasSupportIndicator && !this.hiddenKinks;
+    return isPlain && first >= this.rowsConcaveFrom && !this.isSmoothFrom(first);
+  }
+
+  /** Whether that holds for two or more of those coordinates together. */
+  hasKinkedRidgeFrom(first: i32): bool {
+    return first + 2 <= this.dimension && this.hasConcaveKinksFrom(this.dimension - 2);
   }
 
   /** Whether the density counts as 0 at a point only because it cannot be computed there, as where it overflows. */

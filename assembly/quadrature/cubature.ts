@@ -23,6 +23,11 @@ const NARROWEST: f64 = 1e-150;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
 
+/** The relative error that an integral of some size may have. */
+function allowedFor(logMass: f64, tolerance: f64, logSlack: f64): f64 {
+  return min(0.1, max(tolerance, exp(logSlack - logMass)));
+}
+
 /**
  * Adaptive cubature as an iterated integral, ∫(∫f(θ₁, θ₂, …)dθ₂…)dθ₁. This is the one over a coordinate and all later ones.
  * At each node the conditional modes are found again, so it follows ridges and funnels, and a kink along any coordinate
@@ -73,8 +78,7 @@ export class Cubature extends Integrand {
         this.profilePanels = new ProfilePanels(target, axis, this.breaks);
     }
     if (isTame) this.rules = new AroundModes(target, this.peaks.list, coordinate);
-    const isPlain = target.isConcaveFrom(coordinate) && !target.hasSupportIndicator && !target.hiddenKinks;
-    if (isPlain && this.inner === null && !target.isSmoothFrom(coordinate))
+    if (this.inner === null && target.hasConcaveKinksFrom(coordinate))
       this.kinkedLine = new KinkedLine(target, point, coordinate, breaks);
     const inner = this.inner;
     const holdsKinks = inner !== null && (inner.kinkedLine !== null || inner.trapezoid !== null);
@@ -211,21 +215,29 @@ export class Cubature extends Integrand {
     if (isBlurred) result.logValue = max(result.logValue, top.logDensity + min(top.logVolume, 0));
   }
 
-  private tryTrapezoid(peak: Mode, allowed: f64, result: Estimate): bool {
-    const rule = this.trapezoid;
-    if (rule === null || this.keepsPanels || this.peaks.list.count > 1 || this.breaks.count > 0) return false;
+  /** The peak's mass is only a guess. Where the integral shows it to be heavier, it is taken again. */
+  private tryAcrossKinks(peak: Mode, tolerance: f64, logSlack: f64, result: Estimate): bool {
+    const kinkedLine = this.kinkedLine;
+    const trapezoid = this.breaks.count === 0 ? this.trapezoid : null;
+    if (this.keepsPanels || this.peaks.list.count > 1 || (kinkedLine === null && trapezoid === null)) return false;
     const sd = peak.conditionalSd(this.coordinate);
-    return rule.integrate(peak.point[this.coordinate], sd, peak.logMass - log(sd), allowed, result);
+    for (let attempt = 0, logMass = peak.logMass; attempt < 2; attempt++, logMass = result.logValue) {
+      const allowed = allowedFor(logMass + 1, tolerance, logSlack);
+      const isMet = kinkedLine
+        ? kinkedLine.integrate(peak, allowed, result)
+        : (trapezoid as Trapezoid).integrate(peak.point[this.coordinate], sd, logMass - log(sd), allowed, result);
+      if (!isMet) return false;
+      if (result.error <= allowedFor(result.logValue, tolerance, logSlack)) return true;
+    }
+    return false;
   }
 
   private tryRules(tolerance: f64, logSlack: f64, result: Estimate): bool {
     const rules = this.rules;
-    const kinkedLine = this.kinkedLine;
     const peak = this.peaks.list.at(0);
-    const allowed = min(0.1, max(tolerance, exp(logSlack - peak.logMass - 3)));
-    if (kinkedLine !== null && !this.keepsPanels && kinkedLine.integrate(peak, allowed, result)) return true;
-    if (this.tryTrapezoid(peak, allowed, result)) return true;
+    if (this.tryAcrossKinks(peak, tolerance, logSlack, result)) return true;
     if (rules === null) return false;
+    const allowed = allowedFor(peak.logMass + 3, tolerance, logSlack);
     rules.unseen.levelsOff = false;
     if (rules.integrate(Method.GaussHermite, allowed, false, result)) return true;
     return this.inner !== null && rules.integrate(Method.Lattice, allowed, false, result);

@@ -11,7 +11,7 @@ const MOST_FITS: i32 = 8;
 const FARTHEST: f64 = 12;
 /** The shares of the tolerance for a term at an end, and for the error of the heaviest term. */
 const END_SHARE: f64 = 0.05;
-const INNER_SHARE: f64 = 0.1;
+const INNER_SHARE: f64 = 0.05;
 /** A look so many times as far out as each end must find a lower density still. */
 const PROBE: f64 = 2.5;
 /** The frequencies that are examined, as shares of the highest that the nodes resolve. */

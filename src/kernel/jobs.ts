@@ -176,6 +176,7 @@ export interface TargetRecord {
   readonly hasSteps: boolean;
   readonly modality: Integer<Modality>;
   readonly concaveFrom: Integer;
+  readonly rowsConcaveFrom: Integer;
   readonly restarts: Integer;
   readonly cheapRestarts: Integer;
   readonly hasPrior: boolean;

@@ -49,8 +49,11 @@ export function isConcave(expression: Node): boolean {
         return of(a) & CONCAVE;
       case Op.Select:
         return hasTheta(a) ? 0 : of(b) & of(x.args[2]);
+      case Op.Max:
       case Symbolic.LogAddExp:
         return of(a) & of(b) & CONVEX;
+      case Op.Min:
+        return of(a) & of(b) & CONCAVE;
       case Op.Deviance: {
         // x·(log x − log m) − x + m. In a binomial term, the m of the successes and that of the failures add up to k.
         const share = shareOf(b);

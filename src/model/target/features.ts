@@ -100,30 +100,34 @@ function startsFromDataOf(residuals: readonly Node[], transforms: readonly Trans
 /** A regression has few parameters beside its coefficients, and they come first. */
 const MOST_HELD = 3;
 
-/**
- * The log-density in the bounded parameters themselves, up to a linear map, as far as it can be written so. The Jacobian of
- * either transform is log-concave in its parameter, so a density that is log-concave in them has one mode in the coordinates.
- */
-function withoutTransforms(pointwise: Node, transforms: readonly Transform[]): Node {
-  return transforms.reduce((density, { coordinate: u, bounded, isInterval, logJacobian }) => {
-    if (!bounded) return density;
-    const plain = sum([...termsOf(sub(density, logJacobian))].map(([term, share]) => mul(share, term)));
+/** An expression in the bounded parameters themselves, up to a linear map, as far as it can be written so. */
+const withoutTransforms = (expression: Node, transforms: readonly Transform[]): Node =>
+  transforms.reduce((x, { coordinate: u, bounded, isInterval }) => {
+    if (!bounded) return x;
     const parameter = coordinate(u.value, [0, Infinity]);
-    const rewritten = substitution(new Map([[isInterval ? sigmoid(u) : exp(u), parameter]]))(plain);
-    return dependenceOn(u)(rewritten) ? density : rewritten;
-  }, pointwise);
-}
+    const rewritten = substitution(new Map([[isInterval ? sigmoid(u) : exp(u), parameter]]))(x);
+    return dependenceOn(u)(rewritten) ? x : rewritten;
+  }, expression);
 
-function concaveFromOf(pointwise: Node, transforms: readonly Transform[]): number {
+/**
+ * `written` is the same without the transforms' Jacobians. Each of those is log-concave in its parameter, so a density that
+ * is log-concave as written has one mode in the coordinates too.
+ */
+function concaveFromOf(pointwise: Node, written: Node, transforms: readonly Transform[]): number {
   const held = new Map<Node, Node>();
   for (const [k, { coordinate }] of transforms.slice(0, MOST_HELD + 1).entries()) {
     const isConcaveGiven = (density: Node): boolean => isConcave(substitution(held)(density));
     const later = transforms.slice(k);
     if (isConcaveGiven(pointwise)) return k;
-    if (later.some(({ bounded }) => bounded) && isConcaveGiven(withoutTransforms(pointwise, later))) return k;
+    if (later.some(({ bounded }) => bounded) && isConcaveGiven(withoutTransforms(written, later))) return k;
     held.set(coordinate, input(-1 - k, rangeOf(coordinate)));
   }
   return transforms.length;
+}
+
+function withoutJacobians(pointwise: Node, transforms: readonly Transform[]): Node {
+  const jacobians = sum(transforms.flatMap(({ bounded, logJacobian }) => (bounded ? logJacobian : [])));
+  return sum([...termsOf(sub(pointwise, jacobians))].map(([term, share]) => mul(share, term)));
 }
 
 const termsOfRow = (x: Node): Node =>
@@ -160,7 +164,10 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
   const steps = nodesOf(residuals).flatMap((x) => (x.op === Op.Sigmoid && hasRow(x) && hasTheta(x) ? x.args : []));
   const hasNormalLevels = latents.every(({ prior }) => prior.family === "normal");
   const concave = hasNormalLevels && isConcave(pointwise);
-  const concaveFrom = hasNormalLevels ? concaveFromOf(pointwise, transforms) : transforms.length;
+  const concaveFrom = hasNormalLevels
+    ? concaveFromOf(pointwise, withoutJacobians(pointwise, transforms), transforms)
+    : transforms.length;
+  const ofRow = hasNormalLevels && concaveFrom > 0 && termsOfRow(pointwise);
   // The expressions that can make the density multimodal. A count's deviance and a prior's own terms cannot.
   const turning = nodes
     .filter((x) => (hasRow(x) ? x.op !== Op.Deviance : EVEN.has(x.op)))
@@ -187,8 +194,7 @@ export function featuresOf(pointwise: Node, transforms: readonly Transform[], sc
     hasSupportIndicator,
     concave,
     concaveFrom,
-    rowsConcaveFrom:
-      hasNormalLevels && concaveFrom > 1 ? concaveFromOf(termsOfRow(pointwise), transforms) : concaveFrom,
+    rowsConcaveFrom: ofRow ? Math.min(concaveFrom, concaveFromOf(ofRow, ofRow, transforms)) : concaveFrom,
     hasSteps: continuous.some(({ depends }) => steps.some(depends)),
     multimodalIntegers: transforms.map(isMultimodalInteger),
     hasMixture: mixtures.length > 0,

@@ -9,30 +9,18 @@ import {
   predictorsOf,
 } from "../distributions/law.js";
 import { add, floor, max, min, mul, neg, select, sum } from "../graph/algebra.js";
-import { differentiator } from "../graph/derivative.js";
-import {
-  dependenceOn,
-  dependenceOnAny,
-  hasRow,
-  hasTheta,
-  is,
-  isMixed,
-  type Node,
-  node,
-  nodesOf,
-  Op,
-} from "../graph/node.js";
+import { dependenceOn, dependenceOnAny, hasRow, hasTheta, type Node, node } from "../graph/node.js";
 import { isNonNegative } from "../graph/range.js";
 import { substitution } from "../graph/substitute.js";
 import type { Eliminated, Levels } from "../marginal/block.js";
 import { conjugatesIn, type Eliminable } from "../marginal/marginal.js";
-import { type Parameter, type Structure, unknownsOf } from "../structure.js";
+import { type Structure, unknownsOf } from "../structure.js";
 import { hullOf, interval, margins, REAL_LINE, type Support } from "../support.js";
 import { narrow, type Variable } from "./bounds.js";
-import { switchOf } from "./features.js";
 import { type LabelPermutation, labelPermutationsOf } from "./label-permutations.js";
 import { levelsOf } from "./latent.js";
 import { nonlinearPlaces, placesIn } from "./nonlinear.js";
+import { coordinateOrder } from "./order.js";
 import { type Reparametrisation, standardTransform, type Transform, transformOf } from "./transform.js";
 
 /** One component of each parameter's prior. A mixed prior is integrated branch by branch. */
@@ -141,53 +129,6 @@ function isVast(support: Support): boolean {
   return !support.discrete && Math.abs(hullOf(support).find(Number.isFinite) ?? 0) > 1e100;
 }
 
-/**
- * Discrete parameters first, then the `outer` ones, bounded ones, those that a cut bounds or a shear follows, and the rest,
- * each after those that its ends depend on. In this order the inner integrals of a funnel or a ridge are unimodal. The `innermost` comes last.
- */
-function coordinateOrder(
-  parameters: readonly Parameter[],
-  supports: readonly Support[],
-  { constraints = [], shear }: Restrictions,
-  outer: readonly number[],
-  innermost: number | undefined,
-): number[] {
-  const cut = constraints
-    .map((x) => nodesOf([x]).filter(({ op }) => op === Op.Coordinate))
-    .filter(({ length }) => length === 1)
-    .flat();
-  const order: number[] = [];
-  const visit = (place: number): void => {
-    if (order.includes(place)) return;
-    const { lower, upper } = supports[place];
-    for (const x of nodesOf([lower, upper])) if (x.op === Op.Coordinate) visit(x.value);
-    order.push(place);
-  };
-  const all = [...parameters.keys()];
-  const discrete = all.filter((place) => supports[place].discrete);
-  const bounded = all.filter((place) => hullOf(supports[place]).some(Number.isFinite));
-  const followed = shear?.places ?? all.filter((place) => cut.includes(parameters[place].leaf));
-  const free = [...bounded, ...followed, ...all].filter(
-    (place) => place !== innermost || shear?.places.includes(place),
-  );
-  [...discrete, ...outer, ...free, ...all].forEach(visit);
-  return order;
-}
-
-/** The place of a parameter that moves every row's kink alike. Integrated first, it smooths them all out. */
-function interceptOfKinks(perRow: Node, parameters: readonly Parameter[]): number | undefined {
-  const tests = nodesOf([perRow])
-    .flatMap((x) => (x.op !== Op.Select && switchOf(x)) || [])
-    .filter(isMixed);
-  const place = parameters.findIndex(({ leaf }) =>
-    tests.every((test) => {
-      const slope = differentiator(leaf)(test);
-      return !hasRow(slope) && !is(slope, 0) && !dependenceOn(leaf)(slope);
-    }),
-  );
-  return tests.length > 0 && place >= 0 ? place : undefined;
-}
-
 /** Transforms the parameters in turn, so that the ends of each may depend on the earlier ones. */
 function transformAll(
   { parameters, likelihood }: Structure,
@@ -265,10 +206,7 @@ export function jointOf(written: Structure, branch: Branch, restrictions: Restri
   const scales = placesIn(structure.indexed.flatMap(({ prior }) => locationAndScaleOf(prior)?.[1] ?? []));
   const outer = [...nonlinear, ...scales.filter((place) => place < parameters.length)];
   const perRow = priorOnly ? node(0) : likelihood.logDensity(observed);
-  const innermost = interceptOfKinks(perRow, parameters);
-  const free = coordinateOrder(parameters, supports, restrictions, outer, innermost).filter(
-    (place) => !held?.has(place),
-  );
+  const free = coordinateOrder(parameters, supports, restrictions, outer, perRow).filter((place) => !held?.has(place));
   const variableAt = (place: number): Variable => ({ leaf: parameters[place].leaf, support: supports[place] });
   const plain = transformAll(
     structure,

@@ -109,6 +109,7 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     hasSteps: features.hasSteps,
     modality: modalityOf(features),
     concaveFrom: features.concaveFrom,
+    rowsConcaveFrom: features.rowsConcaveFrom,
     restarts,
     cheapRestarts,
     hasPrior: draws !== undefined,
