@@ -10,7 +10,7 @@ const SLOW = [
   "calibration/*",
   "cli/{analyses,applications,checkpoint,checkpoint-file,clock,commands,covariates,files,flags,manual,model-data,plot,portfolios,rows,set}",
   "consistency/uniform-test",
-  "inference/{applied,extremes,hard-posteriors,importance,many-peaks,many-rows,nodes,textbook}",
+  "inference/{applied,extremes,hard-posteriors,importance,loo,many-peaks,many-rows,median-regression,nodes,textbook}",
   "kernel/{math,random}",
   "lab/{command,presets}",
   "model/graph/expressions",

@@ -5,9 +5,10 @@
 //   n · E[Δ(X, θ₁) ⋯ Δ(X, θₖ)] / k!,
 //
 // which falls fast with k. These products span a space of few dimensions, and by Carathéodory's theorem as many nodes,
-// with new positive weights, give them the same means (./recombine.ts).
+// with new positive weights, give them the same means (src/inference/recombine.ts).
 import type { Matrix } from "ml-matrix";
 import { cached } from "../cached.js";
+import { recombine } from "../inference/recombine.js";
 import { draw, emit } from "../kernel/programs.js";
 import { normalDraw } from "../model/distributions/draws.js";
 import { mul } from "../model/graph/algebra.js";
@@ -16,7 +17,6 @@ import type { Source } from "../truth/source.js";
 import { meanOf, reweighted, type Table } from "../truth/table.js";
 import type { Truth } from "../truth/truth.js";
 import { squaredScores } from "./controls.js";
-import { recombine } from "./recombine.js";
 
 /** Emits the model's log-density. Its inputs are a source's. */
 const logDensityProgram = cached(({ logDensity, onRows }: Source) => compile([], { emits: [onRows(logDensity)] }));

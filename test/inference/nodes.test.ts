@@ -125,3 +125,18 @@ test("the intervals of a small mixed model, which are read from layers, leave th
   const found = posterior(m, data);
   for (const parameter of ["tau", "a", "u[2]"]) expectTails(m, data, found, parameter);
 });
+
+test("a mixture's table is the same on a summary of its rows, and a median may lie between its labels", () => {
+  const y = sample("mix(0.35, normal(-2, 0.7), normal(2.5, 1))", { n: 3000, seed: 1 });
+  const priors = "w ~ beta(2, 2); a ~ normal(0, 5); b ~ normal(0, 5); s ~ lognormal(0, 1)";
+  const summarised = posterior(model(`y ~ mix(w, normal(a, s), normal(b, s)); ${priors}`), y);
+  // A covariate keeps the rows from being summarised.
+  const whole = posterior(model(`y ~ mix(w, normal(a, s * one), normal(b, s)); ${priors}`), { y, one: y.map(() => 1) });
+  const table = summarised.summary();
+  for (const [k, row] of whole.summary().entries()) {
+    for (const moment of ["mean", "sd"]) near(table[k][moment], row[moment], 0.02 * row.sd);
+    // A quantile is held to the width of its own peak.
+    for (const end of ["lower", "upper"]) near(table[k][end], row[end], 0.02 * Math.min(row.sd, 0.03));
+  }
+  expect(Math.abs(summarised.quantile("a", 0.5) - 0.25)).toBeLessThan(2);
+});

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { model, redundancy } from "../../src/index.ts";
+import { recombine } from "../../src/inference/recombine.ts";
 import { withFewerNodes } from "../../src/simulation/node-reduction.ts";
-import { recombine } from "../../src/simulation/recombine.ts";
 import { rulesOf } from "../../src/simulation/sampling.ts";
 import { meanOf } from "../../src/truth/table.ts";
 import { readTruth } from "../../src/truth/truth.ts";

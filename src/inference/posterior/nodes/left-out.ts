@@ -3,34 +3,22 @@ import { cached } from "../../../cached.js";
 import { orNull } from "../../../errors.js";
 import { log } from "../../../kernel/math.js";
 import type { Points } from "../../../kernel/memory.js";
-import { evaluate } from "../../../kernel/programs.js";
 import { constraintsOf } from "../../../model/distributions/law.js";
-import { exp, sub } from "../../../model/graph/algebra.js";
-import { column, coordinate, input, isMixed, make, type Node, node, Op } from "../../../model/graph/node.js";
-import { rangeOf } from "../../../model/graph/range.js";
-import { substitution } from "../../../model/graph/substitute.js";
-import { compile } from "../../../model/program/compile.js";
+import { isMixed } from "../../../model/graph/node.js";
 import type { Structure } from "../../../model/structure.js";
-import { parametersAt } from "../../coordinates.js";
 import { Integral } from "../../integral.js";
 import { Fit } from "../fit.js";
-import { MOST_REFINEMENTS, nodeSetOf, type Part } from "./node-set.js";
-import { outputOf, parametersOn } from "./spread.js";
+import { MOST_REFINEMENTS, type NodeSet, nodeSetOf } from "./node-set.js";
+import { densitiesGivenLevel, densitiesGivenTheta } from "./row-densities.js";
+import { thinned } from "./thinned.js";
 
 const FEW_ROWS = 8;
 /** Up to so many rows take integrals of their own where the evidence needs only statistics, and where it sums over the rows. */
 const ROWS_BY_STATISTICS = 1000;
 const ROWS_BY_SUMS = 100;
 
-/** Its θ are rows of data and its rows are nodes. It gives a row's log-density at the inputs, and Σ weight·p(inputs)/p(node). */
-const programFor = cached(({ likelihood, observed, parameters, leaves }: Structure) => {
-  const cells = leaves.map((leaf) => [leaf, coordinate(leaf.value, rangeOf(leaf))] as const);
-  const at = (holder: typeof input): Node =>
-    substitution(new Map([...cells, ...parameters.map(({ leaf }, k) => [leaf, holder(k, rangeOf(leaf))] as const)]))(
-      likelihood.logDensity(observed),
-    );
-  return compile([at(input), make(Op.Total, [exp(sub(at(input), at(column))), node(1)])], { batched: true });
-});
+/** The operations in the density of a row at a node, without levels and with them. */
+const [WORK_OF_ROW, WORK_OF_LEVEL] = [10, 3000];
 
 const jointIntegral = cached((structure: Structure) => new Integral(structure, () => ({})));
 
@@ -42,11 +30,25 @@ function fitForNodes(fit: Fit, rows: number): Fit | null {
   const { structure, data, tolerance, evidence } = fit;
   const [{ problem }] = evidence.solutions;
   if (problem.features.periodic || constraintsOf(structure.likelihood, structure.observed).some(isMixed)) return null;
+  const { levels, eliminated } = problem.joint;
   if (problem.isPointwise && problem.needsRows) return fit;
-  if (rows <= (problem.needsRows ? ROWS_BY_SUMS : ROWS_BY_STATISTICS) || structure.indexed.length > 0) return null;
+  if (new Set(structure.indexed.map(({ index }) => index.value)).size > 1) return null;
+  if (rows <= (problem.needsRows ? ROWS_BY_SUMS : ROWS_BY_STATISTICS)) return null;
+  if (eliminated.length === 0 && levels) return fit;
   const joint = (): Fit =>
     new Fit(structure, data, tolerance, jointIntegral(structure).evaluate(data, [], { tolerance }));
   return orNull(joint, "CONVERGENCE", "LIMIT");
+}
+
+/** The sets to try in turn. Each is made only when it is asked for. */
+function* setsFor(fit: Fit, work: number): Generator<NodeSet> {
+  for (let refinement = 0; refinement < MOST_REFINEMENTS; refinement++) {
+    const set = nodeSetOf(fit, refinement);
+    if (!set) return;
+    const few = refinement === 0 && thinned(set, work);
+    if (few) yield few;
+    yield set;
+  }
 }
 
 /**
@@ -55,31 +57,24 @@ function fitForNodes(fit: Fit, rows: number): Fit | null {
  */
 export function leftOutOnNodes(
   given: Fit,
-  { columns }: Points,
+  data: Points,
   rows: readonly number[],
   totals: Float64Array,
 ): { terms: Map<number, number>; error: number } {
   const found = { terms: new Map<number, number>(), error: 0 };
   const fit = fitForNodes(given, rows.length);
   if (!fit) return found;
-  const [solution] = fit.evidence.solutions;
-  const inputs = parametersAt(solution, solution.globalMode.point);
-  for (let refinement = 0, open = rows; open.length > 0 && refinement < MOST_REFINEMENTS; refinement++) {
-    const set = nodeSetOf(fit, refinement);
-    if (!set) break;
-    if (refinement === 0) found.error += set.bias;
-    const thetas = open.flatMap((row) => columns.map((cells) => cells[row]));
-    const on = (part: Part): Float64Array => {
-      const { weights } = part;
-      const nodes = fit.structure.parameters.map((_, k) => outputOf(parametersOn(part), weights.length, k));
-      const points = { count: weights.length, columns: nodes, weights };
-      return evaluate(programFor(fit.structure), { inputs, points, thetas, count: open.length });
-    };
-    const [outputs, far] = [set.parts.map(on), set.far.weights.length > 0 ? on(set.far) : undefined];
+  const index = fit.structure.indexed[0]?.index.value;
+  const on = index === undefined ? densitiesGivenTheta(fit, data) : densitiesGivenLevel(fit, data, totals, index);
+  let open = rows;
+  for (const set of setsFor(fit, rows.length * (index === undefined ? WORK_OF_ROW : WORK_OF_LEVEL))) {
+    if (open === rows) found.error += set.bias;
+    const outputs = set.parts.map((part) => on(part, open));
+    const far = set.far.weights.length > 0 ? on(set.far, open) : undefined;
     const masses = set.parts.map(({ weights }) => weights.reduce((a, b) => a + b));
     const mass = masses.reduce((sum, own, k) => sum + set.shares[k] * own, 0);
     const ofMasses = masses.map((own) => own / mass - 1);
-    const ofSum = masses.map(() => 0);
+    const [ofSum, ofSizes] = [masses.map(() => 0), masses.map(() => 0)];
     const left = open.filter((row, i) => {
       const mean = outputs.reduce((sum, own, k) => sum + set.shares[k] * own[2 * i + 1], 0);
       const distances = outputs.map((own, k) => own[2 * i + 1] / mean - masses[k] / mass);
@@ -87,16 +82,20 @@ export function leftOutOnNodes(
       if (!(set.errorOf(distances, ofMasses) + beyond <= 2 * fit.tolerance)) return true;
       found.terms.set(row, outputs[0][2 * i] - log(mean / mass));
       found.error += totals[row] * (beyond + Number.EPSILON * Math.abs(outputs[0][2 * i]));
-      for (const [k, distance] of distances.entries()) ofSum[k] += totals[row] * distance;
+      for (const [k, distance] of distances.entries()) {
+        ofSum[k] += totals[row] * distance;
+        ofSizes[k] += totals[row] * Math.abs(distance);
+      }
       return false;
     });
-    const count = open.length - left.length;
+    // The rows' distances may cancel by chance, but not their sizes.
     found.error += set.errorOf(
       ofSum,
-      ofMasses.map((distance) => count * distance),
+      ofSizes.map((size, k) => size + Math.abs(ofMasses[k])),
     );
+    open = left;
     // A finer set costs about as much as a few rows' own integrals.
-    open = left.length > FEW_ROWS ? left : [];
+    if (open.length <= FEW_ROWS) break;
   }
   return found;
 }
