@@ -9,9 +9,9 @@ const MOST_NODES: i32 = 1000;
 const MOST_FITS: i32 = 8;
 /** The t by which the terms must have died out. It is 80 standard deviations. */
 const FARTHEST: f64 = 12;
-/** The shares of the tolerance for a term at an end, and for the error of the heaviest term. */
+/** The shares of the tolerance for a term at an end, and for the error of any term. Both count against the heaviest term. */
 const END_SHARE: f64 = 0.05;
-const INNER_SHARE: f64 = 0.05;
+const INNER_SHARE: f64 = 0.3;
 /** A look so many times as far out as each end must find a lower density still. */
 const PROBE: f64 = 2.5;
 /** The frequencies that are examined, as shares of the highest that the nodes resolve. */
