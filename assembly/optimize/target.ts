@@ -206,10 +206,18 @@ export class Target {
     return !this.hiddenKinks;
   }
 
+  /** Whether its only flaws are kinks that are known. */
+  get hasOnlyKinks(): bool {
+    for (let i = 0; i < this.kinks.length; i++) if (this.kinks[i].jumps) return false;
+    return this.kinks.length > 0 && !this.hiddenKinks && !this.hasSupportIndicator;
+  }
+
   /** Whether the rows' terms are concave in the coordinates from `first` on, and have kinks there. */
   hasConcaveKinksFrom(first: i32): bool {
-    const isPlain = !this.hasSupportIndicator && !this.hiddenKinks;
-    return isPlain && first >= this.rowsConcaveFrom && !this.isSmoothFrom(first);
+    let areOfRows = false;
+    for (let i = 0; i < this.kinks.length; i++)
+      areOfRows = areOfRows || (this.kinks[i].perRow && this.kinks[i].coordinate >= first);
+    return areOfRows && this.hasOnlyKinks && first >= this.rowsConcaveFrom;
   }
 
   /** Whether that holds for two or more of those coordinates together. */

@@ -41,10 +41,6 @@ export class Breaks {
     }
   }
 
-  get hasJumps(): bool {
-    return this.jumps > 0;
-  }
-
   countWithin(lower: f64, upper: f64): i32 {
     let within = 0;
     for (let i = 0; i < this.count; i++) within += i32(this.positions[i] > lower) & i32(this.positions[i] < upper);
@@ -73,6 +69,13 @@ export class Breaks {
     let next = Infinity;
     for (let i = 0; i < this.count; i++) if (this.positions[i] > position) next = min(next, this.positions[i]);
     return next;
+  }
+
+  /** The last break below a position, or −∞. */
+  lastBelow(position: f64): f64 {
+    let last = -Infinity;
+    for (let i = 0; i < this.count; i++) if (this.positions[i] < position) last = max(last, this.positions[i]);
+    return last;
   }
 
   /** The kink nearest to a position, or ∞ if there is none. */

@@ -22,6 +22,8 @@ const RESOLUTION: f64 = 1e-13;
 const NARROWEST: f64 = 1e-150;
 /** The rounding of a log-density or a position, as a share of its size. */
 const ROUNDING: f64 = 1e-15;
+/** A kink so many standard deviations from a peak does not disturb a rule for smooth ones. */
+export const KINK_REACH: f64 = 12;
 
 /** The relative error that an integral of some size may have. */
 function allowedFor(logMass: f64, tolerance: f64, logSlack: f64): f64 {
@@ -80,9 +82,8 @@ export class Cubature extends Integrand {
     if (isTame) this.rules = new AroundModes(target, this.peaks.list, coordinate);
     if (this.inner === null && target.hasConcaveKinksFrom(coordinate))
       this.kinkedLine = new KinkedLine(target, point, coordinate, breaks);
-    const inner = this.inner;
-    const holdsKinks = inner !== null && (inner.kinkedLine !== null || inner.trapezoid !== null);
-    if (holdsKinks && target.axes.length === 0) this.trapezoid = new Trapezoid(this);
+    const hasPlainKinks = target.hasOnlyKinks && target.axes.length === 0 && !target.isMultimodal;
+    if (hasPlainKinks && this.inner !== null) this.trapezoid = new Trapezoid(this);
   }
 
   /** Follows every line to `reach` in t, unless the density has fallen too far for a plateau to matter. */
@@ -218,14 +219,17 @@ export class Cubature extends Integrand {
   /** The peak's mass is only a guess. Where the integral shows it to be heavier, it is taken again. */
   private tryAcrossKinks(peak: Mode, tolerance: f64, logSlack: f64, result: Estimate): bool {
     const kinkedLine = this.kinkedLine;
-    const trapezoid = this.breaks.count === 0 ? this.trapezoid : null;
+    const trapezoid = this.trapezoid;
     if (this.keepsPanels || this.peaks.list.count > 1 || (kinkedLine === null && trapezoid === null)) return false;
+    const center = peak.point[this.coordinate];
     const sd = peak.conditionalSd(this.coordinate);
+    if (trapezoid !== null && this.breaks.countWithin(center - KINK_REACH * sd, center + KINK_REACH * sd) > 0)
+      return false;
     for (let attempt = 0, logMass = peak.logMass; attempt < 2; attempt++, logMass = result.logValue) {
       const allowed = allowedFor(logMass + 1, tolerance, logSlack);
       const isMet = kinkedLine
         ? kinkedLine.integrate(peak, allowed, result)
-        : (trapezoid as Trapezoid).integrate(peak.point[this.coordinate], sd, logMass - log(sd), allowed, result);
+        : (trapezoid as Trapezoid).integrate(center, sd, logMass - log(sd), allowed, result);
       if (!isMet) return false;
       if (result.error <= allowedFor(result.logValue, tolerance, logSlack)) return true;
     }

@@ -47,7 +47,6 @@ export class KinkedLine {
 
   /** Says whether the line is of that kind, and a rule has met the tolerance. */
   integrate(peak: Mode, tolerance: f64, result: Estimate): bool {
-    if (this.breaks.hasJumps) return false;
     this.center = peak.point[this.coordinate];
     this.sd = peak.conditionalSd(this.coordinate);
     this.logPeak = peak.logDensity;

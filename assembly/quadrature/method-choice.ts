@@ -7,9 +7,10 @@ import { Mode } from "../optimize/mode";
 import { Search } from "../optimize/search";
 import { Target } from "../optimize/target";
 import { AroundModes, SAMPLING_REACH } from "./around-modes";
+import { Breaks } from "./breaks";
 import { ConditionalLine } from "./conditional-line";
 import { converge, Rigour } from "./convergence";
-import { Cubature } from "./cubature";
+import { Cubature, KINK_REACH } from "./cubature";
 import { LATTICE_DIMENSIONS } from "./lattice";
 import { Line } from "./line";
 import { Method, Status } from "./method";
@@ -20,6 +21,9 @@ export const CUBATURE_DIMENSIONS: i32 = 3;
 /** Past so many values on a conditional line, a sample is as quick. */
 const VALUES_ON_LINE: f64 = 3e4;
 const FEW_ROWS: i32 = 30;
+/** Places beside an edge, as shares of the way to the mode, and the least power by which a density fades out there. */
+const PROBES: StaticArray<f64> = [-1e-3, 1e-3, 1e-2];
+const FADING: f64 = 3;
 
 /** Integrates around the modes that `search` holds, by the cheapest method that meets the tolerance. */
 export class MethodChoice {
@@ -37,6 +41,7 @@ export class MethodChoice {
   private nested: Cubature | null = null;
   private sampling: Importance | null = null;
   private scratch: Doubles;
+  private probes: Doubles = doubles(PROBES.length);
   /** The share of the tolerance that a rule around the modes must meet. */
   protected strictness: f64 = 1;
 
@@ -186,23 +191,39 @@ export class MethodChoice {
   /** Applies a rule for smooth peaks to each mode, and says whether the sum met the tolerance. */
   protected tryAroundModes(method: Method, tolerance: f64, result: Estimate): bool {
     const modes = this.search.modes;
-    for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i))) return false;
+    for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i), method)) return false;
     const strict = max(this.strictness * tolerance, min(8 * this.noise, tolerance));
     if (this.hasNarrowFeatures() || !this.rules.integrate(method, strict, this.wanted === method, result)) return false;
     this.used = this.rules.hasEdge ? Method.SphericalAtEdge : method;
     return true;
   }
 
-  /** Whether a kink or an edge lies where the mode has mass, which would fool a rule for smooth peaks. */
-  private isKinked(mode: Mode): bool {
+  /** Whether a kink or an edge lies where the mode has mass, which would fool a rule for smooth peaks.
+   * A lattice goes on until the density is negligible, so it needs only that this fades out before an edge. */
+  private isKinked(mode: Mode, method: Method): bool {
     if (this.target.smooth || this.target.hiddenKinks) return this.target.hiddenKinks;
     let level: Cubature | null = this.cubature();
     for (let k = mode.first; level !== null; k++, level = level.inner) {
-      const reach = 12 * mode.marginalSd(k);
+      const reach = KINK_REACH * mode.marginalSd(k);
       level.breaks.locate(mode.point);
-      if (level.breaks.countWithin(mode.point[k] - reach, mode.point[k] + reach) > 0) return true;
+      if (level.breaks.countWithin(mode.point[k] - reach, mode.point[k] + reach) === 0) continue;
+      if (method !== Method.Lattice || !this.fadesOut(mode, k, level.breaks, reach)) return true;
     }
     return false;
+  }
+
+  /** Whether the nearest break on each side is out of reach, or ends the support as a power of the distance above `FADING` would. */
+  private fadesOut(mode: Mode, coordinate: i32, breaks: Breaks, reach: f64): bool {
+    const center = mode.point[coordinate];
+    const values = this.probes;
+    for (let side: f64 = -1; side <= 1; side += 2) {
+      const edge = side > 0 ? breaks.firstAbove(center) : breaks.lastBelow(center);
+      if (abs(edge - center) >= reach) continue;
+      for (let i = 0; i < PROBES.length; i++) values[i] = edge + PROBES[i] * (center - edge);
+      this.target.evaluateAlong(mode.point, coordinate, values, PROBES.length, values);
+      if (values[0] > -Infinity || values[1] > values[2] - FADING * Math.LN10) return false;
+    }
+    return true;
   }
 
   private hasNarrowFeatures(): bool {

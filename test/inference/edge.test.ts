@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { evidence, model, posteriorTail, sample } from "../../src/index.js";
+import { evidence, logLikelihood, model, posteriorTail, sample } from "../../src/index.js";
 import { logNormalCdf } from "../../src/kernel/math.js";
+import { near } from "../expectations.js";
 
 const x = sample("normal(1, 2)", { n: 400, seed: 2 });
 const mean = x.reduce((a, b) => a + b) / x.length;
@@ -69,4 +70,19 @@ test.each([1e3, 1e6, 1e9, 1e16])("both tails are those of a flat prior, with end
   for (const value of [logUpper, logLower])
     expect(Math.abs(value - flat.logUpper)).toBeLessThanOrEqual(error + flat.error);
   expect(error).toBeLessThan(1e-6);
+});
+
+test.each([
+  [0.1, 40],
+  [-0.15, 40],
+])("an extreme value law with the shape %f fades out before its edge, on %i rows", (shape, n) => {
+  const m = model("x ~ gev(mu, 1, k); mu ~ normal(0, 10); k ~ normal(0, 0.2)");
+  const x = sample(`gev(0, 1, ${shape})`, { n, seed: 1 });
+  const steps = Array.from({ length: 401 }, (_, i) => (i - 200) / 200);
+  const at = steps.flatMap((u) => steps.map((v) => ({ mu: 1.5 * u, k: v + 1e-4 })));
+  const terms = logLikelihood(m, x, { at }).map((value, i) =>
+    Math.exp(value - at[i].mu ** 2 / 200 - at[i].k ** 2 / 0.08),
+  );
+  const { logEvidence, error } = evidence(m, x);
+  near(logEvidence, Math.log((terms.reduce((a, b) => a + b) * 1.5) / 200 ** 2 / (4 * Math.PI)), error);
 });

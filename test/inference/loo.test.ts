@@ -56,3 +56,14 @@ test.each([
   );
   expect(error).toBeLessThan(0.5);
 });
+
+test.each([
+  ["x ~ gev(mu, s, k); mu ~ normal(0, 10); s ~ half_normal(2); k ~ normal(0, 0.3)", "gev(0, 1, -0.1)"],
+  ["x ~ truncate(cauchy(0, s), 0, top); s ~ lognormal(0, 1); top ~ lognormal(1, 1)", "truncate(cauchy(0, 1), 0, 3)"],
+])("under %s, the extreme rows and their neighbours", (text, truth) => {
+  const [m, x] = [model(text), sample(truth, { n: 150, seed: 1 }).sort()];
+  const { pointwise } = posterior(m, x).loo();
+  const logEvidenceOf = (rows) => evidence(m, rows, { tolerance: 1e-7 }).logEvidence;
+  for (const row of [0, 1, 70, 148, 149])
+    near(pointwise[row], logEvidenceOf(x) - logEvidenceOf(x.filter((_, i) => i !== row)), 2e-6 + 2e-7);
+});

@@ -4,7 +4,8 @@ import { orNull } from "../../../errors.js";
 import { log } from "../../../kernel/math.js";
 import type { Points } from "../../../kernel/memory.js";
 import { constraintsOf } from "../../../model/distributions/law.js";
-import { isMixed } from "../../../model/graph/node.js";
+import { differentiator } from "../../../model/graph/derivative.js";
+import { hasRow, isMixed, type Node, nodesOf, Op } from "../../../model/graph/node.js";
 import type { Structure } from "../../../model/structure.js";
 import { Integral } from "../../integral.js";
 import { Fit } from "../fit.js";
@@ -23,13 +24,30 @@ const [WORK_OF_ROW, WORK_OF_LEVEL] = [10, 3000];
 const jointIntegral = cached((structure: Structure) => new Integral(structure, () => ({})));
 
 /**
- * The identity needs every parameter of a row at the nodes, and a posterior that leaving a row out cannot widen. Where the
+ * The identity fails for a row without which θ could lie elsewhere. Where the rows bound θ linearly in their one column, only the
+ * least and the greatest can be such.
+ */
+function rowsThatBoundNothing(
+  { likelihood, observed }: Structure,
+  { columns }: Points,
+  rows: readonly number[],
+): readonly number[] {
+  const bounds = constraintsOf(likelihood, observed).filter(isMixed);
+  if (bounds.length === 0) return rows;
+  const isLinear = (bound: Node): boolean =>
+    !hasRow(differentiator(observed)(bound)) && !nodesOf([bound]).some((x) => x.op === Op.Select && hasRow(x));
+  if (columns.length > 1 || !bounds.every(isLinear)) return [];
+  return rows.toSorted((a, b) => columns[0][a] - columns[0][b]).slice(1, -1);
+}
+
+/**
+ * The identity needs every parameter of a row at the nodes. Where the
  * evidence has a shortcut, a few rows are quicker by integrals of their own.
  */
 function fitForNodes(fit: Fit, rows: number): Fit | null {
   const { structure, data, tolerance, evidence } = fit;
   const [{ problem }] = evidence.solutions;
-  if (problem.features.periodic || constraintsOf(structure.likelihood, structure.observed).some(isMixed)) return null;
+  if (problem.features.periodic) return null;
   const { levels, eliminated } = problem.joint;
   if (problem.isPointwise && problem.needsRows) return fit;
   if (new Set(structure.indexed.map(({ index }) => index.value)).size > 1) return null;
@@ -62,13 +80,14 @@ export function leftOutOnNodes(
   totals: Float64Array,
 ): { terms: Map<number, number>; error: number } {
   const found = { terms: new Map<number, number>(), error: 0 };
-  const fit = fitForNodes(given, rows.length);
+  const served = rowsThatBoundNothing(given.structure, data, rows);
+  const fit = served.length > 0 && fitForNodes(given, served.length);
   if (!fit) return found;
   const index = fit.structure.indexed[0]?.index.value;
   const on = index === undefined ? densitiesGivenTheta(fit, data) : densitiesGivenLevel(fit, data, totals, index);
-  let open = rows;
+  let open = served;
   for (const set of setsFor(fit, rows.length * (index === undefined ? WORK_OF_ROW : WORK_OF_LEVEL))) {
-    if (open === rows) found.error += set.bias;
+    if (open === served) found.error += set.bias;
     const outputs = set.parts.map((part) => on(part, open));
     const far = set.far.weights.length > 0 ? on(set.far, open) : undefined;
     const masses = set.parts.map(({ weights }) => weights.reduce((a, b) => a + b));
