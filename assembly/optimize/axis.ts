@@ -12,6 +12,8 @@ export class Axis {
   readonly isFrequency: bool;
   /** Gives the log of the prior's density along it, and then the phases that it moves. */
   readonly program: Program;
+  /** Where it acts on the rows only through jumps: the terms of the log-density that depend on it alone. */
+  readonly ownTerms: Program | null;
   /** The positions at which the rows put a step, a kink or a bump. */
   readonly breakpoints: StaticArray<Roots>;
 
@@ -19,6 +21,8 @@ export class Axis {
     this.coordinate = record.coordinate;
     this.isFrequency = record.isFrequency;
     this.program = new Program(record.program, inputs, points, readSubroutine);
+    const ownTerms = record.ownTerms;
+    this.ownTerms = ownTerms ? new Program(ownTerms, inputs, points, readSubroutine) : null;
     this.breakpoints = readRoots(record.breakpoints, inputs, readSubroutine);
   }
 

@@ -218,10 +218,10 @@ export class Search {
     if (modes.count === 0 || target.isConcave || this.hasOnlyMode) return;
     this.followProfiles();
     // The more modes there are, the smaller the basin of one that is still missing.
-    for (let misses = 0; misses < target.restarts * min(modes.count, 8) && target.budget > 0; ) {
+    for (let misses = 0; misses < target.restarts * min(this.distinctModes, 8) && target.budget > 0; ) {
       this.starts.next(this.trial.point);
       this.settleConcavePart();
-      misses = this.optimiseFrom(this.trial.point) ? 0 : misses + 1;
+      misses = this.optimiseFrom(this.trial.point) && !this.isOnProfileOfSteps(this.trial) ? 0 : misses + 1;
       if (this.hasOnlyMode) return;
     }
     for (let searches = 0; searches < MOST_MODES && target.budget > 0 && this.takeUnsearched(); searches++) {
@@ -230,6 +230,18 @@ export class Search {
       this.visitPeriodicImages();
     }
     this.followProfiles();
+  }
+
+  /** Every step of a change point has a mode, and those on the ridge that its profile follows count as one. */
+  private isOnProfileOfSteps(mode: Mode): bool {
+    const traced = this.profiles.traced;
+    return traced.length === 1 && traced[0].axis.ownTerms !== null && traced[0].passesThrough(mode);
+  }
+
+  private get distinctModes(): i32 {
+    let count = 1;
+    for (let i = 1; i < this.modes.count; i++) count += i32(!this.isOnProfileOfSteps(this.modes.at(i)));
+    return count;
   }
 
   private get hasOnlyMode(): bool {
@@ -284,6 +296,7 @@ export class Search {
       const mode = modes.at(i);
       if (mode.isSearched || mode.logMass < modes.leader().logMass - NEGLIGIBLE) continue;
       mode.isSearched = true;
+      if (i > 0 && this.isOnProfileOfSteps(mode)) continue;
       this.center.assign(mode);
       return true;
     }

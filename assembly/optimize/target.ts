@@ -272,6 +272,7 @@ export class Target {
     for (let i = 0; i < this.axes.length; i++) {
       const axis = this.axes[i];
       axis.program.refresh();
+      if (axis.ownTerms !== null) (axis.ownTerms as Program).refresh();
       for (let j = 0; j < axis.breakpoints.length; j++) axis.breakpoints[j].program.refresh();
     }
   }

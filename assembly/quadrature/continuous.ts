@@ -40,7 +40,8 @@ export class ContinuousIntegral extends MethodChoice {
     const modes = search.modes;
     const tracked = this.tracked;
     search.clear();
-    search.precision = tracked === null ? (this.target.isInexact ? 1e-4 : 1e-8) : this.target.smooth ? 1e-3 : 0.1;
+    const isRough = this.target.isInexact || !this.target.smooth;
+    search.precision = tracked === null ? (isRough ? 1e-4 : 1e-8) : this.target.smooth ? 1e-3 : 0.1;
     search.profiles.tolerance = tolerance;
     const isCheap = this.target.isObserved && this.target.continuous <= 2 && this.wanted === Method.Auto;
     this.strictness = isCheap ? min(1, LOOSEST_BELIEVED / tolerance) : 1;

@@ -14,6 +14,7 @@ import { LinePeaks } from "./line-peaks";
 import { Method } from "./method";
 import { MOST_NARROW_FEATURES } from "./narrow-features";
 import { ProfilePanels } from "./profile-panels";
+import { Step } from "./step";
 import { Trapezoid } from "./trapezoid";
 
 /** A peak narrower than this share of its position is beyond what doubles can sample. */
@@ -44,6 +45,7 @@ export class Cubature extends Integrand {
   private profilePanels: ProfilePanels | null = null;
   /** Below a nonlinear parameter the rest is often close to normal, and a rule around its modes is tried first. */
   private rules: AroundModes | null = null;
+  private step: Step | null = null;
   private kinkedLine: KinkedLine | null = null;
   /** Integrating over kinks leaves lines that are smooth enough for it. */
   private trapezoid: Trapezoid | null = null;
@@ -76,6 +78,9 @@ export class Cubature extends Integrand {
     for (let i = 0; i < target.axes.length; i++) {
       const axis = target.axes[i];
       if (axis.isGridded && axis.coordinate >= coordinate) isTame = false;
+      const ownTerms = axis.ownTerms;
+      if (ownTerms !== null && axis.coordinate === coordinate)
+        this.step = new Step(ownTerms, breaks, point, coordinate);
       if (axis.isGridded && axis.coordinate === coordinate)
         this.profilePanels = new ProfilePanels(target, axis, this.breaks);
     }
@@ -109,9 +114,28 @@ export class Cubature extends Integrand {
   }
 
   evaluate(positions: Doubles, count: i32, logSlack: f64): void {
+    const step = this.step;
+    if (step === null || this.keepsPanels) {
+      this.evaluateEach(positions, count, logSlack, this.logValues, this.errors);
+      return;
+    }
+    for (let i = 0; i < count; i++) {
+      if (
+        !step.holds(positions[i]) ||
+        step.error[0] > allowedFor(step.logValueAt(positions[i]), 0.4 * this.tolerance, logSlack)
+      ) {
+        step.moveTo(positions[i]);
+        this.evaluateEach(step.middle, 1, logSlack - 1, step.logValue, step.error);
+      }
+      this.logValues[i] = step.logValueAt(positions[i]);
+      this.errors[i] = step.error[0];
+    }
+  }
+
+  private evaluateEach(positions: Doubles, count: i32, logSlack: f64, logValues: Doubles, errors: Doubles): void {
     const inner = this.inner;
     if (inner === null) {
-      this.target.evaluateAlong(this.point, this.coordinate, positions, count, this.logValues);
+      this.target.evaluateAlong(this.point, this.coordinate, positions, count, logValues);
       return;
     }
     for (let i = 0; i < count; i++) {
@@ -124,8 +148,8 @@ export class Cubature extends Integrand {
           ? profilePanels.modesNear(positions[i], this.peaks.list)
           : this.peaks.list;
       inner.integrate(near, 0.4 * this.tolerance, logSlack, this.innerResult);
-      this.logValues[i] = this.innerResult.logValue;
-      this.errors[i] = this.innerResult.error;
+      logValues[i] = this.innerResult.logValue;
+      errors[i] = this.innerResult.error;
     }
   }
 
@@ -179,6 +203,7 @@ export class Cubature extends Integrand {
     this.tolerance = tolerance;
     this.peaks.list.count = 0;
     this.breaks.locate(this.point);
+    if (this.step !== null) (this.step as Step).forget();
     // Where rounding blurs the log by more than 1, every start ends on a peak of its own, and one stands for all.
     const isBlurred = ROUNDING * modes.at(0).logDensity < -1;
     const followed = isBlurred ? 1 : modes.count;

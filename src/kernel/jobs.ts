@@ -229,6 +229,8 @@ export interface AxisRecord {
   readonly isFrequency: boolean;
   /** Gives the log of the prior's density along it, and then the phases that it moves. */
   readonly program: ProgramRecord;
+  /** Where it acts on the rows only through jumps: the terms of the log-density that depend on it alone. */
+  readonly ownTerms?: ProgramRecord;
   /** The positions at which the rows put a step, a kink or a bump. */
   readonly breakpoints: readonly RootsRecord[];
 }

@@ -1,6 +1,6 @@
 // Reads a log-density as a sum of squares that are affine in some parameters, which makes these jointly normal.
 
-import { add, div, mul, neg, sqrt, sum } from "../graph/algebra.js";
+import { add, div, mul, neg, select, sqrt, sum } from "../graph/algebra.js";
 import { withExponent } from "../graph/by-hand.js";
 import { dependenceOnAny, hasTheta, type Node, node, Op, Varies } from "../graph/node.js";
 import { signOf } from "../graph/range.js";
@@ -40,6 +40,13 @@ function entriesOf(expression: Node, leaves: readonly Node[], depends: Test): No
     }
     if (x.op === Op.Add || x.op === Op.Sub) {
       return gather(x.args[0], multiple) && gather(x.args[1], x.op === Op.Add ? multiple : neg(multiple));
+    }
+    if (x.op === Op.Select && !depends(x.args[0])) {
+      const [then, otherwise] = x.args.slice(1).map((side) => entriesOf(side, leaves, depends));
+      if (!then || !otherwise) return false;
+      for (const j of entries.keys())
+        entries[j] = add(entries[j], mul(multiple, select(x.args[0], then[j], otherwise[j])));
+      return true;
     }
     const [free, dependent] = splitProduct(x, depends);
     return dependent !== x && gather(dependent, mul(multiple, free));

@@ -2,7 +2,19 @@
 
 import { mul, neg, sub, sum } from "../graph/algebra.js";
 import { differentiator } from "../graph/derivative.js";
-import { dependenceOn, dependenceOnAny, hasRow, hasTheta, is, make, type Node, nodesOf, Op } from "../graph/node.js";
+import {
+  dependenceOn,
+  dependenceOnAny,
+  hasRow,
+  hasTheta,
+  is,
+  make,
+  memoised,
+  type Node,
+  nodesOf,
+  Op,
+} from "../graph/node.js";
+import { solver } from "../graph/solve.js";
 import { linearFormOf, termsOf } from "../graph/terms.js";
 import type { Latent } from "../marginal/block.js";
 import type { Root } from "./root.js";
@@ -16,6 +28,8 @@ export interface Axis {
   readonly phases: readonly Node[];
   /** Whether a phase moves at several speeds, as in different rows. That makes many narrow modes in no pattern. */
   readonly isFrequency: boolean;
+  /** Where all else is constant between its jumps: the terms that depend on it alone. */
+  readonly ownTerms?: Node;
   /** Where a covariate puts a step, a kink or the center of a bump. */
   readonly breakpoints: readonly Root[];
 }
@@ -55,6 +69,22 @@ const isOfCovariates = (x: Node): boolean =>
   !hasTheta(x) &&
   nodesOf([x], (part) => !hasRow(part)).every(({ op, value }) => op !== Op.Column || value > 0);
 
+function ownTermsOf(pointwise: Node, leaf: Node): Node | undefined {
+  const depends = dependenceOn(leaf);
+  const holdsNoOther = (x: Node): boolean => nodesOf([x]).every((part) => part.op !== Op.Coordinate || part === leaf);
+  const isOwn = ([term]: [Node, number]): boolean => !hasRow(term) && holdsNoOther(term);
+  const isFlat = memoised<boolean>((x, of) => {
+    if (x === leaf || !depends(x)) return x !== leaf;
+    const [test, ...sides] = x.args;
+    // A jump is located only if its test can be solved, as a linear one can.
+    const isJump = x.op === Op.Select && holdsNoOther(test) && solver(leaf)(test) !== undefined;
+    return (isJump ? sides : x.args).every((argument) => of(argument));
+  });
+  const terms = [...termsOf(pointwise)].filter(([term]) => depends(term));
+  if (!terms.every((term) => isOwn(term) || isFlat(term[0]))) return undefined;
+  return sum(terms.filter(isOwn).map(([term, share]) => mul(share, term)));
+}
+
 /**
  * The axes of the nonlinear parameters and of the frequencies. `roots` are the kinks and the starting values from the
  * data.
@@ -80,6 +110,8 @@ export function axesOf(
     if (!depends(logPrior) || dependenceOnAny(eliminated)(logPrior) || !(isFrequency || nonlinear.includes(coordinate)))
       return [];
     const breakpoints = roots.filter((root) => root.coordinate === coordinate && isOfCovariates(root.value));
-    return [{ coordinate, logPrior, phases: anglesOf(own), isFrequency, breakpoints }];
+    return [
+      { coordinate, logPrior, phases: anglesOf(own), isFrequency, breakpoints, ownTerms: ownTermsOf(pointwise, leaf) },
+    ];
   });
 }

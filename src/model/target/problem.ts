@@ -106,7 +106,7 @@ export function compileProblem(joint: Joint, inputs: Inputs, terms: Terms = {}):
   };
   const slope = slopeOf(target);
   const roots = [...features.startsFromData, ...features.kinks, ...features.periodicImages].map(({ value }) => value);
-  const ofAxes = features.axes.flatMap(({ logPrior, phases }) => [logPrior, ...phases]);
+  const ofAxes = features.axes.flatMap(({ logPrior, phases, ownTerms }) => [logPrior, ...phases, ownTerms ?? logPrior]);
   const limits = transforms.flatMap((transform) => transform.limits ?? []);
   const needed = [
     varying,

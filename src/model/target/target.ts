@@ -124,10 +124,11 @@ export function compileTarget(target: Target, slope = slopeOf(target), given?: R
     startsFromData: features.startsFromData.map(compileRoots),
     kinks: features.kinks.map(compileRoots),
     periodicImages: features.periodicImages.map(compileRoots),
-    axes: features.axes.map(({ coordinate, isFrequency, logPrior, phases, breakpoints }) => ({
+    axes: features.axes.map(({ coordinate, isFrequency, logPrior, phases, ownTerms, breakpoints }) => ({
       coordinate,
       isFrequency,
       program: compile([logPrior, ...phases], { given }),
+      ownTerms: ownTerms && compile([ownTerms], { given }),
       breakpoints: breakpoints.map(compileRoots),
     })),
   };
