@@ -235,7 +235,7 @@ export class Search {
   /** Every step of a change point has a mode, and those on the ridge that its profile follows count as one. */
   private isOnProfileOfSteps(mode: Mode): bool {
     const traced = this.profiles.traced;
-    return traced.length === 1 && traced[0].axis.ownTerms !== null && traced[0].passesThrough(mode);
+    return traced.length > 0 && traced[0].axis.ownTerms !== null && traced[0].passesThrough(mode);
   }
 
   private get distinctModes(): i32 {

@@ -7,6 +7,7 @@ import { constraintsOf } from "../../../model/distributions/law.js";
 import { differentiator } from "../../../model/graph/derivative.js";
 import { hasRow, isMixed, type Node, nodesOf, Op } from "../../../model/graph/node.js";
 import type { Structure } from "../../../model/structure.js";
+import { isSmooth } from "../../../model/target/features.js";
 import { Integral } from "../../integral.js";
 import { Fit } from "../fit.js";
 import { MOST_REFINEMENTS, type NodeSet, nodeSetOf } from "./node-set.js";
@@ -14,9 +15,9 @@ import { densitiesGivenLevel, densitiesGivenTheta } from "./row-densities.js";
 import { thinned } from "./thinned.js";
 
 const FEW_ROWS = 8;
-/** Up to so many rows take integrals of their own where the evidence needs only statistics, and where it sums over the rows. */
-const ROWS_BY_STATISTICS = 1000;
-const ROWS_BY_SUMS = 100;
+/** Up to so many rows take integrals of their own, and more where those are smooth and need only statistics. */
+const ROWS_BY_INTEGRALS = 30;
+const ROWS_BY_QUICK_INTEGRALS = 1000;
 
 /** The operations in the density of a row at a node, without levels and with them. */
 const [WORK_OF_ROW, WORK_OF_LEVEL] = [10, 3000];
@@ -51,7 +52,8 @@ function fitForNodes(fit: Fit, rows: number): Fit | null {
   const { levels, eliminated } = problem.joint;
   if (problem.isPointwise && problem.needsRows) return fit;
   if (new Set(structure.indexed.map(({ index }) => index.value)).size > 1) return null;
-  if (rows <= (problem.needsRows ? ROWS_BY_SUMS : ROWS_BY_STATISTICS)) return null;
+  const isQuick = !problem.needsRows && isSmooth(problem.features);
+  if (rows <= (isQuick ? ROWS_BY_QUICK_INTEGRALS : ROWS_BY_INTEGRALS)) return null;
   if (eliminated.length === 0 && levels) return fit;
   const joint = (): Fit =>
     new Fit(structure, data, tolerance, jointIntegral(structure).evaluate(data, [], { tolerance }));
