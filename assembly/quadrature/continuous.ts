@@ -40,7 +40,7 @@ export class ContinuousIntegral extends MethodChoice {
     const modes = search.modes;
     const tracked = this.tracked;
     search.clear();
-    const isRough = this.target.isInexact || !this.target.smooth;
+    const isRough = this.target.isInexact || !(this.target.smooth || this.target.hasSupportIndicator);
     search.precision = tracked === null ? (isRough ? 1e-4 : 1e-8) : this.target.smooth ? 1e-3 : 0.1;
     search.profiles.tolerance = tolerance;
     const isCheap = this.target.isObserved && this.target.continuous <= 2 && this.wanted === Method.Auto;

@@ -24,6 +24,8 @@ const FEW_ROWS: i32 = 30;
 /** Places beside an edge, as shares of the way to the mode, and the least power by which a density fades out there. */
 const PROBES: StaticArray<f64> = [-1e-3, 1e-3, 1e-2];
 const FADING: f64 = 3;
+/** Even then a lattice's errors fall only as a power of its spacing, and may exceed their differences. */
+const MARGIN_AT_EDGE: f64 = 8;
 
 /** Integrates around the modes that `search` holds, by the cheapest method that meets the tolerance. */
 export class MethodChoice {
@@ -191,25 +193,33 @@ export class MethodChoice {
   /** Applies a rule for smooth peaks to each mode, and says whether the sum met the tolerance. */
   protected tryAroundModes(method: Method, tolerance: f64, result: Estimate): bool {
     const modes = this.search.modes;
-    for (let i = 0; i < modes.count; i++) if (!modes.at(i).regular || this.isKinked(modes.at(i), method)) return false;
-    const strict = max(this.strictness * tolerance, min(8 * this.noise, tolerance));
-    if (this.hasNarrowFeatures() || !this.rules.integrate(method, strict, this.wanted === method, result)) return false;
+    let margin: f64 = 1;
+    for (let i = 0; i < modes.count; i++) margin = max(margin, this.marginAround(modes.at(i), method));
+    if (margin === Infinity || this.hasNarrowFeatures()) return false;
+    const strict = max((this.strictness * tolerance) / margin, min(8 * this.noise, tolerance / margin));
+    if (!this.rules.integrate(method, strict, this.wanted === method, result)) return false;
+    result.error *= margin;
     this.used = this.rules.hasEdge ? Method.SphericalAtEdge : method;
     return true;
   }
 
-  /** Whether a kink or an edge lies where the mode has mass, which would fool a rule for smooth peaks.
-   * A lattice goes on until the density is negligible, so it needs only that this fades out before an edge. */
-  private isKinked(mode: Mode, method: Method): bool {
-    if (this.target.smooth || this.target.hiddenKinks) return this.target.hiddenKinks;
+  /**
+   * The factor by which a rule for smooth peaks may understate its error. It is infinite where a kink or an edge lies within
+   * the mode's mass, but for a lattice at an edge before which the density fades out.
+   */
+  private marginAround(mode: Mode, method: Method): f64 {
+    if (!mode.regular || this.target.hiddenKinks) return Infinity;
+    if (this.target.smooth) return 1;
+    let margin: f64 = 1;
     let level: Cubature | null = this.cubature();
     for (let k = mode.first; level !== null; k++, level = level.inner) {
       const reach = KINK_REACH * mode.marginalSd(k);
       level.breaks.locate(mode.point);
       if (level.breaks.countWithin(mode.point[k] - reach, mode.point[k] + reach) === 0) continue;
-      if (method !== Method.Lattice || !this.fadesOut(mode, k, level.breaks, reach)) return true;
+      if (method !== Method.Lattice || !this.fadesOut(mode, k, level.breaks, reach)) return Infinity;
+      margin = MARGIN_AT_EDGE;
     }
-    return false;
+    return margin;
   }
 
   /** Whether the nearest break on each side is out of reach, or ends the support as a power of the distance above `FADING` would. */
