@@ -206,10 +206,14 @@ export class Target {
     return !this.hiddenKinks;
   }
 
-  /** Whether its only flaws are kinks that are known. */
+  get hasJumps(): bool {
+    for (let i = 0; i < this.kinks.length; i++) if (this.kinks[i].jumps) return true;
+    return false;
+  }
+
+  /** Whether it is continuous, with kinks that are all located. */
   get hasOnlyKinks(): bool {
-    for (let i = 0; i < this.kinks.length; i++) if (this.kinks[i].jumps) return false;
-    return this.kinks.length > 0 && !this.hiddenKinks && !this.hasSupportIndicator;
+    return this.kinks.length > 0 && !this.hasJumps && !this.hiddenKinks && !this.hasSupportIndicator;
   }
 
   /** Whether the rows' terms are concave in the coordinates from `first` on, and have kinks there. */
