@@ -67,14 +67,13 @@ export class LineSearch {
   /** Closes in on the maximum within `reach` times `direction`, until the values there differ by under `precision`. */
   private refine(mode: Mode, direction: Doubles, reach: f64, precision: f64): void {
     const values = this.target.values;
-    const hasSteps = this.target.hasJumps && !this.target.hasSupportIndicator;
     for (let round = 0; round < 30; round++) {
       for (let i = 0; i < TRIALS; i++) this.lengths[i] = (reach * f64(i < TRIALS / 2 ? i - 4 : i - 3)) / 4;
       const best = this.evaluate(mode, direction, TRIALS);
       if (values[best] > mode.logDensity) this.move(mode, direction, this.lengths[best], values[best]);
       if (mode.logDensity - min(values[0], values[TRIALS - 1]) < 4 * precision) return;
       // Beside a jump, one side never comes near. But at an edge of the support, a level density may still rise to a pole.
-      if (hasSteps && mode.logDensity - max(values[0], values[TRIALS - 1]) < precision) return;
+      if (this.target.hasFiniteJumps && mode.logDensity - max(values[0], values[TRIALS - 1]) < precision) return;
       reach /= 4;
     }
   }

@@ -206,9 +206,13 @@ export class Target {
     return !this.hiddenKinks;
   }
 
-  get hasJumps(): bool {
+  private get hasJumps(): bool {
     for (let i = 0; i < this.kinks.length; i++) if (this.kinks[i].jumps) return true;
     return false;
+  }
+
+  get hasFiniteJumps(): bool {
+    return this.hasJumps && !this.hasSupportIndicator;
   }
 
   /** Whether it is continuous, with kinks that are all located. */

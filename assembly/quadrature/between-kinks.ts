@@ -69,8 +69,8 @@ export class BetweenKinks {
         chordSums[gap] = chordSum;
         estimates[gap] = estimate;
       }
-      // The first change is that of the chords, and each later one is about 15 times the error that is left.
-      result.set(logPeak + log(sum), (0.25 * change) / sum);
+      // Over a steep chord the error falls only as its length, and as much is left as the last change.
+      result.set(logPeak + log(sum), (1.5 * change) / sum);
     }
   }
 

@@ -13,6 +13,8 @@ const EPSILON: f64 = 2.3e-16;
  * rules agree with each other while they all miss an arm or a shoulder, and finer ones cost little there.
  */
 const LOOSEST_BELIEVED: f64 = 1e-5;
+/** On a line a further order costs so little that a rule must meet this share of any tolerance. */
+const SHARE_ON_LINE: f64 = 0.2;
 /** Grids in more frequencies than this cannot be searched together. */
 const MOST_FREQUENCIES: i32 = 2;
 /** The share of the tolerance for the error of a projection, and the share by which the Hessian that it starts from may be off. */
@@ -40,11 +42,12 @@ export class ContinuousIntegral extends MethodChoice {
     const modes = search.modes;
     const tracked = this.tracked;
     search.clear();
-    const isRough = this.target.isInexact || !(this.target.smooth || this.target.hasSupportIndicator);
+    const isRough =
+      this.target.isInexact || this.target.hasFiniteJumps || this.target.hasKinkedRidgeFrom(this.target.discrete);
     search.precision = tracked === null ? (isRough ? 1e-4 : 1e-8) : this.target.smooth ? 1e-3 : 0.1;
     search.profiles.tolerance = tolerance;
     const isCheap = this.target.isObserved && this.target.continuous <= 2 && this.wanted === Method.Auto;
-    this.strictness = isCheap ? min(1, LOOSEST_BELIEVED / tolerance) : 1;
+    this.strictness = isCheap ? min(this.target.continuous === 1 ? SHARE_ON_LINE : 1, LOOSEST_BELIEVED / tolerance) : 1;
     this.status = this.frequencies > MOST_FREQUENCIES ? Status.TooFine : Status.Done;
     result.set(-Infinity, this.status === Status.Done ? 0 : Infinity);
     if (this.status !== Status.Done) return;

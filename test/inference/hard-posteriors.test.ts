@@ -226,3 +226,9 @@ describe("overlapping modes", () => {
     expectEvidence(text, { y: [2], t: [0.5] }, fine + (fine - coarse) / 3);
   });
 });
+
+it("orders that agree by chance on a skewed line are not believed", () => {
+  const data = [43951086.952487975, 4810848.64192948, -640458.6990374987];
+  const f = (u) => u + log(2.44e-7) - 2.44e-7 * exp(u) + sum(data, (x) => logCauchy(x, 0, exp(u)));
+  expectEvidence("x ~ cauchy(0, s); s ~ exponential(2.44e-7)", data, logIntegral(f, 0, 22, 2000));
+});

@@ -64,3 +64,10 @@ test("counts weigh the distances, and a far outlier only adds its own", () => {
   const repeated = values.flatMap((x, i) => new Array(counts[i]).fill(x));
   near(logEvidence, logEvidenceAt(repeated, 2), error + 1e-8);
 });
+
+test("a flat top between two rows falls off steeply under a wide prior", () => {
+  const m = model("x ~ laplace(mu, 1); mu ~ normal(3.3, 104)");
+  const { logEvidence, error } = evidence(m, [7.844929957698071, -21.021761358521175]);
+  // By the calibration's oracle, to 4e-13.
+  near(logEvidence, -32.42750370742584, error);
+});
