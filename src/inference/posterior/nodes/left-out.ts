@@ -110,10 +110,8 @@ export function leftOutOnNodes(
       return false;
     });
     // The rows' distances may cancel by chance, but not their sizes.
-    found.error += set.errorOf(
-      ofSum,
-      ofSizes.map((size, k) => size + Math.abs(ofMasses[k])),
-    );
+    const related = ofSizes.map((size, k) => size + Math.abs(ofMasses[k]));
+    if (left.length < open.length) found.error += set.errorOf(ofSum, related);
     open = left;
     // A finer set costs about as much as a few rows' own integrals.
     if (open.length <= FEW_ROWS) break;
