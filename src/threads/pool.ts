@@ -80,6 +80,8 @@ export class Pool<Task, Result> {
    * task can call the methods of `callbacks`.
    */
   async run(task: Task, most: number, signal?: AbortSignal, callbacks?: object): Promise<Result> {
+    // Threads that ran when one died may have died with it, so only the deaths of later ones count against the task.
+    let contemporaries: readonly Thread<Task, Result>[] = [];
     for (let deaths = 0; ; ) {
       signal?.throwIfAborted();
       const usable = this.threads
@@ -94,7 +96,9 @@ export class Pool<Task, Result> {
       }
       const end = await thread.run(task, signal, callbacks);
       if ("value" in end) return end.value;
-      if (end.cause !== undefined && ++deaths === ATTEMPTS) {
+      if (end.cause === undefined || contemporaries.includes(thread)) continue;
+      contemporaries = [...this.threads];
+      if (++deaths === ATTEMPTS) {
         throw new AsymbayesError("LIMIT", `${ATTEMPTS} threads died of one task (${end.cause}). Make the job smaller.`);
       }
     }

@@ -63,8 +63,8 @@ describe("a simulation", () => {
     expect(await run(3)).toEqual(await run(1));
   });
 
-  test("runs the blocks of a dead worker again", async () => {
-    const estimates = await trace({ workers: 2 }, () => {
+  test.each([2, 5])("runs the blocks again where all of %i workers die at once", async (count) => {
+    const estimates = await trace({ workers: count }, () => {
       for (const worker of workers) worker.terminate();
     });
     expect(estimates).toEqual(await inlineTrace(estimates.length));
