@@ -8,7 +8,7 @@ import { type Interval, input, type Node } from "../../../model/graph/node.js";
 import { onEach } from "../../../model/program/each.js";
 import { lineOf } from "./line.js";
 import type { NodeSet } from "./node-set.js";
-import { type Probability, type Spectrum, scoreOf, seriesAt } from "./spectrum.js";
+import { type Probability, type Spectrum, scoreOf, seriesAt, turnAt } from "./spectrum.js";
 import { heavier, momentsOfValues, type Reading, type WeightedValues } from "./weighted-values.js";
 
 /** The highest angular frequency, for each standard deviation, that any lattice within reach resolves. */
@@ -103,7 +103,8 @@ export class FourierSeries {
   /** F(t) and the density, from the length of series that has the least error. */
   private at(t: number): Probability {
     const cuts = cutsOf(this.whole.terms.length / 2);
-    const [whole, ...ofParts] = [this.whole, ...this.parts].map((spectrum) => seriesAt(spectrum, this.period, t));
+    const turn = turnAt(this.period, t);
+    const [whole, ...ofParts] = [this.whole, ...this.parts].map((spectrum) => seriesAt(spectrum, this.period, t, turn));
     const sums = cuts.map(whole);
     let best = { probability: NaN, density: NaN, error: Infinity };
     for (let cut = 0; cut + 1 < cuts.length; cut++) {

@@ -15,8 +15,16 @@ export interface Spectrum {
 /** F(t), the conjugate series, and the density, with a factor for each term in place of 1/(πk). */
 export type Series = (factors: readonly number[]) => { probability: number; conjugate: number; density: number };
 
-export function seriesAt({ below, share, mean, terms }: Spectrum, period: number, t: number): Series {
-  const [cos, sin] = [Op.Cos, Op.Sin].map((op) => apply(op, (-2 * Math.PI * t) / period));
+/** The cosine and the sine of −Δt, which all spectra of one period share. */
+export const turnAt = (period: number, t: number): number[] =>
+  [Op.Cos, Op.Sin].map((op) => apply(op, (-2 * Math.PI * t) / period));
+
+export function seriesAt(
+  { below, share, mean, terms }: Spectrum,
+  period: number,
+  t: number,
+  [cos, sin] = turnAt(period, t),
+): Series {
   const turned = new Array<number>(terms.length);
   for (let k = 0, x = cos, y = sin; k < terms.length; k += 2) {
     turned[k] = terms[k] * x - terms[k + 1] * y;
